@@ -1,0 +1,78 @@
+//! Network addresses as people type them.
+
+use std::{
+    fmt,
+    net::{IpAddr, Ipv4Addr},
+    str::FromStr,
+};
+
+use snake_protocol::{Invalid, limits::DEFAULT_PORT, require};
+
+/// `HOST[:PORT]`, where the host is a name, an IPv4 address, or an IPv6 address in brackets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    pub host: String,
+    pub port: u16,
+}
+
+impl FromStr for Address {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let text = text.trim().to_lowercase();
+        let (host, port) = match text.rsplit_once(':') {
+            Some((host, port)) if parse_ip(&text).is_err() => {
+                (host.trim(), port.trim().parse().ok())
+            }
+            _ => (text.as_str(), Some(DEFAULT_PORT)),
+        };
+        let host = host.trim_start_matches('[').trim_end_matches(']');
+        let plausible = |c: char| c.is_alphanumeric() || ".-_:%".contains(c);
+        let port = port.unwrap_or(0);
+        require!(
+            port != 0 && !host.is_empty() && host.chars().all(plausible),
+            "write a server as HOST or HOST:PORT, with a port from 1 to 65535"
+        );
+        Ok(Self { host: host.into(), port })
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { host, port } = self;
+        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+    }
+}
+
+/// An address to listen on.
+pub fn parse_ip(text: &str) -> Result<IpAddr, Invalid> {
+    let text = text.trim();
+    if text.eq_ignore_ascii_case("localhost") {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let bare = text.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(text);
+    bare.parse().map_err(|_| Invalid("give an IP address without a port, such as 127.0.0.1".into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_are_read_as_people_type_them() {
+        for (typed, meant) in [
+            ("host", "host:7000"),
+            (" Host:81\r\n", "host:81"),
+            ("host : 81", "host:81"),
+            ("10.0.0.1", "10.0.0.1:7000"),
+            ("::1", "[::1]:7000"),
+            ("[::1]", "[::1]:7000"),
+            ("[::1]:81", "[::1]:81"),
+        ] {
+            assert_eq!(typed.parse::<Address>().unwrap().to_string(), meant);
+        }
+        for typed in ["", ":81", "host:", "host:0", "host:65536", "http://host:81", "a b"] {
+            assert!(typed.parse::<Address>().is_err(), "{typed:?}");
+        }
+    }
+}

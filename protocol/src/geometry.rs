@@ -1,0 +1,235 @@
+//! Cells, directions and boards. The origin is top left, and walls lie just outside the board.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Invalid, choose,
+    limits::{HOST_ROOM, MIN_SIDE},
+    require,
+};
+
+/// A position, written `[x, y]`. It may be off the board: that is where a head meets a wall.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(from = "(i16, i16)", into = "(i16, i16)")]
+pub struct Cell {
+    pub x: i16,
+    pub y: i16,
+}
+
+impl Cell {
+    pub const fn new(x: i16, y: i16) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<(i16, i16)> for Cell {
+    fn from((x, y): (i16, i16)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Cell> for (i16, i16) {
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.x, self.y)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Direction {
+    Up,
+    Right,
+    Down,
+    Left,
+}
+
+impl Direction {
+    /// Clockwise, in the order of their numbers on the wire.
+    pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    pub fn clockwise(self) -> Self {
+        Self::ALL[(self as usize + 1) % 4]
+    }
+
+    pub fn opposite(self) -> Self {
+        self.clockwise().clockwise()
+    }
+}
+
+impl FromStr for Direction {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        choose(text, &[Self::Up, Self::Down, Self::Left, Self::Right])
+    }
+}
+
+/// Rows and columns, each within the widest limits that any room has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "(u16, u16)", into = "(u16, u16)")]
+pub struct BoardSize {
+    rows: u8,
+    cols: u8,
+}
+
+impl BoardSize {
+    /// A size written in the source.
+    pub const fn of(rows: u8, cols: u8) -> Self {
+        assert!(MIN_SIDE <= rows && rows <= HOST_ROOM.side);
+        assert!(MIN_SIDE <= cols && cols <= HOST_ROOM.side);
+        Self { rows, cols }
+    }
+
+    pub fn rows(self) -> i16 {
+        self.rows.into()
+    }
+
+    pub fn cols(self) -> i16 {
+        self.cols.into()
+    }
+
+    pub fn area(self) -> usize {
+        usize::from(self.rows) * usize::from(self.cols)
+    }
+
+    /// How many rings of cells lie outside `cell`: 0 on the edge, negative off the board.
+    pub fn depth(self, cell: Cell) -> i16 {
+        let from_far_side = |side: i16, at: i16| (side - 1).saturating_sub(at);
+        let across = cell.x.min(from_far_side(self.cols(), cell.x));
+        across.min(cell.y).min(from_far_side(self.rows(), cell.y))
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        self.depth(cell) >= 0
+    }
+
+    /// Where `cell` comes in [`Self::cells`].
+    pub fn index(self, cell: Cell) -> Option<usize> {
+        self.contains(cell).then(|| cell.y as usize * usize::from(self.cols) + cell.x as usize)
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.rows()).flat_map(move |y| (0..self.cols()).map(move |x| Cell { x, y }))
+    }
+}
+
+impl TryFrom<(u16, u16)> for BoardSize {
+    type Error = Invalid;
+
+    fn try_from((rows, cols): (u16, u16)) -> Result<Self, Invalid> {
+        let (min, max) = (u16::from(MIN_SIDE), u16::from(HOST_ROOM.side));
+        let fits = |side| (min..=max).contains(&side);
+        require!(fits(rows) && fits(cols), "a board is from {min}x{min} to {max}x{max}");
+        Ok(Self { rows: rows as u8, cols: cols as u8 })
+    }
+}
+
+impl From<BoardSize> for (u16, u16) {
+    fn from(size: BoardSize) -> Self {
+        (size.rows.into(), size.cols.into())
+    }
+}
+
+impl FromStr for BoardSize {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let side = |text: &str| text.trim().parse().ok().map(|n: u64| n.min(9999) as u16);
+        text.split_once(['x', 'X', '×'])
+            .and_then(|(rows, cols)| side(rows).zip(side(cols)))
+            .ok_or_else(|| Invalid("write a size as ROWSxCOLS, such as 20x30".into()))?
+            .try_into()
+    }
+}
+
+impl fmt::Display for BoardSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.cols)
+    }
+}
+
+/// A size, and whether its edges join up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub size: BoardSize,
+    pub wrap: bool,
+}
+
+impl Board {
+    /// The cell next to `from`, which is off the board if a wall is in the way.
+    pub fn step(self, from: Cell, direction: Direction) -> Cell {
+        let Cell { x, y } = from;
+        let to = match direction {
+            Direction::Up => Cell::new(x, y.saturating_sub(1)),
+            Direction::Right => Cell::new(x.saturating_add(1), y),
+            Direction::Down => Cell::new(x, y.saturating_add(1)),
+            Direction::Left => Cell::new(x.saturating_sub(1), y),
+        };
+        if self.wrap && !self.size.contains(to) {
+            return Cell::new(to.x.rem_euclid(self.size.cols()), to.y.rem_euclid(self.size.rows()));
+        }
+        to
+    }
+
+    /// The cells straight ahead of `from`, without end.
+    pub fn ray(self, from: Cell, direction: Direction) -> impl Iterator<Item = Cell> {
+        std::iter::successors(Some(from), move |&cell| Some(self.step(cell, direction))).skip(1)
+    }
+
+    /// The step that leads from one cell to the other, if they are neighbours.
+    pub fn direction(self, from: Cell, to: Cell) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&direction| self.step(from, direction) == to)
+    }
+
+    /// The fewest steps between two cells of an empty board.
+    pub fn distance(self, a: Cell, b: Cell) -> u16 {
+        let along =
+            |gap: u16, side: u8| if self.wrap { gap.min(gap.abs_diff(side.into())) } else { gap };
+        along(a.x.abs_diff(b.x), self.size.cols) + along(a.y.abs_diff(b.y), self.size.rows)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_as_people_type_them() {
+        for text in ["15x30", "15X30", "15×30", " 15 x 30 ", "15x30\r\n"] {
+            assert_eq!(text.parse(), Ok(BoardSize::of(15, 30)), "{text:?}");
+        }
+        for text in ["", "15", "15x", "ax9", "-5x9", "9x9x9"] {
+            assert!(text.parse::<BoardSize>().unwrap_err().0.contains("ROWSxCOLS"), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn sizes_stop_at_their_limits() {
+        assert_eq!("4x250".parse(), Ok(BoardSize::of(4, 250)));
+        for text in ["3x4", "4x3", "251x4", "4x251", "65540x10"] {
+            assert!(text.parse::<BoardSize>().unwrap_err().0.contains("4x4 to 250x250"), "{text}");
+        }
+    }
+
+    #[test]
+    fn wrapping_joins_the_edges() {
+        let walled = Board { size: BoardSize::of(4, 6), wrap: false };
+        let open = Board { wrap: true, ..walled };
+        let (corner, far) = (Cell::new(0, 0), Cell::new(5, 3));
+        assert_eq!(walled.step(corner, Direction::Left), Cell::new(-1, 0));
+        assert_eq!(open.step(corner, Direction::Left), Cell::new(5, 0));
+        assert_eq!((walled.distance(corner, far), open.distance(corner, far)), (8, 2));
+    }
+}

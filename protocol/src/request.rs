@@ -1,0 +1,90 @@
+//! What a client says: one [`Request`], and then, in a room, any number of [`Intent`]s.
+//!
+//! A variant's position is its number on the wire, so new ones go at the end.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{BoardSize, Direction, Mode, Name, Password, Tick, Token, Wishes};
+
+/// The room that every server has.
+pub const MAIN_ROOM: &str = "main";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub password: Option<Password>,
+    pub ask: Ask,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ask {
+    Join(Join),
+    /// Only whether the password is right.
+    Knock,
+    Rooms,
+    Scores,
+    /// A command for the turn-based game kept under this key.
+    Saved(Token, Command),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Join {
+    pub name: Name,
+    pub role: Role,
+    pub room: Target,
+    /// These apply only if the room has to be made.
+    pub wishes: Wishes,
+    /// From an earlier welcome, to get the same seat back.
+    pub token: Option<Token>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Person,
+    /// A program. It is labelled as a bot, and draws nothing, so it gets no lead.
+    Script,
+    Spectator,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Target {
+    Shared { name: Name, private: bool },
+    Solo,
+}
+
+impl Target {
+    pub fn public(name: &str) -> Self {
+        Self::Shared { name: Name::fitted(name), private: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Command {
+    New { mode: Mode, size: BoardSize, seed: Option<u64> },
+    Move(Direction),
+    Look,
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Intent {
+    /// How many frames and heartbeats this connection has received.
+    Ack(u32),
+    Turn(Turn),
+    /// Play again. A solo game restarts.
+    Respawn,
+    Pause(bool),
+    Leave,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    pub direction: Direction,
+    /// The tick whose step should take the turn. One already past means the next.
+    pub tick: Tick,
+}
+
+impl Turn {
+    pub fn next_tick(direction: Direction) -> Self {
+        Self { direction, tick: 0 }
+    }
+}

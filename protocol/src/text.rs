@@ -1,0 +1,170 @@
+//! Text from people and peers, made safe to put in a terminal or a log.
+
+use std::{fmt, str::FromStr, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+use unicase::UniCase;
+use unicode_normalization::UnicodeNormalization;
+use unicode_width::UnicodeWidthStr;
+
+use crate::{
+    Invalid,
+    limits::{NAME_BYTES, NAME_COLUMNS},
+    require,
+};
+
+/// Whether a character acts on a terminal, or on the text around it, rather than being text.
+fn is_command(c: char) -> bool {
+    let direction = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}');
+    c.is_control() || direction || matches!(c, '\u{2028}' | '\u{2029}')
+}
+
+/// The name of a player, a room or a mode.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Name(Arc<str>);
+
+impl Name {
+    /// The nearest valid name to any text, for names that nobody typed as one, such as logins.
+    pub fn fitted(text: &str) -> Self {
+        let mut text: String = text.chars().filter(|&c| !is_command(c)).take(NAME_BYTES).collect();
+        while !text.is_empty() {
+            if let Ok(name) = text.parse() {
+                return name;
+            }
+            text.pop();
+        }
+        Self("player".into())
+    }
+
+    /// This name with a number after it, shortened to make room.
+    pub fn numbered(&self, number: u32) -> Self {
+        let mut stem = self.to_string();
+        loop {
+            if let Ok(name) = format!("{stem} {number}").parse() {
+                return name;
+            }
+            stem.pop();
+        }
+    }
+
+    /// Equal for names that differ only in letter case.
+    pub fn key(&self) -> String {
+        UniCase::new(self.as_str()).to_folded_case()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Name {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let text = text.trim();
+        require!(!text.contains(is_command), "a name cannot hold control or direction characters");
+        let name: String = text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
+        require!(
+            (1..=NAME_COLUMNS).contains(&name.width()),
+            "a name is 1 to {NAME_COLUMNS} columns wide"
+        );
+        require!(name.len() <= NAME_BYTES, "a name is at most {NAME_BYTES} bytes long");
+        Ok(Self(name.into()))
+    }
+}
+
+impl TryFrom<String> for Name {
+    type Error = Invalid;
+
+    fn try_from(text: String) -> Result<Self, Invalid> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// One line of prose. Whatever would act on a terminal is replaced, and an endless line is cut.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String")]
+pub struct Text(String);
+
+impl Text {
+    const MAX_CHARS: usize = 600;
+
+    pub fn new(text: impl fmt::Display) -> Self {
+        let clean = |c| if is_command(c) { char::REPLACEMENT_CHARACTER } else { c };
+        Self(text.to_string().chars().take(Self::MAX_CHARS).map(clean).collect())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// The choice that `text` names, in any letter case.
+pub fn choose<T: Copy + fmt::Display>(text: &str, choices: &[T]) -> Result<T, Invalid> {
+    let names: Vec<String> = choices.iter().map(T::to_string).collect();
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+    found.map(|at| choices[at]).ok_or_else(|| Invalid(format!("choose from {}", names.join(", "))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(text: &str) -> Result<String, Invalid> {
+        text.parse::<Name>().map(|name| name.to_string())
+    }
+
+    #[test]
+    fn names_stop_at_16_columns_and_64_bytes() {
+        assert!(name(&"a".repeat(16)).is_ok() && name(&"a".repeat(17)).is_err());
+        assert!(name(&"蛇".repeat(8)).is_ok() && name(&format!("{}a", "蛇".repeat(8))).is_err());
+        let marks = "\u{332}".repeat(31);
+        assert_eq!(name(&format!("ab{marks}")).unwrap().len(), 64);
+        assert!(name(&format!("abc{marks}")).unwrap_err().0.contains("64 bytes"));
+        assert!(name("").is_err() && name("  ").is_err() && name("\u{200b}").is_err());
+    }
+
+    #[test]
+    fn names_hold_no_commands() {
+        for text in ["a\x1b[2J", "a\nb", "a\u{9b}2J", "a\u{202e}b", "a\u{2066}b", "a\u{2028}b"] {
+            assert!(name(text).unwrap_err().0.contains("control"), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn spacing_case_and_composition_do_not_make_a_new_name() {
+        assert_eq!(name("  cafe\u{301}   noir\r\n").unwrap(), "café noir");
+        assert_eq!(Name::fitted("STRASSE").key(), Name::fitted("Straße").key());
+    }
+
+    #[test]
+    fn names_are_shortened_to_fit() {
+        assert_eq!(Name::fitted("a-very-long-login-name").as_str(), "a-very-long-logi");
+        assert_eq!(Name::fitted("\x1b\n").as_str(), "player");
+        assert_eq!(Name::fitted("蛇蛇蛇蛇蛇蛇蛇蛇").numbered(12).as_str(), "蛇蛇蛇蛇蛇蛇 12");
+    }
+
+    #[test]
+    fn text_is_cleaned() {
+        assert_eq!(Text::new("a\x1b[2J\nb\u{202e}").as_str(), "a�[2J�b�");
+    }
+}

@@ -1,0 +1,240 @@
+//! What a server says. A [`Frame`] comes every tick; the rest comes, when it changes, just before.
+//!
+//! A variant's position is its number on the wire, so new ones go at the end.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Board, BoardSize, Body, Cell, Direction, Name, Settings, Text, Tick, Token};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Update {
+    Frame(Frame),
+    Heartbeat,
+    /// The last message of a connection that the server ends.
+    Refusal(Refusal),
+    Welcome {
+        id: PlayerId,
+        token: Token,
+    },
+    Room(RoomInfo),
+    Status(Status),
+    Roster(Vec<Player>),
+    Stones(Vec<Cell>),
+    /// Spectators, and those in line.
+    Watching(u32),
+    Personal(Personal),
+    Death(Death),
+    /// A round ended, or the board filled up. There is no winner in a draw.
+    Outcome(Option<PlayerId>),
+    Listing(Listing),
+    Score(Score),
+    /// A new turn-based game took the place of one in progress.
+    Replaced,
+    /// The end of the answer to any request but a join.
+    Done,
+}
+
+/// Whoever is in a room. A room never uses a number twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PlayerId(pub u32);
+
+/// A place at the board, counted from 0. Small, so frames name snakes by it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Seat(pub u16);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    pub tick: Tick,
+    /// In order of seat.
+    pub snakes: Vec<SnakeFrame>,
+    pub fruit: Vec<Cell>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SnakeFrame {
+    pub seat: Seat,
+    pub body: Body,
+    pub heading: Direction,
+    pub score: u32,
+    /// Ticks for which it will stay still. At 0 it moves in the next.
+    pub wait: u16,
+    /// How many ticks ahead its owner should draw it.
+    pub lead: u8,
+    /// How many turns from its owner's connection have been taken or dropped, modulo 256.
+    pub turns_done: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{text}")]
+pub struct Refusal {
+    pub reason: Reason,
+    pub text: Text,
+}
+
+/// What a client can do about a refusal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    /// Nothing.
+    Failed,
+    /// Ask for something else.
+    Usage,
+    /// Give the right password.
+    Password,
+    /// Try again soon.
+    Unavailable,
+}
+
+impl Reason {
+    pub fn because(self, text: impl std::fmt::Display) -> Refusal {
+        Refusal { reason: self, text: Text::new(text) }
+    }
+}
+
+impl From<crate::Invalid> for Refusal {
+    fn from(invalid: crate::Invalid) -> Self {
+        Reason::Usage.because(invalid)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomInfo {
+    pub name: Name,
+    /// Only a label, so that a client can play a mode newer than itself.
+    pub mode: Name,
+    pub size: BoardSize,
+    pub seats: u16,
+    pub bots: u16,
+    pub tick_ms: u16,
+    pub wrap: bool,
+    pub solo: bool,
+    pub private: bool,
+}
+
+impl RoomInfo {
+    pub fn new(name: Name, settings: &Settings, private: bool) -> Self {
+        let Settings { mode, size, seats, bots, tick_ms, wrap, solo } = *settings;
+        let mode = Name::fitted(&mode.to_string());
+        Self { name, mode, size, seats, bots, tick_ms, wrap, solo, private }
+    }
+
+    pub fn board(&self) -> Board {
+        Board { size: self.size, wrap: self.wrap }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    /// The time from this tick to the next; 0 in a turn-based game.
+    pub period_ns: u32,
+    pub paused: bool,
+    pub round: Option<Round>,
+}
+
+impl Status {
+    pub fn period(&self) -> Duration {
+        Duration::from_nanos(self.period_ns.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Round {
+    pub phase: Phase,
+    /// The tick of the next phase or ring, if one is due.
+    pub until: Option<Tick>,
+    /// Rings of cells that have turned to wall.
+    pub inset: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Waiting,
+    Countdown,
+    Playing,
+    Over,
+}
+
+/// Someone with a seat, whether or not their snake is on the board.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub seat: Seat,
+    pub id: PlayerId,
+    pub name: Name,
+    pub bot: bool,
+    /// The connection is lost or silent, and the seat is being held.
+    pub away: bool,
+    pub ping_ms: Option<u16>,
+    pub wins: u32,
+}
+
+/// What concerns one client alone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Personal {
+    /// 1 for the next to be seated.
+    pub place_in_line: Option<u32>,
+    /// How the last run compares, once the score table has answered.
+    pub standing: Option<Standing>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    /// On disk. There is no rank for a name that has not made the table.
+    Saved {
+        best: u32,
+        rank: Option<u32>,
+        record: bool,
+    },
+    Unsaved(Text),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Death {
+    pub id: PlayerId,
+    pub name: Name,
+    pub cause: Cause,
+    pub by: Option<PlayerId>,
+    /// Where the head went, which may be off the board.
+    pub at: Cell,
+    pub score: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cause {
+    Wall,
+    Stone,
+    #[serde(rename = "self")]
+    Itself,
+    Body,
+    Head,
+}
+
+/// A row of the list of rooms.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listing {
+    pub name: Name,
+    pub mode: Name,
+    pub rows: u8,
+    pub cols: u8,
+    pub seats: u16,
+    /// Seats taken by clients; the server's own bots give theirs up, so they do not count.
+    pub players: u16,
+    pub spectators: u32,
+}
+
+/// A row of a high-score table. Its first six fields say which table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Score {
+    pub mode: Name,
+    pub rows: u8,
+    pub cols: u8,
+    pub tick_ms: u16,
+    pub wrap: bool,
+    pub solo: bool,
+    pub rank: u32,
+    pub name: Name,
+    pub bot: bool,
+    pub score: u32,
+}
