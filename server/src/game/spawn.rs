@@ -1,0 +1,86 @@
+//! Where a new snake appears: away from other heads, out of their way, and facing open ground.
+
+use std::time::Duration;
+
+use snake_protocol::{Cell, Direction, Seat};
+
+use super::{Game, Snake, Tile};
+
+const LENGTH: usize = 3;
+/// Time to find your snake and aim it.
+const WAIT: Duration = Duration::from_secs(1);
+/// Nothing appears within this many cells straight ahead of a head, and a new snake wants as many.
+const CLEAR_RUN: usize = 8;
+/// With less than this before it, or between it and another head, a cell is not safe.
+const LEAST_ROOM: usize = 3;
+/// Rivals further off than this are no nearer a threat than any other.
+const FAR_ENOUGH: u16 = 12;
+/// Cells tried in one call, so that its cost does not depend on the board.
+const TRIES: usize = 48;
+
+impl Game {
+    /// Puts this seat's lifted snake, or else a new one, on the board. False if no safe cell was
+    /// found, which is worth trying again next tick.
+    pub fn spawn(&mut self, seat: Seat) -> bool {
+        debug_assert!(!self.snakes.contains_key(&seat), "one snake to a seat");
+        let Some((cell, heading)) = self.spawn_site() else { return false };
+        let lifted = self.lifted.remove(&seat);
+        let (length, score) = lifted.map_or((LENGTH, 0), |snake| (snake.body.len(), snake.score));
+        self.grid.set(cell, Tile::Snake(seat));
+        self.snakes.insert(seat, Snake::new(std::iter::repeat_n(cell, length), heading, score));
+        self.give_time_to_aim(seat);
+        true
+    }
+
+    pub fn give_time_to_aim(&mut self, seat: Seat) {
+        self.hold(seat, self.ticks_in(WAIT));
+    }
+
+    fn spawn_site(&mut self) -> Option<(Cell, Direction)> {
+        let free = self.grid.free();
+        let cells: Vec<Cell> = match free.len() {
+            0..=TRIES => free.to_vec(),
+            _ => (0..TRIES).filter_map(|_| self.dice.pick(free).copied()).collect(),
+        };
+        let board = self.board();
+        let site = |cell: Cell| {
+            let open = |way| self.clear_ahead(cell, way, 2 * CLEAR_RUN);
+            let (run, heading) =
+                Direction::ALL.map(|way| (open(way), way)).into_iter().max_by_key(|it| it.0)?;
+            let space = self.nearest_head(cell, FAR_ENOUGH);
+            let safe = run.min(space.into()) >= LEAST_ROOM && !self.is_ahead_of_a_head(cell);
+            let merit = (run.min(CLEAR_RUN), space, board.size.depth(cell).min(4));
+            safe.then_some((merit, (cell, heading)))
+        };
+        cells.into_iter().filter_map(site).max_by_key(|it| it.0).map(|it| it.1)
+    }
+
+    /// How many open cells lie straight ahead, counting no further than `most`.
+    fn clear_ahead(&self, from: Cell, way: Direction, most: usize) -> usize {
+        self.board()
+            .ray(from, way)
+            .take(most)
+            .take_while(|&cell| self.grid.get(cell).is_open())
+            .count()
+    }
+
+    /// The steps to the nearest head, or `most` if there is none nearer.
+    pub(super) fn nearest_head(&self, cell: Cell, most: u16) -> u16 {
+        self.snakes
+            .values()
+            .map(|snake| self.board().distance(cell, snake.head()))
+            .fold(most, u16::min)
+    }
+
+    pub(super) fn is_ahead_of_a_head(&self, cell: Cell) -> bool {
+        Direction::ALL.into_iter().any(|way| {
+            let mut behind = self.board().ray(cell, way.opposite()).take(CLEAR_RUN);
+            behind.any(|cell| self.head_at(cell).is_some_and(|snake| snake.heading == way))
+        })
+    }
+
+    pub fn head_at(&self, cell: Cell) -> Option<&Snake> {
+        let Tile::Snake(seat) = self.grid.get(cell) else { return None };
+        self.snakes.get(&seat).filter(|snake| snake.head() == cell)
+    }
+}
