@@ -43,7 +43,12 @@ fn arguments<A: Parser>() -> anyhow::Result<A> {
         .ignore_case(true)
         .help_heading(None)
         .help("Print a completion script for this shell");
-    let mut command = A::command().arg(completions);
+    // `SNAKE_NAME=` is how people unset a variable for one command.
+    let is_blank =
+        |arg: &Arg| arg.get_env().and_then(std::env::var_os).is_some_and(|it| it.is_empty());
+    let mut command = A::command()
+        .arg(completions)
+        .mut_args(|arg| if is_blank(&arg) { arg.env(None) } else { arg });
     let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Err(usage(&error).into()),

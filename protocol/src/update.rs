@@ -36,6 +36,22 @@ pub enum Update {
     Done,
 }
 
+impl Update {
+    pub fn listings(answer: Vec<Self>) -> Vec<Listing> {
+        answer
+            .into_iter()
+            .filter_map(|it| if let Self::Listing(room) = it { Some(room) } else { None })
+            .collect()
+    }
+
+    pub fn scores(answer: Vec<Self>) -> Vec<Score> {
+        answer
+            .into_iter()
+            .filter_map(|it| if let Self::Score(score) = it { Some(score) } else { None })
+            .collect()
+    }
+}
+
 /// Whoever is in a room. A room never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
@@ -47,7 +63,6 @@ pub struct Seat(pub u16);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub tick: Tick,
-    /// In order of seat.
     pub snakes: Vec<SnakeFrame>,
     pub fruit: Vec<Cell>,
 }
@@ -174,7 +189,9 @@ pub struct Player {
 pub struct Personal {
     /// 1 for the next to be seated.
     pub place_in_line: Option<u32>,
-    /// How the last run compares, once the score table has answered.
+    /// From the end of a run until the next is asked for.
+    pub last_score: Option<u32>,
+    /// How that run compares, once the score table has answered.
     pub standing: Option<Standing>,
 }
 
@@ -218,6 +235,8 @@ pub struct Listing {
     pub mode: Name,
     pub rows: u8,
     pub cols: u8,
+    pub tick_ms: u16,
+    pub wrap: bool,
     pub seats: u16,
     /// Seats taken by clients; the server's own bots give theirs up, so they do not count.
     pub players: u16,

@@ -254,6 +254,10 @@ impl Game {
         self.snakes.values().chain(self.lifted.values()).map(|snake| snake.score).sum()
     }
 
+    pub fn mode(&self) -> Mode {
+        self.rules.mode
+    }
+
     pub fn board(&self) -> Board {
         self.rules.board
     }
