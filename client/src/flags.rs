@@ -1,0 +1,45 @@
+//! The options that say where and how to play. None of them touches a disk or names a server, so
+//! they are also the ones that a visitor over SSH may give.
+
+use snake_protocol::{MAIN_ROOM, Name, Target, Wishes};
+
+use crate::{app::Keymap, view::Theme};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct PlayFlags {
+    /// Join this room, or make it with the room settings
+    #[arg(long, value_name = "NAME")]
+    pub room: Option<Name>,
+    /// Leave a room that you make out of the list of rooms
+    #[arg(long, requires = "room")]
+    pub private: bool,
+    /// Play alone, or against --bots, in a room that can pause and restart
+    #[arg(long, conflicts_with_all = ["room", "spectate", "seats"])]
+    pub solo: bool,
+    /// Only watch
+    #[arg(long)]
+    pub spectate: bool,
+    /// blocks, ascii, glyph or golf [default: blocks; glyph for a turn-based game]
+    #[arg(long, env = "SNAKE_THEME", global = true)]
+    pub theme: Option<Theme>,
+    /// Four more keys that steer: up, left, down, right
+    #[arg(long, value_name = "wasd", env = "SNAKE_KEYS")]
+    pub keys: Option<Keymap>,
+    /// End with your first run, and print its score
+    #[arg(long, conflicts_with = "spectate")]
+    pub once: bool,
+    #[command(flatten)]
+    pub wishes: Wishes,
+}
+
+impl PlayFlags {
+    /// The room to go straight into. Offline there may be none, and the menu comes first.
+    pub fn target(&self, online: bool) -> Option<Target> {
+        match &self.room {
+            _ if self.solo => Some(Target::Solo),
+            Some(name) => Some(Target::Shared { name: name.clone(), private: self.private }),
+            None if online => Some(Target::public(MAIN_ROOM)),
+            None => self.spectate.then(|| Target::public("offline")),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What the menu remembers, in `preferences.json`.
+
+use std::{
+    fs,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+use atomicwrites::{AllowOverwrite, AtomicFile};
+use serde::{Deserialize, Serialize};
+use snake_protocol::BoardSize;
+
+use crate::view::Theme;
+
+const VERSION: u32 = 1;
+
+/// Only what has been chosen in the menu, so that a flag given once is not kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Preferences {
+    pub tick_ms: Option<u16>,
+    pub size: Option<BoardSize>,
+    pub wrap: Option<bool>,
+    pub theme: Option<Theme>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    #[serde(flatten)]
+    preferences: Preferences,
+}
+
+pub struct PreferenceFile(PathBuf);
+
+impl PreferenceFile {
+    pub fn in_folder(data_dir: &Path) -> Self {
+        Self(data_dir.join("preferences.json"))
+    }
+
+    pub fn load(&self) -> anyhow::Result<Preferences> {
+        let read = || {
+            let bytes = match fs::read(&self.0) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    return Ok(Preferences::default());
+                }
+                bytes => bytes?,
+            };
+            let stored: Stored = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
+            ensure!(stored.version <= VERSION, "it is from a newer version of Snake");
+            Ok(stored.preferences)
+        };
+        read().with_context(|| format!("cannot read {}", self.0.display()))
+    }
+
+    /// Adds a choice to those in the file. A file that cannot be read is left as it is.
+    pub fn remember(&self, new: Preferences) -> anyhow::Result<()> {
+        let old = self.load()?;
+        let preferences = Preferences {
+            tick_ms: new.tick_ms.or(old.tick_ms),
+            size: new.size.or(old.size),
+            wrap: new.wrap.or(old.wrap),
+            theme: new.theme.or(old.theme),
+        };
+        let text = serde_json::to_string_pretty(&Stored { version: VERSION, preferences })? + "\n";
+        let write = || -> std::io::Result<()> {
+            self.0.parent().map(fs::create_dir_all).transpose()?;
+            Ok(AtomicFile::new(&self.0, AllowOverwrite)
+                .write(|file| file.write_all(text.as_bytes()))?)
+        };
+        write().with_context(|| format!("cannot write {}", self.0.display()))
+    }
+}

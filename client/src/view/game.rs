@@ -1,0 +1,159 @@
+//! The layout of a game: a line of facts, the board and the scores, and a line of keys.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Constraint, Rect},
+    style::Stylize,
+    text::{Line, Span},
+    widgets::Widget,
+};
+use snake_protocol::Phase;
+
+use super::{
+    Style,
+    board::{Camera, extent},
+    hints, overview,
+    panel::Panel,
+    sidebar, theme,
+};
+use crate::{
+    app::{Play, Projection, Stage},
+    snapshot::Snapshot,
+};
+
+/// The narrowest is what the default board leaves of 80 columns.
+const SIDEBAR: (u16, u16) = (18, 27);
+/// The scores are left out rather than leave the board less than this.
+const LEAST_BOARD: u16 = 32;
+/// Even a small board gets this much for the lines above and below it, and the scores beside it.
+const LEAST_STAGE: (u16, u16) = (62, 14);
+
+pub fn draw_play(screen: &mut Buffer, play: &Play, style: Style) {
+    let panel = Panel::for_play(play, style);
+    let Some(stage) = &play.stage else {
+        let middle = screen.area.centered_vertically(Constraint::Length(1));
+        Line::from("Joining...").fg(theme::MUTED).centered().render(middle, screen);
+        return panel.into_iter().for_each(|panel| panel.draw(screen, middle, None, style));
+    };
+    let yours = play.steering.project(&stage.now);
+    let tick_ms = play.room.as_ref().map(|room| room.tick_ms);
+    draw(screen, Scene { stage, yours, tick_ms, panel }, style, |cropped| {
+        footer(play, stage, cropped, style)
+    });
+}
+
+pub struct Scene<'a> {
+    pub stage: &'a Stage,
+    pub yours: Option<Projection>,
+    /// The room's tick, against which a changing period shows as a pace.
+    pub tick_ms: Option<u16>,
+    pub panel: Option<Panel>,
+}
+
+/// `footer` is told whether part of the board is out of sight.
+pub fn draw(
+    screen: &mut Buffer,
+    scene: Scene,
+    style: Style,
+    footer: impl FnOnce(bool) -> Line<'static>,
+) {
+    let (all, stage, now) = (screen.area, scene.stage, &scene.stage.now);
+    let whole = extent(now.size.0);
+    let alone = now.solo && now.players.len() < 2 && now.round.is_none();
+    let side = match all.width.saturating_sub(whole.0).clamp(SIDEBAR.0, SIDEBAR.1) {
+        side if !alone && all.width >= side + LEAST_BOARD.min(whole.0) => side,
+        _ => 0,
+    };
+    let (width, height) =
+        (whole.0.min((all.width - side) & !1), whole.1.min(all.height.saturating_sub(2)));
+    let tallest = if side > 0 { height.max(LEAST_STAGE.1) } else { height };
+    let frame = all.centered(
+        Constraint::Length((width + side).max(LEAST_STAGE.0)),
+        Constraint::Length(tallest + 2),
+    );
+    let row = |y| Rect { y, height: 1, ..frame }.intersection(all);
+    let board = Rect::new(frame.x + (frame.width - width - side) / 2, frame.y + 1, width, height)
+        .intersection(all);
+
+    let mut keep = None;
+    if stage.overview {
+        overview::draw(screen, board, style.look(), stage);
+    } else {
+        let focus = scene.yours.as_ref().map_or(stage.focus, |yours| yours.body[0]);
+        let mut camera = Camera::new(screen, board, style.look(), now.size.0, focus);
+        camera.draw(stage, scene.yours.as_ref());
+        keep = Some(camera.locate(focus).y);
+    }
+    if side > 0 {
+        let gap = u16::from(side > SIDEBAR.0);
+        let area =
+            Rect::new(board.right() + gap, board.y, side - gap, frame.height.saturating_sub(2));
+        sidebar::draw(screen, area.intersection(all), style.look(), stage);
+    }
+    header(now, scene.tick_ms).centered().render(row(frame.y), screen);
+    if frame.height > 1 {
+        // It may run wider than the frame.
+        let line = Rect { x: 0, width: all.width, ..row(frame.bottom() - 1) };
+        footer((width, height) != whole).centered().render(line, screen);
+    }
+    scene.panel.into_iter().for_each(|panel| panel.draw(screen, board, keep, style));
+}
+
+fn header(now: &Snapshot, tick_ms: Option<u16>) -> Line<'static> {
+    let mut facts: Vec<Span> = vec![now.mode.to_string().fg(theme::YOU).bold()];
+    facts.extend((!now.solo).then(|| format!("room {}", now.room).into()));
+    facts.extend(
+        now.your_snake()
+            .map(|snake| snake.score)
+            .or(now.last_score)
+            .map(|it| format!("score {it}").bold()),
+    );
+    if tick_ms.is_none_or(|tick| f64::from(tick) != now.period_ms) && now.period_ms > 0.0 {
+        facts.push(format!("pace {:.1} cells/s", 1000.0 / now.period_ms).fg(theme::AMBER));
+    }
+    if now.phase() == Some(Phase::Playing) {
+        facts.push(format!("{} alive", now.snakes.len()).into());
+        facts.extend(
+            now.seconds_left().map(|seconds| format!("walls close in {seconds}").fg(theme::AMBER)),
+        );
+    }
+    facts.into_iter().flat_map(|fact| ["   ".into(), fact]).skip(1).collect()
+}
+
+fn footer(play: &Play, stage: &Stage, cropped: bool, style: Style) -> Line<'static> {
+    if let Some((notice, _)) = &play.notice {
+        return Line::from(notice.clone()).fg(theme::AMBER);
+    }
+    let (now, keymap) = (&stage.now, style.keymap);
+    let alive = now.your_snake().is_some();
+    let followed = stage.following.and_then(|id| now.name_of(id)).filter(|_| cropped && !alive);
+    let state = match (now.you, now.place_in_line) {
+        (_, Some(place)) => format!("Seats are full: you are number {place} in line"),
+        (None, _) => followed.map_or("Watching".into(), |name| format!("Watching {name}")),
+        _ if !alive && now.phase() == Some(Phase::Playing) => "You play in the next round".into(),
+        _ if !alive && now.round.is_none() && play.expecting => "Waiting for a safe place".into(),
+        _ => String::new(),
+    };
+    let steer = format!("arrows/{}", keymap.letters());
+    let keys = [
+        (alive, steer.as_str(), "steer"),
+        (now.solo && alive, keymap.hint("p", ""), "pause"),
+        (now.solo && (alive || now.round.is_some()), keymap.hint("r", ""), "restart"),
+        (
+            !alive && state.is_empty() && now.round.is_none(),
+            keymap.hint("r", "Enter"),
+            "play again",
+        ),
+        (cropped && !alive, "Tab", "next"),
+        (cropped || stage.overview, keymap.hint("z", ""), "map"),
+        (true, keymap.hint("q", "Esc"), "menu"),
+        (true, keymap.hint("?", ""), "help"),
+    ];
+    let keys: Vec<_> =
+        keys.into_iter().filter(|it| it.0 && !it.1.is_empty()).map(|it| (it.1, it.2)).collect();
+    let mut line = hints(&keys);
+    if !state.is_empty() {
+        line.spans.insert(0, format!("{state}   ").fg(theme::AMBER));
+    }
+    line
+}

@@ -1,0 +1,112 @@
+//! Drawing. Each function here puts state into a buffer of cells and changes nothing else.
+
+mod board;
+mod game;
+mod menu;
+mod overview;
+mod painter;
+mod panel;
+mod sidebar;
+#[cfg(test)]
+mod tests;
+mod theme;
+
+use std::time::Duration;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::Rect,
+    style::Stylize,
+    text::{Line, Span},
+};
+use snake_protocol::Cell;
+
+pub use painter::Painter;
+pub use theme::Theme;
+
+use crate::app::{App, Keymap, Stage};
+
+/// One viewer's tastes.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub theme: Theme,
+    pub colour: bool,
+    pub keymap: Keymap,
+}
+
+impl Style {
+    fn look(self) -> &'static theme::Look {
+        self.theme.look(self.colour)
+    }
+}
+
+pub fn draw(app: &App, screen: &mut Buffer) {
+    match &app.play {
+        Some(play) => game::draw_play(screen, play, app.style()),
+        None => menu::draw(screen, &app.menu, app.style()),
+    }
+}
+
+/// Where a replay has got to.
+pub struct Progress {
+    pub fraction: f64,
+    pub time: Duration,
+    pub state: &'static str,
+}
+
+pub fn draw_replay(screen: &mut Buffer, stage: &Stage, progress: &Progress, style: Style) {
+    const BAR: usize = 14;
+    let scene =
+        game::Scene { stage, yours: None, tick_ms: None, panel: panel::Panel::round(&stage.now) };
+    game::draw(screen, scene, style, |_| {
+        let (done, seconds) =
+            ((progress.fraction * BAR as f64).round() as usize, progress.time.as_secs());
+        let bar = format!(
+            "[{:BAR$}] {}:{:02} {:7}",
+            "=".repeat(done),
+            seconds / 60,
+            seconds % 60,
+            progress.state
+        );
+        let mut line =
+            hints(&[("p", "pause"), (", .", "step"), ("arrows 0-9", "jump"), ("q", "quit")]);
+        line.spans.insert(0, bar.fg(theme::AMBER));
+        line
+    });
+}
+
+/// A whole board as lines of plain text, with a mark where a snake crashed.
+pub fn board_as_text(stage: &Stage, crash: Option<Cell>, theme: Theme) -> String {
+    let size = stage.now.size.0;
+    let (width, height) = board::extent(size);
+    let area = Rect::new(0, 0, width, height);
+    let mut screen = Buffer::empty(area);
+    let mut camera =
+        board::Camera::new(&mut screen, area, theme.look(false), size, Cell::default());
+    camera.draw(stage, None);
+    crash.into_iter().for_each(|cell| camera.draw_crash(cell));
+    let rows = screen
+        .content
+        .chunks(width.into())
+        .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>());
+    rows.filter(|row| !row.trim().is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// Keys, each with what it does.
+fn hints(keys: &[(&str, &str)]) -> Line<'static> {
+    let hint = |(key, what): &(&str, &str)| {
+        ["   ".into(), key.to_string().bold(), format!(" {what}").fg(theme::MUTED)]
+    };
+    keys.iter().flat_map(hint).skip(1).collect()
+}
+
+/// Cut or padded to exactly this many columns, whatever the script.
+pub fn fit(text: &str, columns: usize) -> String {
+    let (mut fitted, mut left) = (String::new(), columns);
+    for grapheme in Span::raw(text).styled_graphemes(ratatui::style::Style::new()) {
+        let Some(rest) = left.checked_sub(Span::raw(grapheme.symbol).width()) else { break };
+        fitted.push_str(grapheme.symbol);
+        left = rest;
+    }
+    fitted + &" ".repeat(left)
+}
