@@ -83,7 +83,13 @@ impl Stage {
         for death in &now.deaths {
             let body = before.snake(death.id).map(|snake| snake.body.clone()).unwrap_or_default();
             self.wrecks.push(Wreck { id: death.id, body, at: death.at, tick: now.tick });
-            self.news.push_front((now.tick, tell(death, now)));
+            // Two who die head-on are one piece of news.
+            let mutual = |it: &Death| {
+                it.cause == Cause::Head && it.by == Some(death.id) && Some(it.id) == death.by
+            };
+            if death.by > Some(death.id) || !now.deaths.iter().any(mutual) {
+                self.news.push_front((now.tick, tell(death, now)));
+            }
         }
         if now.is_decided() && !before.is_decided() {
             self.news.push_front((now.tick, verdict(now)));

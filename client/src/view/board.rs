@@ -128,11 +128,12 @@ impl<'a> Camera<'a> {
 
     fn draw_things(&mut self, now: &Snapshot, eaten: &[Cell]) {
         let (look, red) = (self.look, Style::new().fg(theme::RED).bold());
+        let fruit = if look.filled { red.fg(theme::WHITE).bg(theme::RED) } else { red };
         now.stones.iter().for_each(|&cell| self.put(cell, look.stone, self.solid(theme::MUTED)));
         now.fruit
             .iter()
             .filter(|it| !eaten.contains(it))
-            .for_each(|&cell| self.put(cell, look.fruit, red));
+            .for_each(|&cell| self.put(cell, look.fruit, fruit));
 
         // With no fruit in sight, the frame points to the nearest.
         let Self { first, last, .. } = *self;
@@ -168,7 +169,7 @@ impl<'a> Camera<'a> {
     }
 
     pub fn draw_crash(&mut self, at: Cell) {
-        self.put(at, self.look.crash, Style::new().fg(theme::WHITE).bg(theme::RED).bold());
+        self.put(at, self.look.crash, Style::new().fg(theme::BLACK).bg(theme::YELLOW).bold());
     }
 
     /// Arrows show the way it will go, and the label keeps clear of them.
@@ -180,7 +181,10 @@ impl<'a> Camera<'a> {
         let arrow = ["^ ", "> ", "v ", "< "][facing as usize];
         for cell in walled.ray(head, facing).take(2) {
             if self.sees(cell)
-                && self.screen.cell(self.locate(cell)).is_some_and(|it| it.fg != theme::RED)
+                && self
+                    .screen
+                    .cell(self.locate(cell))
+                    .is_some_and(|it| matches!(it.fg, Color::Reset | theme::FAINT))
             {
                 self.put(cell, arrow, style);
             }
@@ -188,7 +192,7 @@ impl<'a> Camera<'a> {
         let side = if facing == Direction::Up { Direction::Down } else { Direction::Up };
         let Position { x, y } = self.locate(walled.step(head, side));
         let x = x.saturating_sub(2).min(self.area.right().saturating_sub(5)).max(self.area.x);
-        self.write(Position::new(x, y), " YOU ", style.reversed());
+        self.write(Position::new(x, y), " YOU ", Style::new().bold().reversed());
     }
 
     fn solid(&self, colour: Color) -> Style {

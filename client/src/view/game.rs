@@ -88,7 +88,7 @@ pub fn draw(
         let gap = u16::from(side > SIDEBAR.0);
         let area =
             Rect::new(board.right() + gap, board.y, side - gap, frame.height.saturating_sub(2));
-        sidebar::draw(screen, area.intersection(all), style.look(), stage);
+        sidebar::draw(screen, area.intersection(all), stage);
     }
     header(now, scene.tick_ms).centered().render(row(frame.y), screen);
     if frame.height > 1 {

@@ -7,23 +7,23 @@ use ratatui::{
     layout::{Constraint, Layout, Rect},
     style::{Style, Styled, Stylize},
     text::Line,
-    widgets::{Paragraph, Widget, Wrap},
+    widgets::{Block, Padding, Paragraph, Widget, Wrap},
 };
 use snake_protocol::Player;
 
 use super::{
     fit,
-    theme::{self, Look, snake_colour},
+    theme::{self, snake_colour},
 };
 use crate::{app::Stage, snapshot::Snapshot};
 
 /// The least that is left for the news when there are many players.
 const NEWS_ROWS: u16 = 6;
 
-pub fn draw(screen: &mut Buffer, area: Rect, look: &Look, stage: &Stage) {
+pub fn draw(screen: &mut Buffer, area: Rect, stage: &Stage) {
     let now = &stage.now;
     let rows = usize::from(area.height.saturating_sub(NEWS_ROWS + 3).max(area.height / 2));
-    let mut lines = scoreboard(now, look, area.width.into(), rows);
+    let mut lines = scoreboard(now, area.width.into(), rows);
     let hidden = now.players.len() + 1 - lines.len();
     let counts = [(hidden, "more"), (now.spectators as usize, "watching")];
     let counts: Vec<String> = counts
@@ -31,18 +31,25 @@ pub fn draw(screen: &mut Buffer, area: Rect, look: &Look, stage: &Stage) {
         .filter(|it| it.0 > 0)
         .map(|(count, what)| format!("{count} {what}"))
         .collect();
-    lines.extend((!counts.is_empty()).then(|| Line::from(counts.join(", ")).fg(theme::MUTED)));
+    lines.extend(
+        (!counts.is_empty())
+            .then(|| Line::from(format!(" {}", counts.join(", "))).fg(theme::MUTED)),
+    );
 
     let heights = [Constraint::Length(lines.len() as u16 + 1), Constraint::Fill(1)];
     let [scores, news] = Layout::vertical(heights).areas(area);
     Paragraph::new(lines).render(scores, screen);
     let style = |age| if age == 0 { Style::new() } else { Style::new().fg(theme::MUTED) };
     let items = stage.news.iter().zip(0..).map(|((_, text), age)| Line::styled(text, style(age)));
-    Paragraph::new(items.collect::<Vec<_>>()).wrap(Wrap { trim: true }).render(news, screen);
+    let margin = Block::new().padding(Padding::left(1));
+    Paragraph::new(items.collect::<Vec<_>>())
+        .wrap(Wrap { trim: true })
+        .block(margin)
+        .render(news, screen);
 }
 
 /// A heading and at most `rows` players, best first. Your own row is always among them.
-fn scoreboard(now: &Snapshot, look: &Look, width: usize, rows: usize) -> Vec<Line<'static>> {
+fn scoreboard(now: &Snapshot, width: usize, rows: usize) -> Vec<Line<'static>> {
     let royale = now.round.is_some();
     let score = |player: &Player| now.snake(player.id).map(|snake| snake.score);
     let mut ranked: Vec<&Player> = now.players.iter().collect();
@@ -59,11 +66,7 @@ fn scoreboard(now: &Snapshot, look: &Look, width: usize, rows: usize) -> Vec<Lin
     let row = |player: &&Player| {
         let (yours, alive) = (Some(player.id) == now.you, score(player).is_some());
         let colour = snake_colour(player.seat, yours);
-        let swatch = match (look.filled, yours) {
-            (true, _) => "▌",
-            (false, true) => ">",
-            (false, false) => " ",
-        };
+        let marker = if yours { ">" } else { " " };
         let points = if royale { Some(player.wins) } else { score(player) };
         let points = points.map_or("-".into(), |points| points.min(9999).to_string());
         let link = match player.ping_ms {
@@ -74,7 +77,7 @@ fn scoreboard(now: &Snapshot, look: &Look, width: usize, rows: usize) -> Vec<Lin
         let text = Style::new().fg(if alive { colour } else { theme::MUTED });
         let entry = format!("{}{points:>4}", fit(player.name.as_str(), name_width));
         let entry = entry.set_style(if yours { text.bold() } else { text });
-        Line::from(vec![swatch.fg(colour), entry, format!("{link:>4}").fg(theme::MUTED)])
+        Line::from(vec![marker.fg(colour), entry, format!("{link:>4}").fg(theme::MUTED)])
     };
     [Line::from(heading).fg(theme::MUTED)]
         .into_iter()

@@ -11,6 +11,7 @@ use strum::VariantArray;
 pub const YOU: Color = Color::Indexed(35);
 pub const RED: Color = Color::Indexed(196);
 pub const AMBER: Color = Color::Indexed(172);
+pub const YELLOW: Color = Color::Indexed(226);
 pub const MUTED: Color = Color::Indexed(244);
 pub const FAINT: Color = Color::Indexed(240);
 pub const WALL: Color = Color::Indexed(60);
@@ -45,7 +46,7 @@ impl FromStr for Theme {
 
 /// Each cell is two columns, so that it looks square.
 pub struct Look {
-    /// Colour goes behind snakes and stones, not into their characters.
+    /// Colour goes behind snakes, fruit and stones, not into their characters.
     pub filled: bool,
     /// Facing up, right, down and left.
     pub your_head: [&'static str; 4],
@@ -89,7 +90,7 @@ const BLOCKS: Look = Look {
     your_body: "  ",
     rival_head: EYES,
     rival_body: "  ",
-    fruit: "◖◗",
+    fruit: "()",
     stone: "  ",
     ground: ["· ", "  "],
     wreck: "░░",
@@ -108,7 +109,6 @@ const SHAPES: Look = Look {
     your_body: "██",
     rival_head: ["/\\", "▒>", "\\/", "<▒"],
     rival_body: "▒▒",
-    fruit: "()",
     stone: "##",
     ..BLOCKS
 };

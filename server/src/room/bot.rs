@@ -84,9 +84,16 @@ impl Bot {
         let options = Direction::ALL.into_iter().filter(|&way| !snake.would_reverse(way));
         options.max_by_key(|&way| {
             let cell = board.step(head, way);
-            let head_on = game
-                .head_at(board.step(cell, way))
-                .is_some_and(|rival| rival.heading == way.opposite());
+            // Of two who could both take a cell, the lesser gives way, as does either if the
+            // other is already heading for it.
+            let head_on = Direction::ALL.into_iter().any(|side| {
+                let rival =
+                    game.head_at(board.step(cell, side)).filter(|rival| rival.head() != head);
+                rival.is_some_and(|it| {
+                    it.heading == side.opposite()
+                        || (it.body.len(), it.head()) > (snake.body.len(), head)
+                })
+            });
             let distance = self.target.map(|target| board.distance(cell, target));
             (
                 scout.space(game, cell, wanted),
