@@ -204,7 +204,31 @@ fn next_beat(last_due: Instant, wait: Duration, now: Instant, solo: bool) -> Ins
 
 #[cfg(test)]
 mod tests {
+    use snake_protocol::Wishes;
+
     use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_panic_ends_one_room_and_main_comes_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let server = Server::start(Config::new(folder.path().into()));
+        let join = |room| {
+            let (name, room) = (Name::fitted("ada"), Target::public(room));
+            let join =
+                Join { name, role: Role::Spectator, room, wishes: Wishes::default(), token: None };
+            server.lobby.join(&server, &join).unwrap()
+        };
+        let (mut main, mut other) = (join(MAIN_ROOM), join("other"));
+        let room = main.room.clone();
+        let fault = tokio::spawn(async move { room.lock().map(|_held| panic!("on purpose")) });
+        assert!(fault.await.is_err());
+        while main.feed.changed().await.is_ok() {}
+
+        let mut main = join(MAIN_ROOM);
+        for _ in 0..5 {
+            assert!(main.feed.changed().await.is_ok() && other.feed.changed().await.is_ok());
+        }
+    }
 
     #[test]
     fn beats_keep_to_the_grid_and_never_come_back_to_back() {

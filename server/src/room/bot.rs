@@ -13,12 +13,15 @@ const NAMES: [&str; 8] = ["adder", "boa", "cobra", "krait", "mamba", "racer", "t
 const REST: Duration = Duration::from_secs(2);
 /// The most cells that a bot counts in one direction. This bounds its work on any board.
 const SIGHT: usize = 160;
+const WHIM_TICKS: usize = 5;
 /// How long before a ring closes a bot treats it as closed.
 const RING_FEAR: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
 pub struct Bot {
     target: Option<Cell>,
+    /// Ticks spent going for this target.
+    hunger: usize,
     rested: Duration,
 }
 
@@ -78,9 +81,17 @@ impl Bot {
         let nearest = || {
             game.fruit().iter().copied().filter(is_fruit).min_by_key(|&it| board.distance(head, it))
         };
-        self.target = self.target.filter(is_fruit).or_else(nearest);
+        let kept = self.target.filter(is_fruit);
+        (self.target, self.hunger) =
+            (kept.or_else(nearest), if kept.is_some() { self.hunger + 1 } else { 0 });
 
-        let wanted = (2 * snake.body.len()).min(SIGHT);
+        // A bot that is getting nowhere is going in circles. It grows bolder, and every so often
+        // strikes out in some direction, so that it neither starves nor stalls a round.
+        let starving = self.hunger.saturating_sub(
+            2 * snake.body.len() + (board.size.rows() + board.size.cols()) as usize,
+        );
+        let whim = Direction::ALL.get(starving / WHIM_TICKS % 7).filter(|_| starving > 0);
+        let wanted = (2 * snake.body.len()).min(SIGHT).saturating_sub(starving / WHIM_TICKS).max(1);
         let options = Direction::ALL.into_iter().filter(|&way| !snake.would_reverse(way));
         options.max_by_key(|&way| {
             let cell = board.step(head, way);
@@ -95,13 +106,8 @@ impl Bot {
                 })
             });
             let distance = self.target.map(|target| board.distance(cell, target));
-            (
-                scout.space(game, cell, wanted),
-                lasts(cell),
-                !head_on,
-                Reverse(distance),
-                way == snake.heading,
-            )
+            let safety = (scout.space(game, cell, wanted), lasts(cell), !head_on);
+            (safety, whim == Some(&way), Reverse(distance), way == snake.heading)
         })
     }
 }

@@ -157,3 +157,89 @@ fn find_or_make_table(db: &Transaction, entry: &Entry) -> rusqlite::Result<Optio
     db.execute("INSERT INTO score_table (mode, rows, cols, tick_ms, wrap, solo) VALUES (?1, ?2, ?3, ?4, ?5, ?6)", key)?;
     Ok(Some(db.last_insert_rowid()))
 }
+
+#[cfg(test)]
+mod tests {
+    use snake_protocol::{BoardSize, Mode, PlayerId};
+
+    use super::*;
+
+    fn entry(name: &str, score: u32) -> Entry {
+        let run = Run { id: PlayerId(1), name: Name::fitted(name), bot: false, score };
+        Entry { settings: crate::Config::new("".into()).main, run, by_host: false }
+    }
+
+    fn record_all(entries: &[Entry]) -> (Vec<Standing>, Vec<Score>) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut database = Database::open(&folder.path().join("scores.db")).unwrap();
+        (database.record(entries.iter()).unwrap(), database.list().unwrap())
+    }
+
+    fn saved(best: u32, rank: u32, record: bool) -> Standing {
+        Standing::Saved { best, rank: Some(rank).filter(|&rank| rank > 0), record }
+    }
+
+    #[test]
+    fn each_name_keeps_its_best_whatever_its_case_and_names_stay_text() {
+        let runs = [("ada", 5), ("');DROP--", 7), ("ADA", 3), ("Ada", 7), ("cy", 0)];
+        let (standings, list) = record_all(&runs.map(|(name, score)| entry(name, score)));
+        assert_eq!(
+            standings,
+            [
+                saved(5, 1, true),
+                saved(7, 1, true),
+                saved(5, 2, false),
+                saved(7, 1, true),
+                saved(0, 0, false)
+            ]
+        );
+        let rows: Vec<_> = list.iter().map(|it| (it.rank, it.name.as_str(), it.score)).collect();
+        assert_eq!(rows, [(1, "');DROP--", 7), (1, "Ada", 7)]);
+    }
+
+    #[test]
+    fn settings_that_change_the_difficulty_have_tables_of_their_own() {
+        let mut entries = [(); 7].map(|()| entry("ada", 5));
+        entries[1].settings.mode = Mode::Stone;
+        entries[2].settings.size = BoardSize::of(8, 8);
+        entries[3].settings.tick_ms = 50;
+        entries[4].settings.wrap = true;
+        entries[5].settings.solo = true;
+        entries[6].settings.seats = 2;
+        assert_eq!(record_all(&entries).1.len(), 6);
+    }
+
+    #[test]
+    fn a_table_keeps_200_names_and_lists_10() {
+        let (standings, list) =
+            record_all(&(0..=200).map(|at| entry(&at.to_string(), 999 - at)).collect::<Vec<_>>());
+        assert_eq!(
+            (&standings[199..], list.len()),
+            (&[saved(800, 200, true), saved(0, 0, false)][..], 10)
+        );
+    }
+
+    #[test]
+    fn strangers_can_start_1000_tables_and_the_host_more() {
+        let mut entries: Vec<Entry> = (0..1002).map(|_| entry("ada", 5)).collect();
+        entries.iter_mut().zip(1..).for_each(|(entry, tick_ms)| entry.settings.tick_ms = tick_ms);
+        entries[1001].by_host = true;
+        assert!(matches!(
+            record_all(&entries).0[999..],
+            [Standing::Saved { .. }, Standing::Unsaved(_), Standing::Saved { .. }]
+        ));
+    }
+
+    #[test]
+    fn a_full_or_read_only_database_is_an_error_that_loses_no_old_score() {
+        for trouble in ["PRAGMA max_page_count = 1", "PRAGMA query_only = 1"] {
+            let folder = tempfile::tempdir().unwrap();
+            let mut database = Database::open(&folder.path().join("scores.db")).unwrap();
+            database.record([entry("ada", 5)].iter()).unwrap();
+            database.0.execute_batch(trouble).unwrap();
+            let many: Vec<Entry> = (0..199).map(|at| entry(&format!("{at:016}"), 9)).collect();
+            assert!(database.record(many.iter()).is_err(), "{trouble}");
+            assert_eq!(database.list().unwrap().len(), 1);
+        }
+    }
+}

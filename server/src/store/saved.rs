@@ -260,3 +260,52 @@ fn picture(game: &Game) -> [Update; 2] {
     let frame = Frame { tick: game.tick(), snakes, fruit: game.fruit().to_vec() };
     [Update::Stones(game.stones().to_vec()), Update::Frame(frame)]
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::SystemTime;
+
+    use snake_protocol::{BoardSize, Mode};
+
+    use super::*;
+
+    const NEW: Command =
+        Command::New { mode: Mode::Classic, size: BoardSize::of(9, 9), seed: None };
+
+    fn key(number: usize) -> Token {
+        Token((number as u128).to_be_bytes())
+    }
+
+    #[test]
+    fn a_server_keeps_10000_games_and_their_owners_can_still_replace_them() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store { root: folder.path().into(), embedded: false };
+        (1..MAX_GAMES)
+            .for_each(|number| fs::create_dir(store.root.join(key(number).to_hex())).unwrap());
+        assert!(store.run(key(0), NEW).is_ok());
+        assert_eq!(store.run(key(MAX_GAMES), NEW).unwrap_err().reason, Reason::Unavailable);
+        assert!(store.run(key(0), NEW).unwrap().contains(&Update::Replaced));
+    }
+
+    #[test]
+    fn a_game_goes_after_30_idle_days_but_never_an_offline_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let [remote, local] =
+            [false, true].map(|embedded| Store { root: folder.path().into(), embedded });
+        let games = [
+            (&remote, key(1).to_hex(), 719),
+            (&remote, key(2).to_hex(), 721),
+            (&local, LOCAL.into(), 9999),
+        ];
+        for (number, (store, name, idle_hours)) in (1..).zip(&games) {
+            store.run(key(number), NEW).unwrap();
+            let file = File::options().write(true).open(store.root.join(name).join(FILE)).unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_hours(*idle_hours)).unwrap();
+        }
+        remote.sweep();
+        assert_eq!(
+            games.map(|(store, name, _)| store.root.join(name).exists()),
+            [true, false, true]
+        );
+    }
+}

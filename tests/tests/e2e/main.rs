@@ -5,7 +5,9 @@ mod errors;
 mod json;
 #[cfg(unix)]
 mod multiplayer;
+mod replay;
 mod rooms;
+mod scores;
 #[cfg(unix)]
 mod solo;
 #[cfg(unix)]
