@@ -4,23 +4,22 @@
 #![doc(hidden)]
 
 mod address;
+mod files;
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
     process::{self, ExitCode},
 };
 
 use anyhow::Context;
 use clap::{Arg, Parser, error::ContextKind, value_parser};
 use clap_complete::Shell;
-use etcetera::BaseStrategy;
 use snake_protocol::{Invalid, Reason, Refusal, Text};
 
 pub use address::{Address, parse_ip};
+pub use files::{create_secret, data_dir, replace_file};
 
-/// Parses the command line, runs the program on one thread, and turns its result into an exit
-/// code: 0 done, 1 failed, 2 bad usage.
+/// Parses the command line, runs the program on one thread, and reports any error.
 pub fn main<A: Parser>(program: impl AsyncFnOnce(A) -> anyhow::Result<()>) -> ExitCode {
     let result = arguments().and_then(|arguments| {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -31,8 +30,17 @@ pub fn main<A: Parser>(program: impl AsyncFnOnce(A) -> anyhow::Result<()>) -> Ex
     });
     let Err(error) = result else { return ExitCode::SUCCESS };
     warn(format_args!("{error:#}"));
-    let refused = error.downcast_ref::<Refusal>().is_some_and(|it| it.reason == Reason::Usage);
-    ExitCode::from(if refused || error.is::<Invalid>() { 2 } else { 1 })
+    exit_code(&error).into()
+}
+
+/// 2 for bad usage, and 1 for any other failure.
+pub fn exit_code(error: &anyhow::Error) -> u8 {
+    if reason(error) == Some(Reason::Usage) || error.is::<Invalid>() { 2 } else { 1 }
+}
+
+/// If the error is a server's refusal, its kind.
+pub fn reason(error: &anyhow::Error) -> Option<Reason> {
+    error.downcast_ref::<Refusal>().map(|refusal| refusal.reason)
 }
 
 fn arguments<A: Parser>() -> anyhow::Result<A> {
@@ -41,6 +49,7 @@ fn arguments<A: Parser>() -> anyhow::Result<A> {
         .value_name("SHELL")
         .value_parser(value_parser!(Shell))
         .ignore_case(true)
+        .exclusive(true)
         .help_heading(None)
         .help("Print a completion script for this shell");
     // `SNAKE_NAME=` is how people unset a variable for one command.
@@ -87,13 +96,6 @@ pub fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
 /// Prints one clean line on stderr, if there still is a stderr.
 pub fn warn(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{}", Text::new(text));
-}
-
-/// The folder given, or else the platform's place for an application's data.
-pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
-    let usual =
-        || etcetera::base_strategy::choose_native_strategy().map(|it| it.data_dir().join("snake"));
-    given.map_or_else(usual, Ok).context("there is no home folder to keep data in; give --data-dir")
 }
 
 /// Catches the signals that ask a program to stop, from now on, and resolves at the first.

@@ -87,7 +87,9 @@ impl Driver {
                 None => {}
                 Some(Effect::Send(intent)) => self.link.iter().for_each(|link| link.send(intent)),
                 Some(Effect::Join(join)) => {
-                    joining = Some(Link::open(self.endpoint.clone(), join).boxed());
+                    // A task, so that a join given up on still ends with a goodbye and holds no seat.
+                    let opening = tokio::spawn(Link::open(self.endpoint.clone(), join));
+                    joining = Some(async { opening.await? }.boxed());
                     (rooms, scores) = (None, None);
                 }
                 Some(Effect::Leave) => {

@@ -2,12 +2,11 @@
 
 use std::{
     fs,
-    io::{ErrorKind, Write},
+    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, ensure};
-use atomicwrites::{AllowOverwrite, AtomicFile};
 use serde::{Deserialize, Serialize};
 use snake_protocol::BoardSize;
 
@@ -63,11 +62,7 @@ impl PreferenceFile {
             theme: new.theme.or(old.theme),
         };
         let text = serde_json::to_string_pretty(&Stored { version: VERSION, preferences })? + "\n";
-        let write = || -> std::io::Result<()> {
-            self.0.parent().map(fs::create_dir_all).transpose()?;
-            Ok(AtomicFile::new(&self.0, AllowOverwrite)
-                .write(|file| file.write_all(text.as_bytes()))?)
-        };
-        write().with_context(|| format!("cannot write {}", self.0.display()))
+        snake_cli::replace_file(&self.0, &text)
+            .with_context(|| format!("cannot write {}", self.0.display()))
     }
 }

@@ -57,18 +57,7 @@ fn main() -> ExitCode {
         listener.announce(|address| format!("snake-client {address}"))?;
 
         let server = Server::start(config);
-        let accepting = async {
-            loop {
-                let (stream, from) = listener.accept().await;
-                server.serve(stream, from);
-            }
-        };
-        tokio::select! {
-            () = accepting => {}
-            () = stop => {}
-        }
-        drop(listener);
-        tracing::info!("stopping");
+        listener.run(stop, |stream, from| server.serve(stream, from)).await;
         server.stop().await;
         Ok(())
     })

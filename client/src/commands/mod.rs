@@ -9,7 +9,7 @@ mod saved;
 use std::{io::IsTerminal, path::Path};
 
 use snake_protocol::{
-    Ask, BoardSize, Command as Saved, Join, Name, Reason, Refusal, Role, Target, limits::HOST_ROOM,
+    Ask, BoardSize, Command as Saved, Join, Name, Reason, Role, Target, limits::HOST_ROOM,
 };
 
 pub use arguments::Arguments;
@@ -94,9 +94,7 @@ async fn ask_for_password(endpoint: &mut Endpoint) -> anyhow::Result<()> {
     }
     for tries in 0.. {
         let Err(error) = endpoint.ask(Ask::Knock).await else { break };
-        if tries == PASSWORD_TRIES
-            || error.downcast_ref::<Refusal>().is_none_or(|it| it.reason != Reason::Password)
-        {
+        if tries == PASSWORD_TRIES || snake_cli::reason(&error) != Some(Reason::Password) {
             return Err(error);
         }
         let again = if tries > 0 { "That password is wrong. " } else { "" };

@@ -1,13 +1,8 @@
 //! The turn-based game: one shell command, one move, one board.
 
-use std::{
-    fs,
-    io::{ErrorKind, Write},
-    path::Path,
-};
+use std::{fs, io::ErrorKind, path::Path};
 
 use anyhow::{Context, bail};
-use atomicwrites::{AtomicFile, DisallowOverwrite};
 use snake_cli::{Address, print, warn};
 use snake_protocol::{Ask, Command, Token, Update};
 
@@ -76,21 +71,9 @@ pub async fn run(
 /// Each host has its own key, so that one cannot play your game on another. It is made here and
 /// kept before it is used, so no crash can leave a game whose key nobody has.
 fn key_for(server: &Address, data_dir: &Path, make: bool) -> anyhow::Result<Option<Token>> {
-    let folder = data_dir.join("keys");
-    let path = folder.join(format!("{}.key", server.host.replace([':', '%'], "_")));
-    if make && !path.exists() {
-        let mut private = fs::OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-        private.write(true).create(true);
-        let write = |file: &mut fs::File| writeln!(file, "{}", Token(rand::random()).to_hex());
-        let file = AtomicFile::new(&path, DisallowOverwrite);
-        let made =
-            fs::create_dir_all(folder).and_then(|()| Ok(file.write_with_options(write, private)?));
-        // Another command may have made it in the meantime.
-        if !path.exists() {
-            made.with_context(|| format!("cannot write {}", path.display()))?;
-        }
+    let path = data_dir.join("keys").join(format!("{}.key", server.host.replace([':', '%'], "_")));
+    if make {
+        snake_cli::create_secret(&path, &(Token(rand::random()).to_hex() + "\n"))?;
     }
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),

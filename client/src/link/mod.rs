@@ -11,8 +11,8 @@ use std::{convert::Infallible, time::Duration};
 
 use anyhow::{anyhow, bail};
 use snake_protocol::{
-    Ask, Intent, Join, PlayerId, Reason, Refusal, RoomInfo, Target, Text, Token, Update, WireError,
-    Wishes, limits::SEAT_HOLD,
+    Ask, Intent, Join, PlayerId, Reason, RoomInfo, Target, Text, Token, Update, WireError, Wishes,
+    limits::SEAT_HOLD,
 };
 use tokio::{
     sync::mpsc,
@@ -224,9 +224,7 @@ impl Keeper {
         cause: anyhow::Error,
     ) -> anyhow::Result<(Connection, PlayerId, Token)> {
         let is_final = |error: &anyhow::Error| {
-            error
-                .downcast_ref::<Refusal>()
-                .is_some_and(|refusal| refusal.reason != Reason::Unavailable)
+            snake_cli::reason(error).is_some_and(|reason| reason != Reason::Unavailable)
         };
         if is_final(&cause) {
             return Err(cause);

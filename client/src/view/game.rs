@@ -25,8 +25,8 @@ use crate::{
 const SIDEBAR: (u16, u16) = (18, 27);
 /// The scores are left out rather than leave the board less than this.
 const LEAST_BOARD: u16 = 32;
-/// Even a small board gets this much for the lines above and below it, and the scores beside it.
-const LEAST_STAGE: (u16, u16) = (62, 14);
+/// The scores and the news get this many rows even beside a small board.
+const LEAST_SIDEBAR_ROWS: u16 = 14;
 
 pub fn draw_play(screen: &mut Buffer, play: &Play, style: Style) {
     let panel = Panel::for_play(play, style);
@@ -66,14 +66,10 @@ pub fn draw(
     };
     let (width, height) =
         (whole.0.min((all.width - side) & !1), whole.1.min(all.height.saturating_sub(2)));
-    let tallest = if side > 0 { height.max(LEAST_STAGE.1) } else { height };
-    let frame = all.centered(
-        Constraint::Length((width + side).max(LEAST_STAGE.0)),
-        Constraint::Length(tallest + 2),
-    );
-    let row = |y| Rect { y, height: 1, ..frame }.intersection(all);
-    let board = Rect::new(frame.x + (frame.width - width - side) / 2, frame.y + 1, width, height)
-        .intersection(all);
+    let tallest = if side > 0 { height.max(LEAST_SIDEBAR_ROWS) } else { height };
+    let frame = all.centered(Constraint::Length(width + side), Constraint::Length(tallest + 2));
+    let row = |y| Rect { y, height: 1, ..all }.intersection(all);
+    let board = Rect::new(frame.x, frame.y + 1, width, height).intersection(all);
 
     let mut keep = None;
     if stage.overview {
@@ -92,9 +88,7 @@ pub fn draw(
     }
     header(now, scene.tick_ms).centered().render(row(frame.y), screen);
     if frame.height > 1 {
-        // It may run wider than the frame.
-        let line = Rect { x: 0, width: all.width, ..row(frame.bottom() - 1) };
-        footer((width, height) != whole).centered().render(line, screen);
+        footer((width, height) != whole).centered().render(row(frame.bottom() - 1), screen);
     }
     scene.panel.into_iter().for_each(|panel| panel.draw(screen, board, keep, style));
 }

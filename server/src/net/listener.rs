@@ -87,8 +87,23 @@ impl Listener {
         Ok(Self { address: socket.local_addr()?, socket })
     }
 
+    /// Hands each connection to `serve`, and gives up the port when `stop` comes.
+    pub async fn run(
+        self,
+        stop: impl Future<Output = ()>,
+        mut serve: impl FnMut(TcpStream, IpAddr),
+    ) {
+        tokio::pin!(stop);
+        loop {
+            tokio::select! {
+                (stream, from) = self.accept() => serve(stream, from),
+                () = &mut stop => return tracing::info!("stopping"),
+            }
+        }
+    }
+
     /// Outlasts errors. The usual one, having no descriptors left, passes when someone leaves.
-    pub async fn accept(&self) -> (TcpStream, IpAddr) {
+    async fn accept(&self) -> (TcpStream, IpAddr) {
         let mut warned = false;
         loop {
             match self.socket.accept().await {

@@ -3,14 +3,13 @@
 
 use std::{
     fs::{self, File},
-    io::{self, ErrorKind, Write},
+    io::{self, ErrorKind},
     net::IpAddr,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
 };
 
-use atomicwrites::{AllowOverwrite, AtomicFile};
 use snake_protocol::{
     Command, Death, Direction, Frame, Name, Personal, Player, PlayerId, Reason, Refusal, RoomInfo,
     Settings, Token, Turn, Update, require,
@@ -126,7 +125,7 @@ impl Store {
             _ if command == Command::End || game.snakes().is_empty() => {
                 delete(&folder).map_err(unsaved)?
             }
-            _ => save(&folder, &game).map_err(unsaved)?,
+            _ => save(&file, &game).map_err(unsaved)?,
         }
         answer.extend(picture(&game));
         Ok(answer)
@@ -188,11 +187,8 @@ impl Store {
     }
 }
 
-fn save(folder: &Path, game: &Game) -> io::Result<()> {
-    let text = gamestate::render(game)?;
-    fs::create_dir_all(folder)?;
-    Ok(AtomicFile::new(folder.join(FILE), AllowOverwrite)
-        .write(|file| file.write_all(text.as_bytes()))?)
+fn save(file: &Path, game: &Game) -> io::Result<()> {
+    snake_cli::replace_file(file, &gamestate::render(game)?)
 }
 
 fn delete(folder: &Path) -> io::Result<()> {
