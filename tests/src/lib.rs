@@ -8,6 +8,7 @@ pub mod lag;
 pub mod peer;
 pub mod programs;
 pub mod pty;
+pub mod traffic;
 
 use std::time::{Duration, Instant};
 

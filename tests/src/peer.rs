@@ -8,7 +8,8 @@ use snake_client::{
     snapshot::Snapshot,
 };
 use snake_protocol::{
-    Ask, Intent, Join, MAIN_ROOM, Name, Role, Target, Token, Update, Wishes, limits::HOST_ROOM,
+    Ask, Intent, Join, MAIN_ROOM, Name, Role, Target, Token, Update, Wishes, codec,
+    limits::HOST_ROOM,
 };
 use snake_server::{Config, Server};
 
@@ -45,6 +46,16 @@ impl Host {
         Endpoint { route: Route::Pipe(Arc::new(self.pipe(address))), password: None }
     }
 
+    pub fn over_slow_network(&self, round_trip_ms: u64, seed: u64) -> Endpoint {
+        let to_server = self.pipe("127.0.0.1");
+        let pipe = move || {
+            let (ours, theirs) = tokio::io::duplex(1 << 16);
+            crate::lag::delay(theirs, to_server(), round_trip_ms, seed);
+            ours
+        };
+        Endpoint { route: Route::Pipe(Arc::new(pipe)), password: None }
+    }
+
     pub fn local(&self) -> Endpoint {
         self.from("127.0.0.1")
     }
@@ -64,6 +75,7 @@ pub fn joining(name: &str) -> Join {
 pub struct Peer {
     pub wire: Connection,
     pub token: Token,
+    pub bytes_received: usize,
     assembly: Assembly,
     acks: Acks,
     seated: bool,
@@ -77,13 +89,15 @@ impl Peer {
         };
         let mut assembly = Assembly::default();
         assembly.take(welcome)?;
-        Ok(Self { wire, token, assembly, acks: Acks::default(), seated: false })
+        Ok(Self { wire, token, bytes_received: 0, assembly, acks: Acks::default(), seated: false })
     }
 
     /// The next snapshot, acknowledging as a client should.
     pub async fn next(&mut self) -> anyhow::Result<Snapshot> {
         loop {
-            let update = self.wire.receive().await?;
+            let bytes = self.wire.read().await?;
+            self.bytes_received += 4 + bytes.len();
+            let update = codec::decode(&bytes)?;
             if let Update::Refusal(refusal) = update {
                 return Err(refusal.into());
             }

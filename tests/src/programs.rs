@@ -116,6 +116,21 @@ impl Home {
         fs::read_to_string(self.join("log")).unwrap()
     }
 
+    pub fn door(&self, server: &Listening, flags: &str) -> Listening {
+        self.listen(
+            self.command(&format!(
+                "snake-ssh --bind 127.0.0.1 --port 0 {} {flags}",
+                server.address
+            )),
+        )
+    }
+
+    /// OpenSSH, with none of the caller's configuration or keys. `rest` includes the destination.
+    pub fn ssh(&self, door: &Listening, rest: &str) -> Command {
+        let options = "-F none -o UserKnownHostsFile=known_hosts -o StrictHostKeyChecking=accept-new -o LogLevel=ERROR";
+        self.command(&format!("ssh {options} -o PubkeyAuthentication=no -p {} {rest}", door.port()))
+    }
+
     /// A `--json` client.
     pub fn script(&self, flags: &str) -> Process {
         Process::start(self.command(&format!("snake-client --json {flags}")).stderr(Stdio::piped()))

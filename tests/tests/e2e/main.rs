@@ -3,6 +3,7 @@
 
 mod errors;
 mod json;
+mod load;
 #[cfg(unix)]
 mod multiplayer;
 mod replay;
@@ -10,6 +11,8 @@ mod rooms;
 mod scores;
 #[cfg(unix)]
 mod solo;
+#[cfg(unix)]
+mod ssh;
 #[cfg(unix)]
 mod terminal;
 mod turn_based;

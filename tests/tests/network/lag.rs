@@ -20,12 +20,7 @@ async fn measure(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
         // The bots eat, which is what changes the period in speed mode.
         let wishes = Wishes { mode: Some(mode), bots: Some(3), wrap: true, ..Wishes::default() };
         let host = Host::start(wishes, |config| config.seed = Some(seed));
-        let to_server = host.pipe("127.0.0.1");
-        let endpoint = through(move || {
-            let (ours, theirs) = tokio::io::duplex(1 << 16);
-            delay(theirs, to_server(), round_trip_ms, seed);
-            ours
-        });
+        let endpoint = host.over_slow_network(round_trip_ms, seed);
         let mut app =
             App::new(Name::fitted("ada"), &PlayFlags::default(), Default::default(), true, true);
         let join = Join { role, ..app.join(Target::public(MAIN_ROOM), Wishes::default(), false) };

@@ -6,6 +6,7 @@ mod bad_servers;
 mod lag;
 mod limits;
 mod reconnect;
+mod traffic;
 
 use std::{sync::Arc, time::Duration};
 

@@ -1,0 +1,40 @@
+//! Every figure in `docs/performance.md`, from release binaries on loopback. It reads `/proc`, so
+//! it runs on Linux. `cargo bench --bench figures -- PART...` runs only those parts.
+#![allow(clippy::unwrap_used)]
+
+mod lag;
+mod probe;
+mod rules;
+mod screens;
+mod server;
+
+fn main() {
+    let parts: [(&str, fn()); 7] = [
+        ("rules", rules::run),
+        ("load", server::load),
+        ("idle", server::idle),
+        ("client", screens::client),
+        ("ssh", screens::ssh),
+        ("lag", lag::run),
+        ("churn", server::churn),
+    ];
+    let asked: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    let names = parts.map(|(name, _)| name);
+    assert!(asked.iter().all(|word| names.contains(&word.as_str())), "the parts are {names:?}");
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    for (name, part) in
+        parts.into_iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|it| it == name))
+    {
+        println!("\n{name}");
+        part();
+    }
+}
+
+fn runtime(virtual_time: bool) -> tokio::runtime::Runtime {
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .start_paused(virtual_time)
+        .build()
+        .unwrap()
+}

@@ -1,0 +1,113 @@
+//! What the crowd received while it was being measured.
+
+use std::{
+    collections::BTreeMap,
+    ops::Range,
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    time::{Duration, Instant},
+};
+
+/// Gaps are counted in steps of this many microseconds, so a long run takes no more memory.
+const STEP_US: u128 = 50;
+
+#[derive(Default)]
+pub struct Meter {
+    window: OnceLock<Range<Instant>>,
+    totals: Mutex<Totals>,
+}
+
+#[derive(Default)]
+struct Totals {
+    frames: u64,
+    bytes: usize,
+    /// The time that clients spent waiting, in periods. Each should have brought a frame.
+    frames_due: f64,
+    /// How many gaps between frames were each number of steps from the period.
+    gaps: BTreeMap<u128, u64>,
+}
+
+impl Meter {
+    pub fn start(&self, length: Duration) {
+        self.window.get_or_init(|| Instant::now()..Instant::now() + length);
+    }
+
+    pub fn is_over(&self, now: Instant) -> bool {
+        self.window.get().is_some_and(|window| now >= window.end)
+    }
+
+    /// A frame, with the bytes since the last and the time since it.
+    pub fn count(&self, now: Instant, bytes: usize, gap: Duration, period: Duration) {
+        if self.window.get().is_some_and(|window| window.contains(&now)) {
+            let mut totals = self.totals();
+            totals.frames += 1;
+            totals.bytes += bytes;
+            totals.frames_due += gap.div_duration_f64(period);
+            *totals.gaps.entry(gap.abs_diff(period).as_micros().div_ceil(STEP_US)).or_default() +=
+                1;
+        }
+    }
+
+    /// A client will get no more frames: those that were still due to it are missed.
+    pub async fn close(&self, last_frame: Instant, period: Duration) {
+        while self.window.get().is_none() {
+            tokio::time::sleep(period).await;
+        }
+        if let Some(Range { start, end }) = self.window.get() {
+            let missed =
+                end.saturating_duration_since(last_frame.max(*start)).div_duration_f64(period);
+            // The frame that was on its way at the end, up to half a period late, is not one.
+            self.totals().frames_due += (missed - 0.5).floor().max(0.0);
+        }
+    }
+
+    pub fn frames(&self) -> u64 {
+        self.totals().frames
+    }
+
+    pub fn report(&self, clients: u32) -> BTreeMap<String, f64> {
+        let totals = self.totals();
+        let seconds =
+            self.window.get().map_or(0.0, |window| (window.end - window.start).as_secs_f64());
+        let gap_ms = |share: f64| {
+            let mut seen = 0;
+            let reached = totals.gaps.iter().find(|&(_, count)| {
+                seen += count;
+                seen as f64 >= share * totals.frames as f64
+            });
+            reached.map_or(f64::NAN, |(&steps, _)| (steps * STEP_US) as f64 / 1000.0)
+        };
+        let figures = [
+            ("frames_per_s", totals.frames as f64 / seconds),
+            ("delivered", (totals.frames as f64 / totals.frames_due.max(1.0)).min(1.0)),
+            ("bytes_per_client_s", totals.bytes as f64 / seconds / f64::from(clients)),
+            ("gap_p50_ms", gap_ms(0.5)),
+            ("gap_p99_ms", gap_ms(0.99)),
+        ];
+        figures
+            .into_iter()
+            .map(|(name, value)| (name.into(), (value * 1e4).round() / 1e4))
+            .collect()
+    }
+
+    fn totals(&self) -> MutexGuard<'_, Totals> {
+        self.totals.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn skipped_frames_and_a_lost_client_both_count_against_delivery() {
+        let (meter, period) = (Meter::default(), Duration::from_millis(100));
+        meter.start(10 * period);
+        let start = meter.window.get().unwrap().start;
+        for (at, gap) in [(1, 1), (2, 1), (5, 3)] {
+            meter.count(start + at * period, 100, gap * period, period);
+        }
+        meter.close(start + 5 * period - period / 2, period).await;
+        let report = meter.report(1);
+        assert_eq!(report.into_values().collect::<Vec<_>>(), [300.0, 0.3, 3.0, 0.0, 200.0]);
+    }
+}
