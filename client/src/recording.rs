@@ -80,7 +80,9 @@ impl Recording {
                 break;
             }
             if !line.trim_ascii().is_empty() {
-                if let (true, Err(why)) = (recording.frames.is_empty(), parse(&line)) {
+                if recording.frames.is_empty()
+                    && let Err(why) = parse(&line)
+                {
                     bail!(
                         "{} is not a Snake recording ({why}); make one with --record",
                         path.display()

@@ -104,17 +104,20 @@ impl BoardSize {
     }
 
     /// How many rings of cells lie outside `cell`: 0 on the edge, negative off the board.
+    #[inline]
     pub fn depth(self, cell: Cell) -> i16 {
         let from_far_side = |side: i16, at: i16| (side - 1).saturating_sub(at);
         let across = cell.x.min(from_far_side(self.cols(), cell.x));
         across.min(cell.y).min(from_far_side(self.rows(), cell.y))
     }
 
+    #[inline]
     pub fn contains(self, cell: Cell) -> bool {
-        self.depth(cell) >= 0
+        (0..self.cols()).contains(&cell.x) && (0..self.rows()).contains(&cell.y)
     }
 
     /// Where `cell` comes in [`Self::cells`].
+    #[inline]
     pub fn index(self, cell: Cell) -> Option<usize> {
         self.contains(cell).then(|| cell.y as usize * usize::from(self.cols) + cell.x as usize)
     }
@@ -169,14 +172,15 @@ pub struct Board {
 
 impl Board {
     /// The cell next to `from`, which is off the board if a wall is in the way.
+    #[inline]
     pub fn step(self, from: Cell, direction: Direction) -> Cell {
-        let Cell { x, y } = from;
-        let to = match direction {
-            Direction::Up => Cell::new(x, y.saturating_sub(1)),
-            Direction::Right => Cell::new(x.saturating_add(1), y),
-            Direction::Down => Cell::new(x, y.saturating_add(1)),
-            Direction::Left => Cell::new(x.saturating_sub(1), y),
-        };
+        let (right, down) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction as usize];
+        self.shift(from, right, down)
+    }
+
+    #[inline]
+    pub fn shift(self, from: Cell, right: i16, down: i16) -> Cell {
+        let to = Cell::new(from.x.saturating_add(right), from.y.saturating_add(down));
         if self.wrap && !self.size.contains(to) {
             return Cell::new(to.x.rem_euclid(self.size.cols()), to.y.rem_euclid(self.size.rows()));
         }
@@ -189,6 +193,7 @@ impl Board {
     }
 
     /// The step that leads from one cell to the other, if they are neighbours.
+    #[inline]
     pub fn direction(self, from: Cell, to: Cell) -> Option<Direction> {
         Direction::ALL.into_iter().find(|&direction| self.step(from, direction) == to)
     }

@@ -15,7 +15,10 @@ use std::{net::IpAddr, path::PathBuf, sync::Arc, time::Duration};
 use snake_protocol::{
     Listing, Password, Reason, Refusal, Settings, Text, Wishes, limits::HOST_ROOM,
 };
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    time::Instant,
+};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use lobby::{LiveRoom, Lobby};
@@ -60,6 +63,7 @@ impl Config {
 
 pub struct Server {
     config: Config,
+    started: Instant,
     lobby: Lobby,
     /// How `main` is listed while nobody is in it.
     empty_main: Listing,
@@ -77,6 +81,7 @@ impl Server {
     /// Must be called inside a tokio runtime.
     pub fn start(config: Config) -> Arc<Self> {
         Arc::new(Self {
+            started: Instant::now(),
             lobby: Lobby::default(),
             empty_main: lobby::main_room(&config).listing(),
             gate: Gate::new(config.max_clients, config.max_per_ip),

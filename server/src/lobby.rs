@@ -25,6 +25,10 @@ use crate::{
 /// Bots in all the rooms that remote clients have made.
 const GUEST_BOTS: u16 = 256;
 
+/// Rooms start on multiples of this. They stay spread over the tick, which keeps frames steady,
+/// but many share each wake-up, which is most of what a frame costs beyond its write.
+const SLOT: Duration = Duration::from_millis(10);
+
 /// A room shared between its task and its sessions. Nothing waits while holding the lock.
 pub struct LiveRoom {
     state: Mutex<Room>,
@@ -170,7 +174,8 @@ fn check_space(
 
 /// Ends when the room is empty or broken, or the server stops. Sessions see the feed close.
 async fn keep_beating(server: Arc<Server>, live: Arc<LiveRoom>, feed: watch::Sender<Feed>) {
-    let mut due = Instant::now();
+    let mut due =
+        server.started + SLOT.mul_f64(server.started.elapsed().div_duration_f64(SLOT).ceil());
     let beats = async {
         loop {
             sleep_until(due).await;

@@ -6,7 +6,7 @@ use super::{Game, Tile};
 
 const PER_FRUIT: usize = 2;
 /// No stone lands this close to a head.
-const HEAD_ROOM: u16 = 3;
+const HEAD_ROOM: i16 = 3;
 
 impl Game {
     /// Takes back the stones of snakes that have gone, newest first, and tops up after a meal.

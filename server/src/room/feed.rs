@@ -27,7 +27,7 @@ pub struct Feed {
     pub clock: Duration,
     frame: Entry,
     /// The latest of each kind of message that rarely changes.
-    parts: [Entry; 5],
+    parts: [(Option<Update>, Entry); 5],
     events: VecDeque<Entry>,
     personal: BTreeMap<PlayerId, Personal>,
     /// The last frame that came with anything else.
@@ -59,13 +59,13 @@ impl Feed {
         if self.changed <= knows {
             return self.frame.bytes.clone();
         }
-        let mut out = BytesMut::with_capacity(2 * self.frame.bytes.len());
+        let mut out = BytesMut::with_capacity(4 * self.frame.bytes.len());
         let personal = self.personal.get(&cursor.id).cloned().unwrap_or_default();
         if personal != cursor.personal {
             cursor.personal = personal.clone();
             out.extend_from_slice(&codec::encode(&Update::Personal(personal)));
         }
-        let parts = self.parts.iter().filter(|part| part.number > knows);
+        let parts = self.parts.iter().map(|(_, entry)| entry).filter(|part| part.number > knows);
         let events = self.events.range(self.events.partition_point(|event| event.number <= seen)..);
         parts
             .chain(events)
@@ -84,9 +84,9 @@ impl Feed {
         let number = self.frame.number + 1;
         let entry = |update: &Update| Entry { number, bytes: codec::encode(update) };
         self.frame = Entry { number, bytes: codec::encode(&Update::Frame(frame)) };
-        for (old, new) in self.parts.iter_mut().zip(parts.iter().map(entry)) {
-            if old.bytes != new.bytes {
-                (*old, self.changed) = (new, number);
+        for ((old, encoded), new) in self.parts.iter_mut().zip(parts) {
+            if old.as_ref() != Some(&new) {
+                (*encoded, *old, self.changed) = (entry(&new), Some(new), number);
             }
         }
         if !events.is_empty() || personal != self.personal {
@@ -99,8 +99,9 @@ impl Feed {
 
 impl Room {
     pub(super) fn publish(&mut self, feed: &mut Feed) {
-        let (board, period) = (self.game.board(), self.game.period());
-        let (mut snakes, mut roster) = (Vec::with_capacity(self.game.snakes().len()), Vec::new());
+        let (board, period, seats) =
+            (self.game.board(), self.game.period(), self.settings.seats.into());
+        let (mut snakes, mut roster) = (Vec::with_capacity(seats), Vec::with_capacity(seats));
         let mut personal = BTreeMap::<PlayerId, Personal>::new();
         for (id, member) in self.members.all_mut() {
             let Some(seat) = member.seat else { continue };

@@ -1,6 +1,6 @@
 //! The thread that owns the score database. Rooms hand it runs and do not wait.
 
-use std::{path::PathBuf, thread};
+use std::{path::PathBuf, thread, time::Duration};
 
 use snake_protocol::{Reason, Refusal, Score, Settings, Standing, Text};
 use tokio::sync::{Mutex, mpsc, oneshot};
@@ -11,6 +11,9 @@ use crate::{Config, room::Run};
 const FILE: &str = "scores.db";
 /// Room for every client's run to end at once, as they do when the server stops.
 const QUEUE: usize = 16_384;
+
+/// The pause after a transaction, in which a busy server's runs pile up for the next.
+const REST: Duration = Duration::from_millis(100);
 
 type Reply = Box<dyn FnOnce(Standing) + Send>;
 
@@ -95,10 +98,12 @@ impl Keeper {
                     Job::Flush(reply) => flushes.push(reply),
                 }
             }
+            let rest = if runs.is_empty() { Duration::ZERO } else { REST };
             self.record(runs);
             // An asker who has gone needs no answer.
             lists.into_iter().for_each(|reply| drop(reply.send(self.list())));
             flushes.into_iter().for_each(|reply| drop(reply.send(self.trouble.clone())));
+            thread::sleep(rest);
         }
     }
 

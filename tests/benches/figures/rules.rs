@@ -21,7 +21,7 @@ pub fn run() {
         ticks.sort();
         let (p99, worst) = (ticks[TICKS * 99 / 100], ticks[TICKS - 1]);
         println!(
-            "  {players} players, {bots} bots, {side}x{side} {mode}: mean {mean:.0?} a tick, p99 {p99:.0?}, worst {worst:.0?}"
+            "  {players} players, {bots} bots, {side}x{side} {mode}: mean {mean:.1?} a tick, p99 {p99:.1?}, worst {worst:.1?}"
         );
     }
     for (snakes, side) in [(8, 40), (100, 150)] {

@@ -1,13 +1,17 @@
 //! One of the crowd. It does as little as a real client could, to leave the machine to the server.
 
 use std::{
+    cell::RefCell,
+    collections::VecDeque,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, bail};
 use snake_client::link::{Acks, Connection};
-use snake_protocol::{Board, Frame, Intent, Seat, Turn, Update, codec, limits::DROP_AFTER};
+use snake_protocol::{
+    Board, Frame, Intent, Invalid, Seat, Turn, Update, codec, limits::DROP_AFTER,
+};
 use tokio::time::timeout;
 
 use crate::meter::Meter;
@@ -36,6 +40,23 @@ pub async fn run(mut wire: Connection, welcome: Update, meter: Arc<Meter>) -> an
     Ok(())
 }
 
+/// Everyone in a large room is sent the same bytes, and decoding them once each would make the
+/// crowd slower than the server.
+fn decode(message: &[u8]) -> Result<Arc<Update>, Invalid> {
+    const LARGE: usize = 1024;
+    thread_local!(static RECENT: RefCell<VecDeque<(Vec<u8>, Arc<Update>)>> = RefCell::default());
+    if message.len() < LARGE {
+        return codec::decode(message).map(Arc::new);
+    }
+    RECENT.with_borrow_mut(|recent| {
+        if let Some((_, update)) = recent.iter().find(|(bytes, _)| bytes == message) {
+            return Ok(update.clone());
+        }
+        recent.truncate(8);
+        Ok(recent.push_front_mut((message.into(), Arc::new(codec::decode(message)?))).1.clone())
+    })
+}
+
 impl Client {
     async fn play(
         &mut self,
@@ -46,22 +67,21 @@ impl Client {
         let Update::Welcome { id, .. } = welcome else { bail!("the server sent no welcome") };
         let (mut acks, mut bytes) = (Acks::default(), 0);
         loop {
-            let message =
-                timeout(DROP_AFTER, wire.read()).await.context("the server went silent")??;
+            let message = wire.read().await?;
             let now = Instant::now();
             if meter.is_over(now) {
                 return Ok(());
             }
             bytes += 4 + message.len();
-            let update = codec::decode(&message)?;
-            let is_beat = matches!(update, Update::Frame(_) | Update::Heartbeat);
+            let update = decode(&message)?;
+            let is_beat = matches!(*update, Update::Frame(_) | Update::Heartbeat);
             let mut replies: Vec<Intent> =
                 is_beat.then(|| acks.beat(self.seat.is_some())).flatten().into_iter().collect();
-            match update {
+            match &*update {
                 Update::Frame(frame) => {
                     let gap = now - std::mem::replace(&mut self.last_frame, now);
                     meter.count(now, std::mem::take(&mut bytes), gap, self.period);
-                    replies.extend(self.steer(&frame));
+                    replies.extend(self.steer(frame));
                 }
                 Update::Room(room) => self.board = Some(room.board()),
                 Update::Status(status) => {
@@ -71,7 +91,7 @@ impl Client {
                     self.seat = players.iter().find(|it| it.id == id).map(|it| it.seat)
                 }
                 Update::Personal(personal) => self.dead = personal.last_score.is_some(),
-                Update::Refusal(refusal) => bail!(refusal),
+                Update::Refusal(refusal) => bail!(refusal.clone()),
                 _ => {}
             }
             for reply in replies {
