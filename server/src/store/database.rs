@@ -37,6 +37,8 @@ impl Database {
         // Absolute, since SQLite would take a path that starts with `file:` as a URI.
         let mut connection = Connection::open(std::path::absolute(path)?)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
+        // A container may have nowhere to write but the data folder.
+        connection.pragma_update(None, "temp_store", "MEMORY")?;
         let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         ensure!(health == "ok", "it is damaged; move it away to start afresh");
         if !pending_migrations(&connection)?.is_empty() {

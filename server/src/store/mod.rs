@@ -1,10 +1,9 @@
 //! What the server keeps on disk. All of it is done on other threads than the one that ticks.
 
 mod database;
-mod gamestate;
+pub mod gamestate;
 mod saved;
 mod scores;
 
-pub use gamestate::parse as parse_gamestate;
 pub(crate) use saved::SavedGames;
 pub(crate) use scores::Scores;
