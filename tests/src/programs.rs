@@ -92,6 +92,18 @@ impl Home {
         command
     }
 
+    /// Whether a program that is not ours is installed. A test that needs a missing one is skipped,
+    /// so that Rust alone runs the suite, except in CI, where that is a failure.
+    pub fn has(&self, program: &str) -> bool {
+        let found = self.command(&format!("{program} -V")).output().is_ok();
+        assert!(found || std::env::var_os("CI").is_none(), "{program} is not installed");
+        if !found {
+            // Straight to stderr, since a test that passes has its printing hidden.
+            writeln!(std::io::stderr(), "skipped a test that needs {program}").unwrap();
+        }
+        found
+    }
+
     pub fn run(&self, line: &str) -> Outcome {
         Outcome::of(&mut self.command(line))
     }

@@ -90,3 +90,24 @@ fn speed_quickens_and_stone_drops_stones_alone_and_in_shared_rooms() {
         assert_eq!(play("stone")["stones"].as_array().unwrap().len(), 4);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_example_bot_scores_on_a_real_server() {
+    let home = Home::default();
+    if !home.has("python3") {
+        return;
+    }
+    let server = home.server("--tick-ms 50 --mode stone --size 12x12");
+    let watcher = home.script(&format!("{} --spectate", server.address));
+    let mut bot = home.command("python3");
+    bot.args([
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/bot.py"),
+        &server.address,
+        "--name",
+        "py",
+    ]);
+    let programs = path("snake-client").parent().unwrap().display().to_string();
+    let _bot = Process::start(bot.env("PATH", programs + ":" + &std::env::var("PATH").unwrap()));
+    watcher.frame(|frame| snake(frame, "py")["score"] == 5);
+}

@@ -10,10 +10,11 @@ struct House {
     home: Home,
 }
 
-fn house(server_flags: &str, door_flags: &str) -> House {
-    let home = Home::default();
+/// None if there is no `ssh` to visit it with.
+fn house(server_flags: &str, door_flags: &str) -> Option<House> {
+    let home = Some(Home::default()).filter(|home| home.has("ssh"))?;
     let server = home.server(server_flags);
-    House { door: home.door(&server, door_flags), server, home }
+    Some(House { door: home.door(&server, door_flags), server, home })
 }
 
 impl House {
@@ -32,7 +33,7 @@ impl House {
 
 #[test]
 fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
-    let house = house("--wrap", "");
+    let Some(house) = house("--wrap", "") else { return };
     let (watcher, mut ada) = (house.watch(""), house.visit("ada@127.0.0.1"));
     ada.shows(">ada");
     for (keys, heading) in [("\x1b[A", "up"), ("\x1b[D\x1b[B", "down")] {
@@ -52,7 +53,7 @@ fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
 
 #[test]
 fn options_and_colour_are_each_visitors_own() {
-    let house = house("", "");
+    let Some(house) = house("", "") else { return };
     let plain =
         house.visit("-t -o SetEnv=NO_COLOR=1 ada@127.0.0.1 -- --room friday --wrap --keys zqsd");
     plain.until(|text| text.contains("room friday") && text.contains("zqsd"));
@@ -64,7 +65,7 @@ fn options_and_colour_are_each_visitors_own() {
 
 #[test]
 fn it_is_a_game_and_nothing_else() {
-    let house = house("", "");
+    let Some(house) = house("", "") else { return };
     house.run("127.0.0.1").fails(1, "add -t");
     for command in
         ["ls", "-- --record file", "-- --data-dir .", "-- 127.0.0.1:1", "-- newgame", "scp -t ."]
@@ -86,7 +87,7 @@ fn it_is_a_game_and_nothing_else() {
 
 #[test]
 fn ssh_asks_for_the_servers_password() {
-    let house = house("--password sesame", "");
+    let Some(house) = house("--password sesame", "") else { return };
     let mut ada = house.visit("ada@127.0.0.1");
     ada.shows("password:");
     ada.press("sesamo\r");
@@ -98,7 +99,7 @@ fn ssh_asks_for_the_servers_password() {
 
 #[test]
 fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_terminals() {
-    let House { server, door, home } = house("", "");
+    let Some(House { server, door, home }) = house("", "") else { return };
     let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
     ada.shows(">ada");
     signal(door.process.child.id(), "TERM");
@@ -117,14 +118,14 @@ fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_termina
 
 #[test]
 fn a_visitor_is_told_if_the_server_is_down() {
-    let House { server, door, home } = house("", "");
+    let Some(House { server, door, home }) = house("", "") else { return };
     drop(server);
     Outcome::of(&mut home.ssh(&door, "-tt 127.0.0.1")).fails(1, "nothing is listening");
 }
 
 #[test]
 fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
-    let house = house("--wrap --tick-ms 20", "--max-clients 2");
+    let Some(house) = house("--wrap --tick-ms 20", "--max-clients 2") else { return };
     let (stalled, ada) = (house.visit("eve@127.0.0.1"), house.visit("ada@127.0.0.1"));
     stalled.shows(">eve");
     ada.shows(">ada");

@@ -72,23 +72,23 @@ fn ctrl_z_gives_it_back_to_the_shell_and_fg_finds_the_game_paused() {
 fn a_closed_terminal_leaves_no_process_even_without_a_hangup_signal() {
     use std::io::Read;
     let home = Home::default();
+    home.run("mkfifo fifo").ok();
     for no_signal in ["", "trap '' HUP;"] {
         let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
         let mut shell = portable_pty::CommandBuilder::new("sh");
-        shell.args(["-c", &format!("{no_signal} \"$0\" --data-dir \"$1\"; exit 0")]);
+        shell.args([
+            "-c",
+            &format!("{no_signal} exec 9>\"$1\"/fifo; \"$0\" --data-dir \"$1\"; exit 0"),
+        ]);
         shell.args([path("snake-client"), &home.join("")]);
         let mut shell = pair.slave.spawn_command(shell).unwrap();
+        let witness = std::fs::File::open(home.join("fifo")).unwrap();
         pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 200]).unwrap();
         drop(pair);
-        let group = shell.process_id().unwrap();
-        eventually(|| {
-            shell.try_wait().unwrap();
-            let listed = home.run("ps -A -o pgid= -o stat=").ok();
-            let alive = |line: &&str| {
-                line.split_whitespace().next() == Some(&group.to_string()) && !line.contains('Z')
-            };
-            listed.lines().find(alive).map_or(Ok(()), |line| Err(line.into()))
-        });
+        // Only the shell and the client hold this pipe open, so it ends when both have.
+        let reader = std::thread::spawn(|| std::io::read_to_string(witness));
+        eventually(|| reader.is_finished().then_some(()).ok_or("the client lives on".into()));
+        shell.wait().unwrap();
     }
 }
 
