@@ -1,0 +1,18 @@
+ARG BUILD_IMAGE=rust:1.95-bookworm
+ARG RUNTIME_IMAGE=debian:bookworm-slim
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /src
+COPY . .
+RUN cargo build --release --locked -p snake-server -p snake-client -p snake-ssh
+
+FROM ${RUNTIME_IMAGE}
+RUN useradd --system --uid 10001 snake && install -d -o snake /data
+COPY --from=build \
+    /src/target/release/snake-server /src/target/release/snake-client /src/target/release/snake-ssh \
+    /usr/local/bin/
+USER snake
+ENV SNAKE_DATA_DIR=/data
+VOLUME /data
+EXPOSE 7000 2222
+CMD ["snake-server"]
