@@ -4,7 +4,7 @@ use bincode::{config, error::DecodeError};
 use bytes::Bytes;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{Invalid, Text, limits::MAX_TO_CLIENT, require};
+use crate::{Invalid, Text, Update, limits::MAX_TO_CLIENT, require};
 
 /// The version of the protocol that this build speaks.
 pub const VERSION: u16 = 1;
@@ -21,6 +21,17 @@ pub fn encode(message: &impl Serialize) -> Bytes {
         bincode::serde::encode_into_std_write(message, bytes, config::standard())
             .expect("messages are plain data, and a Vec takes any write");
     })
+}
+
+/// These updates and then `Done`.
+pub fn encode_answer(updates: impl IntoIterator<Item = Update>) -> Bytes {
+    updates
+        .into_iter()
+        .chain([Update::Done])
+        .map(|update| encode(&update))
+        .collect::<Vec<_>>()
+        .concat()
+        .into()
 }
 
 /// Reads a message that has had its length taken off.

@@ -39,12 +39,20 @@ pub const CELLS_PER_SEAT: usize = 16;
 /// What a room may ask of the server.
 #[derive(Debug)]
 pub struct RoomLimits {
+    /// Ends a sentence about one of them.
+    pub scope: &'static str,
     pub side: u8,
     pub seats: u16,
     pub tick_ms: RangeInclusive<u16>,
 }
 
 /// For `main`, and any room of an embedded server.
-pub const HOST_ROOM: RoomLimits = RoomLimits { side: 250, seats: 500, tick_ms: 10..=1000 };
+pub const HOST_ROOM: RoomLimits =
+    RoomLimits { scope: "", side: 250, seats: 500, tick_ms: 10..=1000 };
 /// For a room made over the network.
-pub const GUEST_ROOM: RoomLimits = RoomLimits { side: 100, seats: 32, tick_ms: 50..=1000 };
+pub const GUEST_ROOM: RoomLimits = RoomLimits {
+    scope: " in a room that a client makes",
+    side: 100,
+    seats: 32,
+    tick_ms: 50..=1000,
+};

@@ -63,14 +63,14 @@ impl Wishes {
         let mode = self.mode.unwrap_or_default();
         let size = self.size.unwrap_or(Settings::DEFAULT_SIZE);
         let tick_ms = self.tick_ms.unwrap_or(Settings::DEFAULT_TICK_MS);
-        let (side, ticks) = (limits.side, &limits.tick_ms);
+        let RoomLimits { scope, side, tick_ms: ref ticks, .. } = *limits;
         require!(
             size.rows().max(size.cols()) <= side.into(),
-            "--size is at most {side}x{side} in this room"
+            "--size is at most {side}x{side}{scope}"
         );
         require!(
             ticks.contains(&tick_ms),
-            "--tick-ms is from {} to {} in this room",
+            "--tick-ms is from {} to {}{scope}",
             ticks.start(),
             ticks.end()
         );
@@ -83,16 +83,19 @@ impl Wishes {
             Some(seats) => seats,
             None => bots.saturating_add(1).max(Settings::DEFAULT_SEATS).min(most),
         };
-        require!((1..=most).contains(&seats), "--seats is from 1 to {most} in this room ({size})");
+        require!(
+            (1..=most).contains(&seats),
+            "--seats is from 1 to {most} on a {size} board{scope}"
+        );
         let room_for = seats - u16::from(solo);
         require!(
             bots <= room_for,
-            "--bots is at most {room_for} in this room ({size}, {seats} seats)"
+            "--bots is at most {room_for} with these seats on a {size} board"
         );
         require!(!(royale && self.wrap), "royale needs its walls; leave out --wrap");
         require!(
             !royale || seats > 1,
-            "royale needs two snakes; give it more seats, bots or board"
+            "royale needs two snakes; make room for a second with --bots, --seats or --size"
         );
         Ok(Settings { mode, size, seats, bots, tick_ms, wrap: self.wrap, solo })
     }

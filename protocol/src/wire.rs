@@ -25,13 +25,16 @@ pub enum WireError {
     Junk(#[from] Invalid),
 }
 
-pub struct Wire<S>(FramedRead<S, LengthDelimitedCodec>);
+pub struct Wire<S> {
+    stream: FramedRead<S, LengthDelimitedCodec>,
+    bytes_read: usize,
+}
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
     /// A message over `limit` is junk as soon as its length arrives.
     pub fn new(stream: S, limit: usize) -> Self {
         let framing = LengthDelimitedCodec::builder().max_frame_length(limit).new_codec();
-        Self(FramedRead::with_capacity(stream, framing, MAX_TO_SERVER))
+        Self { stream: FramedRead::with_capacity(stream, framing, MAX_TO_SERVER), bytes_read: 0 }
     }
 
     pub async fn greeting(&mut self) -> Result<Greeting, WireError> {
@@ -46,13 +49,21 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
 
     /// The next message, still encoded and without its length.
     pub async fn read(&mut self) -> Result<BytesMut, WireError> {
-        let limit = self.0.decoder().max_frame_length();
-        self.0.next().await.ok_or(WireError::Closed)?.map_err(|error| match error.kind() {
-            io::ErrorKind::InvalidData => {
-                Invalid(format!("a message is over {limit} bytes")).into()
+        let limit = self.stream.decoder().max_frame_length();
+        let message = self.stream.next().await.ok_or(WireError::Closed)?.map_err(|error| {
+            match error.kind() {
+                io::ErrorKind::InvalidData => {
+                    Invalid(format!("a message is over {limit} bytes")).into()
+                }
+                _ => WireError::Broken(error),
             }
-            _ => WireError::Broken(error),
-        })
+        })?;
+        self.bytes_read = self.bytes_read.saturating_add(codec::LENGTH_BYTES + message.len());
+        Ok(message)
+    }
+
+    pub fn bytes_read(&self) -> usize {
+        self.bytes_read
     }
 
     pub async fn send(&mut self, message: &impl Serialize) -> Result<(), WireError> {
@@ -61,13 +72,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
 
     /// Sends messages that are already encoded.
     pub async fn write(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.0.get_mut().write_all(bytes).await.map_err(WireError::Broken)
+        self.stream.get_mut().write_all(bytes).await.map_err(WireError::Broken)
     }
 
     /// Ends our side and waits for the peer to end its own. Closing a socket with bytes unread
     /// resets it, and a reset can cost the peer our last message.
     pub async fn close(self) -> io::Result<()> {
-        let mut stream = self.0.into_inner();
+        let mut stream = self.stream.into_inner();
         stream.shutdown().await?;
         tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
     }

@@ -22,10 +22,12 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use lobby::{LiveRoom, Lobby};
-use net::{Bouncer, Gate};
+use net::{Bouncer, Gate, Rate, Throttle};
 use store::{SavedGames, Scores};
 
 pub const MAX_ROOMS: u32 = 2000;
+/// From one address: enough for a classroom in which everyone has the menu open.
+const REQUESTS: Rate = Rate { burst: 200, interval: Duration::from_millis(10) };
 /// How long a stopping server waits for its clients to hear of it.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -70,6 +72,7 @@ pub struct Server {
     gate: Gate,
     /// Counts the seats held for absent players.
     holds: Gate,
+    requests: Throttle,
     bouncer: Bouncer,
     scores: Scores,
     saved: SavedGames,
@@ -86,6 +89,7 @@ impl Server {
             empty_main: lobby::main_room(&config).listing(),
             gate: Gate::new(config.max_clients, config.max_per_ip),
             holds: Gate::new(config.max_clients, config.max_per_ip),
+            requests: Throttle::new(REQUESTS),
             bouncer: Bouncer::default(),
             scores: Scores::start(&config),
             saved: SavedGames::start(&config),
@@ -129,10 +133,10 @@ impl Server {
     fn record_runs(&self, live: &Arc<LiveRoom>) {
         let runs = live.lock().map(|mut room| room.take_runs());
         for run in runs.into_iter().flatten() {
-            let (room, id) = (Arc::downgrade(live), run.id);
+            let (room, id, score) = (Arc::downgrade(live), run.id, run.score);
             self.scores.record(live.settings, run, move |standing| {
                 if let Some(mut room) = room.upgrade().as_ref().and_then(|live| live.lock()) {
-                    room.set_standing(id, standing);
+                    room.set_standing(id, score, standing);
                 }
             });
         }

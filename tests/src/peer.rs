@@ -8,8 +8,7 @@ use snake_client::{
     snapshot::Snapshot,
 };
 use snake_protocol::{
-    Ask, Intent, Join, MAIN_ROOM, Name, Role, Target, Token, Update, Wishes, codec,
-    limits::HOST_ROOM,
+    Ask, Intent, Join, MAIN_ROOM, Name, Role, Target, Token, Update, Wishes, limits::HOST_ROOM,
 };
 use snake_server::{Config, Server};
 
@@ -75,7 +74,6 @@ pub fn joining(name: &str) -> Join {
 pub struct Peer {
     pub wire: Connection,
     pub token: Token,
-    pub bytes_received: usize,
     assembly: Assembly,
     acks: Acks,
     seated: bool,
@@ -89,15 +87,13 @@ impl Peer {
         };
         let mut assembly = Assembly::default();
         assembly.take(welcome)?;
-        Ok(Self { wire, token, bytes_received: 0, assembly, acks: Acks::default(), seated: false })
+        Ok(Self { wire, token, assembly, acks: Acks::default(), seated: false })
     }
 
     /// The next snapshot, acknowledging as a client should.
     pub async fn next(&mut self) -> anyhow::Result<Snapshot> {
         loop {
-            let bytes = self.wire.read().await?;
-            self.bytes_received += 4 + bytes.len();
-            let update = codec::decode(&bytes)?;
+            let update = self.wire.receive().await?;
             if let Update::Refusal(refusal) = update {
                 return Err(refusal.into());
             }

@@ -21,7 +21,7 @@ pub async fn bytes_per_second(snakes: u16, side: u8) -> f64 {
         let mut player =
             Peer::join(&host.over_slow_network(50, seed), joining("a-player")).await.unwrap();
         for _ in 0..600 {
-            let before = player.bytes_received;
+            let before = player.wire.bytes_read();
             let now = player.next().await.unwrap();
             if now.your_death().is_some() {
                 player.send(Intent::Respawn).await;
@@ -31,7 +31,7 @@ pub async fn bytes_per_second(snakes: u16, side: u8) -> f64 {
             if now.snakes.len() >= usize::from(snakes - snakes / 20)
                 && (9.0..=11.0).contains(&length)
             {
-                (bytes, frames) = (bytes + player.bytes_received - before, frames + 1);
+                (bytes, frames) = (bytes + player.wire.bytes_read() - before, frames + 1);
             } else if length > 11.0 {
                 break;
             }

@@ -16,8 +16,8 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-/// More messages than the longest honest answer has.
-const MAX_ANSWER: usize = 100_000;
+/// More bytes than the longest honest answer has.
+const MAX_ANSWER: usize = 2 << 20;
 /// The head start that each of a host's addresses gets over the next.
 const STAGGER: Duration = Duration::from_millis(200);
 
@@ -76,7 +76,10 @@ impl Endpoint {
         let (mut wire, mut update) = self.open(ask).await?;
         let mut answer = Vec::new();
         while update != Update::Done {
-            ensure!(answer.len() < MAX_ANSWER, "{self} sends an answer without end; tell its host");
+            ensure!(
+                wire.bytes_read() < MAX_ANSWER,
+                "{self} sends an answer without end; tell its host"
+            );
             answer.push(std::mem::replace(&mut update, self.receive(&mut wire).await?));
         }
         Ok(answer)

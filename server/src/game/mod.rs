@@ -99,7 +99,7 @@ impl Game {
 
     fn turn(&mut self) {
         for snake in self.snakes.values_mut() {
-            snake.take_turn(self.tick);
+            snake.take_turn(self.rules.board, self.tick);
         }
     }
 

@@ -39,9 +39,8 @@ impl Snake {
     }
 
     /// Whether this direction leads back into its neck. A snake on one cell has none.
-    pub fn would_reverse(&self, direction: Direction) -> bool {
-        direction == self.heading.opposite()
-            && self.body.get(1).is_some_and(|&neck| neck != self.head())
+    pub fn would_reverse(&self, board: Board, direction: Direction) -> bool {
+        self.body.get(1) == Some(&board.step(self.head(), direction))
     }
 
     pub(super) fn queue(&mut self, turn: Turn, now: Tick) {
@@ -53,9 +52,9 @@ impl Snake {
     }
 
     /// Takes the first valid turn that is due. The invalid ones before it cost no tick.
-    pub(super) fn take_turn(&mut self, now: Tick) {
+    pub(super) fn take_turn(&mut self, board: Board, now: Tick) {
         while let Some(Turn { direction, .. }) = self.turns.pop_front_if(|turn| turn.tick <= now) {
-            if direction != self.heading && !self.would_reverse(direction) {
+            if direction != self.heading && !self.would_reverse(board, direction) {
                 self.heading = direction;
                 return;
             }

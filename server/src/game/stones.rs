@@ -7,6 +7,8 @@ use super::{Game, Tile};
 const PER_FRUIT: usize = 2;
 /// No stone lands this close to a head.
 const HEAD_ROOM: i16 = 3;
+/// The cells that one meal may find unfit, so that its cost does not grow with a crowded board.
+const MOST_PASSED: usize = 1024;
 
 impl Game {
     /// Takes back the stones of snakes that have gone, newest first, and tops up after a meal.
@@ -20,7 +22,8 @@ impl Game {
         }
         // The first `passed` free cells have been drawn and found unfit, so the search ends.
         let mut passed = 0;
-        while ate && self.stones.len() < wanted && passed < self.grid.free().len() {
+        while ate && self.stones.len() < wanted && passed < self.grid.free().len().min(MOST_PASSED)
+        {
             let drawn = passed + self.dice.below(self.grid.free().len() - passed);
             let cell = self.grid.free()[drawn];
             if self.keeps_paths_open(cell) && !self.would_ambush(cell) {

@@ -9,7 +9,7 @@ use snake_protocol::{
 };
 use tokio::{
     io::{AsyncRead, AsyncWrite},
-    time::{Instant, timeout},
+    time::{Instant, timeout, timeout_at},
 };
 use tracing::{debug, info};
 
@@ -26,6 +26,7 @@ enum End {
     /// The client left, or has had its answer.
     Done,
     Lost,
+    Silent,
     Refused(Refusal),
     /// Refused before the two ends had agreed on a protocol.
     TurnedAway(Greeting),
@@ -91,13 +92,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         };
         let Err(end) = self.relay(&mut place, round_trip).await;
         let Some(mut room) = place.room.lock() else { return end };
-        let lost = matches!(end, End::Lost);
+        let lost = matches!(end, End::Lost | End::Silent);
         info!(room = room.info().name.as_str(), id = place.ticket.id.0, lost, "left");
         let keeps_seat = lost && room.hold_seat(place.ticket);
         if !keeps_seat {
             room.leave(place.ticket);
         }
         drop(room);
+        // Now, so that a list of scores asked for next has this run in it.
+        self.server.record_runs(&place.room);
         *held = keeps_seat.then_some(place);
         end
     }
@@ -105,25 +108,35 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     /// Takes a connection as far as a room, or else answers its question and ends it.
     async fn open(&mut self) -> Result<(Place, Duration), End> {
         let server = self.server.clone();
-        let hello = server.stopping.run_until_cancelled(timeout(HELLO_TIME, self.hello())).await;
-        let (request, round_trip) = hello.ok_or(End::Lost)?.map_err(|_| End::Lost)??;
+        let hello = server.stopping.run_until_cancelled(self.hello()).await;
+        let (request, round_trip) = hello.ok_or(End::Lost)??;
+        if !server.requests.spend(self.address) {
+            return Err(Reason::Unavailable
+                .because("your address makes too many requests; slow down")
+                .into());
+        }
         server.check_password(request.password, self.address).await?;
         let answer = match request.ask {
             Ask::Join(join) => return Ok((self.join(&join)?, round_trip)),
-            Ask::Knock => Vec::new(),
-            Ask::Rooms => server.lobby.list(&server).into_iter().map(Update::Listing).collect(),
-            Ask::Scores => server.scores.list().await?.into_iter().map(Update::Score).collect(),
-            Ask::Saved(key, command) => server.saved.run(key, command, self.address).await?,
+            Ask::Knock => codec::encode_answer([]),
+            Ask::Rooms => {
+                codec::encode_answer(server.lobby.list(&server).into_iter().map(Update::Listing))
+            }
+            Ask::Scores => server.scores.list().await?,
+            Ask::Saved(key, command) => {
+                codec::encode_answer(server.saved.run(key, command, self.address).await?)
+            }
         };
-        let bytes: Vec<u8> = answer.iter().chain([&Update::Done]).flat_map(codec::encode).collect();
-        self.write(&bytes).await?;
+        self.write(&answer).await?;
         Err(End::Done)
     }
 
     /// The request follows our greeting, so the time between them is a first round trip.
     async fn hello(&mut self) -> Result<(Request, Duration), End> {
         let turn_away = |why: String| End::TurnedAway(Greeting::refuse(why));
-        match self.wire.greeting().await {
+        let deadline = Instant::now() + HELLO_TIME;
+        let too_slow = || format!("no request came within {HELLO_TIME:?} of connecting; try again");
+        match timeout_at(deadline, self.wire.greeting()).await.map_err(|_| turn_away(too_slow()))? {
             Ok(Greeting { version: VERSION, .. }) => {}
             Ok(Greeting { version, .. }) => {
                 let versions = format!(
@@ -138,7 +151,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         }
         let greeted = Instant::now();
         self.wire.write(&Greeting::HELLO.encode()).await?;
-        Ok((self.wire.receive().await?, greeted.elapsed()))
+        let request = timeout_at(deadline, self.wire.receive()).await;
+        Ok((request.map_err(|_| Reason::Unavailable.because(too_slow()))??, greeted.elapsed()))
     }
 
     fn join(&self, join: &Join) -> Result<Place, Refusal> {
@@ -176,7 +190,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                 beat = feed.changed() => {
                     beat.map_err(|_| closed())?;
                     if feed.borrow().clock - heard_at > DROP_AFTER {
-                        return Err(End::Lost);
+                        return Err(End::Silent);
                     }
                     if receipts.admit() {
                         let bytes = feed.borrow_and_update().read(cursor);
@@ -211,6 +225,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     async fn finish(mut self, end: End) {
         let last_words = match end {
             End::Done | End::Lost => return,
+            End::Silent => {
+                let why = format!("the server heard nothing for {DROP_AFTER:?}");
+                codec::encode(&Update::Refusal(Reason::Unavailable.because(why)))
+            }
             End::TurnedAway(greeting) => greeting.encode(),
             End::Refused(refusal) => {
                 debug!(address = %self.address, "refused: {refusal}");

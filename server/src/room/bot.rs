@@ -92,7 +92,7 @@ impl Bot {
         );
         let whim = Direction::ALL.get(starving / WHIM_TICKS % 7).filter(|_| starving > 0);
         let wanted = (2 * snake.body.len()).min(SIGHT).saturating_sub(starving / WHIM_TICKS).max(1);
-        let options = Direction::ALL.into_iter().filter(|&way| !snake.would_reverse(way));
+        let options = Direction::ALL.into_iter().filter(|&way| !snake.would_reverse(board, way));
         options.max_by_key(|&way| {
             let cell = board.step(head, way);
             // Of two who could both take a cell, the lesser gives way, as does either if the

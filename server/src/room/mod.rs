@@ -201,9 +201,9 @@ impl Room {
         std::mem::take(&mut self.runs)
     }
 
-    /// Passes on the score table's answer about a run.
-    pub fn set_standing(&mut self, id: PlayerId, standing: Standing) {
-        if let Some(member) = self.members.get_mut(id) {
+    /// Passes on the score table's answer about a run, unless a later run has ended since.
+    pub fn set_standing(&mut self, id: PlayerId, score: u32, standing: Standing) {
+        if let Some(member) = self.members.get_mut(id).filter(|it| it.last_score == Some(score)) {
             member.standing = Some(standing);
         }
     }

@@ -49,10 +49,11 @@ impl Room {
     fn line_up(&mut self) {
         let present = self.members.seated().filter(|(.., member)| member.away_since.is_none());
         let seats: Vec<Seat> = present.map(|(_, seat, _)| seat).collect();
-        let was_waiting =
-            self.round.replace(Stage::WAITING).is_some_and(|it| it.phase == Phase::Waiting);
-        if !was_waiting {
-            self.end_all_runs();
+        match self.round.replace(Stage::WAITING).map(|stage| stage.phase) {
+            Some(Phase::Over) => self.end_all_runs(),
+            // Nobody has moved, so these were not runs.
+            Some(Phase::Countdown) => drop(self.game.clear()),
+            _ => {}
         }
         if seats.len() > 1 {
             for seat in seats {

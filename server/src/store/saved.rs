@@ -88,8 +88,14 @@ impl Store {
             self.fault(&file, format!("cannot be written ({error}), so nothing has changed"))
         };
         let no_game = || {
-            Reason::Failed
-                .because("there is no game in progress; start one with `snake-client newgame`")
+            let (place, flag) = if self.embedded {
+                ("offline", "")
+            } else {
+                ("on this server", " and the same --server")
+            };
+            Reason::Failed.because(format!(
+                "there is no game in progress {place}; start one with `snake-client newgame`{flag}"
+            ))
         };
         let starts = matches!(command, Command::New { .. });
         if !starts && !file.try_exists().unwrap_or(true) {
@@ -200,7 +206,7 @@ fn delete(folder: &Path) -> io::Result<()> {
 
 /// Makes a move. If it ends the game, gives the position before it and how it ended.
 fn play(game: &mut Game, direction: Direction) -> Result<Vec<Update>, Refusal> {
-    let neck = game.snakes()[&SEAT].would_reverse(direction);
+    let neck = game.snakes()[&SEAT].would_reverse(game.board(), direction);
     require!(
         !neck,
         "the snake cannot move {direction}, back into its own neck; choose another way"

@@ -2,7 +2,8 @@
 
 use std::{path::PathBuf, thread, time::Duration};
 
-use snake_protocol::{Reason, Refusal, Score, Settings, Standing, Text};
+use bytes::Bytes;
+use snake_protocol::{Reason, Refusal, Settings, Standing, Text, Update, codec};
 use tokio::sync::{Mutex, mpsc, oneshot};
 
 use super::database::{Database, Entry};
@@ -19,7 +20,7 @@ type Reply = Box<dyn FnOnce(Standing) + Send>;
 
 enum Job {
     Record(Entry, Reply),
-    List(oneshot::Sender<Result<Vec<Score>, Text>>),
+    List(oneshot::Sender<Result<Bytes, Text>>),
     Flush(oneshot::Sender<Option<Text>>),
 }
 
@@ -56,7 +57,8 @@ impl Scores {
         }
     }
 
-    pub async fn list(&self) -> Result<Vec<Score>, Refusal> {
+    /// The whole answer, encoded on the other thread, since it can be a megabyte.
+    pub async fn list(&self) -> Result<Bytes, Refusal> {
         let _turn = self.reading.lock().await;
         let answer = self
             .ask(Job::List)
@@ -123,11 +125,12 @@ impl Keeper {
         runs.into_iter().zip(standings).for_each(|((_, reply), standing)| reply(standing));
     }
 
-    fn list(&mut self) -> Result<Vec<Score>, Text> {
-        match self.path.try_exists() {
-            Ok(false) => Ok(Vec::new()),
-            _ => self.with_database(|database| database.list()),
-        }
+    fn list(&mut self) -> Result<Bytes, Text> {
+        let scores = match self.path.try_exists() {
+            Ok(false) => Vec::new(),
+            _ => self.with_database(|database| database.list())?,
+        };
+        Ok(codec::encode_answer(scores.into_iter().map(Update::Score)))
     }
 
     fn with_database<T>(

@@ -46,12 +46,13 @@ async fn one_who_stalls_and_recovers_skips_to_the_present() {
 #[tokio::test(start_paused = true)]
 async fn one_who_sends_a_byte_a_second_runs_out_of_time() {
     beside_a_player(async |host| {
-        let (mut stream, mut sent) = (host.pipe(AFAR[0])(), 0);
-        while stream.write_all(&codec::Greeting::HELLO.encode()[sent..=sent]).await.is_ok() {
-            sent += 1;
-            sleep(SECOND + SECOND / 100).await;
+        let (mut stream, mut reply) = (host.pipe(AFAR[0])(), Vec::new());
+        for &byte in &codec::Greeting::HELLO.encode()[..5] {
+            stream.write_u8(byte).await.unwrap();
+            sleep(SECOND).await;
         }
-        assert_eq!((sent, stream.read(&mut [0]).await.unwrap()), (5, 0));
+        stream.read_to_end(&mut reply).await.unwrap();
+        assert!(String::from_utf8_lossy(&reply).contains("within 5s"));
     })
     .await;
 }

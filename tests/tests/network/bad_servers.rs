@@ -87,6 +87,19 @@ async fn nonsense_ends_the_game_with_its_cause() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_answer_without_end_is_cut_off() {
+    let endpoint = through(|| {
+        let (ours, mut theirs) = tokio::io::duplex(1 << 20);
+        let stones = encode(&Update::Stones(vec![Cell::new(0, 0); 100_000]));
+        tokio::spawn(async move {
+            theirs.write_all(&[Greeting::HELLO.encode(), stones.repeat(20).into()].concat()).await
+        });
+        ours
+    });
+    assert_refused(endpoint.ask(Ask::Rooms).await, "without end");
+}
+
+#[tokio::test(start_paused = true)]
 async fn escape_codes_in_a_refusal_are_cleaned() {
     assert_eq!(failure(b"\0\0\0\x08\x02\0\x05\x1b[2J\n".to_vec()).await, "�[2J�");
 }

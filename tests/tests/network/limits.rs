@@ -38,7 +38,7 @@ async fn there_are_5_seconds_to_say_hello() {
         wire.greeting().await.unwrap();
         sleep(Duration::from_millis(ms)).await;
         let _ = wire.send(&Request { password: None, ask: Ask::Knock }).await;
-        assert_eq!(wire.receive::<Update>().await.is_ok(), answered);
+        assert_eq!(wire.receive::<Update>().await.unwrap() == Update::Done, answered);
     }
 }
 
@@ -48,7 +48,8 @@ async fn a_connection_is_dropped_after_10_seconds_of_silence() {
     for (ms, kept) in [(9900, true), (10_300, false)] {
         let mut peer = Peer::join(&host.local(), joining("ada")).await.unwrap();
         sleep(Duration::from_millis(ms)).await;
-        assert_eq!(peer.wire.send(&Intent::Respawn).await.is_ok(), kept);
+        peer.send(Intent::Leave).await;
+        assert_eq!(peer.fate().await.contains("heard nothing for 10s"), !kept);
     }
 }
 
@@ -89,6 +90,16 @@ async fn connections_are_limited_in_all_and_by_address_but_not_for_loopback() {
     inside.remove(0);
     sleep(SECOND).await;
     host.from(AFAR[0]).ask(Ask::Knock).await.unwrap();
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_address_may_make_200_requests_at_once() {
+    let host = host();
+    for _ in 0..200 {
+        host.from(AFAR[0]).ask(Ask::Rooms).await.unwrap();
+    }
+    assert_refused(host.from(AFAR[0]).ask(Ask::Rooms).await, "too many requests");
+    host.from(AFAR[1]).ask(Ask::Rooms).await.unwrap();
 }
 
 #[tokio::test(start_paused = true)]

@@ -160,6 +160,17 @@ fn a_waiting_snake_can_be_aimed_and_counts_as_body() {
 }
 
 #[test]
+fn a_long_snake_that_waits_can_be_aimed_any_way_but_into_its_neck() {
+    for (keys, after) in [(["u", "l"], "..A. .>^. .... ...."), (["u", "d"], ".... .>v. ..A. ....")]
+    {
+        let mut game = game(".... >>A. .... ....");
+        game.hold(A, 2);
+        assert_eq!(play(&mut game, &[keys[0], keys[1], ""]), []);
+        assert_board(&game, after);
+    }
+}
+
+#[test]
 fn filling_a_4x4_board_wins_and_clears_it() {
     let mut game = game("A... .... .... ....");
     let tour = "rrrdlldrrdllluuu".chars().cycle().take(16 * 16);

@@ -104,7 +104,7 @@ impl Table {
             };
             let way = Direction::ALL
                 .into_iter()
-                .filter(|&way| !snake.would_reverse(way))
+                .filter(|&way| !snake.would_reverse(game.board(), way))
                 .min_by_key(distance);
             self.room.act(ticket, Intent::Turn(Turn::next_tick(way.unwrap())));
         }

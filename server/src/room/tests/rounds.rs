@@ -56,6 +56,16 @@ fn the_last_alive_wins_and_a_lost_connection_is_out_but_keeps_its_tally() {
 }
 
 #[test]
+fn a_countdown_that_loses_its_second_snake_is_no_run_and_no_win() {
+    let mut table = royale(1);
+    let (_, bob) = (table.join("ada"), table.join("bob"));
+    table.run_to(Phase::Countdown);
+    table.room.leave(bob);
+    table.run_to(Phase::Waiting);
+    assert!(table.wins() == [0] && table.room.take_runs().iter().all(|run| run.id == bob.id));
+}
+
+#[test]
 fn a_draw_is_nobodys_win() {
     let mut table = royale(1);
     let both = [table.join("ada"), table.join("bob")];
