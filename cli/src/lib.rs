@@ -60,7 +60,16 @@ fn arguments<A: Parser>() -> anyhow::Result<A> {
         .mut_args(|arg| if is_blank(&arg) { arg.env(None) } else { arg });
     let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
-        Err(error) if error.use_stderr() => return Err(usage(&error).into()),
+        Err(error) if error.use_stderr() => {
+            let Invalid(said) = usage(&error);
+            // The value may not be one that was typed.
+            let blamed = command.get_arguments().find(|arg| said.contains(&format!("for '{arg}'")));
+            let variable =
+                blamed.and_then(Arg::get_env).filter(|name| std::env::var_os(name).is_some());
+            let hint =
+                variable.map(|name| format!(", and check {}", name.display())).unwrap_or_default();
+            return Err(Invalid(said + &hint).into());
+        }
         Err(help) => help.exit(),
     };
     if let Some(&shell) = matches.get_one::<Shell>("completions") {

@@ -19,7 +19,7 @@ pub struct PlayFlags {
     /// Only watch
     #[arg(long)]
     pub spectate: bool,
-    /// blocks, ascii, glyph or golf [default: blocks; glyph for a turn-based game]
+    /// How the board is drawn: blocks, ascii, glyph or golf
     #[arg(long, env = "SNAKE_THEME", global = true)]
     pub theme: Option<Theme>,
     /// Four more keys that steer: up, left, down, right

@@ -145,6 +145,10 @@ impl Snapshot {
         self.deaths.iter().rfind(|death| Some(death.id) == self.you)
     }
 
+    pub fn your_run_is_over(&self) -> bool {
+        self.you.is_some() && (self.last_score.is_some() || self.winner == self.you)
+    }
+
     pub fn name_of(&self, id: PlayerId) -> Option<&Name> {
         let seated = self.players.iter().map(|it| (it.id, &it.name));
         let alive = self.snakes.iter().map(|it| (it.id, &it.name));

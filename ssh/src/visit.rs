@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, server::Msg};
 use snake_client::{
@@ -116,7 +116,8 @@ async fn play(
     let words =
         shlex::split(&wish.command).ok_or_else(|| Invalid("a quote is not closed".into()))?;
     // The door's own environment is not the visitor's.
-    let parser = Options::command().no_binary_name(true).mut_args(|arg| arg.env(None));
+    let parser =
+        Options::command().no_binary_name(true).term_width(80).mut_args(|arg| arg.env(None));
     let flags = match parser.try_get_matches_from(words) {
         Ok(matches) => Options::from_arg_matches(&matches)?.flags,
         Err(error) if error.use_stderr() => bail!(snake_cli::usage(&error)),
@@ -124,7 +125,15 @@ async fn play(
     };
     let (cols, rows) = wish.window.context("Snake needs a terminal; add -t to your ssh command")?;
     let app = App::new(name, &flags, Default::default(), true, !wish.no_colour);
-    let mut driver = Driver::enter(app, endpoint, &flags).await?;
+    let mut driver = Driver::enter(app, endpoint, &flags).await.map_err(|error| {
+        match snake_cli::reason(&error) {
+            Some(_) => error,
+            None => {
+                tracing::warn!("{error}");
+                anyhow!("the game server behind this door is not answering; tell the host")
+            }
+        }
+    })?;
 
     let (console, Plug { input: keys, output: frames }) = Console::new(cols, rows, !wish.no_colour);
     // When the keys end, the console takes it as Ctrl-C.

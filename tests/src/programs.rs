@@ -99,7 +99,7 @@ impl Home {
         assert!(found || std::env::var_os("CI").is_none(), "{program} is not installed");
         if !found {
             // Straight to stderr, since a test that passes has its printing hidden.
-            writeln!(std::io::stderr(), "skipped a test that needs {program}").unwrap();
+            snake_cli::warn(format_args!("skipped a test that needs {program}"));
         }
         found
     }

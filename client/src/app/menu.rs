@@ -72,10 +72,12 @@ pub struct Menu {
     pub size: BoardSize,
     pub wrap: bool,
     pub theme: Theme,
-    /// From the command line, for the games that have bots.
+    /// From the command line, in place of each game's own number.
     bots: Option<u16>,
     /// None on an embedded server, which nobody else could join.
     pub rooms: Option<Vec<Listing>>,
+    /// The room just left, to be selected when the list comes.
+    pub came_from: Option<Name>,
     pub scores: Vec<Score>,
     pub draft: Option<Draft>,
     pub notice: Option<String>,
@@ -97,6 +99,7 @@ impl Menu {
             theme: theme.or(remembered.theme).unwrap_or(Theme::Blocks),
             bots: wishes.bots,
             rooms: online.then(Vec::new),
+            came_from: None,
             scores: Vec::new(),
             draft: None,
             notice: None,
@@ -127,11 +130,16 @@ impl Menu {
                 .position(|room| self.room(at).is_some_and(|old| old.name == room.name));
             self.selected = same.map_or(Row::NewRoom, Row::Room);
         }
+        if let Some(at) =
+            self.came_from.take().and_then(|name| rooms.iter().position(|it| it.name == name))
+        {
+            self.selected = Row::Room(at);
+        }
         self.rooms = Some(rooms);
     }
 
     pub fn key(&mut self, key: Key, keymap: Keymap) -> Option<Choice> {
-        self.notice = None;
+        (self.notice, self.came_from) = (None, None);
         if let Some(draft) = self.draft.take() {
             return self.edit(draft, key);
         }
@@ -169,7 +177,7 @@ impl Menu {
         self.selected = Row::Game(at);
         let Game { mode, bots, .. } = GAMES[at];
         let fit = (self.size.area() / CELLS_PER_SEAT - 1) as u16;
-        let bots = self.bots.filter(|_| bots > 0).unwrap_or(bots.min(fit));
+        let bots = self.bots.unwrap_or(bots.min(fit));
         Choice::Play {
             room: Target::Solo,
             wishes: Wishes { bots: Some(bots), ..self.wishes(mode) },

@@ -59,7 +59,7 @@ impl App {
     }
 
     pub fn style(&self) -> Style {
-        Style { theme: self.menu.theme, colour: self.colour, keymap: self.keymap }
+        Style { theme: self.menu.theme, colour: self.colour, keymap: self.keymap, once: self.once }
     }
 
     pub fn key(&mut self, key: Key) -> Option<Effect> {
@@ -69,6 +69,8 @@ impl App {
             Key::Interrupt => Some(self.quit()),
             Key::Char('q') | Key::Esc if self.once => Some(self.quit()),
             Key::Char('q') | Key::Esc => {
+                self.menu.came_from =
+                    play.room.take().filter(|room| !room.private).map(|room| room.name);
                 self.play = None;
                 Some(Effect::Leave)
             }
@@ -103,10 +105,7 @@ impl App {
             Event::Trouble(trouble) => play.trouble = trouble,
             Event::Failed(error) => return Some(Effect::Quit(Err(error))),
         }
-        let stage = play.stage.as_ref()?;
-        let over =
-            stage.ending.is_some() || (stage.now.is_decided() && stage.now.your_snake().is_some());
-        (self.once && over).then(|| self.quit())
+        (self.once && play.stage.as_ref()?.now.your_run_is_over()).then(|| self.quit())
     }
 
     /// Shows something that went wrong, on whichever screen is up.
@@ -124,7 +123,10 @@ impl App {
             (None, Some(snake)) if stage.now.is_decided() => {
                 Some(format!("{}. Score: {}", verdict(&stage.now), snake.score))
             }
-            (None, snake) => snake.map(|snake| format!("Score: {}", snake.score)),
+            (None, snake) => snake
+                .map(|snake| snake.score)
+                .or(stage.now.last_score)
+                .map(|score| format!("Score: {score}")),
         });
         Effect::Quit(Ok(result))
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use snake_protocol::{Intent, Join, RoomInfo, Wishes};
+use snake_protocol::{Intent, Join, RoomInfo, Target};
 
 use super::{Key, Stage, Steering};
 use crate::{link::Trouble, snapshot::Snapshot};
@@ -10,7 +10,9 @@ use crate::{link::Trouble, snapshot::Snapshot};
 const NOTICE_LASTS: Duration = Duration::from_secs(8);
 
 pub struct Play {
-    asked: Wishes,
+    asked: Join,
+    /// Requests since the last frame. A paste must not repeat them past the server's limit.
+    requested: Vec<Intent>,
     pub room: Option<RoomInfo>,
     /// None until the first frame.
     pub stage: Option<Stage>,
@@ -27,7 +29,8 @@ impl Play {
     pub fn new(join: &Join) -> Self {
         let steering = Steering::default();
         Self {
-            asked: join.wishes,
+            asked: join.clone(),
+            requested: Vec::new(),
             room: None,
             stage: None,
             steering,
@@ -39,7 +42,7 @@ impl Play {
     }
 
     pub fn joined(&mut self, room: RoomInfo) {
-        if let Some(text) = other_settings(self.asked, &room).filter(|_| self.room.is_none()) {
+        if let Some(text) = other_settings(&self.asked, &room).filter(|_| self.room.is_none()) {
             self.say(text);
         }
         self.room = Some(room);
@@ -51,6 +54,7 @@ impl Play {
 
     pub fn show(&mut self, snapshot: Snapshot) {
         self.steering.confirm(&snapshot);
+        self.requested.clear();
         self.expecting =
             snapshot.you.is_none() || (self.expecting && snapshot.your_snake().is_none());
         self.notice = self
@@ -64,10 +68,18 @@ impl Play {
     }
 
     pub fn key(&mut self, key: Key) -> Option<Intent> {
+        let intent = self.intent(key).filter(|intent| !self.requested.contains(intent))?;
+        Some(*self.requested.push_mut(intent))
+    }
+
+    fn intent(&mut self, key: Key) -> Option<Intent> {
         let stage = self.stage.as_mut()?;
         let now = &stage.now;
         let was_helping = std::mem::take(&mut self.help);
         let can_respawn = now.you.is_some() && now.your_snake().is_none() && now.round.is_none();
+        if now.solo && key == Key::Char('r') {
+            stage.news.clear();
+        }
         match key {
             Key::Arrow(direction) => self.steering.turn(now, direction).map(Intent::Turn),
             Key::Char('r' | ' ') | Key::Enter if can_respawn => {
@@ -96,7 +108,11 @@ impl Play {
 }
 
 /// If a room that already existed is not as asked, says how it is.
-pub fn other_settings(asked: Wishes, room: &RoomInfo) -> Option<String> {
+pub fn other_settings(join: &Join, room: &RoomInfo) -> Option<String> {
+    if matches!(join.room, Target::Shared { private: true, .. }) && !room.private {
+        return Some(format!("{} was already open, and is not private", room.name));
+    }
+    let asked = join.wishes;
     let RoomInfo { name, mode, size, seats, bots, tick_ms, wrap, solo, .. } = room;
     let differs = asked.mode.is_some_and(|it| it.to_string() != mode.as_str())
         || asked.size.is_some_and(|it| it != *size)
@@ -105,6 +121,6 @@ pub fn other_settings(asked: Wishes, room: &RoomInfo) -> Option<String> {
         || asked.tick_ms.is_some_and(|it| it != *tick_ms)
         || (asked.wrap && !wrap);
     let edges = if *wrap { "wrap" } else { "walls" };
-    let settings = format!("{mode}, {size}, {seats} seats, {bots} bots, {tick_ms} ms, {edges}");
+    let settings = format!("{mode}, {size}, seats {seats}, bots {bots}, {tick_ms} ms, {edges}");
     (differs && !solo).then(|| format!("{name} keeps its settings: {settings}"))
 }

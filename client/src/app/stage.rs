@@ -11,6 +11,8 @@ use crate::snapshot::Snapshot;
 const NEWS_KEPT: usize = 12;
 const NEWS_LASTS: Duration = Duration::from_secs(20);
 const WRECK_LASTS: Duration = Duration::from_millis(600);
+/// In a round. Otherwise it lasts until you play again.
+const OWN_WRECK_LASTS: Duration = Duration::from_secs(3);
 
 pub struct Stage {
     pub now: Snapshot,
@@ -61,7 +63,7 @@ impl Stage {
     }
 
     pub fn show(&mut self, next: Snapshot) {
-        let before = std::mem::replace(&mut self.now, next);
+        let mut before = std::mem::replace(&mut self.now, next);
         let now = &self.now;
         if now.your_snake().is_some() || now.you.is_none() {
             self.ending = None;
@@ -74,14 +76,17 @@ impl Stage {
             now.tick.checked_sub(since).is_some_and(|age| now.period() * age <= time)
         };
         let yours = |wreck: &Wreck| {
-            Some(wreck.id) == now.you && self.ending.is_some() && now.round.is_none()
+            Some(wreck.id) == now.you
+                && self.ending.is_some()
+                && (now.round.is_none() || lasts(wreck.tick, OWN_WRECK_LASTS))
         };
         self.wrecks.retain(|wreck| lasts(wreck.tick, WRECK_LASTS) || yours(wreck));
         self.wrecks.retain(|wreck| now.snake(wreck.id).is_none() && before.size == now.size);
         self.wrecks.drain(..self.wrecks.len().saturating_sub(now.players.len().max(1)));
         self.news.retain(|&(tick, _)| lasts(tick, NEWS_LASTS));
         for death in &now.deaths {
-            let body = before.snake(death.id).map(|snake| snake.body.clone()).unwrap_or_default();
+            let was = before.snakes.iter_mut().find(|snake| snake.id == death.id);
+            let body = was.map(|snake| std::mem::take(&mut snake.body)).unwrap_or_default();
             self.wrecks.push(Wreck { id: death.id, body, at: death.at, tick: now.tick });
             // Two who die head-on are one piece of news.
             let mutual = |it: &Death| {

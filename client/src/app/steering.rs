@@ -39,9 +39,11 @@ impl Steering {
         let drawn = after(snake.lead.into());
         let last = self.pending.back().copied().unwrap_or(Turn::next_tick(snake.heading));
         let tick = drawn.max(last.tick).saturating_add(1);
-        let on_one_cell = snake.body.iter().all(|&cell| cell == snake.body[0])
-            && tick <= after(Tick::from(snake.wait) + 1);
-        let reverses = direction == last.direction.opposite() && !on_one_cell;
+        // A waiting snake can be aimed again and again without its neck moving.
+        let reverses = match tick <= after(Tick::from(snake.wait) + 1) {
+            true => snake.body.get(1) == Some(&now.board().step(snake.body[0], direction)),
+            false => direction == last.direction.opposite(),
+        };
         if direction == last.direction || reverses || tick - drawn > TYPE_AHEAD {
             return None;
         }

@@ -18,7 +18,7 @@ pub struct Arguments {
     /// What others see [default: your login name]
     #[arg(long, env = "SNAKE_NAME")]
     pub name: Option<Name>,
-    /// Print JSON and need no terminal. In a game: a line for each frame, with moves read from stdin
+    /// Print JSON: an answer, or a line for each frame of a game that is steered from stdin
     #[arg(long, global = true)]
     pub json: bool,
     /// Write the game to a new file, for `replay`

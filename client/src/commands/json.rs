@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 use snake_cli::warn;
-use snake_protocol::{Intent, Standing, Turn, Wishes};
+use snake_protocol::{Intent, Join, Standing, Turn};
 use tokio::{io::AsyncWriteExt, sync::mpsc};
 
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
 
 pub async fn run(
     mut link: Link,
-    asked: Wishes,
+    asked: &Join,
     once: bool,
     recorder: Option<&mut Recorder>,
 ) -> anyhow::Result<()> {
@@ -33,7 +33,7 @@ pub async fn run(
 
 async fn relay(
     link: &mut Link,
-    asked: Wishes,
+    asked: &Join,
     once: bool,
     mut recorder: Option<&mut Recorder>,
 ) -> anyhow::Result<()> {
@@ -81,10 +81,7 @@ async fn relay(
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
             printed => printed.context("cannot write to standard output")?,
         }
-        if once
-            && snapshot.you.is_some()
-            && (snapshot.last_score.is_some() || snapshot.winner == snapshot.you)
-        {
+        if once && snapshot.your_run_is_over() {
             return Ok(());
         }
     }

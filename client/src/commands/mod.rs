@@ -9,7 +9,7 @@ mod saved;
 use std::{io::IsTerminal, path::Path};
 
 use snake_protocol::{
-    Ask, BoardSize, Command as Saved, Join, Name, Reason, Role, Target, limits::HOST_ROOM,
+    Ask, BoardSize, Command as Saved, Join, Name, Reason, Role, Target, limits::HOST_ROOM, require,
 };
 
 pub use arguments::Arguments;
@@ -35,7 +35,7 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         let theme = arguments.flags.theme.or_else(remembered).unwrap_or(Theme::Blocks);
         return replay::run(
             file,
-            Style { theme, colour: terminal::has_colour(), keymap: Default::default() },
+            Style { theme, colour: terminal::has_colour(), keymap: Default::default(), once: true },
         )
         .await;
     }
@@ -118,6 +118,10 @@ async fn play(
         .unwrap_or_else(|| Name::fitted(&whoami::username().unwrap_or_default()));
     let online = endpoint.address().is_some();
     let target = flags.target(online);
+    require!(
+        online || !flags.spectate || flags.wishes.bots > Some(0),
+        "there is nobody to watch; name a server, or add --bots"
+    );
     if arguments.json {
         let role = if flags.spectate { Role::Spectator } else { Role::Script };
         let join = Join {
@@ -128,8 +132,8 @@ async fn play(
             token: None,
         };
         return json::run(
-            Link::open(endpoint, join).await?,
-            flags.wishes,
+            Link::open(endpoint, join.clone()).await?,
+            &join,
             flags.once,
             recorder.as_mut(),
         )

@@ -48,17 +48,8 @@ impl Replay {
         loop {
             let last = self.recording.last();
             let playing = !self.paused && self.at < last;
-            let progress = Progress {
-                fraction: if self.at == last { 1.0 } else { self.at as f64 / last as f64 },
-                time: self.step.mul_f64(self.at as f64),
-                state: if playing {
-                    ""
-                } else if self.at == last {
-                    "end"
-                } else {
-                    "paused"
-                },
-            };
+            let [time, length] = [self.at, last].map(|frame| self.step.mul_f64(frame as f64));
+            let progress = Progress { time, length, paused: self.paused };
             let key = tokio::select! {
                 biased;
                 key = console.key(|screen| view::draw_replay(screen, &self.stage, &progress, style)) => key,

@@ -9,7 +9,6 @@ use snake_protocol::{Ask, Command, Token, Update};
 use crate::{
     app::{Ending, Stage},
     link::{Assembly, Endpoint},
-    snapshot::Snapshot,
     view::{self, Theme},
 };
 
@@ -29,22 +28,24 @@ pub async fn run(
     let replaced =
         answer.contains(&Update::Replaced).then_some("This replaced the game in progress.");
 
-    let mut assembly = Assembly::default();
-    let frames = answer.into_iter().filter_map(|update| assembly.take(update).transpose());
-    let mut frames =
-        frames.collect::<Result<Vec<Snapshot>, _>>().map_err(|why| endpoint.explain(why.into()))?;
-    let Some(now) = frames.pop() else { bail!("{endpoint} sent no board; tell its host") };
+    let (mut assembly, mut before, mut now) = (Assembly::default(), None, None);
+    for update in answer {
+        if let Some(frame) = assembly.take(update).map_err(|why| endpoint.explain(why.into()))? {
+            before = now.replace(frame);
+        }
+    }
+    let Some(now) = now else { bail!("{endpoint} sent no board; tell its host") };
     let Some(theme) = theme else {
         replaced.into_iter().for_each(warn);
         return print(now.line().trim_end());
     };
 
-    let ending = frames.last().and_then(|before| Ending::between(before, &now));
+    let ending = before.as_ref().and_then(|before| Ending::between(before, &now));
     let crash = now.your_death().map(|death| death.at);
     let score =
         ending.as_ref().map(|it| it.score).or(now.your_snake().map(|it| it.score)).unwrap_or(0);
     // A finished game's board is empty, so the one before it is shown, with the last move on it.
-    let mut shown = frames.pop().unwrap_or(now);
+    let mut shown = before.unwrap_or(now);
     if let (Some(snake), true) =
         (shown.snakes.first_mut(), ending.as_ref().is_some_and(|it| it.won))
     {

@@ -14,12 +14,9 @@ use super::{
     board::{Camera, extent},
     hints, overview,
     panel::Panel,
-    sidebar, theme,
+    shorten, sidebar, theme,
 };
-use crate::{
-    app::{Play, Projection, Stage},
-    snapshot::Snapshot,
-};
+use crate::app::{Play, Projection, Stage};
 
 /// The narrowest is what the default board leaves of 80 columns.
 const SIDEBAR: (u16, u16) = (18, 27);
@@ -33,7 +30,9 @@ pub fn draw_play(screen: &mut Buffer, play: &Play, style: Style) {
     let Some(stage) = &play.stage else {
         let middle = screen.area.centered_vertically(Constraint::Length(1));
         Line::from("Joining...").fg(theme::MUTED).centered().render(middle, screen);
-        return panel.into_iter().for_each(|panel| panel.draw(screen, middle, None, style));
+        return panel
+            .into_iter()
+            .for_each(|panel| panel.draw(screen, screen.area, screen.area.bottom(), None, style));
     };
     let yours = play.steering.project(&stage.now);
     let tick_ms = play.room.as_ref().map(|room| room.tick_ms);
@@ -86,23 +85,29 @@ pub fn draw(
             Rect::new(board.right() + gap, board.y, side - gap, frame.height.saturating_sub(2));
         sidebar::draw(screen, area.intersection(all), stage);
     }
-    header(now, scene.tick_ms).centered().render(row(frame.y), screen);
+    header(stage, scene.tick_ms, all.width).centered().render(row(frame.y), screen);
     if frame.height > 1 {
-        footer((width, height) != whole).centered().render(row(frame.bottom() - 1), screen);
+        let footer = shorten(footer((width, height) != whole), all.width);
+        footer.centered().render(row(frame.bottom() - 1), screen);
     }
-    scene.panel.into_iter().for_each(|panel| panel.draw(screen, board, keep, style));
+    scene
+        .panel
+        .into_iter()
+        .for_each(|panel| panel.draw(screen, board, frame.bottom() - 1, keep, style));
 }
 
-fn header(now: &Snapshot, tick_ms: Option<u16>) -> Line<'static> {
+fn header(stage: &Stage, tick_ms: Option<u16>, width: u16) -> Line<'static> {
+    let now = &stage.now;
+    let last_score = now.last_score.or(stage.ending.as_ref().map(|ending| ending.score));
     let mut facts: Vec<Span> = vec![now.mode.to_string().fg(theme::YOU).bold()];
     facts.extend((!now.solo).then(|| format!("room {}", now.room).into()));
     facts.extend(
         now.your_snake()
             .map(|snake| snake.score)
-            .or(now.last_score)
+            .or(last_score)
             .map(|it| format!("score {it}").bold()),
     );
-    if tick_ms.is_none_or(|tick| f64::from(tick) != now.period_ms) && now.period_ms > 0.0 {
+    if tick_ms.map_or(now.mode.as_str() == "speed", |tick| f64::from(tick) != now.period_ms) {
         facts.push(format!("pace {:.1} cells/s", 1000.0 / now.period_ms).fg(theme::AMBER));
     }
     if now.phase() == Some(Phase::Playing) {
@@ -110,6 +115,12 @@ fn header(now: &Snapshot, tick_ms: Option<u16>) -> Line<'static> {
         facts.extend(
             now.seconds_left().map(|seconds| format!("walls close in {seconds}").fg(theme::AMBER)),
         );
+    }
+    // The mode and the room are the first to go.
+    while facts.len() > 1
+        && facts.iter().map(|fact| fact.width() + 3).sum::<usize>() > usize::from(width) + 3
+    {
+        facts.remove(0);
     }
     facts.into_iter().flat_map(|fact| ["   ".into(), fact]).skip(1).collect()
 }
@@ -139,8 +150,12 @@ fn footer(play: &Play, stage: &Stage, cropped: bool, style: Style) -> Line<'stat
             "play again",
         ),
         (cropped && !alive, "Tab", "next"),
-        (cropped || stage.overview, keymap.hint("z", ""), "map"),
-        (true, keymap.hint("q", "Esc"), "menu"),
+        (
+            cropped || stage.overview,
+            keymap.hint("z", ""),
+            if stage.overview { "close map" } else { "map" },
+        ),
+        (true, style.leave().0, style.leave().1),
         (true, keymap.hint("?", ""), "help"),
     ];
     let keys: Vec<_> =

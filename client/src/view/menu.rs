@@ -9,7 +9,7 @@ use ratatui::{
 };
 use snake_protocol::Score;
 
-use super::{Style, fit, hints, theme};
+use super::{Style, fit, hints, shorten, theme};
 use crate::app::menu::{Draft, GAMES, Menu, PACES, Row};
 
 const LOGO: [&str; 3] =
@@ -24,7 +24,9 @@ pub fn draw(screen: &mut Buffer, menu: &Menu, style: Style) {
             lines.push(Line::default());
         }
         if row == Row::Room(0) {
-            lines.push(Line::from("  Rooms on this server").fg(theme::MUTED));
+            lines.push(
+                Line::from("  Rooms on this server                seats +watch").fg(theme::MUTED),
+            );
         }
         let mut line = describe(menu, row);
         if row == menu.selected {
@@ -66,7 +68,7 @@ pub fn draw(screen: &mut Buffer, menu: &Menu, style: Style) {
             .wrap(Wrap { trim: true })
             .render(notice, screen);
     }
-    keys(menu, style).centered().render(bottom, screen);
+    shorten(keys(menu, style), bottom.width).centered().render(bottom, screen);
 }
 
 /// The first span is the row's label.
@@ -145,7 +147,9 @@ fn high_scores(menu: &Menu) -> Vec<Line<'static>> {
             format!("{}{:>5}", fit(&name, 16), score.score).into(),
         ])
     };
-    let heading = if table.is_empty() { "   No high scores yet" } else { "   High scores" };
+    let whose = if let Row::Game(at) = menu.selected { GAMES[at].title } else { "Room" };
+    let heading =
+        format!("   {whose}{}", if table.is_empty() { ": no scores" } else { " high scores" });
     [Line::from(heading).fg(theme::MUTED)].into_iter().chain(table.iter().map(row)).collect()
 }
 

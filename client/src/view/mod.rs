@@ -32,9 +32,16 @@ pub struct Style {
     pub theme: Theme,
     pub colour: bool,
     pub keymap: Keymap,
+    /// There is no menu to go back to.
+    pub once: bool,
 }
 
 impl Style {
+    /// The hint for the key that leaves a game.
+    fn leave(self) -> (&'static str, &'static str) {
+        (self.keymap.hint("q", "Esc"), if self.once { "quit" } else { "menu" })
+    }
+
     fn look(self) -> &'static theme::Look {
         self.theme.look(self.colour)
     }
@@ -49,27 +56,26 @@ pub fn draw(app: &App, screen: &mut Buffer) {
 
 /// Where a replay has got to.
 pub struct Progress {
-    pub fraction: f64,
     pub time: Duration,
-    pub state: &'static str,
+    pub length: Duration,
+    pub paused: bool,
 }
 
 pub fn draw_replay(screen: &mut Buffer, stage: &Stage, progress: &Progress, style: Style) {
-    const BAR: usize = 14;
-    let scene =
-        game::Scene { stage, yours: None, tick_ms: None, panel: panel::Panel::round(&stage.now) };
-    game::draw(screen, scene, style, |_| {
-        let (done, seconds) =
-            ((progress.fraction * BAR as f64).round() as usize, progress.time.as_secs());
-        let bar = format!(
-            "[{:BAR$}] {}:{:02} {:7}",
-            "=".repeat(done),
-            seconds / 60,
-            seconds % 60,
-            progress.state
-        );
+    const BAR: usize = 12;
+    let Progress { time, length, paused } = *progress;
+    let panel = panel::Panel::for_stage(stage, hints(&[("0", "from the start")]));
+    game::draw(screen, game::Scene { stage, yours: None, tick_ms: None, panel }, style, |_| {
+        let done = if time == length {
+            BAR
+        } else {
+            (BAR as f64 * time.div_duration_f64(length)) as usize
+        };
+        let clock = |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
+        let bar = format!("[{:BAR$}] {}/{}   ", "=".repeat(done), clock(time), clock(length));
+        let pause = if paused { "resume" } else { "pause" };
         let mut line =
-            hints(&[("p", "pause"), (", .", "step"), ("arrows 0-9", "jump"), ("q", "quit")]);
+            hints(&[("p", pause), (", .", "step"), ("arrows 0-9", "jump"), ("q", "quit")]);
         line.spans.insert(0, bar.fg(theme::AMBER));
         line
     });
@@ -90,6 +96,15 @@ pub fn board_as_text(stage: &Stage, crash: Option<Cell>, theme: Theme) -> String
         .chunks(width.into())
         .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>());
     rows.filter(|row| !row.trim().is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// Drops whole hints from the end of a line until the rest fit.
+fn shorten(mut line: Line<'static>, width: u16) -> Line<'static> {
+    const GAP_KEY_AND_MEANING: usize = 3;
+    while line.width() > width.into() && line.spans.len() > GAP_KEY_AND_MEANING {
+        line.spans.truncate(line.spans.len() - GAP_KEY_AND_MEANING);
+    }
+    line
 }
 
 /// Keys, each with what it does.

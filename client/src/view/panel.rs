@@ -11,10 +11,13 @@ use snake_protocol::{Phase, Standing};
 
 use super::{Style, hints, theme};
 use crate::{
-    app::{Ending, Play, verdict},
+    app::{Ending, Play, Stage, verdict},
     link::Trouble,
     snapshot::Snapshot,
 };
+
+/// A box of this many lines has no way to keep clear of a snake.
+const TALL: usize = 8;
 
 pub struct Panel {
     colour: Color,
@@ -33,7 +36,7 @@ impl Panel {
 
     /// The most pressing thing there is to say to a player, if any.
     pub fn for_play(play: &Play, style: Style) -> Option<Self> {
-        let menu = (style.keymap.hint("q", "Esc"), "menu");
+        let menu = style.leave();
         let stage = play.stage.as_ref();
         match (&play.trouble, stage) {
             _ if play.help => Some(Self::help(style)),
@@ -51,26 +54,27 @@ impl Panel {
                 "Paused",
                 [hints(&[(style.keymap.hint("p", "Enter"), "resume"), menu])],
             )),
-            (None, Some(stage)) => Self::round(&stage.now).or_else(|| {
-                // In a round the dead watch the living, so their box goes when their wreck does.
-                let lingers = stage.now.round.is_none()
-                    || stage.wrecks.iter().any(|it| Some(it.id) == stage.now.you);
-                let again = (style.keymap.hint("r", "Enter"), "play again");
-                let keys = if stage.now.round.is_none() {
-                    hints(&[again, menu])
-                } else {
-                    "Out until the next round".into()
-                };
-                stage
-                    .ending
-                    .as_ref()
-                    .filter(|_| lingers)
-                    .map(|ending| Self::ending(ending, &stage.now, keys))
-            }),
+            (None, Some(stage)) => Self::for_stage(
+                stage,
+                hints(&[(style.keymap.hint("r", "Enter"), "play again"), menu]),
+            ),
         }
     }
 
-    pub fn round(now: &Snapshot) -> Option<Self> {
+    /// What the game itself has to say. `keys` is what to offer after a death.
+    pub fn for_stage(stage: &Stage, keys: Line<'static>) -> Option<Self> {
+        let (now, ending) = (&stage.now, stage.ending.as_ref());
+        if now.round.is_none() {
+            return ending.map(|ending| Self::ending(ending, now, keys));
+        }
+        // In a round the dead watch the living, so their box goes when their wreck does.
+        let fresh = ending.filter(|_| stage.wrecks.iter().any(|wreck| Some(wreck.id) == now.you));
+        Self::round(now).or_else(|| {
+            fresh.map(|ending| Self::ending(ending, now, "Out until the next round".into()))
+        })
+    }
+
+    fn round(now: &Snapshot) -> Option<Self> {
         let seconds = now.seconds_left().unwrap_or(0);
         match now.phase() {
             Some(Phase::Waiting) => Some(Self::new(theme::AMBER, "Waiting for a second snake", [])),
@@ -123,7 +127,7 @@ impl Panel {
             (keymap.hint("p", ""), "pause a solo game"),
             ("Tab", "follow the next snake"),
             (keymap.hint("z", ""), "show the whole board small"),
-            (keymap.hint("q", "Esc"), "go to the menu"),
+            (keymap.hint("q", "Esc"), "leave the game"),
             ("Ctrl-C", "quit"),
         ];
         let row = |(key, what): &(&str, &str)| {
@@ -142,8 +146,15 @@ impl Panel {
     }
 
     /// Over the middle of the board, unless that would hide the row `keep`.
-    pub fn draw(self, screen: &mut Buffer, board: Rect, keep: Option<u16>, style: Style) {
-        let all = screen.area;
+    pub fn draw(
+        self,
+        screen: &mut Buffer,
+        board: Rect,
+        footer: u16,
+        keep: Option<u16>,
+        style: Style,
+    ) {
+        let (all, keep) = (screen.area, keep.filter(|_| self.lines.len() < TALL));
         let widest = self.lines.iter().map(Line::width).max().unwrap_or(0);
         let width = (widest.clamp(26, 66) as u16 + 4).min(all.width);
         let text =
@@ -156,7 +167,18 @@ impl Panel {
         if let Some(keep) = keep.filter(|&row| row + 3 > area.y && row < area.bottom() + 3) {
             area.y = if keep > all.height / 2 { keep.saturating_sub(height + 2) } else { keep + 3 };
         }
-        let area = area.clamp(all);
+        // The lines above and below the board stay readable if there is room.
+        let between = Rect { y: board.y, height: footer.saturating_sub(board.y), ..all };
+        let hides = |area: Rect| keep.is_some_and(|row| (area.y..area.bottom()).contains(&row));
+        let inside = Some(area.clamp(between)).filter(|&it| it.height == height && !hides(it));
+        let area = inside.unwrap_or(area.clamp(all));
+        // A line that the box would cut into is not left sticking out on either side.
+        for y in [board.y.saturating_sub(1), footer]
+            .into_iter()
+            .filter(|y| (area.y..area.bottom()).contains(y))
+        {
+            Clear.render(Rect { y, height: 1, ..all }, screen);
+        }
         Clear.render(area, screen);
         let frame = Block::bordered().border_set(style.look().panel).border_style(self.colour);
         text.block(frame.padding(Padding::horizontal(1))).render(area, screen);

@@ -75,7 +75,7 @@ fn scoreboard(now: &Snapshot, width: usize, rows: usize) -> Vec<Line<'static>> {
             ping => ping.map(|ms| ms.min(999).to_string()).unwrap_or_default(),
         };
         let text = Style::new().fg(if alive { colour } else { theme::MUTED });
-        let entry = format!("{}{points:>4}", fit(player.name.as_str(), name_width));
+        let entry = format!("{}{points:>4}", abbreviate(player.name.as_str(), name_width));
         let entry = entry.set_style(if yours { text.bold() } else { text });
         Line::from(vec![marker.fg(colour), entry, format!("{link:>4}").fg(theme::MUTED)])
     };
@@ -83,4 +83,14 @@ fn scoreboard(now: &Snapshot, width: usize, rows: usize) -> Vec<Line<'static>> {
         .into_iter()
         .chain(ranked.iter().take(rows).map(row))
         .collect()
+}
+
+/// A name that is cut keeps the number that tells it from another.
+fn abbreviate(name: &str, columns: usize) -> String {
+    if Line::from(name).width() <= columns {
+        return fit(name, columns);
+    }
+    let number = &name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+    let stem = fit(name, columns.saturating_sub(number.len() + 1));
+    fit(&format!("{}~{number}", stem.trim_end()), columns)
 }

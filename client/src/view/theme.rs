@@ -94,7 +94,7 @@ const BLOCKS: Look = Look {
     stone: "  ",
     ground: ["· ", "  "],
     wreck: "░░",
-    crash: "><",
+    crash: "XX",
     closed_ring: "██",
     closing_ring: "░░",
     wall: border::Set { top_left: "▄", top_right: "▄", ..edges(["▀", "▄", "▀", "█"]) },

@@ -108,6 +108,8 @@ fn the_example_bot_scores_on_a_real_server() {
         "py",
     ]);
     let programs = path("snake-client").parent().unwrap().display().to_string();
-    let _bot = Process::start(bot.env("PATH", programs + ":" + &std::env::var("PATH").unwrap()));
+    let bot = Process::start(bot.env("PATH", programs + ":" + &std::env::var("PATH").unwrap()));
     watcher.frame(|frame| snake(frame, "py")["score"] == 5);
+    drop(bot);
+    watcher.frame(|frame| frame["players"] == json!([]));
 }

@@ -17,6 +17,8 @@ mod ssh;
 mod terminal;
 mod turn_based;
 
+use std::io::Write;
+
 use serde_json::{Value, json};
 use snake_tests::{eventually, programs::*, pty::Pty};
 
@@ -54,13 +56,12 @@ fn towards_fruit(frame: &Value) -> &'static str {
 
 /// Steers a lone `--json` snake, through any deaths, until it has this score.
 fn eat(script: &mut Process, score: u64) -> Value {
-    loop {
-        let frame = script.frame(|_| true);
-        match frame["snakes"][0]["score"].as_u64() {
-            Some(reached) if reached >= score => return frame,
-            Some(_) => script.send(towards_fruit(&frame)),
-            None if frame["deaths"] != json!([]) => script.send("respawn"),
-            None => {}
-        }
-    }
+    let keys = script.child.stdin.take().unwrap();
+    let frame = script.frame(|frame| {
+        let so_far = frame["snakes"][0]["score"].as_u64();
+        let word = so_far.map_or("respawn", |_| towards_fruit(frame));
+        so_far >= Some(score) || writeln!(&keys, "{word}").is_err()
+    });
+    script.child.stdin = Some(keys);
+    frame
 }

@@ -43,18 +43,18 @@ fn a_recording_of_format_1_plays_pauses_steps_and_jumps_even_if_resaved_and_cut_
         fs::write(home.join("game"), text).unwrap();
         let mut pty = client(&home, "replay game --theme ascii");
         pty.until(|text| {
-            text.contains("[==============] 0:02 end") && text.contains("You hit the wall")
+            text.contains("[============] 0:02/0:02") && text.contains("You hit the wall")
         });
         pty.press("p0");
         pty.until(|text| {
-            text.contains("[              ] 0:00 paused") && !text.contains("You hit")
+            text.contains("[            ] 0:00/0:02   p resume") && !text.contains("You hit")
         });
         pty.press(&".".repeat(11));
-        pty.shows("0:01 paused");
+        pty.shows("0:01/");
         pty.press(",,");
-        pty.shows("0:00 paused");
+        pty.shows("0:00/");
         pty.press("\x1b[C");
-        pty.shows("0:02 end");
+        pty.shows("0:02/");
         pty.press("q");
         assert_eq!(pty.exit_code(), 0);
     }
@@ -69,5 +69,6 @@ fn a_spectator_records_what_the_screen_showed() {
     pty.shows("adder");
     pty.press("\x03");
     assert_eq!(pty.exit_code(), 0);
-    client(&home, "replay game").until(|text| text.contains("adder") && text.contains("end"));
+    client(&home, "replay game")
+        .until(|text| text.contains("adder") && text.contains("============"));
 }

@@ -35,7 +35,7 @@ fn rooms_are_listed_unless_private_and_close_when_empty() {
     let said = inside.map(|script| script.finish().err);
     assert_eq!(
         said[..2],
-        ["", "Friday keeps its settings: stone, 10x12, 1 seats, 0 bots, 100 ms, walls\n"]
+        ["", "Friday keeps its settings: stone, 10x12, seats 1, bots 0, 100 ms, walls\n"]
     );
     assert_eq!(list(), json!([main]));
 }
@@ -72,10 +72,10 @@ fn the_menu_lists_rooms_live_and_joins_watches_and_makes_them() {
     let mut ada = client(&home, &server.address);
     ada.shows("room main");
     ada.press("q");
-    ada.shows("Rooms on this server");
+    ada.shows(">    main");
     let _bob = home.script(&format!("{} --room attic", server.address));
     ada.shows("attic");
-    ada.press("kkv");
+    ada.press("jv");
     ada.until(|text| text.contains("room attic") && text.contains("Watching"));
     ada.press("q\r");
     ada.until(|text| text.contains("room attic") && text.contains(">"));

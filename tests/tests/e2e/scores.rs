@@ -68,9 +68,24 @@ fn a_score_shown_as_saved_survives_a_kill_and_is_in_the_menu() {
     pty.child.wait().unwrap();
     assert_eq!(scores(&home)[0].0, "ada");
     let mut menu = client(&home, "--mode classic --size 4x4 --tick-ms 10");
-    menu.until(|text| text.contains("High scores") && text.contains(" 1 ada"));
+    menu.until(|text| text.contains("Classic high scores") && text.contains(" 1 ada"));
     menu.press("j\x1b[A\x1b[A");
-    menu.shows("No high scores yet");
+    menu.shows("Stone: no scores");
+}
+
+#[test]
+fn a_run_is_listed_as_soon_as_its_player_has_left() {
+    let home = Home::default();
+    let server = home.server(&format!("{QUICK} --wrap"));
+    let mut ada = home.script(&format!("{} --name ada", server.address));
+    eat(&mut ada, 1);
+    ada.send("quit");
+    ada.finish().ok();
+    assert!(
+        home.run(&format!("snake-client scores --server {}", server.address))
+            .ok()
+            .contains("1  ada")
+    );
 }
 
 #[test]

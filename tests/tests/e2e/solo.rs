@@ -74,7 +74,8 @@ fn preferences_of_format_1_open_and_damaged_ones_are_named_and_left_alone() {
 #[test]
 fn the_minimal_game_is_a_backtick_grid_that_ends_with_its_score() {
     let home = Home::default();
-    let mut pty = client(&home, "--solo --size 8x8 --theme golf --once --record game");
+    let mut pty =
+        client(&home, "--solo --size 8x8 --theme golf --once --record game --tick-ms 300");
     let screen =
         pty.until(|text| text.contains("@`") && text.contains("*`") && text.contains("steer"));
     let rows: Vec<String> = screen
@@ -92,10 +93,22 @@ fn the_minimal_game_is_a_backtick_grid_that_ends_with_its_score() {
 }
 
 #[test]
+fn a_paste_does_not_end_the_game() {
+    let home = Home::default();
+    let mut pty = client(&home, "--solo --wrap");
+    pty.shows("steer");
+    pty.press(&"r".repeat(500));
+    pty.press("?");
+    pty.shows("Keys");
+    pty.press("\x03");
+    assert_eq!(pty.exit_code(), 0);
+}
+
+#[test]
 fn chosen_keys_outrank_commands() {
     let home = Home::default();
     let mut pty = client(&home, "--solo --wrap --keys zqsd --once");
-    pty.until(|text| text.contains("arrows/zqsd") && text.contains("Esc menu"));
+    pty.until(|text| text.contains("arrows/zqsd") && text.contains("Esc quit"));
     pty.press("qp");
     pty.shows("Paused");
 }

@@ -120,7 +120,7 @@ fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_termina
 fn a_visitor_is_told_if_the_server_is_down() {
     let Some(House { server, door, home }) = house("", "") else { return };
     drop(server);
-    Outcome::of(&mut home.ssh(&door, "-tt 127.0.0.1")).fails(1, "nothing is listening");
+    Outcome::of(&mut home.ssh(&door, "-tt 127.0.0.1")).fails(1, "not answering; tell the host");
 }
 
 #[test]

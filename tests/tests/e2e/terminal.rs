@@ -47,7 +47,10 @@ fn it_is_restored_after_the_server_is_lost_for_good() {
     let server = home.server("");
     let mut pty = client(&home, &server.address);
     pty.shows("steer");
+    let address = server.address.clone();
     drop(server);
+    // Or another test's server might be given the port.
+    let _kept = std::net::TcpListener::bind(address);
     pty.shows("Reconnecting");
     assert_eq!(pty.exit_code(), 1);
     pty.shows("did not come");

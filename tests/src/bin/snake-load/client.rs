@@ -7,18 +7,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use snake_client::link::{Acks, Connection};
-use snake_protocol::{
-    Board, Frame, Intent, Invalid, Seat, Turn, Update, codec, limits::DROP_AFTER,
-};
-use tokio::time::timeout;
+use snake_protocol::{Board, Frame, Intent, Invalid, Seat, Turn, Update, codec};
 
 use crate::meter::Meter;
 
 const TURN_EVERY: Duration = Duration::from_millis(500);
 
 struct Client {
+    meter: Arc<Meter>,
     board: Option<Board>,
     seat: Option<Seat>,
     period: Duration,
@@ -26,17 +24,22 @@ struct Client {
     dead: bool,
 }
 
+/// However a client ends, the meter learns when its last frame came.
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.meter.close(self.last_frame, self.period);
+    }
+}
+
 pub async fn run(mut wire: Connection, welcome: Update, meter: Arc<Meter>) -> anyhow::Result<()> {
     let period = Duration::from_millis(100);
     let mut client =
-        Client { board: None, seat: None, period, last_frame: Instant::now(), dead: false };
-    let result = client.play(&mut wire, welcome, &meter).await;
-    meter.close(client.last_frame, client.period).await;
-    result?;
+        Client { meter, board: None, seat: None, period, last_frame: Instant::now(), dead: false };
+    client.play(&mut wire, welcome).await?;
     // Those still being measured should not have to share the machine with a stampede.
     tokio::time::sleep(2 * client.period).await;
     wire.send(&Intent::Leave).await?;
-    let _ = timeout(DROP_AFTER, wire.close()).await;
+    let _ = wire.close().await;
     Ok(())
 }
 
@@ -58,18 +61,13 @@ fn decode(message: &[u8]) -> Result<Arc<Update>, Invalid> {
 }
 
 impl Client {
-    async fn play(
-        &mut self,
-        wire: &mut Connection,
-        welcome: Update,
-        meter: &Meter,
-    ) -> anyhow::Result<()> {
+    async fn play(&mut self, wire: &mut Connection, welcome: Update) -> anyhow::Result<()> {
         let Update::Welcome { id, .. } = welcome else { bail!("the server sent no welcome") };
         let (mut acks, mut bytes) = (Acks::default(), 0);
         loop {
             let message = wire.read().await?;
             let now = Instant::now();
-            if meter.is_over(now) {
+            if self.meter.is_over(now) {
                 return Ok(());
             }
             bytes += 4 + message.len();
@@ -80,7 +78,7 @@ impl Client {
             match &*update {
                 Update::Frame(frame) => {
                     let gap = now - std::mem::replace(&mut self.last_frame, now);
-                    meter.count(now, std::mem::take(&mut bytes), gap, self.period);
+                    self.meter.count(now, std::mem::take(&mut bytes), gap, self.period);
                     replies.extend(self.steer(frame));
                 }
                 Update::Room(room) => self.board = Some(room.board()),

@@ -8,8 +8,13 @@ use std::{process::ExitCode, sync::Arc, time::Duration};
 use clap::{Parser, value_parser};
 use snake_cli::{Address, print, warn};
 use snake_client::link::{Endpoint, Route};
-use snake_protocol::{Ask, Join, MAIN_ROOM, Name, Role, Target, Wishes, require};
-use tokio::{task::JoinSet, time::sleep};
+use snake_protocol::{
+    Ask, Join, MAIN_ROOM, Name, Role, Target, Wishes, limits::DROP_AFTER, require,
+};
+use tokio::{
+    task::JoinSet,
+    time::{sleep, timeout},
+};
 
 use meter::Meter;
 
@@ -72,11 +77,14 @@ fn main() -> ExitCode {
             sleep(Duration::from_secs(1)).await;
             warn(format_args!("{second} of {seconds} s: {} frames", meter.frames()));
         }
-        // A client whose server has gone quiet ends by itself too.
-        let lost: Vec<_> = clients.join_all().await.into_iter().filter_map(Result::err).collect();
-        lost.first()
-            .into_iter()
-            .for_each(|why| warn(format_args!("{} clients were lost: {why}", lost.len())));
+        let mut served = 0;
+        while let Ok(Some(client)) = timeout(DROP_AFTER, clients.join_next()).await {
+            served += u32::from(client?.is_ok());
+        }
+        clients.shutdown().await;
+        if served < total {
+            warn(format_args!("{} clients lost the server", total - served));
+        }
 
         let report = meter.report(total);
         let line = |(name, value): (&String, _)| format!("{name:20}{value}");

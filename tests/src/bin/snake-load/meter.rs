@@ -24,6 +24,7 @@ struct Totals {
     frames_due: f64,
     /// How many gaps between frames were each number of steps from the period.
     gaps: BTreeMap<u128, u64>,
+    last_frames: Vec<(Instant, Duration)>,
 }
 
 impl Meter {
@@ -47,17 +48,9 @@ impl Meter {
         }
     }
 
-    /// A client will get no more frames: those that were still due to it are missed.
-    pub async fn close(&self, last_frame: Instant, period: Duration) {
-        while self.window.get().is_none() {
-            tokio::time::sleep(period).await;
-        }
-        if let Some(Range { start, end }) = self.window.get() {
-            let missed =
-                end.saturating_duration_since(last_frame.max(*start)).div_duration_f64(period);
-            // The frame that was on its way at the end, up to half a period late, is not one.
-            self.totals().frames_due += (missed - 0.5).floor().max(0.0);
-        }
+    /// A client will get no more frames.
+    pub fn close(&self, last_frame: Instant, period: Duration) {
+        self.totals().last_frames.push((last_frame, period));
     }
 
     pub fn frames(&self) -> u64 {
@@ -66,8 +59,15 @@ impl Meter {
 
     pub fn report(&self, clients: u32) -> BTreeMap<String, f64> {
         let totals = self.totals();
-        let seconds =
-            self.window.get().map_or(0.0, |window| (window.end - window.start).as_secs_f64());
+        let Some(&Range { start, end }) = self.window.get() else { return BTreeMap::new() };
+        let seconds = (end - start).as_secs_f64();
+        // The frame that was on its way at the end, up to half a period late, was not missed.
+        let missed = |&(last, period): &(Instant, Duration)| {
+            (end.saturating_duration_since(last.max(start)).div_duration_f64(period) - 0.5)
+                .floor()
+                .max(0.0)
+        };
+        let due = totals.frames_due + totals.last_frames.iter().map(missed).sum::<f64>();
         let gap_ms = |share: f64| {
             let mut seen = 0;
             let reached = totals.gaps.iter().find(|&(_, count)| {
@@ -78,7 +78,7 @@ impl Meter {
         };
         let figures = [
             ("frames_per_s", totals.frames as f64 / seconds),
-            ("delivered", (totals.frames as f64 / totals.frames_due.max(1.0)).min(1.0)),
+            ("delivered", (totals.frames as f64 / due.max(1.0)).min(1.0)),
             ("bytes_per_client_s", totals.bytes as f64 / seconds / f64::from(clients)),
             ("gap_p50_ms", gap_ms(0.5)),
             ("gap_p99_ms", gap_ms(0.99)),
@@ -98,15 +98,15 @@ impl Meter {
 mod tests {
     use super::*;
 
-    #[tokio::test]
-    async fn skipped_frames_and_a_lost_client_both_count_against_delivery() {
+    #[test]
+    fn skipped_frames_and_a_lost_client_both_count_against_delivery() {
         let (meter, period) = (Meter::default(), Duration::from_millis(100));
         meter.start(10 * period);
         let start = meter.window.get().unwrap().start;
         for (at, gap) in [(1, 1), (2, 1), (5, 3)] {
             meter.count(start + at * period, 100, gap * period, period);
         }
-        meter.close(start + 5 * period - period / 2, period).await;
+        meter.close(start + 5 * period - period / 2, period);
         let report = meter.report(1);
         assert_eq!(report.into_values().collect::<Vec<_>>(), [300.0, 0.3, 3.0, 0.0, 200.0]);
     }
