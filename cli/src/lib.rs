@@ -49,7 +49,6 @@ fn arguments<A: Parser>() -> anyhow::Result<A> {
         .value_name("SHELL")
         .value_parser(value_parser!(Shell))
         .ignore_case(true)
-        .exclusive(true)
         .help_heading(None)
         .help("Print a completion script for this shell");
     // `SNAKE_NAME=` is how people unset a variable for one command.
@@ -58,6 +57,14 @@ fn arguments<A: Parser>() -> anyhow::Result<A> {
     let mut command = A::command()
         .arg(completions)
         .mut_args(|arg| if is_blank(&arg) { arg.env(None) } else { arg });
+    // Completions need none of the arguments that running does.
+    let lenient = command.clone().ignore_errors(true).try_get_matches().ok();
+    if let Some(&shell) = lenient.iter().find_map(|it| it.get_one::<Shell>("completions")) {
+        let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+        clap_complete::generate(shell, &mut command, name, &mut script);
+        print(String::from_utf8_lossy(&script))?;
+        process::exit(0);
+    }
     let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => {
@@ -72,12 +79,6 @@ fn arguments<A: Parser>() -> anyhow::Result<A> {
         }
         Err(help) => help.exit(),
     };
-    if let Some(&shell) = matches.get_one::<Shell>("completions") {
-        let (name, mut script) = (command.get_name().to_owned(), Vec::new());
-        clap_complete::generate(shell, &mut command, name, &mut script);
-        print(String::from_utf8_lossy(&script))?;
-        process::exit(0);
-    }
     Ok(A::from_arg_matches(&matches)?)
 }
 

@@ -12,9 +12,8 @@ use snake_server::{
     net::{Listener, ListenerFlags},
 };
 
-/// Host games of Snake. Friends join with `snake-client HOST:PORT`.
-///
-/// The room settings are those of the room `main`, where clients go unless they name another.
+/// Host games of Snake. Friends join with `snake-client HOST:PORT`. The room settings are those
+/// of `main`, where clients go unless they name another room.
 #[derive(Parser)]
 #[command(name = "snake-server", version)]
 struct Arguments {

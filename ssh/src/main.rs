@@ -17,9 +17,8 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 /// How long a stopping door waits for its visitors' terminals to be restored.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// Let people play on a Snake server with nothing but `ssh -p 2222 NAME@HOST`.
-///
-/// No account or key is needed. If the server has a password, ssh asks for it.
+/// Let people play on a Snake server with nothing but `ssh -p 2222 NAME@HOST`. No account or key is
+/// needed. If the server has a password, ssh asks for it.
 #[derive(Parser)]
 #[command(name = "snake-ssh", version)]
 struct Arguments {

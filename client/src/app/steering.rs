@@ -18,7 +18,7 @@ pub struct Steering {
 /// Your snake as it is drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Projection {
-    pub body: VecDeque<Cell>,
+    pub body: Vec<Cell>,
     /// The way it will go next, which answers a key before any frame does.
     pub facing: Direction,
     /// Fruit under its path.
@@ -54,7 +54,7 @@ impl Steering {
     /// Worked out afresh from each snapshot, so a wrong guess lasts one frame.
     pub fn project(&self, now: &Snapshot) -> Option<Projection> {
         let snake = now.your_snake()?;
-        let (board, mut body) = (now.board(), VecDeque::from(snake.body.clone()));
+        let (board, mut body) = (now.board(), snake.body.clone());
         let (mut facing, mut eaten, mut turns) =
             (snake.heading, Vec::new(), self.pending.iter().peekable());
         for ahead in 1..=u16::from(snake.lead) {
@@ -64,11 +64,11 @@ impl Steering {
                 continue;
             }
             let head = board.step(body[0], facing);
-            body.push_front(head);
-            body.pop_back();
+            body.rotate_right(1);
+            body[0] = head;
             if now.fruit.contains(&head) && !eaten.contains(&head) {
                 eaten.push(head);
-                body.push_back(body[body.len() - 1]);
+                body.push(body[body.len() - 1]);
             }
             if board.size.depth(head) < now.inset() || now.stones.contains(&head) {
                 return Some(Projection { body, facing, eaten });

@@ -68,13 +68,13 @@ impl<'a> Camera<'a> {
         }
         self.draw_things(now, yours.map_or(&[], |it| &it.eaten));
         for snake in now.snakes.iter().filter(|snake| Some(snake.id) != now.you) {
-            self.draw_snake(snake, false, snake.body.iter(), snake.heading);
+            self.draw_snake(snake, false, &snake.body, snake.heading);
         }
         stage.wrecks.iter().for_each(|wreck| self.draw_crash(wreck.at));
         if let Some(snake) = now.your_snake() {
             match yours {
-                Some(yours) => self.draw_snake(snake, true, yours.body.iter(), yours.facing),
-                None => self.draw_snake(snake, true, snake.body.iter(), snake.heading),
+                Some(yours) => self.draw_snake(snake, true, &yours.body, yours.facing),
+                None => self.draw_snake(snake, true, &snake.body, snake.heading),
             }
             if snake.wait > snake.lead.into()
                 && self.look.labels
@@ -150,22 +150,39 @@ impl<'a> Camera<'a> {
         }
     }
 
-    fn draw_snake<'b>(
-        &mut self,
-        snake: &Snake,
-        yours: bool,
-        mut body: impl Iterator<Item = &'b Cell>,
-        facing: Direction,
-    ) {
+    fn draw_snake(&mut self, snake: &Snake, yours: bool, body: &[Cell], facing: Direction) {
         let look = self.look;
         let (heads, segment) = if yours {
             (look.your_head, look.your_body)
         } else {
             (look.rival_head, look.rival_body)
         };
-        let (head, style) = (body.next(), self.solid(snake_colour(snake.seat, yours)).bold());
-        body.for_each(|&cell| self.put(cell, segment, style));
-        head.into_iter().for_each(|&cell| self.put(cell, heads[facing as usize], style));
+        let style = self.solid(snake_colour(snake.seat, yours)).bold();
+        body.iter().for_each(|&cell| self.put(cell, segment, style));
+        if look.filled {
+            self.draw_seams(body, style);
+        }
+        self.put(body[0], heads[facing as usize], style);
+    }
+
+    /// A thin line wherever a filled snake lies alongside itself, or a coil would be one slab.
+    fn draw_seams(&mut self, body: &[Cell], style: Style) {
+        let path = || body.chunk_by(Cell::eq).map(|stack| Some(stack[0]));
+        let links = [None].into_iter().chain(path()).zip(path().skip(1).chain([None]));
+        for (cell, (ahead, behind)) in path().flatten().zip(links) {
+            let touches = |other: Cell| {
+                let painted = || {
+                    self.screen.cell(self.locate(other)).is_some_and(|it| Some(it.bg) == style.bg)
+                };
+                ![ahead, behind].contains(&Some(other)) && self.sees(other) && painted()
+            };
+            match (touches(Cell::new(cell.x - 1, cell.y)), touches(Cell::new(cell.x, cell.y - 1))) {
+                (false, false) => {}
+                (true, false) => self.put(cell, "▏ ", style),
+                (false, true) => self.put(cell, "▔▔", style),
+                (true, true) => self.put(cell, "▏▔", style),
+            }
+        }
     }
 
     pub fn draw_crash(&mut self, at: Cell) {

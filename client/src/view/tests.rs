@@ -98,6 +98,18 @@ fn in_colour_you_are_green_and_a_rival_is_not() {
 }
 
 #[test]
+fn a_coiled_snake_has_a_seam_only_where_it_touches_itself() {
+    let mut snakes = serde_json::to_value(&frame(json!({})).snakes).unwrap();
+    snakes[0]["body"] = json!([[1, 1], [2, 1], [3, 1], [3, 2], [2, 2], [2, 2]]);
+    let screen = terminal(
+        &[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30, "snakes": snakes})])],
+        80,
+        24,
+    );
+    assert_eq!(screen.rows(3, 6).skip(3).take(2).collect::<Vec<_>>(), [" :    ", "  ▔▔  "]);
+}
+
+#[test]
 fn wide_and_combining_names_keep_the_scoreboard_aligned() {
     let screen = terminal(&[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30})])], 80, 24);
     let pings: Vec<String> = screen.rows(78, 2).skip(2).take(4).collect();

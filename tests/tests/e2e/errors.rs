@@ -39,6 +39,18 @@ fn a_password_that_is_too_long_is_not_repeated() {
 }
 
 #[test]
+fn every_program_has_completions_whatever_is_in_the_environment() {
+    for program in ["snake-client", "snake-server", "snake-ssh"] {
+        assert!(
+            Home::default()
+                .run(&format!("{program} --completions Bash"))
+                .ok()
+                .contains("--data-dir")
+        );
+    }
+}
+
+#[test]
 fn there_must_be_a_terminal_or_json() {
     Home::default().run("snake-client --solo").fails(1, "needs a terminal");
 }
