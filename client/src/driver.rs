@@ -16,7 +16,7 @@ use crate::{
     view,
 };
 
-/// How often the menu asks for the rooms. Every screen is drawn at least this often, which is how
+/// How often the menu asks for the rooms. Any screen is drawn at least this often, which is how
 /// a terminal that has closed without a signal is found out.
 const REFRESH: Duration = Duration::from_secs(1);
 
@@ -60,6 +60,7 @@ impl Driver {
                 biased;
                 key = console.key(|screen| view::draw(&self.app, screen)) => self.app.key(*pressed.insert(key)),
                 event = next_event(&mut self.link) => {
+                    refresh.reset();
                     self.record(&event);
                     self.app.event(event)
                 }

@@ -1,7 +1,6 @@
 //! Updates, decoded, assembled, steered through and drawn. 0xFE separates messages.
 #![no_main]
 
-use ratatui::{buffer::Buffer, layout::Rect};
 use snake_client::{
     app::{App, Key},
     link::{Assembly, Event},
@@ -13,12 +12,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut app =
         App::new(Name::fitted("ada"), &Default::default(), Default::default(), true, true);
     app.join(Target::Solo, Default::default(), false);
-    let mut assembly = Assembly::default();
+    let (mut assembly, mut painter) = (Assembly::default(), view::Painter::new(56, 14, true));
     for message in bytes.split(|&byte| byte == 0xfe) {
         match codec::decode(message).and_then(|update| assembly.take(update)) {
             Ok(Some(snapshot)) => {
                 app.event(Event::Snapshot(Box::new(snapshot)));
-                view::draw(&app, &mut Buffer::empty(Rect::new(0, 0, 56, 14)));
+                painter.paint(|screen| view::draw(&app, screen));
             }
             Ok(None) => {}
             Err(_) => drop(message.first().map(|&key| app.key(Key::Char(key.into())))),

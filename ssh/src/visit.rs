@@ -22,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::keyboard::{ESCAPE_TIME, Keyboard};
 
-/// Columns and rows. Each cell costs the door about 100 bytes.
+/// Columns and rows. Every cell costs the door time at every frame.
 const LARGEST_WINDOW: (u32, u32) = (240, 80);
 /// Keys and resizes. It is under the server's limit on messages, and above any keyboard's repeat.
 const INPUTS: Rate = Rate { burst: 64, interval: Duration::from_millis(16) };

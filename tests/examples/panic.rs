@@ -3,7 +3,7 @@
 fn main() -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(snake_client::terminal::run(async |mut console| {
-        console.key(|screen| screen.set_string(0, 0, "ready", ratatui::style::Style::new())).await;
+        console.key(|screen| screen.line(screen.area, &"ready".into())).await;
         panic!("on purpose");
     }))
 }

@@ -1,13 +1,15 @@
 //! The board, or as much of it as fits around the camera.
 
 use ratatui::{
-    buffer::Buffer,
     layout::{Position, Rect},
     style::{Color, Style},
 };
 use snake_protocol::{BoardSize, Cell, Direction, Phase};
 
-use super::theme::{self, Look, snake_colour};
+use super::{
+    canvas::{Canvas, Pen},
+    theme::{self, Look, snake_colour},
+};
 use crate::{
     app::{Projection, Stage},
     snapshot::{Snake, Snapshot},
@@ -23,7 +25,7 @@ pub fn extent(size: BoardSize) -> (u16, u16) {
 
 /// A window onto the board, with a frame one column or row thick.
 pub struct Camera<'a> {
-    screen: &'a mut Buffer,
+    screen: &'a mut Canvas,
     look: &'static Look,
     area: Rect,
     size: BoardSize,
@@ -33,7 +35,7 @@ pub struct Camera<'a> {
 
 impl<'a> Camera<'a> {
     pub fn new(
-        screen: &'a mut Buffer,
+        screen: &'a mut Canvas,
         area: Rect,
         look: &'static Look,
         size: BoardSize,
@@ -171,9 +173,7 @@ impl<'a> Camera<'a> {
         let links = [None].into_iter().chain(path()).zip(path().skip(1).chain([None]));
         for (cell, (ahead, behind)) in path().flatten().zip(links) {
             let touches = |other: Cell| {
-                let painted = || {
-                    self.screen.cell(self.locate(other)).is_some_and(|it| Some(it.bg) == style.bg)
-                };
+                let painted = || self.screen.pen(self.locate(other)) == Some(style.into());
                 ![ahead, behind].contains(&Some(other)) && self.sees(other) && painted()
             };
             match (touches(Cell::new(cell.x - 1, cell.y)), touches(Cell::new(cell.x, cell.y - 1))) {
@@ -200,8 +200,8 @@ impl<'a> Camera<'a> {
             if self.sees(cell)
                 && self
                     .screen
-                    .cell(self.locate(cell))
-                    .is_some_and(|it| matches!(it.fg, Color::Reset | theme::FAINT))
+                    .pen(self.locate(cell))
+                    .is_some_and(|it| it.ink == 0 || Color::Indexed(it.ink) == theme::FAINT)
             {
                 self.put(cell, arrow, style);
             }
@@ -246,18 +246,17 @@ impl<'a> Camera<'a> {
 
     /// Replaces what is there, style and all. Every character is one column wide.
     fn write(&mut self, at: Position, text: &str, style: Style) {
-        for (x, symbol) in (at.x..).zip(text.chars()) {
-            if let Some(cell) = self
-                .screen
-                .cell_mut((x, at.y))
-                .filter(|_| self.area.contains(Position::new(x, at.y)))
-            {
-                cell.reset();
-                // Plain ground is left plain, which costs the terminal no change of colour.
-                if symbol != ' ' || style.fg != Some(theme::FAINT) {
-                    cell.set_char(symbol).set_style(style);
-                }
-            }
+        let pen = Pen::from(style);
+        for (x, symbol) in
+            (at.x..self.area.right()).zip(text.chars()).filter(|_| at.y < self.area.bottom())
+        {
+            // Plain ground is left plain, which costs the terminal no change of colour.
+            let plain = symbol == ' ' && style.fg == Some(theme::FAINT);
+            self.screen.put(
+                Position::new(x, at.y),
+                symbol,
+                if plain { Pen::default() } else { pen },
+            );
         }
     }
 }

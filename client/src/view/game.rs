@@ -1,16 +1,14 @@
 //! The layout of a game: a line of facts, the board and the scores, and a line of keys.
 
 use ratatui::{
-    buffer::Buffer,
-    layout::{Constraint, Rect},
+    layout::Rect,
     style::Stylize,
     text::{Line, Span},
-    widgets::Widget,
 };
 use snake_protocol::Phase;
 
 use super::{
-    Style,
+    Canvas, Style,
     board::{Camera, extent},
     hints, overview,
     panel::Panel,
@@ -25,11 +23,10 @@ const LEAST_BOARD: u16 = 32;
 /// The scores and the news get this many rows even beside a small board.
 const LEAST_SIDEBAR_ROWS: u16 = 14;
 
-pub fn draw_play(screen: &mut Buffer, play: &Play, style: Style) {
+pub fn draw_play(screen: &mut Canvas, play: &Play, style: Style) {
     let panel = Panel::for_play(play, style);
     let Some(stage) = &play.stage else {
-        let middle = screen.area.centered_vertically(Constraint::Length(1));
-        Line::from("Joining...").fg(theme::MUTED).centered().render(middle, screen);
+        screen.centered(screen.area.height / 2, &Line::from("Joining...").fg(theme::MUTED));
         return panel
             .into_iter()
             .for_each(|panel| panel.draw(screen, screen.area, screen.area.bottom(), None, style));
@@ -51,7 +48,7 @@ pub struct Scene<'a> {
 
 /// `footer` is told whether part of the board is out of sight.
 pub fn draw(
-    screen: &mut Buffer,
+    screen: &mut Canvas,
     scene: Scene,
     style: Style,
     footer: impl FnOnce(bool) -> Line<'static>,
@@ -66,13 +63,17 @@ pub fn draw(
     let (width, height) =
         (whole.0.min((all.width - side) & !1), whole.1.min(all.height.saturating_sub(2)));
     let tallest = if side > 0 { height.max(LEAST_SIDEBAR_ROWS) } else { height };
-    let frame = all.centered(Constraint::Length(width + side), Constraint::Length(tallest + 2));
-    let row = |y| Rect { y, height: 1, ..all }.intersection(all);
+    let frame = Rect::new(0, 0, width + side, tallest + 2).intersection(all);
+    let frame = Rect {
+        x: (all.width - frame.width).div_ceil(2),
+        y: (all.height - frame.height).div_ceil(2),
+        ..frame
+    };
     let board = Rect::new(frame.x, frame.y + 1, width, height).intersection(all);
 
     let mut keep = None;
     if stage.overview {
-        overview::draw(screen, board, style.look(), stage);
+        screen.patch(board, |patch| overview::draw(patch, board, style.look(), stage));
     } else {
         let focus = scene.yours.as_ref().map_or(stage.focus, |yours| yours.body[0]);
         let mut camera = Camera::new(screen, board, style.look(), now.size.0, focus);
@@ -85,10 +86,10 @@ pub fn draw(
             Rect::new(board.right() + gap, board.y, side - gap, frame.height.saturating_sub(2));
         sidebar::draw(screen, area.intersection(all), stage);
     }
-    header(stage, scene.tick_ms, all.width).centered().render(row(frame.y), screen);
+    screen.centered(frame.y, &header(stage, scene.tick_ms, all.width));
     if frame.height > 1 {
         let footer = shorten(footer((width, height) != whole), all.width);
-        footer.centered().render(row(frame.bottom() - 1), screen);
+        screen.centered(frame.bottom() - 1, &footer);
     }
     scene
         .panel

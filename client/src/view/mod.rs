@@ -1,6 +1,7 @@
-//! Drawing. Each function here puts state into a buffer of cells and changes nothing else.
+//! Drawing. Each function here puts state onto a canvas and changes nothing else.
 
 mod board;
+mod canvas;
 mod game;
 mod menu;
 mod overview;
@@ -14,13 +15,12 @@ mod theme;
 use std::time::Duration;
 
 use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
     style::Stylize,
     text::{Line, Span},
 };
 use snake_protocol::Cell;
 
+pub use canvas::Canvas;
 pub use painter::Painter;
 pub use theme::Theme;
 
@@ -47,10 +47,10 @@ impl Style {
     }
 }
 
-pub fn draw(app: &App, screen: &mut Buffer) {
+pub fn draw(app: &App, screen: &mut Canvas) {
     match &app.play {
         Some(play) => game::draw_play(screen, play, app.style()),
-        None => menu::draw(screen, &app.menu, app.style()),
+        None => screen.patch(screen.area, |all| menu::draw(all, &app.menu, app.style())),
     }
 }
 
@@ -61,7 +61,7 @@ pub struct Progress {
     pub paused: bool,
 }
 
-pub fn draw_replay(screen: &mut Buffer, stage: &Stage, progress: &Progress, style: Style) {
+pub fn draw_replay(screen: &mut Canvas, stage: &Stage, progress: &Progress, style: Style) {
     const BAR: usize = 12;
     let Progress { time, length, paused } = *progress;
     let panel = panel::Panel::for_stage(stage, hints(&[("0", "from the start")]));
@@ -85,16 +85,16 @@ pub fn draw_replay(screen: &mut Buffer, stage: &Stage, progress: &Progress, styl
 pub fn board_as_text(stage: &Stage, crash: Option<Cell>, theme: Theme) -> String {
     let size = stage.now.size.0;
     let (width, height) = board::extent(size);
-    let area = Rect::new(0, 0, width, height);
-    let mut screen = Buffer::empty(area);
+    let mut screen = Canvas::new(width, height);
+    let area = screen.area;
     let mut camera =
         board::Camera::new(&mut screen, area, theme.look(false), size, Cell::default());
     camera.draw(stage, None);
     crash.into_iter().for_each(|cell| camera.draw_crash(cell));
     let rows = screen
-        .content
+        .marks
         .chunks(width.into())
-        .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>());
+        .map(|row| row.iter().filter_map(|mark| mark.character()).collect::<String>());
     rows.filter(|row| !row.trim().is_empty()).collect::<Vec<_>>().join("\n")
 }
 
@@ -117,6 +117,9 @@ fn hints(keys: &[(&str, &str)]) -> Line<'static> {
 
 /// Cut or padded to exactly this many columns, whatever the script.
 pub fn fit(text: &str, columns: usize) -> String {
+    if text.is_ascii() {
+        return format!("{text:columns$.columns$}");
+    }
     let (mut fitted, mut left) = (String::new(), columns);
     for grapheme in Span::raw(text).styled_graphemes(ratatui::style::Style::new()) {
         let Some(rest) = left.checked_sub(Span::raw(grapheme.symbol).width()) else { break };

@@ -1,15 +1,14 @@
 //! The boxes that appear over a game: help, a pause, a death, a round's countdown and result.
 
 use ratatui::{
-    buffer::Buffer,
     layout::{Constraint, Rect},
     style::{Color, Stylize},
     text::Line,
-    widgets::{Block, Clear, Padding, Paragraph, Widget},
+    widgets::{Block, Padding, Paragraph, Widget},
 };
 use snake_protocol::{Phase, Standing};
 
-use super::{Style, hints, theme};
+use super::{Canvas, Style, hints, theme};
 use crate::{
     app::{Ending, Play, Stage, verdict},
     link::Trouble,
@@ -148,7 +147,7 @@ impl Panel {
     /// Over the middle of the board, unless that would hide the row `keep`.
     pub fn draw(
         self,
-        screen: &mut Buffer,
+        screen: &mut Canvas,
         board: Rect,
         footer: u16,
         keep: Option<u16>,
@@ -177,10 +176,11 @@ impl Panel {
             .into_iter()
             .filter(|y| (area.y..area.bottom()).contains(y))
         {
-            Clear.render(Rect { y, height: 1, ..all }, screen);
+            screen.patch(Rect { y, height: 1, ..all }, |_| ());
         }
-        Clear.render(area, screen);
         let frame = Block::bordered().border_set(style.look().panel).border_style(self.colour);
-        text.block(frame.padding(Padding::horizontal(1))).render(area, screen);
+        screen.patch(area, |patch| {
+            text.block(frame.padding(Padding::horizontal(1))).render(area, patch)
+        });
     }
 }

@@ -3,16 +3,14 @@
 use std::cmp::Reverse;
 
 use ratatui::{
-    buffer::Buffer,
-    layout::{Constraint, Layout, Rect},
+    layout::Rect,
     style::{Style, Styled, Stylize},
     text::Line,
-    widgets::{Block, Padding, Paragraph, Widget, Wrap},
 };
 use snake_protocol::Player;
 
 use super::{
-    fit,
+    Canvas, fit,
     theme::{self, snake_colour},
 };
 use crate::{app::Stage, snapshot::Snapshot};
@@ -20,7 +18,7 @@ use crate::{app::Stage, snapshot::Snapshot};
 /// The least that is left for the news when there are many players.
 const NEWS_ROWS: u16 = 6;
 
-pub fn draw(screen: &mut Buffer, area: Rect, stage: &Stage) {
+pub fn draw(screen: &mut Canvas, area: Rect, stage: &Stage) {
     let now = &stage.now;
     let rows = usize::from(area.height.saturating_sub(NEWS_ROWS + 3).max(area.height / 2));
     let mut lines = scoreboard(now, area.width.into(), rows);
@@ -36,16 +34,16 @@ pub fn draw(screen: &mut Buffer, area: Rect, stage: &Stage) {
             .then(|| Line::from(format!(" {}", counts.join(", "))).fg(theme::MUTED)),
     );
 
-    let heights = [Constraint::Length(lines.len() as u16 + 1), Constraint::Fill(1)];
-    let [scores, news] = Layout::vertical(heights).areas(area);
-    Paragraph::new(lines).render(scores, screen);
-    let style = |age| if age == 0 { Style::new() } else { Style::new().fg(theme::MUTED) };
-    let items = stage.news.iter().zip(0..).map(|((_, text), age)| Line::styled(text, style(age)));
-    let margin = Block::new().padding(Padding::left(1));
-    Paragraph::new(items.collect::<Vec<_>>())
-        .wrap(Wrap { trim: true })
-        .block(margin)
-        .render(news, screen);
+    lines.push(Line::default());
+    for (age, (_, text)) in stage.news.iter().enumerate() {
+        let style = if age == 0 { Style::new() } else { Style::new().fg(theme::MUTED) };
+        let wrapped = textwrap::wrap(text, usize::from(area.width.saturating_sub(1)));
+        if lines.len() + wrapped.len() > area.height.into() {
+            break;
+        }
+        lines.extend(wrapped.iter().map(|part| Line::styled(format!(" {part}"), style)));
+    }
+    area.rows().zip(&lines).for_each(|(row, line)| screen.line(row, line));
 }
 
 /// A heading and at most `rows` players, best first. Your own row is always among them.

@@ -131,7 +131,7 @@ fn sending_only_changes_gives_the_same_screen_as_drawing_afresh() {
     }
     let mut painter = Painter::new(80, 24, true);
     let [_, unchanged] = [(); 2].map(|()| painter.paint(|screen| draw(&apps[1], screen)));
-    assert_eq!(unchanged, b"\x1b[m");
+    assert_eq!(unchanged, b"");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bytes::{Bytes, BytesMut};
+use bytes::Bytes;
 use snake_protocol::{Frame, Personal, Player, PlayerId, SnakeFrame, Status, Update, codec};
 
 use super::Room;
@@ -59,19 +59,13 @@ impl Feed {
         if self.changed <= knows {
             return self.frame.bytes.clone();
         }
-        let mut out = BytesMut::with_capacity(4 * self.frame.bytes.len());
         let personal = self.personal.get(&cursor.id).cloned().unwrap_or_default();
-        if personal != cursor.personal {
-            cursor.personal = personal.clone();
-            out.extend_from_slice(&codec::encode(&Update::Personal(personal)));
-        }
+        let changed = std::mem::replace(&mut cursor.personal, personal.clone()) != personal;
+        let personal = changed.then(|| codec::encode(&Update::Personal(personal)));
         let parts = self.parts.iter().map(|(_, entry)| entry).filter(|part| part.number > knows);
         let events = self.events.range(self.events.partition_point(|event| event.number <= seen)..);
-        parts
-            .chain(events)
-            .chain([&self.frame])
-            .for_each(|entry| out.extend_from_slice(&entry.bytes));
-        out.freeze()
+        let shared = parts.chain(events).chain([&self.frame]).map(|entry| &entry.bytes[..]);
+        personal.as_deref().into_iter().chain(shared).collect::<Vec<_>>().concat().into()
     }
 
     fn write(

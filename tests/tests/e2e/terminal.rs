@@ -102,7 +102,7 @@ fn it_survives_shrinking_to_one_cell_and_back() {
     for (cols, rows) in [(30, 10), (1, 1), (200, 60), (2, 40)] {
         let before = pty.reads().len();
         pty.resize(cols, rows);
-        eventually(|| (pty.reads().len() > before + 2).then_some(()).ok_or("no redraw".into()));
+        eventually(|| (pty.reads().len() > before + 1).then_some(()).ok_or("no redraw".into()));
     }
     pty.resize(80, 24);
     pty.shows("arrows/wasd steer   p pause");
