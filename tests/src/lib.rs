@@ -7,6 +7,7 @@
 pub mod lag;
 pub mod peer;
 pub mod programs;
+#[cfg(unix)]
 pub mod pty;
 pub mod traffic;
 

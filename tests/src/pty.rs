@@ -38,13 +38,8 @@ fn size(cols: u16, rows: u16) -> (PtySize, NonZeroU16, NonZeroU16) {
 
 /// Raw mode, echo and the rest.
 fn settings(master: &dyn MasterPty) -> String {
-    #[cfg(unix)]
-    return format!(
-        "{:?}",
-        master.get_termios().map(|it| (it.input_flags, it.output_flags, it.local_flags))
-    );
-    #[cfg(not(unix))]
-    return format!("{:?}", master.get_size().is_ok());
+    let termios = master.get_termios().unwrap();
+    format!("{:?}", (termios.input_flags, termios.output_flags, termios.local_flags))
 }
 
 impl Pty {

@@ -4,6 +4,7 @@ mod database;
 pub mod gamestate;
 mod saved;
 mod scores;
+mod turn;
 
 pub(crate) use saved::SavedGames;
 pub(crate) use scores::Scores;

@@ -10,16 +10,16 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{
-    Command, Death, Direction, Frame, Name, Personal, Player, PlayerId, Reason, Refusal, RoomInfo,
-    Settings, Token, Turn, Update, require,
-};
+use snake_protocol::{Command, Reason, Refusal, Token, Update};
 use tokio::{sync::Mutex, task::spawn_blocking};
 
-use super::gamestate::{self, SEAT};
+use super::{
+    gamestate,
+    turn::{introduce, picture, play},
+};
 use crate::{
     Config,
-    game::{Crash, Game},
+    game::Game,
     net::{Rate, Throttle},
 };
 
@@ -31,7 +31,6 @@ const MAX_GAMES: usize = 10_000;
 const NEW_GAMES: Rate = Rate { burst: 16, interval: Duration::from_millis(60_000 / 16) };
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 const SWEEP_EVERY: Duration = Duration::from_hours(1);
-const YOU: PlayerId = PlayerId(1);
 
 pub struct SavedGames {
     /// Locked for each command, so that a crowd waits here rather than on a thread each.
@@ -202,65 +201,6 @@ fn delete(folder: &Path) -> io::Result<()> {
     // The game is over whether or not this works. A folder with someone's copy in it stays.
     let _ = fs::remove_dir(folder);
     Ok(())
-}
-
-/// Makes a move. If it ends the game, gives the position before it and how it ended.
-fn play(game: &mut Game, direction: Direction) -> Result<Vec<Update>, Refusal> {
-    let neck = game.snakes()[&SEAT].would_reverse(game.board(), direction);
-    require!(
-        !neck,
-        "the snake cannot move {direction}, back into its own neck; choose another way"
-    );
-    let before = picture(game);
-    game.steer(SEAT, Turn::next_tick(direction));
-    let report = game.step();
-    let (ending, score) = match (report.crashes.first(), report.finish) {
-        (Some(&Crash { cause, at, score, .. }), _) => {
-            (Update::Death(Death { id: YOU, name: player(), cause, by: None, at, score }), score)
-        }
-        (None, Some(finish)) => (Update::Outcome(Some(YOU)), finish.scores[0].1),
-        (None, None) => return Ok(Vec::new()),
-    };
-    let personal = Update::Personal(Personal { last_score: Some(score), ..Personal::default() });
-    Ok(before.into_iter().chain([ending, personal]).collect())
-}
-
-fn player() -> Name {
-    Name::fitted("you")
-}
-
-fn introduce(game: &Game) -> [Update; 3] {
-    let size = game.board().size;
-    let settings = Settings {
-        mode: game.mode(),
-        size,
-        seats: 1,
-        bots: 0,
-        tick_ms: 0,
-        wrap: false,
-        solo: true,
-    };
-    let you = Player {
-        seat: SEAT,
-        id: YOU,
-        name: player(),
-        bot: false,
-        away: false,
-        ping_ms: None,
-        wins: 0,
-    };
-    [
-        Update::Welcome { id: YOU, token: Token([0; 16]) },
-        Update::Room(RoomInfo::new(Name::fitted("turn-based"), &settings, true)),
-        Update::Roster(vec![you]),
-    ]
-}
-
-fn picture(game: &Game) -> [Update; 2] {
-    let snakes =
-        game.snakes().iter().map(|(&seat, snake)| snake.frame(seat, game.board())).collect();
-    let frame = Frame { tick: game.tick(), snakes, fruit: game.fruit().to_vec() };
-    [Update::Stones(game.stones().to_vec()), Update::Frame(frame)]
 }
 
 #[cfg(test)]

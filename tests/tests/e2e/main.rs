@@ -20,7 +20,9 @@ mod turn_based;
 use std::io::Write;
 
 use serde_json::{Value, json};
-use snake_tests::{eventually, programs::*, pty::Pty};
+#[cfg(unix)]
+use snake_tests::pty::Pty;
+use snake_tests::{eventually, programs::*};
 
 /// A terminal running `snake-client` with these flags.
 #[cfg(unix)]
