@@ -37,7 +37,9 @@ pub fn draw(screen: &mut Canvas, area: Rect, stage: &Stage) {
     lines.push(Line::default());
     for (age, (_, text)) in stage.news.iter().enumerate() {
         let style = if age == 0 { Style::new() } else { Style::new().fg(theme::MUTED) };
-        let wrapped = textwrap::wrap(text, usize::from(area.width.saturating_sub(1)));
+        let width = textwrap::Options::new(area.width.saturating_sub(1).into());
+        let wrapped =
+            textwrap::wrap(text, width.word_splitter(textwrap::WordSplitter::NoHyphenation));
         if lines.len() + wrapped.len() > area.height.into() {
             break;
         }
