@@ -33,14 +33,21 @@ impl FromStr for Address {
             port != 0 && !host.is_empty() && host.chars().all(plausible),
             "write a server as HOST or HOST:PORT, with a port from 1 to 65535"
         );
-        Ok(Self { host: host.into(), port })
+        Ok(Self {
+            host: host.into(),
+            port,
+        })
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { host, port } = self;
-        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+        if host.contains(':') {
+            write!(f, "[{host}]:{port}")
+        } else {
+            write!(f, "{host}:{port}")
+        }
     }
 }
 
@@ -50,8 +57,12 @@ pub fn parse_ip(text: &str) -> Result<IpAddr, Invalid> {
     if text.eq_ignore_ascii_case("localhost") {
         return Ok(Ipv4Addr::LOCALHOST.into());
     }
-    let bare = text.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(text);
-    bare.parse().map_err(|_| Invalid("give an IP address without a port, such as 127.0.0.1".into()))
+    let bare = text
+        .strip_prefix('[')
+        .and_then(|it| it.strip_suffix(']'))
+        .unwrap_or(text);
+    bare.parse()
+        .map_err(|_| Invalid("give an IP address without a port, such as 127.0.0.1".into()))
 }
 
 #[cfg(test)]
@@ -71,7 +82,15 @@ mod tests {
         ] {
             assert_eq!(typed.parse::<Address>().unwrap().to_string(), meant);
         }
-        for typed in ["", ":81", "host:", "host:0", "host:65536", "http://host:81", "a b"] {
+        for typed in [
+            "",
+            ":81",
+            "host:",
+            "host:0",
+            "host:65536",
+            "http://host:81",
+            "a b",
+        ] {
             assert!(typed.parse::<Address>().is_err(), "{typed:?}");
         }
     }

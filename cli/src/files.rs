@@ -13,7 +13,9 @@ use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 /// The folder given, or else the platform's place for an application's data.
 pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
     let usual = || choose_native_strategy().map(|it| it.data_dir().join("snake"));
-    given.map_or_else(usual, Ok).context("there is no home folder to keep data in; give --data-dir")
+    given
+        .map_or_else(usual, Ok)
+        .context("there is no home folder to keep data in; give --data-dir")
 }
 
 pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {

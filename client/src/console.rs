@@ -46,8 +46,17 @@ impl Console {
         let (output, frames) = mpsc::channel(1);
         let painter = Painter::new(cols, rows, colour);
         (
-            Self { input, output, painter, written: Instant::now(), suspend: None },
-            Plug { input: keys, output: frames },
+            Self {
+                input,
+                output,
+                painter,
+                written: Instant::now(),
+                suspend: None,
+            },
+            Plug {
+                input: keys,
+                output: frames,
+            },
         )
     }
 

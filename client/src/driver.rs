@@ -40,11 +40,21 @@ impl Driver {
     ) -> anyhow::Result<Self> {
         let link = match flags.target(endpoint.address().is_some()) {
             Some(room) => Some(
-                Link::open(endpoint.clone(), app.join(room, flags.wishes, flags.spectate)).await?,
+                Link::open(
+                    endpoint.clone(),
+                    app.join(room, flags.wishes, flags.spectate),
+                )
+                .await?,
             ),
             None => None,
         };
-        Ok(Self { app, endpoint, link, preferences: None, recorder: None })
+        Ok(Self {
+            app,
+            endpoint,
+            link,
+            preferences: None,
+            recorder: None,
+        })
     }
 
     /// Until the player quits. Gives what is to be printed then.
@@ -98,14 +108,18 @@ impl Driver {
                     let leaving = tokio::spawn(async move { leave(link).await });
                     // Asked afterwards, so that the run just left is among them.
                     scores = Some(
-                        leaving.then(|_| async move { endpoint.ask(Ask::Scores).await }).boxed(),
+                        leaving
+                            .then(|_| async move { endpoint.ask(Ask::Scores).await })
+                            .boxed(),
                     );
                     joining = None;
                     refresh.reset_immediately();
                 }
                 Some(Effect::Remember(choice)) => {
-                    let saved =
-                        self.preferences.as_ref().map_or(Ok(()), |file| file.remember(choice));
+                    let saved = self
+                        .preferences
+                        .as_ref()
+                        .map_or(Ok(()), |file| file.remember(choice));
                     self.report(saved);
                 }
                 Some(Effect::Quit(result)) => {
@@ -128,13 +142,16 @@ impl Driver {
         if let (Event::Snapshot(snapshot), Some(recorder)) = (event, &mut self.recorder)
             && recorder.stopped_at(snapshot)
         {
-            self.app.say("The recording has stopped: its file cannot be written".into());
+            self.app
+                .say("The recording has stopped: its file cannot be written".into());
         }
     }
 
     /// Puts an error on the screen.
     fn report<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        result.map_err(|error| self.app.say(format!("{error:#}"))).ok()
+        result
+            .map_err(|error| self.app.say(format!("{error:#}")))
+            .ok()
     }
 }
 
@@ -153,7 +170,9 @@ async fn leave(link: Option<Link>) {
 
 /// The task's result, which empties its slot; or never, if there is no task.
 async fn finish<T>(slot: &mut Task<T>) -> anyhow::Result<T> {
-    let Some(task) = slot else { return pending().await };
+    let Some(task) = slot else {
+        return pending().await;
+    };
     let result = task.await;
     *slot = None;
     result

@@ -37,7 +37,10 @@ impl PlayFlags {
     pub fn target(&self, online: bool) -> Option<Target> {
         match &self.room {
             _ if self.solo => Some(Target::Solo),
-            Some(name) => Some(Target::Shared { name: name.clone(), private: self.private }),
+            Some(name) => Some(Target::Shared {
+                name: name.clone(),
+                private: self.private,
+            }),
             None if online => Some(Target::public(MAIN_ROOM)),
             None => self.spectate.then(|| Target::public("offline")),
         }

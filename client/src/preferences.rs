@@ -46,7 +46,10 @@ impl PreferenceFile {
                 bytes => bytes?,
             };
             let stored: Stored = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
-            ensure!(stored.version <= VERSION, "it is from a newer version of Snake");
+            ensure!(
+                stored.version <= VERSION,
+                "it is from a newer version of Snake"
+            );
             Ok(stored.preferences)
         };
         read().with_context(|| format!("cannot read {}", self.0.display()))
@@ -61,7 +64,10 @@ impl PreferenceFile {
             wrap: new.wrap.or(old.wrap),
             theme: new.theme.or(old.theme),
         };
-        let text = serde_json::to_string_pretty(&Stored { version: VERSION, preferences })? + "\n";
+        let text = serde_json::to_string_pretty(&Stored {
+            version: VERSION,
+            preferences,
+        })? + "\n";
         snake_cli::replace_file(&self.0, &text)
             .with_context(|| format!("cannot write {}", self.0.display()))
     }

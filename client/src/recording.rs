@@ -31,25 +31,40 @@ impl Recorder {
             ErrorKind::AlreadyExists => {
                 anyhow!("{} already exists; record to another file", path.display())
             }
-            _ => anyhow!("cannot create {} ({error}); record to another file", path.display()),
+            _ => anyhow!(
+                "cannot create {} ({error}); record to another file",
+                path.display()
+            ),
         })?;
         let (lines, queue) = mpsc::sync_channel::<String>(BACKLOG);
         let writer = thread::spawn(move || {
-            queue.iter().try_for_each(|line| file.write_all(line.as_bytes()))
+            queue
+                .iter()
+                .try_for_each(|line| file.write_all(line.as_bytes()))
         });
-        Ok(Self { path: path.into(), lines: Some(lines), writer, empty: true })
+        Ok(Self {
+            path: path.into(),
+            lines: Some(lines),
+            writer,
+            empty: true,
+        })
     }
 
     /// Records a snapshot. True if this is the one at which the recording had to stop.
     pub fn stopped_at(&mut self, snapshot: &Snapshot) -> bool {
         self.empty = false;
-        self.lines.take_if(|lines| lines.try_send(snapshot.line()).is_err()).is_some()
+        self.lines
+            .take_if(|lines| lines.try_send(snapshot.line()).is_err())
+            .is_some()
     }
 
     /// A file with nothing in it is removed, so that it is not in the way of the next try.
     pub fn finish(self) -> anyhow::Result<()> {
         let kept_up = self.lines.map(drop).is_some();
-        let written = self.writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let written = self
+            .writer
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         let cut_short = format!("the recording in {} is cut short", self.path.display());
         written.context(cut_short.clone())?;
         ensure!(kept_up, "{cut_short}: the disk did not keep up");
@@ -72,7 +87,11 @@ impl Recording {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let unreadable = || format!("cannot read {}", path.display());
         let file = BufReader::with_capacity(1 << 16, File::open(path).with_context(unreadable)?);
-        let mut recording = Self { path: path.into(), file, frames: Vec::new() };
+        let mut recording = Self {
+            path: path.into(),
+            file,
+            frames: Vec::new(),
+        };
         let (mut offset, mut whole) = (0, true);
         for number in 1.. {
             let line = recording.read_line().with_context(unreadable)?;
@@ -111,19 +130,32 @@ impl Recording {
 
     pub fn frame(&mut self, index: usize) -> anyhow::Result<Snapshot> {
         let (offset, number) = self.frames[index];
-        let line = self.file.seek(SeekFrom::Start(offset)).and_then(|_| self.read_line());
-        let snapshot = line.map_err(anyhow::Error::from).and_then(|line| parse(&line));
+        let line = self
+            .file
+            .seek(SeekFrom::Start(offset))
+            .and_then(|_| self.read_line());
+        let snapshot = line
+            .map_err(anyhow::Error::from)
+            .and_then(|line| parse(&line));
         snapshot.with_context(|| format!("line {number} of {} is damaged", self.path.display()))
     }
 
     fn read_line(&mut self) -> io::Result<Vec<u8>> {
         let mut line = Vec::new();
-        self.file.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).map(|_| line)
+        self.file
+            .by_ref()
+            .take(MAX_LINE)
+            .read_until(b'\n', &mut line)
+            .map(|_| line)
     }
 }
 
 fn parse(line: &[u8]) -> anyhow::Result<Snapshot> {
     let (text, encoding, _) = encoding_rs::UTF_8.decode(line);
-    ensure!(encoding == encoding_rs::UTF_8, "it is saved as {}, not UTF-8", encoding.name());
+    ensure!(
+        encoding == encoding_rs::UTF_8,
+        "it is saved as {}, not UTF-8",
+        encoding.name()
+    );
     Ok(serde_json::from_str::<Snapshot>(&text)?.checked()?)
 }

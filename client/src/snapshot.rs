@@ -101,7 +101,11 @@ impl From<Size> for RowsAndCols {
 }
 
 fn without_point_zero<S: Serializer>(number: &f64, to: S) -> Result<S::Ok, S::Error> {
-    if number.fract() == 0.0 { to.serialize_u64(*number as u64) } else { to.serialize_f64(*number) }
+    if number.fract() == 0.0 {
+        to.serialize_u64(*number as u64)
+    } else {
+        to.serialize_f64(*number)
+    }
 }
 
 impl Snapshot {
@@ -110,13 +114,22 @@ impl Snapshot {
         let size = self.size.0;
         let bodies = self.snakes.iter().flat_map(|snake| &snake.body);
         let mut cells = bodies.chain(&self.fruit).chain(self.stones.iter());
-        require!(cells.all(|&cell| size.contains(cell)), "something is off the board");
+        require!(
+            cells.all(|&cell| size.contains(cell)),
+            "something is off the board"
+        );
         require!(
             self.deaths.iter().all(|it| size.depth(it.at) >= -1),
             "a crash is beyond the walls"
         );
-        require!(self.snakes.iter().all(|snake| !snake.body.is_empty()), "a snake has no head");
-        require!((0.0..=60_000.0).contains(&self.period_ms), "the period is out of range");
+        require!(
+            self.snakes.iter().all(|snake| !snake.body.is_empty()),
+            "a snake has no head"
+        );
+        require!(
+            (0.0..=60_000.0).contains(&self.period_ms),
+            "the period is out of range"
+        );
         Ok(self)
     }
 
@@ -126,7 +139,10 @@ impl Snapshot {
     }
 
     pub fn board(&self) -> Board {
-        Board { size: self.size.0, wrap: self.wrap }
+        Board {
+            size: self.size.0,
+            wrap: self.wrap,
+        }
     }
 
     pub fn period(&self) -> Duration {
@@ -153,7 +169,11 @@ impl Snapshot {
         let seated = self.players.iter().map(|it| (it.id, &it.name));
         let alive = self.snakes.iter().map(|it| (it.id, &it.name));
         let dead = self.deaths.iter().map(|it| (it.id, &it.name));
-        seated.chain(alive).chain(dead).find(|it| it.0 == id).map(|it| it.1)
+        seated
+            .chain(alive)
+            .chain(dead)
+            .find(|it| it.0 == id)
+            .map(|it| it.1)
     }
 
     /// Whether a round has just been decided, or the board filled.

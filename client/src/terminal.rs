@@ -83,10 +83,12 @@ pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> 
             }
         }
     });
-    let writer =
-        thread::spawn(
-            move || while output.blocking_recv().is_some_and(|frame| write(&frame).is_ok()) {},
-        );
+    let writer = thread::spawn(move || {
+        while output
+            .blocking_recv()
+            .is_some_and(|frame| write(&frame).is_ok())
+        {}
+    });
 
     let result = screens(console).await;
     let _ = writer.join();
@@ -129,7 +131,9 @@ fn translate(event: Event) -> Option<Input> {
         return Some(Input::Resize { cols, rows });
     }
     // Windows reports releases as well.
-    let KeyEvent { code, modifiers, .. } = event.as_key_event().filter(|key| !key.is_release())?;
+    let KeyEvent {
+        code, modifiers, ..
+    } = event.as_key_event().filter(|key| !key.is_release())?;
     let key = match code {
         KeyCode::Char(letter) if modifiers == KeyModifiers::CONTROL => Key::with_control(letter)?,
         KeyCode::Char(letter) => Key::Char(letter),

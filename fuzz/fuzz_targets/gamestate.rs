@@ -12,7 +12,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         game.step();
         if !game.snakes().is_empty() {
             let saved = render(&game).expect("a game can be written");
-            assert_eq!(parse(saved.as_bytes()).map(|again| again.position()), Ok(game.position()));
+            assert_eq!(
+                parse(saved.as_bytes()).map(|again| again.position()),
+                Ok(game.position())
+            );
         }
     }
 });

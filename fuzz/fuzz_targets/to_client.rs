@@ -9,8 +9,13 @@ use snake_client::{
 use snake_protocol::{Name, Target, codec};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut app =
-        App::new(Name::fitted("ada"), &Default::default(), Default::default(), true, true);
+    let mut app = App::new(
+        Name::fitted("ada"),
+        &Default::default(),
+        Default::default(),
+        true,
+        true,
+    );
     app.join(Target::Solo, Default::default(), false);
     let (mut assembly, mut painter) = (Assembly::default(), view::Painter::new(56, 14, true));
     for message in bytes.split(|&byte| byte == 0xfe) {

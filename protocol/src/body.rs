@@ -17,7 +17,11 @@ pub struct Body {
 impl Body {
     /// Packs a connected body whose only repeated segments are at its tail.
     pub fn pack(board: Board, head: Cell, rest: impl Iterator<Item = Cell>) -> Self {
-        let mut body = Self { head, steps: vec![0], stacked: 0 };
+        let mut body = Self {
+            head,
+            steps: vec![0],
+            stacked: 0,
+        };
         let (mut from, mut groups) = (head, 1);
         for to in rest {
             match board.direction(from, to) {
@@ -50,11 +54,16 @@ impl Body {
             cells.push(cell);
         }
         cells.resize(self.length(), cell);
-        require!(cells.iter().all(|&cell| board.size.contains(cell)), "a snake is off the board");
+        require!(
+            cells.iter().all(|&cell| board.size.contains(cell)),
+            "a snake is off the board"
+        );
         Ok(cells)
     }
 
     fn cells(&self) -> usize {
-        self.steps.first().map_or(1, |first| self.steps.len() * 4 - usize::from(first & 3))
+        self.steps
+            .first()
+            .map_or(1, |first| self.steps.len() * 4 - usize::from(first & 3))
     }
 }

@@ -65,10 +65,16 @@ pub struct Greeting {
 }
 
 impl Greeting {
-    pub const HELLO: Self = Self { version: VERSION, refusal: None };
+    pub const HELLO: Self = Self {
+        version: VERSION,
+        refusal: None,
+    };
 
     pub fn refuse(why: impl std::fmt::Display) -> Self {
-        Self { version: VERSION, refusal: Some(Text::new(why)) }
+        Self {
+            version: VERSION,
+            refusal: Some(Text::new(why)),
+        }
     }
 
     pub fn encode(&self) -> Bytes {
@@ -81,6 +87,9 @@ impl Greeting {
     pub fn decode(body: &[u8]) -> Option<Self> {
         let (version, refusal) = body.strip_prefix(MAGIC)?.split_first_chunk()?;
         let refusal = (!refusal.is_empty()).then(|| Text::new(String::from_utf8_lossy(refusal)));
-        Some(Self { version: u16::from_be_bytes(*version), refusal })
+        Some(Self {
+            version: u16::from_be_bytes(*version),
+            refusal,
+        })
     }
 }

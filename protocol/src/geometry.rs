@@ -119,7 +119,8 @@ impl BoardSize {
     /// Where `cell` comes in [`Self::cells`].
     #[inline]
     pub fn index(self, cell: Cell) -> Option<usize> {
-        self.contains(cell).then(|| cell.y as usize * usize::from(self.cols) + cell.x as usize)
+        self.contains(cell)
+            .then(|| cell.y as usize * usize::from(self.cols) + cell.x as usize)
     }
 
     /// Every cell, row by row.
@@ -134,8 +135,14 @@ impl TryFrom<(u16, u16)> for BoardSize {
     fn try_from((rows, cols): (u16, u16)) -> Result<Self, Invalid> {
         let (min, max) = (u16::from(MIN_SIDE), u16::from(HOST_ROOM.side));
         let fits = |side| (min..=max).contains(&side);
-        require!(fits(rows) && fits(cols), "a board is from {min}x{min} to {max}x{max}");
-        Ok(Self { rows: rows as u8, cols: cols as u8 })
+        require!(
+            fits(rows) && fits(cols),
+            "a board is from {min}x{min} to {max}x{max}"
+        );
+        Ok(Self {
+            rows: rows as u8,
+            cols: cols as u8,
+        })
     }
 }
 
@@ -182,7 +189,10 @@ impl Board {
     pub fn shift(self, from: Cell, right: i16, down: i16) -> Cell {
         let to = Cell::new(from.x.saturating_add(right), from.y.saturating_add(down));
         if self.wrap && !self.size.contains(to) {
-            return Cell::new(to.x.rem_euclid(self.size.cols()), to.y.rem_euclid(self.size.rows()));
+            return Cell::new(
+                to.x.rem_euclid(self.size.cols()),
+                to.y.rem_euclid(self.size.rows()),
+            );
         }
         to
     }
@@ -195,13 +205,20 @@ impl Board {
     /// The step that leads from one cell to the other, if they are neighbours.
     #[inline]
     pub fn direction(self, from: Cell, to: Cell) -> Option<Direction> {
-        Direction::ALL.into_iter().find(|&direction| self.step(from, direction) == to)
+        Direction::ALL
+            .into_iter()
+            .find(|&direction| self.step(from, direction) == to)
     }
 
     /// The fewest steps between two cells of an empty board.
     pub fn distance(self, a: Cell, b: Cell) -> u16 {
-        let along =
-            |gap: u16, side: u8| if self.wrap { gap.min(gap.abs_diff(side.into())) } else { gap };
+        let along = |gap: u16, side: u8| {
+            if self.wrap {
+                gap.min(gap.abs_diff(side.into()))
+            } else {
+                gap
+            }
+        };
         along(a.x.abs_diff(b.x), self.size.cols) + along(a.y.abs_diff(b.y), self.size.rows)
     }
 }
@@ -216,7 +233,13 @@ mod tests {
             assert_eq!(text.parse(), Ok(BoardSize::of(15, 30)), "{text:?}");
         }
         for text in ["", "15", "15x", "ax9", "-5x9", "9x9x9"] {
-            assert!(text.parse::<BoardSize>().unwrap_err().0.contains("ROWSxCOLS"), "{text:?}");
+            assert!(
+                text.parse::<BoardSize>()
+                    .unwrap_err()
+                    .0
+                    .contains("ROWSxCOLS"),
+                "{text:?}"
+            );
         }
     }
 
@@ -224,17 +247,32 @@ mod tests {
     fn sizes_stop_at_their_limits() {
         assert_eq!("4x250".parse(), Ok(BoardSize::of(4, 250)));
         for text in ["3x4", "4x3", "251x4", "4x251", "65540x10"] {
-            assert!(text.parse::<BoardSize>().unwrap_err().0.contains("4x4 to 250x250"), "{text}");
+            assert!(
+                text.parse::<BoardSize>()
+                    .unwrap_err()
+                    .0
+                    .contains("4x4 to 250x250"),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn wrapping_joins_the_edges() {
-        let walled = Board { size: BoardSize::of(4, 6), wrap: false };
-        let open = Board { wrap: true, ..walled };
+        let walled = Board {
+            size: BoardSize::of(4, 6),
+            wrap: false,
+        };
+        let open = Board {
+            wrap: true,
+            ..walled
+        };
         let (corner, far) = (Cell::new(0, 0), Cell::new(5, 3));
         assert_eq!(walled.step(corner, Direction::Left), Cell::new(-1, 0));
         assert_eq!(open.step(corner, Direction::Left), Cell::new(5, 0));
-        assert_eq!((walled.distance(corner, far), open.distance(corner, far)), (8, 2));
+        assert_eq!(
+            (walled.distance(corner, far), open.distance(corner, far)),
+            (8, 2)
+        );
     }
 }

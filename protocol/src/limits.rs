@@ -47,8 +47,12 @@ pub struct RoomLimits {
 }
 
 /// For `main`, and any room of an embedded server.
-pub const HOST_ROOM: RoomLimits =
-    RoomLimits { scope: "", side: 250, seats: 500, tick_ms: 10..=1000 };
+pub const HOST_ROOM: RoomLimits = RoomLimits {
+    scope: "",
+    side: 250,
+    seats: 500,
+    tick_ms: 10..=1000,
+};
 /// For a room made over the network.
 pub const GUEST_ROOM: RoomLimits = RoomLimits {
     scope: " in a room that a client makes",

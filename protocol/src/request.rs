@@ -53,13 +53,20 @@ pub enum Target {
 
 impl Target {
     pub fn public(name: &str) -> Self {
-        Self::Shared { name: Name::fitted(name), private: false }
+        Self::Shared {
+            name: Name::fitted(name),
+            private: false,
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
-    New { mode: Mode, size: BoardSize, seed: Option<u64> },
+    New {
+        mode: Mode,
+        size: BoardSize,
+        seed: Option<u64>,
+    },
     Move(Direction),
     Look,
     End,

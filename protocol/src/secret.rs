@@ -17,7 +17,9 @@ impl Token {
     }
 
     pub fn from_hex(text: &str) -> Option<Self> {
-        let number = u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32)?;
+        let number = u128::from_str_radix(text, 16)
+            .ok()
+            .filter(|_| text.len() == 32)?;
         Some(Self(number.to_be_bytes()))
     }
 }

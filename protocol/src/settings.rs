@@ -63,7 +63,12 @@ impl Wishes {
         let mode = self.mode.unwrap_or_default();
         let size = self.size.unwrap_or(Settings::DEFAULT_SIZE);
         let tick_ms = self.tick_ms.unwrap_or(Settings::DEFAULT_TICK_MS);
-        let RoomLimits { scope, side, tick_ms: ref ticks, .. } = *limits;
+        let RoomLimits {
+            scope,
+            side,
+            tick_ms: ref ticks,
+            ..
+        } = *limits;
         require!(
             size.rows().max(size.cols()) <= side.into(),
             "--size is at most {side}x{side}{scope}"
@@ -77,11 +82,16 @@ impl Wishes {
 
         let royale = mode == Mode::Royale;
         let most = limits.seats.min((size.area() / CELLS_PER_SEAT) as u16);
-        let bots = self.bots.unwrap_or(if solo && royale { 3.min(most - 1) } else { 0 });
+        let bots = self
+            .bots
+            .unwrap_or(if solo && royale { 3.min(most - 1) } else { 0 });
         let seats = match self.seats {
             _ if solo => bots.saturating_add(1).min(most),
             Some(seats) => seats,
-            None => bots.saturating_add(1).max(Settings::DEFAULT_SEATS).min(most),
+            None => bots
+                .saturating_add(1)
+                .max(Settings::DEFAULT_SEATS)
+                .min(most),
         };
         require!(
             (1..=most).contains(&seats),
@@ -92,12 +102,23 @@ impl Wishes {
             bots <= room_for,
             "--bots is at most {room_for} with these seats on a {size} board"
         );
-        require!(!(royale && self.wrap), "royale needs its walls; leave out --wrap");
+        require!(
+            !(royale && self.wrap),
+            "royale needs its walls; leave out --wrap"
+        );
         require!(
             !royale || seats > 1,
             "royale needs two snakes; make room for a second with --bots, --seats or --size"
         );
-        Ok(Settings { mode, size, seats, bots, tick_ms, wrap: self.wrap, solo })
+        Ok(Settings {
+            mode,
+            size,
+            seats,
+            bots,
+            tick_ms,
+            wrap: self.wrap,
+            solo,
+        })
     }
 }
 
@@ -119,7 +140,10 @@ impl Settings {
     pub const DEFAULT_TICK_MS: u16 = 100;
 
     pub fn board(&self) -> Board {
-        Board { size: self.size, wrap: self.wrap }
+        Board {
+            size: self.size,
+            wrap: self.wrap,
+        }
     }
 
     pub fn tick(&self) -> Duration {
@@ -156,7 +180,9 @@ mod tests {
             (&GUEST_ROOM, 100, 33, 50, Some("--seats")),
             (&GUEST_ROOM, 100, 32, 49, Some("--tick-ms")),
         ] {
-            let error = wishes(side, Some(seats), tick_ms).settle(limits, false).err();
+            let error = wishes(side, Some(seats), tick_ms)
+                .settle(limits, false)
+                .err();
             let flag = error.as_ref().and_then(|error| error.0.split(' ').next());
             assert_eq!(flag, refusal, "{side} {seats} {tick_ms}");
         }
@@ -165,16 +191,42 @@ mod tests {
     #[test]
     fn default_seats_shrink_to_the_board_and_grow_for_bots() {
         let seats = |wishes: Wishes| wishes.settle(&HOST_ROOM, false).unwrap().seats;
-        assert_eq!([4, 8, 20].map(|side| seats(wishes(side, None, 100))), [1, 4, 8]);
-        assert_eq!(seats(Wishes { bots: Some(12), ..Wishes::default() }), 13);
+        assert_eq!(
+            [4, 8, 20].map(|side| seats(wishes(side, None, 100))),
+            [1, 4, 8]
+        );
+        assert_eq!(
+            seats(Wishes {
+                bots: Some(12),
+                ..Wishes::default()
+            }),
+            13
+        );
     }
 
     #[test]
     fn royale_has_walls_and_rivals() {
-        let royale = Wishes { mode: Some(Mode::Royale), ..Wishes::default() };
+        let royale = Wishes {
+            mode: Some(Mode::Royale),
+            ..Wishes::default()
+        };
         let solo = royale.settle(&HOST_ROOM, true).unwrap();
         assert_eq!((solo.bots, solo.seats), (3, 4));
-        assert!(Wishes { wrap: true, ..royale }.settle(&HOST_ROOM, false).is_err());
-        assert!(Wishes { bots: Some(0), ..royale }.settle(&HOST_ROOM, true).is_err());
+        assert!(
+            Wishes {
+                wrap: true,
+                ..royale
+            }
+            .settle(&HOST_ROOM, false)
+            .is_err()
+        );
+        assert!(
+            Wishes {
+                bots: Some(0),
+                ..royale
+            }
+            .settle(&HOST_ROOM, true)
+            .is_err()
+        );
     }
 }

@@ -27,7 +27,11 @@ pub struct Name(Arc<str>);
 impl Name {
     /// The nearest valid name to any text, for names that nobody typed as one, such as logins.
     pub fn fitted(text: &str) -> Self {
-        let mut text: String = text.chars().filter(|&c| !is_command(c)).take(NAME_BYTES).collect();
+        let mut text: String = text
+            .chars()
+            .filter(|&c| !is_command(c))
+            .take(NAME_BYTES)
+            .collect();
         while !text.is_empty() {
             if let Ok(name) = text.parse() {
                 return name;
@@ -63,13 +67,24 @@ impl FromStr for Name {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let text = text.trim();
-        require!(!text.contains(is_command), "a name cannot hold control or direction characters");
-        let name: String = text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect();
+        require!(
+            !text.contains(is_command),
+            "a name cannot hold control or direction characters"
+        );
+        let name: String = text
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .nfc()
+            .collect();
         require!(
             (1..=NAME_COLUMNS).contains(&name.width()),
             "a name is 1 to {NAME_COLUMNS} columns wide"
         );
-        require!(name.len() <= NAME_BYTES, "a name is at most {NAME_BYTES} bytes long");
+        require!(
+            name.len() <= NAME_BYTES,
+            "a name is at most {NAME_BYTES} bytes long"
+        );
         Ok(Self(name.into()))
     }
 }
@@ -97,8 +112,20 @@ impl Text {
     const MAX_CHARS: usize = 600;
 
     pub fn new(text: impl fmt::Display) -> Self {
-        let clean = |c| if is_command(c) { char::REPLACEMENT_CHARACTER } else { c };
-        Self(text.to_string().chars().take(Self::MAX_CHARS).map(clean).collect())
+        let clean = |c| {
+            if is_command(c) {
+                char::REPLACEMENT_CHARACTER
+            } else {
+                c
+            }
+        };
+        Self(
+            text.to_string()
+                .chars()
+                .take(Self::MAX_CHARS)
+                .map(clean)
+                .collect(),
+        )
     }
 
     pub fn as_str(&self) -> &str {
@@ -121,8 +148,12 @@ impl fmt::Display for Text {
 /// The choice that `text` names, in any letter case.
 pub fn choose<T: Copy + fmt::Display>(text: &str, choices: &[T]) -> Result<T, Invalid> {
     let names: Vec<String> = choices.iter().map(T::to_string).collect();
-    let found = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
-    found.map(|at| choices[at]).ok_or_else(|| Invalid(format!("choose from {}", names.join(", "))))
+    let found = names
+        .iter()
+        .position(|name| name.eq_ignore_ascii_case(text.trim()));
+    found
+        .map(|at| choices[at])
+        .ok_or_else(|| Invalid(format!("choose from {}", names.join(", "))))
 }
 
 #[cfg(test)]
@@ -139,13 +170,25 @@ mod tests {
         assert!(name(&"蛇".repeat(8)).is_ok() && name(&format!("{}a", "蛇".repeat(8))).is_err());
         let marks = "\u{332}".repeat(31);
         assert_eq!(name(&format!("ab{marks}")).unwrap().len(), 64);
-        assert!(name(&format!("abc{marks}")).unwrap_err().0.contains("64 bytes"));
+        assert!(
+            name(&format!("abc{marks}"))
+                .unwrap_err()
+                .0
+                .contains("64 bytes")
+        );
         assert!(name("").is_err() && name("  ").is_err() && name("\u{200b}").is_err());
     }
 
     #[test]
     fn names_hold_no_commands() {
-        for text in ["a\x1b[2J", "a\nb", "a\u{9b}2J", "a\u{202e}b", "a\u{2066}b", "a\u{2028}b"] {
+        for text in [
+            "a\x1b[2J",
+            "a\nb",
+            "a\u{9b}2J",
+            "a\u{202e}b",
+            "a\u{2066}b",
+            "a\u{2028}b",
+        ] {
             assert!(name(text).unwrap_err().0.contains("control"), "{text:?}");
         }
     }
@@ -158,9 +201,15 @@ mod tests {
 
     #[test]
     fn names_are_shortened_to_fit() {
-        assert_eq!(Name::fitted("a-very-long-login-name").as_str(), "a-very-long-logi");
+        assert_eq!(
+            Name::fitted("a-very-long-login-name").as_str(),
+            "a-very-long-logi"
+        );
         assert_eq!(Name::fitted("\x1b\n").as_str(), "player");
-        assert_eq!(Name::fitted("蛇蛇蛇蛇蛇蛇蛇蛇").numbered(12).as_str(), "蛇蛇蛇蛇蛇蛇 12");
+        assert_eq!(
+            Name::fitted("蛇蛇蛇蛇蛇蛇蛇蛇").numbered(12).as_str(),
+            "蛇蛇蛇蛇蛇蛇 12"
+        );
     }
 
     #[test]

@@ -40,14 +40,26 @@ impl Update {
     pub fn listings(answer: Vec<Self>) -> Vec<Listing> {
         answer
             .into_iter()
-            .filter_map(|it| if let Self::Listing(room) = it { Some(room) } else { None })
+            .filter_map(|it| {
+                if let Self::Listing(room) = it {
+                    Some(room)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 
     pub fn scores(answer: Vec<Self>) -> Vec<Score> {
         answer
             .into_iter()
-            .filter_map(|it| if let Self::Score(score) = it { Some(score) } else { None })
+            .filter_map(|it| {
+                if let Self::Score(score) = it {
+                    Some(score)
+                } else {
+                    None
+                }
+            })
             .collect()
     }
 }
@@ -103,7 +115,10 @@ pub enum Reason {
 
 impl Reason {
     pub fn because(self, text: impl std::fmt::Display) -> Refusal {
-        Refusal { reason: self, text: Text::new(text) }
+        Refusal {
+            reason: self,
+            text: Text::new(text),
+        }
     }
 }
 
@@ -129,13 +144,34 @@ pub struct RoomInfo {
 
 impl RoomInfo {
     pub fn new(name: Name, settings: &Settings, private: bool) -> Self {
-        let Settings { mode, size, seats, bots, tick_ms, wrap, solo } = *settings;
+        let Settings {
+            mode,
+            size,
+            seats,
+            bots,
+            tick_ms,
+            wrap,
+            solo,
+        } = *settings;
         let mode = Name::fitted(&mode.to_string());
-        Self { name, mode, size, seats, bots, tick_ms, wrap, solo, private }
+        Self {
+            name,
+            mode,
+            size,
+            seats,
+            bots,
+            tick_ms,
+            wrap,
+            solo,
+            private,
+        }
     }
 
     pub fn board(&self) -> Board {
-        Board { size: self.size, wrap: self.wrap }
+        Board {
+            size: self.size,
+            wrap: self.wrap,
+        }
     }
 }
 

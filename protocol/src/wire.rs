@@ -33,8 +33,13 @@ pub struct Wire<S> {
 impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
     /// A message over `limit` is junk as soon as its length arrives.
     pub fn new(stream: S, limit: usize) -> Self {
-        let framing = LengthDelimitedCodec::builder().max_frame_length(limit).new_codec();
-        Self { stream: FramedRead::with_capacity(stream, framing, MAX_TO_SERVER), bytes_read: 0 }
+        let framing = LengthDelimitedCodec::builder()
+            .max_frame_length(limit)
+            .new_codec();
+        Self {
+            stream: FramedRead::with_capacity(stream, framing, MAX_TO_SERVER),
+            bytes_read: 0,
+        }
     }
 
     pub async fn greeting(&mut self) -> Result<Greeting, WireError> {
@@ -50,15 +55,20 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
     /// The next message, still encoded and without its length.
     pub async fn read(&mut self) -> Result<BytesMut, WireError> {
         let limit = self.stream.decoder().max_frame_length();
-        let message = self.stream.next().await.ok_or(WireError::Closed)?.map_err(|error| {
-            match error.kind() {
+        let message = self
+            .stream
+            .next()
+            .await
+            .ok_or(WireError::Closed)?
+            .map_err(|error| match error.kind() {
                 io::ErrorKind::InvalidData => {
                     Invalid(format!("a message is over {limit} bytes")).into()
                 }
                 _ => WireError::Broken(error),
-            }
-        })?;
-        self.bytes_read = self.bytes_read.saturating_add(codec::LENGTH_BYTES + message.len());
+            })?;
+        self.bytes_read = self
+            .bytes_read
+            .saturating_add(codec::LENGTH_BYTES + message.len());
         Ok(message)
     }
 
@@ -72,7 +82,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
 
     /// Sends messages that are already encoded.
     pub async fn write(&mut self, bytes: &[u8]) -> Result<(), WireError> {
-        self.stream.get_mut().write_all(bytes).await.map_err(WireError::Broken)
+        self.stream
+            .get_mut()
+            .write_all(bytes)
+            .await
+            .map_err(WireError::Broken)
     }
 
     /// Ends our side and waits for the peer to end its own. Closing a socket with bytes unread
@@ -80,6 +94,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Wire<S> {
     pub async fn close(self) -> io::Result<()> {
         let mut stream = self.stream.into_inner();
         stream.shutdown().await?;
-        tokio::io::copy(&mut stream, &mut tokio::io::sink()).await.map(drop)
+        tokio::io::copy(&mut stream, &mut tokio::io::sink())
+            .await
+            .map(drop)
     }
 }

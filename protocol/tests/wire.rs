@@ -17,16 +17,27 @@ struct Values {
 }
 
 const TOKEN: Token = Token([0xab; 16]);
-const BOARD: Board = Board { size: BoardSize::of(20, 30), wrap: true };
+const BOARD: Board = Board {
+    size: BoardSize::of(20, 30),
+    wrap: true,
+};
 
 impl Values {
     fn golden() -> Self {
-        Self { number: 300, name: Name::fitted("ada"), cell: Cell::new(7, -1), flag: true }
+        Self {
+            number: 300,
+            name: Name::fitted("ada"),
+            cell: Cell::new(7, -1),
+            flag: true,
+        }
     }
 
     fn requests(&self) -> Vec<(Request, &'static str)> {
         let (name, size) = (self.name.clone(), BOARD.size);
-        let plain = |ask| Request { password: None, ask };
+        let plain = |ask| Request {
+            password: None,
+            ask,
+        };
         let join = Join {
             name: name.clone(),
             role: Role::Person,
@@ -43,20 +54,48 @@ impl Values {
             tick_ms: short,
             wrap: true,
         };
-        let room = Target::Shared { name: name.clone(), private: self.flag };
-        let full = Join { name, role: Role::Script, room, wishes, token: Some(TOKEN) };
-        let new = Command::New { mode: Mode::Classic, size, seed: Some(self.number.into()) };
+        let room = Target::Shared {
+            name: name.clone(),
+            private: self.flag,
+        };
+        let full = Join {
+            name,
+            role: Role::Script,
+            room,
+            wishes,
+            token: Some(TOKEN),
+        };
+        let new = Command::New {
+            mode: Mode::Classic,
+            size,
+            seed: Some(self.number.into()),
+        };
         vec![
-            (plain(Ask::Join(join)), "00 00 03616461 00 01 0000000000 00 00"),
+            (
+                plain(Ask::Join(join)),
+                "00 00 03616461 00 01 0000000000 00 00",
+            ),
             (
                 plain(Ask::Join(full)),
                 "00 00 03616461 01 00 03616461 01 0102 01141e 0108 0102 01fb2c01 01 01TOKEN",
             ),
-            (Request { password: Some("pw".parse().unwrap()), ask: Ask::Knock }, "01 027077 01"),
+            (
+                Request {
+                    password: Some("pw".parse().unwrap()),
+                    ask: Ask::Knock,
+                },
+                "01 027077 01",
+            ),
             (plain(Ask::Rooms), "00 02"),
             (plain(Ask::Scores), "00 03"),
-            (plain(Ask::Saved(TOKEN, new)), "00 04 TOKEN 00 00 141e 01fb2c01"),
-            (plain(Ask::Saved(TOKEN, Command::Move(Direction::Left))), "00 04 TOKEN 01 03"),
+            (
+                plain(Ask::Saved(TOKEN, new)),
+                "00 04 TOKEN 00 00 141e 01fb2c01",
+            ),
+            (
+                plain(Ask::Saved(TOKEN, Command::Move(Direction::Left))),
+                "00 04 TOKEN 01 03",
+            ),
             (plain(Ask::Saved(TOKEN, Command::Look)), "00 04 TOKEN 02"),
             (plain(Ask::Saved(TOKEN, Command::End)), "00 04 TOKEN 03"),
         ]
@@ -65,7 +104,13 @@ impl Values {
     fn intents(&self) -> Vec<(Intent, &'static str)> {
         vec![
             (Intent::Ack(self.number), "00 fb2c01"),
-            (Intent::Turn(Turn { direction: Direction::Down, tick: self.number }), "01 02 fb2c01"),
+            (
+                Intent::Turn(Turn {
+                    direction: Direction::Down,
+                    tick: self.number,
+                }),
+                "01 02 fb2c01",
+            ),
             (Intent::Respawn, "02"),
             (Intent::Pause(self.flag), "03 01"),
             (Intent::Leave, "04"),
@@ -73,7 +118,12 @@ impl Values {
     }
 
     fn updates(&self) -> Vec<(Update, &'static str)> {
-        let (&Self { number, cell, flag, .. }, name) = (self, || self.name.clone());
+        let (
+            &Self {
+                number, cell, flag, ..
+            },
+            name,
+        ) = (self, || self.name.clone());
         let (id, seat, size) = (PlayerId(3), Seat(1), BOARD.size);
         let body = Body::pack(
             BOARD,
@@ -100,9 +150,20 @@ impl Values {
             solo: false,
             private: true,
         };
-        let round = Some(Round { phase: Phase::Playing, until: Some(number), inset: 1 });
-        let player =
-            Player { seat, id, name: name(), bot: flag, away: false, ping_ms: Some(40), wins: 2 };
+        let round = Some(Round {
+            phase: Phase::Playing,
+            until: Some(number),
+            inset: 1,
+        });
+        let player = Player {
+            seat,
+            id,
+            name: name(),
+            bot: flag,
+            away: false,
+            ping_ms: Some(40),
+            wins: 2,
+        };
         let personal = |standing| {
             Update::Personal(Personal {
                 place_in_line: None,
@@ -151,25 +212,51 @@ impl Values {
                 "00 fb2c01 01 01 0e08 012d 01 01 01 00 02 ff 01 1812",
             ),
             (Update::Heartbeat, "01"),
-            (Update::Refusal(Reason::Password.because(name())), "02 02 03616461"),
-            (Update::Welcome { id, token: TOKEN }, "03 03 TOKEN"),
-            (Update::Room(room), "04 03616461 03616461 141e 08 00 64 01 00 01"),
             (
-                Update::Status(Status { period_ns: 100_000_000, paused: flag, round }),
+                Update::Refusal(Reason::Password.because(name())),
+                "02 02 03616461",
+            ),
+            (Update::Welcome { id, token: TOKEN }, "03 03 TOKEN"),
+            (
+                Update::Room(room),
+                "04 03616461 03616461 141e 08 00 64 01 00 01",
+            ),
+            (
+                Update::Status(Status {
+                    period_ns: 100_000_000,
+                    paused: flag,
+                    round,
+                }),
                 "05 fc00e1f505 01 01 02 01fb2c01 01",
             ),
-            (Update::Roster(vec![player]), "06 01 01 03 03616461 01 00 0128 02"),
+            (
+                Update::Roster(vec![player]),
+                "06 01 01 03 03616461 01 00 0128 02",
+            ),
             (Update::Stones(vec![cell]), "07 01 0e01"),
             (Update::Watching(number), "08 fb2c01"),
             (
-                personal(Standing::Saved { best: 9, rank: Some(2), record: flag }),
+                personal(Standing::Saved {
+                    best: 9,
+                    rank: Some(2),
+                    record: flag,
+                }),
                 "09 00 0105 01 00 09 0102 01",
             ),
-            (personal(Standing::Unsaved(Text::new(name()))), "09 00 0105 01 01 03616461"),
+            (
+                personal(Standing::Unsaved(Text::new(name()))),
+                "09 00 0105 01 01 03616461",
+            ),
             (Update::Death(death), "0a 03 03616461 03 0104 0e01 02"),
             (Update::Outcome(Some(id)), "0b 0103"),
-            (Update::Listing(listing), "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01"),
-            (Update::Score(score), "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01"),
+            (
+                Update::Listing(listing),
+                "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01",
+            ),
+            (
+                Update::Score(score),
+                "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01",
+            ),
             (Update::Replaced, "0e"),
             (Update::Done, "0f"),
         ]
@@ -179,8 +266,15 @@ impl Values {
 fn assert_golden<T: Serialize + Debug>(messages: Vec<(T, &str)>) {
     for (message, hex) in messages {
         let body = hex.replace(' ', "").replace("TOKEN", &TOKEN.to_hex());
-        let written: String = encode(&message).iter().map(|byte| format!("{byte:02x}")).collect();
-        assert_eq!(written, format!("{:08x}{body}", body.len() / 2), "{message:?}");
+        let written: String = encode(&message)
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        assert_eq!(
+            written,
+            format!("{:08x}{body}", body.len() / 2),
+            "{message:?}"
+        );
     }
 }
 
@@ -200,17 +294,38 @@ fn each_message_has_its_golden_bytes() {
 #[test]
 fn the_greeting_has_its_golden_bytes() {
     assert_eq!(Greeting::HELLO.encode(), &b"\0\0\0\x06SNAK\0\x01"[..]);
-    assert_eq!(Greeting::refuse("no").encode(), &b"\0\0\0\x08SNAK\0\x01no"[..]);
-    assert_eq!(Greeting::decode(b"SNAK\0\x01no"), Some(Greeting::refuse("no")));
+    assert_eq!(
+        Greeting::refuse("no").encode(),
+        &b"\0\0\0\x08SNAK\0\x01no"[..]
+    );
+    assert_eq!(
+        Greeting::decode(b"SNAK\0\x01no"),
+        Some(Greeting::refuse("no"))
+    );
 }
 
 #[test]
 fn huge_claims_trailing_bytes_and_bad_values_are_refused() {
     assert!(decode::<Request>(b"\x01\xfd\xff\xff\xff\xff\xff\xff\xff\x7f").is_err());
     assert!(decode::<Update>(b"\x07\xfd\xff\xff\xff\xff\xff\xff\xff\x7f").is_err());
-    assert!(decode::<Intent>(b"\x02\x00").unwrap_err().0.contains("left over"));
-    assert!(decode::<Name>(b"\x03a\x1bb").unwrap_err().0.contains("control"));
-    assert!(decode::<BoardSize>(b"\x00\x00").unwrap_err().0.contains("4x4"));
+    assert!(
+        decode::<Intent>(b"\x02\x00")
+            .unwrap_err()
+            .0
+            .contains("left over")
+    );
+    assert!(
+        decode::<Name>(b"\x03a\x1bb")
+            .unwrap_err()
+            .0
+            .contains("control")
+    );
+    assert!(
+        decode::<BoardSize>(b"\x00\x00")
+            .unwrap_err()
+            .0
+            .contains("4x4")
+    );
 }
 
 proptest! {

@@ -27,7 +27,10 @@ use store::{SavedGames, Scores};
 
 pub const MAX_ROOMS: u32 = 2000;
 /// From one address: enough for a classroom in which everyone has the menu open.
-const REQUESTS: Rate = Rate { burst: 200, interval: Duration::from_millis(10) };
+const REQUESTS: Rate = Rate {
+    burst: 200,
+    interval: Duration::from_millis(10),
+};
 /// How long a stopping server waits for its clients to hear of it.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -105,7 +108,8 @@ impl Server {
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
         from: IpAddr,
     ) {
-        self.tasks.spawn(net::session::serve(self.clone(), stream, from));
+        self.tasks
+            .spawn(net::session::serve(self.clone(), stream, from));
     }
 
     /// Ends every run, tells every client, and waits for the scores to be written. If the last of
@@ -148,6 +152,9 @@ impl Server {
 pub fn log_to_stderr() -> impl Drop {
     let builder = tracing_appender::non_blocking::NonBlockingBuilder::default();
     let (writer, guard) = builder.buffered_lines_limit(4096).finish(std::io::stderr());
-    tracing_subscriber::fmt().with_writer(writer).with_target(false).init();
+    tracing_subscriber::fmt()
+        .with_writer(writer)
+        .with_target(false)
+        .init();
     guard
 }

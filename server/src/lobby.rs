@@ -60,7 +60,12 @@ impl Place {
     fn new(room: &Arc<LiveRoom>, ticket: Ticket) -> Self {
         let mut feed = room.feed.clone();
         let cursor = feed.borrow_and_update().cursor(ticket.id);
-        Self { room: room.clone(), ticket, feed, cursor }
+        Self {
+            room: room.clone(),
+            ticket,
+            feed,
+            cursor,
+        }
     }
 }
 
@@ -99,33 +104,51 @@ impl Lobby {
             "a solo game has no spectators"
         );
         let mut rooms = self.rooms();
-        if let Some(live) = rooms.get(&key(join.token.unwrap_or(token))).and_then(Weak::upgrade)
+        if let Some(live) = rooms
+            .get(&key(join.token.unwrap_or(token)))
+            .and_then(Weak::upgrade)
             && let Some(mut room) = live.lock_if_open()
         {
             return Ok(Place::new(&live, room.join(join, token)));
         }
 
-        rooms.retain(|_, room| room.upgrade().is_some_and(|room| room.lock_if_open().is_some()));
+        rooms.retain(|_, room| {
+            room.upgrade()
+                .is_some_and(|room| room.lock_if_open().is_some())
+        });
         let (mut room, settings) = match &join.room {
             _ if key(token) == Key::main() => (main_room(&server.config), server.config.main),
             target => {
-                let limits = if server.config.embedded { &HOST_ROOM } else { &GUEST_ROOM };
+                let limits = if server.config.embedded {
+                    &HOST_ROOM
+                } else {
+                    &GUEST_ROOM
+                };
                 let settings = join.wishes.settle(limits, *target == Target::Solo)?;
                 check_space(server, &rooms, &settings)?;
                 let (name, private) = match target {
                     Target::Shared { name, private } => (name.clone(), *private),
                     Target::Solo => (Name::fitted("solo"), true),
                 };
-                (Room::new(name, settings, private, server.config.seed), settings)
+                (
+                    Room::new(name, settings, private, server.config.seed),
+                    settings,
+                )
             }
         };
         info!(room = room.info().name.as_str(), mode = %settings.mode, "room opened");
         let ticket = room.join(join, token);
         let (publisher, feed) = watch::channel(Feed::default());
-        let live = Arc::new(LiveRoom { state: Mutex::new(room), feed, settings });
+        let live = Arc::new(LiveRoom {
+            state: Mutex::new(room),
+            feed,
+            settings,
+        });
         rooms.insert(key(token), Arc::downgrade(&live));
         let place = Place::new(&live, ticket);
-        server.tasks.spawn(keep_beating(server.clone(), live, publisher));
+        server
+            .tasks
+            .spawn(keep_beating(server.clone(), live, publisher));
         Ok(place)
     }
 
@@ -155,10 +178,13 @@ fn check_space(
     rooms: &HashMap<Key, Weak<LiveRoom>>,
     new: &Settings,
 ) -> Result<(), Refusal> {
-    let made =
-        rooms.iter().filter(|(key, _)| **key != Key::main()).filter_map(|(_, room)| room.upgrade());
-    let (count, bots) =
-        made.fold((0, 0), |(count, bots), room| (count + 1, bots + room.settings.bots));
+    let made = rooms
+        .iter()
+        .filter(|(key, _)| **key != Key::main())
+        .filter_map(|(_, room)| room.upgrade());
+    let (count, bots) = made.fold((0, 0), |(count, bots), room| {
+        (count + 1, bots + room.settings.bots)
+    });
     if count >= server.config.max_rooms {
         return Err(
             Reason::Unavailable.because("the server has all the rooms it allows; join one of them")
@@ -166,8 +192,9 @@ fn check_space(
     }
     if !server.config.embedded && bots + new.bots > GUEST_BOTS {
         let left = GUEST_BOTS - bots;
-        return Err(Reason::Unavailable
-            .because(format!("the server has only {left} bots to spare; ask for fewer")));
+        return Err(Reason::Unavailable.because(format!(
+            "the server has only {left} bots to spare; ask for fewer"
+        )));
     }
     Ok(())
 }
@@ -219,8 +246,13 @@ mod tests {
         let server = Server::start(Config::new(folder.path().into()));
         let join = |room| {
             let (name, room) = (Name::fitted("ada"), Target::public(room));
-            let join =
-                Join { name, role: Role::Spectator, room, wishes: Wishes::default(), token: None };
+            let join = Join {
+                name,
+                role: Role::Spectator,
+                room,
+                wishes: Wishes::default(),
+                token: None,
+            };
             server.lobby.join(&server, &join).unwrap()
         };
         let (mut main, mut other) = (join(MAIN_ROOM), join("other"));

@@ -56,7 +56,9 @@ fn main() -> ExitCode {
         listener.announce(|address| format!("snake-client {address}"))?;
 
         let server = Server::start(config);
-        listener.run(stop, |stream, from| server.serve(stream, from)).await;
+        listener
+            .run(stop, |stream, from| server.serve(stream, from))
+            .await;
         server.stop().await;
         Ok(())
     })

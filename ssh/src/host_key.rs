@@ -15,6 +15,9 @@ pub fn load(data_dir: &Path) -> anyhow::Result<PrivateKey> {
     let fresh = PrivateKey::from(Ed25519Keypair::from_seed(&rand::random()));
     snake_cli::create_secret(&path, &fresh.to_openssh(LineEnding::LF)?)?;
     load_secret_key(&path, None).with_context(|| {
-        format!("cannot use the host key {}; restore it or move it away", path.display())
+        format!(
+            "cannot use the host key {}; restore it or move it away",
+            path.display()
+        )
     })
 }

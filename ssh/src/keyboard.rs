@@ -25,7 +25,11 @@ impl Keyboard {
     pub fn feed(&mut self, byte: u8) -> Option<Key> {
         self.parser.parse(&[byte], true);
         let event = self.parser.pop();
-        self.unfinished = if event.is_some() { 0 } else { self.unfinished + 1 };
+        self.unfinished = if event.is_some() {
+            0
+        } else {
+            self.unfinished + 1
+        };
         if self.unfinished > LONGEST_SEQUENCE {
             *self = Self::default();
         }
@@ -67,7 +71,10 @@ mod tests {
 
     fn keys(bytes: &[u8]) -> Vec<Key> {
         let mut keyboard = Keyboard::default();
-        let typed: Vec<Key> = bytes.iter().filter_map(|&byte| keyboard.feed(byte)).collect();
+        let typed: Vec<Key> = bytes
+            .iter()
+            .filter_map(|&byte| keyboard.feed(byte))
+            .collect();
         typed.into_iter().chain(keyboard.flush()).collect()
     }
 

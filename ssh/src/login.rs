@@ -36,9 +36,17 @@ pub async fn serve(
     };
     let deadline = Instant::now() + LOGIN_TIME;
     let (arrive, arrival) = oneshot::channel();
-    let endpoint = Endpoint { route: Route::Tcp(door.server.clone()), password: None };
-    let login =
-        Login { door: door.clone(), from, name: Name::fitted(""), endpoint, arrive: Some(arrive) };
+    let endpoint = Endpoint {
+        route: Route::Tcp(door.server.clone()),
+        password: None,
+    };
+    let login = Login {
+        door: door.clone(),
+        from,
+        name: Name::fitted(""),
+        endpoint,
+        arrive: Some(arrive),
+    };
     let Ok(Ok((_, session))) =
         timeout_at(deadline, start_stream(door.ssh.clone(), stream, login)).await
     else {
@@ -80,7 +88,10 @@ impl Login {
         if admitted {
             Auth::Accept
         } else {
-            Auth::Reject { proceed_with_methods: retry, partial_success: false }
+            Auth::Reject {
+                proceed_with_methods: retry,
+                partial_success: false,
+            }
         }
     }
 }
@@ -98,7 +109,12 @@ impl Handler for Login {
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Self::Error> {
         self.endpoint.password = password.parse().ok();
-        let admitted = self.door.bouncer.check(self.from, self.server_admits()).await.is_ok();
+        let admitted = self
+            .door
+            .bouncer
+            .check(self.from, self.server_admits())
+            .await
+            .is_ok();
         Ok(self.verdict(user, admitted))
     }
 
@@ -109,8 +125,16 @@ impl Handler for Login {
         reply: ChannelOpenHandle,
         _: &mut Session,
     ) -> Reply {
-        let visitor = Visitor { name: self.name.clone(), endpoint: self.endpoint.clone(), channel };
-        if self.arrive.take().is_some_and(|arrive| arrive.send(visitor).is_ok()) {
+        let visitor = Visitor {
+            name: self.name.clone(),
+            endpoint: self.endpoint.clone(),
+            channel,
+        };
+        if self
+            .arrive
+            .take()
+            .is_some_and(|arrive| arrive.send(visitor).is_ok())
+        {
             reply.accept().await;
         }
         Ok(())
@@ -183,7 +207,10 @@ mod tests {
             ours.write_all(banner.as_bytes()).await.unwrap();
             tokio::spawn(serve(door.clone(), theirs, from));
             ours.read_to_end(&mut heard).await.unwrap();
-            (String::from_utf8_lossy(&heard[..7]).into_owned(), start.elapsed().as_secs())
+            (
+                String::from_utf8_lossy(&heard[..7]).into_owned(),
+                start.elapsed().as_secs(),
+            )
         };
         assert_eq!(
             tokio::join!(stall(""), stall("")),

@@ -76,7 +76,9 @@ fn main() -> ExitCode {
         });
         let visits = TaskTracker::new();
         listener
-            .run(stop, |stream, from| drop(visits.spawn(login::serve(door.clone(), stream, from))))
+            .run(stop, |stream, from| {
+                drop(visits.spawn(login::serve(door.clone(), stream, from)))
+            })
             .await;
         door.stopping.cancel();
         visits.close();

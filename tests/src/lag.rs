@@ -98,7 +98,10 @@ impl Tally {
 
     /// The heading after every key so far.
     pub fn heading(&self) -> Option<Direction> {
-        self.pressed.back().map(|pressed| pressed.1).or(self.heading)
+        self.pressed
+            .back()
+            .map(|pressed| pressed.1)
+            .or(self.heading)
     }
 
     pub fn percent(&self) -> f64 {

@@ -28,7 +28,10 @@ impl Host {
             ..Config::new(home.join(""))
         };
         adjust(&mut config);
-        Self { server: Server::start(config), home }
+        Self {
+            server: Server::start(config),
+            home,
+        }
     }
 
     /// The address is only what the server is told: the connection is a pipe in memory.
@@ -42,7 +45,10 @@ impl Host {
     }
 
     pub fn from(&self, address: &str) -> Endpoint {
-        Endpoint { route: Route::Pipe(Arc::new(self.pipe(address))), password: None }
+        Endpoint {
+            route: Route::Pipe(Arc::new(self.pipe(address))),
+            password: None,
+        }
     }
 
     pub fn over_slow_network(&self, round_trip_ms: u64, seed: u64) -> Endpoint {
@@ -52,7 +58,10 @@ impl Host {
             crate::lag::delay(theirs, to_server(), round_trip_ms, seed);
             ours
         };
-        Endpoint { route: Route::Pipe(Arc::new(pipe)), password: None }
+        Endpoint {
+            route: Route::Pipe(Arc::new(pipe)),
+            password: None,
+        }
     }
 
     pub fn local(&self) -> Endpoint {
@@ -87,7 +96,13 @@ impl Peer {
         };
         let mut assembly = Assembly::default();
         assembly.take(welcome)?;
-        Ok(Self { wire, token, assembly, acks: Acks::default(), seated: false })
+        Ok(Self {
+            wire,
+            token,
+            assembly,
+            acks: Acks::default(),
+            seated: false,
+        })
     }
 
     /// The next snapshot, acknowledging as a client should.

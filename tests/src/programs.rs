@@ -26,21 +26,33 @@ static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
         "--bins",
         "--message-format=json-render-diagnostics",
     ]);
-    cargo.arg(if cfg!(debug_assertions) { "--examples" } else { "--release" });
+    cargo.arg(if cfg!(debug_assertions) {
+        "--examples"
+    } else {
+        "--release"
+    });
     // What cargo tells a test about its package would make build scripts think they were stale.
     for (name, _) in std::env::vars()
         .filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"))
     {
         cargo.env_remove(name);
     }
-    let output =
-        cargo.current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()).output().unwrap();
+    let output = cargo
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .stderr(Stdio::inherit())
+        .output()
+        .unwrap();
     assert!(output.status.success(), "the programs do not build");
-    let messages =
-        output.stdout.lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+    let messages = output
+        .stdout
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
     messages
         .filter_map(|it| {
-            Some((it["target"]["name"].as_str()?.into(), it["executable"].as_str()?.into()))
+            Some((
+                it["target"]["name"].as_str()?.into(),
+                it["executable"].as_str()?.into(),
+            ))
         })
         .collect()
 });
@@ -50,7 +62,9 @@ pub fn path(program: &str) -> &'static Path {
 }
 
 pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("fixtures")
+        .join(name)
 }
 
 /// A machine of one's own: a data directory, and none of the caller's preferences.
@@ -79,14 +93,23 @@ impl Home {
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ').filter(|word| !word.is_empty());
         let program = words.next().unwrap();
-        let mut command =
-            Command::new(BUILT.get(program).map_or(Path::new(program), PathBuf::as_path));
+        let mut command = Command::new(
+            BUILT
+                .get(program)
+                .map_or(Path::new(program), PathBuf::as_path),
+        );
         command
             .args(words)
             .current_dir(self.0.path())
             .stdin(Stdio::null())
             .env("SNAKE_DATA_DIR", self.0.path());
-        for name in ["SNAKE_NAME", "SNAKE_THEME", "SNAKE_KEYS", "SNAKE_PASSWORD", "NO_COLOR"] {
+        for name in [
+            "SNAKE_NAME",
+            "SNAKE_THEME",
+            "SNAKE_KEYS",
+            "SNAKE_PASSWORD",
+            "NO_COLOR",
+        ] {
             command.env_remove(name);
         }
         command
@@ -96,7 +119,10 @@ impl Home {
     /// so that Rust alone runs the suite, except in CI, where that is a failure.
     pub fn has(&self, program: &str) -> bool {
         let found = self.command(&format!("{program} -V")).output().is_ok();
-        assert!(found || std::env::var_os("CI").is_none(), "{program} is not installed");
+        assert!(
+            found || std::env::var_os("CI").is_none(),
+            "{program} is not installed"
+        );
         if !found {
             // Straight to stderr, since a test that passes has its printing hidden.
             snake_cli::warn(format_args!("skipped a test that needs {program}"));
@@ -114,7 +140,11 @@ impl Home {
 
     /// Starts a program that says where it listens. Its log goes to a file in this home.
     pub fn listen(&self, mut command: Command) -> Listening {
-        let log = File::options().create(true).append(true).open(self.join("log")).unwrap();
+        let log = File::options()
+            .create(true)
+            .append(true)
+            .open(self.join("log"))
+            .unwrap();
         let process = Process::start(command.stderr(log));
         let first = process.line();
         let address = first
@@ -129,23 +159,27 @@ impl Home {
     }
 
     pub fn door(&self, server: &Listening, flags: &str) -> Listening {
-        self.listen(
-            self.command(&format!(
-                "snake-ssh --bind 127.0.0.1 --port 0 {} {flags}",
-                server.address
-            )),
-        )
+        self.listen(self.command(&format!(
+            "snake-ssh --bind 127.0.0.1 --port 0 {} {flags}",
+            server.address
+        )))
     }
 
     /// OpenSSH, with none of the caller's configuration or keys. `rest` includes the destination.
     pub fn ssh(&self, door: &Listening, rest: &str) -> Command {
         let options = "-F none -o UserKnownHostsFile=known_hosts -o StrictHostKeyChecking=accept-new -o LogLevel=ERROR";
-        self.command(&format!("ssh {options} -o PubkeyAuthentication=no -p {} {rest}", door.port()))
+        self.command(&format!(
+            "ssh {options} -o PubkeyAuthentication=no -p {} {rest}",
+            door.port()
+        ))
     }
 
     /// A `--json` client.
     pub fn script(&self, flags: &str) -> Process {
-        Process::start(self.command(&format!("snake-client --json {flags}")).stderr(Stdio::piped()))
+        Process::start(
+            self.command(&format!("snake-client --json {flags}"))
+                .stderr(Stdio::piped()),
+        )
     }
 }
 
@@ -153,7 +187,11 @@ impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -196,18 +234,29 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (stdout, (sender, lines)) =
-            (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (stdout, (sender, lines)) = (
+            BufReader::new(child.stdout.take().unwrap()),
+            mpsc::channel(),
+        );
         thread::spawn(move || {
-            stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            stdout
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Self { child, lines }
     }
 
     #[track_caller]
     pub fn line(&self) -> String {
-        self.lines.recv_timeout(PATIENCE).expect("the program has no more to say")
+        self.lines
+            .recv_timeout(PATIENCE)
+            .expect("the program has no more to say")
     }
 
     /// Reads frames up to the first that is wanted.
@@ -219,7 +268,10 @@ impl Process {
             if wanted(&frame) {
                 return frame;
             }
-            assert!(start.elapsed() < PATIENCE, "gave up waiting; the last frame was {frame}");
+            assert!(
+                start.elapsed() < PATIENCE,
+                "gave up waiting; the last frame was {frame}"
+            );
         }
     }
 
@@ -230,9 +282,17 @@ impl Process {
     /// Waits for it to end. The output is what had not been read yet.
     #[track_caller]
     pub fn finish(mut self) -> Outcome {
-        let status =
-            eventually(|| self.child.try_wait().unwrap().ok_or("it is still running".into()));
-        let err = self.child.stderr.take().map(|stderr| std::io::read_to_string(stderr).unwrap());
+        let status = eventually(|| {
+            self.child
+                .try_wait()
+                .unwrap()
+                .ok_or("it is still running".into())
+        });
+        let err = self
+            .child
+            .stderr
+            .take()
+            .map(|stderr| std::io::read_to_string(stderr).unwrap());
         Outcome {
             code: status.code(),
             out: self.lines.iter().map(|line| line + "\n").collect(),
@@ -252,6 +312,10 @@ impl Drop for Process {
 #[cfg(unix)]
 pub fn signal(pid: u32, name: &str) {
     assert!(
-        Command::new("sh").args(["-c", &format!("kill -{name} {pid}")]).status().unwrap().success()
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {pid}")])
+            .status()
+            .unwrap()
+            .success()
     );
 }

@@ -30,7 +30,11 @@ struct Seen {
 
 fn size(cols: u16, rows: u16) -> (PtySize, NonZeroU16, NonZeroU16) {
     (
-        PtySize { rows, cols, ..PtySize::default() },
+        PtySize {
+            rows,
+            cols,
+            ..PtySize::default()
+        },
         rows.try_into().unwrap(),
         cols.try_into().unwrap(),
     )
@@ -39,7 +43,14 @@ fn size(cols: u16, rows: u16) -> (PtySize, NonZeroU16, NonZeroU16) {
 /// Raw mode, echo and the rest.
 fn settings(master: &dyn MasterPty) -> String {
     let termios = master.get_termios().unwrap();
-    format!("{:?}", (termios.input_flags, termios.output_flags, termios.local_flags))
+    format!(
+        "{:?}",
+        (
+            termios.input_flags,
+            termios.output_flags,
+            termios.local_flags
+        )
+    )
 }
 
 impl Pty {
@@ -88,7 +99,12 @@ impl Pty {
 
     pub fn resize(&self, cols: u16, rows: u16) {
         let (size, rows, cols) = size(cols, rows);
-        self.seen.lock().unwrap().parser.screen_mut().set_size(rows, cols);
+        self.seen
+            .lock()
+            .unwrap()
+            .parser
+            .screen_mut()
+            .set_size(rows, cols);
         self.master.resize(size).unwrap();
     }
 
@@ -114,7 +130,10 @@ impl Pty {
                 .map_or("", |it| it.contents());
             !symbol.is_empty() && symbols.contains(symbol)
         };
-        snake_protocol::Settings::DEFAULT_SIZE.cells().filter(shows).collect()
+        snake_protocol::Settings::DEFAULT_SIZE
+            .cells()
+            .filter(shows)
+            .collect()
     }
 
     #[track_caller]
@@ -146,10 +165,15 @@ impl Pty {
     #[track_caller]
     pub fn exit_code(&mut self) -> u32 {
         let status = eventually(|| {
-            self.child.try_wait().unwrap().ok_or(format!("it still shows\n{}", self.text()))
+            self.child
+                .try_wait()
+                .unwrap()
+                .ok_or(format!("it still shows\n{}", self.text()))
         });
         eventually(|| {
-            self.is_restored().then_some(()).ok_or("the terminal is not restored".into())
+            self.is_restored()
+                .then_some(())
+                .ok_or("the terminal is not restored".into())
         });
         status.exit_code()
     }

@@ -18,15 +18,20 @@ pub async fn bytes_per_second(snakes: u16, side: u8) -> f64 {
             ..Wishes::default()
         };
         let host = Host::start(wishes, |config| config.seed = Some(seed));
-        let mut player =
-            Peer::join(&host.over_slow_network(50, seed), joining("a-player")).await.unwrap();
+        let mut player = Peer::join(&host.over_slow_network(50, seed), joining("a-player"))
+            .await
+            .unwrap();
         for _ in 0..600 {
             let before = player.wire.bytes_read();
             let now = player.next().await.unwrap();
             if now.your_death().is_some() {
                 player.send(Intent::Respawn).await;
             }
-            let length = now.snakes.iter().map(|snake| snake.body.len()).sum::<usize>() as f64
+            let length = now
+                .snakes
+                .iter()
+                .map(|snake| snake.body.len())
+                .sum::<usize>() as f64
                 / now.snakes.len() as f64;
             if now.snakes.len() >= usize::from(snakes - snakes / 20)
                 && (9.0..=11.0).contains(&length)

@@ -30,7 +30,12 @@ impl Key {
     }
 }
 
-const ORDER: [Direction; 4] = [Direction::Up, Direction::Left, Direction::Down, Direction::Right];
+const ORDER: [Direction; 4] = [
+    Direction::Up,
+    Direction::Left,
+    Direction::Down,
+    Direction::Right,
+];
 const WASD: [char; 4] = ['w', 'a', 's', 'd'];
 const VI: [char; 4] = ['k', 'h', 'j', 'l'];
 
@@ -43,14 +48,19 @@ impl Keymap {
     pub fn translate(self, key: Key) -> Key {
         let Key::Char(typed) = key else { return key };
         let typed = lower(typed);
-        let place =
-            [self.0, WASD, VI].iter().find_map(|keys| keys.iter().position(|&key| key == typed));
+        let place = [self.0, WASD, VI]
+            .iter()
+            .find_map(|keys| keys.iter().position(|&key| key == typed));
         place.map_or(Key::Char(typed), |place| Key::Arrow(ORDER[place]))
     }
 
     /// The first of a command's keys that does not steer.
     pub fn hint(self, letter: &'static str, otherwise: &'static str) -> &'static str {
-        if letter.contains(self.0) { otherwise } else { letter }
+        if letter.contains(self.0) {
+            otherwise
+        } else {
+            letter
+        }
     }
 
     pub fn letters(self) -> String {
@@ -72,7 +82,11 @@ impl FromStr for Keymap {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let keys: Vec<char> = text.chars().filter(|key| !key.is_whitespace()).map(lower).collect();
+        let keys: Vec<char> = text
+            .chars()
+            .filter(|key| !key.is_whitespace())
+            .map(lower)
+            .collect();
         let sound = |(at, key): (usize, &char)| !key.is_control() && !keys[..at].contains(key);
         require!(
             keys.len() == 4 && keys.iter().enumerate().all(sound),
@@ -89,10 +103,20 @@ mod tests {
     #[test]
     fn chosen_keys_steer_in_either_case_and_outrank_commands() {
         let azerty: Keymap = " Z Q S D ".parse().unwrap();
-        assert_eq!(azerty.translate(Key::Char('Q')), Key::Arrow(Direction::Left));
+        assert_eq!(
+            azerty.translate(Key::Char('Q')),
+            Key::Arrow(Direction::Left)
+        );
         assert_eq!(azerty.translate(Key::Char('k')), Key::Arrow(Direction::Up));
         assert_eq!(azerty.translate(Key::Char('R')), Key::Char('r'));
-        assert_eq!((azerty.hint("q", "Esc"), azerty.hint("r", "Enter")), ("Esc", "r"));
-        assert!(["was", "wasdx", "wWsd", "was\x1b"].iter().all(|it| it.parse::<Keymap>().is_err()));
+        assert_eq!(
+            (azerty.hint("q", "Esc"), azerty.hint("r", "Enter")),
+            ("Esc", "r")
+        );
+        assert!(
+            ["was", "wasdx", "wWsd", "was\x1b"]
+                .iter()
+                .all(|it| it.parse::<Keymap>().is_err())
+        );
     }
 }

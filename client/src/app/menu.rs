@@ -18,15 +18,45 @@ pub struct Game {
 
 /// In the order of their number keys.
 pub const GAMES: [Game; 5] = [
-    Game { title: "Speed", blurb: "every fruit makes it faster", mode: Mode::Speed, bots: 0 },
-    Game { title: "Stone", blurb: "every fruit drops two stones", mode: Mode::Stone, bots: 0 },
-    Game { title: "Classic", blurb: "just you and the fruit", mode: Mode::Classic, bots: 0 },
-    Game { title: "Arena", blurb: "share the board with bots", mode: Mode::Classic, bots: 4 },
-    Game { title: "Royale", blurb: "outlast bots as walls close", mode: Mode::Royale, bots: 3 },
+    Game {
+        title: "Speed",
+        blurb: "every fruit makes it faster",
+        mode: Mode::Speed,
+        bots: 0,
+    },
+    Game {
+        title: "Stone",
+        blurb: "every fruit drops two stones",
+        mode: Mode::Stone,
+        bots: 0,
+    },
+    Game {
+        title: "Classic",
+        blurb: "just you and the fruit",
+        mode: Mode::Classic,
+        bots: 0,
+    },
+    Game {
+        title: "Arena",
+        blurb: "share the board with bots",
+        mode: Mode::Classic,
+        bots: 4,
+    },
+    Game {
+        title: "Royale",
+        blurb: "outlast bots as walls close",
+        mode: Mode::Royale,
+        bots: 3,
+    },
 ];
 
-pub const PACES: [(u16, &str); 5] =
-    [(200, "gentle"), (140, "easy"), (100, "normal"), (70, "fast"), (50, "wild")];
+pub const PACES: [(u16, &str); 5] = [
+    (200, "gentle"),
+    (140, "easy"),
+    (100, "normal"),
+    (70, "fast"),
+    (50, "wild"),
+];
 const SIZES: [BoardSize; 6] = [
     BoardSize::of(8, 8),
     BoardSize::of(14, 20),
@@ -93,8 +123,14 @@ impl Menu {
         let game = GAMES.iter().position(|game| Some(game.mode) == wishes.mode);
         Self {
             selected: Row::Game(game.unwrap_or(0)),
-            tick_ms: wishes.tick_ms.or(remembered.tick_ms).unwrap_or(Settings::DEFAULT_TICK_MS),
-            size: wishes.size.or(remembered.size).unwrap_or(Settings::DEFAULT_SIZE),
+            tick_ms: wishes
+                .tick_ms
+                .or(remembered.tick_ms)
+                .unwrap_or(Settings::DEFAULT_TICK_MS),
+            size: wishes
+                .size
+                .or(remembered.size)
+                .unwrap_or(Settings::DEFAULT_SIZE),
             wrap: wishes.wrap || remembered.wrap == Some(true),
             theme: theme.or(remembered.theme).unwrap_or(Theme::Blocks),
             bots: wishes.bots,
@@ -130,8 +166,10 @@ impl Menu {
                 .position(|room| self.room(at).is_some_and(|old| old.name == room.name));
             self.selected = same.map_or(Row::NewRoom, Row::Room);
         }
-        if let Some(at) =
-            self.came_from.take().and_then(|name| rooms.iter().position(|it| it.name == name))
+        if let Some(at) = self
+            .came_from
+            .take()
+            .and_then(|name| rooms.iter().position(|it| it.name == name))
         {
             self.selected = Row::Room(at);
         }
@@ -155,7 +193,10 @@ impl Menu {
             (Key::Arrow(way), _) => return self.change(way == Direction::Right),
             (Key::Enter | Key::Char(' '), Row::Game(at)) => return Some(self.start(at)),
             (key @ (Key::Enter | Key::Char(' ' | 'v')), Row::Room(at)) => {
-                let room = Target::Shared { name: self.room(at)?.name.clone(), private: false };
+                let room = Target::Shared {
+                    name: self.room(at)?.name.clone(),
+                    private: false,
+                };
                 return Some(Choice::Play {
                     room,
                     wishes: Wishes::default(),
@@ -180,7 +221,10 @@ impl Menu {
         let bots = self.bots.unwrap_or(bots.min(fit));
         Choice::Play {
             room: Target::Solo,
-            wishes: Wishes { bots: Some(bots), ..self.wishes(mode) },
+            wishes: Wishes {
+                bots: Some(bots),
+                ..self.wishes(mode)
+            },
             watch: false,
         }
     }
@@ -201,12 +245,15 @@ impl Menu {
         match self.selected {
             Row::Pace => {
                 self.tick_ms =
-                    *set.tick_ms.insert(cycle(&PACES.map(|it| it.0), self.tick_ms, forward))
+                    *set.tick_ms
+                        .insert(cycle(&PACES.map(|it| it.0), self.tick_ms, forward))
             }
             Row::Size => self.size = *set.size.insert(cycle(&SIZES, self.size, forward)),
             Row::Wrap => self.wrap = *set.wrap.insert(!self.wrap),
             Row::Theme => {
-                self.theme = *set.theme.insert(cycle(Theme::VARIANTS, self.theme, forward))
+                self.theme = *set
+                    .theme
+                    .insert(cycle(Theme::VARIANTS, self.theme, forward))
             }
             Row::Game(_) | Row::NewRoom | Row::Room(_) => return None,
         }
@@ -218,7 +265,10 @@ impl Menu {
             Key::Esc => return None,
             Key::Enter => match draft.name.parse::<Name>() {
                 Ok(name) => {
-                    let room = Target::Shared { name, private: draft.private };
+                    let room = Target::Shared {
+                        name,
+                        private: draft.private,
+                    };
                     return Some(Choice::Play {
                         room,
                         wishes: self.wishes(draft.mode),
@@ -253,6 +303,8 @@ impl Menu {
 /// The next or the previous choice, round and round. From a value not among them, the first.
 fn cycle<T: Copy + PartialEq>(choices: &[T], current: T, forward: bool) -> T {
     let step = if forward { 1 } else { choices.len() - 1 };
-    choices
-        [choices.iter().position(|&it| it == current).map_or(0, |at| (at + step) % choices.len())]
+    choices[choices
+        .iter()
+        .position(|&it| it == current)
+        .map_or(0, |at| (at + step) % choices.len())]
 }

@@ -59,18 +59,28 @@ impl App {
     }
 
     pub fn style(&self) -> Style {
-        Style { theme: self.menu.theme, colour: self.colour, keymap: self.keymap, once: self.once }
+        Style {
+            theme: self.menu.theme,
+            colour: self.colour,
+            keymap: self.keymap,
+            once: self.once,
+        }
     }
 
     pub fn key(&mut self, key: Key) -> Option<Effect> {
-        let Some(play) = &mut self.play else { return self.menu_key(key) };
+        let Some(play) = &mut self.play else {
+            return self.menu_key(key);
+        };
         match self.keymap.translate(key) {
             Key::Char('q') | Key::Esc if std::mem::take(&mut play.help) => None,
             Key::Interrupt => Some(self.quit()),
             Key::Char('q') | Key::Esc if self.once => Some(self.quit()),
             Key::Char('q') | Key::Esc => {
-                self.menu.came_from =
-                    play.room.take().filter(|room| !room.private).map(|room| room.name);
+                self.menu.came_from = play
+                    .room
+                    .take()
+                    .filter(|room| !room.private)
+                    .map(|room| room.name);
                 self.play = None;
                 Some(Effect::Leave)
             }
@@ -80,10 +90,17 @@ impl App {
     }
 
     fn menu_key(&mut self, key: Key) -> Option<Effect> {
-        let choice =
-            if key == Key::Interrupt { Choice::Quit } else { self.menu.key(key, self.keymap)? };
+        let choice = if key == Key::Interrupt {
+            Choice::Quit
+        } else {
+            self.menu.key(key, self.keymap)?
+        };
         Some(match choice {
-            Choice::Play { room, wishes, watch } => Effect::Join(self.join(room, wishes, watch)),
+            Choice::Play {
+                room,
+                wishes,
+                watch,
+            } => Effect::Join(self.join(room, wishes, watch)),
             Choice::Set(preferences) => Effect::Remember(preferences),
             Choice::Quit => self.quit(),
         })
@@ -92,7 +109,13 @@ impl App {
     /// Opens the game's screen, and gives the request that will fill it.
     pub fn join(&mut self, room: Target, wishes: Wishes, watch: bool) -> Join {
         let role = if watch { Role::Spectator } else { Role::Person };
-        let join = Join { name: self.name.clone(), role, room, wishes, token: None };
+        let join = Join {
+            name: self.name.clone(),
+            role,
+            room,
+            wishes,
+            token: None,
+        };
         self.play = Some(Play::new(&join));
         join
     }
@@ -117,7 +140,11 @@ impl App {
     }
 
     fn quit(&self) -> Effect {
-        let stage = self.play.as_ref().and_then(|play| play.stage.as_ref()).filter(|_| self.once);
+        let stage = self
+            .play
+            .as_ref()
+            .and_then(|play| play.stage.as_ref())
+            .filter(|_| self.once);
         let result = stage.and_then(|stage| match (&stage.ending, stage.now.your_snake()) {
             (Some(ending), _) => Some(format!("{}. Score: {}", ending.how, ending.score)),
             (None, Some(snake)) if stage.now.is_decided() => {

@@ -68,7 +68,9 @@ impl Play {
     }
 
     pub fn key(&mut self, key: Key) -> Option<Intent> {
-        let intent = self.intent(key).filter(|intent| !self.requested.contains(intent))?;
+        let intent = self
+            .intent(key)
+            .filter(|intent| !self.requested.contains(intent))?;
         Some(*self.requested.push_mut(intent))
     }
 
@@ -110,10 +112,23 @@ impl Play {
 /// If a room that already existed is not as asked, says how it is.
 pub fn other_settings(join: &Join, room: &RoomInfo) -> Option<String> {
     if matches!(join.room, Target::Shared { private: true, .. }) && !room.private {
-        return Some(format!("{} was already open, and is not private", room.name));
+        return Some(format!(
+            "{} was already open, and is not private",
+            room.name
+        ));
     }
     let asked = join.wishes;
-    let RoomInfo { name, mode, size, seats, bots, tick_ms, wrap, solo, .. } = room;
+    let RoomInfo {
+        name,
+        mode,
+        size,
+        seats,
+        bots,
+        tick_ms,
+        wrap,
+        solo,
+        ..
+    } = room;
     let differs = asked.mode.is_some_and(|it| it.to_string() != mode.as_str())
         || asked.size.is_some_and(|it| it != *size)
         || asked.seats.is_some_and(|it| it != *seats)

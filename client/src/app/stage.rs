@@ -73,21 +73,33 @@ impl Stage {
 
         // A tick that goes back is a new room, or a jump in a recording.
         let lasts = |since: Tick, time| {
-            now.tick.checked_sub(since).is_some_and(|age| now.period() * age <= time)
+            now.tick
+                .checked_sub(since)
+                .is_some_and(|age| now.period() * age <= time)
         };
         let yours = |wreck: &Wreck| {
             Some(wreck.id) == now.you
                 && self.ending.is_some()
                 && (now.round.is_none() || lasts(wreck.tick, OWN_WRECK_LASTS))
         };
-        self.wrecks.retain(|wreck| lasts(wreck.tick, WRECK_LASTS) || yours(wreck));
-        self.wrecks.retain(|wreck| now.snake(wreck.id).is_none() && before.size == now.size);
-        self.wrecks.drain(..self.wrecks.len().saturating_sub(now.players.len().max(1)));
+        self.wrecks
+            .retain(|wreck| lasts(wreck.tick, WRECK_LASTS) || yours(wreck));
+        self.wrecks
+            .retain(|wreck| now.snake(wreck.id).is_none() && before.size == now.size);
+        self.wrecks
+            .drain(..self.wrecks.len().saturating_sub(now.players.len().max(1)));
         self.news.retain(|&(tick, _)| lasts(tick, NEWS_LASTS));
         for death in &now.deaths {
             let was = before.snakes.iter_mut().find(|snake| snake.id == death.id);
-            let body = was.map(|snake| std::mem::take(&mut snake.body)).unwrap_or_default();
-            self.wrecks.push(Wreck { id: death.id, body, at: death.at, tick: now.tick });
+            let body = was
+                .map(|snake| std::mem::take(&mut snake.body))
+                .unwrap_or_default();
+            self.wrecks.push(Wreck {
+                id: death.id,
+                body,
+                at: death.at,
+                tick: now.tick,
+            });
             // Two who die head-on are one piece of news.
             let mutual = |it: &Death| {
                 it.cause == Cause::Head && it.by == Some(death.id) && Some(it.id) == death.by
@@ -116,8 +128,9 @@ impl Stage {
             Key::Char('z') => self.overview = !self.overview,
             Key::Tab if self.now.your_snake().is_none() => {
                 let ids = || self.now.snakes.iter().map(|snake| snake.id);
-                self.following =
-                    ids().find(|&id| Some(id) > self.following).or_else(|| ids().next());
+                self.following = ids()
+                    .find(|&id| Some(id) > self.following)
+                    .or_else(|| ids().next());
                 self.pinned = true;
                 self.aim();
             }
@@ -129,15 +142,21 @@ impl Stage {
         let now = &self.now;
         let followed = self.following.and_then(|id| now.snake(id));
         self.pinned &= followed.is_some() && now.your_snake().is_none();
-        let own_wreck =
-            self.wrecks.iter().find(|wreck| Some(wreck.id) == now.you).filter(|_| !self.pinned);
+        let own_wreck = self
+            .wrecks
+            .iter()
+            .find(|wreck| Some(wreck.id) == now.you)
+            .filter(|_| !self.pinned);
         // Among equals the camera stays where it is.
         let leader = || {
             now.snakes
                 .iter()
                 .max_by_key(|it| (it.score, Some(it.id) == self.following, Reverse(it.id)))
         };
-        let target = now.your_snake().or(followed.filter(|_| self.pinned)).or_else(leader);
+        let target = now
+            .your_snake()
+            .or(followed.filter(|_| self.pinned))
+            .or_else(leader);
         if let Some(wreck) = own_wreck {
             (self.focus, self.following) = (wreck.at, None);
         } else if let Some(snake) = target {
@@ -150,15 +169,24 @@ impl Ending {
     /// How your run ended from one snapshot to the next, if it did.
     pub fn between(before: &Snapshot, now: &Snapshot) -> Option<Self> {
         if let Some(death) = now.your_death() {
-            return Some(Self { how: tell(death, now), score: death.score, won: false });
+            return Some(Self {
+                how: tell(death, now),
+                score: death.score,
+                won: false,
+            });
         }
-        let score =
-            now.last_score.filter(|_| before.last_score.is_none() && now.round.is_none())?;
+        let score = now
+            .last_score
+            .filter(|_| before.last_score.is_none() && now.round.is_none())?;
         let how = match now.is_decided() {
             true => format!("{}: the board is full", verdict(now)),
             false => "Your run ended while you were away".into(),
         };
-        Some(Self { how, score, won: now.winner == now.you })
+        Some(Self {
+            how,
+            score,
+            won: now.winner == now.you,
+        })
     }
 }
 
@@ -167,7 +195,10 @@ pub fn verdict(now: &Snapshot) -> String {
     match now.winner {
         None => "A draw".into(),
         winner if winner == now.you => "You win".into(),
-        Some(id) => format!("{} wins", now.name_of(id).map_or("Someone", |name| name.as_str())),
+        Some(id) => format!(
+            "{} wins",
+            now.name_of(id).map_or("Someone", |name| name.as_str())
+        ),
     }
 }
 
@@ -177,12 +208,17 @@ fn tell(death: &Death, now: &Snapshot) -> String {
     let who = if yours { "You" } else { death.name.as_str() };
     let whom = match death.by {
         Some(id) if Some(id) == now.you => "you",
-        by => by.and_then(|id| now.name_of(id)).map_or("a rival", |name| name.as_str()),
+        by => by
+            .and_then(|id| now.name_of(id))
+            .map_or("a rival", |name| name.as_str()),
     };
     match death.cause {
         Cause::Wall => format!("{who} hit the wall"),
         Cause::Stone => format!("{who} hit a stone"),
-        Cause::Itself => format!("{who} bit {} own body", if yours { "your" } else { "their" }),
+        Cause::Itself => format!(
+            "{who} bit {} own body",
+            if yours { "your" } else { "their" }
+        ),
         Cause::Body => format!("{who} ran into {whom}"),
         Cause::Head => format!("{who} hit {whom} head-on"),
     }

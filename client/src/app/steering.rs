@@ -28,8 +28,11 @@ pub struct Projection {
 impl Steering {
     /// Forgets the turns that a snapshot accounts for.
     pub fn confirm(&mut self, now: &Snapshot) {
-        let open = now.your_snake().map_or(0, |snake| self.sent.wrapping_sub(snake.turns_done));
-        self.pending.drain(..self.pending.len().saturating_sub(open.into()));
+        let open = now
+            .your_snake()
+            .map_or(0, |snake| self.sent.wrapping_sub(snake.turns_done));
+        self.pending
+            .drain(..self.pending.len().saturating_sub(open.into()));
     }
 
     /// The turn to send for a key, unless the server would only discard it.
@@ -37,7 +40,11 @@ impl Steering {
         let snake = now.your_snake().filter(|_| !now.paused)?;
         let after = |ticks: Tick| now.tick.saturating_add(ticks);
         let drawn = after(snake.lead.into());
-        let last = self.pending.back().copied().unwrap_or(Turn::next_tick(snake.heading));
+        let last = self
+            .pending
+            .back()
+            .copied()
+            .unwrap_or(Turn::next_tick(snake.heading));
         let tick = drawn.max(last.tick).saturating_add(1);
         // A waiting snake can be aimed again and again without its neck moving.
         let reverses = match tick <= after(Tick::from(snake.wait) + 1) {
@@ -59,7 +66,9 @@ impl Steering {
             (snake.heading, Vec::new(), self.pending.iter().peekable());
         for ahead in 1..=u16::from(snake.lead) {
             let tick = now.tick.saturating_add(ahead.into());
-            facing = turns.next_if(|turn| turn.tick <= tick).map_or(facing, |turn| turn.direction);
+            facing = turns
+                .next_if(|turn| turn.tick <= tick)
+                .map_or(facing, |turn| turn.direction);
             if ahead <= snake.wait {
                 continue;
             }
@@ -71,9 +80,17 @@ impl Steering {
                 body.push(body[body.len() - 1]);
             }
             if board.size.depth(head) < now.inset() || now.stones.contains(&head) {
-                return Some(Projection { body, facing, eaten });
+                return Some(Projection {
+                    body,
+                    facing,
+                    eaten,
+                });
             }
         }
-        Some(Projection { body, facing: turns.next().map_or(facing, |turn| turn.direction), eaten })
+        Some(Projection {
+            body,
+            facing: turns.next().map_or(facing, |turn| turn.direction),
+            eaten,
+        })
     }
 }

@@ -72,11 +72,18 @@ async fn relay(
             warn(format_args!("warning: a score was not saved: {why}"));
             warned = true;
         }
-        if recorder.as_mut().is_some_and(|recorder| recorder.stopped_at(&snapshot)) {
+        if recorder
+            .as_mut()
+            .is_some_and(|recorder| recorder.stopped_at(&snapshot))
+        {
             warn("the recording has stopped: its file cannot be written");
         }
-        let printed =
-            async { stdout.write_all(snapshot.line().as_bytes()).await.and(stdout.flush().await) };
+        let printed = async {
+            stdout
+                .write_all(snapshot.line().as_bytes())
+                .await
+                .and(stdout.flush().await)
+        };
         match printed.await {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
             printed => printed.context("cannot write to standard output")?,

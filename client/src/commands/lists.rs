@@ -10,9 +10,21 @@ pub async fn rooms(endpoint: &Endpoint, json: bool) -> anyhow::Result<()> {
     if json {
         return print(serde_json::to_string(&rooms)?);
     }
-    let row = |Listing { name, mode, rows, cols, seats, players, spectators, .. }: &Listing| {
+    let row = |Listing {
+                   name,
+                   mode,
+                   rows,
+                   cols,
+                   seats,
+                   players,
+                   spectators,
+                   ..
+               }: &Listing| {
         let (size, seats) = (format!("{rows}x{cols}"), format!("{players}/{seats}"));
-        format!("\n{}  {mode:8} {size:8} {seats:8} {spectators}", fit(name.as_str(), 16))
+        format!(
+            "\n{}  {mode:8} {size:8} {seats:8} {spectators}",
+            fit(name.as_str(), 16)
+        )
     };
     print(format!(
         "ROOM              MODE     SIZE     PLAYERS  WATCHING{}",
@@ -28,12 +40,28 @@ pub async fn scores(endpoint: &Endpoint, json: bool) -> anyhow::Result<()> {
     if scores.is_empty() {
         return print("No scores yet. Play a game, and eat something.");
     }
-    let title = |Score { mode, rows, cols, tick_ms, wrap, solo, .. }: &Score| {
-        let (edges, company) =
-            (if *wrap { "wrap" } else { "walls" }, if *solo { "solo" } else { "shared" });
+    let title = |Score {
+                     mode,
+                     rows,
+                     cols,
+                     tick_ms,
+                     wrap,
+                     solo,
+                     ..
+                 }: &Score| {
+        let (edges, company) = (
+            if *wrap { "wrap" } else { "walls" },
+            if *solo { "solo" } else { "shared" },
+        );
         format!("{mode}, {company}, {rows}x{cols}, {tick_ms} ms, {edges}")
     };
-    let row = |Score { rank, name, bot, score, .. }: &Score| {
+    let row = |Score {
+                   rank,
+                   name,
+                   bot,
+                   score,
+                   ..
+               }: &Score| {
         format!(
             "\n{rank:>3}  {} {score:>5}{}",
             fit(name.as_str(), 16),

@@ -32,10 +32,19 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let data_dir = snake_cli::data_dir(arguments.data_dir.clone())?;
     if let Some(Command::Replay { file }) = &arguments.command {
         let remembered = || PreferenceFile::in_folder(&data_dir).load().ok()?.theme;
-        let theme = arguments.flags.theme.or_else(remembered).unwrap_or(Theme::Blocks);
+        let theme = arguments
+            .flags
+            .theme
+            .or_else(remembered)
+            .unwrap_or(Theme::Blocks);
         return replay::run(
             file,
-            Style { theme, colour: terminal::has_colour(), keymap: Default::default(), once: true },
+            Style {
+                theme,
+                colour: terminal::has_colour(),
+                keymap: Default::default(),
+                once: true,
+            },
         )
         .await;
     }
@@ -49,19 +58,28 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
             result
         }
         #[cfg(not(feature = "offline"))]
-        None => Err(Reason::Usage.because("this build has no server of its own; name one").into()),
+        None => Err(Reason::Usage
+            .because("this build has no server of its own; name one")
+            .into()),
     }
 }
 
 async fn run_on(route: Route, arguments: &Arguments, data_dir: &Path) -> anyhow::Result<()> {
-    let Arguments { json, ref flags, .. } = *arguments;
+    let Arguments {
+        json, ref flags, ..
+    } = *arguments;
     if arguments.command.is_none() && !json {
         terminal::require("to play from a program, add --json")?;
     }
-    let mut endpoint = Endpoint { route, password: arguments.password.clone() };
+    let mut endpoint = Endpoint {
+        route,
+        password: arguments.password.clone(),
+    };
     ask_for_password(&mut endpoint).await?;
     let command = match arguments.command {
-        Some(Command::Newgame { size, mode, seed, .. }) => Saved::New {
+        Some(Command::Newgame {
+            size, mode, seed, ..
+        }) => Saved::New {
             mode: mode.or(flags.wishes.mode).unwrap_or_default(),
             size: size.or(flags.wishes.size).unwrap_or(TURN_BASED_SIZE),
             seed: seed.or(arguments.seed),
@@ -74,14 +92,23 @@ async fn run_on(route: Route, arguments: &Arguments, data_dir: &Path) -> anyhow:
         Some(Command::Replay { .. }) | None => {
             // The server checks these too, but by then the menu may be up.
             flags.wishes.settle(&HOST_ROOM, flags.solo)?;
-            let mut recorder = arguments.record.as_deref().map(Recorder::create).transpose()?;
+            let mut recorder = arguments
+                .record
+                .as_deref()
+                .map(Recorder::create)
+                .transpose()?;
             let played = play(endpoint, arguments, data_dir, &mut recorder).await;
             let recorded = recorder.map_or(Ok(()), Recorder::finish);
             return played.and(recorded);
         }
     };
-    saved::run(&endpoint, data_dir, command, (!json).then(|| flags.theme.unwrap_or(Theme::Glyph)))
-        .await
+    saved::run(
+        &endpoint,
+        data_dir,
+        command,
+        (!json).then(|| flags.theme.unwrap_or(Theme::Glyph)),
+    )
+    .await
 }
 
 /// Where there is someone to ask, finds out whether the server wants a password and gets one.
@@ -93,13 +120,21 @@ async fn ask_for_password(endpoint: &mut Endpoint) -> anyhow::Result<()> {
         return Ok(());
     }
     for tries in 0.. {
-        let Err(error) = endpoint.ask(Ask::Knock).await else { break };
+        let Err(error) = endpoint.ask(Ask::Knock).await else {
+            break;
+        };
         if tries == PASSWORD_TRIES || snake_cli::reason(&error) != Some(Reason::Password) {
             return Err(error);
         }
-        let again = if tries > 0 { "That password is wrong. " } else { "" };
+        let again = if tries > 0 {
+            "That password is wrong. "
+        } else {
+            ""
+        };
         endpoint.password = Some(
-            terminal::read_secret(&format!("{again}Password for {endpoint}: ")).await?.parse()?,
+            terminal::read_secret(&format!("{again}Password for {endpoint}: "))
+                .await?
+                .parse()?,
         );
     }
     Ok(())
@@ -123,7 +158,11 @@ async fn play(
         "there is nobody to watch; name a server, or add --bots"
     );
     if arguments.json {
-        let role = if flags.spectate { Role::Spectator } else { Role::Script };
+        let role = if flags.spectate {
+            Role::Spectator
+        } else {
+            Role::Script
+        };
         let join = Join {
             name,
             role,
@@ -149,7 +188,10 @@ async fn play(
         online,
         terminal::has_colour(),
     );
-    remembered.err().into_iter().for_each(|error| app.say(format!("{error:#}")));
+    remembered
+        .err()
+        .into_iter()
+        .for_each(|error| app.say(format!("{error:#}")));
     let mut driver = Driver::enter(app, endpoint, flags).await?;
     (driver.preferences, driver.recorder) = (Some(file), recorder.take());
     let farewell = terminal::run(async |console| driver.run(console).await).await;

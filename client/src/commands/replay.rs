@@ -24,7 +24,15 @@ pub async fn run(path: &Path, style: Style) -> anyhow::Result<()> {
     let stage = Stage::new(recording.frame(0)?);
     let step = Replay::period(&stage);
     terminal::run(async |console| {
-        Replay { recording, stage, at: 0, paused: false, step }.run(console, style).await
+        Replay {
+            recording,
+            stage,
+            at: 0,
+            paused: false,
+            step,
+        }
+        .run(console, style)
+        .await
     })
     .await
 }
@@ -40,7 +48,9 @@ struct Replay {
 
 impl Replay {
     fn period(stage: &Stage) -> Duration {
-        Some(stage.now.period()).filter(|period| period.as_millis() > 0).unwrap_or(SLOW_STEP)
+        Some(stage.now.period())
+            .filter(|period| period.as_millis() > 0)
+            .unwrap_or(SLOW_STEP)
     }
 
     async fn run(mut self, mut console: Console, style: Style) -> anyhow::Result<()> {
@@ -49,7 +59,11 @@ impl Replay {
             let last = self.recording.last();
             let playing = !self.paused && self.at < last;
             let [time, length] = [self.at, last].map(|frame| self.step.mul_f64(frame as f64));
-            let progress = Progress { time, length, paused: self.paused };
+            let progress = Progress {
+                time,
+                length,
+                paused: self.paused,
+            };
             let key = tokio::select! {
                 biased;
                 key = console.key(|screen| view::draw_replay(screen, &self.stage, &progress, style)) => key,
@@ -70,7 +84,11 @@ impl Replay {
                 Key::Char('r') => self.go_to(0)?,
                 Key::Char(step @ (',' | '.')) => {
                     self.paused = true;
-                    self.go_to(if step == '.' { self.at + 1 } else { self.at.saturating_sub(1) })?;
+                    self.go_to(if step == '.' {
+                        self.at + 1
+                    } else {
+                        self.at.saturating_sub(1)
+                    })?;
                 }
                 Key::Char(digit @ '0'..='9') => {
                     self.go_to(last * (digit as usize - '0' as usize) / 10)?
@@ -89,7 +107,8 @@ impl Replay {
         if frame != self.at {
             // After a jump, a wreck is still drawn from the frame before it.
             if frame != self.at + 1 {
-                self.stage.cut_to(self.recording.frame(frame.saturating_sub(1))?);
+                self.stage
+                    .cut_to(self.recording.frame(frame.saturating_sub(1))?);
             }
             if frame > 0 {
                 self.stage.show(self.recording.frame(frame)?);

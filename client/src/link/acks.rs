@@ -23,7 +23,14 @@ impl Acks {
     /// Counts a frame or a heartbeat.
     pub fn beat(&mut self, seated: bool) -> Option<Intent> {
         self.received = self.received.wrapping_add(1);
-        let (now, every) = (Instant::now(), if seated { PLAYER_EVERY } else { SPECTATOR_EVERY });
+        let (now, every) = (
+            Instant::now(),
+            if seated {
+                PLAYER_EVERY
+            } else {
+                SPECTATOR_EVERY
+            },
+        );
         let overdue = |(count, at)| {
             self.received.wrapping_sub(count) >= MOST_UNACKNOWLEDGED || now - at >= every
         };

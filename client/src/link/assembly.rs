@@ -48,25 +48,65 @@ impl Assembly {
             Update::Heartbeat | Update::Refusal(_) | Update::Listing(_) | Update::Score(_) => {}
             Update::Replaced | Update::Done => {}
         }
-        require!(self.deaths.len() <= MAX_DEATHS, "deaths keep coming without a frame");
+        require!(
+            self.deaths.len() <= MAX_DEATHS,
+            "deaths keep coming without a frame"
+        );
         Ok(None)
     }
 
     fn complete(&mut self, frame: Frame) -> Result<Snapshot, Invalid> {
-        let room =
-            self.room.as_ref().ok_or_else(|| Invalid("a frame came before its room".into()))?;
+        let room = self
+            .room
+            .as_ref()
+            .ok_or_else(|| Invalid("a frame came before its room".into()))?;
         let segments: usize = frame.snakes.iter().map(|snake| snake.body.length()).sum();
-        require!(segments <= MAX_SEGMENTS, "the snakes are longer than any board");
-        let Status { period_ns, paused, round } = self.status;
-        let snake = |SnakeFrame { seat, body, heading, score, wait, lead, turns_done }| {
-            let at =
-                self.by_seat.get(&seat).ok_or_else(|| Invalid("a snake has no player".into()))?;
-            let Player { id, ref name, bot, .. } = self.roster[*at];
+        require!(
+            segments <= MAX_SEGMENTS,
+            "the snakes are longer than any board"
+        );
+        let Status {
+            period_ns,
+            paused,
+            round,
+        } = self.status;
+        let snake = |SnakeFrame {
+                         seat,
+                         body,
+                         heading,
+                         score,
+                         wait,
+                         lead,
+                         turns_done,
+                     }| {
+            let at = self
+                .by_seat
+                .get(&seat)
+                .ok_or_else(|| Invalid("a snake has no player".into()))?;
+            let Player {
+                id, ref name, bot, ..
+            } = self.roster[*at];
             let (name, body) = (name.clone(), body.unpack(room.board())?);
             let (moving, lead) = (wait == 0 && !paused, lead.min(MAX_LEAD));
-            Ok(Snake { id, name, bot, body, heading, moving, score, seat, wait, lead, turns_done })
+            Ok(Snake {
+                id,
+                name,
+                bot,
+                body,
+                heading,
+                moving,
+                score,
+                seat,
+                wait,
+                lead,
+                turns_done,
+            })
         };
-        let snakes = frame.snakes.into_iter().map(snake).collect::<Result<_, Invalid>>()?;
+        let snakes = frame
+            .snakes
+            .into_iter()
+            .map(snake)
+            .collect::<Result<_, Invalid>>()?;
 
         // A round's outcome stands while its banner is up. A full board's is for one frame.
         let outcome = match round {
@@ -79,7 +119,9 @@ impl Assembly {
             mode: room.mode.clone(),
             size: Size(room.size),
             period_ms: f64::from(period_ns) / 1e6,
-            you: self.id.filter(|&id| self.roster.iter().any(|player| player.id == id)),
+            you: self
+                .id
+                .filter(|&id| self.roster.iter().any(|player| player.id == id)),
             snakes,
             fruit: frame.fruit,
             stones: self.stones.clone(),

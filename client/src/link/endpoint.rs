@@ -54,7 +54,11 @@ impl Endpoint {
         let Ok(Ok(greeting)) = timeout(HELLO_TIME, greet).await else {
             let airplay =
                 matches!(&self.route, Route::Tcp(address) if address.port == DEFAULT_PORT);
-            let hint = if airplay { " (macOS keeps 7000 for AirPlay)" } else { "" };
+            let hint = if airplay {
+                " (macOS keeps 7000 for AirPlay)"
+            } else {
+                ""
+            };
             bail!("what listens at {self} does not answer as a Snake server{hint}; check the port");
         };
         if let Some(why) = greeting.refusal {
@@ -64,9 +68,12 @@ impl Endpoint {
             greeting.version == VERSION,
             "{self} speaks another version of the protocol; upgrade snake-client"
         );
-        wire.send(&Request { password: self.password.clone(), ask })
-            .await
-            .map_err(|it| self.explain(it))?;
+        wire.send(&Request {
+            password: self.password.clone(),
+            ask,
+        })
+        .await
+        .map_err(|it| self.explain(it))?;
         let first = self.receive(&mut wire).await?;
         Ok((wire, first))
     }
@@ -80,7 +87,10 @@ impl Endpoint {
                 wire.bytes_read() < MAX_ANSWER,
                 "{self} sends an answer without end; tell its host"
             );
-            answer.push(std::mem::replace(&mut update, self.receive(&mut wire).await?));
+            answer.push(std::mem::replace(
+                &mut update,
+                self.receive(&mut wire).await?,
+            ));
         }
         Ok(answer)
     }
@@ -121,19 +131,26 @@ impl fmt::Display for Endpoint {
 
 async fn dial(address: &Address) -> anyhow::Result<TcpStream> {
     let Address { host, port } = address;
-    let found =
-        timeout(HELLO_TIME, lookup_host((host.as_str(), *port))).await.ok().and_then(Result::ok);
+    let found = timeout(HELLO_TIME, lookup_host((host.as_str(), *port)))
+        .await
+        .ok()
+        .and_then(Result::ok);
     // Side by side, since a name often has an IPv6 address that swallows connections.
-    let attempt = |(to, turn)| sleep(STAGGER * turn).then(move |()| TcpStream::connect(to)).boxed();
+    let attempt = |(to, turn)| {
+        sleep(STAGGER * turn)
+            .then(move |()| TcpStream::connect(to))
+            .boxed()
+    };
     let attempts: Vec<_> = found.into_iter().flatten().zip(0..).map(attempt).collect();
     ensure!(
         !attempts.is_empty(),
         "cannot find a host called {host}; check the spelling, or use its IP address"
     );
     match timeout(HELLO_TIME, select_ok(attempts)).await {
-        Ok(Ok((stream, _))) => {
-            stream.set_nodelay(true).map(|()| stream).context("cannot set up the connection")
-        }
+        Ok(Ok((stream, _))) => stream
+            .set_nodelay(true)
+            .map(|()| stream)
+            .context("cannot set up the connection"),
         Ok(Err(error)) if error.kind() == ErrorKind::ConnectionRefused => {
             bail!(
                 "nothing is listening at {address}; check the port, and that snake-server is running there"

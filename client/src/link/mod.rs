@@ -68,9 +68,23 @@ impl Link {
         // Short, so that a consumer who stops reading stops the acknowledgements too.
         let (report, events) = mpsc::channel(4);
         let (intents, orders) = mpsc::unbounded_channel();
-        let join = Join { token: Some(token), ..join };
-        let keeper = Keeper { endpoint, join, report, orders, turns_taken: 0, outage: None };
-        Ok(Self { events, intents, task: tokio::spawn(keeper.run(wire, id, token)) })
+        let join = Join {
+            token: Some(token),
+            ..join
+        };
+        let keeper = Keeper {
+            endpoint,
+            join,
+            report,
+            orders,
+            turns_taken: 0,
+            outage: None,
+        };
+        Ok(Self {
+            events,
+            intents,
+            task: tokio::spawn(keeper.run(wire, id, token)),
+        })
     }
 
     pub async fn next(&mut self) -> Event {
@@ -178,9 +192,12 @@ impl Keeper {
                 Update::Room(room) => self.settle_in(room).await,
                 _ => {}
             }
-            let snapshot =
-                assembly.take(update).map_err(|why| self.endpoint.explain(WireError::Junk(why)))?;
-            seated = snapshot.as_ref().map_or(seated, |snapshot| snapshot.you.is_some());
+            let snapshot = assembly
+                .take(update)
+                .map_err(|why| self.endpoint.explain(WireError::Junk(why)))?;
+            seated = snapshot
+                .as_ref()
+                .map_or(seated, |snapshot| snapshot.you.is_some());
             if is_beat {
                 if let Some(ack) = acks.beat(seated) {
                     self.send(wire, ack).await?;
@@ -203,7 +220,15 @@ impl Keeper {
 
     /// Remembers the room as it is, to make it again if the server comes back without it.
     async fn settle_in(&mut self, room: &RoomInfo) {
-        let RoomInfo { size, seats, bots, tick_ms, wrap, private, .. } = *room;
+        let RoomInfo {
+            size,
+            seats,
+            bots,
+            tick_ms,
+            wrap,
+            private,
+            ..
+        } = *room;
         let (mode, size) = (room.mode.as_str().parse().ok(), Some(size));
         self.join.wishes = Wishes {
             mode,
@@ -214,7 +239,10 @@ impl Keeper {
             wrap,
         };
         if !room.solo {
-            self.join.room = Target::Shared { name: room.name.clone(), private };
+            self.join.room = Target::Shared {
+                name: room.name.clone(),
+                private,
+            };
         }
         self.tell(Event::Joined(room.clone())).await;
     }
@@ -229,10 +257,14 @@ impl Keeper {
         if is_final(&cause) {
             return Err(cause);
         }
-        self.tell(Event::Trouble(Some(Trouble::Reconnecting(Text::new(&cause))))).await;
-        let outage = self
-            .outage
-            .get_or_insert(Outage { deadline: Instant::now() + SEAT_HOLD, pause: FIRST_RETRY });
+        self.tell(Event::Trouble(Some(Trouble::Reconnecting(Text::new(
+            &cause,
+        )))))
+        .await;
+        let outage = self.outage.get_or_insert(Outage {
+            deadline: Instant::now() + SEAT_HOLD,
+            pause: FIRST_RETRY,
+        });
         let deadline = outage.deadline;
         let attempts = async {
             loop {
@@ -253,11 +285,14 @@ impl Keeper {
     /// A failed write is left for the next read to find, after any last words from the server.
     async fn send(&self, wire: &mut Connection, intent: Intent) -> anyhow::Result<()> {
         let sent = timeout(QUIET * QUIETS_TO_RECONNECT, wire.send(&intent)).await;
-        sent.map(drop).map_err(|_| anyhow!("{} has stopped reading", self.endpoint))
+        sent.map(drop)
+            .map_err(|_| anyhow!("{} has stopped reading", self.endpoint))
     }
 
     fn count(&mut self, intent: Intent) {
-        self.turns_taken = self.turns_taken.wrapping_add(matches!(intent, Intent::Turn(_)).into());
+        self.turns_taken = self
+            .turns_taken
+            .wrapping_add(matches!(intent, Intent::Turn(_)).into());
     }
 
     async fn tell(&self, event: Event) {

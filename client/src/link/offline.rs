@@ -12,7 +12,11 @@ pub struct Embedded(Arc<Server>);
 
 impl Embedded {
     pub fn start(data_dir: PathBuf, seed: Option<u64>) -> Self {
-        Self(Server::start(Config { seed, embedded: true, ..Config::new(data_dir) }))
+        Self(Server::start(Config {
+            seed,
+            embedded: true,
+            ..Config::new(data_dir)
+        }))
     }
 
     pub fn route(&self) -> Route {

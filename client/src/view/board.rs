@@ -72,7 +72,10 @@ impl<'a> Camera<'a> {
         for snake in now.snakes.iter().filter(|snake| Some(snake.id) != now.you) {
             self.draw_snake(snake, false, &snake.body, snake.heading);
         }
-        stage.wrecks.iter().for_each(|wreck| self.draw_crash(wreck.at));
+        stage
+            .wrecks
+            .iter()
+            .for_each(|wreck| self.draw_crash(wreck.at));
         if let Some(snake) = now.your_snake() {
             match yours {
                 Some(yours) => self.draw_snake(snake, true, &yours.body, yours.facing),
@@ -88,23 +91,40 @@ impl<'a> Camera<'a> {
     }
 
     fn draw_ground(&mut self, now: &Snapshot) {
-        let Self { look, first, last, size, .. } = *self;
+        let Self {
+            look,
+            first,
+            last,
+            size,
+            ..
+        } = *self;
         let closing = now.phase() == Some(Phase::Playing)
-            && now.seconds_left().is_some_and(|it| it <= RING_WARNING_SECONDS);
+            && now
+                .seconds_left()
+                .is_some_and(|it| it <= RING_WARNING_SECONDS);
         for cell in
             (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
         {
             let (glyph, ink) = match size.depth(cell) - now.inset() {
                 ..0 => (look.closed_ring, theme::WALL),
                 0 if closing => (look.closing_ring, theme::RED),
-                _ => (look.ground[usize::from((cell.x | cell.y) & 1 == 1)], theme::FAINT),
+                _ => (
+                    look.ground[usize::from((cell.x | cell.y) & 1 == 1)],
+                    theme::FAINT,
+                ),
             };
             if glyph != "  " {
                 self.put(cell, glyph, Style::new().fg(ink));
             }
         }
 
-        let edge = |seen: bool| if seen && !now.wrap { &look.wall } else { &look.open_edge };
+        let edge = |seen: bool| {
+            if seen && !now.wrap {
+                &look.wall
+            } else {
+                &look.open_edge
+            }
+        };
         let (top, bottom) = (edge(first.y == 0), edge(last.y == size.rows() - 1));
         let (left, right) = (edge(first.x == 0), edge(last.x == size.cols() - 1));
         let (near, far) = (
@@ -130,8 +150,14 @@ impl<'a> Camera<'a> {
 
     fn draw_things(&mut self, now: &Snapshot, eaten: &[Cell]) {
         let (look, red) = (self.look, Style::new().fg(theme::RED).bold());
-        let fruit = if look.filled { red.fg(theme::WHITE).bg(theme::RED) } else { red };
-        now.stones.iter().for_each(|&cell| self.put(cell, look.stone, self.solid(theme::MUTED)));
+        let fruit = if look.filled {
+            red.fg(theme::WHITE).bg(theme::RED)
+        } else {
+            red
+        };
+        now.stones
+            .iter()
+            .for_each(|&cell| self.put(cell, look.stone, self.solid(theme::MUTED)));
         now.fruit
             .iter()
             .filter(|it| !eaten.contains(it))
@@ -140,7 +166,10 @@ impl<'a> Camera<'a> {
         // With no fruit in sight, the frame points to the nearest.
         let Self { first, last, .. } = *self;
         let middle = Cell::new((first.x + last.x) / 2, (first.y + last.y) / 2);
-        let nearest = now.fruit.iter().min_by_key(|&&cell| now.board().distance(middle, cell));
+        let nearest = now
+            .fruit
+            .iter()
+            .min_by_key(|&&cell| now.board().distance(middle, cell));
         if let Some(&fruit) = nearest.filter(|_| !now.fruit.iter().any(|&cell| self.sees(cell))) {
             let arrow = match fruit {
                 Cell { x, .. } if x < first.x => "<",
@@ -170,13 +199,19 @@ impl<'a> Camera<'a> {
     /// A thin line wherever a filled snake lies alongside itself, or a coil would be one slab.
     fn draw_seams(&mut self, body: &[Cell], style: Style) {
         let path = || body.chunk_by(Cell::eq).map(|stack| Some(stack[0]));
-        let links = [None].into_iter().chain(path()).zip(path().skip(1).chain([None]));
+        let links = [None]
+            .into_iter()
+            .chain(path())
+            .zip(path().skip(1).chain([None]));
         for (cell, (ahead, behind)) in path().flatten().zip(links) {
             let touches = |other: Cell| {
                 let painted = || self.screen.pen(self.locate(other)) == Some(style.into());
                 ![ahead, behind].contains(&Some(other)) && self.sees(other) && painted()
             };
-            match (touches(Cell::new(cell.x - 1, cell.y)), touches(Cell::new(cell.x, cell.y - 1))) {
+            match (
+                touches(Cell::new(cell.x - 1, cell.y)),
+                touches(Cell::new(cell.x, cell.y - 1)),
+            ) {
                 (false, false) => {}
                 (true, false) => self.put(cell, "▏ ", style),
                 (false, true) => self.put(cell, "▔▔", style),
@@ -186,13 +221,20 @@ impl<'a> Camera<'a> {
     }
 
     pub fn draw_crash(&mut self, at: Cell) {
-        self.put(at, self.look.crash, Style::new().fg(theme::BLACK).bg(theme::YELLOW).bold());
+        self.put(
+            at,
+            self.look.crash,
+            Style::new().fg(theme::BLACK).bg(theme::YELLOW).bold(),
+        );
     }
 
     /// Arrows show the way it will go, and the label keeps clear of them.
     fn mark_as_yours(&mut self, head: Cell, facing: Direction) {
         let (walled, style) = (
-            snake_protocol::Board { size: self.size, wrap: false },
+            snake_protocol::Board {
+                size: self.size,
+                wrap: false,
+            },
             Style::new().fg(theme::YOU).bold(),
         );
         let arrow = ["^ ", "> ", "v ", "< "][facing as usize];
@@ -206,9 +248,16 @@ impl<'a> Camera<'a> {
                 self.put(cell, arrow, style);
             }
         }
-        let side = if facing == Direction::Up { Direction::Down } else { Direction::Up };
+        let side = if facing == Direction::Up {
+            Direction::Down
+        } else {
+            Direction::Up
+        };
         let Position { x, y } = self.locate(walled.step(head, side));
-        let x = x.saturating_sub(2).min(self.area.right().saturating_sub(5)).max(self.area.x);
+        let x = x
+            .saturating_sub(2)
+            .min(self.area.right().saturating_sub(5))
+            .max(self.area.x);
         self.write(Position::new(x, y), " YOU ", Style::new().bold().reversed());
     }
 
@@ -235,11 +284,16 @@ impl<'a> Camera<'a> {
 
     /// Draws a cell that is in sight, or on a wall that is. A side wall has room for one column.
     fn put(&mut self, cell: Cell, glyph: &str, style: Style) {
-        let nearest =
-            Cell::new(cell.x.clamp(0, self.size.cols() - 1), cell.y.clamp(0, self.size.rows() - 1));
+        let nearest = Cell::new(
+            cell.x.clamp(0, self.size.cols() - 1),
+            cell.y.clamp(0, self.size.rows() - 1),
+        );
         if self.sees(nearest) {
-            let half =
-                glyph.trim_start().split_inclusive(|_| true).next().filter(|_| cell.x != nearest.x);
+            let half = glyph
+                .trim_start()
+                .split_inclusive(|_| true)
+                .next()
+                .filter(|_| cell.x != nearest.x);
             self.write(self.locate(cell), half.unwrap_or(glyph), style);
         }
     }
@@ -247,8 +301,9 @@ impl<'a> Camera<'a> {
     /// Replaces what is there, style and all. Every character is one column wide.
     fn write(&mut self, at: Position, text: &str, style: Style) {
         let pen = Pen::from(style);
-        for (x, symbol) in
-            (at.x..self.area.right()).zip(text.chars()).filter(|_| at.y < self.area.bottom())
+        for (x, symbol) in (at.x..self.area.right())
+            .zip(text.chars())
+            .filter(|_| at.y < self.area.bottom())
         {
             // Plain ground is left plain, which costs the terminal no change of colour.
             let plain = symbol == ' ' && style.fg == Some(theme::FAINT);

@@ -21,7 +21,13 @@ pub struct Pen {
 
 impl From<Style> for Pen {
     fn from(style: Style) -> Self {
-        let index = |colour| if let Some(Color::Indexed(index)) = colour { index } else { 0 };
+        let index = |colour| {
+            if let Some(Color::Indexed(index)) = colour {
+                index
+            } else {
+                0
+            }
+        };
         let has = |modifier| style.add_modifier.contains(modifier);
         Self {
             bold: has(Modifier::BOLD),
@@ -41,8 +47,15 @@ pub struct Mark {
 
 /// The right half of a wide symbol.
 const COVERED: u32 = 0;
-const BLANK: Mark =
-    Mark { symbol: ' ' as u32, pen: Pen { bold: false, reversed: false, paper: 0, ink: 0 } };
+const BLANK: Mark = Mark {
+    symbol: ' ' as u32,
+    pen: Pen {
+        bold: false,
+        reversed: false,
+        paper: 0,
+        ink: 0,
+    },
+};
 
 impl Mark {
     /// None unless it is one narrow character.
@@ -62,7 +75,11 @@ pub struct Canvas {
 impl Canvas {
     pub(super) fn new(cols: u16, rows: u16) -> Self {
         let area = Rect::new(0, 0, cols, rows);
-        Self { area, marks: vec![BLANK; area.area() as usize], others: Vec::new() }
+        Self {
+            area,
+            marks: vec![BLANK; area.area() as usize],
+            others: Vec::new(),
+        }
     }
 
     fn index(&self, at: Position) -> Option<usize> {
@@ -77,12 +94,21 @@ impl Canvas {
 
     /// What to write for a mark that is not one narrow character.
     pub(super) fn other(&self, mark: Mark) -> &str {
-        self.others.iter().find(|other| other.0 == mark.symbol).map_or("", |other| &other.1)
+        self.others
+            .iter()
+            .find(|other| other.0 == mark.symbol)
+            .map_or("", |other| &other.1)
     }
 
     /// The character must be one column wide.
     pub(super) fn put(&mut self, at: Position, character: char, pen: Pen) {
-        self.set(at, Mark { symbol: character.into(), pen });
+        self.set(
+            at,
+            Mark {
+                symbol: character.into(),
+                pen,
+            },
+        );
     }
 
     fn set(&mut self, at: Position, mark: Mark) {
@@ -91,7 +117,11 @@ impl Canvas {
         if self.marks[index].symbol == COVERED {
             self.marks[index - 1] = BLANK;
         }
-        if let Some(next) = self.marks.get_mut(index + 1).filter(|next| next.symbol == COVERED) {
+        if let Some(next) = self
+            .marks
+            .get_mut(index + 1)
+            .filter(|next| next.symbol == COVERED)
+        {
             *next = BLANK;
         }
         self.marks[index] = mark;
@@ -105,7 +135,13 @@ impl Canvas {
         self.others.push((hash, symbol.into()));
         self.set(at, Mark { symbol: hash, pen });
         (1..width).for_each(|right| {
-            self.set(Position::new(at.x + right, at.y), Mark { symbol: COVERED, pen })
+            self.set(
+                Position::new(at.x + right, at.y),
+                Mark {
+                    symbol: COVERED,
+                    pen,
+                },
+            )
         });
     }
 
@@ -122,9 +158,10 @@ impl Canvas {
         for span in &line.spans {
             let pen = line.style.patch(span.style).into();
             match span.content.is_ascii() {
-                true => {
-                    span.content.split_inclusive(|_| true).for_each(|symbol| put(symbol, 1, pen))
-                }
+                true => span
+                    .content
+                    .split_inclusive(|_| true)
+                    .for_each(|symbol| put(symbol, 1, pen)),
                 false => span
                     .styled_graphemes(Style::new())
                     .for_each(|it| put(it.symbol, it.symbol.cell_width(), pen)),

@@ -39,7 +39,10 @@ pub struct Style {
 impl Style {
     /// The hint for the key that leaves a game.
     fn leave(self) -> (&'static str, &'static str) {
-        (self.keymap.hint("q", "Esc"), if self.once { "quit" } else { "menu" })
+        (
+            self.keymap.hint("q", "Esc"),
+            if self.once { "quit" } else { "menu" },
+        )
     }
 
     fn look(self) -> &'static theme::Look {
@@ -63,22 +66,46 @@ pub struct Progress {
 
 pub fn draw_replay(screen: &mut Canvas, stage: &Stage, progress: &Progress, style: Style) {
     const BAR: usize = 12;
-    let Progress { time, length, paused } = *progress;
+    let Progress {
+        time,
+        length,
+        paused,
+    } = *progress;
     let panel = panel::Panel::for_stage(stage, hints(&[("0", "from the start")]));
-    game::draw(screen, game::Scene { stage, yours: None, tick_ms: None, panel }, style, |_| {
-        let done = if time == length {
-            BAR
-        } else {
-            (BAR as f64 * time.div_duration_f64(length)) as usize
-        };
-        let clock = |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
-        let bar = format!("[{:BAR$}] {}/{}   ", "=".repeat(done), clock(time), clock(length));
-        let pause = if paused { "resume" } else { "pause" };
-        let mut line =
-            hints(&[("p", pause), (", .", "step"), ("arrows 0-9", "jump"), ("q", "quit")]);
-        line.spans.insert(0, bar.fg(theme::AMBER));
-        line
-    });
+    game::draw(
+        screen,
+        game::Scene {
+            stage,
+            yours: None,
+            tick_ms: None,
+            panel,
+        },
+        style,
+        |_| {
+            let done = if time == length {
+                BAR
+            } else {
+                (BAR as f64 * time.div_duration_f64(length)) as usize
+            };
+            let clock =
+                |time: Duration| format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60);
+            let bar = format!(
+                "[{:BAR$}] {}/{}   ",
+                "=".repeat(done),
+                clock(time),
+                clock(length)
+            );
+            let pause = if paused { "resume" } else { "pause" };
+            let mut line = hints(&[
+                ("p", pause),
+                (", .", "step"),
+                ("arrows 0-9", "jump"),
+                ("q", "quit"),
+            ]);
+            line.spans.insert(0, bar.fg(theme::AMBER));
+            line
+        },
+    );
 }
 
 /// A whole board as lines of plain text, with a mark where a snake crashed.
@@ -91,11 +118,14 @@ pub fn board_as_text(stage: &Stage, crash: Option<Cell>, theme: Theme) -> String
         board::Camera::new(&mut screen, area, theme.look(false), size, Cell::default());
     camera.draw(stage, None);
     crash.into_iter().for_each(|cell| camera.draw_crash(cell));
-    let rows = screen
-        .marks
-        .chunks(width.into())
-        .map(|row| row.iter().filter_map(|mark| mark.character()).collect::<String>());
-    rows.filter(|row| !row.trim().is_empty()).collect::<Vec<_>>().join("\n")
+    let rows = screen.marks.chunks(width.into()).map(|row| {
+        row.iter()
+            .filter_map(|mark| mark.character())
+            .collect::<String>()
+    });
+    rows.filter(|row| !row.trim().is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Drops whole hints from the end of a line until the rest fit.
@@ -110,7 +140,11 @@ fn shorten(mut line: Line<'static>, width: u16) -> Line<'static> {
 /// Keys, each with what it does.
 fn hints(keys: &[(&str, &str)]) -> Line<'static> {
     let hint = |(key, what): &(&str, &str)| {
-        ["   ".into(), key.to_string().bold(), format!(" {what}").fg(theme::MUTED)]
+        [
+            "   ".into(),
+            key.to_string().bold(),
+            format!(" {what}").fg(theme::MUTED),
+        ]
     };
     keys.iter().flat_map(hint).skip(1).collect()
 }
@@ -122,7 +156,9 @@ pub fn fit(text: &str, columns: usize) -> String {
     }
     let (mut fitted, mut left) = (String::new(), columns);
     for grapheme in Span::raw(text).styled_graphemes(ratatui::style::Style::new()) {
-        let Some(rest) = left.checked_sub(Span::raw(grapheme.symbol).width()) else { break };
+        let Some(rest) = left.checked_sub(Span::raw(grapheme.symbol).width()) else {
+            break;
+        };
         fitted.push_str(grapheme.symbol);
         left = rest;
     }

@@ -15,10 +15,17 @@ pub fn draw(screen: &mut Buffer, area: Rect, look: &Look, stage: &Stage) {
     let (now, size) = (&stage.now, stage.now.size.0);
     let (cols, rows) = (size.cols() as u16, size.rows() as u16);
     let room = |length: u16| length.saturating_sub(2).max(1);
-    let scale = cols.div_ceil(room(area.width)).max(rows.div_ceil(2 * room(area.height)));
+    let scale = cols
+        .div_ceil(room(area.width))
+        .max(rows.div_ceil(2 * room(area.height)));
     let (width, height) = (cols.div_ceil(scale), rows.div_ceil(2 * scale));
-    let area = area.centered(Constraint::Length(width + 2), Constraint::Length(height + 2));
-    let frame = Block::bordered().border_set(look.panel).border_style(theme::WALL);
+    let area = area.centered(
+        Constraint::Length(width + 2),
+        Constraint::Length(height + 2),
+    );
+    let frame = Block::bordered()
+        .border_set(look.panel)
+        .border_style(theme::WALL);
     let inside = frame.inner(area);
     frame.render(area, screen);
 
@@ -34,12 +41,20 @@ pub fn draw(screen: &mut Buffer, area: Rect, look: &Look, stage: &Stage) {
             .filter(|&cell| size.depth(cell) < now.inset())
             .for_each(|cell| plot(cell, theme::WALL, '#'));
     }
-    now.stones.iter().for_each(|&cell| plot(cell, theme::MUTED, '#'));
-    now.fruit.iter().for_each(|&cell| plot(cell, theme::RED, 'o'));
+    now.stones
+        .iter()
+        .for_each(|&cell| plot(cell, theme::MUTED, '#'));
+    now.fruit
+        .iter()
+        .for_each(|&cell| plot(cell, theme::RED, 'o'));
     for snake in now.snakes.iter().chain(now.your_snake()) {
         let yours = Some(snake.id) == now.you;
         snake.body.iter().for_each(|&cell| {
-            plot(cell, snake_colour(snake.seat, yours), if yours { '@' } else { '+' })
+            plot(
+                cell,
+                snake_colour(snake.seat, yours),
+                if yours { '@' } else { '+' },
+            )
         });
     }
 

@@ -18,8 +18,16 @@ pub struct Painter {
 impl Painter {
     /// A size of 0, which some terminals report, is taken as 80×24.
     pub fn new(cols: u16, rows: u16, colour: bool) -> Self {
-        let (cols, rows) = if cols == 0 || rows == 0 { (80, 24) } else { (cols, rows) };
-        Self { size: (cols.min(LARGEST.0), rows.min(LARGEST.1)), shown: None, colour }
+        let (cols, rows) = if cols == 0 || rows == 0 {
+            (80, 24)
+        } else {
+            (cols, rows)
+        };
+        Self {
+            size: (cols.min(LARGEST.0), rows.min(LARGEST.1)),
+            shown: None,
+            colour,
+        }
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) {
@@ -37,18 +45,36 @@ impl Painter {
         let mut next = Canvas::new(cols, rows);
         draw(&mut next);
 
-        let differing =
-            next.marks.iter().zip(&shown.marks).enumerate().filter(|(_, (new, old))| new != old);
-        let pen = |pen| if self.colour { pen } else { Pen { paper: 0, ink: 0, ..pen } };
-        let mut changes: Vec<_> =
-            differing.map(|(index, (new, _))| (pen(new.pen), index)).collect();
+        let differing = next
+            .marks
+            .iter()
+            .zip(&shown.marks)
+            .enumerate()
+            .filter(|(_, (new, old))| new != old);
+        let pen = |pen| {
+            if self.colour {
+                pen
+            } else {
+                Pen {
+                    paper: 0,
+                    ink: 0,
+                    ..pen
+                }
+            }
+        };
+        let mut changes: Vec<_> = differing
+            .map(|(index, (new, _))| (pen(new.pen), index))
+            .collect();
         // All of one colour together: a snake's new head and its neck cost one change of pen.
         changes.sort_unstable();
 
         let (mut held, mut cursor) = (Pen::default(), None);
         for (pen, index) in changes {
-            let (mark, x, y) =
-                (next.marks[index], index % usize::from(cols), index / usize::from(cols));
+            let (mark, x, y) = (
+                next.marks[index],
+                index % usize::from(cols),
+                index / usize::from(cols),
+            );
             if cursor != Some((x, y)) {
                 let _ = write!(out, "\x1b[{};{}H", y + 1, x + 1);
             }
@@ -69,10 +95,15 @@ impl Painter {
 
 fn change_pen(old: Pen, new: Pen, out: &mut String) {
     out.push_str("\x1b[");
-    for (was, is, codes) in
-        [(old.bold, new.bold, ["22;", "1;"]), (old.reversed, new.reversed, ["27;", "7;"])]
-    {
-        out.push_str(if was == is { "" } else { codes[usize::from(is)] });
+    for (was, is, codes) in [
+        (old.bold, new.bold, ["22;", "1;"]),
+        (old.reversed, new.reversed, ["27;", "7;"]),
+    ] {
+        out.push_str(if was == is {
+            ""
+        } else {
+            codes[usize::from(is)]
+        });
     }
     for (was, is, layer) in [(old.ink, new.ink, 3), (old.paper, new.paper, 4)] {
         let _ = match is {

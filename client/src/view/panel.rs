@@ -30,7 +30,10 @@ impl Panel {
         rest: impl IntoIterator<Item = Line<'static>>,
     ) -> Self {
         let title = Line::from(title.into()).fg(colour).bold();
-        Self { colour, lines: [title].into_iter().chain(rest).collect() }
+        Self {
+            colour,
+            lines: [title].into_iter().chain(rest).collect(),
+        }
     }
 
     /// The most pressing thing there is to say to a player, if any.
@@ -44,9 +47,11 @@ impl Panel {
                 "Reconnecting...",
                 [Line::from(why.to_string()), hints(&[menu])],
             )),
-            (Some(Trouble::Stalled), _) => {
-                Some(Self::new(theme::AMBER, "Waiting for the server...", [hints(&[menu])]))
-            }
+            (Some(Trouble::Stalled), _) => Some(Self::new(
+                theme::AMBER,
+                "Waiting for the server...",
+                [hints(&[menu])],
+            )),
             (None, None) => None,
             (None, Some(stage)) if stage.now.paused => Some(Self::new(
                 theme::AMBER,
@@ -77,16 +82,22 @@ impl Panel {
         let seconds = now.seconds_left().unwrap_or(0);
         match now.phase() {
             Some(Phase::Waiting) => Some(Self::new(theme::AMBER, "Waiting for a second snake", [])),
-            Some(Phase::Countdown) => {
-                Some(Self::new(theme::AMBER, format!("Round starts in {seconds}"), []))
-            }
+            Some(Phase::Countdown) => Some(Self::new(
+                theme::AMBER,
+                format!("Round starts in {seconds}"),
+                [],
+            )),
             Some(Phase::Over) => {
                 let title = if now.is_decided() {
                     format!("{}!", verdict(now))
                 } else {
                     "The round is over".into()
                 };
-                Some(Self::new(theme::YOU, title, [Line::from(format!("Next round in {seconds}"))]))
+                Some(Self::new(
+                    theme::YOU,
+                    title,
+                    [Line::from(format!("Next round in {seconds}"))],
+                ))
             }
             Some(Phase::Playing) | None => None,
         }
@@ -94,15 +105,21 @@ impl Panel {
 
     fn ending(ending: &Ending, now: &Snapshot, keys: Line<'static>) -> Self {
         let standing = match &now.standing {
-            Some(Standing::Saved { rank: Some(1), record: true, .. }) => {
-                "A new record! Rank 1".fg(theme::YOU).bold()
-            }
-            Some(Standing::Saved { rank: Some(rank), record: true, .. }) => {
-                format!("A new best for you! Rank {rank}").fg(theme::YOU)
-            }
-            Some(Standing::Saved { rank: Some(rank), best, .. }) => {
-                format!("Your best is {best}, rank {rank}").fg(theme::MUTED)
-            }
+            Some(Standing::Saved {
+                rank: Some(1),
+                record: true,
+                ..
+            }) => "A new record! Rank 1".fg(theme::YOU).bold(),
+            Some(Standing::Saved {
+                rank: Some(rank),
+                record: true,
+                ..
+            }) => format!("A new best for you! Rank {rank}").fg(theme::YOU),
+            Some(Standing::Saved {
+                rank: Some(rank),
+                best,
+                ..
+            }) => format!("Your best is {best}, rank {rank}").fg(theme::MUTED),
             Some(Standing::Saved { rank: None, .. }) => {
                 "Not on the score table yet".fg(theme::MUTED)
             }
@@ -113,7 +130,11 @@ impl Panel {
         Self::new(
             colour,
             &ending.how,
-            [Line::from(format!("Score {}", ending.score)).bold(), standing.into(), keys],
+            [
+                Line::from(format!("Score {}", ending.score)).bold(),
+                standing.into(),
+                keys,
+            ],
         )
     }
 
@@ -130,7 +151,10 @@ impl Panel {
             ("Ctrl-C", "quit"),
         ];
         let row = |(key, what): &(&str, &str)| {
-            Line::from(vec![format!("{key:>18}  ").bold(), format!("{what:31}").into()])
+            Line::from(vec![
+                format!("{key:>18}  ").bold(),
+                format!("{what:31}").into(),
+            ])
         };
         let rules = [
             "",
@@ -140,7 +164,10 @@ impl Panel {
         Self::new(
             theme::YOU,
             "Keys",
-            keys.iter().filter(|it| !it.0.is_empty()).map(row).chain(rules.map(Line::from)),
+            keys.iter()
+                .filter(|it| !it.0.is_empty())
+                .map(row)
+                .chain(rules.map(Line::from)),
         )
     }
 
@@ -156,18 +183,27 @@ impl Panel {
         let (all, keep) = (screen.area, keep.filter(|_| self.lines.len() < TALL));
         let widest = self.lines.iter().map(Line::width).max().unwrap_or(0);
         let width = (widest.clamp(26, 66) as u16 + 4).min(all.width);
-        let text =
-            Paragraph::new(self.lines).centered().wrap(ratatui::widgets::Wrap { trim: false });
+        let text = Paragraph::new(self.lines)
+            .centered()
+            .wrap(ratatui::widgets::Wrap { trim: false });
         let height = text.line_count(width.saturating_sub(4)) as u16 + 2;
 
         let mut area = all.centered(Constraint::Length(width), Constraint::Length(height));
         area.x = (board.x + board.width / 2).saturating_sub(width / 2);
         area.y = (board.y + board.height / 2).saturating_sub(height / 2);
         if let Some(keep) = keep.filter(|&row| row + 3 > area.y && row < area.bottom() + 3) {
-            area.y = if keep > all.height / 2 { keep.saturating_sub(height + 2) } else { keep + 3 };
+            area.y = if keep > all.height / 2 {
+                keep.saturating_sub(height + 2)
+            } else {
+                keep + 3
+            };
         }
         // The lines above and below the board stay readable if there is room.
-        let between = Rect { y: board.y, height: footer.saturating_sub(board.y), ..all };
+        let between = Rect {
+            y: board.y,
+            height: footer.saturating_sub(board.y),
+            ..all
+        };
         let hides = |area: Rect| keep.is_some_and(|row| (area.y..area.bottom()).contains(&row));
         let inside = Some(area.clamp(between)).filter(|&it| it.height == height && !hides(it));
         let area = inside.unwrap_or(area.clamp(all));
@@ -176,11 +212,21 @@ impl Panel {
             .into_iter()
             .filter(|y| (area.y..area.bottom()).contains(y))
         {
-            screen.patch(Rect { y, height: 1, ..all }, |_| ());
+            screen.patch(
+                Rect {
+                    y,
+                    height: 1,
+                    ..all
+                },
+                |_| (),
+            );
         }
-        let frame = Block::bordered().border_set(style.look().panel).border_style(self.colour);
+        let frame = Block::bordered()
+            .border_set(style.look().panel)
+            .border_style(self.colour);
         screen.patch(area, |patch| {
-            text.block(frame.padding(Padding::horizontal(1))).render(area, patch)
+            text.block(frame.padding(Padding::horizontal(1)))
+                .render(area, patch)
         });
     }
 }

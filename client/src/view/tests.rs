@@ -19,7 +19,10 @@ fn frame(changes: Value) -> Snapshot {
         "fruit": [[9, 1]], "stones": [[1, 6], [11, 0]], "wrap": false, "winner": null, "round": null, "deaths": [],
         "players": [player(1, "ada"), player(2, "bob"), player(3, "蛇の子供たちだよ"), player(4, "Zoe\u{332}\u{331}")], "spectators": 2,
     });
-    frame.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    frame
+        .as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().unwrap().clone());
     serde_json::from_value(frame).unwrap()
 }
 
@@ -33,8 +36,17 @@ fn round(phase: &str, ticks_left: u32, inset: u8) -> Value {
 }
 
 fn app(theme: Theme, colour: bool, frames: &[Value]) -> App {
-    let flags = PlayFlags { theme: Some(theme), ..PlayFlags::default() };
-    let mut app = App::new(Name::fitted("ada"), &flags, Preferences::default(), false, colour);
+    let flags = PlayFlags {
+        theme: Some(theme),
+        ..PlayFlags::default()
+    };
+    let mut app = App::new(
+        Name::fitted("ada"),
+        &flags,
+        Preferences::default(),
+        false,
+        colour,
+    );
     if !frames.is_empty() {
         app.join(Target::Solo, Wishes::default(), false);
     }
@@ -47,13 +59,17 @@ fn app(theme: Theme, colour: bool, frames: &[Value]) -> App {
 fn terminal(apps: &[App], cols: u16, rows: u16) -> vt100::Screen {
     let mut painter = Painter::new(cols, rows, apps[0].style().colour);
     let mut terminal = vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0);
-    apps.iter().for_each(|app| terminal.process(&painter.paint(|screen| draw(app, screen))));
+    apps.iter()
+        .for_each(|app| terminal.process(&painter.paint(|screen| draw(app, screen))));
     terminal.screen().clone()
 }
 
 fn text(app: App) -> String {
     let screen = terminal(&[app], 80, 24);
-    let rows: Vec<String> = screen.rows(0, 80).map(|row| row.trim_end().into()).collect();
+    let rows: Vec<String> = screen
+        .rows(0, 80)
+        .map(|row| row.trim_end().into())
+        .collect();
     rows.join("\n").trim_matches('\n').into()
 }
 
@@ -66,9 +82,12 @@ fn every_screen(theme: Theme) -> Vec<App> {
         json!({"rows": 250, "cols": 250, "you": null}),
     ];
     let mut apps = vec![app(theme, true, &[])];
-    for (changes, key) in games.iter().flat_map(|changes| ['x', 'z', '?'].map(|key| (changes, key)))
+    for (changes, key) in games
+        .iter()
+        .flat_map(|changes| ['x', 'z', '?'].map(|key| (changes, key)))
     {
-        apps.push_mut(app(theme, true, &[json!({}), changes.clone()])).key(Key::Char(key));
+        apps.push_mut(app(theme, true, &[json!({}), changes.clone()]))
+            .key(Key::Char(key));
     }
     apps
 }
@@ -83,13 +102,23 @@ fn each_theme() {
 #[test]
 fn each_screen() {
     insta::assert_snapshot!("menu", text(app(Theme::Blocks, false, &[])));
-    insta::assert_snapshot!("death", text(app(Theme::Ascii, false, &[json!({}), death()])));
-    insta::assert_snapshot!("ring", text(app(Theme::Ascii, false, &[round("playing", 20, 1)])));
+    insta::assert_snapshot!(
+        "death",
+        text(app(Theme::Ascii, false, &[json!({}), death()]))
+    );
+    insta::assert_snapshot!(
+        "ring",
+        text(app(Theme::Ascii, false, &[round("playing", 20, 1)]))
+    );
 }
 
 #[test]
 fn in_colour_you_are_green_and_a_rival_is_not() {
-    let screen = terminal(&[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30})])], 80, 24);
+    let screen = terminal(
+        &[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30})])],
+        80,
+        24,
+    );
     let paper = |x: u16, y: u16| screen.cell(y + 2, 2 * x + 1).unwrap().bgcolor();
     assert_eq!(
         [paper(3, 3), paper(7, 5), paper(9, 1), paper(1, 6)],
@@ -102,16 +131,27 @@ fn a_coiled_snake_has_a_seam_only_where_it_touches_itself() {
     let mut snakes = serde_json::to_value(&frame(json!({})).snakes).unwrap();
     snakes[0]["body"] = json!([[1, 1], [2, 1], [3, 1], [3, 2], [2, 2], [2, 2]]);
     let screen = terminal(
-        &[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30, "snakes": snakes})])],
+        &[app(
+            Theme::Blocks,
+            true,
+            &[json!({"rows": 20, "cols": 30, "snakes": snakes})],
+        )],
         80,
         24,
     );
-    assert_eq!(screen.rows(3, 6).skip(3).take(2).collect::<Vec<_>>(), [" :    ", "  ▔▔  "]);
+    assert_eq!(
+        screen.rows(3, 6).skip(3).take(2).collect::<Vec<_>>(),
+        [" :    ", "  ▔▔  "]
+    );
 }
 
 #[test]
 fn wide_and_combining_names_keep_the_scoreboard_aligned() {
-    let screen = terminal(&[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30})])], 80, 24);
+    let screen = terminal(
+        &[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30})])],
+        80,
+        24,
+    );
     let pings: Vec<String> = screen.rows(78, 2).skip(2).take(4).collect();
     assert_eq!(pings, ["12", "24", "36", "48"]);
 }
@@ -120,7 +160,9 @@ fn wide_and_combining_names_keep_the_scoreboard_aligned() {
 fn sending_only_changes_gives_the_same_screen_as_drawing_afresh() {
     let cells = |screen: vt100::Screen| {
         let look = |cell: &vt100::Cell| (cell.contents().trim().to_owned(), cell.bgcolor());
-        (0..24 * 80).map(|at| look(screen.cell(at / 80, at % 80).unwrap())).collect::<Vec<_>>()
+        (0..24 * 80)
+            .map(|at| look(screen.cell(at / 80, at % 80).unwrap()))
+            .collect::<Vec<_>>()
     };
     let apps = every_screen(Theme::Blocks);
     for last in 0..apps.len() {
@@ -151,7 +193,11 @@ fn every_screen_draws_at_any_size() {
 #[test]
 fn a_spectators_view_follows_the_leader_and_tab_the_next() {
     let watch = |tabs| {
-        let mut app = app(Theme::Ascii, false, &[json!({"rows": 250, "cols": 250, "you": null})]);
+        let mut app = app(
+            Theme::Ascii,
+            false,
+            &[json!({"rows": 250, "cols": 250, "you": null})],
+        );
         (0..tabs).for_each(|_| _ = app.key(Key::Tab));
         text(app)
     };

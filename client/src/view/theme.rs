@@ -21,7 +21,11 @@ const RIVALS: [u8; 8] = [33, 208, 135, 38, 205, 178, 137, 104];
 
 /// You are green on your own screen, so you never have to ask which one you are.
 pub fn snake_colour(seat: Seat, yours: bool) -> Color {
-    if yours { YOU } else { Color::Indexed(RIVALS[usize::from(seat.0) % RIVALS.len()]) }
+    if yours {
+        YOU
+    } else {
+        Color::Indexed(RIVALS[usize::from(seat.0) % RIVALS.len()])
+    }
 }
 
 #[derive(
@@ -97,7 +101,11 @@ const BLOCKS: Look = Look {
     crash: "XX",
     closed_ring: "██",
     closing_ring: "░░",
-    wall: border::Set { top_left: "▄", top_right: "▄", ..edges(["▀", "▄", "▀", "█"]) },
+    wall: border::Set {
+        top_left: "▄",
+        top_right: "▄",
+        ..edges(["▀", "▄", "▀", "█"])
+    },
     open_edge: edges(["·", "╌", "╌", "╎"]),
     panel: border::ROUNDED,
     labels: true,

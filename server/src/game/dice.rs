@@ -21,7 +21,11 @@ impl Dice {
     pub fn resume(seed: u64, rolls: u64) -> Self {
         let mut generator = Pcg32::new(seed, 0);
         generator.advance(rolls);
-        Self { generator, seed, rolls }
+        Self {
+            generator,
+            seed,
+            rolls,
+        }
     }
 
     /// The arguments of [`Self::resume`].

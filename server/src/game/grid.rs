@@ -31,12 +31,19 @@ pub struct Grid {
 impl Grid {
     pub fn new(size: BoardSize) -> Self {
         let places = (0..size.area() as u16).collect();
-        Self { size, tiles: vec![Tile::Free; size.area()], free: size.cells().collect(), places }
+        Self {
+            size,
+            tiles: vec![Tile::Free; size.area()],
+            free: size.cells().collect(),
+            places,
+        }
     }
 
     /// Everything off the board is wall.
     pub fn get(&self, cell: Cell) -> Tile {
-        self.size.index(cell).map_or(Tile::Wall, |index| self.tiles[index])
+        self.size
+            .index(cell)
+            .map_or(Tile::Wall, |index| self.tiles[index])
     }
 
     pub fn set(&mut self, cell: Cell, tile: Tile) {
@@ -72,6 +79,8 @@ impl Grid {
     }
 
     fn index(&self, cell: Cell) -> usize {
-        self.size.index(cell).expect("the rules put things only on the board")
+        self.size
+            .index(cell)
+            .expect("the rules put things only on the board")
     }
 }

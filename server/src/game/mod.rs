@@ -93,8 +93,13 @@ impl Game {
         crashes.extend(self.crash());
         self.shift_stones(ate);
         self.refill();
-        self.snakes.values_mut().for_each(|snake| snake.wait = snake.wait.saturating_sub(1));
-        Report { crashes, finish: self.finish() }
+        self.snakes
+            .values_mut()
+            .for_each(|snake| snake.wait = snake.wait.saturating_sub(1));
+        Report {
+            crashes,
+            finish: self.finish(),
+        }
     }
 
     fn turn(&mut self) {
@@ -139,18 +144,20 @@ impl Game {
             |(&seat, snake): (&Seat, &Snake)| (snake.head(), Reverse(snake.body.len()), seat);
         let mut heads: Vec<_> = self.snakes.iter().map(entry).collect();
         heads.sort_unstable();
-        crashes.extend(self.remove_where(|game, seat, snake| match game.grid.get(snake.head()) {
-            _ if !snake.moving() => None,
-            Tile::Snake(owner) if owner == seat => Some((Cause::Itself, None)),
-            Tile::Snake(owner) => Some((Cause::Body, Some(owner))),
-            _ => {
-                let first = heads.partition_point(|other| other.0 < snake.head());
-                let &(cell, Reverse(length), rival) =
-                    heads[first..].iter().find(|it| it.2 != seat)?;
-                (cell == snake.head() && length >= snake.body.len())
-                    .then_some((Cause::Head, Some(rival)))
-            }
-        }));
+        crashes.extend(
+            self.remove_where(|game, seat, snake| match game.grid.get(snake.head()) {
+                _ if !snake.moving() => None,
+                Tile::Snake(owner) if owner == seat => Some((Cause::Itself, None)),
+                Tile::Snake(owner) => Some((Cause::Body, Some(owner))),
+                _ => {
+                    let first = heads.partition_point(|other| other.0 < snake.head());
+                    let &(cell, Reverse(length), rival) =
+                        heads[first..].iter().find(|it| it.2 != seat)?;
+                    (cell == snake.head() && length >= snake.body.len())
+                        .then_some((Cause::Head, Some(rival)))
+                }
+            }),
+        );
 
         for (&seat, snake) in &self.snakes {
             self.grid.set(snake.head(), Tile::Snake(seat));
@@ -160,7 +167,9 @@ impl Game {
 
     fn refill(&mut self) {
         while self.fruit.len() < self.snakes.len().max(1) {
-            let Some(&cell) = self.dice.pick(self.grid.free()) else { return };
+            let Some(&cell) = self.dice.pick(self.grid.free()) else {
+                return;
+            };
             self.grid.set(cell, Tile::Fruit);
             self.fruit.push(cell);
         }
@@ -172,9 +181,18 @@ impl Game {
             return None;
         }
         let most = self.snakes.values().map(|snake| snake.body.len()).max()?;
-        let mut longest = self.snakes.iter().filter(|(_, snake)| snake.body.len() == most);
-        let winner = longest.next().filter(|_| longest.next().is_none()).map(|(&seat, _)| seat);
-        Some(Finish { winner, scores: self.clear() })
+        let mut longest = self
+            .snakes
+            .iter()
+            .filter(|(_, snake)| snake.body.len() == most);
+        let winner = longest
+            .next()
+            .filter(|_| longest.next().is_none())
+            .map(|(&seat, _)| seat);
+        Some(Finish {
+            winner,
+            scores: self.clear(),
+        })
     }
 
     /// Judges every snake on the same position, then removes the losers together.
@@ -184,7 +202,13 @@ impl Game {
     ) -> Vec<Crash> {
         let crash = |(&seat, snake): (&Seat, &Snake)| {
             let (cause, by) = judge(self, seat, snake)?;
-            Some(Crash { seat, cause, by, at: snake.head(), score: snake.score })
+            Some(Crash {
+                seat,
+                cause,
+                by,
+                at: snake.head(),
+                score: snake.score,
+            })
         };
         let crashes: Vec<Crash> = self.snakes.iter().filter_map(crash).collect();
         for crash in &crashes {
@@ -195,12 +219,16 @@ impl Game {
 
     fn take_off_board(&mut self, seat: Seat) -> Option<Snake> {
         let snake = self.snakes.remove(&seat)?;
-        snake.body.iter().for_each(|&cell| self.grid.vacate(cell, seat));
+        snake
+            .body
+            .iter()
+            .for_each(|&cell| self.grid.vacate(cell, seat));
         Some(snake)
     }
 
     fn forget_lost_fruit(&mut self) {
-        self.fruit.retain(|&cell| self.grid.get(cell) == Tile::Fruit);
+        self.fruit
+            .retain(|&cell| self.grid.get(cell) == Tile::Fruit);
     }
 
     /// Queues a turn. It is judged when its tick comes.
@@ -226,20 +254,32 @@ impl Game {
 
     /// Ends a seat's run, if it has one, and gives its score.
     pub fn retire(&mut self, seat: Seat) -> Option<u32> {
-        self.take_off_board(seat).or_else(|| self.lifted.remove(&seat)).map(|snake| snake.score)
+        self.take_off_board(seat)
+            .or_else(|| self.lifted.remove(&seat))
+            .map(|snake| snake.score)
     }
 
     /// Ends every run and gives their scores. Only the tick and the dice carry on.
     pub fn clear(&mut self) -> Vec<(Seat, u32)> {
-        let fresh = Self { tick: self.tick, ..Self::new(self.rules, self.dice.clone()) };
+        let fresh = Self {
+            tick: self.tick,
+            ..Self::new(self.rules, self.dice.clone())
+        };
         let old = std::mem::replace(self, fresh);
-        old.snakes.into_iter().chain(old.lifted).map(|(seat, snake)| (seat, snake.score)).collect()
+        old.snakes
+            .into_iter()
+            .chain(old.lifted)
+            .map(|(seat, snake)| (seat, snake.score))
+            .collect()
     }
 
     /// The time from this tick to the next.
     pub fn period(&self) -> Duration {
         match self.rules.mode {
-            Mode::Speed => self.rules.tick.mul_f64(1.0 + SPEED_DECAY.powf(self.eaten().into())),
+            Mode::Speed => self
+                .rules
+                .tick
+                .mul_f64(1.0 + SPEED_DECAY.powf(self.eaten().into())),
             _ => self.rules.tick,
         }
     }
@@ -251,7 +291,11 @@ impl Game {
 
     /// The fruit eaten by the snakes still in the game.
     fn eaten(&self) -> u32 {
-        self.snakes.values().chain(self.lifted.values()).map(|snake| snake.score).sum()
+        self.snakes
+            .values()
+            .chain(self.lifted.values())
+            .map(|snake| snake.score)
+            .sum()
     }
 
     pub fn mode(&self) -> Mode {

@@ -44,7 +44,9 @@ impl Game {
         let (right, bottom) = (size.cols() - 1 - near, size.rows() - 1 - near);
         let across = (near..=right).flat_map(|x| [Cell::new(x, near), Cell::new(x, bottom)]);
         let down = (near..=bottom).flat_map(|y| [Cell::new(near, y), Cell::new(right, y)]);
-        across.chain(down).for_each(|cell| self.grid.set(cell, Tile::Wall));
+        across
+            .chain(down)
+            .for_each(|cell| self.grid.set(cell, Tile::Wall));
         self.forget_lost_fruit();
         self.rings.closed += 1;
         self.schedule_ring(THEN_EVERY);

@@ -23,7 +23,13 @@ pub struct Snake {
 
 impl Snake {
     pub fn new(body: impl IntoIterator<Item = Cell>, heading: Direction, score: u32) -> Self {
-        Self { body: body.into_iter().collect(), heading, score, wait: 0, turns: VecDeque::new() }
+        Self {
+            body: body.into_iter().collect(),
+            heading,
+            score,
+            wait: 0,
+            turns: VecDeque::new(),
+        }
     }
 
     pub fn head(&self) -> Cell {
@@ -45,9 +51,15 @@ impl Snake {
 
     pub(super) fn queue(&mut self, turn: Turn, now: Tick) {
         // A repeat could only ever be discarded. Doing so now keeps a held key from filling the queue.
-        let repeat = self.turns.back().is_some_and(|last| last.direction == turn.direction);
+        let repeat = self
+            .turns
+            .back()
+            .is_some_and(|last| last.direction == turn.direction);
         if !repeat && self.turns.len() < TURN_QUEUE {
-            self.turns.push_back(Turn { tick: turn.tick.min(now + MAX_EARLY), ..turn });
+            self.turns.push_back(Turn {
+                tick: turn.tick.min(now + MAX_EARLY),
+                ..turn
+            });
         }
     }
 
@@ -78,7 +90,20 @@ impl Snake {
     /// As it goes in a frame, for an owner with no lead.
     pub fn frame(&self, seat: Seat, board: Board) -> SnakeFrame {
         let body = Body::pack(board, self.head(), self.body.iter().skip(1).copied());
-        let Self { heading, score, wait, .. } = *self;
-        SnakeFrame { seat, body, heading, score, wait, lead: 0, turns_done: 0 }
+        let Self {
+            heading,
+            score,
+            wait,
+            ..
+        } = *self;
+        SnakeFrame {
+            seat,
+            body,
+            heading,
+            score,
+            wait,
+            lead: 0,
+            turns_done: 0,
+        }
     }
 }

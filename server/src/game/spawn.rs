@@ -25,11 +25,16 @@ impl Game {
     /// found, which is worth trying again next tick.
     pub fn spawn(&mut self, seat: Seat) -> bool {
         debug_assert!(!self.snakes.contains_key(&seat), "one snake to a seat");
-        let Some((cell, heading)) = self.spawn_site() else { return false };
+        let Some((cell, heading)) = self.spawn_site() else {
+            return false;
+        };
         let lifted = self.lifted.remove(&seat);
         let (length, score) = lifted.map_or((LENGTH, 0), |snake| (snake.body.len(), snake.score));
         self.grid.set(cell, Tile::Snake(seat));
-        self.snakes.insert(seat, Snake::new(std::iter::repeat_n(cell, length), heading, score));
+        self.snakes.insert(
+            seat,
+            Snake::new(std::iter::repeat_n(cell, length), heading, score),
+        );
         self.give_time_to_aim(seat);
         true
     }
@@ -42,7 +47,9 @@ impl Game {
         let free = self.grid.free();
         let cells: Vec<Cell> = match free.len() {
             0..=TRIES => free.to_vec(),
-            _ => (0..TRIES).filter_map(|_| self.dice.pick(free).copied()).collect(),
+            _ => (0..TRIES)
+                .filter_map(|_| self.dice.pick(free).copied())
+                .collect(),
         };
         // Merit is a clear run, then space from rivals, then distance from the edge.
         let (mut best, mut site) = ((LEAST_ROOM, LEAST_ROOM, -1), None);
@@ -84,21 +91,33 @@ impl Game {
         let is_head = |(x, y)| self.head_at(self.board().shift(from, x, y)).is_some();
         let diamond = |steps: i16| {
             (0..steps).flat_map(move |a| {
-                [(a, steps - a), (steps - a, -a), (-a, a - steps), (a - steps, a)]
+                [
+                    (a, steps - a),
+                    (steps - a, -a),
+                    (-a, a - steps),
+                    (a - steps, a),
+                ]
             })
         };
-        (1..most).find(|&steps| diamond(steps).any(is_head)).unwrap_or(most)
+        (1..most)
+            .find(|&steps| diamond(steps).any(is_head))
+            .unwrap_or(most)
     }
 
     pub(super) fn is_ahead_of_a_head(&self, cell: Cell) -> bool {
         Direction::ALL.into_iter().any(|way| {
-            let mut behind = self.board().ray(cell, way.opposite()).take(CLEAR_RUN as usize);
+            let mut behind = self
+                .board()
+                .ray(cell, way.opposite())
+                .take(CLEAR_RUN as usize);
             behind.any(|cell| self.head_at(cell).is_some_and(|snake| snake.heading == way))
         })
     }
 
     pub fn head_at(&self, cell: Cell) -> Option<&Snake> {
-        let Tile::Snake(seat) = self.grid.get(cell) else { return None };
+        let Tile::Snake(seat) = self.grid.get(cell) else {
+            return None;
+        };
         self.snakes.get(&seat).filter(|snake| snake.head() == cell)
     }
 }

@@ -51,9 +51,18 @@ impl Game {
             [solid(side), solid(board.step(side, way.clockwise()))]
         });
         let around = around.as_flattened();
-        let runs = (0..8).filter(|&at| around[at] && !around[(at + 1) % 8]).count();
-        let ways_out =
-            |from| sides(from).into_iter().filter(|&to| to != cell && !solid(to)).count();
-        runs <= 1 && sides(cell).into_iter().all(|side| solid(side) || ways_out(side) >= 2)
+        let runs = (0..8)
+            .filter(|&at| around[at] && !around[(at + 1) % 8])
+            .count();
+        let ways_out = |from| {
+            sides(from)
+                .into_iter()
+                .filter(|&to| to != cell && !solid(to))
+                .count()
+        };
+        runs <= 1
+            && sides(cell)
+                .into_iter()
+                .all(|side| solid(side) || ways_out(side) >= 2)
     }
 }

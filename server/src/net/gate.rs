@@ -49,7 +49,11 @@ pub struct Pass {
 
 impl Gate {
     pub fn new(most: u32, most_per_address: u32) -> Self {
-        Self { most, most_per_address, inside: Arc::default() }
+        Self {
+            most,
+            most_per_address,
+            inside: Arc::default(),
+        }
     }
 
     pub fn enter(&self, address: IpAddr) -> Result<Pass, &'static str> {
@@ -68,7 +72,10 @@ impl Gate {
             *count += 1;
         }
         inside.total += 1;
-        Ok(Pass { inside: self.inside.clone(), source })
+        Ok(Pass {
+            inside: self.inside.clone(),
+            source,
+        })
     }
 }
 
@@ -111,11 +118,16 @@ pub struct Throttle {
 
 impl Throttle {
     pub fn new(rate: Rate) -> Self {
-        Self { rate, whole_at: Mutex::default() }
+        Self {
+            rate,
+            whole_at: Mutex::default(),
+        }
     }
 
     pub fn spend(&self, address: IpAddr) -> bool {
-        let Some(source) = source(address) else { return true };
+        let Some(source) = source(address) else {
+            return true;
+        };
         let (mut whole_at, now) = (lock(&self.whole_at), Instant::now());
         if whole_at.len() == whole_at.capacity() {
             whole_at.retain(|_, whole_at| *whole_at > now);
@@ -124,8 +136,12 @@ impl Throttle {
     }
 
     fn refund(&self, address: IpAddr) {
-        let Some(source) = source(address) else { return };
-        lock(&self.whole_at).entry(source).and_modify(|whole_at| *whole_at -= self.rate.interval);
+        let Some(source) = source(address) else {
+            return;
+        };
+        lock(&self.whole_at)
+            .entry(source)
+            .and_modify(|whole_at| *whole_at -= self.rate.interval);
     }
 }
 
@@ -134,7 +150,10 @@ pub struct Bouncer(Throttle);
 
 impl Default for Bouncer {
     fn default() -> Self {
-        Self(Throttle::new(Rate { burst: 10, interval: Duration::from_secs(3) }))
+        Self(Throttle::new(Rate {
+            burst: 10,
+            interval: Duration::from_secs(3),
+        }))
     }
 }
 

@@ -84,7 +84,10 @@ impl Listener {
         socket.bind(&address.into())?;
         socket.listen(BACKLOG)?;
         let socket = TcpListener::from_std(socket.into())?;
-        Ok(Self { address: socket.local_addr()?, socket })
+        Ok(Self {
+            address: socket.local_addr()?,
+            socket,
+        })
     }
 
     /// Hands each connection to `serve`, and gives up the port when `stop` comes.
@@ -127,15 +130,25 @@ impl Listener {
         let mut addresses = vec![bound];
         if bound.is_unspecified() {
             let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-            let useful =
-                interfaces.filter(|it| !it.is_loopback() && !it.is_link_local()).map(|it| it.ip());
-            addresses = useful.filter(|ip| ip.is_ipv4() || bound.is_ipv6()).collect();
+            let useful = interfaces
+                .filter(|it| !it.is_loopback() && !it.is_link_local())
+                .map(|it| it.ip());
+            addresses = useful
+                .filter(|ip| ip.is_ipv4() || bound.is_ipv6())
+                .collect();
             addresses.sort();
             addresses.push(Ipv4Addr::LOCALHOST.into());
         }
         let line = |ip: IpAddr| {
-            let whence = if ip.is_loopback() { "from this machine" } else { "from the network" };
-            format!("\njoin {whence}: {}", command(SocketAddr::new(ip, self.address.port())))
+            let whence = if ip.is_loopback() {
+                "from this machine"
+            } else {
+                "from the network"
+            };
+            format!(
+                "\njoin {whence}: {}",
+                command(SocketAddr::new(ip, self.address.port()))
+            )
         };
         snake_cli::print(format!(
             "listening on {}{}",

@@ -31,6 +31,10 @@ impl Receipts {
             "an acknowledgement is for a beat that was not sent"
         );
         self.acknowledged = count;
-        Ok(self.outstanding.drain(..new).next_back().map(|sent| sent.elapsed()))
+        Ok(self
+            .outstanding
+            .drain(..new)
+            .next_back()
+            .map(|sent| sent.elapsed()))
     }
 }

@@ -17,7 +17,10 @@ use super::{Rate, receipts::Receipts};
 use crate::{Server, lobby::Place};
 
 /// What a client may send, not counting acknowledgements of new beats.
-const MESSAGES: Rate = Rate { burst: 100, interval: Duration::from_millis(10) };
+const MESSAGES: Rate = Rate {
+    burst: 100,
+    interval: Duration::from_millis(10),
+};
 /// How long a last message gets to reach its client.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -64,8 +67,11 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     stream: S,
     address: IpAddr,
 ) {
-    let mut session =
-        Session { server: server.clone(), wire: Wire::new(stream, MAX_TO_SERVER), address };
+    let mut session = Session {
+        server: server.clone(),
+        wire: Wire::new(stream, MAX_TO_SERVER),
+        address,
+    };
     let mut held = None;
     let end = match server.gate.enter(address) {
         Ok(_pass) => session.run(&mut held).await,
@@ -75,10 +81,18 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     let hold = held.as_ref().and_then(|_| server.holds.enter(address).ok());
     session.finish(end).await;
     if let Some(mut place) = held {
-        let waiting =
-            |place: &Place| place.room.lock().is_some_and(|room| room.honours(place.ticket));
+        let waiting = |place: &Place| {
+            place
+                .room
+                .lock()
+                .is_some_and(|room| room.honours(place.ticket))
+        };
         while hold.is_some() && waiting(&place) && place.feed.changed().await.is_ok() {}
-        place.room.lock().into_iter().for_each(|mut room| room.leave(place.ticket));
+        place
+            .room
+            .lock()
+            .into_iter()
+            .for_each(|mut room| room.leave(place.ticket));
     }
 }
 
@@ -91,9 +105,16 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             Err(end) => return end,
         };
         let Err(end) = self.relay(&mut place, round_trip).await;
-        let Some(mut room) = place.room.lock() else { return end };
+        let Some(mut room) = place.room.lock() else {
+            return end;
+        };
         let lost = matches!(end, End::Lost | End::Silent);
-        info!(room = room.info().name.as_str(), id = place.ticket.id.0, lost, "left");
+        info!(
+            room = room.info().name.as_str(),
+            id = place.ticket.id.0,
+            lost,
+            "left"
+        );
         let keeps_seat = lost && room.hold_seat(place.ticket);
         if !keeps_seat {
             room.leave(place.ticket);
@@ -115,7 +136,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                 .because("your address makes too many requests; slow down")
                 .into());
         }
-        server.check_password(request.password, self.address).await?;
+        server
+            .check_password(request.password, self.address)
+            .await?;
         let answer = match request.ask {
             Ask::Join(join) => return Ok((self.join(&join)?, round_trip)),
             Ask::Knock => codec::encode_answer([]),
@@ -136,8 +159,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         let turn_away = |why: String| End::TurnedAway(Greeting::refuse(why));
         let deadline = Instant::now() + HELLO_TIME;
         let too_slow = || format!("no request came within {HELLO_TIME:?} of connecting; try again");
-        match timeout_at(deadline, self.wire.greeting()).await.map_err(|_| turn_away(too_slow()))? {
-            Ok(Greeting { version: VERSION, .. }) => {}
+        match timeout_at(deadline, self.wire.greeting())
+            .await
+            .map_err(|_| turn_away(too_slow()))?
+        {
+            Ok(Greeting {
+                version: VERSION, ..
+            }) => {}
             Ok(Greeting { version, .. }) => {
                 let versions = format!(
                     "the server speaks version {VERSION} of the protocol and the client {version}"
@@ -152,14 +180,20 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         let greeted = Instant::now();
         self.wire.write(&Greeting::HELLO.encode()).await?;
         let request = timeout_at(deadline, self.wire.receive()).await;
-        Ok((request.map_err(|_| Reason::Unavailable.because(too_slow()))??, greeted.elapsed()))
+        Ok((
+            request.map_err(|_| Reason::Unavailable.because(too_slow()))??,
+            greeted.elapsed(),
+        ))
     }
 
     fn join(&self, join: &Join) -> Result<Place, Refusal> {
         let place = self.server.lobby.join(&self.server, join)?;
         if let Some(room) = place.room.lock() {
-            let (room, id, name) =
-                (room.info().name.as_str(), place.ticket.id.0, join.name.as_str());
+            let (room, id, name) = (
+                room.info().name.as_str(),
+                place.ticket.id.0,
+                join.name.as_str(),
+            );
             info!(room, id, name, role = ?join.role, address = %self.address, "joined");
         }
         Ok(place)
@@ -171,7 +205,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         place: &mut Place,
         first_trip: Duration,
     ) -> Result<std::convert::Infallible, End> {
-        let Place { room, ticket, feed, cursor } = place;
+        let Place {
+            room,
+            ticket,
+            feed,
+            cursor,
+        } = place;
         let (ticket, server) = (*ticket, self.server.clone());
         let closed = || match server.stopping.is_cancelled() {
             true => Reason::Unavailable.because("the server has stopped"),
@@ -179,8 +218,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                 Reason::Unavailable.because("the room closed because of a fault in the server")
             }
         };
-        room.lock().ok_or_else(closed)?.record_round_trip(ticket, first_trip);
-        self.write(&codec::encode(&Update::Welcome { id: ticket.id, token: ticket.token })).await?;
+        room.lock()
+            .ok_or_else(closed)?
+            .record_round_trip(ticket, first_trip);
+        self.write(&codec::encode(&Update::Welcome {
+            id: ticket.id,
+            token: ticket.token,
+        }))
+        .await?;
 
         let (mut receipts, mut allowance) = (Receipts::default(), Instant::now());
         let mut heard_at = feed.borrow().clock;
@@ -219,7 +264,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     }
 
     async fn write(&mut self, bytes: &[u8]) -> Result<(), End> {
-        Ok(timeout(DROP_AFTER, self.wire.write(bytes)).await.map_err(|_| End::Lost)??)
+        Ok(timeout(DROP_AFTER, self.wire.write(bytes))
+            .await
+            .map_err(|_| End::Lost)??)
     }
 
     async fn finish(mut self, end: End) {

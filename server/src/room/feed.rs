@@ -46,7 +46,12 @@ pub struct Cursor {
 
 impl Feed {
     pub fn cursor(&self, id: PlayerId) -> Cursor {
-        Cursor { id, seen: self.frame.number, knows: 0, personal: Personal::default() }
+        Cursor {
+            id,
+            seen: self.frame.number,
+            knows: 0,
+            personal: Personal::default(),
+        }
     }
 
     /// The bytes for one beat: what this client lacks and then the frame, or else a heartbeat.
@@ -62,10 +67,25 @@ impl Feed {
         let personal = self.personal.get(&cursor.id).cloned().unwrap_or_default();
         let changed = std::mem::replace(&mut cursor.personal, personal.clone()) != personal;
         let personal = changed.then(|| codec::encode(&Update::Personal(personal)));
-        let parts = self.parts.iter().map(|(_, entry)| entry).filter(|part| part.number > knows);
-        let events = self.events.range(self.events.partition_point(|event| event.number <= seen)..);
-        let shared = parts.chain(events).chain([&self.frame]).map(|entry| &entry.bytes[..]);
-        personal.as_deref().into_iter().chain(shared).collect::<Vec<_>>().concat().into()
+        let parts = self
+            .parts
+            .iter()
+            .map(|(_, entry)| entry)
+            .filter(|part| part.number > knows);
+        let events = self
+            .events
+            .range(self.events.partition_point(|event| event.number <= seen)..);
+        let shared = parts
+            .chain(events)
+            .chain([&self.frame])
+            .map(|entry| &entry.bytes[..]);
+        personal
+            .as_deref()
+            .into_iter()
+            .chain(shared)
+            .collect::<Vec<_>>()
+            .concat()
+            .into()
     }
 
     fn write(
@@ -76,8 +96,14 @@ impl Feed {
         personal: BTreeMap<PlayerId, Personal>,
     ) {
         let number = self.frame.number + 1;
-        let entry = |update: &Update| Entry { number, bytes: codec::encode(update) };
-        self.frame = Entry { number, bytes: codec::encode(&Update::Frame(frame)) };
+        let entry = |update: &Update| Entry {
+            number,
+            bytes: codec::encode(update),
+        };
+        self.frame = Entry {
+            number,
+            bytes: codec::encode(&Update::Frame(frame)),
+        };
         for ((old, encoded), new) in self.parts.iter_mut().zip(parts) {
             if old.as_ref() != Some(&new) {
                 (*encoded, *old, self.changed) = (entry(&new), Some(new), number);
@@ -85,7 +111,8 @@ impl Feed {
         }
         if !events.is_empty() || personal != self.personal {
             self.events.extend(events.iter().map(entry));
-            self.events.drain(..self.events.len().saturating_sub(EVENTS_KEPT));
+            self.events
+                .drain(..self.events.len().saturating_sub(EVENTS_KEPT));
             (self.personal, self.changed) = (personal, number);
         }
     }
@@ -93,26 +120,51 @@ impl Feed {
 
 impl Room {
     pub(super) fn publish(&mut self, feed: &mut Feed) {
-        let (board, period, seats) =
-            (self.game.board(), self.game.period(), self.settings.seats.into());
+        let (board, period, seats) = (
+            self.game.board(),
+            self.game.period(),
+            self.settings.seats.into(),
+        );
         let (mut snakes, mut roster) = (Vec::with_capacity(seats), Vec::with_capacity(seats));
         let mut personal = BTreeMap::<PlayerId, Personal>::new();
         for (id, member) in self.members.all_mut() {
             let Some(seat) = member.seat else { continue };
-            let (name, bot, away) =
-                (member.name.clone(), !member.is_person(), member.away_since.is_some());
+            let (name, bot, away) = (
+                member.name.clone(),
+                !member.is_person(),
+                member.away_since.is_some(),
+            );
             let ping_ms = member.lag.ping_ms(self.clock);
-            roster.push(Player { seat, id, name, bot, away, ping_ms, wins: member.wins });
+            roster.push(Player {
+                seat,
+                id,
+                name,
+                bot,
+                away,
+                ping_ms,
+                wins: member.wins,
+            });
             let Some(snake) = self.game.snakes().get(&seat) else {
                 if !member.wants_snake && !member.is_house_bot() {
                     let (last_score, standing) = (member.last_score, member.standing.clone());
-                    personal.insert(id, Personal { place_in_line: None, last_score, standing });
+                    personal.insert(
+                        id,
+                        Personal {
+                            place_in_line: None,
+                            last_score,
+                            standing,
+                        },
+                    );
                 }
                 continue;
             };
             let lead = if bot { 0 } else { member.lag.lead(period) };
             let turns_done = member.turns_received.wrapping_sub(snake.turns.len() as u8);
-            snakes.push(SnakeFrame { lead, turns_done, ..snake.frame(seat, board) });
+            snakes.push(SnakeFrame {
+                lead,
+                turns_done,
+                ..snake.frame(seat, board)
+            });
         }
         for (&id, place) in self.members.line().iter().zip(1..) {
             personal.entry(id).or_default().place_in_line = Some(place);
@@ -130,7 +182,11 @@ impl Room {
             Update::Stones(self.game.stones().to_vec()),
             Update::Watching(self.members.watching()),
         ];
-        let frame = Frame { tick: self.game.tick(), snakes, fruit: self.game.fruit().to_vec() };
+        let frame = Frame {
+            tick: self.game.tick(),
+            snakes,
+            fruit: self.game.fruit().to_vec(),
+        };
         feed.write(frame, parts, &self.events, personal);
         self.events.clear();
         self.stale = false;

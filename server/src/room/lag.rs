@@ -38,8 +38,16 @@ impl Lag {
         let to_cover = |margin: Duration| {
             ((self.round_trip + margin).div_duration_f64(period).ceil() as u8).min(MAX_LEAD)
         };
-        let least = if self.round_trip < LOCAL { 0 } else { to_cover(MARGIN) };
-        let most = if self.round_trip < LOCAL / 2 { 0 } else { to_cover(MARGIN_TO_LOWER) };
+        let least = if self.round_trip < LOCAL {
+            0
+        } else {
+            to_cover(MARGIN)
+        };
+        let most = if self.round_trip < LOCAL / 2 {
+            0
+        } else {
+            to_cover(MARGIN_TO_LOWER)
+        };
         self.lead = self.lead.clamp(least, most);
         self.lead
     }

@@ -62,7 +62,14 @@ pub struct Members {
 impl Members {
     pub fn new(seats: u16) -> Self {
         let (by_id, line, name_keys) = Default::default();
-        Self { by_id, seats: vec![None; seats.into()], line, name_keys, last_id: 0, spectators: 0 }
+        Self {
+            by_id,
+            seats: vec![None; seats.into()],
+            line,
+            name_keys,
+            last_id: 0,
+            spectators: 0,
+        }
     }
 
     pub fn new_id(&mut self) -> PlayerId {
@@ -99,7 +106,9 @@ impl Members {
     }
 
     pub fn remove(&mut self, id: PlayerId) {
-        let Some(member) = self.by_id.remove(&id) else { return };
+        let Some(member) = self.by_id.remove(&id) else {
+            return;
+        };
         self.name_keys.remove(&member.name.key());
         match member.seat {
             Some(seat) => self.seats[usize::from(seat.0)] = None,
@@ -109,16 +118,25 @@ impl Members {
 
     /// Gives the free seats to those at the front of the line.
     pub fn seat_from_line(&mut self, now: Duration) {
-        for (seat, holder) in (0..).zip(&mut self.seats).filter(|(_, holder)| holder.is_none()) {
+        for (seat, holder) in (0..)
+            .zip(&mut self.seats)
+            .filter(|(_, holder)| holder.is_none())
+        {
             *holder = self.line.pop_front();
-            let Some(member) = holder.and_then(|id| self.by_id.get_mut(&id)) else { return };
+            let Some(member) = holder.and_then(|id| self.by_id.get_mut(&id)) else {
+                return;
+            };
             (member.seat, member.wants_snake) = (Some(Seat(seat)), true);
             (member.heard_at, member.idle) = (now, Duration::ZERO);
         }
     }
 
     pub fn send_to_back_of_line(&mut self, id: PlayerId) {
-        if let Some(seat) = self.by_id.get_mut(&id).and_then(|member| member.seat.take()) {
+        if let Some(seat) = self
+            .by_id
+            .get_mut(&id)
+            .and_then(|member| member.seat.take())
+        {
             self.seats[usize::from(seat.0)] = None;
             self.line.push_back(id);
         }
@@ -159,6 +177,7 @@ impl Members {
     }
 
     pub fn seated(&self) -> impl Iterator<Item = (PlayerId, Seat, &Member)> {
-        self.all().filter_map(|(id, member)| Some((id, member.seat?, member)))
+        self.all()
+            .filter_map(|(id, member)| Some((id, member.seat?, member)))
     }
 }

@@ -53,7 +53,11 @@ pub struct Run {
 
 impl Room {
     pub fn new(name: Name, settings: Settings, private: bool, seed: Option<u64>) -> Self {
-        let rules = Rules { mode: settings.mode, board: settings.board(), tick: settings.tick() };
+        let rules = Rules {
+            mode: settings.mode,
+            board: settings.board(),
+            tick: settings.tick(),
+        };
         Self {
             info: RoomInfo::new(name, &settings, private),
             settings,
@@ -93,7 +97,9 @@ impl Room {
     fn tick(&mut self) {
         self.steer_bots();
         let Report { crashes, finish } = self.game.step();
-        crashes.into_iter().for_each(|crash| self.report_crash(crash));
+        crashes
+            .into_iter()
+            .for_each(|crash| self.report_crash(crash));
         if let Some(finish) = finish {
             self.count_runs(finish.scores);
             self.announce(finish.winner);
@@ -110,13 +116,16 @@ impl Room {
         if !self.hear(ticket) {
             return false;
         }
-        let Some(member) = self.members.get_mut(ticket.id) else { return true };
+        let Some(member) = self.members.get_mut(ticket.id) else {
+            return true;
+        };
         match (intent, member.seat) {
             (Intent::Ack(_) | Intent::Leave, _) => return true,
             (Intent::Turn(turn), seat) => {
                 member.turns_received = member.turns_received.wrapping_add(1);
                 member.idle = Duration::ZERO;
-                seat.into_iter().for_each(|seat| self.game.steer(seat, turn));
+                seat.into_iter()
+                    .for_each(|seat| self.game.steer(seat, turn));
             }
             (Intent::Respawn, Some(_)) if self.settings.solo => self.restart(),
             (Intent::Respawn, Some(seat)) => {
@@ -138,7 +147,9 @@ impl Room {
 
     fn restart(&mut self) {
         self.end_all_runs();
-        self.members.all_mut().for_each(|(_, member)| member.wants_snake = true);
+        self.members
+            .all_mut()
+            .for_each(|(_, member)| member.wants_snake = true);
         self.round = self.round.map(|_| round::Stage::WAITING);
         self.paused = false;
     }
@@ -151,9 +162,22 @@ impl Room {
         }
     }
 
-    fn report_crash(&mut self, Crash { seat, cause, by, at, score }: Crash) {
-        let Some((id, member)) = self.members.in_seat(seat) else { return };
-        let by = by.and_then(|seat| self.members.in_seat(seat)).map(|(id, _)| id);
+    fn report_crash(
+        &mut self,
+        Crash {
+            seat,
+            cause,
+            by,
+            at,
+            score,
+        }: Crash,
+    ) {
+        let Some((id, member)) = self.members.in_seat(seat) else {
+            return;
+        };
+        let by = by
+            .and_then(|seat| self.members.in_seat(seat))
+            .map(|(id, _)| id);
         self.events.push(Update::Death(Death {
             id,
             name: member.name.clone(),
@@ -167,7 +191,9 @@ impl Room {
 
     /// Says who won a round, or filled the board.
     fn announce(&mut self, winner: Option<Seat>) {
-        let winner = winner.and_then(|seat| self.members.in_seat(seat)).map(|(id, _)| id);
+        let winner = winner
+            .and_then(|seat| self.members.in_seat(seat))
+            .map(|(id, _)| id);
         self.events.push(Update::Outcome(winner));
         if self.round.is_some_and(|stage| stage.phase != Phase::Over) {
             self.end_round(winner);
@@ -187,12 +213,24 @@ impl Room {
     /// However a run ends, it comes through here.
     fn count_runs(&mut self, scores: impl IntoIterator<Item = (Seat, u32)>) {
         for (seat, score) in scores {
-            let Some((id, _)) = self.members.in_seat(seat) else { continue };
-            let Some(member) = self.members.get_mut(id) else { continue };
+            let Some((id, _)) = self.members.in_seat(seat) else {
+                continue;
+            };
+            let Some(member) = self.members.get_mut(id) else {
+                continue;
+            };
             (member.wants_snake, member.was_lifted) = (false, false);
             (member.last_score, member.standing) = (Some(score), None);
-            if let Kind::Client { script, given_name, .. } = &member.kind {
-                self.runs.push(Run { id, name: given_name.clone(), bot: *script, score });
+            if let Kind::Client {
+                script, given_name, ..
+            } = &member.kind
+            {
+                self.runs.push(Run {
+                    id,
+                    name: given_name.clone(),
+                    bot: *script,
+                    score,
+                });
             }
         }
     }
@@ -203,7 +241,11 @@ impl Room {
 
     /// Passes on the score table's answer about a run, unless a later run has ended since.
     pub fn set_standing(&mut self, id: PlayerId, score: u32, standing: Standing) {
-        if let Some(member) = self.members.get_mut(id).filter(|it| it.last_score == Some(score)) {
+        if let Some(member) = self
+            .members
+            .get_mut(id)
+            .filter(|it| it.last_score == Some(score))
+        {
             member.standing = Some(standing);
         }
     }

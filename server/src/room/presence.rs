@@ -27,36 +27,61 @@ impl Room {
         self.stale = true;
         if join.role == Role::Spectator {
             self.members.spectators += 1;
-            return Ticket { id: self.members.new_id(), token: fresh, connection: None };
+            return Ticket {
+                id: self.members.new_id(),
+                token: fresh,
+                connection: None,
+            };
         }
         if let Some(ticket) = join.token.and_then(|token| self.take_over(token)) {
             self.hear(ticket);
             return ticket;
         }
         let (given_name, script) = (join.name.clone(), join.role == Role::Script);
-        let id = self
-            .members
-            .add(&join.name, Kind::Client { given_name, script, token: fresh, connection: 0 });
+        let id = self.members.add(
+            &join.name,
+            Kind::Client {
+                given_name,
+                script,
+                token: fresh,
+                connection: 0,
+            },
+        );
         self.members.seat_from_line(self.clock);
-        Ticket { id, token: fresh, connection: Some(0) }
+        Ticket {
+            id,
+            token: fresh,
+            connection: Some(0),
+        }
     }
 
     fn take_over(&mut self, shown: Token) -> Option<Ticket> {
-        self.members.all_mut().find_map(|(id, member)| match &mut member.kind {
-            Kind::Client { token, connection, .. } if *token == shown => {
-                *connection += 1;
-                (member.turns_received, member.lag) = (0, Lag::default());
-                Some(Ticket { id, token: shown, connection: Some(*connection) })
-            }
-            _ => None,
-        })
+        self.members
+            .all_mut()
+            .find_map(|(id, member)| match &mut member.kind {
+                Kind::Client {
+                    token, connection, ..
+                } if *token == shown => {
+                    *connection += 1;
+                    (member.turns_received, member.lag) = (0, Lag::default());
+                    Some(Ticket {
+                        id,
+                        token: shown,
+                        connection: Some(*connection),
+                    })
+                }
+                _ => None,
+            })
     }
 
     pub fn honours(&self, ticket: Ticket) -> bool {
-        let current = self.members.get(ticket.id).and_then(|member| match member.kind {
-            Kind::Client { connection, .. } => Some(connection),
-            Kind::Bot(_) => None,
-        });
+        let current = self
+            .members
+            .get(ticket.id)
+            .and_then(|member| match member.kind {
+                Kind::Client { connection, .. } => Some(connection),
+                Kind::Bot(_) => None,
+            });
         current == ticket.connection
     }
 
@@ -67,7 +92,9 @@ impl Room {
             member.heard_at = self.clock;
             // A shared room gives this time when it puts the snake back.
             let resumes_solo = member.away_since.take().is_some() && self.settings.solo;
-            let counting_down = self.round.is_some_and(|stage| stage.phase != Phase::Playing);
+            let counting_down = self
+                .round
+                .is_some_and(|stage| stage.phase != Phase::Playing);
             if let (true, Some(seat)) = (resumes_solo && !counting_down, member.seat) {
                 self.game.give_time_to_aim(seat);
             }
@@ -83,8 +110,11 @@ impl Room {
 
     /// Keeps a seat for a player whose connection is lost. False if there is no seat to keep.
     pub fn hold_seat(&mut self, ticket: Ticket) -> bool {
-        let seated =
-            self.honours(ticket) && self.members.get(ticket.id).is_some_and(|it| it.seat.is_some());
+        let seated = self.honours(ticket)
+            && self
+                .members
+                .get(ticket.id)
+                .is_some_and(|it| it.seat.is_some());
         if seated {
             self.go_away(ticket.id);
         }
@@ -112,11 +142,17 @@ impl Room {
     }
 
     fn go_away(&mut self, id: PlayerId) {
-        let Some(member) = self.members.get_mut(id).filter(|it| it.away_since.is_none()) else {
+        let Some(member) = self
+            .members
+            .get_mut(id)
+            .filter(|it| it.away_since.is_none())
+        else {
             return;
         };
         (member.away_since, self.stale) = (Some(self.clock), true);
-        let on_board = member.seat.filter(|seat| self.game.snakes().contains_key(seat));
+        let on_board = member
+            .seat
+            .filter(|seat| self.game.snakes().contains_key(seat));
         match on_board {
             None => {}
             Some(_) if self.settings.solo => {}
@@ -130,20 +166,31 @@ impl Room {
     }
 
     pub(super) fn check_presence(&mut self) {
-        let overdue = self.members.seated().filter_map(|(id, _, member)| match member.away_since {
-            _ if member.is_house_bot() => None,
-            Some(since) => (self.clock - since > SEAT_HOLD).then_some((id, true)),
-            None => (self.clock - member.heard_at > AWAY_AFTER).then_some((id, false)),
-        });
+        let overdue = self
+            .members
+            .seated()
+            .filter_map(|(id, _, member)| match member.away_since {
+                _ if member.is_house_bot() => None,
+                Some(since) => (self.clock - since > SEAT_HOLD).then_some((id, true)),
+                None => (self.clock - member.heard_at > AWAY_AFTER).then_some((id, false)),
+            });
         for (id, expired) in overdue.collect::<Vec<_>>() {
-            if expired { self.dismiss(id) } else { self.go_away(id) }
+            if expired {
+                self.dismiss(id)
+            } else {
+                self.go_away(id)
+            }
         }
     }
 
     /// Those in line get free seats first, then the seats of bots, then those of idle players.
     pub(super) fn fill_seats(&mut self) {
         let period = self.game.period();
-        for (_, member) in self.members.all_mut().filter(|(_, it)| it.away_since.is_none()) {
+        for (_, member) in self
+            .members
+            .all_mut()
+            .filter(|(_, it)| it.away_since.is_none())
+        {
             let could_play = |seat| self.round.is_none() || self.game.snakes().contains_key(&seat);
             if member.seat.is_some_and(could_play) {
                 member.idle += period;
@@ -169,7 +216,8 @@ impl Room {
             .members
             .seated()
             .filter(|(.., it)| it.idle >= IDLE_AFTER && it.away_since.is_none());
-        idle.max_by_key(|(.., member)| member.idle).map(|(id, ..)| id)
+        idle.max_by_key(|(.., member)| member.idle)
+            .map(|(id, ..)| id)
     }
 
     /// Bots alone do not keep a room open.
@@ -186,8 +234,11 @@ impl Room {
             tick_ms: self.info.tick_ms,
             wrap: self.info.wrap,
             seats: self.info.seats,
-            players: self.members.seated().filter(|(.., member)| !member.is_house_bot()).count()
-                as u16,
+            players: self
+                .members
+                .seated()
+                .filter(|(.., member)| !member.is_house_bot())
+                .count() as u16,
             spectators: self.members.watching(),
         }
     }

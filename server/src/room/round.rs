@@ -18,11 +18,18 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub const WAITING: Self = Self { phase: Phase::Waiting, until: None };
+    pub const WAITING: Self = Self {
+        phase: Phase::Waiting,
+        until: None,
+    };
 
     pub fn describe(self, game: &Game) -> Round {
         let rings = game.rings();
-        Round { phase: self.phase, until: self.until.or(rings.next), inset: rings.closed }
+        Round {
+            phase: self.phase,
+            until: self.until.or(rings.next),
+            inset: rings.closed,
+        }
     }
 }
 
@@ -35,7 +42,10 @@ impl Room {
             Phase::Over if due => self.line_up(),
             Phase::Countdown if !contested => self.line_up(),
             Phase::Countdown if due => {
-                self.round = Some(Stage { phase: Phase::Playing, until: None });
+                self.round = Some(Stage {
+                    phase: Phase::Playing,
+                    until: None,
+                });
                 self.game.start_rings();
             }
             Phase::Playing if !contested => {
@@ -47,7 +57,10 @@ impl Room {
 
     /// Starts a countdown with everyone who is here, if that makes two snakes.
     fn line_up(&mut self) {
-        let present = self.members.seated().filter(|(.., member)| member.away_since.is_none());
+        let present = self
+            .members
+            .seated()
+            .filter(|(.., member)| member.away_since.is_none());
         let seats: Vec<Seat> = present.map(|(_, seat, _)| seat).collect();
         match self.round.replace(Stage::WAITING).map(|stage| stage.phase) {
             Some(Phase::Over) => self.end_all_runs(),
@@ -73,7 +86,12 @@ impl Room {
 
     fn stand_still(&mut self, phase: Phase, time: Duration) {
         let ticks = self.game.ticks_in(time);
-        self.members.seated().for_each(|(_, seat, _)| self.game.hold(seat, ticks));
-        self.round = Some(Stage { phase, until: Some(self.game.tick() + Tick::from(ticks)) });
+        self.members
+            .seated()
+            .for_each(|(_, seat, _)| self.game.hold(seat, ticks));
+        self.round = Some(Stage {
+            phase,
+            until: Some(self.game.tick() + Tick::from(ticks)),
+        });
     }
 }

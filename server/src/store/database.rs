@@ -40,7 +40,10 @@ impl Database {
         // A container may have nowhere to write but the data folder.
         connection.pragma_update(None, "temp_store", "MEMORY")?;
         let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        ensure!(health == "ok", "it is damaged; move it away to start afresh");
+        ensure!(
+            health == "ok",
+            "it is damaged; move it away to start afresh"
+        );
         if !pending_migrations(&connection)?.is_empty() {
             // Asked again under the write lock, since another game may be doing the same.
             let transaction =
@@ -60,11 +63,14 @@ impl Database {
         &mut self,
         entries: impl Iterator<Item = &'a Entry>,
     ) -> anyhow::Result<Vec<Standing>> {
-        let transaction = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let transaction = self
+            .0
+            .transaction_with_behavior(TransactionBehavior::Immediate)?;
         // A newer release may have migrated the file since it was opened.
         pending_migrations(&transaction)?;
-        let standings =
-            entries.map(|entry| record(&transaction, entry)).collect::<Result<_, _>>()?;
+        let standings = entries
+            .map(|entry| record(&transaction, entry))
+            .collect::<Result<_, _>>()?;
         transaction.commit()?;
         Ok(standings)
     }
@@ -114,10 +120,16 @@ fn pending_migrations(connection: &Connection) -> anyhow::Result<&'static [&'sta
 }
 
 fn record(db: &Transaction, entry: &Entry) -> rusqlite::Result<Standing> {
-    let Run { name, bot, score, .. } = &entry.run;
+    let Run {
+        name, bot, score, ..
+    } = &entry.run;
     let Some(table) = find_or_make_table(db, entry)? else {
         return Ok(match score {
-            0 => Standing::Saved { best: 0, rank: None, record: false },
+            0 => Standing::Saved {
+                best: 0,
+                rank: None,
+                record: false,
+            },
             _ => Standing::Unsaved(Text::new(
                 "the server has no room for scores with these settings",
             )),
@@ -126,29 +138,60 @@ fn record(db: &Transaction, entry: &Entry) -> rusqlite::Result<Standing> {
     let who = params![table, name.key(), bot];
     let best_so_far = || {
         let sql = "SELECT score FROM best WHERE (score_table, name_key, bot) = (?1, ?2, ?3)";
-        db.prepare_cached(sql)?.query_row(who, |row| row.get::<_, u32>(0)).optional()
+        db.prepare_cached(sql)?
+            .query_row(who, |row| row.get::<_, u32>(0))
+            .optional()
     };
     let improved = *score > best_so_far()?.unwrap_or(0);
     if improved {
         let sql = "REPLACE INTO best (score_table, name_key, bot, name, score) VALUES (?1, ?2, ?3, ?4, ?5)";
-        db.prepare_cached(sql)?.execute(params![table, name.key(), bot, name.as_str(), score])?;
+        db.prepare_cached(sql)?
+            .execute(params![table, name.key(), bot, name.as_str(), score])?;
         let sql = "DELETE FROM best WHERE id IN
                        (SELECT id FROM best WHERE score_table = ?1 ORDER BY score DESC, id LIMIT -1 OFFSET ?2)";
-        db.prepare_cached(sql)?.execute(params![table, NAMES_PER_TABLE])?;
+        db.prepare_cached(sql)?
+            .execute(params![table, NAMES_PER_TABLE])?;
     }
     let Some(best) = best_so_far()? else {
-        return Ok(Standing::Saved { best: 0, rank: None, record: false });
+        return Ok(Standing::Saved {
+            best: 0,
+            rank: None,
+            record: false,
+        });
     };
     let sql = "SELECT count(*) + 1 FROM best WHERE score_table = ?1 AND score > ?2";
-    let rank = db.prepare_cached(sql)?.query_row(params![table, best], |row| row.get(0))?;
-    Ok(Standing::Saved { best, rank: Some(rank), record: improved })
+    let rank = db
+        .prepare_cached(sql)?
+        .query_row(params![table, best], |row| row.get(0))?;
+    Ok(Standing::Saved {
+        best,
+        rank: Some(rank),
+        record: improved,
+    })
 }
 
 fn find_or_make_table(db: &Transaction, entry: &Entry) -> rusqlite::Result<Option<i64>> {
-    let Settings { mode, size, tick_ms, wrap, solo, .. } = entry.settings;
-    let key = params![mode.to_string(), size.rows(), size.cols(), tick_ms, wrap, solo];
+    let Settings {
+        mode,
+        size,
+        tick_ms,
+        wrap,
+        solo,
+        ..
+    } = entry.settings;
+    let key = params![
+        mode.to_string(),
+        size.rows(),
+        size.cols(),
+        tick_ms,
+        wrap,
+        solo
+    ];
     let sql = "SELECT id FROM score_table WHERE (mode, rows, cols, tick_ms, wrap, solo) = (?1, ?2, ?3, ?4, ?5, ?6)";
-    let found = db.prepare_cached(sql)?.query_row(key, |row| row.get(0)).optional()?;
+    let found = db
+        .prepare_cached(sql)?
+        .query_row(key, |row| row.get(0))
+        .optional()?;
     if found.is_some() || entry.run.score == 0 {
         return Ok(found);
     }
@@ -167,23 +210,45 @@ mod tests {
     use super::*;
 
     fn entry(name: &str, score: u32) -> Entry {
-        let run = Run { id: PlayerId(1), name: Name::fitted(name), bot: false, score };
-        Entry { settings: crate::Config::new("".into()).main, run, by_host: false }
+        let run = Run {
+            id: PlayerId(1),
+            name: Name::fitted(name),
+            bot: false,
+            score,
+        };
+        Entry {
+            settings: crate::Config::new("".into()).main,
+            run,
+            by_host: false,
+        }
     }
 
     fn record_all(entries: &[Entry]) -> (Vec<Standing>, Vec<Score>) {
         let folder = tempfile::tempdir().unwrap();
         let mut database = Database::open(&folder.path().join("scores.db")).unwrap();
-        (database.record(entries.iter()).unwrap(), database.list().unwrap())
+        (
+            database.record(entries.iter()).unwrap(),
+            database.list().unwrap(),
+        )
     }
 
     fn saved(best: u32, rank: u32, record: bool) -> Standing {
-        Standing::Saved { best, rank: Some(rank).filter(|&rank| rank > 0), record }
+        Standing::Saved {
+            best,
+            rank: Some(rank).filter(|&rank| rank > 0),
+            record,
+        }
     }
 
     #[test]
     fn each_name_keeps_its_best_whatever_its_case_and_names_stay_text() {
-        let runs = [("ada", 5), ("');DROP--", 7), ("ADA", 3), ("Ada", 7), ("cy", 0)];
+        let runs = [
+            ("ada", 5),
+            ("');DROP--", 7),
+            ("ADA", 3),
+            ("Ada", 7),
+            ("cy", 0),
+        ];
         let (standings, list) = record_all(&runs.map(|(name, score)| entry(name, score)));
         assert_eq!(
             standings,
@@ -195,7 +260,10 @@ mod tests {
                 saved(0, 0, false)
             ]
         );
-        let rows: Vec<_> = list.iter().map(|it| (it.rank, it.name.as_str(), it.score)).collect();
+        let rows: Vec<_> = list
+            .iter()
+            .map(|it| (it.rank, it.name.as_str(), it.score))
+            .collect();
         assert_eq!(rows, [(1, "');DROP--", 7), (1, "Ada", 7)]);
     }
 
@@ -213,8 +281,11 @@ mod tests {
 
     #[test]
     fn a_table_keeps_200_names_and_lists_10() {
-        let (standings, list) =
-            record_all(&(0..=200).map(|at| entry(&at.to_string(), 999 - at)).collect::<Vec<_>>());
+        let (standings, list) = record_all(
+            &(0..=200)
+                .map(|at| entry(&at.to_string(), 999 - at))
+                .collect::<Vec<_>>(),
+        );
         assert_eq!(
             (&standings[199..], list.len()),
             (&[saved(800, 200, true), saved(0, 0, false)][..], 10)
@@ -224,11 +295,18 @@ mod tests {
     #[test]
     fn strangers_can_start_1000_tables_and_the_host_more() {
         let mut entries: Vec<Entry> = (0..1002).map(|_| entry("ada", 5)).collect();
-        entries.iter_mut().zip(1..).for_each(|(entry, tick_ms)| entry.settings.tick_ms = tick_ms);
+        entries
+            .iter_mut()
+            .zip(1..)
+            .for_each(|(entry, tick_ms)| entry.settings.tick_ms = tick_ms);
         entries[1001].by_host = true;
         assert!(matches!(
             record_all(&entries).0[999..],
-            [Standing::Saved { .. }, Standing::Unsaved(_), Standing::Saved { .. }]
+            [
+                Standing::Saved { .. },
+                Standing::Unsaved(_),
+                Standing::Saved { .. }
+            ]
         ));
     }
 

@@ -31,14 +31,25 @@ fn rules(mode: Mode, size: BoardSize) -> Result<Rules, Invalid> {
         matches!(mode, Mode::Classic | Mode::Stone),
         "a turn-based game is classic or stone, not {mode}"
     );
-    Ok(Rules { mode, board: Board { size, wrap: false }, tick: Default::default() })
+    Ok(Rules {
+        mode,
+        board: Board { size, wrap: false },
+        tick: Default::default(),
+    })
 }
 
 /// Just a head, in the middle of the board.
 pub fn new_game(mode: Mode, size: BoardSize, seed: Option<u64>) -> Result<Game, Invalid> {
-    let snake = Snake::new([Cell::new(size.cols() / 2, size.rows() / 2)], Direction::Right, 0);
+    let snake = Snake::new(
+        [Cell::new(size.cols() / 2, size.rows() / 2)],
+        Direction::Right,
+        0,
+    );
     Game::at(
-        Position { snakes: vec![(SEAT, snake)], ..Position::default() },
+        Position {
+            snakes: vec![(SEAT, snake)],
+            ..Position::default()
+        },
         rules(mode, size)?,
         Dice::new(seed),
     )
@@ -64,7 +75,9 @@ pub fn render(game: &Game) -> serde_json::Result<String> {
     };
     // A field to a line. Pretty-printing would give every number a line, and no value has a quote
     // after a comma.
-    let fields = serde_json::to_string(&state)?.replace(",\"", ",\n  \"").replace("\":", "\": ");
+    let fields = serde_json::to_string(&state)?
+        .replace(",\"", ",\n  \"")
+        .replace("\":", "\": ");
     Ok(format!("{{\n  {}\n}}\n", fields.trim_matches(['{', '}'])))
 }
 
@@ -107,15 +120,29 @@ fn restore(state: GameState) -> Result<Game, Invalid> {
         "a score of {score} does not fit a snake of {}",
         body.len()
     );
-    require!(body.iter().nth_back(2) != body.last(), "the snake's tail is piled up");
+    require!(
+        body.iter().nth_back(2) != body.last(),
+        "the snake's tail is piled up"
+    );
     require!(fruit.len() == 1, "it has {} fruit, not 1", fruit.len());
-    let most = if mode == Mode::Stone { 2 * score as usize } else { 0 };
-    require!(stones.len() <= most, "it has more stones than its mode and score allow");
+    let most = if mode == Mode::Stone {
+        2 * score as usize
+    } else {
+        0
+    };
+    require!(
+        stones.len() <= most,
+        "it has more stones than its mode and score allow"
+    );
     let position = Position {
         tick: moves,
         snakes: vec![(SEAT, Snake::new(body, heading, score))],
         fruit,
         stones,
     };
-    Game::at(position, rules(mode, (rows, cols).try_into()?)?, Dice::resume(seed, rolls))
+    Game::at(
+        position,
+        rules(mode, (rows, cols).try_into()?)?,
+        Dice::resume(seed, rolls),
+    )
 }

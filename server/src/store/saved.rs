@@ -28,7 +28,10 @@ const FILE: &str = "gamestate.json";
 /// shares the data directory neither serves nor expires it.
 const LOCAL: &str = "local";
 const MAX_GAMES: usize = 10_000;
-const NEW_GAMES: Rate = Rate { burst: 16, interval: Duration::from_millis(60_000 / 16) };
+const NEW_GAMES: Rate = Rate {
+    burst: 16,
+    interval: Duration::from_millis(60_000 / 16),
+};
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 const SWEEP_EVERY: Duration = Duration::from_hours(1);
 
@@ -59,7 +62,10 @@ impl SavedGames {
                 }
             });
         }
-        Self { store, new_games: Throttle::new(NEW_GAMES) }
+        Self {
+            store,
+            new_games: Throttle::new(NEW_GAMES),
+        }
     }
 
     /// The answer is in a room's terms: a frame, after the frame before it if the game has ended.
@@ -81,10 +87,17 @@ impl SavedGames {
 
 impl Store {
     fn run(&self, key: Token, command: Command) -> Result<Vec<Update>, Refusal> {
-        let folder = self.root.join(if self.embedded { LOCAL.into() } else { key.to_hex() });
+        let folder = self.root.join(if self.embedded {
+            LOCAL.into()
+        } else {
+            key.to_hex()
+        });
         let file = folder.join(FILE);
         let unsaved = |error: io::Error| {
-            self.fault(&file, format!("cannot be written ({error}), so nothing has changed"))
+            self.fault(
+                &file,
+                format!("cannot be written ({error}), so nothing has changed"),
+            )
         };
         let no_game = || {
             let (place, flag) = if self.embedded {
@@ -101,7 +114,10 @@ impl Store {
             return Err(no_game());
         }
         // Looking needs no lock, since the file is only ever replaced whole.
-        let _lock = (command != Command::Look).then(|| self.lock()).transpose().map_err(unsaved)?;
+        let _lock = (command != Command::Look)
+            .then(|| self.lock())
+            .transpose()
+            .map_err(unsaved)?;
         let old = self.load(&file)?;
 
         let (game, mut answer) = match (command, old) {
@@ -111,8 +127,11 @@ impl Store {
                         .because("the server keeps no more games; try again later"));
                 }
                 let game = gamestate::new_game(mode, size, seed)?;
-                let answer =
-                    old.map(|_| Update::Replaced).into_iter().chain(introduce(&game)).collect();
+                let answer = old
+                    .map(|_| Update::Replaced)
+                    .into_iter()
+                    .chain(introduce(&game))
+                    .collect();
                 (game, answer)
             }
             (_, None) => return Err(no_game()),
@@ -149,8 +168,11 @@ impl Store {
     }
 
     fn load(&self, file: &Path) -> Result<Option<Game>, Refusal> {
-        let advice =
-            if self.embedded { "mend it, or move it away to start again" } else { "tell the host" };
+        let advice = if self.embedded {
+            "mend it, or move it away to start again"
+        } else {
+            "tell the host"
+        };
         match fs::read(file) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(self.fault(file, format!("cannot be read ({error})"))),
@@ -163,8 +185,14 @@ impl Store {
 
     /// A remote client is not told where the host keeps things, nor the log a whole key.
     fn fault(&self, file: &Path, what: String) -> Refusal {
-        tracing::warn!("a turn-based game's file {}", snake_protocol::Text::new(&what));
-        let shown = file.strip_prefix(&self.root).ok().filter(|_| !self.embedded);
+        tracing::warn!(
+            "a turn-based game's file {}",
+            snake_protocol::Text::new(&what)
+        );
+        let shown = file
+            .strip_prefix(&self.root)
+            .ok()
+            .filter(|_| !self.embedded);
         let shown = shown.map_or(file.into(), |inner| Path::new("games").join(inner));
         Reason::Failed.because(format!("{} {what}", shown.display()))
     }
@@ -179,7 +207,9 @@ impl Store {
     /// Deletes the games that nobody has moved in for too long.
     fn sweep(&self) {
         let modified = |folder: &Path| {
-            fs::metadata(folder.join(FILE)).or_else(|_| fs::metadata(folder))?.modified()
+            fs::metadata(folder.join(FILE))
+                .or_else(|_| fs::metadata(folder))?
+                .modified()
         };
         let expired = |folder: &PathBuf| {
             modified(folder).is_ok_and(|it| it.elapsed().is_ok_and(|idle| idle > KEPT_FOR))
@@ -211,8 +241,11 @@ mod tests {
 
     use super::*;
 
-    const NEW: Command =
-        Command::New { mode: Mode::Classic, size: BoardSize::of(9, 9), seed: None };
+    const NEW: Command = Command::New {
+        mode: Mode::Classic,
+        size: BoardSize::of(9, 9),
+        seed: None,
+    };
 
     fn key(number: usize) -> Token {
         Token((number as u128).to_be_bytes())
@@ -221,19 +254,27 @@ mod tests {
     #[test]
     fn a_server_keeps_10000_games_and_their_owners_can_still_replace_them() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store { root: folder.path().into(), embedded: false };
+        let store = Store {
+            root: folder.path().into(),
+            embedded: false,
+        };
         (1..MAX_GAMES)
             .for_each(|number| fs::create_dir(store.root.join(key(number).to_hex())).unwrap());
         assert!(store.run(key(0), NEW).is_ok());
-        assert_eq!(store.run(key(MAX_GAMES), NEW).unwrap_err().reason, Reason::Unavailable);
+        assert_eq!(
+            store.run(key(MAX_GAMES), NEW).unwrap_err().reason,
+            Reason::Unavailable
+        );
         assert!(store.run(key(0), NEW).unwrap().contains(&Update::Replaced));
     }
 
     #[test]
     fn a_game_goes_after_30_idle_days_but_never_an_offline_one() {
         let folder = tempfile::tempdir().unwrap();
-        let [remote, local] =
-            [false, true].map(|embedded| Store { root: folder.path().into(), embedded });
+        let [remote, local] = [false, true].map(|embedded| Store {
+            root: folder.path().into(),
+            embedded,
+        });
         let games = [
             (&remote, key(1).to_hex(), 719),
             (&remote, key(2).to_hex(), 721),
@@ -241,8 +282,12 @@ mod tests {
         ];
         for (number, (store, name, idle_hours)) in (1..).zip(&games) {
             store.run(key(number), NEW).unwrap();
-            let file = File::options().write(true).open(store.root.join(name).join(FILE)).unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_hours(*idle_hours)).unwrap();
+            let file = File::options()
+                .write(true)
+                .open(store.root.join(name).join(FILE))
+                .unwrap();
+            file.set_modified(SystemTime::now() - Duration::from_hours(*idle_hours))
+                .unwrap();
         }
         remote.sweep();
         assert_eq!(

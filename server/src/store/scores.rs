@@ -37,10 +37,24 @@ impl Scores {
         let (jobs, queue) = mpsc::channel(QUEUE);
         let path = config.data_dir.join(FILE);
         // A remote client is not told where the host keeps things.
-        let shown = if config.embedded { path.clone() } else { FILE.into() };
-        let keeper = Keeper { path, shown, database: None, trouble: None };
+        let shown = if config.embedded {
+            path.clone()
+        } else {
+            FILE.into()
+        };
+        let keeper = Keeper {
+            path,
+            shown,
+            database: None,
+            trouble: None,
+        };
         thread::spawn(move || keeper.run(queue));
-        Self { jobs, reading: Mutex::new(()), main: config.main, embedded: config.embedded }
+        Self {
+            jobs,
+            reading: Mutex::new(()),
+            main: config.main,
+            embedded: config.embedded,
+        }
     }
 
     /// `reply` is called when the run is on disk, or known not to be.
@@ -50,10 +64,16 @@ impl Scores {
         run: Run,
         reply: impl FnOnce(Standing) + Send + 'static,
     ) {
-        let entry = Entry { settings, run, by_host: self.embedded || settings == self.main };
+        let entry = Entry {
+            settings,
+            run,
+            by_host: self.embedded || settings == self.main,
+        };
         match self.jobs.try_reserve() {
             Ok(slot) => slot.send(Job::Record(entry, Box::new(reply))),
-            Err(_) => reply(Standing::Unsaved(Text::new("the server's disk is not keeping up"))),
+            Err(_) => reply(Standing::Unsaved(Text::new(
+                "the server's disk is not keeping up",
+            ))),
         }
     }
 
@@ -100,11 +120,19 @@ impl Keeper {
                     Job::Flush(reply) => flushes.push(reply),
                 }
             }
-            let rest = if runs.is_empty() { Duration::ZERO } else { REST };
+            let rest = if runs.is_empty() {
+                Duration::ZERO
+            } else {
+                REST
+            };
             self.record(runs);
             // An asker who has gone needs no answer.
-            lists.into_iter().for_each(|reply| drop(reply.send(self.list())));
-            flushes.into_iter().for_each(|reply| drop(reply.send(self.trouble.clone())));
+            lists
+                .into_iter()
+                .for_each(|reply| drop(reply.send(self.list())));
+            flushes
+                .into_iter()
+                .for_each(|reply| drop(reply.send(self.trouble.clone())));
             thread::sleep(rest);
         }
     }
@@ -122,7 +150,9 @@ impl Keeper {
         }
         self.trouble = trouble;
         let standings = result.unwrap_or_else(|why| vec![Standing::Unsaved(why); runs.len()]);
-        runs.into_iter().zip(standings).for_each(|((_, reply), standing)| reply(standing));
+        runs.into_iter()
+            .zip(standings)
+            .for_each(|((_, reply), standing)| reply(standing));
     }
 
     fn list(&mut self) -> Result<Bytes, Text> {
@@ -137,7 +167,10 @@ impl Keeper {
         &mut self,
         work: impl FnOnce(&mut Database) -> anyhow::Result<T>,
     ) -> Result<T, Text> {
-        let database = self.database.take().map_or_else(|| Database::open(&self.path), Ok);
+        let database = self
+            .database
+            .take()
+            .map_or_else(|| Database::open(&self.path), Ok);
         let result = database.and_then(|mut database| {
             let value = work(&mut database)?;
             self.database = Some(database);

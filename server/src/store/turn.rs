@@ -21,13 +21,29 @@ pub fn play(game: &mut Game, direction: Direction) -> Result<Vec<Update>, Refusa
     game.steer(SEAT, Turn::next_tick(direction));
     let report = game.step();
     let (ending, score) = match (report.crashes.first(), report.finish) {
-        (Some(&Crash { cause, at, score, .. }), _) => {
-            (Update::Death(Death { id: YOU, name: player(), cause, by: None, at, score }), score)
-        }
+        (
+            Some(&Crash {
+                cause, at, score, ..
+            }),
+            _,
+        ) => (
+            Update::Death(Death {
+                id: YOU,
+                name: player(),
+                cause,
+                by: None,
+                at,
+                score,
+            }),
+            score,
+        ),
         (None, Some(finish)) => (Update::Outcome(Some(YOU)), finish.scores[0].1),
         (None, None) => return Ok(Vec::new()),
     };
-    let personal = Update::Personal(Personal { last_score: Some(score), ..Personal::default() });
+    let personal = Update::Personal(Personal {
+        last_score: Some(score),
+        ..Personal::default()
+    });
     Ok(before.into_iter().chain([ending, personal]).collect())
 }
 
@@ -57,15 +73,25 @@ pub fn introduce(game: &Game) -> [Update; 3] {
         wins: 0,
     };
     [
-        Update::Welcome { id: YOU, token: Token([0; 16]) },
+        Update::Welcome {
+            id: YOU,
+            token: Token([0; 16]),
+        },
         Update::Room(RoomInfo::new(Name::fitted("turn-based"), &settings, true)),
         Update::Roster(vec![you]),
     ]
 }
 
 pub fn picture(game: &Game) -> [Update; 2] {
-    let snakes =
-        game.snakes().iter().map(|(&seat, snake)| snake.frame(seat, game.board())).collect();
-    let frame = Frame { tick: game.tick(), snakes, fruit: game.fruit().to_vec() };
+    let snakes = game
+        .snakes()
+        .iter()
+        .map(|(&seat, snake)| snake.frame(seat, game.board()))
+        .collect();
+    let frame = Frame {
+        tick: game.tick(),
+        snakes,
+        fruit: game.fruit().to_vec(),
+    };
     [Update::Stones(game.stones().to_vec()), Update::Frame(frame)]
 }

@@ -19,7 +19,9 @@ pub fn run() {
     let home = Home::default();
     let server = home.server("");
     thread::scope(|scope| {
-        let cases = ["classic", "speed"].map(|mode| ROUND_TRIPS_MS.map(|ms| (mode, ms))).concat();
+        let cases = ["classic", "speed"]
+            .map(|mode| ROUND_TRIPS_MS.map(|ms| (mode, ms)))
+            .concat();
         let (home, server) = (&home, server.address.as_str());
         let runs: Vec<_> = cases
             .iter()
@@ -45,7 +47,9 @@ fn proxy(server: String, round_trip_ms: u64) -> String {
             while let (Ok((near, _)), Ok(far)) =
                 (listener.accept().await, TcpStream::connect(&server).await)
             {
-                [&near, &far].into_iter().for_each(|socket| socket.set_nodelay(true).unwrap());
+                [&near, &far]
+                    .into_iter()
+                    .for_each(|socket| socket.set_nodelay(true).unwrap());
                 delay(near, far, round_trip_ms, round_trip_ms);
             }
         })
@@ -61,7 +65,10 @@ fn measure(home: &Home, server: &str, mode: &str, round_trip_ms: u64) -> (u32, u
     let watching = thread::spawn(move || {
         while observed.lock().unwrap().turns < TURNS {
             let now: Snapshot = serde_json::from_str(&watcher.line()).unwrap();
-            observed.lock().unwrap().observe(now.snakes.iter().find(|snake| !snake.bot));
+            observed
+                .lock()
+                .unwrap()
+                .observe(now.snakes.iter().find(|snake| !snake.bot));
         }
     });
 

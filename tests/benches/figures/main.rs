@@ -18,13 +18,19 @@ fn main() {
         ("lag", lag::run),
         ("churn", server::churn),
     ];
-    let asked: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    let asked: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with("--"))
+        .collect();
     let names = parts.map(|(name, _)| name);
-    assert!(asked.iter().all(|word| names.contains(&word.as_str())), "the parts are {names:?}");
+    assert!(
+        asked.iter().all(|word| names.contains(&word.as_str())),
+        "the parts are {names:?}"
+    );
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    for (name, part) in
-        parts.into_iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|it| it == name))
+    for (name, part) in parts
+        .into_iter()
+        .filter(|(name, _)| asked.is_empty() || asked.iter().any(|it| it == name))
     {
         println!("\n{name}");
         part();

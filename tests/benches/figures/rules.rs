@@ -42,8 +42,12 @@ fn time_ticks(players: u16, bots: u16, side: u8, mode: Mode) -> Vec<Duration> {
         bots: Some(bots),
         ..Wishes::default()
     };
-    let mut room =
-        Room::new(Name::fitted("bench"), wishes.settle(&HOST_ROOM, false).unwrap(), false, Some(1));
+    let mut room = Room::new(
+        Name::fitted("bench"),
+        wishes.settle(&HOST_ROOM, false).unwrap(),
+        false,
+        Some(1),
+    );
     let tickets: Vec<_> = (0..players)
         .map(|n| room.join(&joining(&format!("player{n}")), Token(rand::random())))
         .collect();

@@ -16,7 +16,10 @@ const MEASURE: Duration = Duration::from_secs(20);
 
 /// From launch until these words are on the screen, and the terminal that they are on.
 fn launch(home: &Home, flags: &str, words: &str) -> (Duration, Pty) {
-    let (command, start) = (home.command(&format!("snake-client {flags}")), Instant::now());
+    let (command, start) = (
+        home.command(&format!("snake-client {flags}")),
+        Instant::now(),
+    );
     let pty = Pty::start(command);
     pty.shows(words);
     (start.elapsed(), pty)
@@ -38,20 +41,30 @@ pub fn client() {
             sleep(Duration::from_millis(500));
         }
     });
-    let bytes = pty.reads()[before..].iter().map(|read| read.1).sum::<usize>() as f64
+    let bytes = pty.reads()[before..]
+        .iter()
+        .map(|read| read.1)
+        .sum::<usize>() as f64
         / MEASURE.as_secs_f64();
     println!(
         "  80x24 with 8 snakes: {:.2}% of a core; {bytes:.0} B/s to the terminal",
         100.0 * cpu
     );
 
-    let slowest =
-        |flags: &str, words| (0..20).map(|_| launch(&home, flags, words).0).max().unwrap();
+    let slowest = |flags: &str, words| {
+        (0..20)
+            .map(|_| launch(&home, flags, words).0)
+            .max()
+            .unwrap()
+    };
     println!(
         "  first frame, slowest of 20: {:.0?} on a server",
         slowest(&format!("{} --spectate", server.address), "Watching")
     );
-    println!("  first frame, slowest of 20: {:.0?} offline", slowest("--solo", "steer"));
+    println!(
+        "  first frame, slowest of 20: {:.0?} offline",
+        slowest("--solo", "steer")
+    );
 
     let watcher = home.script(&format!("{} --spectate", server.address));
     std::fs::write(home.join("hour"), (watcher.line() + "\n").repeat(36_000)).unwrap();
@@ -62,8 +75,13 @@ pub fn client() {
 
     let (_, golf) = launch(&home, "--solo --size 8x8 --theme golf --wrap", "steer");
     sleep(Duration::from_secs(10));
-    let times: Vec<Instant> =
-        golf.reads().into_iter().filter(|read| read.1 > 3).map(|read| read.0).skip(5).collect();
+    let times: Vec<Instant> = golf
+        .reads()
+        .into_iter()
+        .filter(|read| read.1 > 3)
+        .map(|read| read.0)
+        .skip(5)
+        .collect();
     println!(
         "  the shortest of {} solo frames: {:.1?}",
         times.len(),
@@ -81,9 +99,15 @@ pub fn ssh() {
     thread::scope(|scope| {
         let arrive = |number| {
             // With no terminal of its own, ssh asks for 0x0, which is taken as 80x24.
-            let mut ssh = home
-                .ssh(&door, &format!("-tt v{number}@127.0.0.1 -- --room r{} --wrap", number / 8));
-            let mut child = ssh.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+            let mut ssh = home.ssh(
+                &door,
+                &format!("-tt v{number}@127.0.0.1 -- --room r{} --wrap", number / 8),
+            );
+            let mut child = ssh
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()
+                .unwrap();
             let (mut screen, bytes) = (child.stdout.take().unwrap(), &bytes);
             screen.read_exact(&mut [0]).unwrap();
             scope.spawn(move || {

@@ -13,18 +13,33 @@ fn bad_values_exit_2_and_name_the_cause() {
     for (line, words) in [
         ("snake-client --solo --json --size 3x3", "4x4 to 250x250"),
         ("snake-client --solo --json --size big", "ROWSxCOLS"),
-        ("snake-client --solo --json --mode chess", "classic, speed, stone, royale"),
+        (
+            "snake-client --solo --json --mode chess",
+            "classic, speed, stone, royale",
+        ),
         ("snake-client --solo --json --tick-ms 9", "from 10 to 1000"),
-        ("snake-client --json --name seventeen-columns", "1 to 16 columns"),
+        (
+            "snake-client --json --name seventeen-columns",
+            "1 to 16 columns",
+        ),
         ("snake-client --json --name a\x1b[2Jb", "control"),
         ("snake-client --json --keys abc", "four different keys"),
         ("snake-client --json --spectat", "--spectate"),
         ("snake-client --json host:99999", "port from 1 to 65535"),
         ("snake-client play", "--move"),
         ("snake-client newgame --mode speed", "classic or stone"),
-        ("snake-server --bind 127.0.0.1 --port 0 --size 251x10", "4x4 to 250x250"),
-        ("snake-server --bind 127.0.0.1 --port 0 --size 8x8 --seats 5", "from 1 to 4"),
-        ("snake-server --bind 127.0.0.1 --port 0 --mode royale --wrap", "leave out --wrap"),
+        (
+            "snake-server --bind 127.0.0.1 --port 0 --size 251x10",
+            "4x4 to 250x250",
+        ),
+        (
+            "snake-server --bind 127.0.0.1 --port 0 --size 8x8 --seats 5",
+            "from 1 to 4",
+        ),
+        (
+            "snake-server --bind 127.0.0.1 --port 0 --mode royale --wrap",
+            "leave out --wrap",
+        ),
     ] {
         home.run(line).fails(2, words);
     }
@@ -32,8 +47,10 @@ fn bad_values_exit_2_and_name_the_cause() {
 
 #[test]
 fn a_password_that_is_too_long_is_not_repeated() {
-    let outcome =
-        Home::default().run(&format!("snake-client rooms --password {}", "x".repeat(129)));
+    let outcome = Home::default().run(&format!(
+        "snake-client rooms --password {}",
+        "x".repeat(129)
+    ));
     assert!(!outcome.err.contains("xxx"));
     outcome.fails(2, "1 to 128 bytes");
 }
@@ -52,7 +69,9 @@ fn every_program_has_completions_whatever_is_in_the_environment() {
 
 #[test]
 fn there_must_be_a_terminal_or_json() {
-    Home::default().run("snake-client --solo").fails(1, "needs a terminal");
+    Home::default()
+        .run("snake-client --solo")
+        .fails(1, "needs a terminal");
 }
 
 #[test]
@@ -61,15 +80,23 @@ fn a_first_connection_that_fails_is_not_retried() {
     // The near end of a connection holds a port on which nothing listens.
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let holder = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-    home.run(&format!("snake-client --json {}", holder.local_addr().unwrap()))
-        .fails(1, "nothing is listening");
+    home.run(&format!(
+        "snake-client --json {}",
+        holder.local_addr().unwrap()
+    ))
+    .fails(1, "nothing is listening");
     // An empty label fails in the resolver itself, with no query sent.
-    home.run("snake-client --json no..host").fails(1, "cannot find a host called no..host");
+    home.run("snake-client --json no..host")
+        .fails(1, "cannot find a host called no..host");
 }
 
 #[test]
 fn something_else_on_the_port_is_named_as_such() {
-    for reply in [&b"HTTP/1.1 400 Bad Request\r\n\r\n"[..], b"\0\0\0\x02hi", b""] {
+    for reply in [
+        &b"HTTP/1.1 400 Bad Request\r\n\r\n"[..],
+        b"\0\0\0\x02hi",
+        b"",
+    ] {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
         let other = std::thread::spawn(move || {
@@ -88,8 +115,11 @@ fn something_else_on_the_port_is_named_as_such() {
 fn a_port_in_use_is_refused() {
     let home = Home::default();
     let first = home.server("");
-    home.run(&format!("snake-server --bind 127.0.0.1 --port {}", first.port()))
-        .fails(1, "already in use");
+    home.run(&format!(
+        "snake-server --bind 127.0.0.1 --port {}",
+        first.port()
+    ))
+    .fails(1, "already in use");
 }
 
 #[test]
@@ -100,8 +130,14 @@ fn junk_and_other_versions_get_a_readable_refusal_and_end_only_their_own_connect
     let before = ada.frame(|_| true);
     for (junk, words) in [
         (&b"GET / HTTP/1.1\r\n\r\n"[..], "this is a Snake server"),
-        (b"\0\0\0\x06SNAK\0\x09", "version 1 of the protocol and the client 9"),
-        (b"\0\0\0\x06SNAK\0\x01\0\0\0\x02\xff\xff", "not in the Snake protocol"),
+        (
+            b"\0\0\0\x06SNAK\0\x09",
+            "version 1 of the protocol and the client 9",
+        ),
+        (
+            b"\0\0\0\x06SNAK\0\x01\0\0\0\x02\xff\xff",
+            "not in the Snake protocol",
+        ),
     ] {
         let (mut stream, mut reply) = (TcpStream::connect(&server.address).unwrap(), Vec::new());
         stream.write_all(junk).unwrap();
@@ -123,10 +159,18 @@ fn running_out_of_descriptors_does_not_stop_the_server() {
     let server = home.listen(limited);
     let ada = home.script(&server.address);
     ada.frame(|_| true);
-    let crowd: Vec<_> = (0..60).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
-    eventually(|| home.log().contains("cannot accept").then_some(()).ok_or(home.log()));
+    let crowd: Vec<_> = (0..60)
+        .map(|_| TcpStream::connect(&server.address).unwrap())
+        .collect();
+    eventually(|| {
+        home.log()
+            .contains("cannot accept")
+            .then_some(())
+            .ok_or(home.log())
+    });
     ada.frame(|frame| frame["tick"].as_u64() > Some(15));
     assert!(home.log().matches("cannot accept").count() < 60, "it spins");
     drop(crowd);
-    home.script(&server.address).frame(|frame| frame["you"] != Value::Null);
+    home.script(&server.address)
+        .frame(|frame| frame["you"] != Value::Null);
 }

@@ -8,8 +8,13 @@ use super::*;
 fn a_frame_has_the_documented_fields() {
     let home = Home::default();
     let server = home.server("--seed 1");
-    let frame = home.script(&format!("{} --name ada", server.address)).frame(|_| true);
-    let (head, heading) = (&frame["snakes"][0]["body"][0], &frame["snakes"][0]["heading"]);
+    let frame = home
+        .script(&format!("{} --name ada", server.address))
+        .frame(|_| true);
+    let (head, heading) = (
+        &frame["snakes"][0]["body"][0],
+        &frame["snakes"][0]["heading"],
+    );
     let expected = json!({
         "tick": frame["tick"], "room": "main", "mode": "classic", "rows": 20, "cols": 30, "period_ms": 100, "you": 1,
         "snakes": [{"id": 1, "name": "ada", "bot": true, "body": [head, head, head], "heading": heading,
@@ -33,7 +38,12 @@ fn a_script_steers_dies_respawns_and_quits_while_a_spectator_sees_it_all() {
     for client in [&ada, &watcher] {
         let death = &client.frame(|frame| frame["deaths"] != json!([]))["deaths"][0];
         assert_eq!(
-            [&death["name"], &death["cause"], &death["at"][1], &death["by"]],
+            [
+                &death["name"],
+                &death["cause"],
+                &death["at"][1],
+                &death["by"]
+            ],
             [&json!("ada"), &json!("wall"), &json!(-1), &Value::Null]
         );
     }
@@ -54,7 +64,13 @@ fn it_carries_on_after_stdin_ends_and_exits_0_when_stdout_closes() {
         .stdout(std::process::Stdio::piped())
         .spawn()
         .unwrap();
-    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().take(20).count(), 20);
+    assert_eq!(
+        BufReader::new(child.stdout.take().unwrap())
+            .lines()
+            .take(20)
+            .count(),
+        20
+    );
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
 
@@ -62,8 +78,11 @@ fn it_carries_on_after_stdin_ends_and_exits_0_when_stdout_closes() {
 fn a_seed_repeats_a_game() {
     let home = Home::default();
     let game = |seed| {
-        let lines =
-            home.run(&format!("snake-client --json --solo --once --tick-ms 10 --seed {seed}")).ok();
+        let lines = home
+            .run(&format!(
+                "snake-client --json --solo --once --tick-ms 10 --seed {seed}"
+            ))
+            .ok();
         let last: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
         (last["deaths"][0]["at"].clone(), last["fruit"].clone())
     };

@@ -16,5 +16,9 @@ fn it_fills_rooms_reports_and_leaves() {
         assert!(report[field].as_f64().unwrap() > 0.0, "{report}");
     }
     assert!(report["gap_p50_ms"].as_f64().unwrap() <= report["gap_p99_ms"].as_f64().unwrap());
-    eventually(|| (home.log().matches("room closed").count() == 4).then_some(()).ok_or(home.log()));
+    eventually(|| {
+        (home.log().matches("room closed").count() == 4)
+            .then_some(())
+            .ok_or(home.log())
+    });
 }

@@ -42,12 +42,27 @@ fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
 
 /// A way towards the fruit for the first snake, which is safe until it is five cells long.
 fn towards_fruit(frame: &Value) -> &'static str {
-    let cell = |value: &Value| (value[0].as_i64().unwrap_or(-1), value[1].as_i64().unwrap_or(-1));
-    let cells = |list: &Value| list.as_array().unwrap().iter().map(cell).collect::<Vec<_>>();
+    let cell = |value: &Value| {
+        (
+            value[0].as_i64().unwrap_or(-1),
+            value[1].as_i64().unwrap_or(-1),
+        )
+    };
+    let cells = |list: &Value| {
+        list.as_array()
+            .unwrap()
+            .iter()
+            .map(cell)
+            .collect::<Vec<_>>()
+    };
     let (body, fruit) = (cells(&frame["snakes"][0]["body"]), cell(&frame["fruit"][0]));
     let ((x, y), size) = (body[0], cell(&json!([frame["cols"], frame["rows"]])));
-    let ways =
-        [("up", (x, y - 1)), ("down", (x, y + 1)), ("left", (x - 1, y)), ("right", (x + 1, y))];
+    let ways = [
+        ("up", (x, y - 1)),
+        ("down", (x, y + 1)),
+        ("left", (x - 1, y)),
+        ("right", (x + 1, y)),
+    ];
     let free = |to| !body.contains(&to) && !cells(&frame["stones"]).contains(&to);
     let safe = ways
         .into_iter()

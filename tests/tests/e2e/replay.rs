@@ -16,7 +16,10 @@ fn a_recording_is_the_lines_that_json_prints_and_overwrites_nothing() {
 #[test]
 fn any_other_file_gets_a_clear_error() {
     let home = Home::default();
-    let utf16: Vec<u8> = "\u{feff}{}\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}{}\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let off_board = fs::read_to_string(fixture("recording-1.jsonl"))
         .unwrap()
         .replace("\"fruit\":[", "\"fruit\":[[99,99],");
@@ -30,7 +33,8 @@ fn any_other_file_gets_a_clear_error() {
         fs::write(home.join("file"), bytes).unwrap();
         home.run("snake-client replay file").fails(1, words);
     }
-    home.run("snake-client replay missing").fails(1, "cannot read missing");
+    home.run("snake-client replay missing")
+        .fails(1, "cannot read missing");
 }
 
 #[cfg(unix)]
@@ -38,7 +42,11 @@ fn any_other_file_gets_a_clear_error() {
 fn a_recording_of_format_1_plays_pauses_steps_and_jumps_even_if_resaved_and_cut_short() {
     let home = Home::default();
     let whole = fs::read_to_string(fixture("recording-1.jsonl")).unwrap();
-    let cut = format!("\u{feff}{}\r\n{}", whole.replace('\n', "\r\n"), &whole[..90]);
+    let cut = format!(
+        "\u{feff}{}\r\n{}",
+        whole.replace('\n', "\r\n"),
+        &whole[..90]
+    );
     for text in [whole, cut] {
         fs::write(home.join("game"), text).unwrap();
         let mut pty = client(&home, "replay game --theme ascii");
@@ -65,7 +73,10 @@ fn a_recording_of_format_1_plays_pauses_steps_and_jumps_even_if_resaved_and_cut_
 fn a_spectator_records_what_the_screen_showed() {
     let home = Home::default();
     let server = home.server("--bots 2");
-    let mut pty = client(&home, &format!("{} --spectate --record game", server.address));
+    let mut pty = client(
+        &home,
+        &format!("{} --spectate --record game", server.address),
+    );
     pty.shows("adder");
     pty.press("\x03");
     assert_eq!(pty.exit_code(), 0);

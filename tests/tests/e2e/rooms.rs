@@ -11,8 +11,13 @@ fn rooms_are_listed_unless_private_and_close_when_empty() {
         script.frame(|_| true);
         script
     };
-    let list =
-        || home.run(&format!("snake-client rooms --json --server {}", server.address)).json();
+    let list = || {
+        home.run(&format!(
+            "snake-client rooms --json --server {}",
+            server.address
+        ))
+        .json()
+    };
     let mut inside = [
         enter("--room Friday --mode Stone --size 10X12 --seats 1"),
         enter("--room FRIDAY --mode speed"),
@@ -35,7 +40,10 @@ fn rooms_are_listed_unless_private_and_close_when_empty() {
     let said = inside.map(|script| script.finish().err);
     assert_eq!(
         said[..2],
-        ["", "Friday keeps its settings: stone, 10x12, seats 1, bots 0, 100 ms, walls\n"]
+        [
+            "",
+            "Friday keeps its settings: stone, 10x12, seats 1, bots 0, 100 ms, walls\n"
+        ]
     );
     assert_eq!(list(), json!([main]));
 }
@@ -44,9 +52,15 @@ fn rooms_are_listed_unless_private_and_close_when_empty() {
 fn a_remote_room_has_tighter_limits_than_an_offline_one() {
     let home = Home::default();
     let server = home.server("");
-    home.run(&format!("snake-client --json {} --room big --size 101x101", server.address))
-        .fails(2, "at most 100x100");
-    assert_eq!(home.script("--solo --size 250x250").frame(|_| true)["rows"], 250);
+    home.run(&format!(
+        "snake-client --json {} --room big --size 101x101",
+        server.address
+    ))
+    .fails(2, "at most 100x100");
+    assert_eq!(
+        home.script("--solo --size 250x250").frame(|_| true)["rows"],
+        250
+    );
 }
 
 #[test]
@@ -56,9 +70,15 @@ fn the_environment_gives_standing_preferences_and_flags_outrank_it() {
     command.env("SNAKE_PASSWORD", "sesame");
     let server = home.listen(command);
     let name = |flags| {
-        let mut command =
-            home.command(&format!("snake-client --json {} --solo {flags}", server.address));
-        command.envs([("SNAKE_NAME", " Ada "), ("SNAKE_PASSWORD", "sesame"), ("SNAKE_THEME", "")]);
+        let mut command = home.command(&format!(
+            "snake-client --json {} --solo {flags}",
+            server.address
+        ));
+        command.envs([
+            ("SNAKE_NAME", " Ada "),
+            ("SNAKE_PASSWORD", "sesame"),
+            ("SNAKE_THEME", ""),
+        ]);
         Process::start(&mut command).frame(|_| true)["snakes"][0]["name"].clone()
     };
     assert_eq!([name(""), name("--name bob")], ["Ada", "bob"]);

@@ -11,7 +11,12 @@ fn scores(home: &Home) -> Vec<(String, u64)> {
     list.as_array()
         .unwrap()
         .iter()
-        .map(|row| (row["name"].as_str().unwrap().into(), row["score"].as_u64().unwrap()))
+        .map(|row| {
+            (
+                row["name"].as_str().unwrap().into(),
+                row["score"].as_u64().unwrap(),
+            )
+        })
         .collect()
 }
 
@@ -25,7 +30,11 @@ fn score_and_quit(home: &Home, name: &str) -> Outcome {
 #[test]
 fn offline_games_at_once_share_the_database_and_scripts_are_marked() {
     let home = Home::default();
-    assert!(home.run("snake-client scores").ok().contains("No scores yet"));
+    assert!(
+        home.run("snake-client scores")
+            .ok()
+            .contains("No scores yet")
+    );
     std::thread::scope(|scope| {
         for name in ["ada", "bob", "cy"] {
             scope.spawn(|| assert_eq!(score_and_quit(&home, name).err, ""));
@@ -108,8 +117,11 @@ fn a_damaged_newer_foreign_or_locked_database_costs_a_warning_and_is_left_alone(
     ] {
         let home = Home::default();
         let file = home.join("scores.db");
-        fs::write(&file, &fs::read(fixture("scores-1.db")).unwrap()[usize::from(sql.is_none())..])
-            .unwrap();
+        fs::write(
+            &file,
+            &fs::read(fixture("scores-1.db")).unwrap()[usize::from(sql.is_none())..],
+        )
+        .unwrap();
         let run = |sql| {
             rusqlite::Connection::open(&file)
                 .and_then(|db| db.execute_batch(sql).map(|()| db))
@@ -117,8 +129,10 @@ fn a_damaged_newer_foreign_or_locked_database_costs_a_warning_and_is_left_alone(
         };
         drop(sql.map(run));
         // The lock comes after the read, which would release it.
-        let (before, _lock) =
-            (fs::read(&file).unwrap(), sql.filter(|_| words == "locked").map(run));
+        let (before, _lock) = (
+            fs::read(&file).unwrap(),
+            sql.filter(|_| words == "locked").map(run),
+        );
         let outcome = score_and_quit(&home, "bob");
         assert!(
             outcome.code == Some(0)

@@ -59,8 +59,11 @@ fn preferences_of_format_1_open_and_damaged_ones_are_named_and_left_alone() {
     let home = Home::default();
     let file = home.join("preferences.json");
     std::fs::copy(fixture("preferences-1.json"), &file).unwrap();
-    client(&home, "")
-        .until(|text| ["70 ms", "14x20", "  on", "ascii"].iter().all(|it| text.contains(it)));
+    client(&home, "").until(|text| {
+        ["70 ms", "14x20", "  on", "ascii"]
+            .iter()
+            .all(|it| text.contains(it))
+    });
 
     std::fs::write(&file, "{oops").unwrap();
     let mut pty = client(&home, "");
@@ -68,14 +71,19 @@ fn preferences_of_format_1_open_and_damaged_ones_are_named_and_left_alone() {
     pty.press("kl");
     pty.shows("ascii");
     pty.press("q");
-    assert_eq!((pty.exit_code(), std::fs::read_to_string(file).unwrap()), (0, "{oops".into()));
+    assert_eq!(
+        (pty.exit_code(), std::fs::read_to_string(file).unwrap()),
+        (0, "{oops".into())
+    );
 }
 
 #[test]
 fn the_minimal_game_is_a_backtick_grid_that_ends_with_its_score() {
     let home = Home::default();
-    let mut pty =
-        client(&home, "--solo --size 8x8 --theme golf --once --record game --tick-ms 300");
+    let mut pty = client(
+        &home,
+        "--solo --size 8x8 --theme golf --once --record game --tick-ms 300",
+    );
     let screen =
         pty.until(|text| text.contains("@`") && text.contains("*`") && text.contains("steer"));
     let rows: Vec<String> = screen

@@ -14,7 +14,11 @@ struct House {
 fn house(server_flags: &str, door_flags: &str) -> Option<House> {
     let home = Some(Home::default()).filter(|home| home.has("ssh"))?;
     let server = home.server(server_flags);
-    Some(House { door: home.door(&server, door_flags), server, home })
+    Some(House {
+        door: home.door(&server, door_flags),
+        server,
+        home,
+    })
 }
 
 impl House {
@@ -27,13 +31,16 @@ impl House {
     }
 
     fn watch(&self, flags: &str) -> Process {
-        self.home.script(&format!("{} --spectate {flags}", self.server.address))
+        self.home
+            .script(&format!("{} --spectate {flags}", self.server.address))
     }
 }
 
 #[test]
 fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
-    let Some(house) = house("--wrap", "") else { return };
+    let Some(house) = house("--wrap", "") else {
+        return;
+    };
     let (watcher, mut ada) = (house.watch(""), house.visit("ada@127.0.0.1"));
     ada.shows(">ada");
     for (keys, heading) in [("\x1b[A", "up"), ("\x1b[D\x1b[B", "down")] {
@@ -67,12 +74,21 @@ fn options_and_colour_are_each_visitors_own() {
 fn it_is_a_game_and_nothing_else() {
     let Some(house) = house("", "") else { return };
     house.run("127.0.0.1").fails(1, "add -t");
-    for command in
-        ["ls", "-- --record file", "-- --data-dir .", "-- 127.0.0.1:1", "-- newgame", "scp -t ."]
-    {
-        house.run(&format!("-tt 127.0.0.1 {command}")).fails(2, "unexpected argument");
+    for command in [
+        "ls",
+        "-- --record file",
+        "-- --data-dir .",
+        "-- 127.0.0.1:1",
+        "-- newgame",
+        "scp -t .",
+    ] {
+        house
+            .run(&format!("-tt 127.0.0.1 {command}"))
+            .fails(2, "unexpected argument");
     }
-    house.run("-s 127.0.0.1 sftp").fails(255, "subsystem request failed");
+    house
+        .run("-s 127.0.0.1 sftp")
+        .fails(255, "subsystem request failed");
     assert!(
         house
             .run(&format!("-W {} 127.0.0.1", house.server.address))
@@ -80,14 +96,19 @@ fn it_is_a_game_and_nothing_else() {
             .contains("stdio forwarding failed")
     );
     house
-        .run(&format!("-o ExitOnForwardFailure=yes -N -R 0:{} 127.0.0.1", house.server.address))
+        .run(&format!(
+            "-o ExitOnForwardFailure=yes -N -R 0:{} 127.0.0.1",
+            house.server.address
+        ))
         .fails(255, "forwarding failed");
     assert!(house.run("127.0.0.1 -- --help").ok().contains("--spectate"));
 }
 
 #[test]
 fn ssh_asks_for_the_servers_password() {
-    let Some(house) = house("--password sesame", "") else { return };
+    let Some(house) = house("--password sesame", "") else {
+        return;
+    };
     let mut ada = house.visit("ada@127.0.0.1");
     ada.shows("password:");
     ada.press("sesamo\r");
@@ -99,17 +120,35 @@ fn ssh_asks_for_the_servers_password() {
 
 #[test]
 fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_terminals() {
-    let Some(House { server, door, home }) = house("", "") else { return };
+    let Some(House { server, door, home }) = house("", "") else {
+        return;
+    };
     let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
     ada.shows(">ada");
     signal(door.process.child.id(), "TERM");
-    let fingerprint = door.process.finish().ok().lines().last().unwrap().replace("host key: ", "");
+    let fingerprint = door
+        .process
+        .finish()
+        .ok()
+        .lines()
+        .last()
+        .unwrap()
+        .replace("host key: ", "");
     assert_eq!(ada.exit_code(), 1);
     ada.shows("closed the SSH door");
 
-    assert!(home.run("ssh-keygen -l -f known_hosts").ok().contains(&fingerprint));
+    assert!(
+        home.run("ssh-keygen -l -f known_hosts")
+            .ok()
+            .contains(&fingerprint)
+    );
     assert_eq!(
-        home.join("ssh_host_ed25519_key").metadata().unwrap().permissions().mode() & 0o777,
+        home.join("ssh_host_ed25519_key")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
         0o600
     );
     let again = home.door(&server, "");
@@ -118,25 +157,37 @@ fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_termina
 
 #[test]
 fn a_visitor_is_told_if_the_server_is_down() {
-    let Some(House { server, door, home }) = house("", "") else { return };
+    let Some(House { server, door, home }) = house("", "") else {
+        return;
+    };
     drop(server);
     Outcome::of(&mut home.ssh(&door, "-tt 127.0.0.1")).fails(1, "not answering; tell the host");
 }
 
 #[test]
 fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
-    let Some(house) = house("--wrap --tick-ms 20", "--max-clients 2") else { return };
+    let Some(house) = house("--wrap --tick-ms 20", "--max-clients 2") else {
+        return;
+    };
     let (stalled, ada) = (house.visit("eve@127.0.0.1"), house.visit("ada@127.0.0.1"));
     stalled.shows(">eve");
     ada.shows(">ada");
     assert_eq!(house.run("127.0.0.1").code, Some(255));
     stalled.resize(1000, 400);
-    stalled.until(|text| text.lines().nth(28).is_some_and(|row| row.contains("room main")));
+    stalled.until(|text| {
+        text.lines()
+            .nth(28)
+            .is_some_and(|row| row.contains("room main"))
+    });
     signal(stalled.pid(), "STOP");
     let before = ada.reads().len();
     eventually(|| {
-        (ada.reads().len() > before + 50).then_some(()).ok_or("ada's game has stopped".into())
+        (ada.reads().len() > before + 50)
+            .then_some(())
+            .ok_or("ada's game has stopped".into())
     });
     signal(stalled.pid(), "KILL");
-    house.watch("").frame(|frame| frame["players"].as_array().unwrap().len() == 1);
+    house
+        .watch("")
+        .frame(|frame| frame["players"].as_array().unwrap().len() == 1);
 }

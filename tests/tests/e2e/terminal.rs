@@ -60,7 +60,10 @@ fn it_is_restored_after_the_server_is_lost_for_good() {
 fn ctrl_z_gives_it_back_to_the_shell_and_fg_finds_the_game_paused() {
     let home = Home::default();
     let mut shell = Pty::start(home.command("bash --norc --noediting -i"));
-    shell.press(&format!("'{}' --solo --wrap\n", path("snake-client").display()));
+    shell.press(&format!(
+        "'{}' --solo --wrap\n",
+        path("snake-client").display()
+    ));
     shell.shows("steer");
     shell.press("\x1a");
     shell.shows("Stopped");
@@ -77,7 +80,9 @@ fn a_closed_terminal_leaves_no_process_even_without_a_hangup_signal() {
     let home = Home::default();
     home.run("mkfifo fifo").ok();
     for no_signal in ["", "trap '' HUP;"] {
-        let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+        let pair = portable_pty::native_pty_system()
+            .openpty(Default::default())
+            .unwrap();
         let mut shell = portable_pty::CommandBuilder::new("sh");
         shell.args([
             "-c",
@@ -86,11 +91,20 @@ fn a_closed_terminal_leaves_no_process_even_without_a_hangup_signal() {
         shell.args([path("snake-client"), &home.join("")]);
         let mut shell = pair.slave.spawn_command(shell).unwrap();
         let witness = std::fs::File::open(home.join("fifo")).unwrap();
-        pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 200]).unwrap();
+        pair.master
+            .try_clone_reader()
+            .unwrap()
+            .read_exact(&mut [0; 200])
+            .unwrap();
         drop(pair);
         // Only the shell and the client hold this pipe open, so it ends when both have.
         let reader = std::thread::spawn(|| std::io::read_to_string(witness));
-        eventually(|| reader.is_finished().then_some(()).ok_or("the client lives on".into()));
+        eventually(|| {
+            reader
+                .is_finished()
+                .then_some(())
+                .ok_or("the client lives on".into())
+        });
         shell.wait().unwrap();
     }
 }
@@ -102,7 +116,11 @@ fn it_survives_shrinking_to_one_cell_and_back() {
     for (cols, rows) in [(30, 10), (1, 1), (200, 60), (2, 40)] {
         let before = pty.reads().len();
         pty.resize(cols, rows);
-        eventually(|| (pty.reads().len() > before + 1).then_some(()).ok_or("no redraw".into()));
+        eventually(|| {
+            (pty.reads().len() > before + 1)
+                .then_some(())
+                .ok_or("no redraw".into())
+        });
     }
     pty.resize(80, 24);
     pty.shows("arrows/wasd steer   p pause");

@@ -10,8 +10,14 @@ async fn beside_a_player(mischief: impl AsyncFnOnce(&Host)) {
     let play = async {
         for tick in 1..=150 {
             let now = ada.next().await.unwrap();
-            assert_eq!((now.tick, start.elapsed()), (first.tick + tick, tick * SECOND / 10));
-            assert_eq!(now.your_snake().unwrap().heading, first.your_snake().unwrap().heading);
+            assert_eq!(
+                (now.tick, start.elapsed()),
+                (first.tick + tick, tick * SECOND / 10)
+            );
+            assert_eq!(
+                now.your_snake().unwrap().heading,
+                first.your_snake().unwrap().heading
+            );
         }
     };
     tokio::join!(play, mischief(&host));
@@ -34,9 +40,15 @@ async fn one_who_stops_reading_is_sent_32_beats_and_no_more() {
 #[tokio::test(start_paused = true)]
 async fn one_who_stalls_and_recovers_skips_to_the_present() {
     beside_a_player(async |host| {
-        let mut eve = Peer::join(&host.local(), Join { role: Role::Spectator, ..joining("eve") })
-            .await
-            .unwrap();
+        let mut eve = Peer::join(
+            &host.local(),
+            Join {
+                role: Role::Spectator,
+                ..joining("eve")
+            },
+        )
+        .await
+        .unwrap();
         sleep(8 * SECOND).await;
         assert!(eve.until(|now| now.tick > 40).await.tick > 80);
     })
@@ -59,7 +71,10 @@ async fn one_who_sends_a_byte_a_second_runs_out_of_time() {
 
 #[tokio::test(start_paused = true)]
 async fn one_who_floods_or_acknowledges_the_unsent_is_told_and_loses_the_seat() {
-    let far_ahead = Intent::Turn(Turn { direction: Direction::Up, tick: Tick::MAX });
+    let far_ahead = Intent::Turn(Turn {
+        direction: Direction::Up,
+        tick: Tick::MAX,
+    });
     for (intent, words) in [
         (far_ahead, "over 100 messages"),
         (Intent::Ack(0), "over 100 messages"),
@@ -67,9 +82,15 @@ async fn one_who_floods_or_acknowledges_the_unsent_is_told_and_loses_the_seat() 
     ] {
         beside_a_player(async |host| {
             let mut eve = Peer::join(&host.local(), joining("eve")).await.unwrap();
-            eve.wire.write(&codec::encode(&intent).repeat(10_000)).await.unwrap();
+            eve.wire
+                .write(&codec::encode(&intent).repeat(10_000))
+                .await
+                .unwrap();
             assert!(eve.fate().await.contains(words));
-            assert_eq!(Update::listings(host.local().ask(Ask::Rooms).await.unwrap())[0].players, 1);
+            assert_eq!(
+                Update::listings(host.local().ask(Ask::Rooms).await.unwrap())[0].players,
+                1
+            );
         })
         .await;
     }
@@ -81,7 +102,11 @@ async fn one_who_forges_a_token_or_steers_from_the_stands_steers_nobody_else() {
         beside_a_player(async |host| {
             let mut eve = Peer::join(
                 &host.local(),
-                Join { role, token: Some(Token([0; 16])), ..joining("ada") },
+                Join {
+                    role,
+                    token: Some(Token([0; 16])),
+                    ..joining("ada")
+                },
             )
             .await
             .unwrap();
@@ -98,16 +123,23 @@ async fn one_who_forges_a_token_or_steers_from_the_stands_steers_nobody_else() {
 async fn a_name_that_is_not_text_is_refused() {
     beside_a_player(async |host| {
         for name in ["\x1b[2J", "a\r\nb", "\u{202e}a"] {
-            let mut request =
-                codec::encode(&Request { password: None, ask: Ask::Join(joining("XXXX")) })
-                    .to_vec();
+            let mut request = codec::encode(&Request {
+                password: None,
+                ask: Ask::Join(joining("XXXX")),
+            })
+            .to_vec();
             request[7..11].copy_from_slice(name.as_bytes());
             let mut wire = Wire::new(host.pipe(AFAR[0])(), 1024);
-            wire.write(&[&codec::Greeting::HELLO.encode()[..], &request].concat()).await.unwrap();
+            wire.write(&[&codec::Greeting::HELLO.encode()[..], &request].concat())
+                .await
+                .unwrap();
             wire.greeting().await.unwrap();
             let refusal =
                 Reason::Failed.because("a name cannot hold control or direction characters");
-            assert_eq!(wire.receive::<Update>().await.unwrap(), Update::Refusal(refusal));
+            assert_eq!(
+                wire.receive::<Update>().await.unwrap(),
+                Update::Refusal(refusal)
+            );
         }
     })
     .await;

@@ -18,12 +18,25 @@ async fn measure(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
     let mut tally = Tally::default();
     for seed in 0..VISITS {
         // The bots eat, which is what changes the period in speed mode.
-        let wishes = Wishes { mode: Some(mode), bots: Some(3), wrap: true, ..Wishes::default() };
+        let wishes = Wishes {
+            mode: Some(mode),
+            bots: Some(3),
+            wrap: true,
+            ..Wishes::default()
+        };
         let host = Host::start(wishes, |config| config.seed = Some(seed));
         let endpoint = host.over_slow_network(round_trip_ms, seed);
-        let mut app =
-            App::new(Name::fitted("ada"), &PlayFlags::default(), Default::default(), true, true);
-        let join = Join { role, ..app.join(Target::public(MAIN_ROOM), Wishes::default(), false) };
+        let mut app = App::new(
+            Name::fitted("ada"),
+            &PlayFlags::default(),
+            Default::default(),
+            true,
+            true,
+        );
+        let join = Join {
+            role,
+            ..app.join(Target::public(MAIN_ROOM), Wishes::default(), false)
+        };
         let mut link = Link::open(endpoint, join).await.unwrap();
 
         let mut random = Pcg32::seed_from_u64(seed);
@@ -55,7 +68,10 @@ async fn measure(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
             }
         }
     }
-    println!("{mode} at {round_trip_ms} ms as {role:?}: {} of {}", tally.landed, tally.turns);
+    println!(
+        "{mode} at {round_trip_ms} ms as {role:?}: {} of {}",
+        tally.landed, tally.turns
+    );
     tally.percent()
 }
 

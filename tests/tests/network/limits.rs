@@ -5,7 +5,12 @@ use snake_protocol::codec::Greeting;
 use super::*;
 
 fn making(room: &str, wishes: Wishes) -> Join {
-    Join { room: Target::public(room), wishes, role: Role::Spectator, ..joining("ada") }
+    Join {
+        room: Target::public(room),
+        wishes,
+        role: Role::Spectator,
+        ..joining("ada")
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -15,9 +20,12 @@ async fn a_message_over_the_limit_is_refused_from_its_length_alone() {
         (snake_protocol::limits::MAX_TO_CLIENT, 256 * 1024),
     ] {
         let (mut ours, theirs) = tokio::io::duplex(1 << 20);
-        let stream =
-            [&bytes.to_be_bytes()[..], &vec![0; bytes as usize], &(bytes + 1).to_be_bytes()]
-                .concat();
+        let stream = [
+            &bytes.to_be_bytes()[..],
+            &vec![0; bytes as usize],
+            &(bytes + 1).to_be_bytes(),
+        ]
+        .concat();
         ours.write_all(&stream).await.unwrap();
         let mut wire = Wire::new(theirs, limit);
         assert_eq!(wire.read().await.unwrap().len(), bytes as usize);
@@ -37,8 +45,16 @@ async fn there_are_5_seconds_to_say_hello() {
         wire.write(&Greeting::HELLO.encode()).await.unwrap();
         wire.greeting().await.unwrap();
         sleep(Duration::from_millis(ms)).await;
-        let _ = wire.send(&Request { password: None, ask: Ask::Knock }).await;
-        assert_eq!(wire.receive::<Update>().await.unwrap() == Update::Done, answered);
+        let _ = wire
+            .send(&Request {
+                password: None,
+                ask: Ask::Knock,
+            })
+            .await;
+        assert_eq!(
+            wire.receive::<Update>().await.unwrap() == Update::Done,
+            answered
+        );
     }
 }
 
@@ -68,7 +84,11 @@ async fn a_client_may_send_100_messages_a_second_for_ever_but_not_110() {
             anyhow::Ok(())
         };
         let result = minute.await;
-        if kept { result.unwrap() } else { assert_refused(result, "over 100 messages a second") }
+        if kept {
+            result.unwrap()
+        } else {
+            assert_refused(result, "over 100 messages a second")
+        }
     }
 }
 
@@ -77,16 +97,33 @@ async fn connections_are_limited_in_all_and_by_address_but_not_for_loopback() {
     let host = Host::start(endless(), |config| config.max_clients = 200);
     let mut inside = Vec::new();
     // One IPv6 /64 is one address, and so are the two ways to write an IPv4 one.
-    for (first, second) in [(AFAR[0], "::ffff:192.0.2.1"), ("2001:db8::1", "2001:db8::2")] {
+    for (first, second) in [
+        (AFAR[0], "::ffff:192.0.2.1"),
+        ("2001:db8::1", "2001:db8::2"),
+    ] {
         for _ in 0..64 {
-            inside.push(Peer::join(&host.from(first), making("main", endless())).await.unwrap());
+            inside.push(
+                Peer::join(&host.from(first), making("main", endless()))
+                    .await
+                    .unwrap(),
+            );
         }
-        assert_refused(host.from(second).ask(Ask::Knock).await, "too many connections");
+        assert_refused(
+            host.from(second).ask(Ask::Knock).await,
+            "too many connections",
+        );
     }
     while inside.len() < 200 {
-        inside.push(Peer::join(&host.local(), making("main", endless())).await.unwrap());
+        inside.push(
+            Peer::join(&host.local(), making("main", endless()))
+                .await
+                .unwrap(),
+        );
     }
-    assert_refused(host.from(AFAR[1]).ask(Ask::Knock).await, "the server is full");
+    assert_refused(
+        host.from(AFAR[1]).ask(Ask::Knock).await,
+        "the server is full",
+    );
     inside.remove(0);
     sleep(SECOND).await;
     host.from(AFAR[0]).ask(Ask::Knock).await.unwrap();
@@ -98,7 +135,10 @@ async fn an_address_may_make_200_requests_at_once() {
     for _ in 0..200 {
         host.from(AFAR[0]).ask(Ask::Rooms).await.unwrap();
     }
-    assert_refused(host.from(AFAR[0]).ask(Ask::Rooms).await, "too many requests");
+    assert_refused(
+        host.from(AFAR[0]).ask(Ask::Rooms).await,
+        "too many requests",
+    );
     host.from(AFAR[1]).ask(Ask::Rooms).await.unwrap();
 }
 
@@ -106,10 +146,18 @@ async fn an_address_may_make_200_requests_at_once() {
 async fn seats_held_for_one_address_are_limited_like_its_connections() {
     let host = Host::start(endless(), |config| config.max_per_ip = 2);
     for _ in 0..5 {
-        Peer::join(&host.from(AFAR[0]), joining("eve")).await.unwrap().next().await.unwrap();
+        Peer::join(&host.from(AFAR[0]), joining("eve"))
+            .await
+            .unwrap()
+            .next()
+            .await
+            .unwrap();
         sleep(SECOND).await;
     }
-    assert_eq!(Update::listings(host.local().ask(Ask::Rooms).await.unwrap())[0].players, 2);
+    assert_eq!(
+        Update::listings(host.local().ask(Ask::Rooms).await.unwrap())[0].players,
+        2
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -128,7 +176,10 @@ async fn rooms_are_limited_but_main_and_open_ones_can_still_be_joined() {
 async fn remote_rooms_share_256_bots() {
     let (host, mut inside) = (host(), Vec::new());
     let with_bots = async |room: u16, bots| {
-        let wishes = Wishes { bots: Some(bots), ..Wishes::default() };
+        let wishes = Wishes {
+            bots: Some(bots),
+            ..Wishes::default()
+        };
         Peer::join(&host.local(), making(&room.to_string(), wishes)).await
     };
     for room in 0..8 {
@@ -141,7 +192,11 @@ async fn remote_rooms_share_256_bots() {
 #[tokio::test(start_paused = true)]
 async fn an_address_may_start_16_turn_based_games_a_minute() {
     let host = host();
-    let new = Command::New { mode: Mode::Classic, size: BoardSize::of(9, 9), seed: None };
+    let new = Command::New {
+        mode: Mode::Classic,
+        size: BoardSize::of(9, 9),
+        seed: None,
+    };
     let start = async |from| host.from(from).ask(Ask::Saved(Token([1; 16]), new)).await;
     for _minute in 0..2 {
         for _ in 0..16 {
@@ -157,7 +212,10 @@ async fn an_address_may_start_16_turn_based_games_a_minute() {
 async fn wrong_passwords_are_slowed_by_address_even_in_parallel() {
     let host = Host::start(endless(), |config| config.password = "sesame".parse().ok());
     let guess = |from, word: &str| {
-        let endpoint = Endpoint { password: word.parse().ok(), ..host.from(from) };
+        let endpoint = Endpoint {
+            password: word.parse().ok(),
+            ..host.from(from)
+        };
         tokio::spawn(async move { endpoint.ask(Ask::Knock).await })
     };
     for _ in 0..20 {
@@ -166,7 +224,10 @@ async fn wrong_passwords_are_slowed_by_address_even_in_parallel() {
     for wrong in [(); 10].map(|()| guess(AFAR[0], "sesamo")) {
         assert_refused(wrong.await.unwrap(), "is wrong");
     }
-    assert_refused(guess(AFAR[0], "sesame").await.unwrap(), "too many wrong passwords");
+    assert_refused(
+        guess(AFAR[0], "sesame").await.unwrap(),
+        "too many wrong passwords",
+    );
     guess(AFAR[1], "sesame").await.unwrap().unwrap();
     sleep(3 * SECOND).await;
     guess(AFAR[0], "sesame").await.unwrap().unwrap();

@@ -24,7 +24,11 @@ const AFAR: [&str; 2] = ["192.0.2.1", "192.0.2.2"];
 
 /// With no walls, a snake that nobody steers lives on.
 fn endless() -> Wishes {
-    Wishes { wrap: true, size: Some(BoardSize::of(100, 100)), ..Wishes::default() }
+    Wishes {
+        wrap: true,
+        size: Some(BoardSize::of(100, 100)),
+        ..Wishes::default()
+    }
 }
 
 fn host() -> Host {
@@ -32,11 +36,17 @@ fn host() -> Host {
 }
 
 fn through(pipe: impl Fn() -> tokio::io::DuplexStream + Send + Sync + 'static) -> Endpoint {
-    Endpoint { route: Route::Pipe(Arc::new(pipe)), password: None }
+    Endpoint {
+        route: Route::Pipe(Arc::new(pipe)),
+        password: None,
+    }
 }
 
 #[track_caller]
 fn assert_refused<T>(result: anyhow::Result<T>, words: &str) {
     let error = result.err().map(|error| error.to_string());
-    assert!(error.as_ref().is_some_and(|it| it.contains(words)), "{error:?}");
+    assert!(
+        error.as_ref().is_some_and(|it| it.contains(words)),
+        "{error:?}"
+    );
 }

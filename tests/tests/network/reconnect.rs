@@ -53,16 +53,29 @@ async fn until(link: &mut Link, wanted: impl Fn(&Snapshot) -> bool) -> Snapshot 
 async fn a_cut_cable_gives_back_the_same_seat_and_turns_are_still_counted_right() {
     for room in [Target::public("den"), Target::Solo] {
         let host = host();
-        let (mut link, cable) =
-            link(&host, Join { room, wishes: endless(), ..joining("ada") }).await;
+        let (mut link, cable) = link(
+            &host,
+            Join {
+                room,
+                wishes: endless(),
+                ..joining("ada")
+            },
+        )
+        .await;
         let before = until(&mut link, |now| now.snakes[0].moving).await;
         let turn = Intent::Turn(Turn::next_tick(before.snakes[0].heading.clockwise()));
         link.send(turn);
         until(&mut link, |now| now.snakes[0].turns_done == 1).await;
 
         cut(&cable, false);
-        let after = until(&mut link, |now| now.snakes.iter().any(|snake| !snake.moving)).await;
-        assert_eq!((after.you, after.players.len(), after.snakes.len()), (before.you, 1, 1));
+        let after = until(&mut link, |now| {
+            now.snakes.iter().any(|snake| !snake.moving)
+        })
+        .await;
+        assert_eq!(
+            (after.you, after.players.len(), after.snakes.len()),
+            (before.you, 1, 1)
+        );
         assert!(after.tick > before.tick && after.snakes[0].name.as_str() == "ada");
         link.send(turn);
         until(&mut link, |now| now.snakes[0].turns_done == 2).await;
@@ -76,7 +89,10 @@ async fn it_backs_off_and_gives_up_after_30_seconds() {
     until(&mut link, |_| true).await;
     cut(&cable, true);
     let start = Instant::now();
-    assert!(matches!(link.next().await, Event::Trouble(Some(Trouble::Reconnecting(_)))));
+    assert!(matches!(
+        link.next().await,
+        Event::Trouble(Some(Trouble::Reconnecting(_)))
+    ));
     assert!(matches!(link.next().await, Event::Failed(_)));
     assert_eq!(start.elapsed().as_secs(), 30);
     let tries = &cable.lock().unwrap().tries;
@@ -100,9 +116,15 @@ async fn silence_is_reported_within_a_second_and_a_new_connection_takes_the_seat
         });
         ours
     });
-    let (mut link, start) = (Link::open(endpoint, joining("ada")).await.unwrap(), Instant::now());
+    let (mut link, start) = (
+        Link::open(endpoint, joining("ada")).await.unwrap(),
+        Instant::now(),
+    );
     while !matches!(link.next().await, Event::Trouble(Some(Trouble::Stalled))) {}
     assert!((2 * SECOND..3 * SECOND).contains(&start.elapsed()));
     let after = until(&mut link, |_| true).await;
-    assert_eq!((after.you, after.players.len(), after.snakes.len()), (Some(PlayerId(1)), 1, 1));
+    assert_eq!(
+        (after.you, after.players.len(), after.snakes.len()),
+        (Some(PlayerId(1)), 1, 1)
+    );
 }

@@ -34,7 +34,9 @@ fn the_period_falls_with_each_of_100_fruit_and_never_below_the_tick() {
 fn a_lifted_snake_keeps_its_stones_and_a_retired_one_takes_the_newest() {
     let mut game = lone(Mode::Stone, 20, 30, 0);
     game.spawn(Seat(1));
-    [Seat(1), Seat(1), A].into_iter().for_each(|seat| feed(&mut game, seat));
+    [Seat(1), Seat(1), A]
+        .into_iter()
+        .for_each(|seat| feed(&mut game, seat));
     let stones = game.stones.clone();
     assert_eq!(stones.len(), 6);
     game.lift(Seat(1));
@@ -64,8 +66,11 @@ fn over_1000_seeds_stones_neither_ambush_nor_trap() {
         let open = |cell: &Cell| !matches!(game.grid.get(*cell), Tile::Wall | Tile::Stone);
         let (mut reached, mut frontier) = (HashSet::from([snake.head()]), vec![snake.head()]);
         while let Some(cell) = frontier.pop() {
-            let exits: Vec<Cell> =
-                Direction::ALL.map(|way| board.step(cell, way)).into_iter().filter(open).collect();
+            let exits: Vec<Cell> = Direction::ALL
+                .map(|way| board.step(cell, way))
+                .into_iter()
+                .filter(open)
+                .collect();
             assert!(exits.len() >= 2, "seed {seed} has a dead end at {cell}");
             frontier.extend(exits.into_iter().filter(|&exit| reached.insert(exit)));
         }
@@ -88,8 +93,13 @@ fn a_ring_kills_heads_spares_tails_and_takes_fruit() {
          ..>B..",
     );
     game.rings.next = Some(1);
-    let crash =
-        Crash { seat: Seat(1), cause: Cause::Wall, by: None, at: Cell::new(3, 5), score: 0 };
+    let crash = Crash {
+        seat: Seat(1),
+        cause: Cause::Wall,
+        by: None,
+        at: Cell::new(3, 5),
+        score: 0,
+    };
     assert_eq!(play(&mut game, &[""]), [crash]);
     assert_board(
         &game,
@@ -105,7 +115,11 @@ fn a_ring_kills_heads_spares_tails_and_takes_fruit() {
 
 #[test]
 fn rings_close_at_20_seconds_then_every_5_until_the_short_side_is_2_or_3() {
-    for (rows, expected) in [(6, vec![200, 250]), (7, vec![200, 250]), (8, vec![200, 250, 300])] {
+    for (rows, expected) in [
+        (6, vec![200, 250]),
+        (7, vec![200, 250]),
+        (8, vec![200, 250, 300]),
+    ] {
         let mut game = Game::new(rules(Mode::Royale, rows, 30), Dice::new(Some(0)));
         game.start_rings();
         let closes = |_: &Tick| {

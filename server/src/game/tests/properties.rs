@@ -14,8 +14,15 @@ fn scripts() -> impl Strategy<Value = Script> {
 fn any_rules() -> impl Strategy<Value = Rules> {
     let modes = prop::sample::select(vec![Mode::Classic, Mode::Speed, Mode::Stone]);
     (modes, 4..12u8, 4..12u8, any::<bool>()).prop_map(|(mode, rows, cols, wrap)| {
-        let board = Board { size: BoardSize::of(rows, cols), wrap };
-        Rules { mode, board, tick: Duration::from_millis(500) }
+        let board = Board {
+            size: BoardSize::of(rows, cols),
+            wrap,
+        };
+        Rules {
+            mode,
+            board,
+            tick: Duration::from_millis(500),
+        }
     })
 }
 
@@ -64,7 +71,9 @@ fn the_check_of_positions_can_fail() {
     let spoil = |change: fn(&mut Position)| {
         let mut position = sound.position();
         change(&mut position);
-        Game::at(position, sound.rules, Dice::new(Some(0))).unwrap_err().0
+        Game::at(position, sound.rules, Dice::new(Some(0)))
+            .unwrap_err()
+            .0
     };
     assert_eq!(
         spoil(|it| it.fruit[0] = Cell::new(1, 0)),

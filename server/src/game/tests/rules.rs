@@ -15,10 +15,19 @@ fn check_deaths(picture: &str, expected: &[&str]) {
     for heads in ["ABC", "CBA"] {
         let letter = |seat: Seat| &heads[seat.0.into()..][..1];
         let describe = |it: &Crash| {
-            format!("{} {:?} {}", letter(it.seat), it.cause, it.by.map_or("-", letter))
+            format!(
+                "{} {:?} {}",
+                letter(it.seat),
+                it.cause,
+                it.by.map_or("-", letter)
+            )
         };
-        let mut deaths: Vec<String> =
-            seated(picture, heads).step().crashes.iter().map(describe).collect();
+        let mut deaths: Vec<String> = seated(picture, heads)
+            .step()
+            .crashes
+            .iter()
+            .map(describe)
+            .collect();
         deaths.sort();
         assert_eq!(deaths, expected, "seated as {heads}");
     }
@@ -46,20 +55,38 @@ fn a_lone_reversal_is_ignored() {
 
 #[test]
 fn a_held_key_does_not_delay_the_turn_after_it() {
-    check(">>A.. ..... ..... .....", &["rrrrrrrrrrrrrrrd"], ".>v.. ..A.. ..... .....");
+    check(
+        ">>A.. ..... ..... .....",
+        &["rrrrrrrrrrrrrrrd"],
+        ".>v.. ..A.. ..... .....",
+    );
 }
 
 #[test]
 fn the_queue_holds_nine_turns() {
-    check(">>A.. ..... ..... .....", &["rlrlrlrld"], ".>v.. ..A.. ..... .....");
-    check(">>A.. ..... ..... .....", &["rlrlrlrlrd"], ".>>A. ..... ..... .....");
+    check(
+        ">>A.. ..... ..... .....",
+        &["rlrlrlrld"],
+        ".>v.. ..A.. ..... .....",
+    );
+    check(
+        ">>A.. ..... ..... .....",
+        &["rlrlrlrlrd"],
+        ".>>A. ..... ..... .....",
+    );
 }
 
 #[test]
 fn an_early_turn_waits_for_its_tick_but_no_more_than_ten() {
     for (stamp, x) in [(3, 3), (10, 10), (11, 10), (Tick::MAX, 10)] {
         let mut game = game(">A........... ............. ............. .............");
-        game.steer(A, Turn { direction: Direction::Down, tick: stamp });
+        game.steer(
+            A,
+            Turn {
+                direction: Direction::Down,
+                tick: stamp,
+            },
+        );
         play(&mut game, &vec![""; x as usize]);
         assert_eq!(game.snakes[&A].head(), Cell::new(x, 1), "stamped {stamp}");
     }
@@ -74,7 +101,11 @@ fn a_snake_on_one_cell_may_face_any_way() {
 #[test]
 fn eating_keeps_the_tail_still_for_the_next_tick() {
     check(">Ao.. ..... ..... .....", &[""], ".>A.. ..... ..... .....");
-    check(">Ao.. ..... ..... .....", &["", ""], ".>>A. ..... ..... .....");
+    check(
+        ">Ao.. ..... ..... .....",
+        &["", ""],
+        ".>>A. ..... ..... .....",
+    );
 }
 
 #[test]
@@ -94,7 +125,13 @@ fn circling_just_after_eating_is_not() {
          .^..
          ....",
     );
-    let crash = Crash { seat: A, cause: Cause::Itself, by: None, at: Cell::new(1, 1), score: 1 };
+    let crash = Crash {
+        seat: A,
+        cause: Cause::Itself,
+        by: None,
+        at: Cell::new(1, 1),
+        score: 1,
+    };
     assert_eq!(play(&mut game, &["d", "r"]), [crash]);
 }
 
@@ -103,7 +140,13 @@ fn a_wall_kills_just_off_the_board_unless_it_wraps() {
     let mut walled = game("..>A .... .... ....");
     let mut open = walled.clone();
     open.rules.board.wrap = true;
-    let crash = Crash { seat: A, cause: Cause::Wall, by: None, at: Cell::new(4, 0), score: 0 };
+    let crash = Crash {
+        seat: A,
+        cause: Cause::Wall,
+        by: None,
+        at: Cell::new(4, 0),
+        score: 0,
+    };
     assert_eq!(play(&mut walled, &[""]), [crash]);
     assert_eq!(play(&mut open, &[""]), []);
     assert_board(&open, "A..> .... .... ....");
@@ -115,7 +158,10 @@ fn head_on_only_a_strictly_longest_snake_lives() {
         let rest = "....... ....... .......";
         check_deaths(&format!(".>A{middle}B<. {rest}"), &["A Head B", "B Head A"]);
         check_deaths(&format!(">>A{middle}B<. {rest}"), &["B Head A"]);
-        check_deaths(&format!(".>A{middle}B<< ...C... ...^... ......."), &["A Head B", "C Head B"]);
+        check_deaths(
+            &format!(".>A{middle}B<< ...C... ...^... ......."),
+            &["A Head B", "C Head B"],
+        );
     }
 }
 
@@ -154,15 +200,20 @@ fn a_waiting_snake_can_be_aimed_and_counts_as_body() {
     let mut game = game(">BA. .... .... ....");
     game.hold(A, 2);
     let crash = play(&mut game, &["d"])[0];
-    assert_eq!((crash.seat, crash.cause, crash.by), (Seat(1), Cause::Body, Some(A)));
+    assert_eq!(
+        (crash.seat, crash.cause, crash.by),
+        (Seat(1), Cause::Body, Some(A))
+    );
     play(&mut game, &["", ""]);
     assert_board(&game, ".... ..A. .... ....");
 }
 
 #[test]
 fn a_long_snake_that_waits_can_be_aimed_any_way_but_into_its_neck() {
-    for (keys, after) in [(["u", "l"], "..A. .>^. .... ...."), (["u", "d"], ".... .>v. ..A. ....")]
-    {
+    for (keys, after) in [
+        (["u", "l"], "..A. .>^. .... ...."),
+        (["u", "d"], ".... .>v. ..A. ...."),
+    ] {
         let mut game = game(".... >>A. .... ....");
         game.hold(A, 2);
         assert_eq!(play(&mut game, &[keys[0], keys[1], ""]), []);
@@ -180,7 +231,13 @@ fn filling_a_4x4_board_wins_and_clears_it() {
         assert_eq!(report.crashes, []);
         report.finish
     });
-    assert_eq!(finish, Some(Finish { winner: Some(A), scores: vec![(A, 16)] }));
+    assert_eq!(
+        finish,
+        Some(Finish {
+            winner: Some(A),
+            scores: vec![(A, 16)]
+        })
+    );
     assert_board(&game, ".... .... .... ....");
 }
 
@@ -199,10 +256,19 @@ fn a_snake_spawns_stacked_and_waits_a_second_before_a_clear_run() {
             let before = game.clone();
             assert!(game.spawn(seat));
             let snake = &game.snakes[&seat];
-            assert_eq!((snake.body.len(), snake.tail(), snake.wait), (3, snake.head(), 10));
+            assert_eq!(
+                (snake.body.len(), snake.tail(), snake.wait),
+                (3, snake.head(), 10)
+            );
             let ahead = |snake: &Snake| game.board().ray(snake.head(), snake.heading).take(8);
             assert!(ahead(snake).all(|cell| game.grid.get(cell).is_open()));
-            assert!(before.snakes.values().flat_map(ahead).all(|cell| cell != snake.head()));
+            assert!(
+                before
+                    .snakes
+                    .values()
+                    .flat_map(ahead)
+                    .all(|cell| cell != snake.head())
+            );
         }
     }
 }

@@ -24,7 +24,11 @@ struct Table {
 
 /// With no walls, a snake that nobody steers lives on.
 fn endless() -> Wishes {
-    Wishes { wrap: true, size: Some(BoardSize::of(100, 100)), ..Wishes::default() }
+    Wishes {
+        wrap: true,
+        size: Some(BoardSize::of(100, 100)),
+        ..Wishes::default()
+    }
 }
 
 impl Table {
@@ -35,7 +39,12 @@ impl Table {
             false,
             Some(seed),
         );
-        Self { room, feed: Feed::default(), talking: Vec::new(), tokens_made: 0 }
+        Self {
+            room,
+            feed: Feed::default(),
+            talking: Vec::new(),
+            tokens_made: 0,
+        }
     }
 
     fn enter(&mut self, name: &str, role: Role, token: Option<Token>) -> Ticket {
@@ -47,7 +56,9 @@ impl Table {
             wishes: Wishes::default(),
             token,
         };
-        *self.talking.push_mut(self.room.join(&join, Token(self.tokens_made.to_be_bytes())))
+        *self
+            .talking
+            .push_mut(self.room.join(&join, Token(self.tokens_made.to_be_bytes())))
     }
 
     fn join(&mut self, name: &str) -> Ticket {
@@ -68,7 +79,8 @@ impl Table {
     }
 
     fn beat(&mut self) -> Duration {
-        self.talking.retain(|&ticket| self.room.act(ticket, Intent::Ack(0)));
+        self.talking
+            .retain(|&ticket| self.room.act(ticket, Intent::Ack(0)));
         self.room.beat(&mut self.feed)
     }
 
@@ -88,7 +100,11 @@ impl Table {
     }
 
     fn names(&self) -> Vec<&str> {
-        self.room.members.seated().map(|(.., member)| member.name.as_str()).collect()
+        self.room
+            .members
+            .seated()
+            .map(|(.., member)| member.name.as_str())
+            .collect()
     }
 
     /// Steers to the nearest fruit until one is eaten.
@@ -99,14 +115,18 @@ impl Table {
             let distance = |&way: &Direction| {
                 game.fruit()
                     .iter()
-                    .map(|&it| game.board().distance(it, game.board().step(snake.head(), way)))
+                    .map(|&it| {
+                        game.board()
+                            .distance(it, game.board().step(snake.head(), way))
+                    })
                     .min()
             };
             let way = Direction::ALL
                 .into_iter()
                 .filter(|&way| !snake.would_reverse(game.board(), way))
                 .min_by_key(distance);
-            self.room.act(ticket, Intent::Turn(Turn::next_tick(way.unwrap())));
+            self.room
+                .act(ticket, Intent::Turn(Turn::next_tick(way.unwrap())));
         }
     }
 
@@ -129,7 +149,13 @@ fn a_reader_who_skips_frames_gets_the_latest_and_every_death_once() {
     let mut cursor = table.feed.cursor(ada.id);
     table.wait(8 * SECOND);
     let updates = table.read(&mut cursor);
-    assert_eq!(updates.iter().filter(|it| matches!(it, Update::Death(_))).count(), 2);
+    assert_eq!(
+        updates
+            .iter()
+            .filter(|it| matches!(it, Update::Death(_)))
+            .count(),
+        2
+    );
     assert!(matches!(updates.last(), Some(Update::Frame(frame)) if frame.tick == 80));
     table.beat();
     assert!(matches!(table.read(&mut cursor)[..], [Update::Frame(_)]));
@@ -138,9 +164,19 @@ fn a_reader_who_skips_frames_gets_the_latest_and_every_death_once() {
 
 #[test]
 fn a_slow_tick_and_a_pause_are_filled_with_heartbeats() {
-    let mut table = Table::new(Wishes { tick_ms: Some(600), ..endless() }, true, 1);
+    let mut table = Table::new(
+        Wishes {
+            tick_ms: Some(600),
+            ..endless()
+        },
+        true,
+        1,
+    );
     let ada = table.join("ada");
-    assert_eq!([(); 4].map(|()| table.beat().as_millis()), [250, 250, 100, 250]);
+    assert_eq!(
+        [(); 4].map(|()| table.beat().as_millis()),
+        [250, 250, 100, 250]
+    );
     table.room.act(ada, Intent::Pause(true));
     table.wait(5 * SECOND);
     assert_eq!((table.room.game.tick(), table.beat().as_millis()), (2, 250));
@@ -160,7 +196,12 @@ fn only_a_solo_room_pauses_and_restarts() {
             (solo, u32::from(!solo))
         );
         assert_eq!(
-            table.room.take_runs().iter().map(|run| run.score).sum::<u32>(),
+            table
+                .room
+                .take_runs()
+                .iter()
+                .map(|run| run.score)
+                .sum::<u32>(),
             u32::from(solo)
         );
     }

@@ -13,16 +13,28 @@ fn equal_names_get_a_number() {
 
 #[test]
 fn an_idle_player_makes_way_after_60_seconds_but_only_for_someone_waiting() {
-    let mut table = Table::new(Wishes { seats: Some(1), ..endless() }, false, 1);
+    let mut table = Table::new(
+        Wishes {
+            seats: Some(1),
+            ..endless()
+        },
+        false,
+        1,
+    );
     let ada = table.join("ada");
     table.enter("eve", Role::Spectator, None);
     table.wait(90 * SECOND);
-    table.room.act(ada, Intent::Turn(Turn::next_tick(Direction::Up)));
+    table
+        .room
+        .act(ada, Intent::Turn(Turn::next_tick(Direction::Up)));
     table.join("bob");
     table.wait(60 * SECOND - SECOND / 10);
     assert_eq!(table.names(), ["ada"]);
     table.beat();
-    assert_eq!((table.names(), table.room.members.watching()), (vec!["bob"], 2));
+    assert_eq!(
+        (table.names(), table.room.members.watching()),
+        (vec!["bob"], 2)
+    );
     assert_eq!(table.room.game.snakes().len(), 1);
 }
 
@@ -53,7 +65,10 @@ fn a_run_can_be_resumed_once_and_the_seat_any_number_of_times() {
     table.drop_line(first);
     let second = table.resume(first);
     table.beat();
-    assert_eq!((second.id, table.snake(second).unwrap().score), (first.id, 1));
+    assert_eq!(
+        (second.id, table.snake(second).unwrap().score),
+        (first.id, 1)
+    );
     assert!(!table.room.act(first, Intent::Respawn));
 
     table.drop_line(second);
@@ -65,14 +80,24 @@ fn a_run_can_be_resumed_once_and_the_seat_any_number_of_times() {
 
 #[test]
 fn a_seat_is_held_for_30_seconds_and_given_up_at_once_by_quitting() {
-    let mut table = Table::new(Wishes { seats: Some(1), ..endless() }, false, 1);
+    let mut table = Table::new(
+        Wishes {
+            seats: Some(1),
+            ..endless()
+        },
+        false,
+        1,
+    );
     let [ada, bob, _] = ["ada", "bob", "cy"].map(|name| table.join(name));
     table.eat(ada);
     table.drop_line(ada);
     table.wait(30 * SECOND + SECOND / 10);
     assert_eq!(table.names(), ["ada"]);
     table.beat();
-    assert_eq!((table.room.take_runs()[0].score, table.names()), (1, vec!["bob"]));
+    assert_eq!(
+        (table.room.take_runs()[0].score, table.names()),
+        (1, vec!["bob"])
+    );
     table.room.leave(bob);
     table.beat();
     assert_eq!(table.names(), ["cy"]);
@@ -103,9 +128,14 @@ fn a_forged_token_and_a_spectators_turns_touch_nobody() {
     let heading = table.snake(ada).unwrap().heading;
     let forger = table.enter("eve", Role::Person, Some(Token([7; 16])));
     let watcher = table.enter("sam", Role::Spectator, Some(ada.token));
-    table.room.act(watcher, Intent::Turn(Turn::next_tick(heading.clockwise())));
+    table
+        .room
+        .act(watcher, Intent::Turn(Turn::next_tick(heading.clockwise())));
     table.room.act(watcher, Intent::Respawn);
     table.beat();
     assert!(table.room.honours(ada) && forger.id != ada.id && forger.token != Token([7; 16]));
-    assert_eq!((table.names(), table.snake(ada).unwrap().heading), (vec!["ada", "eve"], heading));
+    assert_eq!(
+        (table.names(), table.snake(ada).unwrap().heading),
+        (vec!["ada", "eve"], heading)
+    );
 }

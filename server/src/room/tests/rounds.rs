@@ -3,7 +3,14 @@
 use super::*;
 
 fn royale(seed: u64) -> Table {
-    Table::new(Wishes { mode: Some(Mode::Royale), ..Wishes::default() }, false, seed)
+    Table::new(
+        Wishes {
+            mode: Some(Mode::Royale),
+            ..Wishes::default()
+        },
+        false,
+        seed,
+    )
 }
 
 impl Table {
@@ -13,11 +20,17 @@ impl Table {
 
     /// Gives the ticks that it took.
     fn run_to(&mut self, phase: Phase) -> usize {
-        (1..2000).find(|_| self.beat() > Duration::ZERO && self.phase() == phase).unwrap()
+        (1..2000)
+            .find(|_| self.beat() > Duration::ZERO && self.phase() == phase)
+            .unwrap()
     }
 
     fn wins(&self) -> Vec<u32> {
-        self.room.members.all().map(|(_, member)| member.wins).collect()
+        self.room
+            .members
+            .all()
+            .map(|(_, member)| member.wins)
+            .collect()
     }
 }
 
@@ -32,7 +45,11 @@ fn a_round_waits_for_two_counts_down_and_leaves_latecomers_for_the_next() {
     let cy = table.join("cy");
     assert_eq!(table.run_to(Phase::Playing), 30);
     table.room.act(cy, Intent::Respawn);
-    assert!(table.snake(ada).is_some_and(|snake| snake.moving() && snake.head() == snake.tail()));
+    assert!(
+        table
+            .snake(ada)
+            .is_some_and(|snake| snake.moving() && snake.head() == snake.tail())
+    );
     table.beat();
     assert_eq!(table.snake(cy), None);
     // Nobody steers, and that holds nothing up.
@@ -74,18 +91,28 @@ fn a_draw_is_nobodys_win() {
     both.into_iter().for_each(|ticket| table.drop_line(ticket));
     table.run_to(Phase::Over);
     assert!(table.read(&mut cursor).contains(&Update::Outcome(None)));
-    assert_eq!((table.wins(), table.run_to(Phase::Waiting)), (vec![0, 0], 40));
+    assert_eq!(
+        (table.wins(), table.run_to(Phase::Waiting)),
+        (vec![0, 0], 40)
+    );
 }
 
 #[test]
 fn rounds_of_bots_come_to_an_end() {
     for seed in 0..10 {
         let mut table = Table::new(
-            Wishes { mode: Some(Mode::Royale), bots: Some(4), ..Wishes::default() },
+            Wishes {
+                mode: Some(Mode::Royale),
+                bots: Some(4),
+                ..Wishes::default()
+            },
             false,
             seed,
         );
         table.run_to(Phase::Over);
-        assert_eq!(table.wins().iter().sum::<u32>() as usize, table.room.game.snakes().len());
+        assert_eq!(
+            table.wins().iter().sum::<u32>() as usize,
+            table.room.game.snakes().len()
+        );
     }
 }

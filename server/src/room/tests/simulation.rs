@@ -23,29 +23,49 @@ fn check(room: &Room) -> Result<(), Invalid> {
             "a second snake is due"
         );
         let cells: HashSet<_> = snake.body.iter().copied().collect();
-        require!(cells.into_iter().all(|cell| taken.insert(cell)), "snakes overlap");
+        require!(
+            cells.into_iter().all(|cell| taken.insert(cell)),
+            "snakes overlap"
+        );
     }
-    let marked =
-        game.board().size.cells().filter(|&cell| matches!(game.grid().get(cell), Tile::Snake(_)));
+    let marked = game
+        .board()
+        .size
+        .cells()
+        .filter(|&cell| matches!(game.grid().get(cell), Tile::Snake(_)));
     require!(
         marked.into_iter().all(|cell| taken.contains(&cell)),
         "a snake has left something behind"
     );
     require!(
-        game.fruit().iter().chain(game.stones()).all(|&cell| taken.insert(cell)),
+        game.fruit()
+            .iter()
+            .chain(game.stones())
+            .all(|&cell| taken.insert(cell)),
         "fruit or a stone is on something"
     );
 
     for (id, member) in members.all() {
         let in_line = members.line().iter().filter(|&&other| other == id).count();
-        let seated =
-            member.seat.and_then(|seat| members.in_seat(seat)).is_some_and(|it| it.0 == id);
-        require!(in_line + usize::from(seated) == 1, "someone is not in exactly one place");
+        let seated = member
+            .seat
+            .and_then(|seat| members.in_seat(seat))
+            .is_some_and(|it| it.0 == id);
+        require!(
+            in_line + usize::from(seated) == 1,
+            "someone is not in exactly one place"
+        );
     }
     let names: HashSet<String> = members.all().map(|(_, member)| member.name.key()).collect();
-    require!(names.len() == members.all().count(), "two members share a name");
+    require!(
+        names.len() == members.all().count(),
+        "two members share a name"
+    );
     let spare = members.free_seats() > 0 || room.spare_bot().is_some();
-    require!(members.line().is_empty() || !spare, "someone waits for a seat that is to be had");
+    require!(
+        members.line().is_empty() || !spare,
+        "someone waits for a seat that is to be had"
+    );
     Ok(())
 }
 
@@ -56,7 +76,13 @@ fn the_room_stays_sound_whatever_its_clients_do() {
         let mode = [Mode::Classic, Mode::Speed, Mode::Stone, Mode::Royale][seed as usize % 4];
         let (size, bots) = (Some(BoardSize::of(8, 12)), Some(dice.below(3) as u16));
         let mut table = Table::new(
-            Wishes { mode: Some(mode), size, bots, seats: Some(4), ..Wishes::default() },
+            Wishes {
+                mode: Some(mode),
+                size,
+                bots,
+                seats: Some(4),
+                ..Wishes::default()
+            },
             false,
             seed,
         );
@@ -68,9 +94,12 @@ fn the_room_stays_sound_whatever_its_clients_do() {
             };
             stalled.extend(any_of(&mut table.talking, 30));
             table.talking.extend(any_of(&mut stalled, 20));
-            any_of(&mut table.talking, 40).into_iter().for_each(|ticket| table.room.leave(ticket));
-            for ticket in
-                [any_of(&mut table.talking, 40), any_of(&mut stalled, 40)].into_iter().flatten()
+            any_of(&mut table.talking, 40)
+                .into_iter()
+                .for_each(|ticket| table.room.leave(ticket));
+            for ticket in [any_of(&mut table.talking, 40), any_of(&mut stalled, 40)]
+                .into_iter()
+                .flatten()
             {
                 if table.room.hold_seat(ticket) {
                     dropped.push(ticket)
@@ -94,12 +123,21 @@ fn the_room_stays_sound_whatever_its_clients_do() {
                     direction: Direction::ALL[dice.below(4)],
                     tick: table.room.game.tick() + dice.below(20) as u32,
                 };
-                let intents =
-                    [Intent::Turn(turn), Intent::Respawn, Intent::Pause(true), Intent::Ack(0)];
+                let intents = [
+                    Intent::Turn(turn),
+                    Intent::Respawn,
+                    Intent::Pause(true),
+                    Intent::Ack(0),
+                ];
                 table.room.act(ticket, intents[dice.below(4)]);
             }
             table.beat();
-            assert_eq!(check(&table.room), Ok(()), "seed {seed}, tick {}", table.room.game.tick());
+            assert_eq!(
+                check(&table.room),
+                Ok(()),
+                "seed {seed}, tick {}",
+                table.room.game.tick()
+            );
         }
         [stalled, table.talking.split_off(0)]
             .concat()

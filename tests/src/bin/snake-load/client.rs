@@ -33,8 +33,14 @@ impl Drop for Client {
 
 pub async fn run(mut wire: Connection, welcome: Update, meter: Arc<Meter>) -> anyhow::Result<()> {
     let period = Duration::from_millis(100);
-    let mut client =
-        Client { meter, board: None, seat: None, period, last_frame: Instant::now(), dead: false };
+    let mut client = Client {
+        meter,
+        board: None,
+        seat: None,
+        period,
+        last_frame: Instant::now(),
+        dead: false,
+    };
     client.play(&mut wire, welcome).await?;
     // Those still being measured should not have to share the machine with a stampede.
     tokio::time::sleep(2 * client.period).await;
@@ -56,13 +62,18 @@ fn decode(message: &[u8]) -> Result<Arc<Update>, Invalid> {
             return Ok(update.clone());
         }
         recent.truncate(8);
-        Ok(recent.push_front_mut((message.into(), Arc::new(codec::decode(message)?))).1.clone())
+        Ok(recent
+            .push_front_mut((message.into(), Arc::new(codec::decode(message)?)))
+            .1
+            .clone())
     })
 }
 
 impl Client {
     async fn play(&mut self, wire: &mut Connection, welcome: Update) -> anyhow::Result<()> {
-        let Update::Welcome { id, .. } = welcome else { bail!("the server sent no welcome") };
+        let Update::Welcome { id, .. } = welcome else {
+            bail!("the server sent no welcome")
+        };
         let (mut acks, mut bytes) = (Acks::default(), 0);
         loop {
             let message = wire.read().await?;
@@ -73,12 +84,16 @@ impl Client {
             bytes += 4 + message.len();
             let update = decode(&message)?;
             let is_beat = matches!(*update, Update::Frame(_) | Update::Heartbeat);
-            let mut replies: Vec<Intent> =
-                is_beat.then(|| acks.beat(self.seat.is_some())).flatten().into_iter().collect();
+            let mut replies: Vec<Intent> = is_beat
+                .then(|| acks.beat(self.seat.is_some()))
+                .flatten()
+                .into_iter()
+                .collect();
             match &*update {
                 Update::Frame(frame) => {
                     let gap = now - std::mem::replace(&mut self.last_frame, now);
-                    self.meter.count(now, std::mem::take(&mut bytes), gap, self.period);
+                    self.meter
+                        .count(now, std::mem::take(&mut bytes), gap, self.period);
                     replies.extend(self.steer(frame));
                 }
                 Update::Room(room) => self.board = Some(room.board()),
@@ -104,15 +119,25 @@ impl Client {
         }
         let (board, seat) = (self.board?, self.seat?);
         let snake = frame.snakes.iter().find(|snake| snake.seat == seat)?;
-        let clear =
-            |way| board.ray(snake.body.head, way).take(2).all(|cell| board.size.contains(cell));
+        let clear = |way| {
+            board
+                .ray(snake.body.head, way)
+                .take(2)
+                .all(|cell| board.size.contains(cell))
+        };
         if clear(snake.heading)
             && !rand::random_bool(self.period.div_duration_f64(TURN_EVERY).min(1.0))
         {
             return None;
         }
-        let mut sides = [snake.heading.clockwise(), snake.heading.clockwise().opposite()];
+        let mut sides = [
+            snake.heading.clockwise(),
+            snake.heading.clockwise().opposite(),
+        ];
         sides.rotate_left(rand::random_range(0..2));
-        sides.into_iter().find(|&way| clear(way)).map(|way| Intent::Turn(Turn::next_tick(way)))
+        sides
+            .into_iter()
+            .find(|&way| clear(way))
+            .map(|way| Intent::Turn(Turn::next_tick(way)))
     }
 }

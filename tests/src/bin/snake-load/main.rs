@@ -46,23 +46,51 @@ struct Arguments {
 
 fn main() -> ExitCode {
     snake_cli::main(async |arguments: Arguments| {
-        let Arguments { server, players, per_room, spectators, seconds, json } = arguments;
-        require!(players > 0 || spectators > 0, "there is no load; give --players or --spectators");
+        let Arguments {
+            server,
+            players,
+            per_room,
+            spectators,
+            seconds,
+            json,
+        } = arguments;
+        require!(
+            players > 0 || spectators > 0,
+            "there is no load; give --players or --spectators"
+        );
         rlimit::increase_nofile_limit(u64::MAX)?;
-        let (endpoint, meter) =
-            (Endpoint { route: Route::Tcp(server), password: None }, Arc::new(Meter::default()));
+        let (endpoint, meter) = (
+            Endpoint {
+                route: Route::Tcp(server),
+                password: None,
+            },
+            Arc::new(Meter::default()),
+        );
 
         let (mut clients, total) = (JoinSet::new(), players.saturating_add(spectators));
         for number in 0..total {
-            let (role, per_room) =
-                if number < players { (Role::Script, per_room) } else { (Role::Spectator, None) };
-            let room = per_room
-                .map_or(MAIN_ROOM.into(), |seats| format!("load-{}", number / u32::from(seats)));
+            let (role, per_room) = if number < players {
+                (Role::Script, per_room)
+            } else {
+                (Role::Spectator, None)
+            };
+            let room = per_room.map_or(MAIN_ROOM.into(), |seats| {
+                format!("load-{}", number / u32::from(seats))
+            });
             let (name, wishes) = (
                 Name::fitted(&format!("load{number}")),
-                Wishes { seats: per_room, ..Wishes::default() },
+                Wishes {
+                    seats: per_room,
+                    ..Wishes::default()
+                },
             );
-            let join = Join { name, role, room: Target::public(&room), wishes, token: None };
+            let join = Join {
+                name,
+                role,
+                room: Target::public(&room),
+                wishes,
+                token: None,
+            };
             let (wire, welcome) = endpoint.open(Ask::Join(join)).await?;
             clients.spawn(client::run(wire, welcome, meter.clone()));
             if (number + 1) % 1000 == 0 {
@@ -75,7 +103,10 @@ fn main() -> ExitCode {
         meter.start(Duration::from_secs(seconds.into()));
         for second in 1..=seconds {
             sleep(Duration::from_secs(1)).await;
-            warn(format_args!("{second} of {seconds} s: {} frames", meter.frames()));
+            warn(format_args!(
+                "{second} of {seconds} s: {} frames",
+                meter.frames()
+            ));
         }
         let mut served = 0;
         while let Ok(Some(client)) = timeout(DROP_AFTER, clients.join_next()).await {
@@ -89,6 +120,10 @@ fn main() -> ExitCode {
         let report = meter.report(total);
         let line = |(name, value): (&String, _)| format!("{name:20}{value}");
         let table = report.iter().map(line).collect::<Vec<_>>().join("\n");
-        print(if json { serde_json::to_string(&report)? } else { table })
+        print(if json {
+            serde_json::to_string(&report)?
+        } else {
+            table
+        })
     })
 }

@@ -29,7 +29,8 @@ struct Totals {
 
 impl Meter {
     pub fn start(&self, length: Duration) {
-        self.window.get_or_init(|| Instant::now()..Instant::now() + length);
+        self.window
+            .get_or_init(|| Instant::now()..Instant::now() + length);
     }
 
     pub fn is_over(&self, now: Instant) -> bool {
@@ -38,13 +39,19 @@ impl Meter {
 
     /// A frame, with the bytes since the last and the time since it.
     pub fn count(&self, now: Instant, bytes: usize, gap: Duration, period: Duration) {
-        if self.window.get().is_some_and(|window| window.contains(&now)) {
+        if self
+            .window
+            .get()
+            .is_some_and(|window| window.contains(&now))
+        {
             let mut totals = self.totals();
             totals.frames += 1;
             totals.bytes += bytes;
             totals.frames_due += gap.div_duration_f64(period);
-            *totals.gaps.entry(gap.abs_diff(period).as_micros().div_ceil(STEP_US)).or_default() +=
-                1;
+            *totals
+                .gaps
+                .entry(gap.abs_diff(period).as_micros().div_ceil(STEP_US))
+                .or_default() += 1;
         }
     }
 
@@ -59,11 +66,15 @@ impl Meter {
 
     pub fn report(&self, clients: u32) -> BTreeMap<String, f64> {
         let totals = self.totals();
-        let Some(&Range { start, end }) = self.window.get() else { return BTreeMap::new() };
+        let Some(&Range { start, end }) = self.window.get() else {
+            return BTreeMap::new();
+        };
         let seconds = (end - start).as_secs_f64();
         // The frame that was on its way at the end, up to half a period late, was not missed.
         let missed = |&(last, period): &(Instant, Duration)| {
-            (end.saturating_duration_since(last.max(start)).div_duration_f64(period) - 0.5)
+            (end.saturating_duration_since(last.max(start))
+                .div_duration_f64(period)
+                - 0.5)
                 .floor()
                 .max(0.0)
         };
@@ -79,7 +90,10 @@ impl Meter {
         let figures = [
             ("frames_per_s", totals.frames as f64 / seconds),
             ("delivered", (totals.frames as f64 / due.max(1.0)).min(1.0)),
-            ("bytes_per_client_s", totals.bytes as f64 / seconds / f64::from(clients)),
+            (
+                "bytes_per_client_s",
+                totals.bytes as f64 / seconds / f64::from(clients),
+            ),
             ("gap_p50_ms", gap_ms(0.5)),
             ("gap_p99_ms", gap_ms(0.99)),
         ];
@@ -108,6 +122,9 @@ mod tests {
         }
         meter.close(start + 5 * period - period / 2, period);
         let report = meter.report(1);
-        assert_eq!(report.into_values().collect::<Vec<_>>(), [300.0, 0.3, 3.0, 0.0, 200.0]);
+        assert_eq!(
+            report.into_values().collect::<Vec<_>>(),
+            [300.0, 0.3, 3.0, 0.0, 200.0]
+        );
     }
 }
