@@ -28,3 +28,9 @@ pub fn eventually<T>(mut check: impl FnMut() -> Result<T, String>) -> T {
         std::thread::sleep(Duration::from_millis(5));
     }
 }
+
+/// Polls until `condition` holds. If it never does, `describe` gives the failure's message.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool, describe: impl Fn() -> String) {
+    eventually(|| if condition() { Ok(()) } else { Err(describe()) });
+}

@@ -16,8 +16,11 @@ use tempfile::TempDir;
 
 use crate::{PATIENCE, eventually};
 
+/// The path of each of our programs, by name.
+static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(build_programs);
+
 /// Cargo builds only a package's own binaries for its tests, so we ask it for the others.
-static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+fn build_programs() -> HashMap<String, PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args([
         "build",
@@ -26,36 +29,33 @@ static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
         "--bins",
         "--message-format=json-render-diagnostics",
     ]);
-    cargo.arg(if cfg!(debug_assertions) {
-        "--examples"
+    if cfg!(debug_assertions) {
+        cargo.arg("--examples");
     } else {
-        "--release"
-    });
-    // What cargo tells a test about its package would make build scripts think they were stale.
-    for (name, _) in std::env::vars()
-        .filter(|(name, _)| name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST"))
-    {
-        cargo.env_remove(name);
+        cargo.arg("--release");
     }
-    let output = cargo
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .stderr(Stdio::inherit())
-        .output()
-        .unwrap();
+    // What cargo tells a test about its package would make build scripts think they were stale.
+    for (name, _) in std::env::vars() {
+        if name.starts_with("CARGO_PKG") || name.starts_with("CARGO_MANIFEST") {
+            cargo.env_remove(name);
+        }
+    }
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
+    cargo.stderr(Stdio::inherit());
+    let output = cargo.output().unwrap();
     assert!(output.status.success(), "the programs do not build");
-    let messages = output
-        .stdout
-        .lines()
-        .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-    messages
-        .filter_map(|it| {
-            Some((
-                it["target"]["name"].as_str()?.into(),
-                it["executable"].as_str()?.into(),
-            ))
-        })
-        .collect()
-});
+
+    let mut programs = HashMap::new();
+    for line in output.stdout.lines() {
+        let message: Value = serde_json::from_str(&line.unwrap()).unwrap();
+        if let Some(name) = message["target"]["name"].as_str()
+            && let Some(executable) = message["executable"].as_str()
+        {
+            programs.insert(name.to_owned(), PathBuf::from(executable));
+        }
+    }
+    programs
+}
 
 pub fn path(program: &str) -> &'static Path {
     &BUILT[program]
@@ -67,7 +67,7 @@ pub fn fixture(name: &str) -> PathBuf {
         .join(name)
 }
 
-/// A machine of one's own: a data directory, and none of the caller's preferences.
+/// Stands for one user's machine: a temporary data directory, and none of the caller's preferences.
 pub struct Home(TempDir);
 
 impl Default for Home {
@@ -93,11 +93,10 @@ impl Home {
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ').filter(|word| !word.is_empty());
         let program = words.next().unwrap();
-        let mut command = Command::new(
-            BUILT
-                .get(program)
-                .map_or(Path::new(program), PathBuf::as_path),
-        );
+        let mut command = match BUILT.get(program) {
+            Some(our_binary) => Command::new(our_binary),
+            None => Command::new(program),
+        };
         command
             .args(words)
             .current_dir(self.0.path())
@@ -118,16 +117,15 @@ impl Home {
     /// Whether a program that is not ours is installed. A test that needs a missing one is skipped,
     /// so that Rust alone runs the suite, except in CI, where that is a failure.
     pub fn has(&self, program: &str) -> bool {
-        let found = self.command(&format!("{program} -V")).output().is_ok();
-        assert!(
-            found || std::env::var_os("CI").is_none(),
-            "{program} is not installed"
-        );
-        if !found {
-            // Straight to stderr, since a test that passes has its printing hidden.
-            snake_cli::warn(format_args!("skipped a test that needs {program}"));
+        let version_output = self.command(&format!("{program} -V")).output();
+        if version_output.is_ok() {
+            return true;
         }
-        found
+        let in_ci = std::env::var_os("CI").is_some();
+        assert!(!in_ci, "{program} is not installed");
+        // Straight to stderr, since a test that passes has its printing hidden.
+        snake_cli::warn(format_args!("skipped a test that needs {program}"));
+        false
     }
 
     pub fn run(&self, line: &str) -> Outcome {
@@ -135,7 +133,8 @@ impl Home {
     }
 
     pub fn server(&self, flags: &str) -> Listening {
-        self.listen(self.command(&format!("snake-server --bind 127.0.0.1 --port 0 {flags}")))
+        let line = format!("snake-server --bind 127.0.0.1 --port 0 {flags}");
+        self.listen(self.command(&line))
     }
 
     /// Starts a program that says where it listens. Its log goes to a file in this home.
@@ -146,54 +145,60 @@ impl Home {
             .open(self.join("log"))
             .unwrap();
         let process = Process::start(command.stderr(log));
-        let first = process.line();
-        let address = first
-            .strip_prefix("listening on ")
-            .unwrap_or_else(|| panic!("it said {first:?}"))
-            .into();
-        Listening { address, process }
+        let first_line = process.line();
+        let Some(address) = first_line.strip_prefix("listening on ") else {
+            panic!("it said {first_line:?}");
+        };
+        Listening {
+            address: address.to_owned(),
+            process,
+        }
     }
 
     pub fn log(&self) -> String {
         fs::read_to_string(self.join("log")).unwrap()
     }
 
+    /// Starts `snake-ssh` in front of this server.
     pub fn door(&self, server: &Listening, flags: &str) -> Listening {
-        self.listen(self.command(&format!(
-            "snake-ssh --bind 127.0.0.1 --port 0 {} {flags}",
-            server.address
-        )))
+        let address = &server.address;
+        let line = format!("snake-ssh --bind 127.0.0.1 --port 0 {address} {flags}");
+        self.listen(self.command(&line))
     }
 
     /// OpenSSH, with none of the caller's configuration or keys. `rest` includes the destination.
     pub fn ssh(&self, door: &Listening, rest: &str) -> Command {
-        let options = "-F none -o UserKnownHostsFile=known_hosts -o StrictHostKeyChecking=accept-new -o LogLevel=ERROR";
-        self.command(&format!(
-            "ssh {options} -o PubkeyAuthentication=no -p {} {rest}",
-            door.port()
-        ))
+        let options = [
+            "-F none",
+            "-o UserKnownHostsFile=known_hosts",
+            "-o StrictHostKeyChecking=accept-new",
+            "-o LogLevel=ERROR",
+            "-o PubkeyAuthentication=no",
+        ]
+        .join(" ");
+        let port = door.port();
+        self.command(&format!("ssh {options} -p {port} {rest}"))
     }
 
     /// A `--json` client.
     pub fn script(&self, flags: &str) -> Process {
-        Process::start(
-            self.command(&format!("snake-client --json {flags}"))
-                .stderr(Stdio::piped()),
-        )
+        let mut command = self.command(&format!("snake-client --json {flags}"));
+        command.stderr(Stdio::piped());
+        Process::start(&mut command)
     }
 }
 
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
         Self {
             code: output.status.code(),
-            out: text(output.stdout),
-            err: text(output.stderr),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
         }
     }
 
+    /// Asserts that it succeeded, and gives its output.
     #[track_caller]
     pub fn ok(self) -> String {
         assert_eq!(self.code, Some(0), "{self:?}");
@@ -205,16 +210,16 @@ impl Outcome {
         serde_json::from_str(&self.ok()).unwrap()
     }
 
-    /// It failed with this code, and one line that holds these words.
+    /// Asserts that it failed with this code, and with one line that holds these words.
     #[track_caller]
     pub fn fails(self, code: i32, words: &str) {
-        assert!(
-            self.code == Some(code) && self.err.lines().count() == 1 && self.err.contains(words),
-            "{self:?}"
-        );
+        assert_eq!(self.code, Some(code), "{self:?}");
+        assert_eq!(self.err.lines().count(), 1, "{self:?}");
+        assert!(self.err.contains(words), "{self:?}");
     }
 }
 
+/// A running program, and the address that it listens on.
 pub struct Listening {
     pub address: String,
     pub process: Process,
@@ -226,7 +231,7 @@ impl Listening {
     }
 }
 
-/// Killed when dropped.
+/// A running program whose output is read line by line. It is killed when dropped.
 pub struct Process {
     pub child: Child,
     lines: mpsc::Receiver<String>,
@@ -239,15 +244,12 @@ impl Process {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (stdout, (sender, lines)) = (
-            BufReader::new(child.stdout.take().unwrap()),
-            mpsc::channel(),
-        );
+        let stdout = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
-            stdout
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
+            for line in stdout.lines().map_while(Result::ok) {
+                let Ok(()) = sender.send(line) else { break };
+            }
         });
         Self { child, lines }
     }
@@ -259,12 +261,17 @@ impl Process {
             .expect("the program has no more to say")
     }
 
+    #[track_caller]
+    pub fn next_frame(&self) -> Value {
+        serde_json::from_str(&self.line()).unwrap()
+    }
+
     /// Reads frames up to the first that is wanted.
     #[track_caller]
     pub fn frame(&self, mut wanted: impl FnMut(&Value) -> bool) -> Value {
         let start = Instant::now();
         loop {
-            let frame = serde_json::from_str(&self.line()).unwrap();
+            let frame = self.next_frame();
             if wanted(&frame) {
                 return frame;
             }
@@ -276,27 +283,26 @@ impl Process {
     }
 
     pub fn send(&mut self, line: &str) {
-        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        let stdin = self.child.stdin.as_mut().unwrap();
+        writeln!(stdin, "{line}").unwrap();
     }
 
     /// Waits for it to end. The output is what had not been read yet.
     #[track_caller]
     pub fn finish(mut self) -> Outcome {
         let status = eventually(|| {
-            self.child
-                .try_wait()
-                .unwrap()
-                .ok_or("it is still running".into())
+            let status = self.child.try_wait().unwrap();
+            status.ok_or("it is still running".into())
         });
-        let err = self
-            .child
-            .stderr
-            .take()
-            .map(|stderr| std::io::read_to_string(stderr).unwrap());
+        let err = match self.child.stderr.take() {
+            Some(stderr) => std::io::read_to_string(stderr).unwrap(),
+            None => String::new(),
+        };
+        let out = self.lines.iter().map(|line| line + "\n").collect();
         Outcome {
             code: status.code(),
-            out: self.lines.iter().map(|line| line + "\n").collect(),
-            err: err.unwrap_or_default(),
+            out,
+            err,
         }
     }
 }
@@ -311,11 +317,7 @@ impl Drop for Process {
 /// Sends a signal, by name, to a process that we started.
 #[cfg(unix)]
 pub fn signal(pid: u32, name: &str) {
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -{name} {pid}")])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let kill = format!("kill -{name} {pid}");
+    let status = Command::new("sh").args(["-c", &kill]).status().unwrap();
+    assert!(status.success());
 }

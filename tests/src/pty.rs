@@ -2,7 +2,6 @@
 
 use std::{
     io::{Read, Write},
-    num::NonZeroU16,
     process::Command,
     sync::{Arc, Mutex},
     thread,
@@ -10,85 +9,99 @@ use std::{
 };
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-use snake_protocol::Cell;
+use snake_protocol::{Cell, Settings};
 
-use crate::eventually;
+use crate::{eventually, wait_until};
 
 pub struct Pty {
     pub child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
-    seen: Arc<Mutex<Seen>>,
+    output: Arc<Mutex<Output>>,
     settings_before: String,
 }
 
-struct Seen {
+/// What the program has written to the terminal so far.
+struct Output {
     parser: vt100::Parser,
     /// When each read came, and how many bytes it had.
     reads: Vec<(Instant, usize)>,
 }
 
-fn size(cols: u16, rows: u16) -> (PtySize, NonZeroU16, NonZeroU16) {
-    (
-        PtySize {
-            rows,
-            cols,
-            ..PtySize::default()
-        },
-        rows.try_into().unwrap(),
-        cols.try_into().unwrap(),
-    )
+fn pty_size(cols: u16, rows: u16) -> PtySize {
+    PtySize {
+        rows,
+        cols,
+        ..PtySize::default()
+    }
 }
 
 /// Raw mode, echo and the rest.
-fn settings(master: &dyn MasterPty) -> String {
+fn terminal_settings(master: &dyn MasterPty) -> String {
     let termios = master.get_termios().unwrap();
     format!(
-        "{:?}",
-        (
-            termios.input_flags,
-            termios.output_flags,
-            termios.local_flags
-        )
+        "{:?} {:?} {:?}",
+        termios.input_flags, termios.output_flags, termios.local_flags
     )
+}
+
+/// The same command, in the form that `portable_pty` takes.
+fn pty_command(command: &Command) -> CommandBuilder {
+    let mut builder = CommandBuilder::new(command.get_program());
+    builder.args(command.get_args());
+    builder.cwd(command.get_current_dir().unwrap());
+    builder.env("TERM", "xterm-256color");
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => builder.env(name, value),
+            None => builder.env_remove(name),
+        }
+    }
+    builder
+}
+
+/// Reads until the terminal closes.
+fn collect_output(mut reader: impl Read, output: &Mutex<Output>) {
+    let mut buffer = [0; 16384];
+    while let Ok(count) = reader.read(&mut buffer) {
+        if count == 0 {
+            break;
+        }
+        let mut output = output.lock().unwrap();
+        output.reads.push((Instant::now(), count));
+        output.parser.process(&buffer[..count]);
+    }
+}
+
+/// What is drawn for a cell of the board. Each is two columns wide, below a status line and a wall.
+fn symbol_at(screen: &vt100::Screen, cell: Cell) -> &str {
+    let row = cell.y as u16 + 2;
+    let col = 2 * cell.x as u16 + 1;
+    screen.cell(row, col).map_or("", vt100::Cell::contents)
 }
 
 impl Pty {
     /// At 80×24.
     pub fn start(command: Command) -> Self {
-        let (size, rows, cols) = size(80, 24);
+        let size = pty_size(80, 24);
         let pair = native_pty_system().openpty(size).unwrap();
-        let settings_before = settings(&*pair.master);
-        let mut builder = CommandBuilder::new(command.get_program());
-        builder.args(command.get_args());
-        builder.cwd(command.get_current_dir().unwrap());
-        builder.env("TERM", "xterm-256color");
-        for (name, value) in command.get_envs() {
-            match value {
-                Some(value) => builder.env(name, value),
-                None => builder.env_remove(name),
-            }
-        }
-        let child = pair.slave.spawn_command(builder).unwrap();
+        let settings_before = terminal_settings(&*pair.master);
+        let child = pair.slave.spawn_command(pty_command(&command)).unwrap();
 
-        let seen = Arc::new(Mutex::new(Seen {
+        let rows = size.rows.try_into().unwrap();
+        let cols = size.cols.try_into().unwrap();
+        let output = Arc::new(Mutex::new(Output {
             parser: vt100::Parser::new(rows, cols, 0),
             reads: Vec::new(),
         }));
-        let (mut reader, shared) = (pair.master.try_clone_reader().unwrap(), seen.clone());
-        thread::spawn(move || {
-            let mut bytes = [0; 16384];
-            while let Ok(count @ 1..) = reader.read(&mut bytes) {
-                let mut seen = shared.lock().unwrap();
-                seen.reads.push((Instant::now(), count));
-                seen.parser.process(&bytes[..count]);
-            }
-        });
+        let reader = pair.master.try_clone_reader().unwrap();
+        let shared_output = Arc::clone(&output);
+        thread::spawn(move || collect_output(reader, &shared_output));
         Self {
             child,
             keyboard: pair.master.take_writer().unwrap(),
             master: pair.master,
-            seen,
+            output,
             settings_before,
         }
     }
@@ -98,56 +111,67 @@ impl Pty {
     }
 
     pub fn resize(&self, cols: u16, rows: u16) {
-        let (size, rows, cols) = size(cols, rows);
-        self.seen
-            .lock()
-            .unwrap()
-            .parser
-            .screen_mut()
-            .set_size(rows, cols);
-        self.master.resize(size).unwrap();
+        self.resize_screen(cols, rows);
+        self.master.resize(pty_size(cols, rows)).unwrap();
+    }
+
+    fn resize_screen(&self, cols: u16, rows: u16) {
+        let rows = rows.try_into().unwrap();
+        let cols = cols.try_into().unwrap();
+        let mut output = self.output.lock().unwrap();
+        output.parser.screen_mut().set_size(rows, cols);
     }
 
     pub fn screen(&self) -> vt100::Screen {
-        self.seen.lock().unwrap().parser.screen().clone()
+        self.output.lock().unwrap().parser.screen().clone()
     }
 
     pub fn text(&self) -> String {
-        let screen = &self.screen();
-        screen.rows(0, u16::MAX).collect::<Vec<_>>().join("\n")
+        let rows: Vec<String> = self.screen().rows(0, u16::MAX).collect();
+        rows.join("\n")
     }
 
+    /// When each read of the output came, and how many bytes it had.
     pub fn reads(&self) -> Vec<(Instant, usize)> {
-        self.seen.lock().unwrap().reads.clone()
+        self.output.lock().unwrap().reads.clone()
     }
 
     /// The cells of a default board, beside its scores at 80×24, that show one of these characters.
     pub fn cells(&self, symbols: &str) -> Vec<Cell> {
         let screen = self.screen();
-        let shows = |cell: &Cell| {
-            let symbol = screen
-                .cell(cell.y as u16 + 2, 2 * cell.x as u16 + 1)
-                .map_or("", |it| it.contents());
-            !symbol.is_empty() && symbols.contains(symbol)
-        };
-        snake_protocol::Settings::DEFAULT_SIZE
-            .cells()
-            .filter(shows)
-            .collect()
+        let mut cells = Vec::new();
+        for cell in Settings::DEFAULT_SIZE.cells() {
+            let symbol = symbol_at(&screen, cell);
+            if !symbol.is_empty() && symbols.contains(symbol) {
+                cells.push(cell);
+            }
+        }
+        cells
     }
 
+    /// Waits until the text of the screen is as wanted, and gives that text.
     #[track_caller]
     pub fn until(&self, wanted: impl Fn(&str) -> bool) -> String {
         eventually(|| {
-            Some(self.text())
-                .filter(|text| wanted(text))
-                .ok_or_else(|| format!("the screen is\n{}", self.text()))
+            let text = self.text();
+            if wanted(&text) {
+                Ok(text)
+            } else {
+                Err(format!("the screen is\n{text}"))
+            }
         })
     }
 
+    /// Waits until these words are on the screen.
     #[track_caller]
     pub fn shows(&self, words: &str) -> String {
         self.until(|text| text.contains(words))
+    }
+
+    /// Waits until all of these phrases are on the screen at once.
+    #[track_caller]
+    pub fn shows_all(&self, phrases: &[&str]) -> String {
+        self.until(|text| phrases.iter().all(|phrase| text.contains(phrase)))
     }
 
     pub fn pid(&self) -> u32 {
@@ -158,30 +182,28 @@ impl Pty {
         let screen = self.screen();
         !screen.alternate_screen()
             && !screen.hide_cursor()
-            && settings(&*self.master) == self.settings_before
+            && terminal_settings(&*self.master) == self.settings_before
     }
 
     /// Waits for the program to end with the terminal as it found it, and gives its exit code.
     #[track_caller]
     pub fn exit_code(&mut self) -> u32 {
         let status = eventually(|| {
-            self.child
-                .try_wait()
-                .unwrap()
-                .ok_or(format!("it still shows\n{}", self.text()))
+            let status = self.child.try_wait().unwrap();
+            status.ok_or_else(|| format!("it still shows\n{}", self.text()))
         });
-        eventually(|| {
-            self.is_restored()
-                .then_some(())
-                .ok_or("the terminal is not restored".into())
-        });
+        wait_until(
+            || self.is_restored(),
+            || "the terminal is not restored".into(),
+        );
         status.exit_code()
     }
 }
 
 impl Drop for Pty {
     fn drop(&mut self) {
-        if self.child.try_wait().is_ok_and(|status| status.is_none()) {
+        let is_running = matches!(self.child.try_wait(), Ok(None));
+        if is_running {
             let _ = self.child.kill();
             let _ = self.child.wait();
         }

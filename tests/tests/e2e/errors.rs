@@ -7,10 +7,15 @@ use std::{
 
 use super::*;
 
+#[track_caller]
+fn frame_after_tick(script: &Process, tick: u64) -> Value {
+    script.frame(|frame| frame["tick"].as_u64().is_some_and(|current| current > tick))
+}
+
 #[test]
 fn bad_values_exit_2_and_name_the_cause() {
     let home = Home::default();
-    for (line, words) in [
+    let cases = [
         ("snake-client --solo --json --size 3x3", "4x4 to 250x250"),
         ("snake-client --solo --json --size big", "ROWSxCOLS"),
         (
@@ -40,17 +45,17 @@ fn bad_values_exit_2_and_name_the_cause() {
             "snake-server --bind 127.0.0.1 --port 0 --mode royale --wrap",
             "leave out --wrap",
         ),
-    ] {
+    ];
+    for (line, words) in cases {
         home.run(line).fails(2, words);
     }
 }
 
 #[test]
 fn a_password_that_is_too_long_is_not_repeated() {
-    let outcome = Home::default().run(&format!(
-        "snake-client rooms --password {}",
-        "x".repeat(129)
-    ));
+    let home = Home::default();
+    let password = "x".repeat(129);
+    let outcome = home.run(&format!("snake-client rooms --password {password}"));
     assert!(!outcome.err.contains("xxx"));
     outcome.fails(2, "1 to 128 bytes");
 }
@@ -58,20 +63,16 @@ fn a_password_that_is_too_long_is_not_repeated() {
 #[test]
 fn every_program_has_completions_whatever_is_in_the_environment() {
     for program in ["snake-client", "snake-server", "snake-ssh"] {
-        assert!(
-            Home::default()
-                .run(&format!("{program} --completions Bash"))
-                .ok()
-                .contains("--data-dir")
-        );
+        let home = Home::default();
+        let completions = home.run(&format!("{program} --completions Bash")).ok();
+        assert!(completions.contains("--data-dir"), "{program}");
     }
 }
 
 #[test]
 fn there_must_be_a_terminal_or_json() {
-    Home::default()
-        .run("snake-client --solo")
-        .fails(1, "needs a terminal");
+    let home = Home::default();
+    home.run("snake-client --solo").fails(1, "needs a terminal");
 }
 
 #[test]
@@ -80,11 +81,9 @@ fn a_first_connection_that_fails_is_not_retried() {
     // The near end of a connection holds a port on which nothing listens.
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let holder = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-    home.run(&format!(
-        "snake-client --json {}",
-        holder.local_addr().unwrap()
-    ))
-    .fails(1, "nothing is listening");
+    let unused_address = holder.local_addr().unwrap();
+    home.run(&format!("snake-client --json {unused_address}"))
+        .fails(1, "nothing is listening");
     // An empty label fails in the resolver itself, with no query sent.
     home.run("snake-client --json no..host")
         .fails(1, "cannot find a host called no..host");
@@ -92,14 +91,11 @@ fn a_first_connection_that_fails_is_not_retried() {
 
 #[test]
 fn something_else_on_the_port_is_named_as_such() {
-    for reply in [
-        &b"HTTP/1.1 400 Bad Request\r\n\r\n"[..],
-        b"\0\0\0\x02hi",
-        b"",
-    ] {
+    let replies: [&[u8]; 3] = [b"HTTP/1.1 400 Bad Request\r\n\r\n", b"\0\0\0\x02hi", b""];
+    for reply in replies {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap();
-        let other = std::thread::spawn(move || {
+        let other_server = std::thread::spawn(move || {
             let (mut stream, _) = listener.accept().unwrap();
             stream.write_all(reply).unwrap();
             let _ = stream.read_to_end(&mut Vec::new());
@@ -107,19 +103,17 @@ fn something_else_on_the_port_is_named_as_such() {
         Home::default()
             .run(&format!("snake-client --json {address}"))
             .fails(1, "does not answer as a Snake server");
-        other.join().unwrap();
+        other_server.join().unwrap();
     }
 }
 
 #[test]
 fn a_port_in_use_is_refused() {
     let home = Home::default();
-    let first = home.server("");
-    home.run(&format!(
-        "snake-server --bind 127.0.0.1 --port {}",
-        first.port()
-    ))
-    .fails(1, "already in use");
+    let first_server = home.server("");
+    let port = first_server.port();
+    home.run(&format!("snake-server --bind 127.0.0.1 --port {port}"))
+        .fails(1, "already in use");
 }
 
 #[test]
@@ -127,9 +121,9 @@ fn junk_and_other_versions_get_a_readable_refusal_and_end_only_their_own_connect
     let home = Home::default();
     let server = home.server("--wrap");
     let ada = home.script(&format!("{} --name ada", server.address));
-    let before = ada.frame(|_| true);
-    for (junk, words) in [
-        (&b"GET / HTTP/1.1\r\n\r\n"[..], "this is a Snake server"),
+    let before = ada.next_frame();
+    let cases: [(&[u8], &str); 3] = [
+        (b"GET / HTTP/1.1\r\n\r\n", "this is a Snake server"),
         (
             b"\0\0\0\x06SNAK\0\x09",
             "version 1 of the protocol and the client 9",
@@ -138,13 +132,15 @@ fn junk_and_other_versions_get_a_readable_refusal_and_end_only_their_own_connect
             b"\0\0\0\x06SNAK\0\x01\0\0\0\x02\xff\xff",
             "not in the Snake protocol",
         ),
-    ] {
-        let (mut stream, mut reply) = (TcpStream::connect(&server.address).unwrap(), Vec::new());
+    ];
+    for (junk, words) in cases {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
         stream.write_all(junk).unwrap();
+        let mut reply = Vec::new();
         stream.read_to_end(&mut reply).unwrap();
         assert!(String::from_utf8_lossy(&reply).contains(words), "{reply:?}");
     }
-    let after = ada.frame(|frame| frame["tick"].as_u64() > Some(20));
+    let after = frame_after_tick(&ada, 20);
     assert_eq!(after["you"], before["you"]);
 }
 
@@ -158,19 +154,15 @@ fn running_out_of_descriptors_does_not_stop_the_server() {
         .arg(path("snake-server"));
     let server = home.listen(limited);
     let ada = home.script(&server.address);
-    ada.frame(|_| true);
+    ada.next_frame();
     let crowd: Vec<_> = (0..60)
         .map(|_| TcpStream::connect(&server.address).unwrap())
         .collect();
-    eventually(|| {
-        home.log()
-            .contains("cannot accept")
-            .then_some(())
-            .ok_or(home.log())
-    });
-    ada.frame(|frame| frame["tick"].as_u64() > Some(15));
-    assert!(home.log().matches("cannot accept").count() < 60, "it spins");
+    wait_until(|| home.log().contains("cannot accept"), || home.log());
+    frame_after_tick(&ada, 15);
+    let warnings = home.log().matches("cannot accept").count();
+    assert!(warnings < 60, "it spins");
     drop(crowd);
-    home.script(&server.address)
-        .frame(|frame| frame["you"] != Value::Null);
+    let newcomer = home.script(&server.address);
+    newcomer.frame(|frame| frame["you"] != Value::Null);
 }

@@ -1,6 +1,9 @@
 //! `--json`, the way that programs play and watch.
 
-use std::io::{BufRead, BufReader};
+use std::{
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
 
 use super::*;
 
@@ -8,21 +11,48 @@ use super::*;
 fn a_frame_has_the_documented_fields() {
     let home = Home::default();
     let server = home.server("--seed 1");
-    let frame = home
-        .script(&format!("{} --name ada", server.address))
-        .frame(|_| true);
-    let (head, heading) = (
-        &frame["snakes"][0]["body"][0],
-        &frame["snakes"][0]["heading"],
-    );
+    let ada = home.script(&format!("{} --name ada", server.address));
+    let frame = ada.next_frame();
+    let head = &frame["snakes"][0]["body"][0];
+    let heading = &frame["snakes"][0]["heading"];
     let expected = json!({
-        "tick": frame["tick"], "room": "main", "mode": "classic", "rows": 20, "cols": 30, "period_ms": 100, "you": 1,
-        "snakes": [{"id": 1, "name": "ada", "bot": true, "body": [head, head, head], "heading": heading,
-                    "moving": false, "score": 0, "seat": 0}],
-        "fruit": [frame["fruit"][0]], "stones": [], "wrap": false, "winner": null, "round": null, "deaths": [],
-        "draw": false, "solo": false, "paused": false, "spectators": 0, "place_in_line": null,
-        "players": [{"seat": 0, "id": 1, "name": "ada", "bot": true, "away": false,
-                     "ping_ms": frame["players"][0]["ping_ms"], "wins": 0}],
+        "tick": frame["tick"],
+        "room": "main",
+        "mode": "classic",
+        "rows": 20,
+        "cols": 30,
+        "period_ms": 100,
+        "you": 1,
+        "snakes": [{
+            "id": 1,
+            "name": "ada",
+            "bot": true,
+            "body": [head, head, head],
+            "heading": heading,
+            "moving": false,
+            "score": 0,
+            "seat": 0,
+        }],
+        "fruit": [frame["fruit"][0]],
+        "stones": [],
+        "wrap": false,
+        "winner": null,
+        "round": null,
+        "deaths": [],
+        "draw": false,
+        "solo": false,
+        "paused": false,
+        "spectators": 0,
+        "place_in_line": null,
+        "players": [{
+            "seat": 0,
+            "id": 1,
+            "name": "ada",
+            "bot": true,
+            "away": false,
+            "ping_ms": frame["players"][0]["ping_ms"],
+            "wins": 0,
+        }],
     });
     assert_eq!(frame, expected);
 }
@@ -32,26 +62,23 @@ fn a_script_steers_dies_respawns_and_quits_while_a_spectator_sees_it_all() {
     let home = Home::default();
     let server = home.server("--tick-ms 50");
     let watcher = home.script(&format!("{} --spectate", server.address));
-    assert_eq!(watcher.frame(|_| true)["you"], Value::Null);
+    assert_eq!(watcher.next_frame()["you"], Value::Null);
     let mut ada = home.script(&format!("{} --name ada", server.address));
     ada.send("\u{feff} UP \r\nsideways\n");
     for client in [&ada, &watcher] {
-        let death = &client.frame(|frame| frame["deaths"] != json!([]))["deaths"][0];
-        assert_eq!(
-            [
-                &death["name"],
-                &death["cause"],
-                &death["at"][1],
-                &death["by"]
-            ],
-            [&json!("ada"), &json!("wall"), &json!(-1), &Value::Null]
-        );
+        let frame = client.frame(|frame| frame["deaths"] != json!([]));
+        let death = &frame["deaths"][0];
+        assert_eq!(death["name"], "ada");
+        assert_eq!(death["cause"], "wall");
+        assert_eq!(death["at"][1], -1);
+        assert_eq!(death["by"], Value::Null);
     }
     ada.send("respawn");
     watcher.frame(|frame| !snake(frame, "ada").is_null());
     ada.send("quit");
     let outcome = ada.finish();
-    assert_eq!((outcome.code, outcome.err.lines().count()), (Some(0), 1));
+    assert_eq!(outcome.code, Some(0));
+    assert_eq!(outcome.err.lines().count(), 1);
     assert!(outcome.err.contains("ignored \"sideways\""));
     watcher.frame(|frame| frame["players"] == json!([]) && frame["snakes"] == json!([]));
 }
@@ -61,52 +88,46 @@ fn it_carries_on_after_stdin_ends_and_exits_0_when_stdout_closes() {
     let home = Home::default();
     let mut child = home
         .command("snake-client --json --solo --tick-ms 10")
-        .stdout(std::process::Stdio::piped())
+        .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    assert_eq!(
-        BufReader::new(child.stdout.take().unwrap())
-            .lines()
-            .take(20)
-            .count(),
-        20
-    );
-    assert_eq!(child.wait().unwrap().code(), Some(0));
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    let lines_read = lines.by_ref().take(20).count();
+    assert_eq!(lines_read, 20);
+    drop(lines);
+    let status = child.wait().unwrap();
+    assert_eq!(status.code(), Some(0));
 }
 
 #[test]
 fn a_seed_repeats_a_game() {
     let home = Home::default();
-    let game = |seed| {
-        let lines = home
-            .run(&format!(
-                "snake-client --json --solo --once --tick-ms 10 --seed {seed}"
-            ))
-            .ok();
-        let last: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
-        (last["deaths"][0]["at"].clone(), last["fruit"].clone())
+    let ending = |seed| {
+        let line = format!("snake-client --json --solo --once --tick-ms 10 --seed {seed}");
+        let frame = last_frame(&home.run(&line).ok());
+        json!({"died_at": frame["deaths"][0]["at"], "fruit": frame["fruit"]})
     };
-    assert_eq!(game(1), game(1));
-    assert_ne!(game(1), game(2));
+    assert_eq!(ending(1), ending(1));
+    assert_ne!(ending(1), ending(2));
 }
 
 #[test]
 fn speed_quickens_and_stone_drops_stones_alone_and_in_shared_rooms() {
     let home = Home::default();
     let server = home.server("");
-    for place in ["--solo".into(), format!("{} --room", server.address)] {
-        let room = |mode| if place == "--solo" { "" } else { mode };
-        let play = |mode| {
-            eat(
-                &mut home.script(&format!(
-                    "{place} {} --mode {mode} --size 12x12 --tick-ms 50",
-                    room(mode)
-                )),
-                2,
-            )
-        };
-        assert_eq!(play("speed")["period_ms"], json!(92.32));
-        assert_eq!(play("stone")["stones"].as_array().unwrap().len(), 4);
+    let eat_two = |room: &str, mode: &str| {
+        let mut script = home.script(&format!("{room} --mode {mode} --size 12x12 --tick-ms 50"));
+        eat(&mut script, 2)
+    };
+    let shared_speed_room = format!("{} --room speed", server.address);
+    let shared_stone_room = format!("{} --room stone", server.address);
+    for room in ["--solo", &shared_speed_room] {
+        let frame = eat_two(room, "speed");
+        assert_eq!(frame["period_ms"], json!(92.32));
+    }
+    for room in ["--solo", &shared_stone_room] {
+        let frame = eat_two(room, "stone");
+        assert_eq!(frame["stones"].as_array().unwrap().len(), 4);
     }
 }
 
@@ -119,15 +140,16 @@ fn the_example_bot_scores_on_a_real_server() {
     }
     let server = home.server("--tick-ms 50 --mode stone --size 12x12");
     let watcher = home.script(&format!("{} --spectate", server.address));
-    let mut bot = home.command("python3");
-    bot.args([
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/bot.py"),
-        &server.address,
-        "--name",
-        "py",
-    ]);
-    let programs = path("snake-client").parent().unwrap().display().to_string();
-    let bot = Process::start(bot.env("PATH", programs + ":" + &std::env::var("PATH").unwrap()));
+    let bot_file = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/bot.py");
+    let client_directory = path("snake-client").parent().unwrap();
+    let system_path = std::env::var("PATH").unwrap();
+    let mut python = home.command("python3");
+    python.args([bot_file, &server.address, "--name", "py"]);
+    python.env(
+        "PATH",
+        format!("{}:{system_path}", client_directory.display()),
+    );
+    let bot = Process::start(&mut python);
     watcher.frame(|frame| snake(frame, "py")["score"] == 5);
     drop(bot);
     watcher.frame(|frame| frame["players"] == json!([]));

@@ -6,19 +6,14 @@ use super::*;
 fn it_fills_rooms_reports_and_leaves() {
     let home = Home::default();
     let server = home.server("");
-    let report = home
-        .run(&format!(
-            "snake-load {} --players 5 --per-room 2 --spectators 1 --seconds 1 --json",
-            server.address
-        ))
-        .json();
+    let flags = "--players 5 --per-room 2 --spectators 1 --seconds 1 --json";
+    let line = format!("snake-load {} {flags}", server.address);
+    let report = home.run(&line).json();
+    let figure = |field: &str| report[field].as_f64().unwrap();
     for field in ["frames_per_s", "delivered", "bytes_per_client_s"] {
-        assert!(report[field].as_f64().unwrap() > 0.0, "{report}");
+        assert!(figure(field) > 0.0, "{report}");
     }
-    assert!(report["gap_p50_ms"].as_f64().unwrap() <= report["gap_p99_ms"].as_f64().unwrap());
-    eventually(|| {
-        (home.log().matches("room closed").count() == 4)
-            .then_some(())
-            .ok_or(home.log())
-    });
+    assert!(figure("gap_p50_ms") <= figure("gap_p99_ms"));
+    let rooms_closed = || home.log().matches("room closed").count();
+    wait_until(|| rooms_closed() == 4, || home.log());
 }

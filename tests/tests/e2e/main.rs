@@ -22,7 +22,7 @@ use std::io::Write;
 use serde_json::{Value, json};
 #[cfg(unix)]
 use snake_tests::pty::Pty;
-use snake_tests::{eventually, programs::*};
+use snake_tests::{programs::*, wait_until};
 
 /// A terminal running `snake-client` with these flags.
 #[cfg(unix)]
@@ -32,53 +32,90 @@ fn client(home: &Home, flags: &str) -> Pty {
 
 /// The snake with this name in a frame, or null.
 fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
-    frame["snakes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|snake| snake["name"] == name)
-        .unwrap_or(&Value::Null)
+    let snakes = frame["snakes"].as_array().unwrap();
+    let found = snakes.iter().find(|snake| snake["name"] == name);
+    found.unwrap_or(&Value::Null)
 }
 
-/// A way towards the fruit for the first snake, which is safe until it is five cells long.
+/// The last frame of a recording, or of what `--json` printed.
+fn last_frame(lines: &str) -> Value {
+    let last_line = lines.lines().last().unwrap();
+    serde_json::from_str(last_line).unwrap()
+}
+
+/// The public rooms of a server, as JSON.
+fn list_rooms(home: &Home, server: &Listening) -> Value {
+    let line = format!("snake-client rooms --json --server {}", server.address);
+    home.run(&line).json()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Point {
+    x: i64,
+    y: i64,
+}
+
+impl Point {
+    /// From `[x, y]`. Null, as for a fruit that is missing, gives a point off the board.
+    fn from_json(pair: &Value) -> Self {
+        Self {
+            x: pair[0].as_i64().unwrap_or(-1),
+            y: pair[1].as_i64().unwrap_or(-1),
+        }
+    }
+
+    fn distance_to(self, other: Self) -> i64 {
+        (self.x - other.x).abs() + (self.y - other.y).abs()
+    }
+}
+
+fn points(list: &Value) -> Vec<Point> {
+    let pairs = list.as_array().unwrap();
+    pairs.iter().map(Point::from_json).collect()
+}
+
+/// A direction towards the fruit for the first snake, which is safe until it is five cells long.
 fn towards_fruit(frame: &Value) -> &'static str {
-    let cell = |value: &Value| {
-        (
-            value[0].as_i64().unwrap_or(-1),
-            value[1].as_i64().unwrap_or(-1),
-        )
+    let body = points(&frame["snakes"][0]["body"]);
+    let stones = points(&frame["stones"]);
+    let fruit = Point::from_json(&frame["fruit"][0]);
+    let cols = frame["cols"].as_i64().unwrap();
+    let rows = frame["rows"].as_i64().unwrap();
+    let is_safe = |point: Point| {
+        let on_board = (0..cols).contains(&point.x) && (0..rows).contains(&point.y);
+        on_board && !body.contains(&point) && !stones.contains(&point)
     };
-    let cells = |list: &Value| {
-        list.as_array()
-            .unwrap()
-            .iter()
-            .map(cell)
-            .collect::<Vec<_>>()
-    };
-    let (body, fruit) = (cells(&frame["snakes"][0]["body"]), cell(&frame["fruit"][0]));
-    let ((x, y), size) = (body[0], cell(&json!([frame["cols"], frame["rows"]])));
-    let ways = [
-        ("up", (x, y - 1)),
-        ("down", (x, y + 1)),
-        ("left", (x - 1, y)),
-        ("right", (x + 1, y)),
+
+    let Point { x, y } = body[0];
+    let moves = [
+        ("up", Point { x, y: y - 1 }),
+        ("down", Point { x, y: y + 1 }),
+        ("left", Point { x: x - 1, y }),
+        ("right", Point { x: x + 1, y }),
     ];
-    let free = |to| !body.contains(&to) && !cells(&frame["stones"]).contains(&to);
-    let safe = ways
+    let best_move = moves
         .into_iter()
-        .filter(|&(_, to)| (0..size.0).contains(&to.0) && (0..size.1).contains(&to.1) && free(to));
-    safe.min_by_key(|(_, (x, y))| (x - fruit.0).abs() + (y - fruit.1).abs())
-        .map_or("up", |(way, _)| way)
+        .filter(|&(_, target)| is_safe(target))
+        .min_by_key(|&(_, target)| target.distance_to(fruit));
+    match best_move {
+        Some((direction, _)) => direction,
+        None => "up",
+    }
 }
 
 /// Steers a lone `--json` snake, through any deaths, until it has this score.
-fn eat(script: &mut Process, score: u64) -> Value {
-    let keys = script.child.stdin.take().unwrap();
+fn eat(script: &mut Process, target_score: u64) -> Value {
+    let mut stdin = script.child.stdin.take().unwrap();
     let frame = script.frame(|frame| {
-        let so_far = frame["snakes"][0]["score"].as_u64();
-        let word = so_far.map_or("respawn", |_| towards_fruit(frame));
-        so_far >= Some(score) || writeln!(&keys, "{word}").is_err()
+        let command = match frame["snakes"][0]["score"].as_u64() {
+            Some(score) if score >= target_score => return true,
+            Some(_) => towards_fruit(frame),
+            None => "respawn",
+        };
+        let sent = writeln!(stdin, "{command}");
+        // A client that has exited cannot be steered any further.
+        sent.is_err()
     });
-    script.child.stdin = Some(keys);
+    script.child.stdin = Some(stdin);
     frame
 }

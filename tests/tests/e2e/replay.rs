@@ -20,16 +20,16 @@ fn any_other_file_gets_a_clear_error() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let off_board = fs::read_to_string(fixture("recording-1.jsonl"))
-        .unwrap()
-        .replace("\"fruit\":[", "\"fruit\":[[99,99],");
-    for (bytes, words) in [
-        (&b"hello\n"[..], "is not a Snake recording"),
+    let recording = fs::read_to_string(fixture("recording-1.jsonl")).unwrap();
+    let off_board = recording.replace("\"fruit\":[", "\"fruit\":[[99,99],");
+    let cases: [(&[u8], &str); 5] = [
+        (b"hello\n", "is not a Snake recording"),
         (b"{\"tick\":1}\n", "missing field"),
         (b"\n", "is empty"),
         (&utf16, "UTF-16"),
         (off_board.as_bytes(), "off the board"),
-    ] {
+    ];
+    for (bytes, words) in cases {
         fs::write(home.join("file"), bytes).unwrap();
         home.run("snake-client replay file").fails(1, words);
     }
@@ -42,17 +42,13 @@ fn any_other_file_gets_a_clear_error() {
 fn a_recording_of_format_1_plays_pauses_steps_and_jumps_even_if_resaved_and_cut_short() {
     let home = Home::default();
     let whole = fs::read_to_string(fixture("recording-1.jsonl")).unwrap();
-    let cut = format!(
-        "\u{feff}{}\r\n{}",
-        whole.replace('\n', "\r\n"),
-        &whole[..90]
-    );
-    for text in [whole, cut] {
-        fs::write(home.join("game"), text).unwrap();
+    let windows_lines = whole.replace('\n', "\r\n");
+    let partial_line = &whole[..90];
+    let resaved_and_cut = format!("\u{feff}{windows_lines}\r\n{partial_line}");
+    for recording in [whole, resaved_and_cut] {
+        fs::write(home.join("game"), recording).unwrap();
         let mut pty = client(&home, "replay game --theme ascii");
-        pty.until(|text| {
-            text.contains("[============] 0:02/0:02") && text.contains("You hit the wall")
-        });
+        pty.shows_all(&["[============] 0:02/0:02", "You hit the wall"]);
         pty.press("p0");
         pty.until(|text| {
             text.contains("[            ] 0:00/0:02   p resume") && !text.contains("You hit")
@@ -73,13 +69,11 @@ fn a_recording_of_format_1_plays_pauses_steps_and_jumps_even_if_resaved_and_cut_
 fn a_spectator_records_what_the_screen_showed() {
     let home = Home::default();
     let server = home.server("--bots 2");
-    let mut pty = client(
-        &home,
-        &format!("{} --spectate --record game", server.address),
-    );
+    let flags = format!("{} --spectate --record game", server.address);
+    let mut pty = client(&home, &flags);
     pty.shows("adder");
     pty.press("\x03");
     assert_eq!(pty.exit_code(), 0);
-    client(&home, "replay game")
-        .until(|text| text.contains("adder") && text.contains("============"));
+    let replay = client(&home, "replay game");
+    replay.shows_all(&["adder", "============"]);
 }

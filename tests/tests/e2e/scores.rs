@@ -1,27 +1,39 @@
 //! High scores, and what goes wrong with their file.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use super::*;
 
-const QUICK: &str = "--size 12x12 --tick-ms 50";
+const QUICK_GAME: &str = "--size 12x12 --tick-ms 50";
 
-fn scores(home: &Home) -> Vec<(String, u64)> {
-    let list = home.run("snake-client scores --json").json();
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|row| {
-            (
-                row["name"].as_str().unwrap().into(),
-                row["score"].as_u64().unwrap(),
-            )
-        })
-        .collect()
+#[derive(Debug, PartialEq)]
+struct Score {
+    name: String,
+    points: u64,
+}
+
+impl Score {
+    fn new(name: &str, points: u64) -> Self {
+        Self {
+            name: name.to_owned(),
+            points,
+        }
+    }
+}
+
+fn scores(home: &Home) -> Vec<Score> {
+    let rows = home.run("snake-client scores --json").json();
+    let mut scores = Vec::new();
+    for row in rows.as_array().unwrap() {
+        let name = row["name"].as_str().unwrap();
+        let points = row["score"].as_u64().unwrap();
+        scores.push(Score::new(name, points));
+    }
+    scores
 }
 
 fn score_and_quit(home: &Home, name: &str) -> Outcome {
-    let mut script = home.script(&format!("--solo {QUICK} --name {name}"));
+    let mut script = home.script(&format!("--solo {QUICK_GAME} --name {name}"));
     eat(&mut script, 1);
     script.send("quit");
     script.finish()
@@ -30,34 +42,34 @@ fn score_and_quit(home: &Home, name: &str) -> Outcome {
 #[test]
 fn offline_games_at_once_share_the_database_and_scripts_are_marked() {
     let home = Home::default();
-    assert!(
-        home.run("snake-client scores")
-            .ok()
-            .contains("No scores yet")
-    );
+    let empty_table = home.run("snake-client scores").ok();
+    assert!(empty_table.contains("No scores yet"));
     std::thread::scope(|scope| {
         for name in ["ada", "bob", "cy"] {
-            scope.spawn(|| assert_eq!(score_and_quit(&home, name).err, ""));
+            scope.spawn(|| {
+                let outcome = score_and_quit(&home, name);
+                assert_eq!(outcome.err, "");
+            });
         }
     });
     let table = home.run("snake-client scores").ok();
     assert!(
-        table.starts_with("classic, solo, 12x12, 50 ms, walls\n")
-            && table.matches("  bot").count() == 3,
+        table.starts_with("classic, solo, 12x12, 50 ms, walls\n"),
         "{table}"
     );
+    assert_eq!(table.matches("  bot").count(), 3, "{table}");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_run_counts_when_the_server_is_stopped_under_it() {
     let home = Home::default();
-    let server = home.server(&format!("{QUICK} --wrap"));
+    let server = home.server(&format!("{QUICK_GAME} --wrap"));
     let mut ada = home.script(&format!("{} --name ada", server.address));
     eat(&mut ada, 1);
     signal(server.process.child.id(), "TERM");
     server.process.finish().ok();
-    assert_eq!(scores(&home)[0].0, "ada");
+    assert_eq!(scores(&home)[0].name, "ada");
 }
 
 #[cfg(unix)]
@@ -66,18 +78,19 @@ fn a_score_shown_as_saved_survives_a_kill_and_is_in_the_menu() {
     let home = Home::default();
     // On a board this small a snake that runs straight soon meets a fruit.
     let mut pty = client(&home, "--solo --size 4x4 --tick-ms 10 --name ada");
-    while !pty
-        .until(|text| text.contains("Rank 1") || text.contains("Not on the score"))
-        .contains("A new record!")
-    {
+    loop {
+        let screen = pty.until(|text| text.contains("Rank 1") || text.contains("Not on the score"));
+        if screen.contains("A new record!") {
+            break;
+        }
         pty.press("r");
         pty.until(|text| !text.contains("Not on the score"));
     }
     signal(pty.pid(), "KILL");
     pty.child.wait().unwrap();
-    assert_eq!(scores(&home)[0].0, "ada");
+    assert_eq!(scores(&home)[0].name, "ada");
     let mut menu = client(&home, "--mode classic --size 4x4 --tick-ms 10");
-    menu.until(|text| text.contains("Classic high scores") && text.contains(" 1 ada"));
+    menu.shows_all(&["Classic high scores", " 1 ada"]);
     menu.press("j\x1b[A\x1b[A");
     menu.shows("Stone: no scores");
 }
@@ -85,61 +98,77 @@ fn a_score_shown_as_saved_survives_a_kill_and_is_in_the_menu() {
 #[test]
 fn a_run_is_listed_as_soon_as_its_player_has_left() {
     let home = Home::default();
-    let server = home.server(&format!("{QUICK} --wrap"));
+    let server = home.server(&format!("{QUICK_GAME} --wrap"));
     let mut ada = home.script(&format!("{} --name ada", server.address));
     eat(&mut ada, 1);
     ada.send("quit");
     ada.finish().ok();
-    assert!(
-        home.run(&format!("snake-client scores --server {}", server.address))
-            .ok()
-            .contains("1  ada")
-    );
+    let line = format!("snake-client scores --server {}", server.address);
+    let table = home.run(&line).ok();
+    assert!(table.contains("1  ada"));
 }
 
 #[test]
 fn a_database_of_version_1_opens_and_takes_new_scores() {
     let home = Home::default();
     fs::copy(fixture("scores-1.db"), home.join("scores.db")).unwrap();
-    let kept = scores(&home);
-    assert_eq!(kept, [("ada".into(), 12), ("蛇".into(), 3)]);
+    let old_scores = scores(&home);
+    assert_eq!(old_scores, [Score::new("ada", 12), Score::new("蛇", 3)]);
     score_and_quit(&home, "bob").ok();
-    assert!(scores(&home).len() == 3 && kept.iter().all(|row| scores(&home).contains(row)));
+    let all_scores = scores(&home);
+    assert_eq!(all_scores.len(), 3);
+    for score in &old_scores {
+        assert!(all_scores.contains(score), "{score:?} is gone");
+    }
+}
+
+/// What can be wrong with the database.
+enum Fault {
+    FirstByteMissing,
+    ChangedBy(&'static str),
+    Locked,
+}
+
+/// Runs SQL on a database, and gives the connection, which holds any lock that the SQL took.
+fn execute(file: &Path, sql: &str) -> rusqlite::Connection {
+    let connection = rusqlite::Connection::open(file).unwrap();
+    connection.execute_batch(sql).unwrap();
+    connection
 }
 
 #[test]
 fn a_damaged_newer_foreign_or_locked_database_costs_a_warning_and_is_left_alone() {
-    for (sql, words) in [
-        (None, "not a database"),
-        (Some("PRAGMA user_version = 2"), "newer version"),
-        (Some("PRAGMA application_id = 7"), "another program's"),
-        (Some("BEGIN EXCLUSIVE"), "locked"),
-    ] {
+    let cases = [
+        (Fault::FirstByteMissing, "not a database"),
+        (Fault::ChangedBy("PRAGMA user_version = 2"), "newer version"),
+        (
+            Fault::ChangedBy("PRAGMA application_id = 7"),
+            "another program's",
+        ),
+        (Fault::Locked, "locked"),
+    ];
+    for (fault, words) in cases {
         let home = Home::default();
         let file = home.join("scores.db");
-        fs::write(
-            &file,
-            &fs::read(fixture("scores-1.db")).unwrap()[usize::from(sql.is_none())..],
-        )
-        .unwrap();
-        let run = |sql| {
-            rusqlite::Connection::open(&file)
-                .and_then(|db| db.execute_batch(sql).map(|()| db))
-                .unwrap()
-        };
-        drop(sql.map(run));
+        let mut bytes = fs::read(fixture("scores-1.db")).unwrap();
+        if let Fault::FirstByteMissing = fault {
+            bytes.remove(0);
+        }
+        fs::write(&file, bytes).unwrap();
+        if let Fault::ChangedBy(sql) = fault {
+            execute(&file, sql);
+        }
+        let before = fs::read(&file).unwrap();
         // The lock comes after the read, which would release it.
-        let (before, _lock) = (
-            fs::read(&file).unwrap(),
-            sql.filter(|_| words == "locked").map(run),
-        );
+        let _lock = match fault {
+            Fault::Locked => Some(execute(&file, "BEGIN EXCLUSIVE")),
+            _ => None,
+        };
+
         let outcome = score_and_quit(&home, "bob");
-        assert!(
-            outcome.code == Some(0)
-                && outcome.err.contains("not saved")
-                && outcome.err.contains(words),
-            "{outcome:?}"
-        );
+        assert_eq!(outcome.code, Some(0), "{outcome:?}");
+        assert!(outcome.err.contains("not saved"), "{outcome:?}");
+        assert!(outcome.err.contains(words), "{outcome:?}");
         home.run("snake-client scores").fails(1, words);
         assert_eq!(fs::read(&file).unwrap(), before);
     }

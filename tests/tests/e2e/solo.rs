@@ -1,18 +1,21 @@
 //! The menu, and games on the embedded server.
 
+use std::fs;
+
 use super::*;
 
 #[test]
 fn the_menu_starts_each_game_and_q_comes_back() {
     let home = Home::default();
     let mut pty = client(&home, "");
-    for (keys, words) in [
+    let games = [
         ("1", "pace 5.0 cells/s"),
         ("2", "stone   score"),
         ("\x1b[B\r", "classic   score"),
         ("4", "adder"),
         ("5", "Round starts in"),
-    ] {
+    ];
+    for (keys, words) in games {
         pty.shows("every fruit makes it faster");
         pty.press(keys);
         pty.shows(words);
@@ -44,60 +47,51 @@ fn settings_are_remembered_and_flags_and_the_environment_outrank_them() {
     pty.shows("Pace");
     pty.press("klkdkakl");
     let chosen = ["fast, 70 ms", "14x20", "  on", "ascii"];
-    pty.until(|text| chosen.iter().all(|it| text.contains(it)));
+    pty.shows_all(&chosen);
     pty.press("q");
     assert_eq!(pty.exit_code(), 0);
 
     let mut command = home.command("snake-client --size 9x9");
     command.env("SNAKE_THEME", "GOLF");
-    Pty::start(command).until(|text| ["70 ms", "9x9", "golf"].iter().all(|it| text.contains(it)));
-    client(&home, "").until(|text| chosen.iter().all(|it| text.contains(it)));
+    Pty::start(command).shows_all(&["70 ms", "9x9", "golf"]);
+    client(&home, "").shows_all(&chosen);
 }
 
 #[test]
 fn preferences_of_format_1_open_and_damaged_ones_are_named_and_left_alone() {
     let home = Home::default();
     let file = home.join("preferences.json");
-    std::fs::copy(fixture("preferences-1.json"), &file).unwrap();
-    client(&home, "").until(|text| {
-        ["70 ms", "14x20", "  on", "ascii"]
-            .iter()
-            .all(|it| text.contains(it))
-    });
+    fs::copy(fixture("preferences-1.json"), &file).unwrap();
+    client(&home, "").shows_all(&["70 ms", "14x20", "  on", "ascii"]);
 
-    std::fs::write(&file, "{oops").unwrap();
+    fs::write(&file, "{oops").unwrap();
     let mut pty = client(&home, "");
     pty.shows("cannot read");
     pty.press("kl");
     pty.shows("ascii");
     pty.press("q");
-    assert_eq!(
-        (pty.exit_code(), std::fs::read_to_string(file).unwrap()),
-        (0, "{oops".into())
-    );
+    assert_eq!(pty.exit_code(), 0);
+    assert_eq!(fs::read_to_string(file).unwrap(), "{oops");
 }
 
 #[test]
 fn the_minimal_game_is_a_backtick_grid_that_ends_with_its_score() {
     let home = Home::default();
-    let mut pty = client(
-        &home,
-        "--solo --size 8x8 --theme golf --once --record game --tick-ms 300",
-    );
-    let screen =
-        pty.until(|text| text.contains("@`") && text.contains("*`") && text.contains("steer"));
-    let rows: Vec<String> = screen
+    let flags = "--solo --size 8x8 --theme golf --once --record game --tick-ms 300";
+    let mut pty = client(&home, flags);
+    let screen = pty.shows_all(&["@`", "*`", "steer"]);
+    let rows_without_snake: Vec<String> = screen
         .lines()
         .filter(|row| row.contains('`'))
         .map(|row| row.trim().replace(['@', '*'], " "))
         .collect();
-    assert_eq!(rows, ["| ` ` ` ` ` ` ` `|"; 8]);
+    assert_eq!(rows_without_snake, ["| ` ` ` ` ` ` ` `|"; 8]);
     pty.press("x7Ad\tW");
     assert_eq!(pty.exit_code(), 0);
     pty.shows("You hit the wall. Score: ");
-    let recording = std::fs::read_to_string(home.join("game")).unwrap();
-    let last: Value = serde_json::from_str(recording.lines().last().unwrap()).unwrap();
-    assert_eq!(last["deaths"][0]["at"][1], -1);
+    let recording = fs::read_to_string(home.join("game")).unwrap();
+    let frame = last_frame(&recording);
+    assert_eq!(frame["deaths"][0]["at"][1], -1);
 }
 
 #[test]
@@ -116,7 +110,7 @@ fn a_paste_does_not_end_the_game() {
 fn chosen_keys_outrank_commands() {
     let home = Home::default();
     let mut pty = client(&home, "--solo --wrap --keys zqsd --once");
-    pty.until(|text| text.contains("arrows/zqsd") && text.contains("Esc quit"));
+    pty.shows_all(&["arrows/zqsd", "Esc quit"]);
     pty.press("qp");
     pty.shows("Paused");
 }
@@ -125,7 +119,7 @@ fn chosen_keys_outrank_commands() {
 fn a_board_larger_than_the_window_follows_the_snake_and_z_shows_it_whole() {
     let home = Home::default();
     let mut pty = client(&home, "--solo --size 200x200 --wrap --theme ascii");
-    pty.until(|text| text.contains('@') && text.contains("* ") && text.contains("z map"));
+    pty.shows_all(&["@", "* ", "z map"]);
     pty.press("z");
     pty.shows("+----");
 }

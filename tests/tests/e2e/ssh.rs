@@ -4,44 +4,52 @@ use std::os::unix::fs::PermissionsExt;
 
 use super::*;
 
-struct House {
+/// A game server with `snake-ssh` in front of it.
+struct Host {
     server: Listening,
     door: Listening,
     home: Home,
 }
 
-/// None if there is no `ssh` to visit it with.
-fn house(server_flags: &str, door_flags: &str) -> Option<House> {
-    let home = Some(Home::default()).filter(|home| home.has("ssh"))?;
-    let server = home.server(server_flags);
-    Some(House {
-        door: home.door(&server, door_flags),
-        server,
-        home,
-    })
+impl Host {
+    /// None if there is no `ssh` to connect with.
+    fn start(server_flags: &str, door_flags: &str) -> Option<Self> {
+        let home = Home::default();
+        if !home.has("ssh") {
+            return None;
+        }
+        let server = home.server(server_flags);
+        let door = home.door(&server, door_flags);
+        Some(Self { server, door, home })
+    }
+
+    fn ssh_in_terminal(&self, arguments: &str) -> Pty {
+        Pty::start(self.home.ssh(&self.door, arguments))
+    }
+
+    /// Runs `ssh` to its end, with no terminal.
+    fn run_ssh(&self, arguments: &str) -> Outcome {
+        Outcome::of(&mut self.home.ssh(&self.door, arguments))
+    }
+
+    /// A `--json` spectator, connected straight to the server.
+    fn spectator(&self) -> Process {
+        let flags = format!("{} --spectate", self.server.address);
+        self.home.script(&flags)
+    }
 }
 
-impl House {
-    fn visit(&self, rest: &str) -> Pty {
-        Pty::start(self.home.ssh(&self.door, rest))
-    }
-
-    fn run(&self, rest: &str) -> Outcome {
-        Outcome::of(&mut self.home.ssh(&self.door, rest))
-    }
-
-    fn watch(&self, flags: &str) -> Process {
-        self.home
-            .script(&format!("{} --spectate {flags}", self.server.address))
-    }
+fn is_coloured(pty: &Pty) -> bool {
+    pty.screen().contents_formatted().contains("38;5")
 }
 
 #[test]
 fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
-    let Some(house) = house("--wrap", "") else {
+    let Some(host) = Host::start("--wrap", "") else {
         return;
     };
-    let (watcher, mut ada) = (house.watch(""), house.visit("ada@127.0.0.1"));
+    let watcher = host.spectator();
+    let mut ada = host.ssh_in_terminal("ada@127.0.0.1");
     ada.shows(">ada");
     for (keys, heading) in [("\x1b[A", "up"), ("\x1b[D\x1b[B", "down")] {
         ada.press(keys);
@@ -60,134 +68,124 @@ fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
 
 #[test]
 fn options_and_colour_are_each_visitors_own() {
-    let Some(house) = house("", "") else { return };
-    let plain =
-        house.visit("-t -o SetEnv=NO_COLOR=1 ada@127.0.0.1 -- --room friday --wrap --keys zqsd");
-    plain.until(|text| text.contains("room friday") && text.contains("zqsd"));
-    let bright = house.visit("-t bob@127.0.0.1 -- --room Friday --spectate --theme ascii");
-    bright.until(|text| text.contains("Watching") && text.contains("ada") && text.contains('&'));
-    let coloured = |pty: &Pty| pty.screen().contents_formatted().contains("38;5");
-    assert!(coloured(&bright) && !coloured(&plain));
+    let Some(host) = Host::start("", "") else {
+        return;
+    };
+    let plain = host.ssh_in_terminal(
+        "-t -o SetEnv=NO_COLOR=1 ada@127.0.0.1 -- --room friday --wrap --keys zqsd",
+    );
+    plain.shows_all(&["room friday", "zqsd"]);
+    let coloured =
+        host.ssh_in_terminal("-t bob@127.0.0.1 -- --room Friday --spectate --theme ascii");
+    coloured.shows_all(&["Watching", "ada", "&"]);
+    assert!(is_coloured(&coloured));
+    assert!(!is_coloured(&plain));
 }
 
 #[test]
 fn it_is_a_game_and_nothing_else() {
-    let Some(house) = house("", "") else { return };
-    house.run("127.0.0.1").fails(1, "add -t");
-    for command in [
+    let Some(host) = Host::start("", "") else {
+        return;
+    };
+    host.run_ssh("127.0.0.1").fails(1, "add -t");
+    let commands = [
         "ls",
         "-- --record file",
         "-- --data-dir .",
         "-- 127.0.0.1:1",
         "-- newgame",
         "scp -t .",
-    ] {
-        house
-            .run(&format!("-tt 127.0.0.1 {command}"))
-            .fails(2, "unexpected argument");
+    ];
+    for command in commands {
+        let outcome = host.run_ssh(&format!("-tt 127.0.0.1 {command}"));
+        outcome.fails(2, "unexpected argument");
     }
-    house
-        .run("-s 127.0.0.1 sftp")
-        .fails(255, "subsystem request failed");
-    assert!(
-        house
-            .run(&format!("-W {} 127.0.0.1", house.server.address))
-            .err
-            .contains("stdio forwarding failed")
-    );
-    house
-        .run(&format!(
-            "-o ExitOnForwardFailure=yes -N -R 0:{} 127.0.0.1",
-            house.server.address
-        ))
+    let sftp = host.run_ssh("-s 127.0.0.1 sftp");
+    sftp.fails(255, "subsystem request failed");
+
+    let address = &host.server.address;
+    let stdio_forward = host.run_ssh(&format!("-W {address} 127.0.0.1"));
+    assert!(stdio_forward.err.contains("stdio forwarding failed"));
+    let remote_forward = format!("-o ExitOnForwardFailure=yes -N -R 0:{address} 127.0.0.1");
+    host.run_ssh(&remote_forward)
         .fails(255, "forwarding failed");
-    assert!(house.run("127.0.0.1 -- --help").ok().contains("--spectate"));
+
+    let help = host.run_ssh("127.0.0.1 -- --help").ok();
+    assert!(help.contains("--spectate"));
 }
 
 #[test]
 fn ssh_asks_for_the_servers_password() {
-    let Some(house) = house("--password sesame", "") else {
+    let Some(host) = Host::start("--password sesame", "") else {
         return;
     };
-    let mut ada = house.visit("ada@127.0.0.1");
+    let mut ada = host.ssh_in_terminal("ada@127.0.0.1");
     ada.shows("password:");
     ada.press("sesamo\r");
     ada.until(|text| text.matches("password:").count() == 2);
     ada.press("sesame\r");
     ada.shows(">ada");
-    assert!(!house.home.log().contains("sesam"));
+    assert!(!host.home.log().contains("sesam"));
 }
 
 #[test]
 fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_terminals() {
-    let Some(House { server, door, home }) = house("", "") else {
+    let Some(Host { server, door, home }) = Host::start("", "") else {
         return;
     };
     let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
     ada.shows(">ada");
     signal(door.process.child.id(), "TERM");
-    let fingerprint = door
-        .process
-        .finish()
-        .ok()
-        .lines()
-        .last()
-        .unwrap()
-        .replace("host key: ", "");
+    let printed = door.process.finish().ok();
+    let last_line = printed.lines().last().unwrap();
+    let fingerprint = last_line.replace("host key: ", "");
     assert_eq!(ada.exit_code(), 1);
     ada.shows("closed the SSH door");
 
-    assert!(
-        home.run("ssh-keygen -l -f known_hosts")
-            .ok()
-            .contains(&fingerprint)
-    );
-    assert_eq!(
-        home.join("ssh_host_ed25519_key")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o600
-    );
-    let again = home.door(&server, "");
-    assert!([again.process.line(), again.process.line()][1].ends_with(&fingerprint));
+    let known_hosts = home.run("ssh-keygen -l -f known_hosts").ok();
+    assert!(known_hosts.contains(&fingerprint));
+    let key_file = home.join("ssh_host_ed25519_key");
+    let permissions = key_file.metadata().unwrap().permissions();
+    assert_eq!(permissions.mode() & 0o777, 0o600);
+
+    let restarted = home.door(&server, "");
+    let _ssh_hint_line = restarted.process.line();
+    let host_key_line = restarted.process.line();
+    assert!(host_key_line.ends_with(&fingerprint));
 }
 
 #[test]
 fn a_visitor_is_told_if_the_server_is_down() {
-    let Some(House { server, door, home }) = house("", "") else {
+    let Some(Host { server, door, home }) = Host::start("", "") else {
         return;
     };
     drop(server);
-    Outcome::of(&mut home.ssh(&door, "-tt 127.0.0.1")).fails(1, "not answering; tell the host");
+    let mut ssh = home.ssh(&door, "-tt 127.0.0.1");
+    Outcome::of(&mut ssh).fails(1, "not answering; tell the host");
 }
 
 #[test]
 fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
-    let Some(house) = house("--wrap --tick-ms 20", "--max-clients 2") else {
+    let Some(host) = Host::start("--wrap --tick-ms 20", "--max-clients 2") else {
         return;
     };
-    let (stalled, ada) = (house.visit("eve@127.0.0.1"), house.visit("ada@127.0.0.1"));
+    let stalled = host.ssh_in_terminal("eve@127.0.0.1");
+    let ada = host.ssh_in_terminal("ada@127.0.0.1");
     stalled.shows(">eve");
     ada.shows(">ada");
-    assert_eq!(house.run("127.0.0.1").code, Some(255));
+    assert_eq!(host.run_ssh("127.0.0.1").code, Some(255));
     stalled.resize(1000, 400);
     stalled.until(|text| {
-        text.lines()
-            .nth(28)
-            .is_some_and(|row| row.contains("room main"))
+        let row = text.lines().nth(28).unwrap_or_default();
+        row.contains("room main")
     });
     signal(stalled.pid(), "STOP");
-    let before = ada.reads().len();
-    eventually(|| {
-        (ada.reads().len() > before + 50)
-            .then_some(())
-            .ok_or("ada's game has stopped".into())
-    });
+    let reads_before = ada.reads().len();
+    wait_until(
+        || ada.reads().len() > reads_before + 50,
+        || "ada's game has stopped".into(),
+    );
     signal(stalled.pid(), "KILL");
-    house
-        .watch("")
-        .frame(|frame| frame["players"].as_array().unwrap().len() == 1);
+    let watcher = host.spectator();
+    watcher.frame(|frame| frame["players"].as_array().unwrap().len() == 1);
 }

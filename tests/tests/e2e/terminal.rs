@@ -1,8 +1,12 @@
 //! The terminal is usable at any size, and is given back however the client ends.
 
+use std::{fs::File, io::Read};
+
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
 use super::*;
 
-fn playing(home: &Home) -> Pty {
+fn start_game(home: &Home) -> Pty {
     let pty = client(home, "--solo --wrap");
     pty.shows("steer");
     assert!(!pty.is_restored());
@@ -13,7 +17,7 @@ fn playing(home: &Home) -> Pty {
 fn it_is_restored_after_quitting_and_ctrl_c() {
     let home = Home::default();
     for keys in ["qq", "\x03"] {
-        let mut pty = playing(&home);
+        let mut pty = start_game(&home);
         pty.press(keys);
         assert_eq!(pty.exit_code(), 0);
     }
@@ -22,9 +26,9 @@ fn it_is_restored_after_quitting_and_ctrl_c() {
 #[test]
 fn it_is_restored_after_a_signal() {
     let home = Home::default();
-    for name in ["TERM", "INT", "HUP"] {
-        let mut pty = playing(&home);
-        signal(pty.pid(), name);
+    for signal_name in ["TERM", "INT", "HUP"] {
+        let mut pty = start_game(&home);
+        signal(pty.pid(), signal_name);
         assert_eq!(pty.exit_code(), 0);
     }
 }
@@ -50,7 +54,7 @@ fn it_is_restored_after_the_server_is_lost_for_good() {
     let address = server.address.clone();
     drop(server);
     // Or another test's server might be given the port.
-    let _kept = std::net::TcpListener::bind(address);
+    let _reserved_port = std::net::TcpListener::bind(address);
     pty.shows("Reconnecting");
     assert_eq!(pty.exit_code(), 1);
     pty.shows("did not come");
@@ -60,10 +64,8 @@ fn it_is_restored_after_the_server_is_lost_for_good() {
 fn ctrl_z_gives_it_back_to_the_shell_and_fg_finds_the_game_paused() {
     let home = Home::default();
     let mut shell = Pty::start(home.command("bash --norc --noediting -i"));
-    shell.press(&format!(
-        "'{}' --solo --wrap\n",
-        path("snake-client").display()
-    ));
+    let program = path("snake-client").display();
+    shell.press(&format!("'{program}' --solo --wrap\n"));
     shell.shows("steer");
     shell.press("\x1a");
     shell.shows("Stopped");
@@ -71,40 +73,33 @@ fn ctrl_z_gives_it_back_to_the_shell_and_fg_finds_the_game_paused() {
     shell.press("fg\n");
     shell.shows("Paused");
     shell.press("\x03");
-    eventually(|| shell.is_restored().then_some(()).ok_or(shell.text()));
+    wait_until(|| shell.is_restored(), || shell.text());
 }
 
 #[test]
 fn a_closed_terminal_leaves_no_process_even_without_a_hangup_signal() {
-    use std::io::Read;
     let home = Home::default();
     home.run("mkfifo fifo").ok();
-    for no_signal in ["", "trap '' HUP;"] {
-        let pair = portable_pty::native_pty_system()
-            .openpty(Default::default())
-            .unwrap();
-        let mut shell = portable_pty::CommandBuilder::new("sh");
-        shell.args([
-            "-c",
-            &format!("{no_signal} exec 9>\"$1\"/fifo; \"$0\" --data-dir \"$1\"; exit 0"),
-        ]);
-        shell.args([path("snake-client"), &home.join("")]);
-        let mut shell = pair.slave.spawn_command(shell).unwrap();
-        let witness = std::fs::File::open(home.join("fifo")).unwrap();
-        pair.master
-            .try_clone_reader()
-            .unwrap()
-            .read_exact(&mut [0; 200])
-            .unwrap();
-        drop(pair);
+    for trap in ["", "trap '' HUP;"] {
+        let terminal = native_pty_system().openpty(PtySize::default()).unwrap();
+        let script = format!("{trap} exec 9>\"$1\"/fifo; \"$0\" --data-dir \"$1\"; exit 0");
+        let mut command = CommandBuilder::new("sh");
+        command.args(["-c", &script]);
+        command.arg(path("snake-client"));
+        command.arg(home.join(""));
+        let mut shell = terminal.slave.spawn_command(command).unwrap();
+        let pipe = File::open(home.join("fifo")).unwrap();
+
+        // Output shows that the client has started.
+        let mut screen = terminal.master.try_clone_reader().unwrap();
+        screen.read_exact(&mut [0; 200]).unwrap();
+        // The terminal stays open for as long as either handle does.
+        drop(screen);
+        drop(terminal);
+
         // Only the shell and the client hold this pipe open, so it ends when both have.
-        let reader = std::thread::spawn(|| std::io::read_to_string(witness));
-        eventually(|| {
-            reader
-                .is_finished()
-                .then_some(())
-                .ok_or("the client lives on".into())
-        });
+        let reader = std::thread::spawn(|| std::io::read_to_string(pipe));
+        wait_until(|| reader.is_finished(), || "the client lives on".into());
         shell.wait().unwrap();
     }
 }
@@ -112,15 +107,14 @@ fn a_closed_terminal_leaves_no_process_even_without_a_hangup_signal() {
 #[test]
 fn it_survives_shrinking_to_one_cell_and_back() {
     let home = Home::default();
-    let mut pty = playing(&home);
+    let mut pty = start_game(&home);
     for (cols, rows) in [(30, 10), (1, 1), (200, 60), (2, 40)] {
-        let before = pty.reads().len();
+        let reads_before = pty.reads().len();
         pty.resize(cols, rows);
-        eventually(|| {
-            (pty.reads().len() > before + 1)
-                .then_some(())
-                .ok_or("no redraw".into())
-        });
+        wait_until(
+            || pty.reads().len() > reads_before + 1,
+            || "no redraw".into(),
+        );
     }
     pty.resize(80, 24);
     pty.shows("arrows/wasd steer   p pause");
@@ -136,5 +130,6 @@ fn no_color_means_no_colour_and_shapes_instead() {
     let pty = Pty::start(command);
     pty.shows("()");
     let styled = pty.screen().contents_formatted();
-    assert!(!styled.contains("38;5") && !styled.contains("48;5"));
+    assert!(!styled.contains("38;5"));
+    assert!(!styled.contains("48;5"));
 }
