@@ -18,22 +18,20 @@ fn main() {
         ("lag", lag::run),
         ("churn", server::churn),
     ];
-    let asked: Vec<String> = std::env::args()
+    let requested: Vec<String> = std::env::args()
         .skip(1)
-        .filter(|word| !word.starts_with("--"))
+        .filter(|argument| !argument.starts_with("--"))
         .collect();
     let names = parts.map(|(name, _)| name);
-    assert!(
-        asked.iter().all(|word| names.contains(&word.as_str())),
-        "the parts are {names:?}"
-    );
+    for name in &requested {
+        assert!(names.contains(&name.as_str()), "the parts are {names:?}");
+    }
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    for (name, part) in parts
-        .into_iter()
-        .filter(|(name, _)| asked.is_empty() || asked.iter().any(|it| it == name))
-    {
-        println!("\n{name}");
-        part();
+    for (name, run_part) in parts {
+        if requested.is_empty() || requested.contains(&name.to_owned()) {
+            println!("\n{name}");
+            run_part();
+        }
     }
 }
 

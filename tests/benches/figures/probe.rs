@@ -6,38 +6,34 @@ use std::{
     time::{Duration, Instant},
 };
 
+/// The CPU time of the thread with this `/proc` directory, or zero if the thread has ended.
 pub fn thread_cpu(task: &Path) -> Duration {
-    let stat = fs::read_to_string(task.join("schedstat")).unwrap_or_default();
-    Duration::from_nanos(
-        stat.split(' ')
-            .next()
-            .and_then(|ns| ns.parse().ok())
-            .unwrap_or(0),
-    )
+    let schedstat = fs::read_to_string(task.join("schedstat")).unwrap_or_default();
+    let first_field = schedstat.split(' ').next().unwrap_or_default();
+    let nanoseconds = first_field.parse().unwrap_or(0);
+    Duration::from_nanos(nanoseconds)
+}
+
+fn process_cpu(pid: u32) -> Duration {
+    let mut total = Duration::ZERO;
+    for task in fs::read_dir(format!("/proc/{pid}/task")).unwrap() {
+        total += thread_cpu(&task.unwrap().path());
+    }
+    total
 }
 
 /// The share of one core that all of a process's threads take while `work` runs.
 pub fn cpu_share(pid: u32, work: impl FnOnce()) -> f64 {
-    let total = || {
-        fs::read_dir(format!("/proc/{pid}/task"))
-            .unwrap()
-            .map(|it| thread_cpu(&it.unwrap().path()))
-            .sum::<Duration>()
-    };
-    let (start, before) = (Instant::now(), total());
+    let start = Instant::now();
+    let cpu_before = process_cpu(pid);
     work();
-    (total() - before).div_duration_f64(start.elapsed())
+    let cpu_used = process_cpu(pid) - cpu_before;
+    cpu_used.div_duration_f64(start.elapsed())
 }
 
 pub fn resident_kib(pid: u32) -> f64 {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    status
-        .split("VmRSS:")
-        .nth(1)
-        .unwrap()
-        .split_whitespace()
-        .next()
-        .unwrap()
-        .parse()
-        .unwrap()
+    let (_, after_label) = status.split_once("VmRSS:").unwrap();
+    let kib = after_label.split_whitespace().next().unwrap();
+    kib.parse().unwrap()
 }

@@ -2,145 +2,176 @@
 
 use std::{
     io::{Read, Write},
-    process::{Child, Stdio},
+    process::{Child, ChildStdout, Stdio},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
     thread::{self, sleep},
     time::{Duration, Instant},
 };
 
-use snake_tests::{programs::Home, pty::Pty};
+use snake_tests::{
+    programs::{Home, Listening},
+    pty::Pty,
+};
 
-use crate::probe::*;
+use crate::probe::{cpu_share, resident_kib};
 
-const MEASURE: Duration = Duration::from_secs(20);
+const MEASURING_TIME: Duration = Duration::from_secs(20);
+/// How long each player waits between turns.
+const TURN_INTERVAL: Duration = Duration::from_millis(500);
+const VISITORS: usize = 200;
 
 /// From launch until these words are on the screen, and the terminal that they are on.
 fn launch(home: &Home, flags: &str, words: &str) -> (Duration, Pty) {
-    let (command, start) = (
-        home.command(&format!("snake-client {flags}")),
-        Instant::now(),
-    );
+    let command = home.command(&format!("snake-client {flags}"));
+    let start = Instant::now();
     let pty = Pty::start(command);
     pty.shows(words);
     (start.elapsed(), pty)
 }
 
-/// Respawns if need be, and turns.
-fn keys(step: usize) -> &'static str {
-    ["rw", "rd"][step % 2]
+fn slowest_of_20_launches(home: &Home, flags: &str, words: &str) -> Duration {
+    let mut slowest = Duration::ZERO;
+    for _ in 0..20 {
+        let (elapsed, _) = launch(home, flags, words);
+        slowest = slowest.max(elapsed);
+    }
+    slowest
+}
+
+/// Respawns if need be, and goes up and right by turns.
+fn keys_for_turn(turn: usize) -> &'static str {
+    if turn.is_multiple_of(2) { "rw" } else { "rd" }
 }
 
 pub fn client() {
     let home = Home::default();
     let server = home.server("--bots 7");
-    let (_, mut pty) = launch(&home, &server.address, "steer");
-    let before = pty.reads().len();
-    let cpu = cpu_share(pty.pid(), || {
-        for step in 0..2 * MEASURE.as_secs() as usize {
-            pty.press(keys(step));
-            sleep(Duration::from_millis(500));
+    // The player stays in the room for the later figures.
+    let (_, mut player) = launch(&home, &server.address, "steer");
+    report_drawing_cost(&mut player);
+    report_launch_times(&home, &server);
+    report_shortest_frame(&home);
+}
+
+fn report_drawing_cost(player: &mut Pty) {
+    let turns = MEASURING_TIME.div_duration_f64(TURN_INTERVAL) as usize;
+    let reads_before = player.reads().len();
+    let cpu = cpu_share(player.pid(), || {
+        for turn in 0..turns {
+            player.press(keys_for_turn(turn));
+            sleep(TURN_INTERVAL);
         }
     });
-    let bytes = pty.reads()[before..]
-        .iter()
-        .map(|read| read.1)
-        .sum::<usize>() as f64
-        / MEASURE.as_secs_f64();
-    println!(
-        "  80x24 with 8 snakes: {:.2}% of a core; {bytes:.0} B/s to the terminal",
-        100.0 * cpu
-    );
+    let reads = player.reads();
+    let bytes: usize = reads[reads_before..].iter().map(|(_, bytes)| bytes).sum();
+    let byte_rate = bytes as f64 / MEASURING_TIME.as_secs_f64();
+    let percent = 100.0 * cpu;
+    println!("  80x24 with 8 snakes: {percent:.2}% of a core; {byte_rate:.0} B/s to the terminal");
+}
 
-    let slowest = |flags: &str, words| {
-        (0..20)
-            .map(|_| launch(&home, flags, words).0)
-            .max()
-            .unwrap()
-    };
-    println!(
-        "  first frame, slowest of 20: {:.0?} on a server",
-        slowest(&format!("{} --spectate", server.address), "Watching")
-    );
-    println!(
-        "  first frame, slowest of 20: {:.0?} offline",
-        slowest("--solo", "steer")
-    );
+fn report_launch_times(home: &Home, server: &Listening) {
+    let spectate = format!("{} --spectate", server.address);
+    let online = slowest_of_20_launches(home, &spectate, "Watching");
+    println!("  first frame, slowest of 20: {online:.0?} on a server");
 
-    let watcher = home.script(&format!("{} --spectate", server.address));
-    std::fs::write(home.join("hour"), (watcher.line() + "\n").repeat(36_000)).unwrap();
-    println!(
-        "  a one-hour recording of that room starts in {:.0?}",
-        slowest("replay hour", "pause")
-    );
+    let offline = slowest_of_20_launches(home, "--solo", "steer");
+    println!("  first frame, slowest of 20: {offline:.0?} offline");
 
-    let (_, golf) = launch(&home, "--solo --size 8x8 --theme golf --wrap", "steer");
+    let watcher = home.script(&spectate);
+    let frame = watcher.line() + "\n";
+    std::fs::write(home.join("hour"), frame.repeat(36_000)).unwrap();
+    let replay = slowest_of_20_launches(home, "replay hour", "pause");
+    println!("  a one-hour recording of that room starts in {replay:.0?}");
+}
+
+fn report_shortest_frame(home: &Home) {
+    let (_, pty) = launch(home, "--solo --size 8x8 --theme golf --wrap", "steer");
     sleep(Duration::from_secs(10));
-    let times: Vec<Instant> = golf
+    // A read of a few bytes is not a frame, and the first reads set up the screen.
+    let frame_times: Vec<Instant> = pty
         .reads()
         .into_iter()
-        .filter(|read| read.1 > 3)
-        .map(|read| read.0)
+        .filter(|&(_, bytes)| bytes > 3)
+        .map(|(time, _)| time)
         .skip(5)
         .collect();
-    println!(
-        "  the shortest of {} solo frames: {:.1?}",
-        times.len(),
-        times.windows(2).map(|it| it[1] - it[0]).min().unwrap()
-    );
+    let gaps = frame_times.windows(2).map(|pair| pair[1] - pair[0]);
+    let shortest = gaps.min().unwrap();
+    let frames = frame_times.len();
+    println!("  the shortest of {frames} solo frames: {shortest:.1?}");
 }
 
 pub fn ssh() {
-    const VISITORS: usize = 200;
     let home = Home::default();
     let server = home.server("");
     let door = home.door(&server, "");
     let pid = door.process.child.id();
-    let (empty, bytes) = (resident_kib(pid), AtomicUsize::new(0));
+    let kib_when_empty = resident_kib(pid);
+    let bytes_drawn = AtomicUsize::new(0);
     thread::scope(|scope| {
-        let arrive = |number| {
-            // With no terminal of its own, ssh asks for 0x0, which is taken as 80x24.
-            let mut ssh = home.ssh(
-                &door,
-                &format!("-tt v{number}@127.0.0.1 -- --room r{} --wrap", number / 8),
-            );
-            let mut child = ssh
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()
-                .unwrap();
-            let (mut screen, bytes) = (child.stdout.take().unwrap(), &bytes);
-            screen.read_exact(&mut [0]).unwrap();
-            scope.spawn(move || {
-                let mut buffer = [0; 8192];
-                while let Ok(count @ 1..) = screen.read(&mut buffer) {
-                    bytes.fetch_add(count, Relaxed);
-                }
-            });
-            child
-        };
-        let mut visitors: Vec<Child> = (0..VISITORS).map(arrive).collect();
-        let (before, start) = (bytes.load(Relaxed), Instant::now());
-        let cpu = cpu_share(pid, || {
-            for step in (0..).take_while(|_| start.elapsed() < MEASURE) {
-                visitors[step % VISITORS]
-                    .stdin
-                    .as_ref()
-                    .unwrap()
-                    .write_all(keys(step / VISITORS).as_bytes())
-                    .unwrap();
-                sleep(Duration::from_millis(500) / VISITORS as u32);
-            }
-        });
-        let each = |total: f64| total / VISITORS as f64;
+        let mut visitors = Vec::new();
+        for number in 0..VISITORS {
+            let mut visitor = connect_visitor(&home, &door, number);
+            let screen = visitor.stdout.take().unwrap();
+            scope.spawn(|| count_bytes(screen, &bytes_drawn));
+            visitors.push(visitor);
+        }
+
+        let bytes_before = bytes_drawn.load(Relaxed);
+        let start = Instant::now();
+        let deadline = start + MEASURING_TIME;
+        let cpu = cpu_share(pid, || steer_visitors(&mut visitors, deadline));
+        let bytes = bytes_drawn.load(Relaxed) - bytes_before;
+
+        let per_visitor = |total: f64| total / VISITORS as f64;
+        let cpu_ms = per_visitor(1000.0 * cpu);
+        let byte_rate = per_visitor(bytes as f64 / start.elapsed().as_secs_f64());
+        let kib = per_visitor(resident_kib(pid) - kib_when_empty);
         println!(
-            "  {VISITORS} visitors playing in rooms of 8, each: {:.2} ms of CPU a second; {:.0} B/s to the terminal; {:.0} KiB",
-            each(1000.0 * cpu),
-            each((bytes.load(Relaxed) - before) as f64 / start.elapsed().as_secs_f64()),
-            each(resident_kib(pid) - empty),
+            "  {VISITORS} visitors playing in rooms of 8, each: {cpu_ms:.2} ms of CPU a second; \
+             {byte_rate:.0} B/s to the terminal; {kib:.0} KiB"
         );
         for visitor in &mut visitors {
             visitor.kill().unwrap();
             visitor.wait().unwrap();
         }
     });
+}
+
+/// Starts `ssh`, and waits for the first byte of its screen.
+fn connect_visitor(home: &Home, door: &Listening, number: usize) -> Child {
+    let room = number / 8;
+    // With no terminal of its own, ssh asks for 0x0, which is taken as 80x24.
+    let arguments = format!("-tt v{number}@127.0.0.1 -- --room r{room} --wrap");
+    let mut visitor = home
+        .ssh(door, &arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let screen = visitor.stdout.as_mut().unwrap();
+    screen.read_exact(&mut [0]).unwrap();
+    visitor
+}
+
+fn count_bytes(mut screen: ChildStdout, total: &AtomicUsize) {
+    let mut buffer = [0; 8192];
+    while let Ok(count) = screen.read(&mut buffer) {
+        if count == 0 {
+            break;
+        }
+        total.fetch_add(count, Relaxed);
+    }
+}
+
+/// The visitors turn one after another, so that their keys are spread evenly over time.
+fn steer_visitors(visitors: &mut [Child], deadline: Instant) {
+    let mut step = 0;
+    while Instant::now() < deadline {
+        let keyboard = visitors[step % VISITORS].stdin.as_mut().unwrap();
+        let keys = keys_for_turn(step / VISITORS);
+        keyboard.write_all(keys.as_bytes()).unwrap();
+        sleep(TURN_INTERVAL / VISITORS as u32);
+        step += 1;
+    }
 }
