@@ -18,6 +18,9 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The tests build the last release from history.
+          fetch-depth: 0
       - run: rustup default 1.95
       - if: runner.os == 'Linux'
         run: .ci/run

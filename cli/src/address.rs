@@ -3,10 +3,11 @@
 use std::{
     fmt,
     net::{IpAddr, Ipv4Addr},
+    num::NonZeroU16,
     str::FromStr,
 };
 
-use snake_protocol::{Invalid, limits::DEFAULT_PORT, require};
+use snake_protocol::{Invalid, limits::DEFAULT_PORT};
 
 /// `HOST[:PORT]`, where the host is a name, an IPv4 address, or an IPv6 address in brackets.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,19 +21,22 @@ impl FromStr for Address {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let text = text.trim().to_lowercase();
+        let malformed =
+            || Invalid("write a server as HOST or HOST:PORT, with a port from 1 to 65535".into());
         let (host, port) = match text.rsplit_once(':') {
+            // The colons of a bare IPv6 address do not set off a port.
             Some((host, port)) if parse_ip(&text).is_err() => {
-                (host.trim(), port.trim().parse().ok())
+                let port: NonZeroU16 = port.trim().parse().map_err(|_| malformed())?;
+                (host.trim(), port.get())
             }
-            _ => (text.as_str(), Some(DEFAULT_PORT)),
+            _ => (text.as_str(), DEFAULT_PORT),
         };
         let host = host.trim_start_matches('[').trim_end_matches(']');
-        let plausible = |c: char| c.is_alphanumeric() || ".-_:%".contains(c);
-        let port = port.unwrap_or(0);
-        require!(
-            port != 0 && !host.is_empty() && host.chars().all(plausible),
-            "write a server as HOST or HOST:PORT, with a port from 1 to 65535"
-        );
+        let is_allowed =
+            |character: char| character.is_alphanumeric() || ".-_:%".contains(character);
+        if host.is_empty() || !host.chars().all(is_allowed) {
+            return Err(malformed());
+        }
         Ok(Self {
             host: host.into(),
             port,
@@ -59,7 +63,7 @@ pub fn parse_ip(text: &str) -> Result<IpAddr, Invalid> {
     }
     let bare = text
         .strip_prefix('[')
-        .and_then(|it| it.strip_suffix(']'))
+        .and_then(|rest| rest.strip_suffix(']'))
         .unwrap_or(text);
     bare.parse()
         .map_err(|_| Invalid("give an IP address without a port, such as 127.0.0.1".into()))

@@ -1,157 +1,199 @@
-//! The loop that joins an [`App`] to a console and a server, and carries out its effects.
+//! The client's main loop. It waits for a key, the server or a timer, hands that to the [`App`],
+//! and carries out the effect that comes back.
 
-use std::{future::pending, time::Duration};
+use std::{future::pending, ops::ControlFlow, time::Duration};
 
-use futures_util::{FutureExt, future::BoxFuture};
-use snake_protocol::{Ask, Update};
-use tokio::time::{MissedTickBehavior, interval};
+use futures_util::future::BoxFuture;
+use snake_protocol::{Join, Listing, Role, Score};
+use tokio::time::{Interval, MissedTickBehavior, interval};
 
 use crate::{
-    app::{App, Effect, Key},
+    app::{App, Effect},
     console::Console,
     flags::PlayFlags,
+    key::Key,
     link::{Endpoint, Event, Link},
-    preferences::PreferenceFile,
+    preferences::{PreferenceFile, Preferences},
     recording::Recorder,
     view,
 };
 
 /// How often the menu asks for the rooms. Any screen is drawn at least this often, which is how
 /// a terminal that has closed without a signal is found out.
-const REFRESH: Duration = Duration::from_secs(1);
+const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What is to be printed after the player has quit, or why the game failed.
+type Exit = anyhow::Result<Option<String>>;
 
 pub struct Driver {
     app: App,
     endpoint: Endpoint,
     link: Option<Link>,
+    joining: InFlight<Link>,
+    rooms: InFlight<Vec<Listing>>,
+    scores: InFlight<Vec<Score>>,
+    refresh: Interval,
     pub preferences: Option<PreferenceFile>,
     pub recorder: Option<Recorder>,
 }
 
-type Task<T> = Option<BoxFuture<'static, anyhow::Result<T>>>;
+enum Wakeup {
+    Key(Key),
+    Link(Event),
+    Joined(anyhow::Result<Link>),
+    Rooms(anyhow::Result<Vec<Listing>>),
+    Scores(anyhow::Result<Vec<Score>>),
+    Refresh,
+}
 
 impl Driver {
     /// Joins the room that the flags lead to, if any. This comes before any screen, so that a
     /// failure is a plain line of text.
-    pub async fn enter(
+    pub async fn connect(
         mut app: App,
         endpoint: Endpoint,
         flags: &PlayFlags,
     ) -> anyhow::Result<Self> {
-        let link = match flags.target(endpoint.address().is_some()) {
-            Some(room) => Some(
-                Link::open(
-                    endpoint.clone(),
-                    app.join(room, flags.wishes, flags.spectate),
-                )
-                .await?,
-            ),
-            None => None,
-        };
+        let mut link = None;
+        let mut scores = InFlight(None);
+        if let Some(room) = flags.target(endpoint.is_remote()) {
+            let role = if flags.spectate {
+                Role::Spectator
+            } else {
+                Role::Person
+            };
+            let join = app.join(room, flags.settings.options(), role);
+            link = Some(Link::open(endpoint.clone(), join).await?);
+        } else {
+            let endpoint = endpoint.clone();
+            scores.start(async move { endpoint.scores().await });
+        }
+        let mut refresh = interval(REFRESH_INTERVAL);
+        refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
         Ok(Self {
             app,
             endpoint,
             link,
+            joining: InFlight(None),
+            rooms: InFlight(None),
+            scores,
+            refresh,
             preferences: None,
             recorder: None,
         })
     }
 
-    /// Until the player quits. Gives what is to be printed then.
-    pub async fn run(&mut self, mut console: Console) -> anyhow::Result<Option<String>> {
-        let (mut joining, mut rooms): (Task<Link>, Task<Vec<Update>>) = (None, None);
-        let mut scores = self.ask(Ask::Scores).filter(|_| self.link.is_none());
-        let mut refresh = interval(REFRESH);
-        refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    /// Until the player quits.
+    pub async fn run(&mut self, mut console: Console) -> Exit {
         loop {
-            let mut pressed = None;
-            let effect = tokio::select! {
-                // Keys first: they were pressed at the frame on screen, not the one coming in.
-                biased;
-                key = console.key(|screen| view::draw(&self.app, screen)) => self.app.key(*pressed.insert(key)),
-                event = next_event(&mut self.link) => {
-                    refresh.reset();
-                    self.record(&event);
-                    self.app.event(event)
-                }
-                link = finish(&mut joining) => {
-                    self.app.play.take_if(|_| link.is_err());
-                    self.link = self.report(link);
-                    None
-                }
-                answer = finish(&mut rooms) => {
-                    self.report(answer).into_iter().for_each(|it| self.app.menu.set_rooms(Update::listings(it)));
-                    None
-                }
-                answer = finish(&mut scores) => {
-                    self.app.menu.scores = self.report(answer).map(Update::scores).unwrap_or_default();
-                    None
-                }
-                _ = refresh.tick() => {
-                    if self.app.play.is_none() && self.app.menu.rooms.is_some() && rooms.is_none() {
-                        rooms = self.ask(Ask::Rooms);
-                    }
-                    None
-                }
-            };
-            match effect {
-                None => {}
-                Some(Effect::Send(intent)) => self.link.iter().for_each(|link| link.send(intent)),
-                Some(Effect::Join(join)) => {
-                    // A task, so that a join given up on still ends with a goodbye and holds no seat.
-                    let opening = tokio::spawn(Link::open(self.endpoint.clone(), join));
-                    joining = Some(async { opening.await? }.boxed());
-                    (rooms, scores) = (None, None);
-                }
-                Some(Effect::Leave) => {
-                    let (link, endpoint) = (self.link.take(), self.endpoint.clone());
-                    let leaving = tokio::spawn(async move { leave(link).await });
-                    // Asked afterwards, so that the run just left is among them.
-                    scores = Some(
-                        leaving
-                            .then(|_| async move { endpoint.ask(Ask::Scores).await })
-                            .boxed(),
-                    );
-                    joining = None;
-                    refresh.reset_immediately();
-                }
-                Some(Effect::Remember(choice)) => {
-                    let saved = self
-                        .preferences
-                        .as_ref()
-                        .map_or(Ok(()), |file| file.remember(choice));
-                    self.report(saved);
-                }
-                Some(Effect::Quit(result)) => {
-                    leave(self.link.take()).await;
-                    return result;
-                }
+            let wakeup = self.draw_and_wait(&mut console).await;
+            let is_suspend = matches!(wakeup, Wakeup::Key(Key::Suspend));
+            if let Some(effect) = self.handle(wakeup)
+                && let ControlFlow::Break(exit) = self.perform(effect)
+            {
+                leave(self.link.take()).await;
+                return exit;
             }
-            if pressed == Some(Key::Suspend) {
+            if is_suspend {
                 console.suspend().await;
             }
         }
     }
 
-    fn ask(&self, ask: Ask) -> Task<Vec<Update>> {
-        let endpoint = self.endpoint.clone();
-        Some(async move { endpoint.ask(ask).await }.boxed())
-    }
-
-    fn record(&mut self, event: &Event) {
-        if let (Event::Snapshot(snapshot), Some(recorder)) = (event, &mut self.recorder)
-            && recorder.stopped_at(snapshot)
-        {
-            self.app
-                .say("The recording has stopped: its file cannot be written".into());
+    async fn draw_and_wait(&mut self, console: &mut Console) -> Wakeup {
+        tokio::select! {
+            // Keys first: they were pressed at the frame on screen, not the one coming in.
+            biased;
+            key = console.next_key(|canvas| view::draw(canvas, &self.app)) => Wakeup::Key(key),
+            event = next_event(&mut self.link) => Wakeup::Link(event),
+            link = self.joining.result() => Wakeup::Joined(link),
+            rooms = self.rooms.result() => Wakeup::Rooms(rooms),
+            scores = self.scores.result() => Wakeup::Scores(scores),
+            _ = self.refresh.tick() => Wakeup::Refresh,
         }
     }
 
-    /// Puts an error on the screen.
-    fn report<T>(&mut self, result: anyhow::Result<T>) -> Option<T> {
-        result
-            .map_err(|error| self.app.say(format!("{error:#}")))
-            .ok()
+    fn handle(&mut self, wakeup: Wakeup) -> Option<Effect> {
+        match wakeup {
+            Wakeup::Key(key) => return self.app.handle_key(key),
+            Wakeup::Link(event) => {
+                self.refresh.reset();
+                self.record(&event);
+                return self.app.handle_event(event);
+            }
+            Wakeup::Joined(Ok(link)) => self.link = Some(link),
+            Wakeup::Joined(Err(error)) => self.app.on_join_failed(&error),
+            Wakeup::Rooms(Ok(rooms)) => self.app.menu.set_rooms(rooms),
+            Wakeup::Rooms(Err(error)) => self.app.show_error(&error),
+            Wakeup::Scores(Ok(scores)) => self.app.menu.scores = scores,
+            Wakeup::Scores(Err(error)) => {
+                self.app.menu.scores.clear();
+                self.app.show_error(&error);
+            }
+            Wakeup::Refresh => self.refresh_rooms(),
+        }
+        None
+    }
+
+    fn perform(&mut self, effect: Effect) -> ControlFlow<Exit> {
+        match effect {
+            Effect::Send(intent) => {
+                if let Some(link) = &self.link {
+                    link.send(intent);
+                }
+            }
+            Effect::Join(join) => self.join_room(join),
+            Effect::Leave => self.leave_room(),
+            Effect::Remember(choice) => self.remember(choice),
+            Effect::Quit(exit) => return ControlFlow::Break(exit),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn join_room(&mut self, join: Join) {
+        // A task, so that a join given up on still ends with a goodbye and holds no seat.
+        let opening = tokio::spawn(Link::open(self.endpoint.clone(), join));
+        self.joining.start(async { opening.await? });
+        self.rooms.cancel();
+        self.scores.cancel();
+    }
+
+    fn leave_room(&mut self) {
+        self.joining.cancel();
+        self.refresh.reset_immediately();
+        let leaving = tokio::spawn(leave(self.link.take()));
+        let endpoint = self.endpoint.clone();
+        self.scores.start(async move {
+            // First, so that the run just left is among the scores.
+            leaving.await?;
+            endpoint.scores().await
+        });
+    }
+
+    fn refresh_rooms(&mut self) {
+        let shows_rooms = self.app.play.is_none() && self.app.menu.online;
+        if shows_rooms && self.rooms.is_idle() {
+            let endpoint = self.endpoint.clone();
+            self.rooms.start(async move { endpoint.rooms().await });
+        }
+    }
+
+    fn remember(&mut self, choice: Preferences) {
+        if let Some(file) = &self.preferences
+            && let Err(error) = file.remember(choice)
+        {
+            self.app.show_error(&error);
+        }
+    }
+
+    fn record(&mut self, event: &Event) {
+        if let Event::Snapshot(snapshot) = event
+            && let Some(recorder) = &mut self.recorder
+            && recorder.record(snapshot).is_err()
+        {
+            self.app
+                .show_notice("The recording has stopped: its file cannot be written".into());
+        }
     }
 }
 
@@ -168,12 +210,29 @@ async fn leave(link: Option<Link>) {
     }
 }
 
-/// The task's result, which empties its slot; or never, if there is no task.
-async fn finish<T>(slot: &mut Task<T>) -> anyhow::Result<T> {
-    let Some(task) = slot else {
-        return pending().await;
-    };
-    let result = task.await;
-    *slot = None;
-    result
+/// At most one request that is waiting for the server.
+struct InFlight<T>(Option<BoxFuture<'static, anyhow::Result<T>>>);
+
+impl<T> InFlight<T> {
+    fn start(&mut self, request: impl Future<Output = anyhow::Result<T>> + Send + 'static) {
+        self.0 = Some(Box::pin(request));
+    }
+
+    fn cancel(&mut self) {
+        self.0 = None;
+    }
+
+    fn is_idle(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Never ready if there is no request. Loses nothing if it is cancelled.
+    async fn result(&mut self) -> anyhow::Result<T> {
+        let Some(request) = &mut self.0 else {
+            return pending().await;
+        };
+        let result = request.await;
+        self.0 = None;
+        result
+    }
 }

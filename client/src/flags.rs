@@ -1,11 +1,12 @@
 //! The options that say where and how to play. None of them touches a disk or names a server, so
 //! they are also the ones that a visitor over SSH may give.
 
-use snake_protocol::{MAIN_ROOM, Name, Target, Wishes};
+use snake_cli::RoomFlags;
+use snake_protocol::{MAIN_ROOM, Name, Target};
 
-use crate::{app::Keymap, view::Theme};
+use crate::{app::AppOptions, key::Keymap, theme::Theme};
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct PlayFlags {
     /// Join this room, or make it with the room settings
     #[arg(long, value_name = "NAME")]
@@ -29,20 +30,35 @@ pub struct PlayFlags {
     #[arg(long, conflicts_with = "spectate")]
     pub once: bool,
     #[command(flatten)]
-    pub wishes: Wishes,
+    pub settings: RoomFlags,
 }
 
 impl PlayFlags {
     /// The room to go straight into. Offline there may be none, and the menu comes first.
     pub fn target(&self, online: bool) -> Option<Target> {
-        match &self.room {
-            _ if self.solo => Some(Target::Solo),
-            Some(name) => Some(Target::Shared {
-                name: name.clone(),
+        if self.solo {
+            Some(Target::Solo)
+        } else if let Some(name) = self.room.clone() {
+            Some(Target::Shared {
+                name,
                 private: self.private,
-            }),
-            None if online => Some(Target::public(MAIN_ROOM)),
-            None => self.spectate.then(|| Target::public("offline")),
+            })
+        } else if online {
+            Some(Target::public(MAIN_ROOM))
+        } else if self.spectate {
+            Some(Target::public("offline"))
+        } else {
+            None
+        }
+    }
+
+    pub fn app_options(&self, online: bool) -> AppOptions {
+        AppOptions {
+            theme: self.theme,
+            keymap: self.keys.unwrap_or_default(),
+            room: self.settings.options(),
+            once: self.once,
+            online,
         }
     }
 }

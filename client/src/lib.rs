@@ -4,14 +4,25 @@
 //! the command line and its JSON.
 #![doc(hidden)]
 
-pub mod app;
-pub mod commands;
-pub mod console;
-pub mod driver;
-pub mod flags;
+// Imports run one way: a module uses only those in the groups above its own.
+
+pub mod key;
+pub mod snapshot;
+pub mod theme;
+
+pub mod json;
 pub mod link;
 pub mod preferences;
+
+pub mod app;
 pub mod recording;
-pub mod snapshot;
-pub mod terminal;
+
+pub mod flags;
 pub mod view;
+
+pub mod console;
+
+pub mod driver;
+pub mod terminal;
+
+pub mod commands;

@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 use snake_protocol::BoardSize;
 
-use crate::view::Theme;
+use crate::theme::Theme;
 
 const VERSION: u32 = 1;
 
@@ -38,21 +38,23 @@ impl PreferenceFile {
     }
 
     pub fn load(&self) -> anyhow::Result<Preferences> {
-        let read = || {
-            let bytes = match fs::read(&self.0) {
-                Err(error) if error.kind() == ErrorKind::NotFound => {
-                    return Ok(Preferences::default());
-                }
-                bytes => bytes?,
-            };
-            let stored: Stored = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)?;
-            ensure!(
-                stored.version <= VERSION,
-                "it is from a newer version of Snake"
-            );
-            Ok(stored.preferences)
+        self.read()
+            .with_context(|| format!("cannot read {}", self.0.display()))
+    }
+
+    fn read(&self) -> anyhow::Result<Preferences> {
+        let bytes = match fs::read(&self.0) {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Preferences::default()),
+            Err(error) => return Err(error.into()),
         };
-        read().with_context(|| format!("cannot read {}", self.0.display()))
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let stored: Stored = serde_json::from_str(&text)?;
+        ensure!(
+            stored.version <= VERSION,
+            "it is from a newer version of Snake"
+        );
+        Ok(stored.preferences)
     }
 
     /// Adds a choice to those in the file. A file that cannot be read is left as it is.
@@ -64,10 +66,11 @@ impl PreferenceFile {
             wrap: new.wrap.or(old.wrap),
             theme: new.theme.or(old.theme),
         };
-        let text = serde_json::to_string_pretty(&Stored {
+        let stored = Stored {
             version: VERSION,
             preferences,
-        })? + "\n";
+        };
+        let text = serde_json::to_string_pretty(&stored)? + "\n";
         snake_cli::replace_file(&self.0, &text)
             .with_context(|| format!("cannot write {}", self.0.display()))
     }

@@ -10,20 +10,25 @@ use std::{
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use crate::snapshot::Snapshot;
+use crate::{json, snapshot::Snapshot};
 
 /// Longer than the line for a full 250x250 board.
-const MAX_LINE: u64 = 4 << 20;
+const MAX_LINE_BYTES: u64 = 4 << 20;
+const READ_BUFFER_BYTES: usize = 64 << 10;
 /// Lines that may wait for a slow disk: a minute's worth.
 const BACKLOG: usize = 600;
 
 /// Writes on a thread of its own, so that the disk never holds up the game.
 pub struct Recorder {
     path: PathBuf,
+    /// None once the recording has had to stop.
     lines: Option<mpsc::SyncSender<String>>,
     writer: JoinHandle<io::Result<()>>,
-    empty: bool,
+    is_empty: bool,
 }
+
+/// The disk has failed, or is not keeping up.
+pub struct RecordingStopped;
 
 impl Recorder {
     pub fn create(path: &Path) -> anyhow::Result<Self> {
@@ -38,29 +43,35 @@ impl Recorder {
         })?;
         let (lines, queue) = mpsc::sync_channel::<String>(BACKLOG);
         let writer = thread::spawn(move || {
-            queue
-                .iter()
-                .try_for_each(|line| file.write_all(line.as_bytes()))
+            for line in queue {
+                file.write_all(line.as_bytes())?;
+            }
+            Ok(())
         });
         Ok(Self {
             path: path.into(),
             lines: Some(lines),
             writer,
-            empty: true,
+            is_empty: true,
         })
     }
 
-    /// Records a snapshot. True if this is the one at which the recording had to stop.
-    pub fn stopped_at(&mut self, snapshot: &Snapshot) -> bool {
-        self.empty = false;
-        self.lines
-            .take_if(|lines| lines.try_send(snapshot.line()).is_err())
-            .is_some()
+    /// It fails only once, and does nothing after that.
+    pub fn record(&mut self, snapshot: &Snapshot) -> Result<(), RecordingStopped> {
+        self.is_empty = false;
+        if let Some(lines) = &self.lines
+            && lines.try_send(json::frame_line(snapshot)).is_err()
+        {
+            self.lines = None;
+            return Err(RecordingStopped);
+        }
+        Ok(())
     }
 
     /// A file with nothing in it is removed, so that it is not in the way of the next try.
     pub fn finish(self) -> anyhow::Result<()> {
-        let kept_up = self.lines.map(drop).is_some();
+        let kept_up = self.lines.is_some();
+        drop(self.lines);
         let written = self
             .writer
             .join()
@@ -68,7 +79,7 @@ impl Recorder {
         let cut_short = format!("the recording in {} is cut short", self.path.display());
         written.context(cut_short.clone())?;
         ensure!(kept_up, "{cut_short}: the disk did not keep up");
-        if self.empty {
+        if self.is_empty {
             fs::remove_file(&self.path)?;
         }
         Ok(())
@@ -79,75 +90,83 @@ impl Recorder {
 pub struct Recording {
     path: PathBuf,
     file: BufReader<File>,
-    /// Each frame's offset in the file, and its line number.
-    frames: Vec<(u64, usize)>,
+    /// Never empty.
+    frames: Vec<Location>,
+}
+
+#[derive(Clone, Copy)]
+struct Location {
+    offset: u64,
+    line_number: usize,
 }
 
 impl Recording {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let unreadable = || format!("cannot read {}", path.display());
-        let file = BufReader::with_capacity(1 << 16, File::open(path).with_context(unreadable)?);
-        let mut recording = Self {
-            path: path.into(),
-            file,
-            frames: Vec::new(),
+        let shown = path.display();
+        let unreadable = || format!("cannot read {shown}");
+        let file = File::open(path).with_context(unreadable)?;
+        let mut file = BufReader::with_capacity(READ_BUFFER_BYTES, file);
+
+        let mut frames = Vec::new();
+        let mut next = Location {
+            offset: 0,
+            line_number: 1,
         };
-        let (mut offset, mut whole) = (0, true);
-        for number in 1.. {
-            let line = recording.read_line().with_context(unreadable)?;
+        loop {
+            let line = read_line(&mut file).with_context(unreadable)?;
             if line.is_empty() {
                 break;
             }
             if !line.trim_ascii().is_empty() {
-                if recording.frames.is_empty()
+                if frames.is_empty()
                     && let Err(why) = parse(&line)
                 {
-                    bail!(
-                        "{} is not a Snake recording ({why}); make one with --record",
-                        path.display()
-                    );
+                    bail!("{shown} is not a Snake recording ({why}); make one with --record");
                 }
-                recording.frames.push((offset, number));
-                whole = line.ends_with(b"\n");
+                let is_cut_short = !line.ends_with(b"\n") && line.len() < MAX_LINE_BYTES as usize;
+                if !is_cut_short || parse(&line).is_ok() {
+                    frames.push(next);
+                }
             }
-            offset += line.len() as u64;
+            next.offset += line.len() as u64;
+            next.line_number += 1;
         }
         ensure!(
-            !recording.frames.is_empty(),
-            "{} is empty; make a recording with --record",
-            path.display()
+            !frames.is_empty(),
+            "{shown} is empty; make a recording with --record"
         );
-        if !whole && recording.frame(recording.last()).is_err() {
-            recording.frames.pop();
-        }
-        Ok(recording)
+        Ok(Self {
+            path: path.into(),
+            file,
+            frames,
+        })
     }
 
-    /// The number of the last frame, counting from 0.
+    /// The index of the last frame.
     pub fn last(&self) -> usize {
         self.frames.len() - 1
     }
 
     pub fn frame(&mut self, index: usize) -> anyhow::Result<Snapshot> {
-        let (offset, number) = self.frames[index];
-        let line = self
-            .file
-            .seek(SeekFrom::Start(offset))
-            .and_then(|_| self.read_line());
-        let snapshot = line
-            .map_err(anyhow::Error::from)
-            .and_then(|line| parse(&line));
-        snapshot.with_context(|| format!("line {number} of {} is damaged", self.path.display()))
+        let Location {
+            offset,
+            line_number,
+        } = self.frames[index];
+        self.frame_at(offset)
+            .with_context(|| format!("line {line_number} of {} is damaged", self.path.display()))
     }
 
-    fn read_line(&mut self) -> io::Result<Vec<u8>> {
-        let mut line = Vec::new();
-        self.file
-            .by_ref()
-            .take(MAX_LINE)
-            .read_until(b'\n', &mut line)
-            .map(|_| line)
+    fn frame_at(&mut self, offset: u64) -> anyhow::Result<Snapshot> {
+        self.file.seek(SeekFrom::Start(offset))?;
+        parse(&read_line(&mut self.file)?)
     }
+}
+
+/// With its line end, if it has one. Empty at the end of the file.
+fn read_line(file: &mut BufReader<File>) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    file.take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
+    Ok(line)
 }
 
 fn parse(line: &[u8]) -> anyhow::Result<Snapshot> {
@@ -157,5 +176,5 @@ fn parse(line: &[u8]) -> anyhow::Result<Snapshot> {
         "it is saved as {}, not UTF-8",
         encoding.name()
     );
-    Ok(serde_json::from_str::<Snapshot>(&text)?.checked()?)
+    json::parse_frame(&text)
 }

@@ -10,12 +10,18 @@ use crossterm::{
     event::{self, Event, KeyCode, KeyEvent, KeyModifiers},
     terminal,
 };
+use snake_cli::Hangup;
 use snake_protocol::Direction;
+use tokio::sync::mpsc;
 
 use crate::{
-    app::Key,
-    console::{Console, ENTER_SCREEN, Input, LEAVE_SCREEN, Plug},
+    console::{Console, ENTER_SCREEN, Input, LEAVE_SCREEN, TerminalChannels},
+    key::Key,
+    view::WindowSize,
 };
+
+/// What Rust itself exits with after a panic.
+const PANIC_EXIT_CODE: i32 = 101;
 
 pub fn require(advice: &str) -> anyhow::Result<()> {
     ensure!(
@@ -25,90 +31,110 @@ pub fn require(advice: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn has_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// Reads a line without showing it, and leaves the terminal as it was even after a signal.
-pub async fn read_secret(prompt: &str) -> anyhow::Result<String> {
-    let stop = snake_cli::stop_signal(true)?;
-    terminal::enable_raw_mode()?;
-    let _ = write!(io::stderr(), "{prompt}");
-    let typed = tokio::task::spawn_blocking(|| {
-        let mut secret = String::new();
-        loop {
-            match translate(event::read().ok()?) {
-                Some(Input::Key(Key::Char(letter))) => secret.push(letter),
-                Some(Input::Key(Key::Backspace)) => drop(secret.pop()),
-                Some(Input::Key(Key::Enter)) => return Some(secret),
-                Some(Input::Key(Key::Interrupt | Key::Esc)) => return None,
-                _ => {}
-            }
-        }
-    });
-    let secret = tokio::select! {
-        typed = typed => typed.ok().flatten(),
-        () = stop => None,
-    };
-    let _ = terminal::disable_raw_mode();
-    snake_cli::warn("");
-    secret.context("no password was given; ask the host for it")
-}
-
 /// Runs `screens` on the terminal, and restores it afterwards. A signal to stop arrives as Ctrl-C.
 pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    let stop = snake_cli::stop_signal(true)?;
-    let report_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        let _no_more_frames = io::stdout().lock();
-        restore();
-        report_panic(panic);
-        std::process::exit(101);
-    }));
-    let (cols, rows) = take_over().context("cannot take over the terminal")?;
+    let stop = snake_cli::stop_signal(Hangup::Catch)?;
+    restore_on_panic();
+    let size = take_over().context("cannot take over the terminal")?;
 
-    let (mut console, Plug { input, mut output }) = Console::new(cols, rows, has_colour());
+    let (mut console, TerminalChannels { input, output }) = Console::new(size, has_colour());
     #[cfg(unix)]
-    console.suspend.replace(suspend);
+    console.on_suspend.replace(suspend);
     let signals = input.clone();
     tokio::spawn(async move {
         stop.await;
         signals.send(Input::Key(Key::Interrupt)).await
     });
     // Never joined: on a terminal that has hung up, a read does not return.
-    thread::spawn(move || {
-        while let Ok(event) = event::read() {
-            if translate(event).is_some_and(|it| input.blocking_send(it).is_err()) {
-                break;
-            }
-        }
-    });
-    let writer = thread::spawn(move || {
-        while output
-            .blocking_recv()
-            .is_some_and(|frame| write(&frame).is_ok())
-        {}
-    });
+    thread::spawn(|| read_input(input));
+    let writer = thread::spawn(|| write_frames(output));
 
     let result = screens(console).await;
+    // The last frame must not come after the terminal is restored.
     let _ = writer.join();
     restore();
     result
 }
 
-fn take_over() -> io::Result<(u16, u16)> {
+/// Reads a line without showing it, and leaves the terminal as it was even after a signal.
+pub async fn read_password(prompt: &str) -> anyhow::Result<String> {
+    let stop = snake_cli::stop_signal(Hangup::Catch)?;
+    terminal::enable_raw_mode()?;
+    let _ = write!(io::stderr(), "{prompt}");
+    let password = tokio::select! {
+        typed = tokio::task::spawn_blocking(read_line) => typed.ok().flatten(),
+        () = stop => None,
+    };
+    let _ = terminal::disable_raw_mode();
+    // Ends the prompt's line.
+    snake_cli::warn("");
+    password.context("no password was given; ask the host for it")
+}
+
+/// None if the typist gives up.
+fn read_line() -> Option<String> {
+    let mut line = String::new();
+    loop {
+        let Some(Input::Key(key)) = translate(event::read().ok()?) else {
+            continue;
+        };
+        match key {
+            Key::Char(letter) => line.push(letter),
+            Key::Backspace => {
+                line.pop();
+            }
+            Key::Enter => return Some(line),
+            Key::Interrupt | Key::Esc => return None,
+            _ => {}
+        }
+    }
+}
+
+fn has_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+fn read_input(console: mpsc::Sender<Input>) {
+    while let Ok(event) = event::read() {
+        if let Some(input) = translate(event)
+            && console.blocking_send(input).is_err()
+        {
+            return;
+        }
+    }
+}
+
+fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>) -> io::Result<()> {
+    while let Some(frame) = frames.blocking_recv() {
+        write(&frame)?;
+    }
+    Ok(())
+}
+
+fn take_over() -> io::Result<WindowSize> {
     // Asking is also what turns escape sequences on.
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
-    let size = terminal::size()?;
+    let (cols, rows) = terminal::size()?;
     terminal::enable_raw_mode()?;
-    write(ENTER_SCREEN.as_bytes()).map(|()| size)
+    write(ENTER_SCREEN.as_bytes())?;
+    Ok(WindowSize { cols, rows })
 }
 
 /// This can only fail on a terminal that is no longer there.
 fn restore() {
     let _ = write(LEAVE_SCREEN.as_bytes());
     let _ = terminal::disable_raw_mode();
+}
+
+fn restore_on_panic() {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let _no_more_frames = io::stdout().lock();
+        restore();
+        report_panic(panic);
+        std::process::exit(PANIC_EXIT_CODE);
+    }));
 }
 
 fn write(bytes: &[u8]) -> io::Result<()> {
@@ -119,23 +145,27 @@ fn write(bytes: &[u8]) -> io::Result<()> {
 
 /// Raw mode turns Ctrl-Z into a key, so the signal that the terminal would have sent is ours to send.
 #[cfg(unix)]
-fn suspend() -> (u16, u16) {
+fn suspend() -> WindowSize {
     let _no_more_frames = io::stdout().lock();
     restore();
     let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
-    take_over().unwrap_or_default()
+    take_over().unwrap_or(WindowSize::STANDARD)
 }
 
 fn translate(event: Event) -> Option<Input> {
-    if let Event::Resize(cols, rows) = event {
-        return Some(Input::Resize { cols, rows });
+    match event {
+        Event::Resize(cols, rows) => Some(Input::Resize(WindowSize { cols, rows })),
+        // Windows reports releases as well.
+        Event::Key(key) if !key.is_release() => translate_key(key).map(Input::Key),
+        _ => None,
     }
-    // Windows reports releases as well.
-    let KeyEvent {
-        code, modifiers, ..
-    } = event.as_key_event().filter(|key| !key.is_release())?;
-    let key = match code {
-        KeyCode::Char(letter) if modifiers == KeyModifiers::CONTROL => Key::with_control(letter)?,
+}
+
+fn translate_key(key: KeyEvent) -> Option<Key> {
+    Some(match key.code {
+        KeyCode::Char(letter) if key.modifiers == KeyModifiers::CONTROL => {
+            Key::with_control(letter)?
+        }
         KeyCode::Char(letter) => Key::Char(letter),
         KeyCode::Up => Key::Arrow(Direction::Up),
         KeyCode::Down => Key::Arrow(Direction::Down),
@@ -146,6 +176,5 @@ fn translate(event: Event) -> Option<Input> {
         KeyCode::Tab => Key::Tab,
         KeyCode::Backspace => Key::Backspace,
         _ => return None,
-    };
-    Some(Input::Key(key))
+    })
 }

@@ -1,8 +1,8 @@
 //! A saved game that is accepted can be played on, and what is then saved is accepted too.
 #![no_main]
 
+use snake_engine::store::gamestate::{SEAT, parse, render};
 use snake_protocol::{Direction, Turn};
-use snake_server::store::gamestate::{SEAT, parse, render};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(game) = parse(bytes) else { return };

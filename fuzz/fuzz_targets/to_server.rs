@@ -1,31 +1,42 @@
-//! A request and then intentions, decoded and played in a room. 0xFE separates messages.
+//! A request and then intents, decoded and played in a room, in each version. 0xFE separates
+//! messages.
 #![no_main]
 
-use snake_protocol::{Ask, Request, Target, Token, codec, limits::GUEST_ROOM};
-use snake_server::room::{Feed, Room};
+use snake_engine::{
+    room::{Feed, Room},
+    settings::{GUEST_ROOM, resolve},
+};
+use snake_protocol::{Greeting, RequestKind, RoomInfo, Target, Token, Version};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = codec::Greeting::decode(bytes);
-    let mut messages = bytes.split(|&byte| byte == 0xfe);
-    let Some(Ok(Request {
-        ask: Ask::Join(join),
-        ..
-    })) = messages.next().map(codec::decode)
-    else {
-        return;
-    };
-    let Ok(settings) = join.wishes.settle(&GUEST_ROOM, join.room == Target::Solo) else {
-        return;
-    };
-    let (mut room, mut feed) = (
-        Room::new(join.name.clone(), settings, false, Some(0)),
-        Feed::default(),
-    );
-    let ticket = room.join(&join, Token([0; 16]));
-    for message in messages {
-        if let Ok(intent) = codec::decode(message) {
-            room.act(ticket, intent);
-        }
-        room.beat(&mut feed);
+    let _ = Greeting::decode(bytes);
+    for version in Version::ALL {
+        play(version, bytes);
     }
 });
+
+/// None if the bytes do not start with a join that a server would accept.
+fn play(version: Version, bytes: &[u8]) -> Option<()> {
+    let mut messages = bytes.split(|&byte| byte == 0xfe);
+    let request = version.decode_request(messages.next()?).ok()?;
+    let RequestKind::Join(join) = request.kind else {
+        return None;
+    };
+    let info = RoomInfo {
+        name: join.name.clone(),
+        settings: resolve(&join.options, &GUEST_ROOM, join.room == Target::Solo).ok()?,
+        private: false,
+    };
+    let mut room = Room::new(info, Some(0)).expect("settings that resolve make a room");
+    let mut feed = Feed::default();
+    let handle = room.join(&join, Token([0; 16]));
+    let mut cursor = feed.cursor(handle.id);
+    for message in messages {
+        if let Ok(intent) = version.decode_intent(message) {
+            room.handle_intent(handle, intent);
+        }
+        room.beat(&mut feed);
+        feed.read(&mut cursor, version);
+    }
+    Some(())
+}

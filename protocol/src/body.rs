@@ -4,6 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Board, Cell, Direction, Invalid, require};
 
+const GROUP_BITS: usize = 2;
+const GROUP_MASK: u8 = 0b11;
+const GROUPS_PER_BYTE: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub head: Cell,
@@ -22,25 +26,25 @@ impl Body {
             steps: vec![0],
             stacked: 0,
         };
-        let (mut from, mut groups) = (head, 1);
-        for to in rest {
-            match board.direction(from, to) {
-                Some(direction) => {
-                    body.steps.resize(groups / 4 + 1, 0);
-                    body.steps[groups / 4] |= (direction as u8) << (groups % 4 * 2);
-                    groups += 1;
-                }
-                None => body.stacked += 1,
+        let mut groups_used = 1;
+        let mut previous = head;
+        for cell in rest {
+            if let Some(direction) = board.direction(previous, cell) {
+                body.set_group(groups_used, direction as u8);
+                groups_used += 1;
+            } else {
+                body.stacked += 1;
             }
-            from = to;
+            previous = cell;
         }
-        body.steps[0] |= (body.steps.len() * 4 - groups) as u8;
+        let padding = body.steps.len() * GROUPS_PER_BYTE - groups_used;
+        body.set_group(0, padding as u8);
         body
     }
 
     /// The number of segments, found without unpacking them.
     pub fn length(&self) -> usize {
-        self.cells() + usize::from(self.stacked)
+        self.cell_count() + usize::from(self.stacked)
     }
 
     /// Every segment, head first.
@@ -48,22 +52,38 @@ impl Body {
         let mut cells = Vec::with_capacity(self.length());
         let mut cell = self.head;
         cells.push(cell);
-        for group in 1..self.cells() {
-            let code = self.steps[group / 4] >> (group % 4 * 2) & 3;
-            cell = board.step(cell, Direction::ALL[usize::from(code)]);
+        for index in 1..self.cell_count() {
+            let direction = Direction::ALL[usize::from(self.group(index))];
+            cell = board.step(cell, direction);
             cells.push(cell);
         }
         cells.resize(self.length(), cell);
-        require!(
-            cells.iter().all(|&cell| board.size.contains(cell)),
-            "a snake is off the board"
-        );
+        let on_board = cells.iter().all(|&cell| board.size.contains(cell));
+        require!(on_board, "a snake is off the board");
         Ok(cells)
     }
 
-    fn cells(&self) -> usize {
-        self.steps
-            .first()
-            .map_or(1, |first| self.steps.len() * 4 - usize::from(first & 3))
+    /// One for each group that is not padding, since the first group stands for the head.
+    fn cell_count(&self) -> usize {
+        if self.steps.is_empty() {
+            return 1;
+        }
+        let padding = usize::from(self.group(0));
+        self.steps.len() * GROUPS_PER_BYTE - padding
+    }
+
+    fn group(&self, index: usize) -> u8 {
+        let shift = index % GROUPS_PER_BYTE * GROUP_BITS;
+        (self.steps[index / GROUPS_PER_BYTE] >> shift) & GROUP_MASK
+    }
+
+    /// The group must still be zero, and at most one past the last.
+    fn set_group(&mut self, index: usize, value: u8) {
+        let byte = index / GROUPS_PER_BYTE;
+        if byte == self.steps.len() {
+            self.steps.push(0);
+        }
+        let shift = index % GROUPS_PER_BYTE * GROUP_BITS;
+        self.steps[byte] |= value << shift;
     }
 }

@@ -5,9 +5,9 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Invalid, choose,
-    limits::{HOST_ROOM, MIN_SIDE},
-    require,
+    Invalid,
+    limits::{CELLS_PER_SEAT, MAX_SIDE, MIN_SIDE},
+    parse_choice, require,
 };
 
 /// A position, written `[x, y]`. It may be off the board: that is where a head meets a wall.
@@ -62,6 +62,10 @@ impl Direction {
         Self::ALL[(self as usize + 1) % 4]
     }
 
+    pub fn anticlockwise(self) -> Self {
+        self.clockwise().opposite()
+    }
+
     pub fn opposite(self) -> Self {
         self.clockwise().clockwise()
     }
@@ -71,7 +75,7 @@ impl FromStr for Direction {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        choose(text, &[Self::Up, Self::Down, Self::Left, Self::Right])
+        parse_choice(text, &[Self::Up, Self::Down, Self::Left, Self::Right])
     }
 }
 
@@ -84,10 +88,22 @@ pub struct BoardSize {
 }
 
 impl BoardSize {
+    pub fn new(rows: u16, cols: u16) -> Result<Self, Invalid> {
+        let sides = u16::from(MIN_SIDE)..=u16::from(MAX_SIDE);
+        require!(
+            sides.contains(&rows) && sides.contains(&cols),
+            "a board is from {MIN_SIDE}x{MIN_SIDE} to {MAX_SIDE}x{MAX_SIDE}"
+        );
+        Ok(Self {
+            rows: rows as u8,
+            cols: cols as u8,
+        })
+    }
+
     /// A size written in the source.
     pub const fn of(rows: u8, cols: u8) -> Self {
-        assert!(MIN_SIDE <= rows && rows <= HOST_ROOM.side);
-        assert!(MIN_SIDE <= cols && cols <= HOST_ROOM.side);
+        assert!(MIN_SIDE <= rows && rows <= MAX_SIDE);
+        assert!(MIN_SIDE <= cols && cols <= MAX_SIDE);
         Self { rows, cols }
     }
 
@@ -103,12 +119,21 @@ impl BoardSize {
         usize::from(self.rows) * usize::from(self.cols)
     }
 
+    /// The most snakes that a board of this size can seat.
+    pub fn max_seats(self) -> u16 {
+        (self.area() / CELLS_PER_SEAT) as u16
+    }
+
+    pub fn centre(self) -> Cell {
+        Cell::new(self.cols() / 2, self.rows() / 2)
+    }
+
     /// How many rings of cells lie outside `cell`: 0 on the edge, negative off the board.
     #[inline]
     pub fn depth(self, cell: Cell) -> i16 {
-        let from_far_side = |side: i16, at: i16| (side - 1).saturating_sub(at);
-        let across = cell.x.min(from_far_side(self.cols(), cell.x));
-        across.min(cell.y).min(from_far_side(self.rows(), cell.y))
+        let from_right = (self.cols() - 1).saturating_sub(cell.x);
+        let from_bottom = (self.rows() - 1).saturating_sub(cell.y);
+        cell.x.min(cell.y).min(from_right).min(from_bottom)
     }
 
     #[inline]
@@ -119,8 +144,10 @@ impl BoardSize {
     /// Where `cell` comes in [`Self::cells`].
     #[inline]
     pub fn index(self, cell: Cell) -> Option<usize> {
-        self.contains(cell)
-            .then(|| cell.y as usize * usize::from(self.cols) + cell.x as usize)
+        if !self.contains(cell) {
+            return None;
+        }
+        Some(cell.y as usize * usize::from(self.cols) + cell.x as usize)
     }
 
     /// Every cell, row by row.
@@ -133,16 +160,7 @@ impl TryFrom<(u16, u16)> for BoardSize {
     type Error = Invalid;
 
     fn try_from((rows, cols): (u16, u16)) -> Result<Self, Invalid> {
-        let (min, max) = (u16::from(MIN_SIDE), u16::from(HOST_ROOM.side));
-        let fits = |side| (min..=max).contains(&side);
-        require!(
-            fits(rows) && fits(cols),
-            "a board is from {min}x{min} to {max}x{max}"
-        );
-        Ok(Self {
-            rows: rows as u8,
-            cols: cols as u8,
-        })
+        Self::new(rows, cols)
     }
 }
 
@@ -156,11 +174,14 @@ impl FromStr for BoardSize {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let side = |text: &str| text.trim().parse().ok().map(|n: u64| n.min(9999) as u16);
-        text.split_once(['x', 'X', '×'])
-            .and_then(|(rows, cols)| side(rows).zip(side(cols)))
-            .ok_or_else(|| Invalid("write a size as ROWSxCOLS, such as 20x30".into()))?
-            .try_into()
+        let malformed = || Invalid("write a size as ROWSxCOLS, such as 20x30".into());
+        // A huge number is well formed, and is to be told the limits.
+        let parse_side = |text: &str| match text.trim().parse::<u64>() {
+            Ok(number) => Ok(u16::try_from(number).unwrap_or(u16::MAX)),
+            Err(_) => Err(malformed()),
+        };
+        let (rows, cols) = text.split_once(['x', 'X', '×']).ok_or_else(malformed)?;
+        Self::new(parse_side(rows)?, parse_side(cols)?)
     }
 }
 
@@ -181,8 +202,18 @@ impl Board {
     /// The cell next to `from`, which is off the board if a wall is in the way.
     #[inline]
     pub fn step(self, from: Cell, direction: Direction) -> Cell {
-        let (right, down) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction as usize];
-        self.shift(from, right, down)
+        match direction {
+            Direction::Up => self.shift(from, 0, -1),
+            Direction::Right => self.shift(from, 1, 0),
+            Direction::Down => self.shift(from, 0, 1),
+            Direction::Left => self.shift(from, -1, 0),
+        }
+    }
+
+    /// The four cells next to `cell`, in the order of [`Direction::ALL`].
+    #[inline]
+    pub fn neighbours(self, cell: Cell) -> [Cell; 4] {
+        Direction::ALL.map(|direction| self.step(cell, direction))
     }
 
     #[inline]
@@ -211,15 +242,19 @@ impl Board {
     }
 
     /// The fewest steps between two cells of an empty board.
-    pub fn distance(self, a: Cell, b: Cell) -> u16 {
-        let along = |gap: u16, side: u8| {
-            if self.wrap {
-                gap.min(gap.abs_diff(side.into()))
-            } else {
-                gap
-            }
-        };
-        along(a.x.abs_diff(b.x), self.size.cols) + along(a.y.abs_diff(b.y), self.size.rows)
+    pub fn distance(self, from: Cell, to: Cell) -> u16 {
+        let across = self.shortest_way(from.x.abs_diff(to.x), self.size.cols);
+        let down = self.shortest_way(from.y.abs_diff(to.y), self.size.rows);
+        across + down
+    }
+
+    fn shortest_way(self, direct: u16, side: u8) -> u16 {
+        let round_the_edge = direct.abs_diff(side.into());
+        if self.wrap {
+            direct.min(round_the_edge)
+        } else {
+            direct
+        }
     }
 }
 
@@ -267,12 +302,11 @@ mod tests {
             wrap: true,
             ..walled
         };
-        let (corner, far) = (Cell::new(0, 0), Cell::new(5, 3));
+        let corner = Cell::new(0, 0);
+        let far = Cell::new(5, 3);
         assert_eq!(walled.step(corner, Direction::Left), Cell::new(-1, 0));
         assert_eq!(open.step(corner, Direction::Left), Cell::new(5, 0));
-        assert_eq!(
-            (walled.distance(corner, far), open.distance(corner, far)),
-            (8, 2)
-        );
+        assert_eq!(walled.distance(corner, far), 8);
+        assert_eq!(open.distance(corner, far), 2);
     }
 }

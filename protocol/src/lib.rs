@@ -1,29 +1,40 @@
-//! What the Snake server and its clients agree on: geometry, messages, their encoding and limits.
-//! There are no rules here, and no sockets.
+//! What the Snake server and its clients agree on: geometry, messages, their encoding in each
+//! version, and how each end of a connection behaves. There are no rules here, no sockets and no
+//! clock.
 //!
 //! The stable interface is the wire format, which `docs/protocol.md` gives byte by byte. The Rust
 //! items serve the sibling crates and may change in any release, so rustdoc does not show them.
 #![doc(hidden)]
 
 mod body;
-pub mod codec;
+mod codec;
+pub mod connection;
 mod geometry;
+mod greeting;
 pub mod limits;
+mod mode;
+mod rate;
+mod record;
 mod request;
 mod secret;
 mod settings;
 mod text;
 mod update;
-mod wire;
+mod v1;
+mod version;
 
 pub use body::Body;
+pub use codec::LENGTH_BYTES;
 pub use geometry::{Board, BoardSize, Cell, Direction};
+pub use greeting::Greeting;
+pub use mode::Mode;
+pub use rate::{Rate, RateLimiter};
 pub use request::*;
 pub use secret::{Password, Token};
-pub use settings::{Mode, Settings, Wishes};
-pub use text::{Name, Text, choose};
+pub use settings::{RoomOptions, Settings};
+pub use text::{Name, Text, parse_choice};
 pub use update::*;
-pub use wire::{Wire, WireError};
+pub use version::Version;
 
 /// A count of game steps. In a room it only ever goes up.
 pub type Tick = u32;

@@ -1,10 +1,11 @@
 //! What a client says: one [`Request`], and then, in a room, any number of [`Intent`]s.
 //!
-//! A variant's position is its number on the wire, so new ones go at the end.
+//! A variant's position is its number on the wire, and a field's is its order. So a new variant
+//! goes just before `Unknown`, and a new field at the end of a message or a record.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardSize, Direction, Mode, Name, Password, Tick, Token, Wishes};
+use crate::{BoardSize, Direction, Mode, Name, Password, RoomOptions, Tick, Token, record};
 
 /// The room that every server has.
 pub const MAIN_ROOM: &str = "main";
@@ -12,18 +13,20 @@ pub const MAIN_ROOM: &str = "main";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub password: Option<Password>,
-    pub ask: Ask,
+    pub kind: RequestKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Ask {
+pub enum RequestKind {
     Join(Join),
-    /// Only whether the password is right.
-    Knock,
-    Rooms,
-    Scores,
+    CheckPassword,
+    ListRooms,
+    ListScores,
     /// A command for the turn-based game kept under this key.
-    Saved(Token, Command),
+    TurnBased(Token, Command),
+    /// From a newer client.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +35,8 @@ pub struct Join {
     pub role: Role,
     pub room: Target,
     /// These apply only if the room has to be made.
-    pub wishes: Wishes,
+    #[serde(with = "record")]
+    pub options: RoomOptions,
     /// From an earlier welcome, to get the same seat back.
     pub token: Option<Token>,
 }
@@ -45,6 +49,7 @@ pub enum Role {
     Spectator,
 }
 
+/// The room to join.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
     Shared { name: Name, private: bool },
@@ -60,7 +65,7 @@ impl Target {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Command {
     New {
         mode: Mode,
@@ -70,17 +75,23 @@ pub enum Command {
     Move(Direction),
     Look,
     End,
+    /// From a newer client.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Intent {
-    /// How many frames and heartbeats this connection has received.
+    /// How many beats, which are frames and heartbeats, this connection has received.
     Ack(u32),
     Turn(Turn),
     /// Play again. A solo game restarts.
     Respawn,
     Pause(bool),
     Leave,
+    /// From a newer client.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

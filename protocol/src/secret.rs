@@ -17,9 +17,10 @@ impl Token {
     }
 
     pub fn from_hex(text: &str) -> Option<Self> {
-        let number = u128::from_str_radix(text, 16)
-            .ok()
-            .filter(|_| text.len() == 32)?;
+        if text.len() != 32 {
+            return None;
+        }
+        let number = u128::from_str_radix(text, 16).ok()?;
         Some(Self(number.to_be_bytes()))
     }
 }

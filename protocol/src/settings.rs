@@ -1,128 +1,14 @@
-//! How a room is set up: what people ask for, and what that comes to within the limits.
+//! How a room is set up, and how that is asked for. Both are records on the wire: a new setting
+//! goes at the end, and its zero must mean what rooms did before it.
 
-use std::{str::FromStr, time::Duration};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
-use crate::{
-    Board, BoardSize, Invalid, choose,
-    limits::{CELLS_PER_SEAT, RoomLimits},
-    require,
-};
+use crate::{Board, BoardSize, Mode};
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, VariantArray,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Mode {
-    #[default]
-    Classic,
-    Speed,
-    Stone,
-    Royale,
-}
-
-impl FromStr for Mode {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        choose(text, Self::VARIANTS)
-    }
-}
-
-// Room settings as asked for, on a command line or the wire; what is left out takes its default.
-// (A doc comment here would become the programs' help text.)
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::Args)]
-#[command(next_help_heading = "Room settings")]
-pub struct Wishes {
-    /// classic, speed, stone or royale [default: classic]
-    #[arg(long)]
-    pub mode: Option<Mode>,
-    /// The board [default: 20x30]
-    #[arg(long, value_name = "ROWSxCOLS")]
-    pub size: Option<BoardSize>,
-    /// How many play at once; the rest wait in line [default: 8, fewer on a small board]
-    #[arg(long, value_name = "N")]
-    pub seats: Option<u16>,
-    /// Bots to put in free seats [default: 0; 3 in solo royale]
-    #[arg(long, value_name = "N")]
-    pub bots: Option<u16>,
-    /// Milliseconds between moves [default: 100]
-    #[arg(long, value_name = "MS")]
-    pub tick_ms: Option<u16>,
-    /// Open the walls: leave by one side and come back by the other
-    #[arg(long)]
-    pub wrap: bool,
-}
-
-impl Wishes {
-    /// Fills in the defaults and checks the limits.
-    pub fn settle(self, limits: &RoomLimits, solo: bool) -> Result<Settings, Invalid> {
-        let mode = self.mode.unwrap_or_default();
-        let size = self.size.unwrap_or(Settings::DEFAULT_SIZE);
-        let tick_ms = self.tick_ms.unwrap_or(Settings::DEFAULT_TICK_MS);
-        let RoomLimits {
-            scope,
-            side,
-            tick_ms: ref ticks,
-            ..
-        } = *limits;
-        require!(
-            size.rows().max(size.cols()) <= side.into(),
-            "--size is at most {side}x{side}{scope}"
-        );
-        require!(
-            ticks.contains(&tick_ms),
-            "--tick-ms is from {} to {}{scope}",
-            ticks.start(),
-            ticks.end()
-        );
-
-        let royale = mode == Mode::Royale;
-        let most = limits.seats.min((size.area() / CELLS_PER_SEAT) as u16);
-        let bots = self
-            .bots
-            .unwrap_or(if solo && royale { 3.min(most - 1) } else { 0 });
-        let seats = match self.seats {
-            _ if solo => bots.saturating_add(1).min(most),
-            Some(seats) => seats,
-            None => bots
-                .saturating_add(1)
-                .max(Settings::DEFAULT_SEATS)
-                .min(most),
-        };
-        require!(
-            (1..=most).contains(&seats),
-            "--seats is from 1 to {most} on a {size} board{scope}"
-        );
-        let room_for = seats - u16::from(solo);
-        require!(
-            bots <= room_for,
-            "--bots is at most {room_for} with these seats on a {size} board"
-        );
-        require!(
-            !(royale && self.wrap),
-            "royale needs its walls; leave out --wrap"
-        );
-        require!(
-            !royale || seats > 1,
-            "royale needs two snakes; make room for a second with --bots, --seats or --size"
-        );
-        Ok(Settings {
-            mode,
-            size,
-            seats,
-            bots,
-            tick_ms,
-            wrap: self.wrap,
-            solo,
-        })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The one description of a room's set-up. Games, rooms, listings and score tables all hold this.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     pub mode: Mode,
     pub size: BoardSize,
@@ -146,87 +32,72 @@ impl Settings {
         }
     }
 
+    /// The time between moves, unless the mode varies it.
     pub fn tick(&self) -> Duration {
         Duration::from_millis(self.tick_ms.into())
     }
+
+    /// The table that ranks runs with these settings: the same, with zero for those that do not
+    /// change the difficulty.
+    pub fn score_table(&self) -> Self {
+        Self {
+            seats: 0,
+            bots: 0,
+            ..self.clone()
+        }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::limits::{GUEST_ROOM, HOST_ROOM};
-
-    fn wishes(side: u8, seats: Option<u16>, tick_ms: u16) -> Wishes {
-        Wishes {
-            size: Some(BoardSize::of(side, side)),
-            seats,
-            tick_ms: Some(tick_ms),
-            ..Wishes::default()
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            mode: Mode::default(),
+            size: Self::DEFAULT_SIZE,
+            seats: Self::DEFAULT_SEATS,
+            bots: 0,
+            tick_ms: Self::DEFAULT_TICK_MS,
+            wrap: false,
+            solo: false,
         }
     }
+}
 
-    #[test]
-    fn each_room_limit_admits_its_edge_and_nothing_past_it() {
-        for (limits, side, seats, tick_ms, refusal) in [
-            (&HOST_ROOM, 250, 500, 10, None),
-            (&HOST_ROOM, 250, 501, 10, Some("--seats")),
-            (&HOST_ROOM, 250, 500, 9, Some("--tick-ms")),
-            (&HOST_ROOM, 8, 4, 1000, None),
-            (&HOST_ROOM, 8, 5, 1000, Some("--seats")),
-            (&HOST_ROOM, 8, 0, 1000, Some("--seats")),
-            (&HOST_ROOM, 8, 4, 1001, Some("--tick-ms")),
-            (&GUEST_ROOM, 100, 32, 50, None),
-            (&GUEST_ROOM, 101, 32, 50, Some("--size")),
-            (&GUEST_ROOM, 100, 33, 50, Some("--seats")),
-            (&GUEST_ROOM, 100, 32, 49, Some("--tick-ms")),
-        ] {
-            let error = wishes(side, Some(seats), tick_ms)
-                .settle(limits, false)
-                .err();
-            let flag = error.as_ref().and_then(|error| error.0.split(' ').next());
-            assert_eq!(flag, refusal, "{side} {seats} {tick_ms}");
+/// Settings as they are asked for. The server chooses whatever is left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomOptions {
+    pub mode: Option<Mode>,
+    pub size: Option<BoardSize>,
+    pub seats: Option<u16>,
+    pub bots: Option<u16>,
+    pub tick_ms: Option<u16>,
+    pub wrap: bool,
+}
+
+impl RoomOptions {
+    /// The settings that these options spell out, with the rest taken from `base`.
+    pub fn applied_to(&self, base: &Settings) -> Settings {
+        Settings {
+            mode: self.mode.as_ref().unwrap_or(&base.mode).clone(),
+            size: self.size.unwrap_or(base.size),
+            seats: self.seats.unwrap_or(base.seats),
+            bots: self.bots.unwrap_or(base.bots),
+            tick_ms: self.tick_ms.unwrap_or(base.tick_ms),
+            wrap: self.wrap || base.wrap,
+            solo: base.solo,
         }
     }
+}
 
-    #[test]
-    fn default_seats_shrink_to_the_board_and_grow_for_bots() {
-        let seats = |wishes: Wishes| wishes.settle(&HOST_ROOM, false).unwrap().seats;
-        assert_eq!(
-            [4, 8, 20].map(|side| seats(wishes(side, None, 100))),
-            [1, 4, 8]
-        );
-        assert_eq!(
-            seats(Wishes {
-                bots: Some(12),
-                ..Wishes::default()
-            }),
-            13
-        );
-    }
-
-    #[test]
-    fn royale_has_walls_and_rivals() {
-        let royale = Wishes {
-            mode: Some(Mode::Royale),
-            ..Wishes::default()
-        };
-        let solo = royale.settle(&HOST_ROOM, true).unwrap();
-        assert_eq!((solo.bots, solo.seats), (3, 4));
-        assert!(
-            Wishes {
-                wrap: true,
-                ..royale
-            }
-            .settle(&HOST_ROOM, false)
-            .is_err()
-        );
-        assert!(
-            Wishes {
-                bots: Some(0),
-                ..royale
-            }
-            .settle(&HOST_ROOM, true)
-            .is_err()
-        );
+/// Asks for exactly these settings.
+impl From<Settings> for RoomOptions {
+    fn from(settings: Settings) -> Self {
+        Self {
+            mode: Some(settings.mode),
+            size: Some(settings.size),
+            seats: Some(settings.seats),
+            bots: Some(settings.bots),
+            tick_ms: Some(settings.tick_ms),
+            wrap: settings.wrap,
+        }
     }
 }

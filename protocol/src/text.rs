@@ -14,9 +14,13 @@ use crate::{
 };
 
 /// Whether a character acts on a terminal, or on the text around it, rather than being text.
-fn is_command(c: char) -> bool {
-    let direction = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}');
-    c.is_control() || direction || matches!(c, '\u{2028}' | '\u{2029}')
+fn is_control(character: char) -> bool {
+    let sets_direction = matches!(
+        character,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}'
+    );
+    let breaks_line = matches!(character, '\u{2028}' | '\u{2029}');
+    character.is_control() || sets_direction || breaks_line
 }
 
 /// The name of a player, a room or a mode.
@@ -27,11 +31,8 @@ pub struct Name(Arc<str>);
 impl Name {
     /// The nearest valid name to any text, for names that nobody typed as one, such as logins.
     pub fn fitted(text: &str) -> Self {
-        let mut text: String = text
-            .chars()
-            .filter(|&c| !is_command(c))
-            .take(NAME_BYTES)
-            .collect();
+        let printable = text.chars().filter(|&character| !is_control(character));
+        let mut text: String = printable.take(NAME_BYTES).collect();
         while !text.is_empty() {
             if let Ok(name) = text.parse() {
                 return name;
@@ -68,15 +69,11 @@ impl FromStr for Name {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let text = text.trim();
         require!(
-            !text.contains(is_command),
+            !text.contains(is_control),
             "a name cannot hold control or direction characters"
         );
-        let name: String = text
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-            .nfc()
-            .collect();
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let name: String = words.join(" ").nfc().collect();
         require!(
             (1..=NAME_COLUMNS).contains(&name.width()),
             "a name is 1 to {NAME_COLUMNS} columns wide"
@@ -112,20 +109,15 @@ impl Text {
     const MAX_CHARS: usize = 600;
 
     pub fn new(text: impl fmt::Display) -> Self {
-        let clean = |c| {
-            if is_command(c) {
-                char::REPLACEMENT_CHARACTER
+        let mut clean = String::new();
+        for character in text.to_string().chars().take(Self::MAX_CHARS) {
+            if is_control(character) {
+                clean.push(char::REPLACEMENT_CHARACTER);
             } else {
-                c
+                clean.push(character);
             }
-        };
-        Self(
-            text.to_string()
-                .chars()
-                .take(Self::MAX_CHARS)
-                .map(clean)
-                .collect(),
-        )
+        }
+        Self(clean)
     }
 
     pub fn as_str(&self) -> &str {
@@ -146,14 +138,14 @@ impl fmt::Display for Text {
 }
 
 /// The choice that `text` names, in any letter case.
-pub fn choose<T: Copy + fmt::Display>(text: &str, choices: &[T]) -> Result<T, Invalid> {
+pub fn parse_choice<T: Clone + fmt::Display>(text: &str, choices: &[T]) -> Result<T, Invalid> {
+    for choice in choices {
+        if choice.to_string().eq_ignore_ascii_case(text.trim()) {
+            return Ok(choice.clone());
+        }
+    }
     let names: Vec<String> = choices.iter().map(T::to_string).collect();
-    let found = names
-        .iter()
-        .position(|name| name.eq_ignore_ascii_case(text.trim()));
-    found
-        .map(|at| choices[at])
-        .ok_or_else(|| Invalid(format!("choose from {}", names.join(", "))))
+    Err(Invalid(format!("choose from {}", names.join(", "))))
 }
 
 #[cfg(test)]

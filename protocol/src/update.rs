@@ -1,12 +1,13 @@
 //! What a server says. A [`Frame`] comes every tick; the rest comes, when it changes, just before.
 //!
-//! A variant's position is its number on the wire, so new ones go at the end.
+//! A variant's position is its number on the wire, and a field's is its order. So a new variant
+//! goes just before `Unknown`, and a new field at the end of a message or a record.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, BoardSize, Body, Cell, Direction, Name, Settings, Text, Tick, Token};
+use crate::{Body, Cell, Direction, Invalid, Name, Settings, Text, Tick, Token, record};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Update {
@@ -14,53 +15,31 @@ pub enum Update {
     Heartbeat,
     /// The last message of a connection that the server ends.
     Refusal(Refusal),
-    Welcome {
-        id: PlayerId,
-        token: Token,
-    },
+    Welcome(Welcome),
     Room(RoomInfo),
     Status(Status),
-    Roster(Vec<Player>),
+    Roster(#[serde(with = "record::each")] Vec<Player>),
     Stones(Vec<Cell>),
     /// Spectators, and those in line.
     Watching(u32),
     Personal(Personal),
     Death(Death),
-    /// A round ended, or the board filled up. There is no winner in a draw.
-    Outcome(Option<PlayerId>),
+    Outcome(Outcome),
     Listing(Listing),
     Score(Score),
     /// A new turn-based game took the place of one in progress.
     Replaced,
     /// The end of the answer to any request but a join.
     Done,
+    /// From a newer server.
+    #[serde(other)]
+    Unknown,
 }
 
 impl Update {
-    pub fn listings(answer: Vec<Self>) -> Vec<Listing> {
-        answer
-            .into_iter()
-            .filter_map(|it| {
-                if let Self::Listing(room) = it {
-                    Some(room)
-                } else {
-                    None
-                }
-            })
-            .collect()
-    }
-
-    pub fn scores(answer: Vec<Self>) -> Vec<Score> {
-        answer
-            .into_iter()
-            .filter_map(|it| {
-                if let Self::Score(score) = it {
-                    Some(score)
-                } else {
-                    None
-                }
-            })
-            .collect()
+    /// A beat is what a room sends at each turn of its loop, and what a client acknowledges.
+    pub fn is_beat(&self) -> bool {
+        matches!(self, Self::Frame(_) | Self::Heartbeat)
     }
 }
 
@@ -75,6 +54,7 @@ pub struct Seat(pub u16);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub tick: Tick,
+    /// Not records, which would cost a byte for each snake in each frame.
     pub snakes: Vec<SnakeFrame>,
     pub fruit: Vec<Cell>,
 }
@@ -111,6 +91,9 @@ pub enum Reason {
     Password,
     /// Try again soon.
     Unavailable,
+    /// Nothing that this build knows of.
+    #[serde(other)]
+    Unknown,
 }
 
 impl Reason {
@@ -122,57 +105,35 @@ impl Reason {
     }
 }
 
-impl From<crate::Invalid> for Refusal {
-    fn from(invalid: crate::Invalid) -> Self {
+impl Refusal {
+    /// For what a client knows of and its server does not.
+    pub fn too_old_for(what: &str) -> Self {
+        Reason::Usage.because(format!(
+            "the server is too old for {what}; ask its host to upgrade"
+        ))
+    }
+}
+
+impl From<Invalid> for Refusal {
+    fn from(invalid: Invalid) -> Self {
         Reason::Usage.because(invalid)
     }
+}
+
+/// The first answer to a join.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Welcome {
+    pub id: PlayerId,
+    /// Shown in a later join, it gets the same seat back.
+    pub token: Token,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomInfo {
     pub name: Name,
-    /// Only a label, so that a client can play a mode newer than itself.
-    pub mode: Name,
-    pub size: BoardSize,
-    pub seats: u16,
-    pub bots: u16,
-    pub tick_ms: u16,
-    pub wrap: bool,
-    pub solo: bool,
+    #[serde(with = "record")]
+    pub settings: Settings,
     pub private: bool,
-}
-
-impl RoomInfo {
-    pub fn new(name: Name, settings: &Settings, private: bool) -> Self {
-        let Settings {
-            mode,
-            size,
-            seats,
-            bots,
-            tick_ms,
-            wrap,
-            solo,
-        } = *settings;
-        let mode = Name::fitted(&mode.to_string());
-        Self {
-            name,
-            mode,
-            size,
-            seats,
-            bots,
-            tick_ms,
-            wrap,
-            solo,
-            private,
-        }
-    }
-
-    pub fn board(&self) -> Board {
-        Board {
-            size: self.size,
-            wrap: self.wrap,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -180,6 +141,7 @@ pub struct Status {
     /// The time from this tick to the next; 0 in a turn-based game.
     pub period_ns: u32,
     pub paused: bool,
+    #[serde(with = "record")]
     pub round: Option<Round>,
 }
 
@@ -205,6 +167,9 @@ pub enum Phase {
     Countdown,
     Playing,
     Over,
+    /// From a newer server.
+    #[serde(other)]
+    Unknown,
 }
 
 /// Someone with a seat, whether or not their snake is on the board.
@@ -228,6 +193,7 @@ pub struct Personal {
     /// From the end of a run until the next is asked for.
     pub last_score: Option<u32>,
     /// How that run compares, once the score table has answered.
+    #[serde(with = "record")]
     pub standing: Option<Standing>,
 }
 
@@ -237,9 +203,12 @@ pub enum Standing {
     Saved {
         best: u32,
         rank: Option<u32>,
-        record: bool,
+        new_best: bool,
     },
     Unsaved(Text),
+    /// From a newer server.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -262,32 +231,35 @@ pub enum Cause {
     Itself,
     Body,
     Head,
+    /// From a newer server.
+    #[serde(other)]
+    Unknown,
+}
+
+/// How a round ended, or a game whose board filled up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Draw,
+    Winner(PlayerId),
 }
 
 /// A row of the list of rooms.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
     pub name: Name,
-    pub mode: Name,
-    pub rows: u8,
-    pub cols: u8,
-    pub tick_ms: u16,
-    pub wrap: bool,
-    pub seats: u16,
+    #[serde(with = "record")]
+    pub settings: Settings,
     /// Seats taken by clients; the server's own bots give theirs up, so they do not count.
     pub players: u16,
     pub spectators: u32,
 }
 
-/// A row of a high-score table. Its first six fields say which table.
+/// A row of a high-score table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
-    pub mode: Name,
-    pub rows: u8,
-    pub cols: u8,
-    pub tick_ms: u16,
-    pub wrap: bool,
-    pub solo: bool,
+    /// Which table: see [`Settings::score_table`].
+    #[serde(with = "record")]
+    pub table: Settings,
     pub rank: u32,
     pub name: Name,
     pub bot: bool,

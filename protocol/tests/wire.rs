@@ -1,13 +1,35 @@
-//! Every message, byte by byte. These bytes are the protocol: a change to one is a new version.
+//! Every message, byte by byte, in each version. The bytes of a released version never change.
 #![allow(clippy::unwrap_used)]
 
 use std::fmt::Debug;
 
+use bytes::Bytes;
 use proptest::{prelude::*, test_runner::RngSeed};
-use serde::{Serialize, de::DeserializeOwned};
-use snake_protocol::{codec::*, *};
+use snake_protocol::*;
 
-/// What goes in the fields. The bytes beside each message are for [`Values::golden`].
+const TOKEN: Token = Token([0xab; 16]);
+const BOARD: Board = Board {
+    size: BoardSize::of(20, 30),
+    wrap: true,
+};
+
+/// A message, and in hexadecimal what it is with [`Values::golden`].
+struct Example<T> {
+    message: T,
+    v1: &'static str,
+    v2: &'static str,
+}
+
+/// A message whose bytes are the same in both versions.
+fn same<T>(message: T, hex: &'static str) -> Example<T> {
+    Example {
+        message,
+        v1: hex,
+        v2: hex,
+    }
+}
+
+/// What goes in the fields.
 #[derive(Debug)]
 struct Values {
     number: u32,
@@ -15,12 +37,6 @@ struct Values {
     cell: Cell,
     flag: bool,
 }
-
-const TOKEN: Token = Token([0xab; 16]);
-const BOARD: Board = Board {
-    size: BoardSize::of(20, 30),
-    wrap: true,
-};
 
 impl Values {
     fn golden() -> Self {
@@ -32,137 +48,161 @@ impl Values {
         }
     }
 
-    fn requests(&self) -> Vec<(Request, &'static str)> {
-        let (name, size) = (self.name.clone(), BOARD.size);
-        let plain = |ask| Request {
+    fn requests(&self) -> Vec<Example<Request>> {
+        let request = |kind| Request {
             password: None,
-            ask,
+            kind,
         };
-        let join = Join {
-            name: name.clone(),
-            role: Role::Person,
-            room: Target::Solo,
-            wishes: Wishes::default(),
-            token: None,
+        let turn_based = |command| request(RequestKind::TurnBased(TOKEN, command));
+        let check_password = Request {
+            password: Some("pw".parse().unwrap()),
+            kind: RequestKind::CheckPassword,
         };
-        let short = Some(self.number as u16);
-        let wishes = Wishes {
-            mode: Some(Mode::Stone),
-            size: Some(size),
-            seats: Some(8),
-            bots: Some(2),
-            tick_ms: short,
-            wrap: true,
-        };
-        let room = Target::Shared {
-            name: name.clone(),
-            private: self.flag,
-        };
-        let full = Join {
-            name,
-            role: Role::Script,
-            room,
-            wishes,
-            token: Some(TOKEN),
-        };
-        let new = Command::New {
+        let new_game = Command::New {
             mode: Mode::Classic,
-            size,
+            size: BOARD.size,
             seed: Some(self.number.into()),
         };
         vec![
-            (
-                plain(Ask::Join(join)),
-                "00 00 03616461 00 01 0000000000 00 00",
-            ),
-            (
-                plain(Ask::Join(full)),
-                "00 00 03616461 01 00 03616461 01 0102 01141e 0108 0102 01fb2c01 01 01TOKEN",
-            ),
-            (
-                Request {
-                    password: Some("pw".parse().unwrap()),
-                    ask: Ask::Knock,
-                },
-                "01 027077 01",
-            ),
-            (plain(Ask::Rooms), "00 02"),
-            (plain(Ask::Scores), "00 03"),
-            (
-                plain(Ask::Saved(TOKEN, new)),
-                "00 04 TOKEN 00 00 141e 01fb2c01",
-            ),
-            (
-                plain(Ask::Saved(TOKEN, Command::Move(Direction::Left))),
+            Example {
+                message: request(RequestKind::Join(self.plain_join())),
+                v1: "00 00 03616461 00 01 0000000000 00 00",
+                v2: "00 00 03616461 00 01 06 0000000000 00 00",
+            },
+            Example {
+                message: request(RequestKind::Join(self.full_join())),
+                v1: "00 00 03616461 01 00 03616461 01 0102 01141e 0108 0102 01fb2c01 01 01TOKEN",
+                v2: "00 00 03616461 01 00 03616461 01 \
+                     13 010573746f6e65 01141e 0108 0102 01fb2c01 01 01TOKEN",
+            },
+            same(check_password, "01 027077 01"),
+            same(request(RequestKind::ListRooms), "00 02"),
+            same(request(RequestKind::ListScores), "00 03"),
+            Example {
+                message: turn_based(new_game),
+                v1: "00 04 TOKEN 00 00 141e 01fb2c01",
+                v2: "00 04 TOKEN 00 07636c6173736963 141e 01fb2c01",
+            },
+            same(
+                turn_based(Command::Move(Direction::Left)),
                 "00 04 TOKEN 01 03",
             ),
-            (plain(Ask::Saved(TOKEN, Command::Look)), "00 04 TOKEN 02"),
-            (plain(Ask::Saved(TOKEN, Command::End)), "00 04 TOKEN 03"),
+            same(turn_based(Command::Look), "00 04 TOKEN 02"),
+            same(turn_based(Command::End), "00 04 TOKEN 03"),
         ]
     }
 
-    fn intents(&self) -> Vec<(Intent, &'static str)> {
-        vec![
-            (Intent::Ack(self.number), "00 fb2c01"),
-            (
-                Intent::Turn(Turn {
-                    direction: Direction::Down,
-                    tick: self.number,
-                }),
-                "01 02 fb2c01",
-            ),
-            (Intent::Respawn, "02"),
-            (Intent::Pause(self.flag), "03 01"),
-            (Intent::Leave, "04"),
-        ]
+    fn plain_join(&self) -> Join {
+        Join {
+            name: self.name.clone(),
+            role: Role::Person,
+            room: Target::Solo,
+            options: RoomOptions::default(),
+            token: None,
+        }
     }
 
-    fn updates(&self) -> Vec<(Update, &'static str)> {
-        let (
-            &Self {
-                number, cell, flag, ..
+    fn full_join(&self) -> Join {
+        Join {
+            name: self.name.clone(),
+            role: Role::Script,
+            room: Target::Shared {
+                name: self.name.clone(),
+                private: self.flag,
             },
-            name,
-        ) = (self, || self.name.clone());
-        let (id, seat, size) = (PlayerId(3), Seat(1), BOARD.size);
-        let body = Body::pack(
-            BOARD,
-            Cell::new(7, 4),
-            [(6, 4), (6, 5), (6, 5)].map(Cell::from).into_iter(),
-        );
+            options: RoomOptions {
+                mode: Some(Mode::Stone),
+                size: Some(BOARD.size),
+                seats: Some(8),
+                bots: Some(2),
+                tick_ms: Some(self.number as u16),
+                wrap: true,
+            },
+            token: Some(TOKEN),
+        }
+    }
+
+    fn intents(&self) -> Vec<Example<Intent>> {
+        let turn = Turn {
+            direction: Direction::Down,
+            tick: self.number,
+        };
+        vec![
+            same(Intent::Ack(self.number), "00 fb2c01"),
+            same(Intent::Turn(turn), "01 02 fb2c01"),
+            same(Intent::Respawn, "02"),
+            same(Intent::Pause(self.flag), "03 01"),
+            same(Intent::Leave, "04"),
+        ]
+    }
+
+    fn updates(&self) -> Vec<Example<Update>> {
+        let mut updates = self.frame_and_events();
+        updates.extend(self.room_state());
+        updates.extend(self.answers());
+        updates
+    }
+
+    fn frame_and_events(&self) -> Vec<Example<Update>> {
+        let id = PlayerId(3);
+        let behind_head = [(6, 4), (6, 5), (6, 5)].map(Cell::from);
         let snake = SnakeFrame {
-            seat,
-            body,
+            seat: Seat(1),
+            body: Body::pack(BOARD, Cell::new(7, 4), behind_head.into_iter()),
             heading: Direction::Right,
             score: 1,
             wait: 0,
             lead: 2,
             turns_done: 255,
         };
+        let frame = Frame {
+            tick: self.number,
+            snakes: vec![snake],
+            fruit: vec![Cell::new(12, 9)],
+        };
+        let death = Death {
+            id,
+            name: self.name.clone(),
+            cause: Cause::Body,
+            by: Some(PlayerId(4)),
+            at: self.cell,
+            score: 2,
+        };
+        let refusal = Reason::Password.because(&self.name);
+        let welcome = Welcome { id, token: TOKEN };
+        vec![
+            same(
+                Update::Frame(frame),
+                "00 fb2c01 01 01 0e08 012d 01 01 01 00 02 ff 01 1812",
+            ),
+            same(Update::Heartbeat, "01"),
+            same(Update::Refusal(refusal), "02 02 03616461"),
+            same(Update::Welcome(welcome), "03 03 TOKEN"),
+            same(Update::Death(death), "0a 03 03616461 03 0104 0e01 02"),
+            same(Update::Outcome(Outcome::Winner(id)), "0b 0103"),
+            same(Update::Outcome(Outcome::Draw), "0b 00"),
+        ]
+    }
+
+    fn room_state(&self) -> Vec<Example<Update>> {
+        let settings = Settings {
+            wrap: self.flag,
+            ..self.settings()
+        };
         let room = RoomInfo {
-            name: name(),
-            mode: name(),
-            size,
-            seats: 8,
-            bots: 0,
-            tick_ms: 100,
-            wrap: flag,
-            solo: false,
+            name: self.name.clone(),
+            settings,
             private: true,
         };
-        let round = Some(Round {
+        let round = Round {
             phase: Phase::Playing,
-            until: Some(number),
+            until: Some(self.number),
             inset: 1,
-        });
-        let player = Player {
-            seat,
-            id,
-            name: name(),
-            bot: flag,
-            away: false,
-            ping_ms: Some(40),
-            wins: 2,
+        };
+        let status = Status {
+            period_ns: 100_000_000,
+            paused: self.flag,
+            round: Some(round),
         };
         let personal = |standing| {
             Update::Personal(Personal {
@@ -171,116 +211,173 @@ impl Values {
                 standing: Some(standing),
             })
         };
-        let death = Death {
-            id,
-            name: name(),
-            cause: Cause::Body,
-            by: Some(PlayerId(4)),
-            at: cell,
-            score: 2,
-        };
-        let listing = Listing {
-            name: name(),
-            mode: name(),
-            rows: 20,
-            cols: 30,
-            tick_ms: 100,
-            wrap: false,
-            seats: 8,
-            players: 2,
-            spectators: number,
-        };
-        let score = Score {
-            mode: name(),
-            rows: 20,
-            cols: 30,
-            tick_ms: 100,
-            wrap: false,
-            solo: true,
-            rank: 1,
-            name: name(),
-            bot: false,
-            score: number,
+        let saved = Standing::Saved {
+            best: 9,
+            rank: Some(2),
+            new_best: self.flag,
         };
         vec![
-            (
-                Update::Frame(Frame {
-                    tick: number,
-                    snakes: vec![snake],
-                    fruit: vec![Cell::new(12, 9)],
-                }),
-                "00 fb2c01 01 01 0e08 012d 01 01 01 00 02 ff 01 1812",
-            ),
-            (Update::Heartbeat, "01"),
-            (
-                Update::Refusal(Reason::Password.because(name())),
-                "02 02 03616461",
-            ),
-            (Update::Welcome { id, token: TOKEN }, "03 03 TOKEN"),
-            (
-                Update::Room(room),
-                "04 03616461 03616461 141e 08 00 64 01 00 01",
-            ),
-            (
-                Update::Status(Status {
-                    period_ns: 100_000_000,
-                    paused: flag,
-                    round,
-                }),
-                "05 fc00e1f505 01 01 02 01fb2c01 01",
-            ),
-            (
-                Update::Roster(vec![player]),
-                "06 01 01 03 03616461 01 00 0128 02",
-            ),
-            (Update::Stones(vec![cell]), "07 01 0e01"),
-            (Update::Watching(number), "08 fb2c01"),
-            (
-                personal(Standing::Saved {
-                    best: 9,
-                    rank: Some(2),
-                    record: flag,
-                }),
-                "09 00 0105 01 00 09 0102 01",
-            ),
-            (
-                personal(Standing::Unsaved(Text::new(name()))),
-                "09 00 0105 01 01 03616461",
-            ),
-            (Update::Death(death), "0a 03 03616461 03 0104 0e01 02"),
-            (Update::Outcome(Some(id)), "0b 0103"),
-            (
-                Update::Listing(listing),
-                "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01",
-            ),
-            (
-                Update::Score(score),
-                "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01",
-            ),
-            (Update::Replaced, "0e"),
-            (Update::Done, "0f"),
+            Example {
+                message: Update::Room(room),
+                v1: "04 03616461 03616461 141e 08 00 64 01 00 01",
+                v2: "04 03616461 0b 03616461 141e 08 00 64 01 00 01",
+            },
+            Example {
+                message: Update::Status(status),
+                v1: "05 fc00e1f505 01 01 02 01fb2c01 01",
+                v2: "05 fc00e1f505 01 07 01 02 01fb2c01 01",
+            },
+            Example {
+                message: Update::Roster(vec![self.player()]),
+                v1: "06 01 01 03 03616461 01 00 0128 02",
+                v2: "06 01 0b 01 03 03616461 01 00 0128 02",
+            },
+            same(Update::Stones(vec![self.cell]), "07 01 0e01"),
+            same(Update::Watching(self.number), "08 fb2c01"),
+            Example {
+                message: personal(saved),
+                v1: "09 00 0105 01 00 09 0102 01",
+                v2: "09 00 0105 06 01 00 09 0102 01",
+            },
+            Example {
+                message: personal(Standing::Unsaved(Text::new(&self.name))),
+                v1: "09 00 0105 01 01 03616461",
+                v2: "09 00 0105 06 01 01 03616461",
+            },
         ]
     }
-}
 
-fn assert_golden<T: Serialize + Debug>(messages: Vec<(T, &str)>) {
-    for (message, hex) in messages {
-        let body = hex.replace(' ', "").replace("TOKEN", &TOKEN.to_hex());
-        let written: String = encode(&message)
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
-        assert_eq!(
-            written,
-            format!("{:08x}{body}", body.len() / 2),
-            "{message:?}"
-        );
+    fn answers(&self) -> Vec<Example<Update>> {
+        let listing = Listing {
+            name: self.name.clone(),
+            settings: self.settings(),
+            players: 2,
+            spectators: self.number,
+        };
+        let solo = Settings {
+            solo: true,
+            ..self.settings()
+        };
+        let score = Score {
+            table: solo.score_table(),
+            rank: 1,
+            name: self.name.clone(),
+            bot: false,
+            score: self.number,
+        };
+        vec![
+            Example {
+                message: Update::Listing(listing),
+                v1: "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01",
+                v2: "0c 03616461 0b 03616461 141e 08 00 64 00 00 02 fb2c01",
+            },
+            Example {
+                message: Update::Score(score),
+                v1: "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01",
+                v2: "0d 0b 03616461 141e 00 00 64 00 01 01 03616461 00 fb2c01",
+            },
+            same(Update::Replaced, "0e"),
+            same(Update::Done, "0f"),
+        ]
+    }
+
+    fn settings(&self) -> Settings {
+        Settings {
+            mode: self.name.clone().into(),
+            size: BOARD.size,
+            seats: 8,
+            bots: 0,
+            tick_ms: 100,
+            wrap: false,
+            solo: false,
+        }
+    }
+
+    fn player(&self) -> Player {
+        Player {
+            seat: Seat(1),
+            id: PlayerId(3),
+            name: self.name.clone(),
+            bot: self.flag,
+            away: false,
+            ping_ms: Some(40),
+            wins: 2,
+        }
     }
 }
 
-fn assert_survive<T: Serialize + DeserializeOwned + PartialEq + Debug>(messages: Vec<(T, &str)>) {
-    for (message, _) in messages {
-        assert_eq!(decode(&encode(&message)[4..]), Ok(message));
+/// Lets one check serve the three kinds of message.
+trait Message: Sized + PartialEq + Debug {
+    fn encode(&self, version: Version) -> Bytes;
+    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid>;
+
+    fn without_length(&self, version: Version) -> Vec<u8> {
+        self.encode(version)[LENGTH_BYTES..].to_vec()
+    }
+}
+
+impl Message for Request {
+    fn encode(&self, version: Version) -> Bytes {
+        version.encode_request(self).unwrap()
+    }
+
+    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid> {
+        version.decode_request(bytes)
+    }
+}
+
+impl Message for Intent {
+    fn encode(&self, version: Version) -> Bytes {
+        version.encode_intent(*self)
+    }
+
+    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid> {
+        version.decode_intent(bytes)
+    }
+}
+
+impl Message for Update {
+    fn encode(&self, version: Version) -> Bytes {
+        version.encode_update(self)
+    }
+
+    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid> {
+        version.decode_update(bytes)
+    }
+}
+
+fn assert_golden<T: Message>(examples: Vec<Example<T>>) {
+    for Example { message, v1, v2 } in examples {
+        for (version, hex) in [(Version::V1, v1), (Version::V2, v2)] {
+            let body = hex.replace(' ', "").replace("TOKEN", &TOKEN.to_hex());
+            let expected = format!("{:08x}{body}", body.len() / 2);
+            assert_eq!(
+                format!("{:x}", message.encode(version)),
+                expected,
+                "{version:?} {message:?}"
+            );
+        }
+    }
+}
+
+fn assert_survives<T: Message>(version: Version, message: T) {
+    assert_eq!(
+        T::decode(version, &message.without_length(version)),
+        Ok(message)
+    );
+}
+
+fn assert_all_survive<T: Message>(version: Version, examples: Vec<Example<T>>) {
+    for example in examples {
+        assert_survives(version, example.message);
+    }
+}
+
+fn assert_extra_fields_are_ignored<T: Message>(examples: Vec<Example<T>>) {
+    for Example { message, .. } in examples {
+        let mut bytes = message.without_length(Version::V2);
+        bytes.extend(b"\x05later\xff");
+        assert_eq!(T::decode(Version::V2, &bytes), Ok(message));
     }
 }
 
@@ -293,75 +390,206 @@ fn each_message_has_its_golden_bytes() {
 
 #[test]
 fn the_greeting_has_its_golden_bytes() {
-    assert_eq!(Greeting::HELLO.encode(), &b"\0\0\0\x06SNAK\0\x01"[..]);
+    let refusal = Greeting {
+        version: 1,
+        refusal: Some(Text::new("no")),
+    };
     assert_eq!(
-        Greeting::refuse("no").encode(),
-        &b"\0\0\0\x08SNAK\0\x01no"[..]
+        Greeting::hello(Version::V1).encode(),
+        &b"\0\0\0\x06SNAK\0\x01"[..]
     );
     assert_eq!(
-        Greeting::decode(b"SNAK\0\x01no"),
-        Some(Greeting::refuse("no"))
+        Greeting::hello(Version::V2).encode(),
+        &b"\0\0\0\x06SNAK\0\x02"[..]
     );
+    assert_eq!(refusal.encode(), &b"\0\0\0\x08SNAK\0\x01no"[..]);
+    assert_eq!(Greeting::decode(b"SNAK\0\x01no"), Some(refusal));
 }
 
 #[test]
-fn huge_claims_trailing_bytes_and_bad_values_are_refused() {
-    assert!(decode::<Request>(b"\x01\xfd\xff\xff\xff\xff\xff\xff\xff\x7f").is_err());
-    assert!(decode::<Update>(b"\x07\xfd\xff\xff\xff\xff\xff\xff\xff\x7f").is_err());
+fn huge_claims_and_bad_values_are_refused() {
+    for version in Version::ALL {
+        let complaint = |update: &[u8]| version.decode_update(update).unwrap_err().0;
+        assert!(
+            version
+                .decode_request(b"\x01\xfd\xff\xff\xff\xff\xff\xff\xff\x7f")
+                .is_err()
+        );
+        assert!(
+            version
+                .decode_update(b"\x07\xfd\xff\xff\xff\xff\xff\xff\xff\x7f")
+                .is_err()
+        );
+        assert!(complaint(b"\x04\x03a\x1bb").contains("control"));
+        let mode: &[u8] = if version == Version::V1 {
+            b"\x00"
+        } else {
+            b"\x01a"
+        };
+        let empty_board = [&b"\x00\x04"[..], &TOKEN.0, b"\x00", mode, b"\x00\x00"].concat();
+        assert!(
+            version
+                .decode_request(&empty_board)
+                .unwrap_err()
+                .0
+                .contains("4x4")
+        );
+    }
+}
+
+#[test]
+fn version_1_refuses_trailing_bytes_and_unknown_messages() {
     assert!(
-        decode::<Intent>(b"\x02\x00")
+        Version::V1
+            .decode_intent(b"\x02\x00")
             .unwrap_err()
             .0
             .contains("left over")
     );
-    assert!(
-        decode::<Name>(b"\x03a\x1bb")
-            .unwrap_err()
-            .0
-            .contains("control")
+    assert!(Version::V1.decode_intent(b"\x05").is_err());
+    assert!(Version::V1.decode_request(b"\x00\x05").is_err());
+    assert!(Version::V1.decode_update(b"\x10").is_err());
+}
+
+#[test]
+fn version_2_ignores_fields_after_those_that_it_knows() {
+    assert_extra_fields_are_ignored(Values::golden().requests());
+    assert_extra_fields_are_ignored(Values::golden().intents());
+    assert_extra_fields_are_ignored(Values::golden().updates());
+}
+
+#[test]
+fn version_2_reads_a_record_that_is_longer_or_shorter_than_it_knows() {
+    let longer = b"\x0d\x01\x03\x03ada\x01\x00\x01\x28\x02\xff\xff";
+    let shorter = b"\x07\x01\x03\x03ada\x01";
+    let roster = [&b"\x06\x02"[..], longer, shorter].concat();
+    let whole = Values::golden().player();
+    let with_zeros = Player {
+        away: false,
+        ping_ms: None,
+        wins: 0,
+        ..whole.clone()
+    };
+    assert_eq!(
+        Version::V2.decode_update(&roster),
+        Ok(Update::Roster(vec![whole, with_zeros]))
     );
-    assert!(
-        decode::<BoardSize>(b"\x00\x00")
-            .unwrap_err()
-            .0
-            .contains("4x4")
+}
+
+#[test]
+fn version_2_has_a_fallback_for_every_choice_that_may_grow() {
+    let update = |bytes: &[u8]| Version::V2.decode_update(bytes).unwrap();
+    let request = |bytes: &[u8]| Version::V2.decode_request(bytes).unwrap().kind;
+
+    assert_eq!(update(b"\x63\xff\xff"), Update::Unknown);
+    assert_eq!(
+        Version::V2.decode_intent(b"\x63\xff\xff"),
+        Ok(Intent::Unknown)
+    );
+    assert_eq!(request(b"\x00\x63\xff\xff"), RequestKind::Unknown);
+    let command = [&b"\x00\x04"[..], &TOKEN.0, b"\x63\xff"].concat();
+    assert_eq!(
+        request(&command),
+        RequestKind::TurnBased(TOKEN, Command::Unknown)
+    );
+
+    assert_eq!(
+        update(b"\x02\x63\x02no"),
+        Update::Refusal(Reason::Unknown.because("no"))
+    );
+    assert!(matches!(
+        update(b"\x0a\x03\x01a\x63\x00\x00\x00\x07"),
+        Update::Death(Death {
+            cause: Cause::Unknown,
+            score: 7,
+            ..
+        })
+    ));
+    let round = Some(Round {
+        phase: Phase::Unknown,
+        until: None,
+        inset: 2,
+    });
+    assert_eq!(
+        update(b"\x05\x00\x00\x04\x01\x63\x00\x02"),
+        Update::Status(Status {
+            round,
+            ..Status::default()
+        })
+    );
+    let standing = Some(Standing::Unknown);
+    assert_eq!(
+        update(b"\x09\x00\x00\x03\x01\x63\xff"),
+        Update::Personal(Personal {
+            standing,
+            ..Personal::default()
+        })
     );
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
 
     #[test]
     fn any_message_survives_encoding(number: u32, name: String, cell: (i16, i16), flag: bool) {
         let values = Values { number, name: Name::fitted(&name), cell: cell.into(), flag };
-        assert_survive(values.requests());
-        assert_survive(values.intents());
-        assert_survive(values.updates());
+        for version in Version::ALL {
+            assert_all_survive(version, values.requests());
+            assert_all_survive(version, values.intents());
+            assert_all_survive(version, values.updates());
+        }
     }
 
     #[test]
-    fn any_body_survives_packing(steps in prop::collection::vec(0..4usize, 0..40), stacked in 0..5usize) {
-        let mut cells = vec![Cell::new(0, 0)];
-        steps.iter().for_each(|&way| cells.push(BOARD.step(cells[cells.len() - 1], Direction::ALL[way])));
-        cells.extend(vec![cells[cells.len() - 1]; stacked]);
-        prop_assert_eq!(Body::pack(BOARD, cells[0], cells[1..].iter().copied()).unpack(BOARD), Ok(cells));
+    fn any_body_survives_packing(
+        steps in prop::collection::vec(0..4usize, 0..40),
+        stacked in 0..5usize,
+    ) {
+        let head = Cell::new(0, 0);
+        let mut cells = vec![head];
+        let mut tail = head;
+        for step in steps {
+            tail = BOARD.step(tail, Direction::ALL[step]);
+            cells.push(tail);
+        }
+        cells.extend(vec![tail; stacked]);
+        let packed = Body::pack(BOARD, head, cells[1..].iter().copied());
+        prop_assert_eq!(packed.unpack(BOARD), Ok(cells));
     }
 
-    /// Random bytes rarely get past the first field, so real messages are spoiled as well.
     #[test]
-    fn no_bytes_make_a_decoder_panic(noise: Vec<u8>, at: prop::sample::Index, byte: u8) {
-        let values = Values::golden();
-        let real = values.updates().into_iter().map(|it| encode(&it.0)).chain(values.requests().into_iter().map(|it| encode(&it.0)));
-        let spoiled = real.map(|bytes| {
-            let mut body = bytes[4..].to_vec();
-            *at.get_mut(&mut body) = byte;
-            body
-        });
-        for bytes in spoiled.chain([noise]) {
-            let _ = (Greeting::decode(&bytes), decode::<Request>(&bytes), decode::<Intent>(&bytes));
-            if let Ok(update) = decode::<Update>(&bytes) {
-                assert_survive(vec![(update, "")]);
+    fn no_bytes_make_a_decoder_panic(noise: Vec<u8>, place: prop::sample::Index, byte: u8) {
+        for version in Version::ALL {
+            decode_in_every_way(version, &noise);
+            // Random bytes rarely get past the first field, so real messages are spoiled as well.
+            for mut bytes in real_messages(version) {
+                *place.get_mut(&mut bytes) = byte;
+                decode_in_every_way(version, &bytes);
             }
         }
+    }
+}
+
+fn real_messages(version: Version) -> Vec<Vec<u8>> {
+    let mut messages = Vec::new();
+    for example in Values::golden().updates() {
+        messages.push(example.message.without_length(version));
+    }
+    for example in Values::golden().requests() {
+        messages.push(example.message.without_length(version));
+    }
+    messages
+}
+
+fn decode_in_every_way(version: Version, bytes: &[u8]) {
+    let _ = Greeting::decode(bytes);
+    let _ = version.decode_request(bytes);
+    let _ = version.decode_intent(bytes);
+    if let Ok(update) = version.decode_update(bytes) {
+        assert_survives(version, update);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use snake_client::app::Key;
+use snake_client::key::Key;
 use snake_protocol::Direction;
 use termina::{
     Event, Parser,
@@ -10,7 +10,7 @@ use termina::{
 };
 
 /// An Esc with nothing after it for this long is the key, not the start of a sequence.
-pub const ESCAPE_TIME: Duration = Duration::from_millis(50);
+pub const ESCAPE_TIMEOUT: Duration = Duration::from_millis(50);
 /// No key is this long. A paste or a report that has not ended by then is thrown away.
 const LONGEST_SEQUENCE: usize = 64;
 
@@ -22,18 +22,26 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    pub fn feed(&mut self, byte: u8) -> Option<Key> {
-        self.parser.parse(&[byte], true);
-        let event = self.parser.pop();
-        self.unfinished = if event.is_some() {
-            0
-        } else {
-            self.unfinished + 1
-        };
+    /// The keys that these bytes complete.
+    pub fn feed(&mut self, bytes: &[u8]) -> Vec<Key> {
+        bytes
+            .iter()
+            .filter_map(|&byte| self.feed_byte(byte))
+            .collect()
+    }
+
+    fn feed_byte(&mut self, byte: u8) -> Option<Key> {
+        let more_may_come = true;
+        self.parser.parse(&[byte], more_may_come);
+        if let Some(event) = self.parser.pop() {
+            self.unfinished = 0;
+            return translate(event);
+        }
+        self.unfinished += 1;
         if self.unfinished > LONGEST_SEQUENCE {
             *self = Self::default();
         }
-        translate(event?)
+        None
     }
 
     pub fn is_mid_sequence(&self) -> bool {
@@ -42,9 +50,11 @@ impl Keyboard {
 
     /// No more is coming: gives a lone Esc, and forgets any other start of a sequence.
     pub fn flush(&mut self) -> Option<Key> {
-        let mut parser = std::mem::take(self).parser;
-        parser.parse(&[], false);
-        translate(parser.pop()?)
+        let more_may_come = false;
+        self.parser.parse(&[], more_may_come);
+        let event = self.parser.pop();
+        *self = Self::default();
+        translate(event?)
     }
 }
 
@@ -71,11 +81,9 @@ mod tests {
 
     fn keys(bytes: &[u8]) -> Vec<Key> {
         let mut keyboard = Keyboard::default();
-        let typed: Vec<Key> = bytes
-            .iter()
-            .filter_map(|&byte| keyboard.feed(byte))
-            .collect();
-        typed.into_iter().chain(keyboard.flush()).collect()
+        let mut keys = keyboard.feed(bytes);
+        keys.extend(keyboard.flush());
+        keys
     }
 
     #[test]

@@ -6,7 +6,7 @@ fn main() -> anyhow::Result<()> {
         .build()?;
     runtime.block_on(snake_client::terminal::run(async |mut console| {
         console
-            .key(|screen| screen.line(screen.area, &"ready".into()))
+            .next_key(|canvas| canvas.draw_line(canvas.area, &"ready".into()))
             .await;
         panic!("on purpose");
     }))

@@ -1,6 +1,6 @@
 //! A slow network, and a count of the turns that land where the player saw them.
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, io, time::Duration};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -15,63 +15,93 @@ use tokio::{
 pub const ROUND_TRIPS_MS: [u64; 5] = [0, 50, 100, 150, 250];
 const JITTER_MS: f64 = 20.0;
 
+struct Packet {
+    arrival: Instant,
+    bytes: Vec<u8>,
+}
+
 /// Joins two streams. Each way takes half the round trip, give or take 20 ms, and keeps its order.
-pub fn delay<A, B>(a: A, b: B, round_trip_ms: u64, seed: u64)
+pub fn delay<Near, Far>(near: Near, far: Far, round_trip_ms: u64, seed: u64)
 where
-    A: AsyncRead + AsyncWrite + Send + 'static,
-    B: AsyncRead + AsyncWrite + Send + 'static,
+    Near: AsyncRead + AsyncWrite + Send + 'static,
+    Far: AsyncRead + AsyncWrite + Send + 'static,
 {
-    let ((from_a, to_a), (from_b, to_b)) = (split(a), split(b));
-    tokio::spawn(carry(from_a, to_b, round_trip_ms, 2 * seed));
-    tokio::spawn(carry(from_b, to_a, round_trip_ms, 2 * seed + 1));
+    let (from_near, to_near) = split(near);
+    let (from_far, to_far) = split(far);
+    tokio::spawn(carry(from_near, to_far, round_trip_ms, 2 * seed));
+    tokio::spawn(carry(from_far, to_near, round_trip_ms, 2 * seed + 1));
 }
 
 async fn carry(
-    mut from: impl AsyncRead + Unpin,
-    mut to: impl AsyncWrite + Unpin,
+    from: impl AsyncRead + Unpin,
+    to: impl AsyncWrite + Unpin,
     round_trip_ms: u64,
     seed: u64,
 ) {
-    let (sender, mut in_flight) = mpsc::unbounded_channel::<(Instant, Vec<u8>)>();
-    let read = async move {
-        let (mut random, mut bytes) = (Pcg32::seed_from_u64(seed), [0; 4096]);
-        while let Ok(count @ 1..) = from.read(&mut bytes).await {
-            let ms = round_trip_ms as f64 / 2.0 + random.random_range(-JITTER_MS..=JITTER_MS);
-            let _ = sender.send((
-                Instant::now() + Duration::from_secs_f64(ms.max(0.0) / 1000.0),
-                bytes[..count].into(),
-            ));
+    let (sender, in_flight) = mpsc::unbounded_channel();
+    // Either fails only when a stream has closed, which is how a connection ends.
+    let _ = tokio::join!(
+        dispatch(from, sender, round_trip_ms, seed),
+        deliver(in_flight, to)
+    );
+}
+
+async fn dispatch(
+    mut from: impl AsyncRead + Unpin,
+    in_flight: mpsc::UnboundedSender<Packet>,
+    round_trip_ms: u64,
+    seed: u64,
+) {
+    let mut rng = Pcg32::seed_from_u64(seed);
+    let mut buffer = [0; 4096];
+    while let Ok(count @ 1..) = from.read(&mut buffer).await {
+        let jitter_ms = rng.random_range(-JITTER_MS..=JITTER_MS);
+        let delay_ms = (round_trip_ms as f64 / 2.0 + jitter_ms).max(0.0);
+        let arrival = Instant::now() + Duration::from_secs_f64(delay_ms / 1000.0);
+        let _ = in_flight.send(Packet {
+            arrival,
+            bytes: buffer[..count].into(),
+        });
+    }
+}
+
+async fn deliver(
+    mut in_flight: mpsc::UnboundedReceiver<Packet>,
+    mut to: impl AsyncWrite + Unpin,
+) -> io::Result<()> {
+    while let Some(packet) = in_flight.recv().await {
+        // Even a sleep that is already over can take a timer's millisecond.
+        if packet.arrival > Instant::now() {
+            sleep_until(packet.arrival).await;
         }
-    };
-    let write = async move {
-        while let Some((arrival, bytes)) = in_flight.recv().await {
-            if arrival > Instant::now() {
-                sleep_until(arrival).await;
-            }
-            to.write_all(&bytes).await?;
-        }
-        to.shutdown().await
-    };
-    let _ = tokio::join!(read, write);
+        to.write_all(&packet.bytes).await?;
+    }
+    to.shutdown().await
 }
 
 /// Long enough that two keys never fall on one cell, where the second is meant for the next.
-pub fn time_to_next_key(random: &mut Pcg32) -> Duration {
-    Duration::from_millis(random.random_range(300..600))
+pub fn time_to_next_key(rng: &mut Pcg32) -> Duration {
+    Duration::from_millis(rng.random_range(300..600))
 }
 
 /// Turning this way makes a staircase, which does not run into itself.
 pub fn staircase(heading: Direction) -> Direction {
     match heading {
         Direction::Right | Direction::Left => heading.clockwise(),
-        Direction::Up | Direction::Down => heading.clockwise().opposite(),
+        Direction::Up | Direction::Down => heading.anticlockwise(),
     }
+}
+
+#[derive(PartialEq)]
+struct TurnAt {
+    cell: Cell,
+    direction: Direction,
 }
 
 #[derive(Default)]
 pub struct Tally {
-    /// Where the head was drawn at each key that the server has not yet acted on.
-    pressed: VecDeque<(Cell, Direction)>,
+    /// The keys that the server has not yet acted on, with where the head was drawn at each.
+    pressed: VecDeque<TurnAt>,
     heading: Option<Direction>,
     pub landed: u32,
     pub turns: u32,
@@ -79,20 +109,30 @@ pub struct Tally {
 
 impl Tally {
     pub fn press(&mut self, drawn: Cell, direction: Direction) {
-        self.pressed.push_back((drawn, direction));
+        self.pressed.push_back(TurnAt {
+            cell: drawn,
+            direction,
+        });
     }
 
     /// Takes every confirmed state of the snake. Keys that a crash overtook are not counted.
     pub fn observe(&mut self, snake: Option<&Snake>) {
-        let before = std::mem::replace(&mut self.heading, snake.map(|snake| snake.heading));
-        match snake {
-            None => self.pressed.clear(),
-            Some(snake) if before.is_some_and(|heading| heading != snake.heading) => {
-                self.turns += 1;
-                self.landed +=
-                    u32::from(self.pressed.pop_front() == Some((snake.body[1], snake.heading)));
+        let Some(snake) = snake else {
+            self.heading = None;
+            self.pressed.clear();
+            return;
+        };
+        let has_turned = self.heading.is_some_and(|before| before != snake.heading);
+        self.heading = Some(snake.heading);
+        if has_turned {
+            let actual = TurnAt {
+                cell: snake.body[1],
+                direction: snake.heading,
+            };
+            self.turns += 1;
+            if self.pressed.pop_front() == Some(actual) {
+                self.landed += 1;
             }
-            Some(_) => {}
         }
     }
 
@@ -100,7 +140,7 @@ impl Tally {
     pub fn heading(&self) -> Option<Direction> {
         self.pressed
             .back()
-            .map(|pressed| pressed.1)
+            .map(|turn| turn.direction)
             .or(self.heading)
     }
 

@@ -1,132 +1,120 @@
-//! A server in this process, and a client that speaks the protocol bare and may misbehave. Both
-//! work on tokio's virtual time.
+//! A server in this process, and a bare client that may misbehave. Both work on tokio's virtual
+//! time.
 
 use std::{net::IpAddr, sync::Arc};
 
 use snake_client::{
-    link::{Acks, Assembly, Connection, Endpoint, Route},
+    link::{Connection, Endpoint, Route, SnapshotBuilder},
     snapshot::Snapshot,
 };
-use snake_protocol::{
-    Ask, Intent, Join, MAIN_ROOM, Name, Role, Target, Token, Update, Wishes, limits::HOST_ROOM,
+use snake_engine::{
+    Config, Engine,
+    settings::{HOST_ROOM, resolve},
 };
-use snake_server::{Config, Server};
+use snake_protocol::{Intent, Join, MAIN_ROOM, Name, Role, RoomOptions, Target};
+use tokio::io::{DuplexStream, duplex};
 
 use crate::programs::Home;
 
-pub struct Host {
-    pub server: Arc<Server>,
-    pub home: Home,
+/// More than any test waits for.
+const MAX_FRAMES: usize = 2000;
+
+pub struct TestServer {
+    engine: Arc<Engine>,
+    _data: Home,
 }
 
-impl Host {
-    pub fn start(main: Wishes, adjust: impl FnOnce(&mut Config)) -> Self {
+impl TestServer {
+    pub fn start(main: RoomOptions, adjust: impl FnOnce(&mut Config)) -> Self {
         let home = Home::default();
         let mut config = Config {
-            main: main.settle(&HOST_ROOM, false).unwrap(),
+            main: resolve(&main, &HOST_ROOM, false).unwrap(),
             seed: Some(1),
             ..Config::new(home.join(""))
         };
         adjust(&mut config);
         Self {
-            server: Server::start(config),
-            home,
+            engine: Arc::new(Engine::start(config)),
+            _data: home,
         }
     }
 
-    /// The address is only what the server is told: the connection is a pipe in memory.
-    pub fn pipe(&self, from: &str) -> impl Fn() -> tokio::io::DuplexStream + use<> {
-        let (server, from) = (self.server.clone(), from.parse::<IpAddr>().unwrap());
+    /// Each call of the result makes a connection. The address is only what the server is told:
+    /// the connection is a pipe in memory.
+    pub fn connector(&self, from: &str) -> impl Fn() -> DuplexStream + use<> {
+        let engine = self.engine.clone();
+        let from: IpAddr = from.parse().unwrap();
         move || {
-            let (ours, theirs) = tokio::io::duplex(1 << 20);
-            server.serve(theirs, from);
-            ours
+            let (client_end, server_end) = duplex(1 << 20);
+            engine.serve(server_end, from);
+            client_end
         }
     }
 
     pub fn from(&self, address: &str) -> Endpoint {
-        Endpoint {
-            route: Route::Pipe(Arc::new(self.pipe(address))),
-            password: None,
-        }
-    }
-
-    pub fn over_slow_network(&self, round_trip_ms: u64, seed: u64) -> Endpoint {
-        let to_server = self.pipe("127.0.0.1");
-        let pipe = move || {
-            let (ours, theirs) = tokio::io::duplex(1 << 16);
-            crate::lag::delay(theirs, to_server(), round_trip_ms, seed);
-            ours
-        };
-        Endpoint {
-            route: Route::Pipe(Arc::new(pipe)),
-            password: None,
-        }
+        through(self.connector(address))
     }
 
     pub fn local(&self) -> Endpoint {
         self.from("127.0.0.1")
     }
+
+    pub fn over_slow_network(&self, round_trip_ms: u64, seed: u64) -> Endpoint {
+        let connect = self.connector("127.0.0.1");
+        through(move || {
+            let (client_end, network_end) = duplex(1 << 16);
+            crate::lag::delay(network_end, connect(), round_trip_ms, seed);
+            client_end
+        })
+    }
 }
 
+pub fn through(connect: impl Fn() -> DuplexStream + Send + Sync + 'static) -> Endpoint {
+    Endpoint::new(Route::Pipe(Arc::new(connect)))
+}
+
+/// A person's request to join `main`.
 pub fn joining(name: &str) -> Join {
-    let room = Target::public(MAIN_ROOM);
     Join {
         name: Name::fitted(name),
         role: Role::Person,
-        room,
-        wishes: Wishes::default(),
+        room: Target::public(MAIN_ROOM),
+        options: RoomOptions::default(),
         token: None,
     }
 }
 
+/// One connection, which does nothing between calls and never reconnects.
 pub struct Peer {
-    pub wire: Connection,
-    pub token: Token,
-    assembly: Assembly,
-    acks: Acks,
-    seated: bool,
+    pub connection: Connection,
+    endpoint: Endpoint,
+    builder: SnapshotBuilder,
 }
 
 impl Peer {
     pub async fn join(endpoint: &Endpoint, join: Join) -> anyhow::Result<Self> {
-        let (wire, welcome) = endpoint.open(Ask::Join(join)).await?;
-        let Update::Welcome { token, .. } = welcome else {
-            anyhow::bail!("{welcome:?} is no welcome")
-        };
-        let mut assembly = Assembly::default();
-        assembly.take(welcome)?;
+        let (connection, welcome) = endpoint.join(join).await?;
         Ok(Self {
-            wire,
-            token,
-            assembly,
-            acks: Acks::default(),
-            seated: false,
+            connection,
+            endpoint: endpoint.clone(),
+            builder: SnapshotBuilder::for_player(welcome.id),
         })
     }
 
-    /// The next snapshot, acknowledging as a client should.
     pub async fn next(&mut self) -> anyhow::Result<Snapshot> {
         loop {
-            let update = self.wire.receive().await?;
-            if let Update::Refusal(refusal) = update {
-                return Err(refusal.into());
-            }
-            let is_beat = matches!(update, Update::Frame(_) | Update::Heartbeat);
-            let snapshot = self.assembly.take(update)?;
-            self.seated = snapshot.as_ref().map_or(self.seated, |it| it.you.is_some());
-            if let Some(ack) = is_beat.then(|| self.acks.beat(self.seated)).flatten() {
-                self.send(ack).await;
-            }
-            if let Some(snapshot) = snapshot {
+            let update = self.connection.next_update().await;
+            let update = update.map_err(|error| self.endpoint.explain(error))?;
+            if let Some(snapshot) = self.builder.apply(update)? {
                 return Ok(snapshot);
             }
         }
     }
 
-    pub async fn until(&mut self, wanted: impl Fn(&Snapshot) -> bool) -> Snapshot {
-        for _ in 0..2000 {
-            if let Some(snapshot) = Some(self.next().await.unwrap()).filter(&wanted) {
+    pub async fn until(&mut self, is_wanted: impl Fn(&Snapshot) -> bool) -> Snapshot {
+        for _ in 0..MAX_FRAMES {
+            let snapshot = self.next().await.unwrap();
+            if is_wanted(&snapshot) {
                 return snapshot;
             }
         }
@@ -134,8 +122,8 @@ impl Peer {
     }
 
     /// Reads on to the end, and says what ended it.
-    pub async fn fate(&mut self) -> String {
-        for _ in 0..2000 {
+    pub async fn final_error(&mut self) -> String {
+        for _ in 0..MAX_FRAMES {
             if let Err(error) = self.next().await {
                 return error.to_string();
             }
@@ -145,6 +133,10 @@ impl Peer {
 
     /// A connection that has ended shows at the next read.
     pub async fn send(&mut self, intent: Intent) {
-        let _ = self.wire.send(&intent).await;
+        self.connection.send(intent).await.unwrap();
+    }
+
+    pub async fn send_bytes(&mut self, bytes: &[u8]) {
+        self.connection.transport.write(bytes).await.unwrap();
     }
 }

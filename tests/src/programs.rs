@@ -16,7 +16,10 @@ use tempfile::TempDir;
 
 use crate::{PATIENCE, eventually};
 
-/// The path of each of our programs, by name.
+/// Names a folder with the last release's programs in it.
+const RELEASED_VARIABLE: &str = "SNAKE_RELEASED";
+
+/// The path of each of our programs, by name. The last release's are called `released/NAME`.
 static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(build_programs);
 
 /// Cargo builds only a package's own binaries for its tests, so we ask it for the others.
@@ -54,7 +57,23 @@ fn build_programs() -> HashMap<String, PathBuf> {
             programs.insert(name.to_owned(), PathBuf::from(executable));
         }
     }
+    if let Some(folder) = std::env::var_os(RELEASED_VARIABLE) {
+        for name in ["snake-server", "snake-client", "snake-ssh", "snake-load"] {
+            programs.insert(format!("released/{name}"), Path::new(&folder).join(name));
+        }
+    }
     programs
+}
+
+/// Whether the last release's programs are at hand. If not, it says that something is skipped.
+pub fn has_release() -> bool {
+    let has_release = std::env::var_os(RELEASED_VARIABLE).is_some();
+    if !has_release {
+        snake_cli::warn(format_args!(
+            "skipped a comparison with the last release: {RELEASED_VARIABLE} is not set"
+        ));
+    }
+    has_release
 }
 
 pub fn path(program: &str) -> &'static Path {

@@ -1,49 +1,52 @@
 //! How many bytes a player is sent.
 
-use snake_protocol::{BoardSize, Intent, Wishes};
+use snake_client::snapshot::Snapshot;
+use snake_protocol::{BoardSize, Intent, RoomOptions};
 
-use crate::peer::{Host, Peer, joining};
+use crate::peer::{Peer, TestServer, joining};
 
-const FRAMES: usize = 200;
+const FRAMES_WANTED: usize = 200;
+const FRAMES_PER_SECOND: f64 = 10.0;
 
 /// Among bots, on a link whose ping keeps changing. It counts all that comes with the frames in
 /// which nearly every snake is alive and their mean length is 9 to 11.
 pub async fn bytes_per_second(snakes: u16, side: u8) -> f64 {
-    let (mut bytes, mut frames) = (0, 0);
+    let nearly_all = usize::from(snakes - snakes / 20);
+    let mut bytes = 0;
+    let mut frames = 0;
     for seed in 0..50 {
-        let wishes = Wishes {
+        let options = RoomOptions {
             size: Some(BoardSize::of(side, side)),
             bots: Some(snakes - 1),
             wrap: true,
-            ..Wishes::default()
+            ..RoomOptions::default()
         };
-        let host = Host::start(wishes, |config| config.seed = Some(seed));
-        let mut player = Peer::join(&host.over_slow_network(50, seed), joining("a-player"))
-            .await
-            .unwrap();
+        let server = TestServer::start(options, |config| config.seed = Some(seed));
+        let endpoint = server.over_slow_network(50, seed);
+        let mut player = Peer::join(&endpoint, joining("a-player")).await.unwrap();
         for _ in 0..600 {
-            let before = player.wire.bytes_read();
-            let now = player.next().await.unwrap();
-            if now.your_death().is_some() {
+            let bytes_before = player.connection.state.bytes_received();
+            let snapshot = player.next().await.unwrap();
+            if snapshot.your_death().is_some() {
                 player.send(Intent::Respawn).await;
             }
-            let length = now
-                .snakes
-                .iter()
-                .map(|snake| snake.body.len())
-                .sum::<usize>() as f64
-                / now.snakes.len() as f64;
-            if now.snakes.len() >= usize::from(snakes - snakes / 20)
-                && (9.0..=11.0).contains(&length)
-            {
-                (bytes, frames) = (bytes + player.wire.bytes_read() - before, frames + 1);
-            } else if length > 11.0 {
+            let length = mean_length(&snapshot);
+            if length > 11.0 {
                 break;
             }
+            if length >= 9.0 && snapshot.snakes.len() >= nearly_all {
+                bytes += player.connection.state.bytes_received() - bytes_before;
+                frames += 1;
+            }
         }
-        if frames >= FRAMES {
-            return 10.0 * bytes as f64 / frames as f64;
+        if frames >= FRAMES_WANTED {
+            return FRAMES_PER_SECOND * bytes as f64 / frames as f64;
         }
     }
     panic!("only {frames} frames had snakes of the right length");
+}
+
+fn mean_length(snapshot: &Snapshot) -> f64 {
+    let segments: usize = snapshot.snakes.iter().map(|snake| snake.body.len()).sum();
+    segments as f64 / snapshot.snakes.len() as f64
 }

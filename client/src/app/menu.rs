@@ -1,56 +1,60 @@
 //! The menu: solo games, their settings, and a server's rooms.
 
 use snake_protocol::{
-    BoardSize, Direction, Listing, Mode, Name, Score, Settings, Target, Wishes,
-    limits::{CELLS_PER_SEAT, NAME_BYTES},
+    BoardSize, Direction, Invalid, Listing, Mode, Name, Role, RoomOptions, Score, Settings, Target,
+    limits::NAME_BYTES,
 };
 use strum::VariantArray;
 
-use super::{Key, Keymap};
-use crate::{preferences::Preferences, view::Theme};
+use crate::{
+    key::{Key, Keymap},
+    preferences::Preferences,
+    theme::Theme,
+};
 
-pub struct Game {
+pub struct SoloGame {
     pub title: &'static str,
-    pub blurb: &'static str,
-    pub mode: Mode,
+    pub description: &'static str,
+    mode: Mode,
     bots: u16,
 }
 
 /// In the order of their number keys.
-pub const GAMES: [Game; 5] = [
-    Game {
+pub static SOLO_GAMES: &[SoloGame] = &[
+    SoloGame {
         title: "Speed",
-        blurb: "every fruit makes it faster",
+        description: "every fruit makes it faster",
         mode: Mode::Speed,
         bots: 0,
     },
-    Game {
+    SoloGame {
         title: "Stone",
-        blurb: "every fruit drops two stones",
+        description: "every fruit drops two stones",
         mode: Mode::Stone,
         bots: 0,
     },
-    Game {
+    SoloGame {
         title: "Classic",
-        blurb: "just you and the fruit",
+        description: "just you and the fruit",
         mode: Mode::Classic,
         bots: 0,
     },
-    Game {
+    SoloGame {
         title: "Arena",
-        blurb: "share the board with bots",
+        description: "share the board with bots",
         mode: Mode::Classic,
         bots: 4,
     },
-    Game {
+    SoloGame {
         title: "Royale",
-        blurb: "outlast bots as walls close",
+        description: "outlast bots as walls close",
         mode: Mode::Royale,
         bots: 3,
     },
 ];
 
-pub const PACES: [(u16, &str); 5] = [
+/// Ticks in milliseconds, and their names.
+const PACES: [(u16, &str); 5] = [
     (200, "gentle"),
     (140, "easy"),
     (100, "normal"),
@@ -68,29 +72,31 @@ const SIZES: [BoardSize; 6] = [
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Row {
+    /// With its index in [`SOLO_GAMES`].
     Game(usize),
     Pace,
     Size,
     Wrap,
     Theme,
-    NewRoom,
+    /// With its index in [`Menu::rooms`].
     Room(usize),
+    NewRoom,
 }
 
-pub enum Choice {
-    Play {
+pub enum MenuAction {
+    Join {
         room: Target,
-        wishes: Wishes,
-        watch: bool,
+        options: RoomOptions,
+        role: Role,
     },
     /// The one setting that was changed.
-    Set(Preferences),
+    Remember(Preferences),
     Quit,
 }
 
 /// A room being named.
 #[derive(Default)]
-pub struct Draft {
+pub struct RoomForm {
     pub name: String,
     pub mode: Mode,
     pub private: bool,
@@ -98,213 +104,265 @@ pub struct Draft {
 
 pub struct Menu {
     pub selected: Row,
-    pub tick_ms: u16,
-    pub size: BoardSize,
-    pub wrap: bool,
+    /// For games and rooms started from here, but for their mode, seats and bots.
+    pub settings: Settings,
     pub theme: Theme,
     /// From the command line, in place of each game's own number.
     bots: Option<u16>,
-    /// None on an embedded server, which nobody else could join.
-    pub rooms: Option<Vec<Listing>>,
+    /// An embedded server has no rooms to show, since nobody else could join them.
+    pub online: bool,
+    pub rooms: Vec<Listing>,
     /// The room just left, to be selected when the list comes.
     pub came_from: Option<Name>,
     pub scores: Vec<Score>,
-    pub draft: Option<Draft>,
+    pub form: Option<RoomForm>,
     pub notice: Option<String>,
 }
 
+/// Which way to go through a list of choices.
+#[derive(Clone, Copy)]
+enum Step {
+    Previous,
+    Next,
+}
+
 impl Menu {
-    pub fn new(
-        wishes: Wishes,
-        theme: Option<Theme>,
-        remembered: Preferences,
-        online: bool,
-    ) -> Self {
-        let game = GAMES.iter().position(|game| Some(game.mode) == wishes.mode);
+    pub fn new(options: &RoomOptions, theme: Theme, remembered: Preferences, online: bool) -> Self {
+        let remembered = RoomOptions {
+            tick_ms: remembered.tick_ms,
+            size: remembered.size,
+            wrap: remembered.wrap == Some(true),
+            ..RoomOptions::default()
+        };
+        let asked_for = SOLO_GAMES
+            .iter()
+            .position(|game| options.mode.as_ref() == Some(&game.mode));
         Self {
-            selected: Row::Game(game.unwrap_or(0)),
-            tick_ms: wishes
-                .tick_ms
-                .or(remembered.tick_ms)
-                .unwrap_or(Settings::DEFAULT_TICK_MS),
-            size: wishes
-                .size
-                .or(remembered.size)
-                .unwrap_or(Settings::DEFAULT_SIZE),
-            wrap: wishes.wrap || remembered.wrap == Some(true),
-            theme: theme.or(remembered.theme).unwrap_or(Theme::Blocks),
-            bots: wishes.bots,
-            rooms: online.then(Vec::new),
+            selected: Row::Game(asked_for.unwrap_or(0)),
+            settings: options.applied_to(&remembered.applied_to(&Settings::default())),
+            theme,
+            bots: options.bots,
+            online,
+            rooms: Vec::new(),
             came_from: None,
             scores: Vec::new(),
-            draft: None,
+            form: None,
             notice: None,
         }
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        let online = self
-            .rooms
-            .iter()
-            .flat_map(|rooms| (0..rooms.len()).map(Row::Room).chain([Row::NewRoom]));
-        (0..GAMES.len())
-            .map(Row::Game)
-            .chain([Row::Pace, Row::Size, Row::Wrap, Row::Theme])
-            .chain(online)
-            .collect()
+        let mut rows: Vec<Row> = (0..SOLO_GAMES.len()).map(Row::Game).collect();
+        rows.extend([Row::Pace, Row::Size, Row::Wrap, Row::Theme]);
+        if self.online {
+            rows.extend((0..self.rooms.len()).map(Row::Room));
+            rows.push(Row::NewRoom);
+        }
+        rows
     }
 
-    pub fn room(&self, at: usize) -> Option<&Listing> {
-        self.rooms.as_ref()?.get(at)
+    pub fn pace_name(&self) -> &'static str {
+        let named = PACES
+            .into_iter()
+            .find(|&(tick_ms, _)| tick_ms == self.settings.tick_ms);
+        named.map_or("custom", |(_, name)| name)
+    }
+
+    /// The high scores of the selected game or room, best first. None on any other row.
+    pub fn selected_scores(&self) -> Option<impl Iterator<Item = &Score>> {
+        let settings = match self.selected {
+            Row::Game(index) => Settings {
+                solo: true,
+                ..self.settings_for(&SOLO_GAMES[index].mode)
+            },
+            Row::Room(index) => self.rooms[index].settings.clone(),
+            _ => return None,
+        };
+        let table = settings.score_table();
+        Some(self.scores.iter().filter(move |score| score.table == table))
     }
 
     /// The selection stays on its room as others come and go.
     pub fn set_rooms(&mut self, rooms: Vec<Listing>) {
-        if let Row::Room(at) = self.selected {
-            let same = rooms
+        let row_of = |name: &Name| {
+            rooms
                 .iter()
-                .position(|room| self.room(at).is_some_and(|old| old.name == room.name));
-            self.selected = same.map_or(Row::NewRoom, Row::Room);
+                .position(|room| room.name == *name)
+                .map(Row::Room)
+        };
+        if let Row::Room(index) = self.selected {
+            self.selected = row_of(&self.rooms[index].name).unwrap_or(Row::NewRoom);
         }
-        if let Some(at) = self
-            .came_from
-            .take()
-            .and_then(|name| rooms.iter().position(|it| it.name == name))
+        if let Some(name) = self.came_from.take()
+            && let Some(row) = row_of(&name)
         {
-            self.selected = Row::Room(at);
+            self.selected = row;
         }
-        self.rooms = Some(rooms);
+        self.rooms = rooms;
     }
 
-    pub fn key(&mut self, key: Key, keymap: Keymap) -> Option<Choice> {
-        (self.notice, self.came_from) = (None, None);
-        if let Some(draft) = self.draft.take() {
-            return self.edit(draft, key);
+    pub fn handle_key(&mut self, key: Key, keymap: Keymap) -> Option<MenuAction> {
+        self.notice = None;
+        self.came_from = None;
+        if self.form.is_some() {
+            return self.handle_form_key(key);
         }
-        match (keymap.translate(key), self.selected) {
-            (Key::Char('q') | Key::Esc, _) => return Some(Choice::Quit),
-            (Key::Char(digit @ '1'..='5'), _) => {
-                return Some(self.start(digit as usize - '1' as usize));
-            }
-            (Key::Arrow(Direction::Up), row) => self.selected = cycle(&self.rows(), row, false),
-            (Key::Arrow(Direction::Down) | Key::Tab, row) => {
-                self.selected = cycle(&self.rows(), row, true)
-            }
-            (Key::Arrow(way), _) => return self.change(way == Direction::Right),
-            (Key::Enter | Key::Char(' '), Row::Game(at)) => return Some(self.start(at)),
-            (key @ (Key::Enter | Key::Char(' ' | 'v')), Row::Room(at)) => {
-                let room = Target::Shared {
-                    name: self.room(at)?.name.clone(),
-                    private: false,
-                };
-                return Some(Choice::Play {
-                    room,
-                    wishes: Wishes::default(),
-                    watch: key == Key::Char('v'),
-                });
-            }
-            (Key::Enter | Key::Char(' '), Row::NewRoom) | (Key::Char('n'), _)
-                if self.rooms.is_some() =>
-            {
-                (self.selected, self.draft) = (Row::NewRoom, Some(Draft::default()));
-            }
-            (Key::Enter | Key::Char(' '), _) => return self.change(true),
-            _ => {}
+        match keymap.translate(key) {
+            Key::Char('q') | Key::Esc => Some(MenuAction::Quit),
+            Key::Char(digit @ '1'..='9') => self.start_game(digit as usize - '1' as usize),
+            Key::Char('v') => self.join_selected_room(Role::Spectator),
+            Key::Char('n') if self.online => self.open_form(),
+            Key::Arrow(Direction::Up) => self.move_selection(Step::Previous),
+            Key::Arrow(Direction::Down) | Key::Tab => self.move_selection(Step::Next),
+            Key::Arrow(Direction::Left) => self.change_setting(Step::Previous),
+            Key::Arrow(Direction::Right) => self.change_setting(Step::Next),
+            Key::Enter | Key::Char(' ') => match self.selected {
+                Row::Game(index) => self.start_game(index),
+                Row::Pace | Row::Size | Row::Wrap | Row::Theme => self.change_setting(Step::Next),
+                Row::Room(_) => self.join_selected_room(Role::Person),
+                Row::NewRoom => self.open_form(),
+            },
+            _ => None,
         }
+    }
+
+    fn move_selection(&mut self, step: Step) -> Option<MenuAction> {
+        self.selected = cycle(&self.rows(), &self.selected, step);
         None
     }
 
-    fn start(&mut self, at: usize) -> Choice {
-        self.selected = Row::Game(at);
-        let Game { mode, bots, .. } = GAMES[at];
-        let fit = (self.size.area() / CELLS_PER_SEAT - 1) as u16;
-        let bots = self.bots.unwrap_or(bots.min(fit));
-        Choice::Play {
+    fn start_game(&mut self, index: usize) -> Option<MenuAction> {
+        let game = SOLO_GAMES.get(index)?;
+        self.selected = Row::Game(index);
+        let seats_for_bots = self.settings.size.max_seats() - 1;
+        let bots = self.bots.unwrap_or(game.bots.min(seats_for_bots));
+        let options = RoomOptions {
+            bots: Some(bots),
+            ..self.options_for(&game.mode)
+        };
+        Some(MenuAction::Join {
             room: Target::Solo,
-            wishes: Wishes {
-                bots: Some(bots),
-                ..self.wishes(mode)
-            },
-            watch: false,
+            options,
+            role: Role::Person,
+        })
+    }
+
+    fn join_selected_room(&self, role: Role) -> Option<MenuAction> {
+        let Row::Room(index) = self.selected else {
+            return None;
+        };
+        let room = Target::Shared {
+            name: self.rooms[index].name.clone(),
+            private: false,
+        };
+        Some(MenuAction::Join {
+            room,
+            options: RoomOptions::default(),
+            role,
+        })
+    }
+
+    fn settings_for(&self, mode: &Mode) -> Settings {
+        Settings {
+            mode: mode.clone(),
+            wrap: self.settings.wrap && mode.allows_wrap(),
+            ..self.settings.clone()
         }
     }
 
-    pub fn wishes(&self, mode: Mode) -> Wishes {
-        let wrap = self.wrap && mode != Mode::Royale;
-        Wishes {
-            mode: Some(mode),
-            size: Some(self.size),
-            tick_ms: Some(self.tick_ms),
-            wrap,
-            ..Wishes::default()
+    /// The seats and the bots are left to the server.
+    fn options_for(&self, mode: &Mode) -> RoomOptions {
+        RoomOptions {
+            seats: None,
+            bots: None,
+            ..self.settings_for(mode).into()
         }
     }
 
-    fn change(&mut self, forward: bool) -> Option<Choice> {
-        let mut set = Preferences::default();
+    fn change_setting(&mut self, step: Step) -> Option<MenuAction> {
+        let settings = &mut self.settings;
+        let mut changed = Preferences::default();
         match self.selected {
             Row::Pace => {
-                self.tick_ms =
-                    *set.tick_ms
-                        .insert(cycle(&PACES.map(|it| it.0), self.tick_ms, forward))
+                let ticks = PACES.map(|(tick_ms, _)| tick_ms);
+                settings.tick_ms = cycle(&ticks, &settings.tick_ms, step);
+                changed.tick_ms = Some(settings.tick_ms);
             }
-            Row::Size => self.size = *set.size.insert(cycle(&SIZES, self.size, forward)),
-            Row::Wrap => self.wrap = *set.wrap.insert(!self.wrap),
+            Row::Size => {
+                settings.size = cycle(&SIZES, &settings.size, step);
+                changed.size = Some(settings.size);
+            }
+            Row::Wrap => {
+                settings.wrap = !settings.wrap;
+                changed.wrap = Some(settings.wrap);
+            }
             Row::Theme => {
-                self.theme = *set
-                    .theme
-                    .insert(cycle(Theme::VARIANTS, self.theme, forward))
+                self.theme = cycle(Theme::VARIANTS, &self.theme, step);
+                changed.theme = Some(self.theme);
             }
-            Row::Game(_) | Row::NewRoom | Row::Room(_) => return None,
+            Row::Game(_) | Row::Room(_) | Row::NewRoom => return None,
         }
-        Some(Choice::Set(set))
+        Some(MenuAction::Remember(changed))
     }
 
-    fn edit(&mut self, mut draft: Draft, key: Key) -> Option<Choice> {
+    fn open_form(&mut self) -> Option<MenuAction> {
+        self.selected = Row::NewRoom;
+        self.form = Some(RoomForm::default());
+        None
+    }
+
+    fn handle_form_key(&mut self, key: Key) -> Option<MenuAction> {
+        let form = self.form.as_mut()?;
         match key {
-            Key::Esc => return None,
-            Key::Enter => match draft.name.parse::<Name>() {
-                Ok(name) => {
-                    let room = Target::Shared {
-                        name,
-                        private: draft.private,
-                    };
-                    return Some(Choice::Play {
-                        room,
-                        wishes: self.wishes(draft.mode),
-                        watch: false,
-                    });
-                }
-                Err(why) => self.notice = Some(why.0),
-            },
-            Key::Char(typed) if draft.name.len() < NAME_BYTES => {
-                let longer = format!("{}{typed}", draft.name);
+            Key::Enter => return self.submit_form(),
+            Key::Esc => self.form = None,
+            Key::Char(letter) if form.name.len() < NAME_BYTES => {
+                let longer = format!("{}{letter}", form.name);
                 match longer.parse::<Name>() {
-                    Ok(_) => draft.name = longer,
-                    Err(why) => self.notice = Some(why.0),
+                    Ok(_) => form.name = longer,
+                    Err(why) => self.notice = Some(why.to_string()),
                 }
             }
-            Key::Backspace => drop(draft.name.pop()),
-            Key::Tab => draft.private = !draft.private,
-            Key::Arrow(way) => {
-                draft.mode = cycle(
-                    Mode::VARIANTS,
-                    draft.mode,
-                    matches!(way, Direction::Right | Direction::Down),
-                );
+            Key::Backspace => {
+                form.name.pop();
+            }
+            Key::Tab => form.private = !form.private,
+            Key::Arrow(Direction::Left | Direction::Up) => {
+                form.mode = cycle(&Mode::all(), &form.mode, Step::Previous);
+            }
+            Key::Arrow(Direction::Right | Direction::Down) => {
+                form.mode = cycle(&Mode::all(), &form.mode, Step::Next);
             }
             _ => {}
         }
-        self.draft = Some(draft);
         None
+    }
+
+    fn submit_form(&mut self) -> Option<MenuAction> {
+        let name = match self.form.as_ref()?.name.parse() {
+            Ok(name) => name,
+            Err(Invalid(why)) => {
+                self.notice = Some(why);
+                return None;
+            }
+        };
+        let RoomForm { mode, private, .. } = self.form.take()?;
+        Some(MenuAction::Join {
+            room: Target::Shared { name, private },
+            options: self.options_for(&mode),
+            role: Role::Person,
+        })
     }
 }
 
-/// The next or the previous choice, round and round. From a value not among them, the first.
-fn cycle<T: Copy + PartialEq>(choices: &[T], current: T, forward: bool) -> T {
-    let step = if forward { 1 } else { choices.len() - 1 };
-    choices[choices
-        .iter()
-        .position(|&it| it == current)
-        .map_or(0, |at| (at + step) % choices.len())]
+/// The choice one step on, round and round. From a value that is not among them, the first.
+fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: Step) -> T {
+    let count = choices.len();
+    let position = choices.iter().position(|choice| choice == current);
+    let index = match (position, step) {
+        (Some(index), Step::Next) => (index + 1) % count,
+        (Some(index), Step::Previous) => (index + count - 1) % count,
+        (None, _) => 0,
+    };
+    choices[index].clone()
 }

@@ -1,22 +1,28 @@
 //! The screens as a state machine: a key or an event goes in, and perhaps an effect comes out.
-//! Nothing here does any I/O or knows the time.
+//! Nothing here does any I/O, knows the time, or draws.
 
-mod keys;
+mod camera;
+mod game_view;
 pub mod menu;
+pub mod narration;
 mod play;
-mod stage;
-mod steering;
+mod prediction;
 
-use snake_protocol::{Intent, Join, Name, Role, Target, Wishes};
+use snake_protocol::{Intent, Join, Name, Role, RoomOptions, Target};
 
-pub use keys::{Key, Keymap};
-use menu::{Choice, Menu};
-pub use play::{Play, other_settings};
-pub use stage::{Ending, Stage, verdict};
-pub use steering::{Projection, Steering};
+pub use game_view::GameView;
+use menu::{Menu, MenuAction};
+pub use play::PlayScreen;
+pub use prediction::{Prediction, Predictor};
 
-use crate::{flags::PlayFlags, link::Event, preferences::Preferences, view::Style};
+use crate::{
+    key::{Key, Keymap},
+    link::Event,
+    preferences::Preferences,
+    theme::Theme,
+};
 
+/// What the app wants done.
 #[derive(Debug)]
 pub enum Effect {
     Join(Join),
@@ -28,133 +34,132 @@ pub enum Effect {
     Quit(anyhow::Result<Option<String>>),
 }
 
+/// What was chosen before the app started. It outranks what the menu has remembered.
+#[derive(Default)]
+pub struct AppOptions {
+    pub theme: Option<Theme>,
+    pub keymap: Keymap,
+    pub room: RoomOptions,
+    /// End the program with the first run.
+    pub once: bool,
+    /// The server is one that other people could join.
+    pub online: bool,
+}
+
 pub struct App {
     name: Name,
-    colour: bool,
-    keymap: Keymap,
-    /// End the program with the first run.
-    once: bool,
+    pub keymap: Keymap,
+    pub once: bool,
     pub menu: Menu,
     /// In front of the menu, while there is one.
-    pub play: Option<Play>,
+    pub play: Option<PlayScreen>,
 }
 
 impl App {
-    pub fn new(
-        name: Name,
-        flags: &PlayFlags,
-        remembered: Preferences,
-        online: bool,
-        colour: bool,
-    ) -> Self {
-        let menu = Menu::new(flags.wishes, flags.theme, remembered, online);
+    pub fn new(name: Name, options: AppOptions, remembered: Preferences) -> Self {
+        let theme = options.theme.or(remembered.theme).unwrap_or_default();
+        let menu = Menu::new(&options.room, theme, remembered, options.online);
         Self {
             name,
-            colour,
-            keymap: flags.keys.unwrap_or_default(),
-            once: flags.once,
+            keymap: options.keymap,
+            once: options.once,
             menu,
             play: None,
         }
     }
 
-    pub fn style(&self) -> Style {
-        Style {
-            theme: self.menu.theme,
-            colour: self.colour,
-            keymap: self.keymap,
-            once: self.once,
+    pub fn handle_key(&mut self, key: Key) -> Option<Effect> {
+        if key == Key::Interrupt {
+            return Some(self.quit());
         }
-    }
-
-    pub fn key(&mut self, key: Key) -> Option<Effect> {
         let Some(play) = &mut self.play else {
-            return self.menu_key(key);
+            return self.handle_menu_key(key);
         };
         match self.keymap.translate(key) {
-            Key::Char('q') | Key::Esc if std::mem::take(&mut play.help) => None,
-            Key::Interrupt => Some(self.quit()),
-            Key::Char('q') | Key::Esc if self.once => Some(self.quit()),
-            Key::Char('q') | Key::Esc => {
-                self.menu.came_from = play
-                    .room
-                    .take()
-                    .filter(|room| !room.private)
-                    .map(|room| room.name);
-                self.play = None;
-                Some(Effect::Leave)
+            Key::Char('q') | Key::Esc if play.shows_help => {
+                play.shows_help = false;
+                None
             }
+            Key::Char('q') | Key::Esc if self.once => Some(self.quit()),
+            Key::Char('q') | Key::Esc => Some(self.back_to_menu()),
             Key::Suspend => play.pause().map(Effect::Send),
-            key => play.key(key).map(Effect::Send),
+            key => play.handle_key(key).map(Effect::Send),
         }
     }
 
-    fn menu_key(&mut self, key: Key) -> Option<Effect> {
-        let choice = if key == Key::Interrupt {
-            Choice::Quit
-        } else {
-            self.menu.key(key, self.keymap)?
-        };
-        Some(match choice {
-            Choice::Play {
+    fn handle_menu_key(&mut self, key: Key) -> Option<Effect> {
+        Some(match self.menu.handle_key(key, self.keymap)? {
+            MenuAction::Join {
                 room,
-                wishes,
-                watch,
-            } => Effect::Join(self.join(room, wishes, watch)),
-            Choice::Set(preferences) => Effect::Remember(preferences),
-            Choice::Quit => self.quit(),
+                options,
+                role,
+            } => Effect::Join(self.join(room, options, role)),
+            MenuAction::Remember(preferences) => Effect::Remember(preferences),
+            MenuAction::Quit => self.quit(),
         })
     }
 
+    pub fn handle_event(&mut self, event: Event) -> Option<Effect> {
+        let play = self.play.as_mut()?;
+        match event {
+            Event::Joined(room) => play.on_joined(room),
+            Event::Snapshot(snapshot) => play.show(*snapshot),
+            Event::Status(status) => play.link_status = status,
+            Event::Failed(error) => return Some(Effect::Quit(Err(error))),
+        }
+        let run_is_over = play.game.as_ref()?.snapshot.your_run_is_over();
+        if self.once && run_is_over {
+            return Some(self.quit());
+        }
+        None
+    }
+
     /// Opens the game's screen, and gives the request that will fill it.
-    pub fn join(&mut self, room: Target, wishes: Wishes, watch: bool) -> Join {
-        let role = if watch { Role::Spectator } else { Role::Person };
+    pub fn join(&mut self, room: Target, options: RoomOptions, role: Role) -> Join {
         let join = Join {
             name: self.name.clone(),
             role,
             room,
-            wishes,
+            options,
             token: None,
         };
-        self.play = Some(Play::new(&join));
+        self.play = Some(PlayScreen::new(join.clone()));
         join
     }
 
-    pub fn event(&mut self, event: Event) -> Option<Effect> {
-        let play = self.play.as_mut()?;
-        match event {
-            Event::Joined(room) => play.joined(room),
-            Event::Snapshot(snapshot) => play.show(*snapshot),
-            Event::Trouble(trouble) => play.trouble = trouble,
-            Event::Failed(error) => return Some(Effect::Quit(Err(error))),
-        }
-        (self.once && play.stage.as_ref()?.now.your_run_is_over()).then(|| self.quit())
+    pub fn on_join_failed(&mut self, error: &anyhow::Error) {
+        self.play = None;
+        self.show_error(error);
     }
 
-    /// Shows something that went wrong, on whichever screen is up.
-    pub fn say(&mut self, text: String) {
+    pub fn show_error(&mut self, error: &anyhow::Error) {
+        self.show_notice(format!("{error:#}"));
+    }
+
+    /// On whichever screen is up.
+    pub fn show_notice(&mut self, text: String) {
         match &mut self.play {
-            Some(play) => play.say(text),
+            Some(play) => play.show_notice(text),
             None => self.menu.notice = Some(text),
         }
     }
 
+    fn back_to_menu(&mut self) -> Effect {
+        if let Some(play) = self.play.take()
+            && let Some(room) = play.room
+            && !room.private
+        {
+            self.menu.came_from = Some(room.name);
+        }
+        Effect::Leave
+    }
+
     fn quit(&self) -> Effect {
-        let stage = self
-            .play
-            .as_ref()
-            .and_then(|play| play.stage.as_ref())
-            .filter(|_| self.once);
-        let result = stage.and_then(|stage| match (&stage.ending, stage.now.your_snake()) {
-            (Some(ending), _) => Some(format!("{}. Score: {}", ending.how, ending.score)),
-            (None, Some(snake)) if stage.now.is_decided() => {
-                Some(format!("{}. Score: {}", verdict(&stage.now), snake.score))
-            }
-            (None, snake) => snake
-                .map(|snake| snake.score)
-                .or(stage.now.last_score)
-                .map(|score| format!("Score: {score}")),
-        });
-        Effect::Quit(Ok(result))
+        let game = self.play.as_ref().and_then(|play| play.game.as_ref());
+        let summary = match game {
+            Some(game) if self.once => narration::run_summary(&game.snapshot, game.ending.as_ref()),
+            _ => None,
+        };
+        Effect::Quit(Ok(summary))
     }
 }

@@ -2,101 +2,130 @@
 
 use std::time::Duration;
 
-use snake_protocol::{Intent, Join, RoomInfo, Target};
+use snake_protocol::{Intent, Join, RoomInfo};
 
-use super::{Key, Stage, Steering};
-use crate::{link::Trouble, snapshot::Snapshot};
+use super::{GameView, Predictor, narration::describe_mismatch};
+use crate::{key::Key, link::LinkStatus, snapshot::Snapshot};
 
-const NOTICE_LASTS: Duration = Duration::from_secs(8);
+const NOTICE_LIFETIME: Duration = Duration::from_secs(8);
 
-pub struct Play {
-    asked: Join,
-    /// Requests since the last frame. A paste must not repeat them past the server's limit.
-    requested: Vec<Intent>,
+pub struct PlayScreen {
+    request: Join,
+    /// A paste must not repeat these past the server's rate limit.
+    sent_this_frame: Vec<Intent>,
     pub room: Option<RoomInfo>,
     /// None until the first frame.
-    pub stage: Option<Stage>,
-    pub steering: Steering,
-    pub trouble: Option<Trouble>,
-    /// Something to say once, and for how much longer.
-    pub notice: Option<(String, Duration)>,
-    pub help: bool,
+    pub game: Option<GameView>,
+    pub predictor: Predictor,
+    pub link_status: LinkStatus,
+    pub notice: Option<Notice>,
+    pub shows_help: bool,
     /// A snake has been asked for and has not come yet.
-    pub expecting: bool,
+    pub awaits_snake: bool,
 }
 
-impl Play {
-    pub fn new(join: &Join) -> Self {
-        let steering = Steering::default();
+/// Something to say for a while.
+pub struct Notice {
+    pub text: String,
+    time_left: Duration,
+}
+
+impl PlayScreen {
+    pub fn new(request: Join) -> Self {
         Self {
-            asked: join.clone(),
-            requested: Vec::new(),
+            request,
+            sent_this_frame: Vec::new(),
             room: None,
-            stage: None,
-            steering,
-            trouble: None,
+            game: None,
+            predictor: Predictor::default(),
+            link_status: LinkStatus::Connected,
             notice: None,
-            help: false,
-            expecting: true,
+            shows_help: false,
+            awaits_snake: true,
         }
     }
 
-    pub fn joined(&mut self, room: RoomInfo) {
-        if let Some(text) = other_settings(&self.asked, &room).filter(|_| self.room.is_none()) {
-            self.say(text);
+    pub fn on_joined(&mut self, room: RoomInfo) {
+        let is_first_time = self.room.is_none();
+        if is_first_time && let Some(text) = describe_mismatch(&self.request, &room) {
+            self.show_notice(text);
         }
         self.room = Some(room);
     }
 
-    pub fn say(&mut self, text: String) {
-        self.notice = Some((text, NOTICE_LASTS));
+    pub fn show_notice(&mut self, text: String) {
+        self.notice = Some(Notice {
+            text,
+            time_left: NOTICE_LIFETIME,
+        });
     }
 
     pub fn show(&mut self, snapshot: Snapshot) {
-        self.steering.confirm(&snapshot);
-        self.requested.clear();
-        self.expecting =
-            snapshot.you.is_none() || (self.expecting && snapshot.your_snake().is_none());
-        self.notice = self
-            .notice
-            .take()
-            .and_then(|(text, left)| Some((text, left.checked_sub(snapshot.period())?)));
-        match &mut self.stage {
-            Some(stage) => stage.show(snapshot),
-            None => self.stage = Some(Stage::new(snapshot)),
+        self.predictor.reconcile(&snapshot);
+        self.sent_this_frame.clear();
+        self.age_notice(snapshot.period);
+        if snapshot.you.is_none() {
+            // A snake comes with a seat, unasked.
+            self.awaits_snake = true;
+        } else if snapshot.your_snake().is_some() {
+            self.awaits_snake = false;
+        }
+        match &mut self.game {
+            Some(game) => game.show(snapshot),
+            None => self.game = Some(GameView::new(snapshot)),
         }
     }
 
-    pub fn key(&mut self, key: Key) -> Option<Intent> {
-        let intent = self
-            .intent(key)
-            .filter(|intent| !self.requested.contains(intent))?;
-        Some(*self.requested.push_mut(intent))
+    fn age_notice(&mut self, time: Duration) {
+        let Some(notice) = &mut self.notice else {
+            return;
+        };
+        match notice.time_left.checked_sub(time) {
+            Some(time_left) => notice.time_left = time_left,
+            None => self.notice = None,
+        }
     }
 
-    fn intent(&mut self, key: Key) -> Option<Intent> {
-        let stage = self.stage.as_mut()?;
-        let now = &stage.now;
-        let was_helping = std::mem::take(&mut self.help);
-        let can_respawn = now.you.is_some() && now.your_snake().is_none() && now.round.is_none();
-        if now.solo && key == Key::Char('r') {
-            stage.news.clear();
+    /// What to send for a key, if anything. Steering keys must have been made arrows.
+    pub fn handle_key(&mut self, key: Key) -> Option<Intent> {
+        let intent = self.intent_for(key)?;
+        if self.sent_this_frame.contains(&intent) {
+            return None;
         }
+        self.sent_this_frame.push(intent);
+        Some(intent)
+    }
+
+    fn intent_for(&mut self, key: Key) -> Option<Intent> {
+        let game = self.game.as_mut()?;
+        let snapshot = &game.snapshot;
+        // Any key closes the help.
+        let showed_help = self.shows_help;
+        self.shows_help = false;
+        if snapshot.solo && key == Key::Char('r') {
+            game.news.clear();
+        }
+
+        let is_dead = snapshot.you.is_some() && snapshot.your_snake().is_none();
+        let can_respawn = is_dead && snapshot.round.is_none();
         match key {
-            Key::Arrow(direction) => self.steering.turn(now, direction).map(Intent::Turn),
+            Key::Arrow(direction) => self
+                .predictor
+                .stamp_turn(snapshot, direction)
+                .map(Intent::Turn),
             Key::Char('r' | ' ') | Key::Enter if can_respawn => {
-                self.expecting = true;
+                self.awaits_snake = true;
                 Some(Intent::Respawn)
             }
-            Key::Char('r') if now.solo => Some(Intent::Respawn),
-            Key::Char('p') if now.solo && !now.paused => self.pause(),
-            Key::Char('p' | ' ') | Key::Enter if now.paused => Some(Intent::Pause(false)),
-            Key::Char('?') if !was_helping => {
-                self.help = true;
+            Key::Char('r') if snapshot.solo => Some(Intent::Respawn),
+            Key::Char('p' | ' ') | Key::Enter if snapshot.paused => Some(Intent::Pause(false)),
+            Key::Char('p') => self.pause(),
+            Key::Char('?') if !showed_help => {
+                self.shows_help = true;
                 self.pause()
             }
             _ => {
-                stage.key(key);
+                game.handle_key(key);
                 None
             }
         }
@@ -104,38 +133,8 @@ impl Play {
 
     /// Only a solo game can wait.
     pub fn pause(&self) -> Option<Intent> {
-        let now = &self.stage.as_ref()?.now;
-        (now.solo && !now.snakes.is_empty()).then_some(Intent::Pause(true))
+        let snapshot = &self.game.as_ref()?.snapshot;
+        let can_pause = snapshot.solo && !snapshot.snakes.is_empty();
+        can_pause.then_some(Intent::Pause(true))
     }
-}
-
-/// If a room that already existed is not as asked, says how it is.
-pub fn other_settings(join: &Join, room: &RoomInfo) -> Option<String> {
-    if matches!(join.room, Target::Shared { private: true, .. }) && !room.private {
-        return Some(format!(
-            "{} was already open, and is not private",
-            room.name
-        ));
-    }
-    let asked = join.wishes;
-    let RoomInfo {
-        name,
-        mode,
-        size,
-        seats,
-        bots,
-        tick_ms,
-        wrap,
-        solo,
-        ..
-    } = room;
-    let differs = asked.mode.is_some_and(|it| it.to_string() != mode.as_str())
-        || asked.size.is_some_and(|it| it != *size)
-        || asked.seats.is_some_and(|it| it != *seats)
-        || asked.bots.is_some_and(|it| it != *bots)
-        || asked.tick_ms.is_some_and(|it| it != *tick_ms)
-        || (asked.wrap && !wrap);
-    let edges = if *wrap { "wrap" } else { "walls" };
-    let settings = format!("{mode}, {size}, seats {seats}, bots {bots}, {tick_ms} ms, {edges}");
-    (differs && !solo).then(|| format!("{name} keeps its settings: {settings}"))
 }

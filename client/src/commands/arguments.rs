@@ -30,7 +30,7 @@ pub struct Arguments {
     /// Where to keep settings, and offline scores and games [default: the platform's data folder]
     #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR", global = true)]
     pub data_dir: Option<PathBuf>,
-    /// Start an offline game's chance from this number, so that it can be repeated
+    /// Random seed, for a repeatable offline game
     #[arg(long, value_name = "N", conflicts_with = "host")]
     pub seed: Option<u64>,
     #[command(flatten)]
@@ -49,11 +49,11 @@ pub enum Command {
         /// classic or stone [default: classic]
         #[arg(long)]
         mode: Option<Mode>,
-        /// Start the game's chance from this number, so that it can be repeated
+        /// Random seed, for a repeatable game
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
         #[command(flatten)]
-        on: On,
+        server: ServerFlag,
     },
     /// Move one cell in the turn-based game
     Play {
@@ -61,16 +61,16 @@ pub enum Command {
         #[arg(long = "move", value_name = "DIRECTION")]
         direction: Direction,
         #[command(flatten)]
-        on: On,
+        server: ServerFlag,
     },
     /// Show the turn-based game
-    Info(On),
+    Info(ServerFlag),
     /// End the turn-based game
-    Endgame(On),
+    Endgame(ServerFlag),
     /// List a server's rooms
-    Rooms(On),
+    Rooms(ServerFlag),
     /// List the high scores
-    Scores(On),
+    Scores(ServerFlag),
     /// Watch a recording
     Replay {
         /// Made by --record, or saved from --json
@@ -79,21 +79,26 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct On {
+pub struct ServerFlag {
     /// The server to ask [default: the one built in]
-    #[arg(long, value_name = "HOST[:PORT]")]
-    server: Option<Address>,
+    #[arg(long = "server", value_name = "HOST[:PORT]")]
+    address: Option<Address>,
 }
 
 impl Arguments {
+    /// The server that was named, in either of the two ways.
     pub fn server(&self) -> Option<Address> {
-        let named = match &self.command {
-            Some(Command::Newgame { on, .. } | Command::Play { on, .. }) => on.server.clone(),
+        let flag = match &self.command {
             Some(
-                Command::Info(on) | Command::Endgame(on) | Command::Rooms(on) | Command::Scores(on),
-            ) => on.server.clone(),
+                Command::Newgame { server, .. }
+                | Command::Play { server, .. }
+                | Command::Info(server)
+                | Command::Endgame(server)
+                | Command::Rooms(server)
+                | Command::Scores(server),
+            ) => server.address.clone(),
             Some(Command::Replay { .. }) | None => None,
         };
-        named.or_else(|| self.host.clone())
+        flag.or_else(|| self.host.clone())
     }
 }

@@ -1,74 +1,59 @@
 //! `rooms` and `scores`.
 
 use snake_cli::print;
-use snake_protocol::{Ask, Listing, Score, Update};
+use snake_protocol::{Listing, Score, Settings, limits::NAME_COLUMNS};
 
-use crate::{link::Endpoint, view::fit};
+use crate::{app::narration::describe_edges, json, link::Endpoint, view::fit};
 
-pub async fn rooms(endpoint: &Endpoint, json: bool) -> anyhow::Result<()> {
-    let rooms = Update::listings(endpoint.ask(Ask::Rooms).await?);
-    if json {
-        return print(serde_json::to_string(&rooms)?);
+pub async fn rooms(endpoint: &Endpoint, as_json: bool) -> anyhow::Result<()> {
+    let rooms = endpoint.rooms().await?;
+    if as_json {
+        return print(json::rooms(&rooms));
     }
-    let row = |Listing {
-                   name,
-                   mode,
-                   rows,
-                   cols,
-                   seats,
-                   players,
-                   spectators,
-                   ..
-               }: &Listing| {
-        let (size, seats) = (format!("{rows}x{cols}"), format!("{players}/{seats}"));
-        format!(
-            "\n{}  {mode:8} {size:8} {seats:8} {spectators}",
-            fit(name.as_str(), 16)
-        )
-    };
-    print(format!(
-        "ROOM              MODE     SIZE     PLAYERS  WATCHING{}",
-        rooms.iter().map(row).collect::<String>()
-    ))
+    let mut lines = vec!["ROOM              MODE     SIZE     PLAYERS  WATCHING".to_owned()];
+    lines.extend(rooms.iter().map(room_row));
+    print(lines.join("\n"))
 }
 
-pub async fn scores(endpoint: &Endpoint, json: bool) -> anyhow::Result<()> {
-    let scores = Update::scores(endpoint.ask(Ask::Scores).await?);
-    if json {
-        return print(serde_json::to_string(&scores)?);
+fn room_row(room: &Listing) -> String {
+    let name = fit(room.name.as_str(), NAME_COLUMNS);
+    let mode = &room.settings.mode;
+    let size = room.settings.size.to_string();
+    let players = format!("{}/{}", room.players, room.settings.seats);
+    format!("{name}  {mode:8} {size:8} {players:8} {}", room.spectators)
+}
+
+pub async fn scores(endpoint: &Endpoint, as_json: bool) -> anyhow::Result<()> {
+    let scores = endpoint.scores().await?;
+    if as_json {
+        return print(json::scores(&scores));
     }
     if scores.is_empty() {
         return print("No scores yet. Play a game, and eat something.");
     }
-    let title = |Score {
-                     mode,
-                     rows,
-                     cols,
-                     tick_ms,
-                     wrap,
-                     solo,
-                     ..
-                 }: &Score| {
-        let (edges, company) = (
-            if *wrap { "wrap" } else { "walls" },
-            if *solo { "solo" } else { "shared" },
-        );
-        format!("{mode}, {company}, {rows}x{cols}, {tick_ms} ms, {edges}")
-    };
-    let row = |Score {
-                   rank,
-                   name,
-                   bot,
-                   score,
-                   ..
-               }: &Score| {
-        format!(
-            "\n{rank:>3}  {} {score:>5}{}",
-            fit(name.as_str(), 16),
-            if *bot { "  bot" } else { "" }
-        )
-    };
-    let tables = scores.chunk_by(|a, b| title(a) == title(b));
-    let tables = tables.map(|rows| title(&rows[0]) + &rows.iter().map(row).collect::<String>());
-    print(tables.collect::<Vec<_>>().join("\n\n"))
+    let mut tables = Vec::new();
+    for rows in scores.chunk_by(|row, next| row.table == next.table) {
+        let mut lines = vec![table_title(&rows[0].table)];
+        lines.extend(rows.iter().map(score_row));
+        tables.push(lines.join("\n"));
+    }
+    print(tables.join("\n\n"))
+}
+
+fn table_title(table: &Settings) -> String {
+    let Settings {
+        mode,
+        size,
+        tick_ms,
+        ..
+    } = table;
+    let company = if table.solo { "solo" } else { "shared" };
+    let edges = describe_edges(table);
+    format!("{mode}, {company}, {size}, {tick_ms} ms, {edges}")
+}
+
+fn score_row(row: &Score) -> String {
+    let name = fit(row.name.as_str(), NAME_COLUMNS);
+    let label = if row.bot { "  bot" } else { "" };
+    format!("{:>3}  {name} {:>5}{label}", row.rank, row.score)
 }

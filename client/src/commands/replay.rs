@@ -6,115 +6,154 @@ use snake_protocol::Direction;
 use tokio::time::{Instant, sleep_until};
 
 use crate::{
-    app::{Key, Stage},
+    app::GameView,
     console::Console,
+    key::{Key, Keymap},
     recording::Recording,
+    snapshot::Snapshot,
     terminal,
-    view::{self, Progress, Style},
+    theme::Theme,
+    view::{self, Progress},
 };
 
 /// For frames with no period of their own, such as those of a turn-based game.
-const SLOW_STEP: Duration = Duration::from_millis(250);
+const DEFAULT_PERIOD: Duration = Duration::from_millis(250);
 /// A still screen is drawn again this often, to find out whether its terminal has closed.
-const STILL: Duration = Duration::from_secs(1);
+const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
+const SHORT_JUMP: Duration = Duration::from_secs(10);
+const LONG_JUMP: Duration = Duration::from_secs(60);
 
-pub async fn run(path: &Path, style: Style) -> anyhow::Result<()> {
+pub async fn run(path: &Path, theme: Theme) -> anyhow::Result<()> {
     let mut recording = Recording::open(path)?;
     terminal::require("the file itself is lines of JSON")?;
-    let stage = Stage::new(recording.frame(0)?);
-    let step = Replay::period(&stage);
-    terminal::run(async |console| {
-        Replay {
-            recording,
-            stage,
-            at: 0,
-            paused: false,
-            step,
-        }
-        .run(console, style)
-        .await
-    })
-    .await
+    let first = recording.frame(0)?;
+    let nominal_period = period_of(&first);
+    let replay = Replay {
+        recording,
+        game: GameView::new(first),
+        theme,
+        index: 0,
+        paused: false,
+        nominal_period,
+        next_frame_at: Instant::now() + nominal_period,
+    };
+    terminal::run(async |console| replay.run(console).await).await
 }
 
 struct Replay {
     recording: Recording,
-    stage: Stage,
-    at: usize,
+    game: GameView,
+    theme: Theme,
+    /// Of the frame on the screen.
+    index: usize,
     paused: bool,
-    /// The first frame's period, by which the clock and the jumps are reckoned.
-    step: Duration,
+    /// The first frame's, by which the clock and the jumps are reckoned.
+    nominal_period: Duration,
+    next_frame_at: Instant,
 }
 
 impl Replay {
-    fn period(stage: &Stage) -> Duration {
-        Some(stage.now.period())
-            .filter(|period| period.as_millis() > 0)
-            .unwrap_or(SLOW_STEP)
-    }
-
-    async fn run(mut self, mut console: Console, style: Style) -> anyhow::Result<()> {
-        let mut due = Instant::now() + self.step;
+    async fn run(mut self, mut console: Console) -> anyhow::Result<()> {
         loop {
-            let last = self.recording.last();
-            let playing = !self.paused && self.at < last;
-            let [time, length] = [self.at, last].map(|frame| self.step.mul_f64(frame as f64));
-            let progress = Progress {
-                time,
-                length,
-                paused: self.paused,
+            let Some(key) = self.draw_and_wait(&mut console).await else {
+                self.on_timer()?;
+                continue;
             };
-            let key = tokio::select! {
-                biased;
-                key = console.key(|screen| view::draw_replay(screen, &self.stage, &progress, style)) => key,
-                () = sleep_until(if playing { due } else { Instant::now() + STILL }) => {
-                    if playing {
-                        self.go_to(self.at + 1)?;
-                    }
-                    let period = Self::period(&self.stage);
-                    due = (due + period).max(Instant::now() + period / 2);
-                    continue;
-                }
-            };
-            let jump = |seconds| Duration::from_secs(seconds).div_duration_f64(self.step) as usize;
-            match style.keymap.translate(key) {
+            match Keymap::default().translate(key) {
                 Key::Interrupt | Key::Esc | Key::Char('q') => return Ok(()),
                 Key::Suspend => console.suspend().await,
-                Key::Char('p' | ' ') => self.paused = !self.paused,
-                Key::Char('r') => self.go_to(0)?,
-                Key::Char(step @ (',' | '.')) => {
-                    self.paused = true;
-                    self.go_to(if step == '.' {
-                        self.at + 1
-                    } else {
-                        self.at.saturating_sub(1)
-                    })?;
-                }
-                Key::Char(digit @ '0'..='9') => {
-                    self.go_to(last * (digit as usize - '0' as usize) / 10)?
-                }
-                Key::Arrow(Direction::Right) => self.go_to(self.at + jump(10))?,
-                Key::Arrow(Direction::Left) => self.go_to(self.at.saturating_sub(jump(10)))?,
-                Key::Arrow(Direction::Up) => self.go_to(self.at + jump(60))?,
-                Key::Arrow(Direction::Down) => self.go_to(self.at.saturating_sub(jump(60)))?,
-                key => self.stage.key(key),
+                key => self.handle_key(key)?,
             }
         }
     }
 
-    fn go_to(&mut self, frame: usize) -> anyhow::Result<()> {
-        let frame = frame.min(self.recording.last());
-        if frame != self.at {
-            // After a jump, a wreck is still drawn from the frame before it.
-            if frame != self.at + 1 {
-                self.stage
-                    .cut_to(self.recording.frame(frame.saturating_sub(1))?);
+    /// A key, or None when it is time to draw again.
+    async fn draw_and_wait(&self, console: &mut Console) -> Option<Key> {
+        let progress = Progress {
+            elapsed: self.nominal_period.mul_f64(self.index as f64),
+            total: self.nominal_period.mul_f64(self.recording.last() as f64),
+            paused: self.paused,
+        };
+        let draw = |canvas: &mut _| view::draw_replay(canvas, &self.game, progress, self.theme);
+        let wake_at = if self.is_playing() {
+            self.next_frame_at
+        } else {
+            Instant::now() + REDRAW_INTERVAL
+        };
+        tokio::select! {
+            biased;
+            key = console.next_key(draw) => Some(key),
+            () = sleep_until(wake_at) => None,
+        }
+    }
+
+    fn is_playing(&self) -> bool {
+        !self.paused && self.index < self.recording.last()
+    }
+
+    fn on_timer(&mut self) -> anyhow::Result<()> {
+        if self.is_playing() {
+            self.go_to(self.index + 1)?;
+        }
+        // After a delay it carries on from here, rather than hurry to catch up.
+        let period = period_of(&self.game.snapshot);
+        self.next_frame_at = (self.next_frame_at + period).max(Instant::now() + period / 2);
+        Ok(())
+    }
+
+    fn handle_key(&mut self, key: Key) -> anyhow::Result<()> {
+        let frames_in = |time: Duration| time.div_duration_f64(self.nominal_period) as usize;
+        let index = self.index;
+        match key {
+            Key::Char('p' | ' ') => self.paused = !self.paused,
+            Key::Char('r') => self.go_to(0)?,
+            Key::Char('.') => self.pause_at(index + 1)?,
+            Key::Char(',') => self.pause_at(index.saturating_sub(1))?,
+            Key::Char(digit @ '0'..='9') => {
+                let tenths = digit as usize - '0' as usize;
+                self.go_to(self.recording.last() * tenths / 10)?;
             }
-            if frame > 0 {
-                self.stage.show(self.recording.frame(frame)?);
+            Key::Arrow(Direction::Right) => self.go_to(index + frames_in(SHORT_JUMP))?,
+            Key::Arrow(Direction::Left) => {
+                self.go_to(index.saturating_sub(frames_in(SHORT_JUMP)))?;
             }
-            self.at = frame;
+            Key::Arrow(Direction::Up) => self.go_to(index + frames_in(LONG_JUMP))?,
+            Key::Arrow(Direction::Down) => {
+                self.go_to(index.saturating_sub(frames_in(LONG_JUMP)))?;
+            }
+            key => self.game.handle_key(key),
         }
         Ok(())
+    }
+
+    fn pause_at(&mut self, index: usize) -> anyhow::Result<()> {
+        self.paused = true;
+        self.go_to(index)
+    }
+
+    fn go_to(&mut self, index: usize) -> anyhow::Result<()> {
+        let index = index.min(self.recording.last());
+        if index == self.index {
+            return Ok(());
+        }
+        let is_jump = index != self.index + 1;
+        if is_jump {
+            // By way of the frame before, which is where a wreck's body is drawn from.
+            self.game
+                .cut_to(self.recording.frame(index.saturating_sub(1))?);
+        }
+        if index > 0 {
+            self.game.show(self.recording.frame(index)?);
+        }
+        self.index = index;
+        Ok(())
+    }
+}
+
+fn period_of(snapshot: &Snapshot) -> Duration {
+    if snapshot.period.as_millis() == 0 {
+        DEFAULT_PERIOD
+    } else {
+        snapshot.period
     }
 }

@@ -1,30 +1,25 @@
 //! Reaching a server and asking it something, with a plain reason for each way that can fail.
 
-use std::{fmt, io::ErrorKind, sync::Arc, time::Duration};
+use std::{fmt, io::ErrorKind, net::SocketAddr, sync::Arc, time::Duration};
 
-use anyhow::{Context, anyhow, bail, ensure};
-use futures_util::{FutureExt, future::select_ok};
+use anyhow::{Context, anyhow, bail};
+use futures_util::future::select_ok;
 use snake_cli::Address;
 use snake_protocol::{
-    Ask, Password, Reason, Request, Update, Wire, WireError,
-    codec::{Greeting, VERSION},
-    limits::{DEFAULT_PORT, DROP_AFTER, HELLO_TIME, MAX_TO_CLIENT},
+    Join, Listing, Password, Reason, Request, RequestKind, Score, Update, Version, Welcome,
+    connection::ClientError,
+    limits::{DEFAULT_PORT, HANDSHAKE_TIMEOUT},
 };
 use tokio::{
-    io::{AsyncRead, AsyncWrite, DuplexStream},
+    io::DuplexStream,
     net::{TcpStream, lookup_host},
     time::{sleep, timeout},
 };
 
-/// More bytes than the longest honest answer has.
-const MAX_ANSWER: usize = 2 << 20;
+use super::connection::{Connection, ConnectionError, Stream};
+
 /// The head start that each of a host's addresses gets over the next.
 const STAGGER: Duration = Duration::from_millis(200);
-
-pub trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
-impl<S: AsyncRead + AsyncWrite + Send + Unpin> Stream for S {}
-
-pub type Connection = Wire<Box<dyn Stream>>;
 
 #[derive(Clone)]
 pub enum Route {
@@ -33,90 +28,141 @@ pub enum Route {
     Pipe(Arc<dyn Fn() -> DuplexStream + Send + Sync>),
 }
 
+/// A server, and what it takes to connect to it.
 #[derive(Clone)]
 pub struct Endpoint {
-    pub route: Route,
+    route: Route,
     pub password: Option<Password>,
+    /// The version of the protocol to try first.
+    pub offer: Version,
 }
 
 impl Endpoint {
-    /// Sends a request and gives the first update of the answer. A refusal is an error.
-    pub async fn open(&self, ask: Ask) -> anyhow::Result<(Connection, Update)> {
-        let stream: Box<dyn Stream> = match &self.route {
-            Route::Tcp(address) => Box::new(dial(address).await?),
-            Route::Pipe(connect) => Box::new(connect()),
-        };
-        let mut wire = Wire::new(stream, MAX_TO_CLIENT);
-        let greet = async {
-            wire.write(&Greeting::HELLO.encode()).await?;
-            wire.greeting().await
-        };
-        let Ok(Ok(greeting)) = timeout(HELLO_TIME, greet).await else {
-            let airplay =
-                matches!(&self.route, Route::Tcp(address) if address.port == DEFAULT_PORT);
-            let hint = if airplay {
-                " (macOS keeps 7000 for AirPlay)"
-            } else {
-                ""
-            };
-            bail!("what listens at {self} does not answer as a Snake server{hint}; check the port");
-        };
-        if let Some(why) = greeting.refusal {
-            bail!(Reason::Unavailable.because(why));
+    pub fn new(route: Route) -> Self {
+        Self {
+            route,
+            password: None,
+            offer: Version::NEWEST,
         }
-        ensure!(
-            greeting.version == VERSION,
-            "{self} speaks another version of the protocol; upgrade snake-client"
-        );
-        wire.send(&Request {
-            password: self.password.clone(),
-            ask,
-        })
-        .await
-        .map_err(|it| self.explain(it))?;
-        let first = self.receive(&mut wire).await?;
-        Ok((wire, first))
+    }
+
+    /// A refusal is an error, here and in all the requests below.
+    pub async fn join(&self, join: Join) -> anyhow::Result<(Connection, Welcome)> {
+        let mut connection = self.connect(RequestKind::Join(join)).await?;
+        match connection.next_update().await {
+            Ok(Update::Welcome(welcome)) => Ok((connection, welcome)),
+            Ok(_) => Err(self.explain(ClientError::NoWelcome)),
+            Err(error) => Err(self.explain(error)),
+        }
+    }
+
+    pub async fn check_password(&self) -> anyhow::Result<()> {
+        self.request(RequestKind::CheckPassword).await?;
+        Ok(())
+    }
+
+    pub async fn rooms(&self) -> anyhow::Result<Vec<Listing>> {
+        let mut rooms = Vec::new();
+        for update in self.request(RequestKind::ListRooms).await? {
+            if let Update::Listing(room) = update {
+                rooms.push(room);
+            }
+        }
+        Ok(rooms)
+    }
+
+    pub async fn scores(&self) -> anyhow::Result<Vec<Score>> {
+        let mut scores = Vec::new();
+        for update in self.request(RequestKind::ListScores).await? {
+            if let Update::Score(score) = update {
+                scores.push(score);
+            }
+        }
+        Ok(scores)
     }
 
     /// The whole answer to anything but a join.
-    pub async fn ask(&self, ask: Ask) -> anyhow::Result<Vec<Update>> {
-        let (mut wire, mut update) = self.open(ask).await?;
+    pub async fn request(&self, kind: RequestKind) -> anyhow::Result<Vec<Update>> {
+        let mut connection = self.connect(kind).await?;
         let mut answer = Vec::new();
-        while update != Update::Done {
-            ensure!(
-                wire.bytes_read() < MAX_ANSWER,
-                "{self} sends an answer without end; tell its host"
-            );
-            answer.push(std::mem::replace(
-                &mut update,
-                self.receive(&mut wire).await?,
-            ));
-        }
-        Ok(answer)
-    }
-
-    async fn receive(&self, wire: &mut Connection) -> anyhow::Result<Update> {
-        let update = timeout(DROP_AFTER, wire.receive()).await;
-        match update.map_err(|_| anyhow!("{self} has stopped answering; try again"))? {
-            Ok(Update::Refusal(refusal)) => Err(refusal.into()),
-            update => update.map_err(|error| self.explain(error)),
+        loop {
+            match connection.next_update().await {
+                Ok(Update::Done) => return Ok(answer),
+                Ok(update) => answer.push(update),
+                Err(error) => return Err(self.explain(error)),
+            }
         }
     }
 
-    pub fn explain(&self, error: WireError) -> anyhow::Error {
+    /// Each retry offers an older version than the last, so they come to an end.
+    async fn connect(&self, kind: RequestKind) -> anyhow::Result<Connection> {
+        let request = Request {
+            password: self.password.clone(),
+            kind,
+        };
+        let mut offer = self.offer;
+        loop {
+            let stream: Box<dyn Stream> = match &self.route {
+                Route::Tcp(address) => Box::new(dial(address).await?),
+                Route::Pipe(make_pipe) => Box::new(make_pipe()),
+            };
+            match Connection::open(stream, offer, request.clone()).await {
+                Ok(connection) => return Ok(connection),
+                Err(ConnectionError::Protocol(ClientError::RetryWith(older))) => offer = older,
+                Err(error) => return Err(self.explain(error)),
+            }
+        }
+    }
+
+    /// An error in words for the player. It is a `Refusal` unless trying again might well work.
+    pub fn explain(&self, error: impl Into<ConnectionError>) -> anyhow::Error {
+        let error = match error.into() {
+            ConnectionError::Protocol(error) => error,
+            ConnectionError::Lost(how) => return anyhow!("lost {self}: {how}"),
+            ConnectionError::WriteTimedOut => return anyhow!("{self} has stopped reading"),
+        };
         match error {
-            WireError::Junk(why) => Reason::Failed
+            ClientError::Refused(refusal) => refusal.into(),
+            ClientError::Malformed(why) => Reason::Failed
                 .because(format!("{self} sent nonsense ({why}); tell its host"))
                 .into(),
-            lost => anyhow!("lost {self}: {lost}"),
+            ClientError::NotASnakeServer => {
+                let is_default_port = self
+                    .address()
+                    .is_some_and(|address| address.port == DEFAULT_PORT);
+                let hint = if is_default_port {
+                    " (macOS keeps 7000 for AirPlay)"
+                } else {
+                    ""
+                };
+                anyhow!(
+                    "what listens at {self} does not answer as a Snake server{hint}; check the port"
+                )
+            }
+            ClientError::UnsupportedVersion | ClientError::RetryWith(_) => {
+                anyhow!("{self} speaks another version of the protocol; upgrade snake-client")
+            }
+            ClientError::NoAnswer => anyhow!("{self} has stopped answering; try again"),
+            ClientError::Silent => anyhow!("{self} has stopped answering"),
+            ClientError::EndlessAnswer => {
+                anyhow!("{self} sends an answer without end; tell its host")
+            }
+            ClientError::NoWelcome => {
+                anyhow!("{self} did not answer with a welcome; tell its host")
+            }
         }
     }
 
+    /// None for a server in this process.
     pub fn address(&self) -> Option<&Address> {
         match &self.route {
             Route::Tcp(address) => Some(address),
             Route::Pipe(_) => None,
         }
+    }
+
+    pub fn is_remote(&self) -> bool {
+        self.address().is_some()
     }
 }
 
@@ -129,36 +175,47 @@ impl fmt::Display for Endpoint {
     }
 }
 
+/// Tries a host's addresses side by side, since a name often has an IPv6 address that swallows
+/// connections.
 async fn dial(address: &Address) -> anyhow::Result<TcpStream> {
-    let Address { host, port } = address;
-    let found = timeout(HELLO_TIME, lookup_host((host.as_str(), *port)))
-        .await
-        .ok()
-        .and_then(Result::ok);
-    // Side by side, since a name often has an IPv6 address that swallows connections.
-    let attempt = |(to, turn)| {
-        sleep(STAGGER * turn)
-            .then(move |()| TcpStream::connect(to))
-            .boxed()
-    };
-    let attempts: Vec<_> = found.into_iter().flatten().zip(0..).map(attempt).collect();
-    ensure!(
-        !attempts.is_empty(),
-        "cannot find a host called {host}; check the spelling, or use its IP address"
-    );
-    match timeout(HELLO_TIME, select_ok(attempts)).await {
-        Ok(Ok((stream, _))) => stream
-            .set_nodelay(true)
-            .map(|()| stream)
-            .context("cannot set up the connection"),
-        Ok(Err(error)) if error.kind() == ErrorKind::ConnectionRefused => {
-            bail!(
-                "nothing is listening at {address}; check the port, and that snake-server is running there"
-            )
+    let mut attempts = Vec::new();
+    for (rank, socket_address) in (0..).zip(look_up(address).await) {
+        attempts.push(Box::pin(async move {
+            sleep(STAGGER * rank).await;
+            TcpStream::connect(socket_address).await
+        }));
+    }
+    if attempts.is_empty() {
+        bail!(
+            "cannot find a host called {}; check the spelling, or use its IP address",
+            address.host
+        );
+    }
+
+    match timeout(HANDSHAKE_TIMEOUT, select_ok(attempts)).await {
+        Ok(Ok((stream, _slower_attempts))) => {
+            stream
+                .set_nodelay(true)
+                .context("cannot set up the connection")?;
+            Ok(stream)
         }
+        Ok(Err(error)) if error.kind() == ErrorKind::ConnectionRefused => bail!(
+            "nothing is listening at {address}; \
+             check the port, and that snake-server is running there"
+        ),
         Ok(Err(error)) => {
             bail!("cannot reach {address} ({error}); check the address and your network")
         }
-        Err(_) => bail!("{address} does not answer; check the address, and the host's firewall"),
+        Err(_elapsed) => {
+            bail!("{address} does not answer; check the address, and the host's firewall")
+        }
+    }
+}
+
+async fn look_up(address: &Address) -> Vec<SocketAddr> {
+    let lookup = lookup_host((address.host.as_str(), address.port));
+    match timeout(HANDSHAKE_TIMEOUT, lookup).await {
+        Ok(Ok(found)) => found.collect(),
+        Ok(Err(_)) | Err(_) => Vec::new(),
     }
 }

@@ -1,30 +1,35 @@
-//! The server inside the client's own process. No other part of the client knows of its crate.
+//! The engine inside the client's own process. No other part of the client knows of its crate.
 
 use std::{net::Ipv4Addr, path::PathBuf, sync::Arc};
 
-use snake_server::{Config, Server};
+use snake_engine::{
+    Config, Engine,
+    settings::{self, HOST_ROOM},
+};
+use snake_protocol::{Invalid, RoomOptions};
 
 use super::Route;
 
 const PIPE_BYTES: usize = 64 * 1024;
 
-pub struct Embedded(Arc<Server>);
+pub struct EmbeddedServer(Arc<Engine>);
 
-impl Embedded {
+impl EmbeddedServer {
     pub fn start(data_dir: PathBuf, seed: Option<u64>) -> Self {
-        Self(Server::start(Config {
+        let config = Config {
             seed,
             embedded: true,
             ..Config::new(data_dir)
-        }))
+        };
+        Self(Arc::new(Engine::start(config)))
     }
 
     pub fn route(&self) -> Route {
-        let server = self.0.clone();
+        let engine = self.0.clone();
         Route::Pipe(Arc::new(move || {
-            let (ours, theirs) = tokio::io::duplex(PIPE_BYTES);
-            server.serve(theirs, Ipv4Addr::LOCALHOST.into());
-            ours
+            let (client_end, server_end) = tokio::io::duplex(PIPE_BYTES);
+            engine.serve(server_end, Ipv4Addr::LOCALHOST.into());
+            client_end
         }))
     }
 
@@ -34,4 +39,10 @@ impl Embedded {
             snake_cli::warn(format_args!("warning: your score was not saved: {why}"));
         }
     }
+}
+
+/// Fails for options that not even a host could have.
+pub fn check_options(options: &RoomOptions, solo: bool) -> Result<(), Invalid> {
+    settings::resolve(options, &HOST_ROOM, solo)?;
+    Ok(())
 }

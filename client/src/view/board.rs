@@ -1,139 +1,111 @@
-//! The board, or as much of it as fits around the camera.
+//! The board, or as much of it as is in sight.
 
 use ratatui::{
-    layout::{Position, Rect},
+    layout::Position,
     style::{Color, Style},
 };
-use snake_protocol::{BoardSize, Cell, Direction, Phase};
+use snake_protocol::{Board, Cell, Direction, Phase};
 
 use super::{
-    canvas::{Canvas, Pen},
-    theme::{self, Look, snake_colour},
+    canvas::{Canvas, CellStyle},
+    viewport::Viewport,
 };
 use crate::{
-    app::{Projection, Stage},
+    app::{GameView, Prediction},
     snapshot::{Snake, Snapshot},
+    theme::{self, Look, snake_colour},
 };
 
 /// For how long before it closes a ring is shown.
 const RING_WARNING_SECONDS: u32 = 3;
+/// In the order of [`Direction::ALL`].
+const AIM_ARROWS: [&str; 4] = ["^ ", "> ", "v ", "< "];
+const AIM_LENGTH: usize = 2;
+const YOUR_LABEL: &str = " YOU ";
 
-/// The columns and rows that a whole board takes, with its walls.
-pub fn extent(size: BoardSize) -> (u16, u16) {
-    (2 * size.cols() as u16 + 2, size.rows() as u16 + 2)
+pub struct BoardPainter<'a> {
+    pub canvas: &'a mut Canvas,
+    pub look: &'static Look,
+    pub viewport: Viewport,
 }
 
-/// A window onto the board, with a frame one column or row thick.
-pub struct Camera<'a> {
-    screen: &'a mut Canvas,
-    look: &'static Look,
-    area: Rect,
-    size: BoardSize,
-    first: Cell,
-    last: Cell,
-}
-
-impl<'a> Camera<'a> {
-    pub fn new(
-        screen: &'a mut Canvas,
-        area: Rect,
-        look: &'static Look,
-        size: BoardSize,
-        focus: Cell,
-    ) -> Self {
-        let span = |room: u16, side: i16, focus: i16| {
-            let seen = (room as i16).clamp(1, side);
-            let first = (focus - seen / 2).clamp(0, side - seen);
-            (first, first + seen - 1)
-        };
-        let (left, right) = span(area.width.saturating_sub(2) / 2, size.cols(), focus.x);
-        let (top, bottom) = span(area.height.saturating_sub(2), size.rows(), focus.y);
-        Self {
-            screen,
-            look,
-            area,
-            size,
-            first: Cell::new(left, top),
-            last: Cell::new(right, bottom),
+impl BoardPainter<'_> {
+    /// From the back to the front. `prediction` is drawn in place of your confirmed snake.
+    pub fn draw(&mut self, game: &GameView, prediction: Option<&Prediction>) {
+        let snapshot = &game.snapshot;
+        self.draw_ground(snapshot);
+        self.draw_border(snapshot.board);
+        for wreck in &game.wrecks {
+            self.put_all(&wreck.body, self.look.wreck, Style::new().fg(theme::MUTED));
+        }
+        self.put_all(&snapshot.stones, self.look.stone, self.solid(theme::MUTED));
+        self.draw_fruit(snapshot, prediction);
+        self.point_to_fruit(snapshot);
+        for snake in &snapshot.snakes {
+            if !snapshot.is_you(snake.id) {
+                self.draw_rival(snake);
+            }
+        }
+        for wreck in &game.wrecks {
+            self.draw_crash(wreck.crashed_at);
+        }
+        if let Some(snake) = snapshot.your_snake() {
+            self.draw_yours(game, snake, prediction);
         }
     }
 
-    /// `yours` is drawn in place of your confirmed snake.
-    pub fn draw(&mut self, stage: &Stage, yours: Option<&Projection>) {
-        let now = &stage.now;
-        self.draw_ground(now);
-        for wreck in &stage.wrecks {
-            wreck
-                .body
-                .iter()
-                .for_each(|&cell| self.put(cell, self.look.wreck, Style::new().fg(theme::MUTED)));
-        }
-        self.draw_things(now, yours.map_or(&[], |it| &it.eaten));
-        for snake in now.snakes.iter().filter(|snake| Some(snake.id) != now.you) {
-            self.draw_snake(snake, false, &snake.body, snake.heading);
-        }
-        stage
-            .wrecks
-            .iter()
-            .for_each(|wreck| self.draw_crash(wreck.at));
-        if let Some(snake) = now.your_snake() {
-            match yours {
-                Some(yours) => self.draw_snake(snake, true, &yours.body, yours.facing),
-                None => self.draw_snake(snake, true, &snake.body, snake.heading),
-            }
-            if snake.wait > snake.lead.into()
-                && self.look.labels
-                && now.phase() != Some(Phase::Over)
-            {
-                self.mark_as_yours(snake.body[0], yours.map_or(snake.heading, |it| it.facing));
+    fn draw_ground(&mut self, snapshot: &Snapshot) {
+        let Viewport {
+            first, last, board, ..
+        } = self.viewport;
+        let closing_depth = closing_ring_depth(snapshot);
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                let cell = Cell::new(x, y);
+                if snapshot.is_wall(cell) {
+                    self.put(cell, self.look.closed_ring, Style::new().fg(theme::WALL));
+                } else if closing_depth == Some(board.depth(cell)) {
+                    self.put(cell, self.look.closing_ring, Style::new().fg(theme::RED));
+                } else {
+                    self.draw_floor(cell);
+                }
             }
         }
     }
 
-    fn draw_ground(&mut self, now: &Snapshot) {
-        let Self {
-            look,
-            first,
-            last,
-            size,
-            ..
-        } = *self;
-        let closing = now.phase() == Some(Phase::Playing)
-            && now
-                .seconds_left()
-                .is_some_and(|it| it <= RING_WARNING_SECONDS);
-        for cell in
-            (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
-        {
-            let (glyph, ink) = match size.depth(cell) - now.inset() {
-                ..0 => (look.closed_ring, theme::WALL),
-                0 if closing => (look.closing_ring, theme::RED),
-                _ => (
-                    look.ground[usize::from((cell.x | cell.y) & 1 == 1)],
-                    theme::FAINT,
-                ),
-            };
-            if glyph != "  " {
-                self.put(cell, glyph, Style::new().fg(ink));
+    /// Its spaces are left undrawn, which costs the terminal no change of colour.
+    fn draw_floor(&mut self, cell: Cell) {
+        let [dotted, between] = self.look.ground;
+        let is_dotted = cell.x % 2 == 0 && cell.y % 2 == 0;
+        let glyph = if is_dotted { dotted } else { between };
+        let mut position = self.viewport.locate(cell);
+        for character in glyph.chars() {
+            if character != ' ' {
+                self.put_character(position, character, Style::new().fg(theme::FAINT).into());
             }
+            position.x += 1;
         }
+    }
 
-        let edge = |seen: bool| {
-            if seen && !now.wrap {
+    fn draw_border(&mut self, board: Board) {
+        let Viewport { first, last, .. } = self.viewport;
+        let look = self.look;
+        let side = |is_edge: bool| {
+            if is_edge && !board.wrap {
                 &look.wall
             } else {
                 &look.open_edge
             }
         };
-        let (top, bottom) = (edge(first.y == 0), edge(last.y == size.rows() - 1));
-        let (left, right) = (edge(first.x == 0), edge(last.x == size.cols() - 1));
-        let (near, far) = (
-            self.locate(Cell::new(first.x - 1, first.y - 1)),
-            self.locate(Cell::new(last.x + 1, last.y + 1)),
-        );
-        let mut put = |x, y, symbol: &str| {
-            self.write(Position::new(x, y), symbol, Style::new().fg(theme::WALL))
-        };
+        let top = side(first.y == 0);
+        let bottom = side(last.y == board.size.rows() - 1);
+        let left = side(first.x == 0);
+        let right = side(last.x == board.size.cols() - 1);
+
+        let near = self.viewport.locate(Cell::new(first.x - 1, first.y - 1));
+        let far = self.viewport.locate(Cell::new(last.x + 1, last.y + 1));
+        let mut put =
+            |x, y, symbol| self.write(Position::new(x, y), symbol, Style::new().fg(theme::WALL));
         for x in near.x..far.x {
             put(x, near.y, top.horizontal_top);
             put(x, far.y, bottom.horizontal_bottom);
@@ -148,117 +120,160 @@ impl<'a> Camera<'a> {
         put(far.x, far.y, bottom.bottom_right);
     }
 
-    fn draw_things(&mut self, now: &Snapshot, eaten: &[Cell]) {
-        let (look, red) = (self.look, Style::new().fg(theme::RED).bold());
-        let fruit = if look.filled {
-            red.fg(theme::WHITE).bg(theme::RED)
+    fn draw_fruit(&mut self, snapshot: &Snapshot, prediction: Option<&Prediction>) {
+        let style = if self.look.filled {
+            Style::new().fg(theme::WHITE).bg(theme::RED).bold()
         } else {
-            red
+            Style::new().fg(theme::RED).bold()
         };
-        now.stones
-            .iter()
-            .for_each(|&cell| self.put(cell, look.stone, self.solid(theme::MUTED)));
-        now.fruit
-            .iter()
-            .filter(|it| !eaten.contains(it))
-            .for_each(|&cell| self.put(cell, look.fruit, fruit));
-
-        // With no fruit in sight, the frame points to the nearest.
-        let Self { first, last, .. } = *self;
-        let middle = Cell::new((first.x + last.x) / 2, (first.y + last.y) / 2);
-        let nearest = now
-            .fruit
-            .iter()
-            .min_by_key(|&&cell| now.board().distance(middle, cell));
-        if let Some(&fruit) = nearest.filter(|_| !now.fruit.iter().any(|&cell| self.sees(cell))) {
-            let arrow = match fruit {
-                Cell { x, .. } if x < first.x => "<",
-                Cell { x, .. } if x > last.x => ">",
-                Cell { y, .. } if y < first.y => "^",
-                _ => "v",
-            };
-            self.write(self.locate(fruit), arrow, red.reversed());
-        }
-    }
-
-    fn draw_snake(&mut self, snake: &Snake, yours: bool, body: &[Cell], facing: Direction) {
-        let look = self.look;
-        let (heads, segment) = if yours {
-            (look.your_head, look.your_body)
-        } else {
-            (look.rival_head, look.rival_body)
-        };
-        let style = self.solid(snake_colour(snake.seat, yours)).bold();
-        body.iter().for_each(|&cell| self.put(cell, segment, style));
-        if look.filled {
-            self.draw_seams(body, style);
-        }
-        self.put(body[0], heads[facing as usize], style);
-    }
-
-    /// A thin line wherever a filled snake lies alongside itself, or a coil would be one slab.
-    fn draw_seams(&mut self, body: &[Cell], style: Style) {
-        let path = || body.chunk_by(Cell::eq).map(|stack| Some(stack[0]));
-        let links = [None]
-            .into_iter()
-            .chain(path())
-            .zip(path().skip(1).chain([None]));
-        for (cell, (ahead, behind)) in path().flatten().zip(links) {
-            let touches = |other: Cell| {
-                let painted = || self.screen.pen(self.locate(other)) == Some(style.into());
-                ![ahead, behind].contains(&Some(other)) && self.sees(other) && painted()
-            };
-            match (
-                touches(Cell::new(cell.x - 1, cell.y)),
-                touches(Cell::new(cell.x, cell.y - 1)),
-            ) {
-                (false, false) => {}
-                (true, false) => self.put(cell, "▏ ", style),
-                (false, true) => self.put(cell, "▔▔", style),
-                (true, true) => self.put(cell, "▏▔", style),
+        for &cell in &snapshot.fruit {
+            let is_eaten = prediction.is_some_and(|prediction| prediction.eaten.contains(&cell));
+            if !is_eaten {
+                self.put(cell, self.look.fruit, style);
             }
         }
     }
 
-    pub fn draw_crash(&mut self, at: Cell) {
+    /// With no fruit in sight, an arrow on the border points to the nearest.
+    fn point_to_fruit(&mut self, snapshot: &Snapshot) {
+        let viewport = self.viewport;
+        if snapshot.fruit.iter().any(|&cell| viewport.contains(cell)) {
+            return;
+        }
+        let distance = |&cell: &Cell| snapshot.board.distance(viewport.centre(), cell);
+        let Some(nearest) = snapshot.fruit.iter().copied().min_by_key(distance) else {
+            return;
+        };
+        let arrow = if nearest.x < viewport.first.x {
+            "<"
+        } else if nearest.x > viewport.last.x {
+            ">"
+        } else if nearest.y < viewport.first.y {
+            "^"
+        } else {
+            "v"
+        };
+        self.write(
+            viewport.locate(nearest),
+            arrow,
+            Style::new().fg(theme::RED).bold().reversed(),
+        );
+    }
+
+    fn draw_rival(&mut self, snake: &Snake) {
+        let head = self.look.rival_head[snake.heading as usize];
+        self.draw_snake(
+            &snake.body,
+            head,
+            self.look.rival_body,
+            snake_colour(snake.seat, false),
+        );
+    }
+
+    fn draw_yours(&mut self, game: &GameView, snake: &Snake, prediction: Option<&Prediction>) {
+        let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
+        let facing = prediction.map_or(snake.heading, |prediction| prediction.facing);
+        let head = self.look.your_head[facing as usize];
+        self.draw_snake(
+            body,
+            head,
+            self.look.your_body,
+            snake_colour(snake.seat, true),
+        );
+
+        let is_waiting_to_start =
+            snake.wait > snake.lead.into() && game.snapshot.phase() != Some(Phase::Over);
+        if is_waiting_to_start && self.look.labels {
+            self.draw_aim(game, snake.head(), facing);
+            self.draw_label(snake.head(), facing);
+        }
+    }
+
+    fn draw_snake(&mut self, body: &[Cell], head: &str, segment: &str, colour: Color) {
+        let style = self.solid(colour).bold();
+        self.put_all(body, segment, style);
+        if self.look.filled {
+            self.draw_seams(body, style);
+        }
+        self.put(body[0], head, style);
+    }
+
+    /// A thin line wherever a filled snake lies alongside itself, or a coil would be one slab.
+    fn draw_seams(&mut self, body: &[Cell], style: Style) {
+        let mut path = body.to_vec();
+        path.dedup();
+        let mut visible: Vec<Cell> = path
+            .iter()
+            .copied()
+            .filter(|&cell| self.viewport.contains(cell))
+            .collect();
+        visible.sort_unstable();
+
+        for (index, &cell) in path.iter().enumerate() {
+            // This cell, and those just before and after it along the body.
+            let joined = &path[index.saturating_sub(1)..path.len().min(index + 2)];
+            let needs_seam =
+                |other: Cell| !joined.contains(&other) && visible.binary_search(&other).is_ok();
+            let left = needs_seam(Cell::new(cell.x - 1, cell.y));
+            let above = needs_seam(Cell::new(cell.x, cell.y - 1));
+            match (left, above) {
+                (true, true) => self.put(cell, "▏▔", style),
+                (true, false) => self.put(cell, "▏ ", style),
+                (false, true) => self.put(cell, "▔▔", style),
+                (false, false) => {}
+            }
+        }
+    }
+
+    pub fn draw_crash(&mut self, cell: Cell) {
         self.put(
-            at,
+            cell,
             self.look.crash,
             Style::new().fg(theme::BLACK).bg(theme::YELLOW).bold(),
         );
     }
 
-    /// Arrows show the way it will go, and the label keeps clear of them.
-    fn mark_as_yours(&mut self, head: Cell, facing: Direction) {
-        let (walled, style) = (
-            snake_protocol::Board {
-                size: self.size,
-                wrap: false,
-            },
-            Style::new().fg(theme::YOU).bold(),
-        );
-        let arrow = ["^ ", "> ", "v ", "< "][facing as usize];
-        for cell in walled.ray(head, facing).take(2) {
-            if self.sees(cell)
-                && self
-                    .screen
-                    .pen(self.locate(cell))
-                    .is_some_and(|it| it.ink == 0 || Color::Indexed(it.ink) == theme::FAINT)
-            {
-                self.put(cell, arrow, style);
+    /// Arrows show the way that a waiting snake will go, wherever they would hide nothing.
+    fn draw_aim(&mut self, game: &GameView, head: Cell, facing: Direction) {
+        for cell in self.unwrapped_board().ray(head, facing).take(AIM_LENGTH) {
+            if self.viewport.contains(cell) && is_bare_floor(game, cell) {
+                self.put(
+                    cell,
+                    AIM_ARROWS[facing as usize],
+                    Style::new().fg(theme::YOU).bold(),
+                );
             }
         }
+    }
+
+    /// Above the head, unless the arrows are there.
+    fn draw_label(&mut self, head: Cell, facing: Direction) {
         let side = if facing == Direction::Up {
             Direction::Down
         } else {
             Direction::Up
         };
-        let Position { x, y } = self.locate(walled.step(head, side));
-        let x = x
-            .saturating_sub(2)
-            .min(self.area.right().saturating_sub(5))
-            .max(self.area.x);
-        self.write(Position::new(x, y), " YOU ", Style::new().bold().reversed());
+        let anchor = self
+            .viewport
+            .locate(self.unwrapped_board().step(head, side));
+        let area = self.viewport.area;
+        let width = YOUR_LABEL.len() as u16;
+        let centred = anchor.x.saturating_sub(width / 2);
+        let rightmost = area.right().saturating_sub(width);
+        let x = centred.min(rightmost).max(area.left());
+        self.write(
+            Position::new(x, anchor.y),
+            YOUR_LABEL,
+            Style::new().bold().reversed(),
+        );
+    }
+
+    /// For marks that must stay beside a head, even at an edge that wraps.
+    fn unwrapped_board(&self) -> Board {
+        Board {
+            size: self.viewport.board,
+            wrap: false,
+        }
     }
 
     fn solid(&self, colour: Color) -> Style {
@@ -269,49 +284,68 @@ impl<'a> Camera<'a> {
         }
     }
 
-    fn sees(&self, cell: Cell) -> bool {
-        (self.first.x..=self.last.x).contains(&cell.x)
-            && (self.first.y..=self.last.y).contains(&cell.y)
+    fn put_all(&mut self, cells: &[Cell], glyph: &str, style: Style) {
+        for &cell in cells {
+            self.put(cell, glyph, style);
+        }
     }
 
-    /// Where a cell starts on the screen. Any that is out of sight is somewhere on the frame.
-    pub fn locate(&self, cell: Cell) -> Position {
-        let along = |at: i16, first: i16, last: i16| at.clamp(first - 1, last + 1) - first;
-        let x = (2 * along(cell.x, self.first.x, self.last.x) + 1).max(0);
-        let y = along(cell.y, self.first.y, self.last.y) + 1;
-        Position::new(self.area.x + x as u16, self.area.y + y as u16)
-    }
-
-    /// Draws a cell that is in sight, or on a wall that is. A side wall has room for one column.
+    /// Draws a cell that is in sight, or on a wall that is.
     fn put(&mut self, cell: Cell, glyph: &str, style: Style) {
-        let nearest = Cell::new(
-            cell.x.clamp(0, self.size.cols() - 1),
-            cell.y.clamp(0, self.size.rows() - 1),
+        let board = self.viewport.board;
+        let nearest_on_board = Cell::new(
+            cell.x.clamp(0, board.cols() - 1),
+            cell.y.clamp(0, board.rows() - 1),
         );
-        if self.sees(nearest) {
-            let half = glyph
-                .trim_start()
-                .split_inclusive(|_| true)
-                .next()
-                .filter(|_| cell.x != nearest.x);
-            self.write(self.locate(cell), half.unwrap_or(glyph), style);
+        if !self.viewport.contains(nearest_on_board) {
+            return;
+        }
+        let position = self.viewport.locate(cell);
+        let is_in_side_wall = cell.x != nearest_on_board.x;
+        if is_in_side_wall {
+            // There is room for only one column.
+            let character = glyph.trim_start().chars().next().unwrap_or(' ');
+            self.put_character(position, character, style.into());
+        } else {
+            self.write(position, glyph, style);
         }
     }
 
-    /// Replaces what is there, style and all. Every character is one column wide.
-    fn write(&mut self, at: Position, text: &str, style: Style) {
-        let pen = Pen::from(style);
-        for (x, symbol) in (at.x..self.area.right())
-            .zip(text.chars())
-            .filter(|_| at.y < self.area.bottom())
-        {
-            // Plain ground is left plain, which costs the terminal no change of colour.
-            let plain = symbol == ' ' && style.fg == Some(theme::FAINT);
-            self.screen.put(
-                Position::new(x, at.y),
-                symbol,
-                if plain { Pen::default() } else { pen },
-            );
+    /// Every character must be one column wide.
+    fn write(&mut self, mut position: Position, text: &str, style: Style) {
+        let style = style.into();
+        for character in text.chars() {
+            self.put_character(position, character, style);
+            position.x += 1;
         }
     }
+
+    fn put_character(&mut self, position: Position, character: char, style: CellStyle) {
+        if self.viewport.area.contains(position) {
+            self.canvas.put(position, character, style);
+        }
+    }
+}
+
+/// How far in from the edge the ring is that is about to close, if one is.
+fn closing_ring_depth(snapshot: &Snapshot) -> Option<i16> {
+    let is_soon = snapshot.seconds_left()? <= RING_WARNING_SECONDS;
+    let is_closing = is_soon && snapshot.phase() == Some(Phase::Playing);
+    is_closing.then_some(snapshot.inset())
+}
+
+fn is_bare_floor(game: &GameView, cell: Cell) -> bool {
+    let snapshot = &game.snapshot;
+    let is_in_ring = snapshot.is_wall(cell)
+        || closing_ring_depth(snapshot) == Some(snapshot.board.size.depth(cell));
+    let has_item = snapshot.fruit.contains(&cell) || snapshot.stones.contains(&cell);
+    let has_snake = snapshot
+        .snakes
+        .iter()
+        .any(|snake| snake.body.contains(&cell));
+    let has_wreck = game
+        .wrecks
+        .iter()
+        .any(|wreck| wreck.crashed_at == cell || wreck.body.contains(&cell));
+    !(is_in_ring || has_item || has_snake || has_wreck)
 }

@@ -10,179 +10,243 @@ use ratatui::{
     text::Line,
 };
 
-/// Colours are places in the 256-colour palette, with 0 for the terminal's own.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pen {
-    pub bold: bool,
-    pub reversed: bool,
-    pub paper: u8,
-    pub ink: u8,
+/// The symbol of the right half of a wide one.
+const CONTINUATION: u32 = 0;
+/// Set in a symbol that is a hash, which puts it past all characters.
+const HASH_FLAG: u32 = 1 << 31;
+const BLANK: ScreenCell = ScreenCell {
+    symbol: ' ' as u32,
+    style: CellStyle::PLAIN,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WindowSize {
+    pub cols: u16,
+    pub rows: u16,
 }
 
-impl From<Style> for Pen {
-    fn from(style: Style) -> Self {
-        let index = |colour| {
-            if let Some(Color::Indexed(index)) = colour {
-                index
-            } else {
-                0
-            }
-        };
-        let has = |modifier| style.add_modifier.contains(modifier);
+impl WindowSize {
+    pub const STANDARD: Self = Self { cols: 80, rows: 24 };
+}
+
+/// Colours are indices in the 256-colour palette, with 0 for the terminal's own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CellStyle {
+    pub bold: bool,
+    pub reversed: bool,
+    pub background: u8,
+    pub foreground: u8,
+}
+
+impl CellStyle {
+    pub const PLAIN: Self = Self {
+        bold: false,
+        reversed: false,
+        background: 0,
+        foreground: 0,
+    };
+
+    pub fn without_colour(self) -> Self {
         Self {
-            bold: has(Modifier::BOLD),
-            reversed: has(Modifier::REVERSED),
-            paper: index(style.bg),
-            ink: index(style.fg),
+            background: 0,
+            foreground: 0,
+            ..self
+        }
+    }
+}
+
+impl From<Style> for CellStyle {
+    fn from(style: Style) -> Self {
+        let palette_index = |colour| match colour {
+            Some(Color::Indexed(index)) => index,
+            _ => 0,
+        };
+        Self {
+            bold: style.add_modifier.contains(Modifier::BOLD),
+            reversed: style.add_modifier.contains(Modifier::REVERSED),
+            background: palette_index(style.bg),
+            foreground: palette_index(style.fg),
         }
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mark {
-    /// A narrow character, [`COVERED`], or past all characters, the hash of any other symbol.
+pub struct ScreenCell {
+    /// A narrow character, [`CONTINUATION`], or the hash of any other symbol.
     symbol: u32,
-    pub pen: Pen,
+    pub style: CellStyle,
 }
 
-/// The right half of a wide symbol.
-const COVERED: u32 = 0;
-const BLANK: Mark = Mark {
-    symbol: ' ' as u32,
-    pen: Pen {
-        bold: false,
-        reversed: false,
-        paper: 0,
-        ink: 0,
-    },
-};
-
-impl Mark {
+impl ScreenCell {
     /// None unless it is one narrow character.
     pub fn character(self) -> Option<char> {
-        char::from_u32(self.symbol).filter(|_| self.symbol != COVERED)
+        if self.is_continuation() {
+            return None;
+        }
+        char::from_u32(self.symbol)
+    }
+
+    fn is_continuation(self) -> bool {
+        self.symbol == CONTINUATION
     }
 }
 
 pub struct Canvas {
     pub area: Rect,
+    /// Whether the terminal will be sent the colours that are drawn.
+    pub(super) has_colour: bool,
     /// Row by row.
-    pub(super) marks: Vec<Mark>,
+    cells: Vec<ScreenCell>,
     /// Wide symbols, and those of several characters, by their hashes.
-    others: Vec<(u32, String)>,
+    long_symbols: Vec<(u32, String)>,
 }
 
 impl Canvas {
-    pub(super) fn new(cols: u16, rows: u16) -> Self {
-        let area = Rect::new(0, 0, cols, rows);
+    pub(super) fn new(size: WindowSize, has_colour: bool) -> Self {
+        let area = Rect::new(0, 0, size.cols, size.rows);
         Self {
             area,
-            marks: vec![BLANK; area.area() as usize],
-            others: Vec::new(),
+            has_colour,
+            cells: vec![BLANK; area.area() as usize],
+            long_symbols: Vec::new(),
         }
     }
 
-    fn index(&self, at: Position) -> Option<usize> {
-        let Rect { width, height, .. } = self.area;
-        (at.x < width && at.y < height)
-            .then(|| usize::from(at.y) * usize::from(width) + usize::from(at.x))
-    }
-
-    pub(super) fn pen(&self, at: Position) -> Option<Pen> {
-        Some(self.marks[self.index(at)?].pen)
-    }
-
-    /// What to write for a mark that is not one narrow character.
-    pub(super) fn other(&self, mark: Mark) -> &str {
-        self.others
-            .iter()
-            .find(|other| other.0 == mark.symbol)
-            .map_or("", |other| &other.1)
-    }
-
     /// The character must be one column wide.
-    pub(super) fn put(&mut self, at: Position, character: char, pen: Pen) {
+    pub(super) fn put(&mut self, position: Position, character: char, style: CellStyle) {
         self.set(
-            at,
-            Mark {
+            position,
+            ScreenCell {
                 symbol: character.into(),
-                pen,
+                style,
             },
         );
     }
 
-    fn set(&mut self, at: Position, mark: Mark) {
-        let Some(index) = self.index(at) else { return };
-        // Half of a wide symbol cannot be shown.
-        if self.marks[index].symbol == COVERED {
-            self.marks[index - 1] = BLANK;
-        }
-        if let Some(next) = self
-            .marks
-            .get_mut(index + 1)
-            .filter(|next| next.symbol == COVERED)
-        {
-            *next = BLANK;
-        }
-        self.marks[index] = mark;
-    }
-
-    fn put_symbol(&mut self, at: Position, symbol: &str, width: u16, pen: Pen) {
-        if let (Ok(character), 1) = (symbol.parse(), width) {
-            return self.put(at, character, pen);
-        }
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(symbol) as u32 | 1 << 31;
-        self.others.push((hash, symbol.into()));
-        self.set(at, Mark { symbol: hash, pen });
-        (1..width).for_each(|right| {
-            self.set(
-                Position::new(at.x + right, at.y),
-                Mark {
-                    symbol: COVERED,
-                    pen,
-                },
-            )
-        });
-    }
-
     /// As much of a line as fits in the top row of `area`.
-    pub fn line(&mut self, area: Rect, line: &Line) {
+    pub fn draw_line(&mut self, area: Rect, line: &Line) {
         let area = area.intersection(self.area);
-        let mut at = area.as_position();
-        let mut put = |symbol: &str, width: u16, pen| {
-            if width > 0 && at.x + width <= area.right() && !area.is_empty() {
-                self.put_symbol(at, symbol, width, pen);
+        if area.is_empty() {
+            return;
+        }
+        let mut position = area.as_position();
+        let mut put_next = |symbol: &str, width: u16, style| {
+            let end = position.x.saturating_add(width);
+            if width > 0 && end <= area.right() {
+                self.put_symbol(position, symbol, width, style);
             }
-            at.x = at.x.saturating_add(width).min(area.right());
+            position.x = end;
         };
         for span in &line.spans {
-            let pen = line.style.patch(span.style).into();
-            match span.content.is_ascii() {
-                true => span
-                    .content
-                    .split_inclusive(|_| true)
-                    .for_each(|symbol| put(symbol, 1, pen)),
-                false => span
-                    .styled_graphemes(Style::new())
-                    .for_each(|it| put(it.symbol, it.symbol.cell_width(), pen)),
+            let style = line.style.patch(span.style).into();
+            // Finding graphemes and their widths is slow, and ASCII has no need of it.
+            if span.content.is_ascii() {
+                for index in 0..span.content.len() {
+                    put_next(&span.content[index..=index], 1, style);
+                }
+            } else {
+                for grapheme in span.styled_graphemes(Style::new()) {
+                    put_next(grapheme.symbol, grapheme.symbol.cell_width(), style);
+                }
             }
         }
     }
 
-    pub(super) fn centered(&mut self, y: u16, line: &Line) {
+    pub(super) fn draw_centered(&mut self, y: u16, line: &Line) {
         let x = self.area.width.saturating_sub(line.width() as u16) / 2;
-        self.line(Rect { x, y, ..self.area }, line);
+        self.draw_line(Rect { x, y, ..self.area }, line);
     }
 
     /// Replaces `area` with whatever ratatui's widgets draw in a buffer that covers it.
     pub(super) fn patch(&mut self, area: Rect, draw: impl FnOnce(&mut Buffer)) {
         let mut buffer = Buffer::empty(area.intersection(self.area));
         draw(&mut buffer);
-        let mut cells = buffer.area.positions().zip(&buffer.content);
-        while let Some((at, cell)) = cells.next() {
+        // The cells that a wide symbol covers are still in the buffer, and must be passed over.
+        let mut covered = 0;
+        for (position, cell) in buffer.area.positions().zip(&buffer.content) {
+            if covered > 0 {
+                covered -= 1;
+                continue;
+            }
             let width = cell.cell_width().max(1);
-            self.put_symbol(at, cell.symbol(), width, cell.style().into());
-            cells.by_ref().take(usize::from(width) - 1).for_each(drop);
+            self.put_symbol(position, cell.symbol(), width, cell.style().into());
+            covered = width - 1;
         }
+    }
+
+    pub(super) fn clear_row(&mut self, y: u16) {
+        for x in 0..self.area.width {
+            self.set(Position::new(x, y), BLANK);
+        }
+    }
+
+    fn put_symbol(&mut self, position: Position, symbol: &str, width: u16, style: CellStyle) {
+        if width == 1
+            && let Ok(character) = symbol.parse()
+        {
+            self.put(position, character, style);
+            return;
+        }
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(symbol) as u32 | HASH_FLAG;
+        self.long_symbols.push((hash, symbol.into()));
+        self.set(
+            position,
+            ScreenCell {
+                symbol: hash,
+                style,
+            },
+        );
+        for x in position.x + 1..position.x + width {
+            self.set(
+                Position { x, ..position },
+                ScreenCell {
+                    symbol: CONTINUATION,
+                    style,
+                },
+            );
+        }
+    }
+
+    fn set(&mut self, position: Position, cell: ScreenCell) {
+        if !self.area.contains(position) {
+            return;
+        }
+        let index =
+            usize::from(position.y) * usize::from(self.area.width) + usize::from(position.x);
+        // Half of a wide symbol cannot be shown, so the other half goes too.
+        if self.cells[index].is_continuation() {
+            self.cells[index - 1] = BLANK;
+        }
+        if let Some(next) = self.cells.get_mut(index + 1)
+            && next.is_continuation()
+        {
+            *next = BLANK;
+        }
+        self.cells[index] = cell;
+    }
+
+    // These read the finished picture, and are not for drawing with.
+
+    /// Row by row.
+    pub(super) fn cells(&self) -> &[ScreenCell] {
+        &self.cells
+    }
+
+    /// What to write for a cell that is not one narrow character.
+    pub(super) fn long_symbol(&self, cell: ScreenCell) -> &str {
+        let found = self
+            .long_symbols
+            .iter()
+            .find(|(hash, _)| *hash == cell.symbol);
+        found.map_or("", |(_, symbol)| symbol)
+    }
+
+    /// The narrow characters of each row, without their styles.
+    pub(super) fn plain_lines(&self) -> Vec<String> {
+        let text_of = |row: &[ScreenCell]| row.iter().filter_map(|cell| cell.character()).collect();
+        self.cells
+            .chunks(self.area.width.into())
+            .map(text_of)
+            .collect()
     }
 }

@@ -3,27 +3,93 @@
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout},
-    style::Stylize,
+    style::{Style, Stylize},
     text::{Line, Span},
     widgets::{Paragraph, Widget, Wrap},
 };
-use snake_protocol::Score;
+use snake_protocol::{Listing, Score};
 
-use super::{Style, fit, hints, shorten, theme};
-use crate::app::menu::{Draft, GAMES, Menu, PACES, Row};
+use super::{
+    Appearance,
+    text::{drop_hints_to_fit, fit, hint_line},
+};
+use crate::{
+    app::menu::{Menu, RoomForm, Row, SOLO_GAMES},
+    theme::{self, Look},
+};
 
 const LOGO: [&str; 3] = [
     "▄▀▀▀ █▄  █ ▄▀▀▄ █ ▄▀ █▀▀▀",
     " ▀▀▄ █ ▀▄█ █▄▄█ █▀▄  █▀▀ ",
     "▀▀▀  ▀   ▀ ▀  ▀ ▀  ▀ ▀▀▀▀",
 ];
+const MIN_HEIGHT_FOR_LOGO: u16 = 20;
 const LIST_WIDTH: u16 = 52;
 const SCORES_WIDTH: u16 = 24;
+const NOTICE_ROWS: u16 = 3;
+const MAX_SCORES: usize = 10;
+const HIGHLIGHT: Style = Style::new().fg(theme::YOU).bold();
 
-pub fn draw(screen: &mut Buffer, menu: &Menu, style: Style) {
-    let (mut lines, mut selected) = (Vec::new(), 0);
+pub fn draw(buffer: &mut Buffer, menu: &Menu, appearance: Appearance) {
+    let title = title(buffer.area.height, appearance.look);
+    let (list, selected_line) = list(menu);
+
+    let title_rows = title.len() as u16 + 1;
+    let full_width = LIST_WIDTH + SCORES_WIDTH;
+    let full_height = title_rows + list.len() as u16 + NOTICE_ROWS + 1;
+    let area = buffer.area.centered(
+        Constraint::Length(full_width),
+        Constraint::Length(full_height),
+    );
+    let [title_area, middle, notice_area, hints_area] = area.layout(&Layout::vertical([
+        Constraint::Length(title_rows),
+        Constraint::Fill(1),
+        Constraint::Length(NOTICE_ROWS),
+        Constraint::Length(1),
+    ]));
+    let scores_width = if area.width >= full_width {
+        SCORES_WIDTH
+    } else {
+        0
+    };
+    let [list_area, scores_area] = middle.layout(&Layout::horizontal([
+        Constraint::Fill(1),
+        Constraint::Length(scores_width),
+    ]));
+
+    Paragraph::new(title)
+        .style(HIGHLIGHT)
+        .centered()
+        .render(title_area, buffer);
+    let scroll = (selected_line + 1).saturating_sub(list_area.height);
+    Paragraph::new(list)
+        .scroll((scroll, 0))
+        .render(list_area, buffer);
+    Paragraph::new(high_scores(menu)).render(scores_area, buffer);
+    if let Some(notice) = &menu.notice {
+        Paragraph::new(notice.as_str().fg(theme::AMBER))
+            .centered()
+            .wrap(Wrap { trim: true })
+            .render(notice_area, buffer);
+    }
+    drop_hints_to_fit(hints(menu, appearance), hints_area.width)
+        .centered()
+        .render(hints_area, buffer);
+}
+
+fn title(window_height: u16, look: &Look) -> Vec<Line<'static>> {
+    if look.ascii_only || window_height < MIN_HEIGHT_FOR_LOGO {
+        return vec!["S N A K E".into()];
+    }
+    LOGO.map(Line::from).into()
+}
+
+/// Its lines, and which of them is selected.
+fn list(menu: &Menu) -> (Vec<Line<'static>>, u16) {
+    let mut lines = Vec::new();
+    let mut selected_line = 0;
     for row in menu.rows() {
-        if matches!(row, Row::Pace | Row::Room(0)) {
+        if row == Row::Pace || row == Row::Room(0) {
             lines.push(Line::default());
         }
         if row == Row::Room(0) {
@@ -31,211 +97,135 @@ pub fn draw(screen: &mut Buffer, menu: &Menu, style: Style) {
                 Line::from("  Rooms on this server                seats +watch").fg(theme::MUTED),
             );
         }
-        let mut line = describe(menu, row);
+        let RowText { label, detail } = describe_row(menu, row);
         if row == menu.selected {
-            line.spans[0].style = ratatui::style::Style::new().fg(theme::YOU).bold();
-            selected = lines.len() as u16;
+            selected_line = lines.len() as u16;
+            lines.push(Span::styled(format!("> {label}"), HIGHLIGHT) + detail);
+        } else {
+            lines.push(Span::styled("  ", HIGHLIGHT) + label.into() + detail);
         }
-        line.spans.insert(
-            0,
-            if row == menu.selected { "> " } else { "  " }
-                .fg(theme::YOU)
-                .bold(),
-        );
-        lines.push(line);
     }
-
-    let logo: Vec<Line> = match screen.area.height >= 20 && !style.look().closed_ring.is_ascii() {
-        true => LOGO.map(Line::from).into(),
-        false => vec!["S N A K E".into()],
-    };
-    let heights = [logo.len() + 1, lines.len(), 3, 1].map(|it| it as u16);
-    let area = screen.area.centered(
-        Constraint::Length(LIST_WIDTH + SCORES_WIDTH),
-        Constraint::Length(heights.iter().sum()),
-    );
-    let rows = [
-        Constraint::Length(heights[0]),
-        Constraint::Fill(1),
-        Constraint::Length(3),
-        Constraint::Length(1),
-    ];
-    let [top, middle, notice, bottom] = Layout::vertical(rows).areas(area);
-    let scores_width = if area.width >= LIST_WIDTH + SCORES_WIDTH {
-        SCORES_WIDTH
-    } else {
-        0
-    };
-    let [list, side] =
-        Layout::horizontal([Constraint::Fill(1), Constraint::Length(scores_width)]).areas(middle);
-
-    Paragraph::new(logo)
-        .fg(theme::YOU)
-        .bold()
-        .centered()
-        .render(top, screen);
-    Paragraph::new(lines)
-        .scroll(((selected + 1).saturating_sub(list.height), 0))
-        .render(list, screen);
-    Paragraph::new(high_scores(menu)).render(side, screen);
-    if let Some(text) = &menu.notice {
-        Paragraph::new(text.as_str().fg(theme::AMBER))
-            .centered()
-            .wrap(Wrap { trim: true })
-            .render(notice, screen);
-    }
-    shorten(keys(menu, style), bottom.width)
-        .centered()
-        .render(bottom, screen);
+    (lines, selected_line)
 }
 
-/// The first span is the row's label.
-fn describe(menu: &Menu, row: Row) -> Line<'static> {
-    let pair = |label: String, detail: Span<'static>| Line::from(vec![label.into(), detail]);
-    let setting = |label: &str, value: String| {
-        let value = if row == menu.selected {
+struct RowText {
+    /// The part that is highlighted when the row is selected.
+    label: String,
+    detail: Span<'static>,
+}
+
+fn describe_row(menu: &Menu, row: Row) -> RowText {
+    let setting = |name: &str, value: String| {
+        let detail = if row == menu.selected {
             format!("< {value} >")
         } else {
             format!("  {value}")
         };
-        pair(format!("   {label:7}"), value.into())
-    };
-    match row {
-        Row::Game(at) => pair(
-            format!("{}  {:9}", at + 1, GAMES[at].title),
-            GAMES[at].blurb.fg(theme::MUTED),
-        ),
-        Row::Pace => {
-            let name = PACES
-                .iter()
-                .find(|pace| pace.0 == menu.tick_ms)
-                .map_or("custom", |pace| pace.1);
-            setting("Pace", format!("{name}, {} ms", menu.tick_ms))
+        RowText {
+            label: format!("   {name:7}"),
+            detail: detail.into(),
         }
-        Row::Size => setting("Board", menu.size.to_string()),
-        Row::Wrap => setting("Wrap", if menu.wrap { "on" } else { "off" }.into()),
-        Row::Theme => setting("Theme", menu.theme.to_string()),
-        Row::NewRoom => match &menu.draft {
-            None => pair("n  New room".into(), "".into()),
-            Some(Draft {
-                name,
-                mode,
-                private,
-            }) => {
-                let settings =
-                    format!("< {mode} > {}", if *private { "private" } else { "listed" });
-                pair(
-                    format!("   Name: {}", fit(&format!("{name}_"), 18)),
-                    settings.into(),
-                )
+    };
+    let settings = &menu.settings;
+    match row {
+        Row::Game(index) => {
+            let game = &SOLO_GAMES[index];
+            RowText {
+                label: format!("{}  {:9}", index + 1, game.title),
+                detail: game.description.fg(theme::MUTED),
             }
-        },
-        Row::Room(at) => menu.room(at).map_or_else(
-            || pair(String::new(), "".into()),
-            |room| {
-                let size = format!("{}x{}", room.rows, room.cols);
-                let watching = if room.spectators > 0 {
-                    format!(" +{}", room.spectators)
-                } else {
-                    String::new()
-                };
-                let detail = format!(
-                    "{:8}{size:8}{}/{}{watching}",
-                    room.mode, room.players, room.seats
-                );
-                pair(
-                    format!("   {}", fit(room.name.as_str(), 17)),
-                    detail.fg(theme::MUTED),
-                )
-            },
+        }
+        Row::Pace => setting(
+            "Pace",
+            format!("{}, {} ms", menu.pace_name(), settings.tick_ms),
         ),
+        Row::Size => setting("Board", settings.size.to_string()),
+        Row::Wrap => setting("Wrap", if settings.wrap { "on" } else { "off" }.into()),
+        Row::Theme => setting("Theme", menu.theme.to_string()),
+        Row::Room(index) => describe_room(&menu.rooms[index]),
+        Row::NewRoom => match &menu.form {
+            Some(form) => describe_form(form),
+            None => RowText {
+                label: "n  New room".into(),
+                detail: "".into(),
+            },
+        },
     }
 }
 
-/// For the selected room, or the selected game at the menu's settings.
-fn high_scores(menu: &Menu) -> Vec<Line<'static>> {
-    let mut table: Vec<&Score> = match menu.selected {
-        Row::Game(at) => {
-            let wishes = menu.wishes(GAMES[at].mode);
-            let wanted = (
-                GAMES[at].mode.to_string(),
-                menu.size.into(),
-                menu.tick_ms,
-                wishes.wrap,
-            );
-            let key = |it: &Score| {
-                (
-                    it.mode.to_string(),
-                    (u16::from(it.rows), u16::from(it.cols)),
-                    it.tick_ms,
-                    it.wrap,
-                )
-            };
-            menu.scores
-                .iter()
-                .filter(|it| it.solo && key(it) == wanted)
-                .collect()
-        }
-        Row::Room(at) => {
-            let table = |it: &Score| (it.mode.clone(), it.rows, it.cols, it.tick_ms, it.wrap);
-            let wanted = menu
-                .room(at)
-                .map(|it| (it.mode.clone(), it.rows, it.cols, it.tick_ms, it.wrap));
-            menu.scores
-                .iter()
-                .filter(|it| !it.solo && Some(table(it)) == wanted)
-                .collect()
-        }
-        _ => return Vec::new(),
-    };
-    table.truncate(10);
-    let row = |score: &&Score| {
-        let name = if score.bot {
-            format!("{} (bot)", fit(score.name.as_str(), 10).trim_end())
-        } else {
-            score.name.to_string()
-        };
-        Line::from(vec![
-            format!("{:>2} ", score.rank).fg(theme::MUTED),
-            format!("{}{:>5}", fit(&name, 16), score.score).into(),
-        ])
-    };
-    let whose = if let Row::Game(at) = menu.selected {
-        GAMES[at].title
-    } else {
-        "Room"
-    };
-    let heading = format!(
-        "   {whose}{}",
-        if table.is_empty() {
-            ": no scores"
-        } else {
-            " high scores"
-        }
+fn describe_room(room: &Listing) -> RowText {
+    let settings = &room.settings;
+    let size = settings.size.to_string();
+    let mut detail = format!(
+        "{:8}{size:8}{}/{}",
+        settings.mode, room.players, settings.seats
     );
-    [Line::from(heading).fg(theme::MUTED)]
-        .into_iter()
-        .chain(table.iter().map(row))
-        .collect()
+    if room.spectators > 0 {
+        detail += &format!(" +{}", room.spectators);
+    }
+    RowText {
+        label: format!("   {}", fit(room.name.as_str(), 17)),
+        detail: detail.fg(theme::MUTED),
+    }
 }
 
-fn keys(menu: &Menu, style: Style) -> Line<'static> {
-    let (select, quit) = (
-        ("up/down", "select"),
-        (style.keymap.hint("q", "Esc"), "quit"),
-    );
-    match menu.selected {
-        _ if menu.draft.is_some() => hints(&[
+fn describe_form(form: &RoomForm) -> RowText {
+    let name_and_cursor = format!("{}_", form.name);
+    let visibility = if form.private { "private" } else { "listed" };
+    RowText {
+        label: format!("   Name: {}", fit(&name_and_cursor, 18)),
+        detail: format!("< {} > {visibility}", form.mode).into(),
+    }
+}
+
+fn high_scores(menu: &Menu) -> Vec<Line<'static>> {
+    let Some(scores) = menu.selected_scores() else {
+        return Vec::new();
+    };
+    let mut lines: Vec<Line> = scores.take(MAX_SCORES).map(score_row).collect();
+    let title = match menu.selected {
+        Row::Game(index) => SOLO_GAMES[index].title,
+        _ => "Room",
+    };
+    let heading = if lines.is_empty() {
+        format!("   {title}: no scores")
+    } else {
+        format!("   {title} high scores")
+    };
+    lines.insert(0, Line::from(heading).fg(theme::MUTED));
+    lines
+}
+
+fn score_row(row: &Score) -> Line<'static> {
+    let name = if row.bot {
+        format!("{} (bot)", fit(row.name.as_str(), 10).trim_end())
+    } else {
+        row.name.to_string()
+    };
+    let rank = format!("{:>2} ", row.rank).fg(theme::MUTED);
+    rank + format!("{}{:>5}", fit(&name, 16), row.score).into()
+}
+
+fn hints(menu: &Menu, appearance: Appearance) -> Line<'static> {
+    if menu.form.is_some() {
+        return hint_line(&[
             ("arrows", "mode"),
             ("Tab", "private"),
             ("Enter", "make it"),
             ("Esc", "cancel"),
-        ]),
-        Row::Game(_) => hints(&[("1-5", "play"), select, ("Enter", "play"), quit]),
-        Row::Room(_) => hints(&[select, ("Enter", "join"), ("v", "watch"), quit]),
-        Row::NewRoom => hints(&[select, ("Enter", "name it"), quit]),
-        Row::Pace | Row::Size | Row::Wrap | Row::Theme => {
-            hints(&[select, ("left/right", "change"), quit])
+        ]);
+    }
+    let select = ("up/down", "select");
+    let quit = (appearance.leave_key(), "quit");
+    match menu.selected {
+        Row::Game(_) => {
+            let digits = format!("1-{}", SOLO_GAMES.len());
+            hint_line(&[(&digits, "play"), select, ("Enter", "play"), quit])
         }
+        Row::Pace | Row::Size | Row::Wrap | Row::Theme => {
+            hint_line(&[select, ("left/right", "change"), quit])
+        }
+        Row::Room(_) => hint_line(&[select, ("Enter", "join"), ("v", "watch"), quit]),
+        Row::NewRoom => hint_line(&[select, ("Enter", "name it"), quit]),
     }
 }

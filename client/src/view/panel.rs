@@ -1,22 +1,36 @@
-//! The boxes that appear over a game: help, a pause, a death, a round's countdown and result.
+//! The boxes that appear over a game, and those that the game itself calls for: a death, and a
+//! round's countdown and result.
 
 use ratatui::{
-    layout::{Constraint, Rect},
+    layout::Rect,
     style::{Color, Stylize},
-    text::Line,
-    widgets::{Block, Padding, Paragraph, Widget},
+    text::{Line, Span},
+    widgets::{Block, Padding, Paragraph, Widget, Wrap},
 };
 use snake_protocol::{Phase, Standing};
 
-use super::{Canvas, Style, hints, theme};
+use super::{
+    canvas::Canvas,
+    text::{Hint, hint_line},
+};
 use crate::{
-    app::{Ending, Play, Stage, verdict},
-    link::Trouble,
+    app::{
+        GameView,
+        narration::{Ending, describe_outcome},
+    },
     snapshot::Snapshot,
+    theme::{self, Look},
 };
 
 /// A box of this many lines has no way to keep clear of a snake.
-const TALL: usize = 8;
+const TOO_TALL_TO_DODGE: usize = 8;
+/// The rows left between a box and the row that it keeps clear of.
+const CLEARANCE: u16 = 2;
+const MIN_TEXT_WIDTH: usize = 26;
+const MAX_TEXT_WIDTH: usize = 66;
+/// A border and a space on each side.
+const FRAME_COLUMNS: u16 = 4;
+const FRAME_ROWS: u16 = 2;
 
 pub struct Panel {
     colour: Color,
@@ -24,209 +38,151 @@ pub struct Panel {
 }
 
 impl Panel {
-    fn new(
+    pub fn new(
         colour: Color,
         title: impl Into<String>,
-        rest: impl IntoIterator<Item = Line<'static>>,
+        body: impl IntoIterator<Item = Line<'static>>,
     ) -> Self {
-        let title = Line::from(title.into()).fg(colour).bold();
-        Self {
-            colour,
-            lines: [title].into_iter().chain(rest).collect(),
-        }
+        let mut lines = vec![Line::from(title.into()).fg(colour).bold()];
+        lines.extend(body);
+        Self { colour, lines }
     }
 
-    /// The most pressing thing there is to say to a player, if any.
-    pub fn for_play(play: &Play, style: Style) -> Option<Self> {
-        let menu = style.leave();
-        let stage = play.stage.as_ref();
-        match (&play.trouble, stage) {
-            _ if play.help => Some(Self::help(style)),
-            (Some(Trouble::Reconnecting(why)), _) => Some(Self::new(
-                theme::AMBER,
-                "Reconnecting...",
-                [Line::from(why.to_string()), hints(&[menu])],
-            )),
-            (Some(Trouble::Stalled), _) => Some(Self::new(
-                theme::AMBER,
-                "Waiting for the server...",
-                [hints(&[menu])],
-            )),
-            (None, None) => None,
-            (None, Some(stage)) if stage.now.paused => Some(Self::new(
-                theme::AMBER,
-                "Paused",
-                [hints(&[(style.keymap.hint("p", "Enter"), "resume"), menu])],
-            )),
-            (None, Some(stage)) => Self::for_stage(
-                stage,
-                hints(&[(style.keymap.hint("r", "Enter"), "play again"), menu]),
-            ),
-        }
-    }
-
-    /// What the game itself has to say. `keys` is what to offer after a death.
-    pub fn for_stage(stage: &Stage, keys: Line<'static>) -> Option<Self> {
-        let (now, ending) = (&stage.now, stage.ending.as_ref());
-        if now.round.is_none() {
-            return ending.map(|ending| Self::ending(ending, now, keys));
-        }
-        // In a round the dead watch the living, so their box goes when their wreck does.
-        let fresh = ending.filter(|_| stage.wrecks.iter().any(|wreck| Some(wreck.id) == now.you));
-        Self::round(now).or_else(|| {
-            fresh.map(|ending| Self::ending(ending, now, "Out until the next round".into()))
-        })
-    }
-
-    fn round(now: &Snapshot) -> Option<Self> {
-        let seconds = now.seconds_left().unwrap_or(0);
-        match now.phase() {
-            Some(Phase::Waiting) => Some(Self::new(theme::AMBER, "Waiting for a second snake", [])),
-            Some(Phase::Countdown) => Some(Self::new(
+    /// What the game itself has to say, if anything. `hints` are offered after a death.
+    pub fn for_game(game: &GameView, hints: &[Hint]) -> Option<Self> {
+        let snapshot = &game.snapshot;
+        let seconds = snapshot.seconds_left().unwrap_or(0);
+        let Some(phase) = snapshot.phase() else {
+            return Some(Self::for_ending(
+                game.ending.as_ref()?,
+                snapshot,
+                hint_line(hints),
+            ));
+        };
+        match phase {
+            Phase::Waiting => Some(Self::new(theme::AMBER, "Waiting for a second snake", [])),
+            Phase::Countdown => Some(Self::new(
                 theme::AMBER,
                 format!("Round starts in {seconds}"),
                 [],
             )),
-            Some(Phase::Over) => {
-                let title = if now.is_decided() {
-                    format!("{}!", verdict(now))
-                } else {
-                    "The round is over".into()
+            Phase::Over => {
+                let title = match describe_outcome(snapshot) {
+                    Some(outcome) => format!("{outcome}!"),
+                    None => "The round is over".into(),
                 };
                 Some(Self::new(
                     theme::YOU,
                     title,
-                    [Line::from(format!("Next round in {seconds}"))],
+                    [format!("Next round in {seconds}").into()],
                 ))
             }
-            Some(Phase::Playing) | None => None,
+            // The dead watch the living, so their box goes when their wreck does.
+            Phase::Playing | Phase::Unknown if game.your_wreck().is_some() => {
+                Some(Self::for_ending(
+                    game.ending.as_ref()?,
+                    snapshot,
+                    "Out until the next round".into(),
+                ))
+            }
+            Phase::Playing | Phase::Unknown => None,
         }
     }
 
-    fn ending(ending: &Ending, now: &Snapshot, keys: Line<'static>) -> Self {
-        let standing = match &now.standing {
-            Some(Standing::Saved {
-                rank: Some(1),
-                record: true,
-                ..
-            }) => "A new record! Rank 1".fg(theme::YOU).bold(),
-            Some(Standing::Saved {
-                rank: Some(rank),
-                record: true,
-                ..
-            }) => format!("A new best for you! Rank {rank}").fg(theme::YOU),
-            Some(Standing::Saved {
-                rank: Some(rank),
-                best,
-                ..
-            }) => format!("Your best is {best}, rank {rank}").fg(theme::MUTED),
-            Some(Standing::Saved { rank: None, .. }) => {
-                "Not on the score table yet".fg(theme::MUTED)
-            }
-            Some(Standing::Unsaved(why)) => format!("Not saved: {why}").fg(theme::AMBER),
-            None => "".into(),
-        };
+    fn for_ending(ending: &Ending, snapshot: &Snapshot, last_line: Line<'static>) -> Self {
         let colour = if ending.won { theme::YOU } else { theme::RED };
-        Self::new(
-            colour,
-            &ending.how,
-            [
-                Line::from(format!("Score {}", ending.score)).bold(),
-                standing.into(),
-                keys,
-            ],
-        )
+        let score = Line::from(format!("Score {}", ending.score)).bold();
+        let standing = describe_standing(snapshot.personal.standing.as_ref());
+        Self::new(colour, &ending.how, [score, standing.into(), last_line])
     }
 
-    fn help(style: Style) -> Self {
-        let keymap = style.keymap;
-        let steer = format!("arrows, {}, hjkl", keymap.letters());
-        let keys = [
-            (steer.as_str(), "steer, or aim while you wait"),
-            (keymap.hint("r", "Enter"), "play again; restart a solo game"),
-            (keymap.hint("p", ""), "pause a solo game"),
-            ("Tab", "follow the next snake"),
-            (keymap.hint("z", ""), "show the whole board small"),
-            (keymap.hint("q", "Esc"), "leave the game"),
-            ("Ctrl-C", "quit"),
-        ];
-        let row = |(key, what): &(&str, &str)| {
-            Line::from(vec![
-                format!("{key:>18}  ").bold(),
-                format!("{what:31}").into(),
-            ])
-        };
-        let rules = [
-            "",
-            "Eat fruit to grow. Walls, stones and bodies kill.",
-            "Head-on, only a longer snake lives.",
-        ];
-        Self::new(
-            theme::YOU,
-            "Keys",
-            keys.iter()
-                .filter(|it| !it.0.is_empty())
-                .map(row)
-                .chain(rules.map(Line::from)),
-        )
-    }
-
-    /// Over the middle of the board, unless that would hide the row `keep`.
+    /// Over the middle of the board, unless that would hide `focus_row`.
     pub fn draw(
         self,
-        screen: &mut Canvas,
+        canvas: &mut Canvas,
+        look: &Look,
         board: Rect,
-        footer: u16,
-        keep: Option<u16>,
-        style: Style,
+        footer_row: u16,
+        focus_row: Option<u16>,
     ) {
-        let (all, keep) = (screen.area, keep.filter(|_| self.lines.len() < TALL));
-        let widest = self.lines.iter().map(Line::width).max().unwrap_or(0);
-        let width = (widest.clamp(26, 66) as u16 + 4).min(all.width);
+        let window = canvas.area;
+        let row_to_dodge = focus_row.filter(|_| self.lines.len() < TOO_TALL_TO_DODGE);
+        let widest_line = self.lines.iter().map(Line::width).max().unwrap_or(0);
+        let text_width = widest_line.clamp(MIN_TEXT_WIDTH, MAX_TEXT_WIDTH) as u16;
+        let width = (text_width + FRAME_COLUMNS).min(window.width);
         let text = Paragraph::new(self.lines)
             .centered()
-            .wrap(ratatui::widgets::Wrap { trim: false });
-        let height = text.line_count(width.saturating_sub(4)) as u16 + 2;
+            .wrap(Wrap { trim: false });
+        let height = text.line_count(width.saturating_sub(FRAME_COLUMNS)) as u16 + FRAME_ROWS;
 
-        let mut area = all.centered(Constraint::Length(width), Constraint::Length(height));
-        area.x = (board.x + board.width / 2).saturating_sub(width / 2);
-        area.y = (board.y + board.height / 2).saturating_sub(height / 2);
-        if let Some(keep) = keep.filter(|&row| row + 3 > area.y && row < area.bottom() + 3) {
-            area.y = if keep > all.height / 2 {
-                keep.saturating_sub(height + 2)
-            } else {
-                keep + 3
-            };
-        }
-        // The lines above and below the board stay readable if there is room.
-        let between = Rect {
-            y: board.y,
-            height: footer.saturating_sub(board.y),
-            ..all
+        let centred = Rect {
+            x: (board.x + board.width / 2).saturating_sub(width / 2),
+            y: (board.y + board.height / 2).saturating_sub(height / 2),
+            width,
+            height,
         };
-        let hides = |area: Rect| keep.is_some_and(|row| (area.y..area.bottom()).contains(&row));
-        let inside = Some(area.clamp(between)).filter(|&it| it.height == height && !hides(it));
-        let area = inside.unwrap_or(area.clamp(all));
+        let middle = Rect {
+            y: board.y,
+            height: footer_row.saturating_sub(board.y),
+            ..window
+        };
+        let area = place(centred, row_to_dodge, middle, window);
+
         // A line that the box would cut into is not left sticking out on either side.
-        for y in [board.y.saturating_sub(1), footer]
-            .into_iter()
-            .filter(|y| (area.y..area.bottom()).contains(y))
-        {
-            screen.patch(
-                Rect {
-                    y,
-                    height: 1,
-                    ..all
-                },
-                |_| (),
-            );
+        let header_row = board.y.saturating_sub(1);
+        for row in [header_row, footer_row] {
+            if covers_row(area, row) {
+                canvas.clear_row(row);
+            }
         }
         let frame = Block::bordered()
-            .border_set(style.look().panel)
-            .border_style(self.colour);
-        screen.patch(area, |patch| {
-            text.block(frame.padding(Padding::horizontal(1)))
-                .render(area, patch)
-        });
+            .border_set(look.panel)
+            .border_style(self.colour)
+            .padding(Padding::horizontal(1));
+        canvas.patch(area, |buffer| text.block(frame).render(area, buffer));
+    }
+}
+
+/// Moves a box clear of a row, and then into `middle`, which is between the header and the footer.
+/// If it will not go there whole without hiding that row, anywhere in the window will do.
+fn place(mut area: Rect, row_to_dodge: Option<u16>, middle: Rect, window: Rect) -> Rect {
+    if let Some(row) = row_to_dodge
+        && row + CLEARANCE >= area.top()
+        && row <= area.bottom() + CLEARANCE
+    {
+        area.y = if row > window.height / 2 {
+            row.saturating_sub(area.height + CLEARANCE)
+        } else {
+            row + 1 + CLEARANCE
+        };
+    }
+    let in_middle = area.clamp(middle);
+    let is_whole = in_middle.height == area.height;
+    let hides_row = row_to_dodge.is_some_and(|row| covers_row(in_middle, row));
+    if is_whole && !hides_row {
+        in_middle
+    } else {
+        area.clamp(window)
+    }
+}
+
+fn covers_row(area: Rect, row: u16) -> bool {
+    (area.top()..area.bottom()).contains(&row)
+}
+
+fn describe_standing(standing: Option<&Standing>) -> Span<'static> {
+    match standing {
+        Some(&Standing::Saved {
+            best,
+            rank,
+            new_best,
+        }) => match rank {
+            Some(1) if new_best => "A new record! Rank 1".fg(theme::YOU).bold(),
+            Some(rank) if new_best => format!("A new best for you! Rank {rank}").fg(theme::YOU),
+            Some(rank) => format!("Your best is {best}, rank {rank}").fg(theme::MUTED),
+            None => "Not on the score table yet".fg(theme::MUTED),
+        },
+        Some(Standing::Unsaved(why)) => format!("Not saved: {why}").fg(theme::AMBER),
+        Some(Standing::Unknown) | None => "".into(),
     }
 }

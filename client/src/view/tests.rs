@@ -1,71 +1,107 @@
-//! Screens as a terminal shows them, from the bytes that the painter sends.
+//! Screens as a terminal shows them, from the bytes that the renderer sends.
 
 use serde_json::{Value, json};
-use snake_protocol::{Direction, Name, Target, Wishes};
+use snake_protocol::{Direction, Name, Role, RoomOptions, Target};
 use strum::VariantArray;
 
 use super::*;
 use crate::{
-    app::Key, flags::PlayFlags, link::Event, preferences::Preferences, snapshot::Snapshot,
+    app::{AppOptions, Predictor},
+    json::parse_frame,
+    key::Key,
+    link::Event,
+    preferences::Preferences,
+    snapshot::Snapshot,
 };
+
+fn snake(id: u32, name: &str, body: Value, score: u32) -> Value {
+    json!({
+        "id": id, "seat": id, "name": name, "bot": false, "body": body,
+        "heading": "right", "moving": true, "score": score,
+    })
+}
+
+fn rival() -> Value {
+    snake(2, "bob", json!([[8, 5], [7, 5], [6, 5]]), 0)
+}
+
+fn player(id: u32, name: &str) -> Value {
+    json!({
+        "id": id, "seat": id, "name": name, "bot": false,
+        "away": false, "ping_ms": 12 * id, "wins": 0,
+    })
+}
 
 /// Two snakes, with any fields replaced by those in `changes`.
 fn frame(changes: Value) -> Snapshot {
-    let snake = |id: u32, name, body: Value, score: u32| json!({"id": id, "seat": id, "name": name, "bot": false, "body": body, "heading": "right", "moving": true, "score": score});
-    let player = |id: u32, name| json!({"id": id, "seat": id, "name": name, "bot": false, "away": false, "ping_ms": 12 * id, "wins": 0});
     let mut frame = json!({
-        "tick": 9, "room": "main", "mode": "stone", "rows": 8, "cols": 12, "period_ms": 100, "you": 1,
-        "snakes": [snake(1, "ada", json!([[4, 2], [3, 2], [3, 3]]), 1), snake(2, "bob", json!([[8, 5], [7, 5], [6, 5]]), 0)],
-        "fruit": [[9, 1]], "stones": [[1, 6], [11, 0]], "wrap": false, "winner": null, "round": null, "deaths": [],
-        "players": [player(1, "ada"), player(2, "bob"), player(3, "蛇の子供たちだよ"), player(4, "Zoe\u{332}\u{331}")], "spectators": 2,
+        "tick": 9, "room": "main", "mode": "stone", "rows": 8, "cols": 12, "period_ms": 100,
+        "you": 1, "snakes": [snake(1, "ada", json!([[4, 2], [3, 2], [3, 3]]), 1), rival()],
+        "fruit": [[9, 1]], "stones": [[1, 6], [11, 0]], "wrap": false,
+        "winner": null, "round": null, "deaths": [], "spectators": 2,
+        "players": [
+            player(1, "ada"),
+            player(2, "bob"),
+            player(3, "蛇の子供たちだよ"),
+            player(4, "Zoe\u{332}\u{331}"),
+        ],
     });
-    frame
-        .as_object_mut()
-        .unwrap()
-        .extend(changes.as_object().unwrap().clone());
-    serde_json::from_value(frame).unwrap()
+    for (field, value) in changes.as_object().unwrap() {
+        frame[field] = value.clone();
+    }
+    parse_frame(&frame.to_string()).unwrap()
 }
 
 fn death() -> Value {
-    let rival = serde_json::to_value(&frame(json!({})).snakes[1..]).unwrap();
-    json!({"snakes": rival, "deaths": [{"id": 1, "name": "ada", "cause": "body", "by": 2, "at": [5, 2], "score": 1}]})
+    let death = json!({"id": 1, "name": "ada", "cause": "body", "by": 2, "at": [5, 2], "score": 1});
+    json!({"snakes": [rival()], "deaths": [death]})
 }
 
 fn round(phase: &str, ticks_left: u32, inset: u8) -> Value {
-    json!({"mode": "royale", "round": {"phase": phase, "ticks_left": ticks_left, "inset": inset, "wins": {}}})
+    let round = json!({"phase": phase, "ticks_left": ticks_left, "inset": inset, "wins": {}});
+    json!({"mode": "royale", "round": round})
 }
 
-fn app(theme: Theme, colour: bool, frames: &[Value]) -> App {
-    let flags = PlayFlags {
+fn watching_a_huge_board() -> Value {
+    json!({"rows": 250, "cols": 250, "you": null})
+}
+
+/// An app that has been shown these frames, or with none, its menu.
+fn app(theme: Theme, frames: &[Value]) -> App {
+    let options = AppOptions {
         theme: Some(theme),
-        ..PlayFlags::default()
+        ..AppOptions::default()
     };
-    let mut app = App::new(
-        Name::fitted("ada"),
-        &flags,
-        Preferences::default(),
-        false,
-        colour,
-    );
+    let mut app = App::new(Name::fitted("ada"), options, Preferences::default());
     if !frames.is_empty() {
-        app.join(Target::Solo, Wishes::default(), false);
+        app.join(Target::Solo, RoomOptions::default(), Role::Person);
     }
     for changes in frames {
-        app.event(Event::Snapshot(Box::new(frame(changes.clone()))));
+        app.handle_event(Event::Snapshot(Box::new(frame(changes.clone()))));
     }
     app
 }
 
-fn terminal(apps: &[App], cols: u16, rows: u16) -> vt100::Screen {
-    let mut painter = Painter::new(cols, rows, apps[0].style().colour);
-    let mut terminal = vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0);
-    apps.iter()
-        .for_each(|app| terminal.process(&painter.paint(|screen| draw(app, screen))));
+/// A terminal of 80×24 that has been sent each of these screens in turn.
+fn terminal(apps: &[App], has_colour: bool) -> vt100::Screen {
+    let mut renderer = Renderer::new(WindowSize::STANDARD, has_colour);
+    let mut terminal = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
+    for app in apps {
+        terminal.process(&renderer.render(|canvas| draw(canvas, app)));
+    }
     terminal.screen().clone()
 }
 
+/// In colour, with the board at the size that puts its cells in known places.
+fn default_board(mut changes: Value) -> vt100::Screen {
+    changes["rows"] = json!(20);
+    changes["cols"] = json!(30);
+    terminal(&[app(Theme::Blocks, &[changes])], true)
+}
+
+/// Without colour.
 fn text(app: App) -> String {
-    let screen = terminal(&[app], 80, 24);
+    let screen = terminal(&[app], false);
     let rows: Vec<String> = screen
         .rows(0, 80)
         .map(|row| row.trim_end().into())
@@ -73,21 +109,20 @@ fn text(app: App) -> String {
     rows.join("\n").trim_matches('\n').into()
 }
 
-fn every_screen(theme: Theme) -> Vec<App> {
-    let games = [
+fn every_screen() -> Vec<App> {
+    let mut apps = vec![app(Theme::Blocks, &[])];
+    for changes in [
         json!({}),
         death(),
         round("playing", 20, 1),
         round("over", 5, 3),
-        json!({"rows": 250, "cols": 250, "you": null}),
-    ];
-    let mut apps = vec![app(theme, true, &[])];
-    for (changes, key) in games
-        .iter()
-        .flat_map(|changes| ['x', 'z', '?'].map(|key| (changes, key)))
-    {
-        apps.push_mut(app(theme, true, &[json!({}), changes.clone()]))
-            .key(Key::Char(key));
+        watching_a_huge_board(),
+    ] {
+        for key in ['x', 'z', '?'] {
+            let mut app = app(Theme::Blocks, &[json!({}), changes.clone()]);
+            app.handle_key(Key::Char(key));
+            apps.push(app);
+        }
     }
     apps
 }
@@ -95,146 +130,149 @@ fn every_screen(theme: Theme) -> Vec<App> {
 #[test]
 fn each_theme() {
     for &theme in Theme::VARIANTS {
-        insta::assert_snapshot!(theme.to_string(), text(app(theme, false, &[json!({})])));
+        insta::assert_snapshot!(theme.to_string(), text(app(theme, &[json!({})])));
     }
 }
 
 #[test]
 fn each_screen() {
-    insta::assert_snapshot!("menu", text(app(Theme::Blocks, false, &[])));
-    insta::assert_snapshot!(
-        "death",
-        text(app(Theme::Ascii, false, &[json!({}), death()]))
-    );
-    insta::assert_snapshot!(
-        "ring",
-        text(app(Theme::Ascii, false, &[round("playing", 20, 1)]))
-    );
+    insta::assert_snapshot!("menu", text(app(Theme::Blocks, &[])));
+    insta::assert_snapshot!("death", text(app(Theme::Ascii, &[json!({}), death()])));
+    insta::assert_snapshot!("ring", text(app(Theme::Ascii, &[round("playing", 20, 1)])));
 }
 
 #[test]
 fn in_colour_you_are_green_and_a_rival_is_not() {
-    let screen = terminal(
-        &[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30})])],
-        80,
-        24,
-    );
-    let paper = |x: u16, y: u16| screen.cell(y + 2, 2 * x + 1).unwrap().bgcolor();
+    let screen = default_board(json!({}));
+    let background = |x: u16, y: u16| screen.cell(y + 2, 2 * x + 1).unwrap().bgcolor();
     assert_eq!(
-        [paper(3, 3), paper(7, 5), paper(9, 1), paper(1, 6)],
+        [
+            background(3, 3),
+            background(7, 5),
+            background(9, 1),
+            background(1, 6)
+        ],
         [35, 135, 196, 244].map(vt100::Color::Idx)
     );
 }
 
 #[test]
 fn a_coiled_snake_has_a_seam_only_where_it_touches_itself() {
-    let mut snakes = serde_json::to_value(&frame(json!({})).snakes).unwrap();
-    snakes[0]["body"] = json!([[1, 1], [2, 1], [3, 1], [3, 2], [2, 2], [2, 2]]);
-    let screen = terminal(
-        &[app(
-            Theme::Blocks,
-            true,
-            &[json!({"rows": 20, "cols": 30, "snakes": snakes})],
-        )],
-        80,
-        24,
-    );
-    assert_eq!(
-        screen.rows(3, 6).skip(3).take(2).collect::<Vec<_>>(),
-        [" :    ", "  ▔▔  "]
-    );
+    let coil = json!([[1, 1], [2, 1], [3, 1], [3, 2], [2, 2], [2, 2]]);
+    let screen = default_board(json!({"snakes": [snake(1, "ada", coil, 1), rival()]}));
+    let rows: Vec<String> = screen.rows(3, 6).skip(3).take(2).collect();
+    assert_eq!(rows, [" :    ", "  ▔▔  "]);
 }
 
 #[test]
 fn wide_and_combining_names_keep_the_scoreboard_aligned() {
-    let screen = terminal(
-        &[app(Theme::Blocks, true, &[json!({"rows": 20, "cols": 30})])],
-        80,
-        24,
-    );
+    let screen = default_board(json!({}));
     let pings: Vec<String> = screen.rows(78, 2).skip(2).take(4).collect();
     assert_eq!(pings, ["12", "24", "36", "48"]);
 }
 
+fn contents_and_backgrounds(screen: &vt100::Screen) -> Vec<(String, vt100::Color)> {
+    let mut cells = Vec::new();
+    for row in 0..24 {
+        for col in 0..80 {
+            let cell = screen.cell(row, col).unwrap();
+            cells.push((cell.contents().trim().to_owned(), cell.bgcolor()));
+        }
+    }
+    cells
+}
+
 #[test]
 fn sending_only_changes_gives_the_same_screen_as_drawing_afresh() {
-    let cells = |screen: vt100::Screen| {
-        let look = |cell: &vt100::Cell| (cell.contents().trim().to_owned(), cell.bgcolor());
-        (0..24 * 80)
-            .map(|at| look(screen.cell(at / 80, at % 80).unwrap()))
-            .collect::<Vec<_>>()
-    };
-    let apps = every_screen(Theme::Blocks);
+    let apps = every_screen();
     for last in 0..apps.len() {
-        assert!(
-            cells(terminal(&apps[..=last], 80, 24)) == cells(terminal(&apps[last..=last], 80, 24)),
-            "screen {last}"
-        );
+        let by_changes = contents_and_backgrounds(&terminal(&apps[..=last], true));
+        let afresh = contents_and_backgrounds(&terminal(&apps[last..=last], true));
+        assert!(by_changes == afresh, "screen {last}");
     }
-    let mut painter = Painter::new(80, 24, true);
-    let [_, unchanged] = [(); 2].map(|()| painter.paint(|screen| draw(&apps[1], screen)));
-    assert_eq!(unchanged, b"");
+    let mut renderer = Renderer::new(WindowSize::STANDARD, true);
+    renderer.render(|canvas| draw(canvas, &apps[1]));
+    assert_eq!(renderer.render(|canvas| draw(canvas, &apps[1])), b"");
 }
 
 #[test]
 fn every_screen_draws_at_any_size() {
-    let apps = every_screen(Theme::Blocks);
-    for (cols, rows) in [1, 2, 3, 5, 20, 49, 50, 79]
-        .into_iter()
-        .flat_map(|cols| [1, 2, 3, 4, 9, 23].map(|rows| (cols, rows)))
-    {
-        for app in &apps {
-            let painted = Painter::new(cols, rows, true).paint(|screen| draw(app, screen));
-            assert!(painted.starts_with(b"\x1b[2J"));
+    let apps = every_screen();
+    for cols in [1, 2, 3, 5, 20, 49, 50, 79] {
+        for rows in [1, 2, 3, 4, 9, 23] {
+            for app in &apps {
+                let mut renderer = Renderer::new(WindowSize { cols, rows }, true);
+                let bytes = renderer.render(|canvas| draw(canvas, app));
+                assert!(bytes.starts_with(b"\x1b[2J"));
+            }
         }
     }
 }
 
 #[test]
 fn a_spectators_view_follows_the_leader_and_tab_the_next() {
-    let watch = |tabs| {
-        let mut app = app(
-            Theme::Ascii,
-            false,
-            &[json!({"rows": 250, "cols": 250, "you": null})],
-        );
-        (0..tabs).for_each(|_| _ = app.key(Key::Tab));
-        text(app)
-    };
-    assert!(
-        watch(0).contains("Watching ada")
-            && watch(1).contains("Watching bob")
-            && watch(2).contains("Watching ada")
-    );
+    for (tabs, expected) in [
+        (0, "Watching ada"),
+        (1, "Watching bob"),
+        (2, "Watching ada"),
+    ] {
+        let mut app = app(Theme::Ascii, &[watching_a_huge_board()]);
+        for _ in 0..tabs {
+            app.handle_key(Key::Tab);
+        }
+        assert!(text(app).contains(expected), "after {tabs} tabs");
+    }
+}
+
+#[test]
+fn the_arrows_of_a_waiting_snake_hide_nothing() {
+    for (changes, expected) in [
+        (json!({}), "* @ > > "),
+        (json!({"fruit": [[5, 2]]}), "* @ o > "),
+        (json!({"stones": [[6, 2]]}), "* @ > # "),
+    ] {
+        let mut snapshot = frame(changes);
+        snapshot.snakes[0].wait = 5;
+        let mut app = app(Theme::Ascii, &[json!({})]);
+        app.handle_event(Event::Snapshot(Box::new(snapshot)));
+        let screen = text(app);
+        assert!(screen.contains(expected), "{screen}");
+    }
 }
 
 #[test]
 fn your_snake_is_drawn_ahead_through_its_turns_over_fruit_and_no_further_than_a_wall() {
-    let mut now = frame(json!({"fruit": [[5, 2]]}));
-    now.snakes[0].lead = 2;
-    let mut steering = crate::app::Steering::default();
-    let keys = [
-        Direction::Right,
-        Direction::Left,
-        Direction::Up,
-        Direction::Up,
-        Direction::Right,
-        Direction::Up,
-        Direction::Left,
-    ];
-    assert_eq!(
-        keys.map(|key| steering.turn(&now, key).map(|turn| turn.tick)),
-        [None, None, Some(12), None, Some(13), Some(14), None]
-    );
-    let drawn = steering.project(&now).unwrap();
-    assert_eq!(
-        (drawn.body[0], drawn.facing, drawn.eaten),
-        (Cell::new(6, 2), Direction::Up, vec![Cell::new(5, 2)])
-    );
+    let mut snapshot = frame(json!({"fruit": [[5, 2]]}));
+    snapshot.snakes[0].lead = 2;
+    let mut predictor = Predictor::default();
+    for (key, stamp) in [
+        (Direction::Right, None),
+        (Direction::Left, None),
+        (Direction::Up, Some(12)),
+        (Direction::Up, None),
+        (Direction::Right, Some(13)),
+        (Direction::Up, Some(14)),
+        (Direction::Left, None),
+    ] {
+        assert_eq!(
+            predictor.stamp_turn(&snapshot, key).map(|turn| turn.tick),
+            stamp
+        );
+    }
+    let drawn = predictor.predict(&snapshot).unwrap();
+    assert_eq!(drawn.head(), Cell::new(6, 2));
+    assert_eq!(drawn.facing, Direction::Up);
+    assert_eq!(drawn.eaten, [Cell::new(5, 2)]);
 
-    now.snakes[0].lead = 6;
-    assert_eq!(steering.project(&now).unwrap().body[0], Cell::new(7, -1));
-    now.snakes[0].turns_done = 3;
-    steering.confirm(&now);
-    assert_eq!(steering.project(&now).unwrap().body[0], Cell::new(10, 2));
+    snapshot.snakes[0].lead = 6;
+    assert_eq!(
+        predictor.predict(&snapshot).unwrap().head(),
+        Cell::new(7, -1)
+    );
+    snapshot.snakes[0].turns_done = 3;
+    predictor.reconcile(&snapshot);
+    assert_eq!(
+        predictor.predict(&snapshot).unwrap().head(),
+        Cell::new(10, 2)
+    );
 }

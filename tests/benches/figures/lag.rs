@@ -2,99 +2,108 @@
 //! place is read off the screen, and where it turned from a spectator with no delay.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::Mutex,
     thread::{self, sleep},
     time::Duration,
 };
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
-use snake_client::snapshot::Snapshot;
-use snake_tests::{lag::*, programs::Home, pty::Pty};
+use snake_client::json::parse_frame;
+use snake_tests::{
+    lag::*,
+    programs::{Home, Process},
+    pty::Pty,
+};
 use tokio::net::{TcpListener, TcpStream};
 
 const TURNS: u32 = 400;
+/// In the order of `Direction::ALL`.
+const KEYS: [&str; 4] = ["w", "d", "s", "a"];
+const RETRY_AFTER: Duration = Duration::from_millis(70);
 
 pub fn run() {
-    let home = Home::default();
+    let home = &Home::default();
     let server = home.server("");
+    let address = server.address.as_str();
     thread::scope(|scope| {
-        let cases = ["classic", "speed"]
-            .map(|mode| ROUND_TRIPS_MS.map(|ms| (mode, ms)))
-            .concat();
-        let (home, server) = (&home, server.address.as_str());
-        let runs: Vec<_> = cases
-            .iter()
-            .map(|&(mode, ms)| scope.spawn(move || measure(home, server, mode, ms)))
-            .collect();
-        for ((mode, ms), run) in cases.into_iter().zip(runs) {
-            let (landed, turns) = run.join().unwrap();
+        let mut runs = Vec::new();
+        for mode in ["classic", "speed"] {
+            for round_trip_ms in ROUND_TRIPS_MS {
+                let run = scope.spawn(move || measure(home, address, mode, round_trip_ms));
+                runs.push((format!("{mode}, {round_trip_ms} ms"), run));
+            }
+        }
+        for (title, run) in runs {
+            let tally = run.join().unwrap();
             println!(
-                "  {mode}, {ms} ms: {landed} of {turns} landed ({:.1}%)",
-                100.0 * f64::from(landed) / f64::from(turns)
+                "  {title}: {} of {} landed ({:.1}%)",
+                tally.landed,
+                tally.turns,
+                tally.percent()
             );
         }
     });
 }
 
 /// Gives the address of a proxy for one client, which lasts as long as this process.
-fn proxy(server: String, round_trip_ms: u64) -> String {
+fn start_proxy(server: String, round_trip_ms: u64) -> String {
     let runtime = crate::runtime(false);
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap().to_string();
-    thread::spawn(move || {
-        runtime.block_on(async {
-            while let (Ok((near, _)), Ok(far)) =
-                (listener.accept().await, TcpStream::connect(&server).await)
-            {
-                [&near, &far]
-                    .into_iter()
-                    .for_each(|socket| socket.set_nodelay(true).unwrap());
-                delay(near, far, round_trip_ms, round_trip_ms);
-            }
-        })
-    });
+    thread::spawn(move || runtime.block_on(proxy(listener, server, round_trip_ms)));
     address
 }
 
-fn measure(home: &Home, server: &str, mode: &str, round_trip_ms: u64) -> (u32, u32) {
+async fn proxy(listener: TcpListener, server: String, round_trip_ms: u64) -> std::io::Result<()> {
+    loop {
+        let (near, _) = listener.accept().await?;
+        let far = TcpStream::connect(&server).await?;
+        near.set_nodelay(true)?;
+        far.set_nodelay(true)?;
+        let seed = round_trip_ms;
+        delay(near, far, round_trip_ms, seed);
+    }
+}
+
+fn measure(home: &Home, server: &str, mode: &str, round_trip_ms: u64) -> Tally {
     let room = format!("--room {mode}{round_trip_ms} --mode {mode} --wrap --bots 2");
-    let watcher = home.script(&format!("{server} {room} --spectate"));
-    let tally = Arc::new(Mutex::new(Tally::default()));
-    let observed = tally.clone();
-    let watching = thread::spawn(move || {
-        while observed.lock().unwrap().turns < TURNS {
-            let now: Snapshot = serde_json::from_str(&watcher.line()).unwrap();
-            observed
-                .lock()
-                .unwrap()
-                .observe(now.snakes.iter().find(|snake| !snake.bot));
+    let spectator = home.script(&format!("{server} {room} --spectate"));
+    let proxy = start_proxy(server.into(), round_trip_ms);
+    let mut pty = Pty::start(home.command(&format!("snake-client {proxy} {room} --theme ascii")));
+    let mut rng = Pcg32::seed_from_u64(round_trip_ms);
+
+    let tally = Mutex::new(Tally::default());
+    thread::scope(|scope| {
+        let watching = scope.spawn(|| watch(spectator, &tally));
+        while !watching.is_finished() {
+            let pause = press_a_key(&mut pty, &mut tally.lock().unwrap(), &mut rng);
+            sleep(pause);
         }
     });
+    tally.into_inner().unwrap()
+}
 
-    let mut pty = Pty::start(home.command(&format!(
-        "snake-client {} {room} --theme ascii",
-        proxy(server.into(), round_trip_ms)
-    )));
-    let mut random = Pcg32::seed_from_u64(round_trip_ms);
-    while !watching.is_finished() {
-        let mut tally = tally.lock().unwrap();
-        let (has_moved, head) = (!pty.cells("*").is_empty(), pty.cells("@"));
-        let pause = match (tally.heading(), &head[..]) {
-            (Some(heading), &[head]) if has_moved => {
-                let direction = staircase(heading);
-                pty.press(["w", "d", "s", "a"][direction as usize]);
-                tally.press(head, direction);
-                time_to_next_key(&mut random)
-            }
-            _ => {
-                pty.press("r");
-                Duration::from_millis(70)
-            }
-        };
-        drop(tally);
-        sleep(pause);
+fn watch(spectator: Process, tally: &Mutex<Tally>) {
+    while tally.lock().unwrap().turns < TURNS {
+        let snapshot = parse_frame(&spectator.line()).unwrap();
+        let player = snapshot.snakes.iter().find(|snake| !snake.bot);
+        tally.lock().unwrap().observe(player);
     }
-    let tally = tally.lock().unwrap();
-    (tally.landed, tally.turns)
+}
+
+/// Turns if the snake is drawn moving, and otherwise asks for one. Gives the time to the next key.
+fn press_a_key(pty: &mut Pty, tally: &mut Tally, rng: &mut Pcg32) -> Duration {
+    let has_moved = !pty.cells("*").is_empty();
+    if has_moved
+        && let [head] = pty.cells("@")[..]
+        && let Some(heading) = tally.heading()
+    {
+        let direction = staircase(heading);
+        pty.press(KEYS[direction as usize]);
+        tally.press(head, direction);
+        return time_to_next_key(rng);
+    }
+    pty.press("r");
+    RETRY_AFTER
 }

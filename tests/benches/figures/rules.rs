@@ -2,8 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use snake_protocol::{BoardSize, Intent, Mode, Name, Seat, Token, Turn, Wishes, limits::HOST_ROOM};
-use snake_server::room::{Feed, Room};
+use snake_engine::{
+    room::{Feed, Room},
+    settings::{HOST_ROOM, resolve},
+};
+use snake_protocol::{
+    BoardSize, Direction, Intent, Mode, Name, PlayerId, RoomInfo, RoomOptions, Seat, Token, Turn,
+    Version,
+};
 use snake_tests::{peer::joining, traffic::bytes_per_second};
 
 const TICKS: usize = 3000;
@@ -16,57 +22,66 @@ pub fn run() {
         (500, 0, 250, Mode::Stone),
         (0, 100, 150, Mode::Classic),
     ] {
-        let mut ticks = time_ticks(players, bots, side, mode);
-        let mean = ticks.iter().sum::<Duration>() / TICKS as u32;
+        print!("  {players} players, {bots} bots, {side}x{side} {mode}: ");
+        let options = RoomOptions {
+            mode: Some(mode),
+            size: Some(BoardSize::of(side, side)),
+            seats: Some(players + bots),
+            bots: Some(bots),
+            ..RoomOptions::default()
+        };
+        let mut ticks = time_ticks(&options, players);
         ticks.sort();
-        let (p99, worst) = (ticks[TICKS * 99 / 100], ticks[TICKS - 1]);
-        println!(
-            "  {players} players, {bots} bots, {side}x{side} {mode}: mean {mean:.1?} a tick, p99 {p99:.1?}, worst {worst:.1?}"
-        );
+        let mean = ticks.iter().sum::<Duration>() / TICKS as u32;
+        let p99 = ticks[TICKS * 99 / 100];
+        let worst = ticks[TICKS - 1];
+        println!("mean {mean:.1?} a tick, p99 {p99:.1?}, worst {worst:.1?}");
     }
     for (snakes, side) in [(8, 40), (100, 150)] {
-        println!(
-            "  {snakes} snakes of about 10 cells: {:.0} B/s",
-            crate::runtime(true).block_on(bytes_per_second(snakes, side))
-        );
+        let bytes = crate::runtime(true).block_on(bytes_per_second(snakes, side));
+        println!("  {snakes} snakes of about 10 cells: {bytes:.0} B/s");
     }
 }
 
 /// Rules and encoding, for players who turn twice a second at random and respawn at once.
-fn time_ticks(players: u16, bots: u16, side: u8, mode: Mode) -> Vec<Duration> {
-    let size = Some(BoardSize::of(side, side));
-    let wishes = Wishes {
-        mode: Some(mode),
-        size,
-        seats: Some(players + bots),
-        bots: Some(bots),
-        ..Wishes::default()
+fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
+    let info = RoomInfo {
+        name: Name::fitted("bench"),
+        settings: resolve(options, &HOST_ROOM, false).unwrap(),
+        private: false,
     };
-    let mut room = Room::new(
-        Name::fitted("bench"),
-        wishes.settle(&HOST_ROOM, false).unwrap(),
-        false,
-        Some(1),
-    );
-    let tickets: Vec<_> = (0..players)
-        .map(|n| room.join(&joining(&format!("player{n}")), Token(rand::random())))
-        .collect();
+    let mut room = Room::new(info, Some(1)).unwrap();
+    let mut handles = Vec::new();
+    for number in 0..players {
+        let join = joining(&format!("player{number}"));
+        handles.push(room.join(&join, Token(rand::random())));
+    }
     let mut feed = Feed::default();
-    let tick = |_| {
-        for (&ticket, seat) in tickets.iter().zip(0..) {
-            let intent = match room.game().snakes().get(&Seat(seat)) {
-                None => Intent::Respawn,
-                Some(_) if rand::random_bool(0.6) => Intent::Ack(0),
-                Some(_) => Intent::Turn(Turn::next_tick(
-                    snake_protocol::Direction::ALL[rand::random_range(0..4)],
-                )),
-            };
-            room.act(ticket, intent);
+    let mut reader = feed.cursor(PlayerId(1));
+
+    let mut times = Vec::new();
+    for _ in 0..TICKS {
+        for (seat, &handle) in (0..).zip(&handles) {
+            let is_alive = room.game().snakes().contains_key(&Seat(seat));
+            room.handle_intent(handle, random_intent(is_alive));
         }
         let start = Instant::now();
         room.beat(&mut feed);
-        room.take_runs();
-        start.elapsed()
-    };
-    (0..TICKS).map(tick).collect()
+        room.take_finished_runs();
+        // It is the first reader who has a frame encoded.
+        feed.read(&mut reader, Version::NEWEST);
+        times.push(start.elapsed());
+    }
+    times
+}
+
+fn random_intent(is_alive: bool) -> Intent {
+    if !is_alive {
+        return Intent::Respawn;
+    }
+    if rand::random_bool(0.6) {
+        return Intent::Ack(0);
+    }
+    let direction = Direction::ALL[rand::random_range(0..4)];
+    Intent::Turn(Turn::next_tick(direction))
 }

@@ -125,8 +125,8 @@ fn junk_and_other_versions_get_a_readable_refusal_and_end_only_their_own_connect
     let cases: [(&[u8], &str); 3] = [
         (b"GET / HTTP/1.1\r\n\r\n", "this is a Snake server"),
         (
-            b"\0\0\0\x06SNAK\0\x09",
-            "version 1 of the protocol and the client 9",
+            b"\0\0\0\x06SNAK\0\0",
+            "version 2 of the protocol and the client 0",
         ),
         (
             b"\0\0\0\x06SNAK\0\x01\0\0\0\x02\xff\xff",

@@ -6,6 +6,8 @@ mod json;
 mod load;
 #[cfg(unix)]
 mod multiplayer;
+#[cfg(unix)]
+mod released;
 mod replay;
 mod rooms;
 mod scores;

@@ -1,82 +1,131 @@
 //! The client trusts a server no more than the server trusts it.
 
-use snake_protocol::codec::{Greeting, encode};
-
 use super::*;
 
+/// A server that sends these bytes to each connection, and then only listens.
+fn scripted_server(bytes: Vec<u8>) -> Endpoint {
+    through(move || {
+        let (client_end, mut server_end) = duplex(1 << 20);
+        let bytes = bytes.clone();
+        tokio::spawn(async move {
+            server_end.write_all(&bytes).await?;
+            server_end.read_to_end(&mut Vec::new()).await
+        });
+        client_end
+    })
+}
+
 /// What the client makes of a server that welcomes it and then sends these bytes.
-async fn failure(bytes: Vec<u8>) -> String {
-    let settings = Wishes::default()
-        .settle(&snake_protocol::limits::HOST_ROOM, false)
-        .unwrap();
+async fn failure(version: Version, bytes: &[u8]) -> String {
+    let id = PlayerId(1);
+    let room = RoomInfo {
+        name: Name::fitted("main"),
+        settings: Settings::default(),
+        private: false,
+    };
     let player = Player {
         seat: Seat(0),
-        id: PlayerId(1),
+        id,
         name: Name::fitted("ada"),
         bot: false,
         away: false,
         ping_ms: None,
         wins: 0,
     };
-    let opening = [
-        Greeting::HELLO.encode(),
-        encode(&Update::Welcome {
-            id: PlayerId(1),
+    let mut script = Greeting::hello(version).encode().to_vec();
+    for update in [
+        Update::Welcome(Welcome {
+            id,
             token: Token([0; 16]),
         }),
-        encode(&Update::Room(RoomInfo::new(
-            Name::fitted("main"),
-            &settings,
-            false,
-        ))),
-        encode(&Update::Roster(vec![player])),
-        bytes.into(),
-    ];
-    let endpoint = through(move || {
-        let ((ours, mut theirs), opening) = (tokio::io::duplex(1 << 20), opening.concat());
-        tokio::spawn(async move {
-            theirs
-                .write_all(&opening)
-                .await
-                .and(theirs.read_to_end(&mut Vec::new()).await)
-        });
-        ours
-    });
-    let mut link = Link::open(endpoint, joining("ada")).await.unwrap();
+        Update::Room(room),
+        Update::Roster(vec![player]),
+    ] {
+        script.extend(version.encode_update(&update));
+    }
+    script.extend(bytes);
+
+    let mut link = Link::open(scripted_server(script), joining("ada"))
+        .await
+        .unwrap();
     loop {
         match link.next().await {
             Event::Failed(error) => return error.to_string(),
             Event::Snapshot(snapshot) => panic!("it believed {snapshot:?}"),
-            Event::Joined(_) | Event::Trouble(_) => {}
+            Event::Joined(_) | Event::Status(_) => {}
         }
     }
 }
 
-fn frame(seat: u16, head: (i16, i16), stacked: u16, copies: usize, fruit: (i16, i16)) -> Vec<u8> {
-    let body = Body {
-        head: head.into(),
-        steps: vec![0xfc],
-        stacked,
-    };
-    let snake = SnakeFrame {
+/// It runs three cells to the left of its head.
+fn snake(seat: u16, head: (i16, i16), stacked: u16) -> SnakeFrame {
+    SnakeFrame {
         seat: Seat(seat),
-        body,
+        body: Body {
+            head: head.into(),
+            steps: vec![0xfc],
+            stacked,
+        },
         heading: Direction::Up,
         score: 0,
         wait: 0,
         lead: 0,
         turns_done: 0,
-    };
-    encode(&Update::Frame(Frame {
+    }
+}
+
+fn frame(snakes: Vec<SnakeFrame>, fruit: (i16, i16)) -> Update {
+    Update::Frame(Frame {
         tick: 1,
-        snakes: vec![snake; copies],
+        snakes,
         fruit: vec![fruit.into()],
-    }))
-    .into()
+    })
 }
 
 #[tokio::test(start_paused = true)]
 async fn nonsense_ends_the_game_with_its_cause() {
+    let cases: [(Version, &[u8], &str); 8] = [
+        (
+            Version::V1,
+            b"\0\0\0\x03\xff\xff\xff",
+            "not in the Snake protocol",
+        ),
+        (
+            Version::V2,
+            b"\0\0\0\x03\xff\xff\xff",
+            "not in the Snake protocol",
+        ),
+        (Version::V1, b"\xff\xff\xff\xff", "over 262144 bytes"),
+        (Version::V2, b"\xff\xff\xff\xff", "over 262144 bytes"),
+        (
+            Version::V1,
+            b"\0\0\0\x0d\x04\x01a\x01a\0\0\0\0\0\0\0\0",
+            "4x4 to 250x250",
+        ),
+        (
+            Version::V2,
+            b"\0\0\0\x08\x04\x01a\x04\x01a\0\0",
+            "4x4 to 250x250",
+        ),
+        (
+            Version::V1,
+            b"\0\0\0\x0d\x06\x01\0\x01\x04\x1b[2J\0\0\0\0",
+            "control or direction",
+        ),
+        (
+            Version::V2,
+            b"\0\0\0\x0a\x06\x01\x07\0\x01\x04\x1b[2J",
+            "control or direction",
+        ),
+    ];
+    for (version, bytes, words) in cases {
+        let failure = failure(version, bytes).await;
+        assert!(failure.contains(words), "{version:?}: {failure}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_impossible_game_ends_with_its_cause() {
     let death = Death {
         id: PlayerId(1),
         name: Name::fitted("a"),
@@ -85,71 +134,64 @@ async fn nonsense_ends_the_game_with_its_cause() {
         at: Cell::new(0, 0),
         score: 0,
     };
-    for (bytes, words) in [
+    let far_corner = (i16::MIN, i16::MAX);
+    let giants = vec![snake(0, (9, 9), u16::MAX); 9999];
+    for (update, copies, words) in [
         (
-            b"\0\0\0\x03\xff\xff\xff".to_vec(),
-            "not in the Snake protocol",
-        ),
-        (b"\xff\xff\xff\xff".to_vec(), "over 262144 bytes"),
-        (
-            b"\0\0\0\x0d\x04\x01a\x01a\0\0\0\0\0\0\0\0".to_vec(),
-            "4x4 to 250x250",
-        ),
-        (
-            b"\0\0\0\x0d\x06\x01\0\x01\x04\x1b[2J\0\0\0\0".to_vec(),
-            "control or direction",
-        ),
-        (frame(0, (1, 1), 0, 1, (5, 5)), "a snake is off the board"),
-        (
-            frame(0, (i16::MIN, i16::MAX), 0, 1, (5, 5)),
+            frame(vec![snake(0, (1, 1), 0)], (5, 5)),
+            1,
             "a snake is off the board",
         ),
         (
-            frame(0, (9, 9), 0, 1, (30, 5)),
+            frame(vec![snake(0, far_corner, 0)], (5, 5)),
+            1,
+            "a snake is off the board",
+        ),
+        (
+            frame(vec![snake(0, (9, 9), 0)], (30, 5)),
+            1,
             "something is off the board",
         ),
-        (frame(7, (9, 9), 0, 1, (5, 5)), "a snake has no player"),
         (
-            frame(0, (9, 9), u16::MAX, 9999, (5, 5)),
-            "longer than any board",
+            frame(vec![snake(7, (9, 9), 0)], (5, 5)),
+            1,
+            "a snake has no player",
         ),
-        (
-            encode(&Update::Death(death)).repeat(5000),
-            "deaths keep coming",
-        ),
+        (frame(giants, (5, 5)), 1, "longer than any board"),
+        (Update::Death(death), 5000, "deaths keep coming"),
     ] {
-        let failure = failure(bytes).await;
-        assert!(failure.contains(words), "{failure}");
+        for version in Version::ALL {
+            let failure = failure(version, &version.encode_update(&update).repeat(copies)).await;
+            assert!(failure.contains(words), "{version:?}: {failure}");
+        }
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn an_answer_without_end_is_cut_off() {
-    let endpoint = through(|| {
-        let (ours, mut theirs) = tokio::io::duplex(1 << 20);
-        let stones = encode(&Update::Stones(vec![Cell::new(0, 0); 100_000]));
-        tokio::spawn(async move {
-            theirs
-                .write_all(&[Greeting::HELLO.encode(), stones.repeat(20).into()].concat())
-                .await
-        });
-        ours
-    });
-    assert_refused(endpoint.ask(Ask::Rooms).await, "without end");
+    let version = Version::NEWEST;
+    let stones = version.encode_update(&Update::Stones(vec![Cell::new(0, 0); 100_000]));
+    let unknown = version.encode_update(&Update::Unknown);
+    for endless in [stones.repeat(20), unknown.repeat(500_000)] {
+        let script = [&Greeting::hello(version).encode()[..], &endless].concat();
+        assert_refused(scripted_server(script).rooms().await, "without end");
+    }
 }
 
 #[tokio::test(start_paused = true)]
 async fn escape_codes_in_a_refusal_are_cleaned() {
-    assert_eq!(
-        failure(b"\0\0\0\x08\x02\0\x05\x1b[2J\n".to_vec()).await,
-        "�[2J�"
-    );
+    for version in Version::ALL {
+        assert_eq!(
+            failure(version, b"\0\0\0\x08\x02\0\x05\x1b[2J\n").await,
+            "�[2J�"
+        );
+    }
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_server_that_only_ever_says_welcome_is_given_up_on() {
     assert!(
-        failure(Vec::new())
+        failure(Version::NEWEST, b"")
             .await
             .contains("did not come back in 30s")
     );

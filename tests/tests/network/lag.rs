@@ -3,10 +3,12 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use snake_client::{
-    app::{App, Effect, Key},
-    flags::PlayFlags,
+    app::{App, AppOptions, Effect, Prediction},
+    key::Key,
+    preferences::Preferences,
 };
 use snake_tests::lag::*;
+use tokio::time::timeout_at;
 
 use super::*;
 
@@ -14,59 +16,82 @@ use super::*;
 const VISITS: u64 = 40;
 const TURNS_PER_VISIT: u32 = 25;
 
-async fn measure(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
+/// The real client, steered by what it draws.
+struct Visit<'a> {
+    app: App,
+    link: Link,
+    rng: Pcg32,
+    tally: &'a mut Tally,
+}
+
+impl Visit<'_> {
+    async fn play(&mut self) {
+        let goal = self.tally.turns + TURNS_PER_VISIT;
+        let mut next_key_at = Instant::now();
+        self.tally.observe(None);
+        while self.tally.turns < goal {
+            match timeout_at(next_key_at, self.link.next()).await {
+                Ok(event) => self.handle(event),
+                Err(_elapsed) => next_key_at += self.press_a_key(),
+            }
+        }
+    }
+
+    fn handle(&mut self, event: Event) {
+        if let Event::Snapshot(snapshot) = &event {
+            self.tally.observe(snapshot.your_snake());
+            if snapshot.your_death().is_some() {
+                self.link.send(Intent::Respawn);
+            }
+        }
+        assert!(self.app.handle_event(event).is_none());
+    }
+
+    /// If the snake is drawn moving. Gives the time until the next try.
+    fn press_a_key(&mut self) -> Duration {
+        let Some(drawn) = self.drawn().filter(|drawn| drawn.body[0] != drawn.body[1]) else {
+            return Duration::from_millis(self.rng.random_range(1..100));
+        };
+        let direction = staircase(self.tally.heading().unwrap());
+        let Some(Effect::Send(turn)) = self.app.handle_key(Key::Arrow(direction)) else {
+            panic!("a turn was not sent");
+        };
+        self.link.send(turn);
+        self.tally.press(drawn.head(), direction);
+        time_to_next_key(&mut self.rng)
+    }
+
+    fn drawn(&self) -> Option<Prediction> {
+        let play = self.app.play.as_ref()?;
+        play.predictor.predict(&play.game.as_ref()?.snapshot)
+    }
+}
+
+async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
     let mut tally = Tally::default();
     for seed in 0..VISITS {
         // The bots eat, which is what changes the period in speed mode.
-        let wishes = Wishes {
-            mode: Some(mode),
+        let options = RoomOptions {
+            mode: Some(mode.clone()),
             bots: Some(3),
             wrap: true,
-            ..Wishes::default()
+            ..RoomOptions::default()
         };
-        let host = Host::start(wishes, |config| config.seed = Some(seed));
-        let endpoint = host.over_slow_network(round_trip_ms, seed);
+        let server = TestServer::start(options, |config| config.seed = Some(seed));
+        let endpoint = server.over_slow_network(round_trip_ms, seed);
         let mut app = App::new(
             Name::fitted("ada"),
-            &PlayFlags::default(),
-            Default::default(),
-            true,
-            true,
+            AppOptions::default(),
+            Preferences::default(),
         );
-        let join = Join {
-            role,
-            ..app.join(Target::public(MAIN_ROOM), Wishes::default(), false)
+        let join = app.join(Target::public(MAIN_ROOM), RoomOptions::default(), role);
+        let mut visit = Visit {
+            app,
+            link: Link::open(endpoint, join).await.unwrap(),
+            rng: Pcg32::seed_from_u64(seed),
+            tally: &mut tally,
         };
-        let mut link = Link::open(endpoint, join).await.unwrap();
-
-        let mut random = Pcg32::seed_from_u64(seed);
-        let (mut key_at, goal) = (Instant::now(), tally.turns + TURNS_PER_VISIT);
-        tally.observe(None);
-        while tally.turns < goal {
-            tokio::select! {
-                biased;
-                event = link.next() => {
-                    if let Event::Snapshot(now) = &event {
-                        tally.observe(now.your_snake());
-                        now.your_death().into_iter().for_each(|_| link.send(Intent::Respawn));
-                    }
-                    assert!(app.event(event).is_none());
-                }
-                () = tokio::time::sleep_until(key_at) => {
-                    let play = app.play.as_ref().unwrap();
-                    let drawn = play.stage.as_ref().and_then(|stage| play.steering.project(&stage.now));
-                    let Some(drawn) = drawn.filter(|it| it.body[0] != it.body[1]) else {
-                        key_at += Duration::from_millis(random.random_range(1..100));
-                        continue;
-                    };
-                    let direction = staircase(tally.heading().unwrap());
-                    let Some(Effect::Send(turn)) = app.key(Key::Arrow(direction)) else { panic!("a turn was not sent") };
-                    link.send(turn);
-                    tally.press(drawn.body[0], direction);
-                    key_at += time_to_next_key(&mut random);
-                }
-            }
-        }
+        visit.play().await;
     }
     println!(
         "{mode} at {round_trip_ms} ms as {role:?}: {} of {}",
@@ -78,21 +103,32 @@ async fn measure(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
 #[tokio::test(start_paused = true)]
 async fn in_classic_99_percent_land() {
     for round_trip_ms in ROUND_TRIPS_MS {
-        assert!(measure(Mode::Classic, round_trip_ms, Role::Person).await >= 99.0);
+        assert!(percent_landed(Mode::Classic, round_trip_ms, Role::Person).await >= 99.0);
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn in_speed_99_percent_land() {
     for round_trip_ms in ROUND_TRIPS_MS {
-        assert!(measure(Mode::Speed, round_trip_ms, Role::Person).await >= 99.0);
+        assert!(percent_landed(Mode::Speed, round_trip_ms, Role::Person).await >= 99.0);
     }
 }
 
-/// The same client, joined in the role that the server gives no lead.
+/// The same client, joined in the role that the server gives no lead. A turn then lands only if
+/// its round trip, with jitter, fits in what is left of a period of 100 ms.
 #[tokio::test(start_paused = true)]
-async fn without_the_lead_they_do_not() {
-    for round_trip_ms in ROUND_TRIPS_MS {
-        assert!(measure(Mode::Classic, round_trip_ms, Role::Script).await < 99.0);
+async fn without_the_lead_they_land_only_if_the_round_trip_fits_in_the_period() {
+    for (round_trip_ms, expected) in [
+        (0, 85.0..=93.0),
+        (50, 45.0..=55.0),
+        (100, 2.0..=9.0),
+        (150, 0.0..=0.5),
+        (250, 0.0..=0.5),
+    ] {
+        let percent = percent_landed(Mode::Classic, round_trip_ms, Role::Script).await;
+        assert!(
+            expected.contains(&percent),
+            "{percent}% at {round_trip_ms} ms"
+        );
     }
 }

@@ -7,46 +7,83 @@ mod lag;
 mod limits;
 mod reconnect;
 mod traffic;
+mod versions;
 
 use std::{sync::Arc, time::Duration};
 
-use snake_client::link::{Endpoint, Event, Link, Route, Trouble};
+use snake_client::{
+    link::{Endpoint, Event, Link, LinkStatus},
+    snapshot::Snapshot,
+};
 use snake_protocol::*;
-use snake_tests::peer::{Host, Peer, joining};
+use snake_tests::peer::{Peer, TestServer, joining, through};
+use snake_transport::{Transport, TransportError};
 use tokio::{
-    io::{AsyncReadExt, AsyncWriteExt},
+    io::{AsyncReadExt, AsyncWriteExt, DuplexStream, duplex},
     time::{Instant, sleep},
 };
 
 const SECOND: Duration = Duration::from_secs(1);
 /// Addresses that the server is told of. Nothing is ever sent to them.
-const AFAR: [&str; 2] = ["192.0.2.1", "192.0.2.2"];
+const REMOTE: [&str; 2] = ["192.0.2.1", "192.0.2.2"];
 
 /// With no walls, a snake that nobody steers lives on.
-fn endless() -> Wishes {
-    Wishes {
+fn endless() -> RoomOptions {
+    RoomOptions {
         wrap: true,
         size: Some(BoardSize::of(100, 100)),
-        ..Wishes::default()
+        ..RoomOptions::default()
     }
 }
 
-fn host() -> Host {
-    Host::start(endless(), |_| ())
+fn server() -> TestServer {
+    TestServer::start(endless(), |_| ())
 }
 
-fn through(pipe: impl Fn() -> tokio::io::DuplexStream + Send + Sync + 'static) -> Endpoint {
-    Endpoint {
-        route: Route::Pipe(Arc::new(pipe)),
+fn request(kind: RequestKind) -> Vec<u8> {
+    let request = Request {
         password: None,
+        kind,
+    };
+    Version::NEWEST.encode_request(&request).unwrap().into()
+}
+
+/// A connection that has exchanged greetings, and whose request is the test's to write.
+async fn greeted(server: &TestServer) -> Transport<DuplexStream> {
+    let mut transport = Transport::new(server.connector(REMOTE[0])(), 1024);
+    let hello = Greeting::hello(Version::NEWEST);
+    transport.write(&hello.encode()).await.unwrap();
+    assert_eq!(
+        Greeting::decode(&transport.read().await.unwrap()),
+        Some(hello)
+    );
+    transport
+}
+
+async fn read_update(transport: &mut Transport<DuplexStream>) -> Update {
+    let message = transport.read().await.unwrap();
+    Version::NEWEST.decode_update(&message).unwrap()
+}
+
+async fn players_in_main(server: &TestServer) -> u16 {
+    server.local().rooms().await.unwrap()[0].players
+}
+
+async fn until(link: &mut Link, is_wanted: impl Fn(&Snapshot) -> bool) -> Snapshot {
+    for _ in 0..1000 {
+        match link.next().await {
+            Event::Snapshot(snapshot) if is_wanted(&snapshot) => return *snapshot,
+            Event::Failed(error) => panic!("{error}"),
+            _ => {}
+        }
     }
+    panic!("no such frame came");
 }
 
 #[track_caller]
 fn assert_refused<T>(result: anyhow::Result<T>, words: &str) {
-    let error = result.err().map(|error| error.to_string());
-    assert!(
-        error.as_ref().is_some_and(|it| it.contains(words)),
-        "{error:?}"
-    );
+    let Err(error) = result else {
+        panic!("it was not refused with {words:?}");
+    };
+    assert!(error.to_string().contains(words), "{error}");
 }

@@ -2,129 +2,115 @@
 
 use std::sync::Mutex;
 
-use snake_client::snapshot::Snapshot;
-use tokio::task::JoinHandle;
+use tokio::{io::copy_bidirectional, task::AbortHandle, time::timeout};
 
 use super::*;
 
 /// A cable to the server that can be cut, and a note of when each connection was tried.
 #[derive(Default)]
 struct Cable {
-    unplugged: bool,
-    carrier: Option<JoinHandle<()>>,
-    tries: Vec<Instant>,
+    is_unplugged: bool,
+    connection: Option<AbortHandle>,
+    attempts: Vec<Instant>,
 }
 
-async fn link(host: &Host, join: Join) -> (Link, Arc<Mutex<Cable>>) {
-    let (cable, to_server) = (Arc::new(Mutex::new(Cable::default())), host.pipe(AFAR[0]));
-    let shared = cable.clone();
+impl Cable {
+    fn cut(&mut self) {
+        self.connection.take().unwrap().abort();
+    }
+
+    fn unplug(&mut self) {
+        self.is_unplugged = true;
+        self.cut();
+    }
+}
+
+async fn link_by_cable(server: &TestServer, join: Join) -> (Link, Arc<Mutex<Cable>>) {
+    let cable = Arc::new(Mutex::new(Cable::default()));
+    let shared_cable = cable.clone();
+    let connect = server.connector(REMOTE[0]);
     let endpoint = through(move || {
-        let ((ours, mut theirs), mut cable) = (tokio::io::duplex(1 << 16), shared.lock().unwrap());
-        cable.tries.push(Instant::now());
-        if !cable.unplugged {
-            let mut server = to_server();
-            cable.carrier = Some(tokio::spawn(async move {
-                _ = tokio::io::copy_bidirectional(&mut theirs, &mut server).await
-            }));
+        let (client_end, mut near) = duplex(1 << 16);
+        let mut cable = shared_cable.lock().unwrap();
+        cable.attempts.push(Instant::now());
+        if !cable.is_unplugged {
+            let mut far = connect();
+            let copying =
+                tokio::spawn(async move { copy_bidirectional(&mut near, &mut far).await });
+            cable.connection = Some(copying.abort_handle());
         }
-        ours
+        client_end
     });
     (Link::open(endpoint, join).await.unwrap(), cable)
-}
-
-fn cut(cable: &Mutex<Cable>, for_good: bool) {
-    let mut cable = cable.lock().unwrap();
-    cable.unplugged = for_good;
-    cable.carrier.take().unwrap().abort();
-}
-
-async fn until(link: &mut Link, wanted: impl Fn(&Snapshot) -> bool) -> Snapshot {
-    for _ in 0..1000 {
-        match link.next().await {
-            Event::Snapshot(now) if wanted(&now) => return *now,
-            Event::Failed(error) => panic!("{error}"),
-            _ => {}
-        }
-    }
-    panic!("no such frame came");
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_cut_cable_gives_back_the_same_seat_and_turns_are_still_counted_right() {
     for room in [Target::public("den"), Target::Solo] {
-        let host = host();
-        let (mut link, cable) = link(
-            &host,
-            Join {
-                room,
-                wishes: endless(),
-                ..joining("ada")
-            },
-        )
-        .await;
-        let before = until(&mut link, |now| now.snakes[0].moving).await;
+        let server = server();
+        let join = Join {
+            room,
+            options: endless(),
+            ..joining("ada")
+        };
+        let (mut link, cable) = link_by_cable(&server, join).await;
+        let before = until(&mut link, |snapshot| snapshot.snakes[0].wait == 0).await;
         let turn = Intent::Turn(Turn::next_tick(before.snakes[0].heading.clockwise()));
         link.send(turn);
-        until(&mut link, |now| now.snakes[0].turns_done == 1).await;
+        until(&mut link, |snapshot| snapshot.snakes[0].turns_done == 1).await;
 
-        cut(&cable, false);
-        let after = until(&mut link, |now| {
-            now.snakes.iter().any(|snake| !snake.moving)
-        })
-        .await;
-        assert_eq!(
-            (after.you, after.players.len(), after.snakes.len()),
-            (before.you, 1, 1)
-        );
-        assert!(after.tick > before.tick && after.snakes[0].name.as_str() == "ada");
+        cable.lock().unwrap().cut();
+        let is_held_still =
+            |snapshot: &Snapshot| snapshot.snakes.iter().any(|snake| snake.wait > 0);
+        let after = until(&mut link, is_held_still).await;
+        assert_eq!(after.you, before.you);
+        assert_eq!(after.players.len(), 1);
+        assert_eq!(after.snakes.len(), 1);
+        assert!(after.tick > before.tick);
+        assert_eq!(after.snakes[0].name.as_str(), "ada");
         link.send(turn);
-        until(&mut link, |now| now.snakes[0].turns_done == 2).await;
+        until(&mut link, |snapshot| snapshot.snakes[0].turns_done == 2).await;
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn it_backs_off_and_gives_up_after_30_seconds() {
-    let host = host();
-    let (mut link, cable) = link(&host, joining("ada")).await;
+    let server = server();
+    let (mut link, cable) = link_by_cable(&server, joining("ada")).await;
     until(&mut link, |_| true).await;
-    cut(&cable, true);
+    cable.lock().unwrap().unplug();
     let start = Instant::now();
     assert!(matches!(
         link.next().await,
-        Event::Trouble(Some(Trouble::Reconnecting(_)))
+        Event::Status(LinkStatus::Reconnecting(_))
     ));
     assert!(matches!(link.next().await, Event::Failed(_)));
     assert_eq!(start.elapsed().as_secs(), 30);
-    let tries = &cable.lock().unwrap().tries;
-    assert!((15..40).contains(&tries.len()) && tries[1] - start <= SECOND / 10);
+    let attempts = &cable.lock().unwrap().attempts;
+    assert!((15..40).contains(&attempts.len()));
+    assert!(attempts[1] - start <= SECOND / 10);
 }
 
 #[tokio::test(start_paused = true)]
 async fn silence_is_reported_within_a_second_and_a_new_connection_takes_the_seat_over() {
-    let host = host();
-    let to_server = host.pipe(AFAR[0]);
+    let server = server();
+    let connect = server.connector(REMOTE[0]);
     // Each connection carries for two seconds and then hangs, without closing.
     let endpoint = through(move || {
-        let ((ours, mut theirs), mut server) = (tokio::io::duplex(1 << 16), to_server());
+        let (client_end, mut near) = duplex(1 << 16);
+        let mut far = connect();
         tokio::spawn(async move {
-            let _ = tokio::time::timeout(
-                2 * SECOND,
-                tokio::io::copy_bidirectional(&mut theirs, &mut server),
-            )
-            .await;
+            let _ = timeout(2 * SECOND, copy_bidirectional(&mut near, &mut far)).await;
             sleep(60 * SECOND).await;
         });
-        ours
+        client_end
     });
-    let (mut link, start) = (
-        Link::open(endpoint, joining("ada")).await.unwrap(),
-        Instant::now(),
-    );
-    while !matches!(link.next().await, Event::Trouble(Some(Trouble::Stalled))) {}
+    let mut link = Link::open(endpoint, joining("ada")).await.unwrap();
+    let start = Instant::now();
+    while !matches!(link.next().await, Event::Status(LinkStatus::Stalled)) {}
     assert!((2 * SECOND..3 * SECOND).contains(&start.elapsed()));
     let after = until(&mut link, |_| true).await;
-    assert_eq!(
-        (after.you, after.players.len(), after.snakes.len()),
-        (Some(PlayerId(1)), 1, 1)
-    );
+    assert_eq!(after.you, Some(PlayerId(1)));
+    assert_eq!(after.players.len(), 1);
+    assert_eq!(after.snakes.len(), 1);
 }

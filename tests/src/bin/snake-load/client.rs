@@ -7,21 +7,29 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::bail;
-use snake_client::link::{Acks, Connection};
-use snake_protocol::{Board, Frame, Intent, Invalid, Seat, Turn, Update, codec};
+use snake_client::link::{Connection, ConnectionError};
+use snake_protocol::{
+    Board, Direction, Frame, Intent, Invalid, LENGTH_BYTES, Seat, Settings, Turn, Update, Version,
+};
 
 use crate::meter::Meter;
 
 const TURN_EVERY: Duration = Duration::from_millis(500);
+/// How many cells ahead a client looks for a wall.
+const LOOKAHEAD: usize = 2;
+const MIN_PERIOD: Duration = Duration::from_millis(1);
+
+/// Smaller messages are decoded faster than they could be looked up.
+const MIN_CACHED_BYTES: usize = 1024;
+const CACHED_MESSAGES: usize = 9;
 
 struct Client {
     meter: Arc<Meter>,
     board: Option<Board>,
-    seat: Option<Seat>,
     period: Duration,
     last_frame: Instant,
-    dead: bool,
+    bytes_since_frame: usize,
+    needs_respawn: bool,
 }
 
 /// However a client ends, the meter learns when its last frame came.
@@ -31,113 +39,111 @@ impl Drop for Client {
     }
 }
 
-pub async fn run(mut wire: Connection, welcome: Update, meter: Arc<Meter>) -> anyhow::Result<()> {
-    let period = Duration::from_millis(100);
+pub async fn run(mut connection: Connection, meter: Arc<Meter>) -> Result<(), ConnectionError> {
     let mut client = Client {
         meter,
         board: None,
-        seat: None,
-        period,
+        period: Settings::default().tick(),
         last_frame: Instant::now(),
-        dead: false,
+        bytes_since_frame: 0,
+        needs_respawn: false,
     };
-    client.play(&mut wire, welcome).await?;
+    client.play(&mut connection).await?;
     // Those still being measured should not have to share the machine with a stampede.
     tokio::time::sleep(2 * client.period).await;
-    wire.send(&Intent::Leave).await?;
-    let _ = wire.close().await;
+    connection.leave().await;
     Ok(())
 }
 
-/// Everyone in a large room is sent the same bytes, and decoding them once each would make the
-/// crowd slower than the server.
-fn decode(message: &[u8]) -> Result<Arc<Update>, Invalid> {
-    const LARGE: usize = 1024;
-    thread_local!(static RECENT: RefCell<VecDeque<(Vec<u8>, Arc<Update>)>> = RefCell::default());
-    if message.len() < LARGE {
-        return codec::decode(message).map(Arc::new);
-    }
-    RECENT.with_borrow_mut(|recent| {
-        if let Some((_, update)) = recent.iter().find(|(bytes, _)| bytes == message) {
-            return Ok(update.clone());
-        }
-        recent.truncate(8);
-        Ok(recent
-            .push_front_mut((message.into(), Arc::new(codec::decode(message)?)))
-            .1
-            .clone())
-    })
-}
-
 impl Client {
-    async fn play(&mut self, wire: &mut Connection, welcome: Update) -> anyhow::Result<()> {
-        let Update::Welcome { id, .. } = welcome else {
-            bail!("the server sent no welcome")
-        };
-        let (mut acks, mut bytes) = (Acks::default(), 0);
+    async fn play(&mut self, connection: &mut Connection) -> Result<(), ConnectionError> {
         loop {
-            let message = wire.read().await?;
+            let Some(message) = connection.read().await? else {
+                continue;
+            };
             let now = Instant::now();
             if self.meter.is_over(now) {
                 return Ok(());
             }
-            bytes += 4 + message.len();
-            let update = decode(&message)?;
-            let is_beat = matches!(*update, Update::Frame(_) | Update::Heartbeat);
-            let mut replies: Vec<Intent> = is_beat
-                .then(|| acks.beat(self.seat.is_some()))
-                .flatten()
-                .into_iter()
-                .collect();
+            self.bytes_since_frame += LENGTH_BYTES + message.len();
+            let update = decode_cached(connection.state.version(), &message)?;
+            connection.state.receive_decoded(&update, now)?;
+            connection.flush().await?;
+
             match &*update {
                 Update::Frame(frame) => {
-                    let gap = now - std::mem::replace(&mut self.last_frame, now);
-                    self.meter
-                        .count(now, std::mem::take(&mut bytes), gap, self.period);
-                    replies.extend(self.steer(frame));
+                    self.count_frame(now);
+                    if let Some(intent) = self.choose(frame, connection.state.seat()) {
+                        connection.send(intent).await?;
+                    }
                 }
-                Update::Room(room) => self.board = Some(room.board()),
-                Update::Status(status) => {
-                    self.period = status.period().max(Duration::from_millis(1))
-                }
-                Update::Roster(players) => {
-                    self.seat = players.iter().find(|it| it.id == id).map(|it| it.seat)
-                }
-                Update::Personal(personal) => self.dead = personal.last_score.is_some(),
-                Update::Refusal(refusal) => bail!(refusal.clone()),
+                Update::Room(room) => self.board = Some(room.settings.board()),
+                Update::Status(status) => self.period = status.period().max(MIN_PERIOD),
+                Update::Personal(personal) => self.needs_respawn = personal.last_score.is_some(),
                 _ => {}
-            }
-            for reply in replies {
-                wire.send(&reply).await?;
             }
         }
     }
 
-    fn steer(&mut self, frame: &Frame) -> Option<Intent> {
-        if std::mem::take(&mut self.dead) {
+    fn count_frame(&mut self, now: Instant) {
+        let gap = now - self.last_frame;
+        self.meter
+            .count(now, self.bytes_since_frame, gap, self.period);
+        self.last_frame = now;
+        self.bytes_since_frame = 0;
+    }
+
+    fn choose(&mut self, frame: &Frame, seat: Option<Seat>) -> Option<Intent> {
+        if self.needs_respawn {
+            self.needs_respawn = false;
             return Some(Intent::Respawn);
         }
-        let (board, seat) = (self.board?, self.seat?);
+        let board = self.board?;
+        let seat = seat?;
         let snake = frame.snakes.iter().find(|snake| snake.seat == seat)?;
-        let clear = |way| {
-            board
-                .ray(snake.body.head, way)
-                .take(2)
-                .all(|cell| board.size.contains(cell))
+        let is_clear = |direction: &Direction| {
+            let mut ahead = board.ray(snake.body.head, *direction).take(LOOKAHEAD);
+            ahead.all(|cell| board.size.contains(cell))
         };
-        if clear(snake.heading)
-            && !rand::random_bool(self.period.div_duration_f64(TURN_EVERY).min(1.0))
-        {
+        let chance_of_turning = self.period.div_duration_f64(TURN_EVERY).min(1.0);
+        if is_clear(&snake.heading) && !rand::random_bool(chance_of_turning) {
             return None;
         }
-        let mut sides = [
-            snake.heading.clockwise(),
-            snake.heading.clockwise().opposite(),
-        ];
-        sides.rotate_left(rand::random_range(0..2));
-        sides
-            .into_iter()
-            .find(|&way| clear(way))
-            .map(|way| Intent::Turn(Turn::next_tick(way)))
+        let mut sides = [snake.heading.clockwise(), snake.heading.anticlockwise()];
+        if rand::random() {
+            sides.reverse();
+        }
+        let direction = sides.into_iter().find(is_clear)?;
+        Some(Intent::Turn(Turn::next_tick(direction)))
     }
+}
+
+struct Decoded {
+    message: Vec<u8>,
+    update: Arc<Update>,
+}
+
+thread_local! {
+    /// Newest first.
+    static CACHE: RefCell<VecDeque<Decoded>> = RefCell::default();
+}
+
+/// Everyone in a large room is sent the same bytes, and decoding them once each would make the
+/// crowd slower than the server.
+fn decode_cached(version: Version, message: &[u8]) -> Result<Arc<Update>, Invalid> {
+    if message.len() < MIN_CACHED_BYTES {
+        return version.decode_update(message).map(Arc::new);
+    }
+    CACHE.with_borrow_mut(|cache| {
+        if let Some(known) = cache.iter().find(|known| known.message == message) {
+            return Ok(known.update.clone());
+        }
+        let update = Arc::new(version.decode_update(message)?);
+        cache.push_front(Decoded {
+            message: message.into(),
+            update: update.clone(),
+        });
+        cache.truncate(CACHED_MESSAGES);
+        Ok(update)
+    })
 }

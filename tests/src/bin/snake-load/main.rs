@@ -7,9 +7,9 @@ use std::{process::ExitCode, sync::Arc, time::Duration};
 
 use clap::{Parser, value_parser};
 use snake_cli::{Address, print, warn};
-use snake_client::link::{Endpoint, Route};
+use snake_client::link::{ConnectionError, Endpoint, Route};
 use snake_protocol::{
-    Ask, Join, MAIN_ROOM, Name, Role, Target, Wishes, limits::DROP_AFTER, require,
+    Join, MAIN_ROOM, Name, Role, RoomOptions, Target, limits::SILENCE_TIMEOUT, require,
 };
 use tokio::{
     task::JoinSet,
@@ -19,7 +19,7 @@ use tokio::{
 use meter::Meter;
 
 /// From the last join to the start of measuring.
-const SETTLE: Duration = Duration::from_secs(2);
+const WARM_UP: Duration = Duration::from_secs(2);
 
 /// Put a load on a Snake server of your own, and report how well it keeps up.
 #[derive(Parser)]
@@ -44,86 +44,83 @@ struct Arguments {
     json: bool,
 }
 
+type Clients = JoinSet<Result<(), ConnectionError>>;
+
 fn main() -> ExitCode {
-    snake_cli::main(async |arguments: Arguments| {
-        let Arguments {
-            server,
-            players,
-            per_room,
-            spectators,
-            seconds,
-            json,
-        } = arguments;
-        require!(
-            players > 0 || spectators > 0,
-            "there is no load; give --players or --spectators"
-        );
-        rlimit::increase_nofile_limit(u64::MAX)?;
-        let (endpoint, meter) = (
-            Endpoint {
-                route: Route::Tcp(server),
-                password: None,
-            },
-            Arc::new(Meter::default()),
-        );
+    snake_cli::main(run)
+}
 
-        let (mut clients, total) = (JoinSet::new(), players.saturating_add(spectators));
-        for number in 0..total {
-            let (role, per_room) = if number < players {
-                (Role::Script, per_room)
-            } else {
-                (Role::Spectator, None)
-            };
-            let room = per_room.map_or(MAIN_ROOM.into(), |seats| {
-                format!("load-{}", number / u32::from(seats))
-            });
-            let (name, wishes) = (
-                Name::fitted(&format!("load{number}")),
-                Wishes {
-                    seats: per_room,
-                    ..Wishes::default()
-                },
-            );
-            let join = Join {
-                name,
-                role,
-                room: Target::public(&room),
-                wishes,
-                token: None,
-            };
-            let (wire, welcome) = endpoint.open(Ask::Join(join)).await?;
-            clients.spawn(client::run(wire, welcome, meter.clone()));
-            if (number + 1) % 1000 == 0 {
-                warn(format_args!("{} of {total} have joined", number + 1));
-            }
-        }
-        sleep(SETTLE).await;
+async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let total = arguments.players.saturating_add(arguments.spectators);
+    require!(
+        total > 0,
+        "there is no load; give --players or --spectators"
+    );
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    let endpoint = Endpoint::new(Route::Tcp(arguments.server.clone()));
+    let meter = Arc::new(Meter::default());
 
-        warn(format_args!("measuring {total} clients"));
-        meter.start(Duration::from_secs(seconds.into()));
-        for second in 1..=seconds {
-            sleep(Duration::from_secs(1)).await;
-            warn(format_args!(
-                "{second} of {seconds} s: {} frames",
-                meter.frames()
-            ));
+    let mut clients = Clients::new();
+    for number in 0..total {
+        let (connection, _welcome) = endpoint.join(join_request(number, &arguments)).await?;
+        clients.spawn(client::run(connection, meter.clone()));
+        if (number + 1) % 1000 == 0 {
+            warn(format_args!("{} of {total} have joined", number + 1));
         }
-        let mut served = 0;
-        while let Ok(Some(client)) = timeout(DROP_AFTER, clients.join_next()).await {
-            served += u32::from(client?.is_ok());
-        }
-        clients.shutdown().await;
-        if served < total {
-            warn(format_args!("{} clients lost the server", total - served));
-        }
+    }
+    sleep(WARM_UP).await;
 
-        let report = meter.report(total);
-        let line = |(name, value): (&String, _)| format!("{name:20}{value}");
-        let table = report.iter().map(line).collect::<Vec<_>>().join("\n");
-        print(if json {
-            serde_json::to_string(&report)?
-        } else {
-            table
-        })
-    })
+    warn(format_args!("measuring {total} clients"));
+    let seconds = arguments.seconds;
+    meter.start(Duration::from_secs(seconds.into()));
+    for second in 1..=seconds {
+        sleep(Duration::from_secs(1)).await;
+        warn(format_args!(
+            "{second} of {seconds} s: {} frames",
+            meter.frames()
+        ));
+    }
+    let served = count_served(clients).await?;
+    if served < total {
+        warn(format_args!("{} clients lost the server", total - served));
+    }
+
+    let report = meter.report(total);
+    if arguments.json {
+        return print(serde_json::to_string(&report)?);
+    }
+    for (name, value) in report {
+        print(format_args!("{name:20}{value}"))?;
+    }
+    Ok(())
+}
+
+/// The players come first, and then the spectators.
+fn join_request(number: u32, arguments: &Arguments) -> Join {
+    let mut join = Join {
+        name: Name::fitted(&format!("load{number}")),
+        role: Role::Script,
+        room: Target::public(MAIN_ROOM),
+        options: RoomOptions::default(),
+        token: None,
+    };
+    if number >= arguments.players {
+        join.role = Role::Spectator;
+    } else if let Some(seats) = arguments.per_room {
+        join.room = Target::public(&format!("load-{}", number / u32::from(seats)));
+        join.options.seats = Some(seats);
+    }
+    join
+}
+
+/// Waits for the clients to leave, and counts those who had the server to the end.
+async fn count_served(mut clients: Clients) -> anyhow::Result<u32> {
+    let mut served = 0;
+    while let Ok(Some(ended)) = timeout(SILENCE_TIMEOUT, clients.join_next()).await {
+        if ended?.is_ok() {
+            served += 1;
+        }
+    }
+    clients.shutdown().await;
+    Ok(served)
 }

@@ -24,7 +24,39 @@ struct Totals {
     frames_due: f64,
     /// How many gaps between frames were each number of steps from the period.
     gaps: BTreeMap<u128, u64>,
-    last_frames: Vec<(Instant, Duration)>,
+    last_frames: Vec<LastFrame>,
+}
+
+/// Of a client that has ended.
+struct LastFrame {
+    arrival: Instant,
+    period: Duration,
+}
+
+impl LastFrame {
+    /// The frames that should have come after it. One that was on its way at the end, up to half a
+    /// period late, was not missed.
+    fn missed_in(&self, window: &Range<Instant>) -> f64 {
+        let silence = window
+            .end
+            .saturating_duration_since(self.arrival.max(window.start));
+        let periods = silence.div_duration_f64(self.period);
+        (periods - 0.5).floor().max(0.0)
+    }
+}
+
+impl Totals {
+    /// The gap that this share of the frames came within.
+    fn gap_ms(&self, share: f64) -> f64 {
+        let mut frames = 0;
+        for (&steps, &count) in &self.gaps {
+            frames += count;
+            if frames as f64 >= share * self.frames as f64 {
+                return (steps * STEP_US) as f64 / 1000.0;
+            }
+        }
+        f64::NAN
+    }
 }
 
 impl Meter {
@@ -48,16 +80,16 @@ impl Meter {
             totals.frames += 1;
             totals.bytes += bytes;
             totals.frames_due += gap.div_duration_f64(period);
-            *totals
-                .gaps
-                .entry(gap.abs_diff(period).as_micros().div_ceil(STEP_US))
-                .or_default() += 1;
+            let steps = gap.abs_diff(period).as_micros().div_ceil(STEP_US);
+            *totals.gaps.entry(steps).or_default() += 1;
         }
     }
 
     /// A client will get no more frames.
-    pub fn close(&self, last_frame: Instant, period: Duration) {
-        self.totals().last_frames.push((last_frame, period));
+    pub fn close(&self, arrival: Instant, period: Duration) {
+        self.totals()
+            .last_frames
+            .push(LastFrame { arrival, period });
     }
 
     pub fn frames(&self) -> u64 {
@@ -66,41 +98,33 @@ impl Meter {
 
     pub fn report(&self, clients: u32) -> BTreeMap<String, f64> {
         let totals = self.totals();
-        let Some(&Range { start, end }) = self.window.get() else {
+        let Some(window) = self.window.get() else {
             return BTreeMap::new();
         };
-        let seconds = (end - start).as_secs_f64();
-        // The frame that was on its way at the end, up to half a period late, was not missed.
-        let missed = |&(last, period): &(Instant, Duration)| {
-            (end.saturating_duration_since(last.max(start))
-                .div_duration_f64(period)
-                - 0.5)
-                .floor()
-                .max(0.0)
-        };
-        let due = totals.frames_due + totals.last_frames.iter().map(missed).sum::<f64>();
-        let gap_ms = |share: f64| {
-            let mut seen = 0;
-            let reached = totals.gaps.iter().find(|&(_, count)| {
-                seen += count;
-                seen as f64 >= share * totals.frames as f64
-            });
-            reached.map_or(f64::NAN, |(&steps, _)| (steps * STEP_US) as f64 / 1000.0)
-        };
-        let figures = [
-            ("frames_per_s", totals.frames as f64 / seconds),
-            ("delivered", (totals.frames as f64 / due.max(1.0)).min(1.0)),
+        let seconds = (window.end - window.start).as_secs_f64();
+        let missed: f64 = totals
+            .last_frames
+            .iter()
+            .map(|last| last.missed_in(window))
+            .sum();
+        let due = totals.frames_due + missed;
+        let frames = totals.frames as f64;
+
+        let mut report = BTreeMap::new();
+        for (name, value) in [
+            ("frames_per_s", frames / seconds),
+            ("delivered", (frames / due.max(1.0)).min(1.0)),
             (
                 "bytes_per_client_s",
                 totals.bytes as f64 / seconds / f64::from(clients),
             ),
-            ("gap_p50_ms", gap_ms(0.5)),
-            ("gap_p99_ms", gap_ms(0.99)),
-        ];
-        figures
-            .into_iter()
-            .map(|(name, value)| (name.into(), (value * 1e4).round() / 1e4))
-            .collect()
+            ("gap_p50_ms", totals.gap_ms(0.5)),
+            ("gap_p99_ms", totals.gap_ms(0.99)),
+        ] {
+            let to_four_places = (value * 1e4).round() / 1e4;
+            report.insert(name.into(), to_four_places);
+        }
+        report
     }
 
     fn totals(&self) -> MutexGuard<'_, Totals> {
@@ -114,7 +138,8 @@ mod tests {
 
     #[test]
     fn skipped_frames_and_a_lost_client_both_count_against_delivery() {
-        let (meter, period) = (Meter::default(), Duration::from_millis(100));
+        let meter = Meter::default();
+        let period = Duration::from_millis(100);
         meter.start(10 * period);
         let start = meter.window.get().unwrap().start;
         for (at, gap) in [(1, 1), (2, 1), (5, 3)] {

@@ -1,0 +1,57 @@
+//! A room's options, as flags.
+
+use snake_protocol::{BoardSize, Mode, RoomOptions};
+
+// A doc comment here would become the programs' help text.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Room settings")]
+pub struct RoomFlags {
+    #[arg(long, help = mode_help())]
+    mode: Option<Mode>,
+    /// The board [default: 20x30]
+    #[arg(long, value_name = "ROWSxCOLS")]
+    size: Option<BoardSize>,
+    /// How many play at once; the rest wait in line [default: 8, fewer on a small board]
+    #[arg(long, value_name = "N")]
+    seats: Option<u16>,
+    /// Bots to put in free seats [default: 0; 3 in solo royale]
+    #[arg(long, value_name = "N")]
+    bots: Option<u16>,
+    /// Milliseconds between moves [default: 100]
+    #[arg(long, value_name = "MS")]
+    tick_ms: Option<u16>,
+    /// Open the walls: leave by one side and come back by the other
+    #[arg(long)]
+    wrap: bool,
+}
+
+impl RoomFlags {
+    pub fn options(&self) -> RoomOptions {
+        let Self {
+            mode,
+            size,
+            seats,
+            bots,
+            tick_ms,
+            wrap,
+        } = self.clone();
+        RoomOptions {
+            mode,
+            size,
+            seats,
+            bots,
+            tick_ms,
+            wrap,
+        }
+    }
+}
+
+fn mode_help() -> String {
+    let mut names: Vec<String> = Mode::all().iter().map(Mode::to_string).collect();
+    let last = names.pop().unwrap_or_default();
+    format!(
+        "{} or {last} [default: {}]",
+        names.join(", "),
+        Mode::default()
+    )
+}

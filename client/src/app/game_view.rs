@@ -1,0 +1,190 @@
+//! A game being looked at, live or recorded: the latest snapshot, what lingers from earlier ones,
+//! and where the camera points.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
+
+use snake_protocol::{Cause, Cell, Death, PlayerId, Tick};
+
+use super::{
+    camera::Camera,
+    narration::{Ending, describe_death, describe_outcome},
+};
+use crate::{key::Key, snapshot::Snapshot};
+
+const MAX_NEWS: usize = 12;
+const NEWS_LIFETIME: Duration = Duration::from_secs(20);
+const WRECK_LIFETIME: Duration = Duration::from_millis(600);
+/// In a round. Otherwise your wreck lasts until you play again.
+const OWN_WRECK_LIFETIME: Duration = Duration::from_secs(3);
+
+pub struct GameView {
+    pub snapshot: Snapshot,
+    /// Who hit whom and who won, newest first.
+    pub news: VecDeque<NewsItem>,
+    /// Oldest first.
+    pub wrecks: Vec<Wreck>,
+    /// How your last run ended, until you have a snake again.
+    pub ending: Option<Ending>,
+    pub camera: Camera,
+    /// The whole board, small.
+    pub shows_overview: bool,
+}
+
+pub struct NewsItem {
+    pub text: String,
+    tick: Tick,
+}
+
+/// Where a snake lay when it crashed.
+pub struct Wreck {
+    id: PlayerId,
+    pub body: Vec<Cell>,
+    pub crashed_at: Cell,
+    tick: Tick,
+}
+
+impl GameView {
+    pub fn new(first: Snapshot) -> Self {
+        let mut view = Self {
+            snapshot: first.clone(),
+            news: VecDeque::new(),
+            wrecks: Vec::new(),
+            ending: None,
+            camera: Camera::new(first.board.size.centre()),
+            shows_overview: false,
+        };
+        view.show(first);
+        view
+    }
+
+    pub fn show(&mut self, next: Snapshot) {
+        let before = std::mem::replace(&mut self.snapshot, next);
+        self.update_ending(&before);
+        self.update_wrecks(&before);
+        self.update_news(&before);
+        self.update_camera();
+    }
+
+    /// Shows a snapshot that does not follow from the last.
+    pub fn cut_to(&mut self, snapshot: Snapshot) {
+        self.news.clear();
+        self.wrecks.clear();
+        self.ending = None;
+        self.snapshot = snapshot.clone();
+        self.show(snapshot);
+    }
+
+    /// The keys that only change the view.
+    pub fn handle_key(&mut self, key: Key) {
+        match key {
+            Key::Char('z') => self.shows_overview = !self.shows_overview,
+            Key::Tab if self.snapshot.your_snake().is_none() => {
+                self.camera.pin_next(&self.snapshot);
+                self.update_camera();
+            }
+            _ => {}
+        }
+    }
+
+    pub fn your_wreck(&self) -> Option<&Wreck> {
+        self.wrecks
+            .iter()
+            .find(|wreck| self.snapshot.is_you(wreck.id))
+    }
+
+    fn update_ending(&mut self, before: &Snapshot) {
+        let now = &self.snapshot;
+        if now.your_snake().is_some() || now.you.is_none() {
+            self.ending = None;
+        } else if let Some(ending) = Ending::between(before, now) {
+            self.ending = Some(ending);
+        }
+    }
+
+    fn update_wrecks(&mut self, before: &Snapshot) {
+        let now = &self.snapshot;
+        if before.board.size != now.board.size {
+            self.wrecks.clear();
+        }
+        self.wrecks
+            .retain(|wreck| wreck.lingers(now, self.ending.as_ref()));
+        // One for each player bounds what a server can make us keep.
+        let excess = self.wrecks.len().saturating_sub(now.players.len().max(1));
+        self.wrecks.drain(..excess);
+
+        let mut bodies: BTreeMap<_, _> = before
+            .snakes
+            .iter()
+            .map(|snake| (snake.id, &snake.body))
+            .collect();
+        for death in &now.deaths {
+            let body = bodies.remove(&death.id).cloned().unwrap_or_default();
+            self.wrecks.push(Wreck {
+                id: death.id,
+                body,
+                crashed_at: death.at,
+                tick: now.tick,
+            });
+        }
+    }
+
+    fn update_news(&mut self, before: &Snapshot) {
+        let now = &self.snapshot;
+        self.news
+            .retain(|item| is_recent(item.tick, NEWS_LIFETIME, now));
+        let mut add = |text| {
+            self.news.push_front(NewsItem {
+                text,
+                tick: now.tick,
+            });
+        };
+        for death in &now.deaths {
+            if !is_told_by_rival(death, &now.deaths) {
+                add(describe_death(death, now));
+            }
+        }
+        if before.outcome.is_none()
+            && let Some(outcome) = describe_outcome(now)
+        {
+            add(outcome);
+        }
+        self.news.truncate(MAX_NEWS);
+    }
+
+    fn update_camera(&mut self) {
+        let your_crash = self.your_wreck().map(|wreck| wreck.crashed_at);
+        self.camera.update(&self.snapshot, your_crash);
+    }
+}
+
+impl Wreck {
+    fn lingers(&self, now: &Snapshot, your_ending: Option<&Ending>) -> bool {
+        let has_respawned = now.snake(self.id).is_some();
+        if has_respawned {
+            return false;
+        }
+        if now.is_you(self.id) && your_ending.is_some() {
+            return now.round.is_none() || is_recent(self.tick, OWN_WRECK_LIFETIME, now);
+        }
+        is_recent(self.tick, WRECK_LIFETIME, now)
+    }
+}
+
+/// A tick later than now is from another room, or from before a jump in a recording.
+fn is_recent(tick: Tick, lifetime: Duration, now: &Snapshot) -> bool {
+    match now.tick.checked_sub(tick) {
+        Some(age) => now.period * age <= lifetime,
+        None => false,
+    }
+}
+
+/// Two who kill each other head-on are one piece of news, told of whichever joined first.
+fn is_told_by_rival(death: &Death, deaths: &[Death]) -> bool {
+    deaths.iter().any(|rival| {
+        let is_mutual = death.by == Some(rival.id) && rival.by == Some(death.id);
+        is_mutual && rival.cause == Cause::Head && rival.id < death.id
+    })
+}

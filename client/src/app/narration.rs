@@ -1,0 +1,121 @@
+//! What has happened, in words, as the viewer would say it.
+
+use snake_protocol::{Cause, Death, Join, Name, Outcome, RoomInfo, Settings, Target};
+
+use crate::snapshot::Snapshot;
+
+/// How your run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// A sentence without its full stop.
+    pub how: String,
+    pub score: u32,
+    pub won: bool,
+}
+
+impl Ending {
+    /// If your run ended from one snapshot to the next.
+    pub fn between(before: &Snapshot, now: &Snapshot) -> Option<Self> {
+        if let Some(death) = now.your_death() {
+            return Some(Self {
+                how: describe_death(death, now),
+                score: death.score,
+                won: false,
+            });
+        }
+        // In a round, it is the round's result that is shown.
+        if before.personal.last_score.is_some() || now.round.is_some() {
+            return None;
+        }
+        let score = now.personal.last_score?;
+        let how = match describe_outcome(now) {
+            Some(outcome) => format!("{outcome}: the board is full"),
+            None => "Your run ended while you were away".into(),
+        };
+        Some(Self {
+            how,
+            score,
+            won: now.you_won(),
+        })
+    }
+}
+
+/// Who won, if that has just been decided.
+pub fn describe_outcome(snapshot: &Snapshot) -> Option<String> {
+    Some(match snapshot.outcome? {
+        Outcome::Draw => "A draw".into(),
+        Outcome::Winner(id) if snapshot.is_you(id) => "You win".into(),
+        Outcome::Winner(id) => format!(
+            "{} wins",
+            snapshot.name_of(id).map_or("Someone", Name::as_str)
+        ),
+    })
+}
+
+/// Who hit what.
+pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
+    let is_yours = snapshot.is_you(death.id);
+    let who = if is_yours { "You" } else { death.name.as_str() };
+    let whose = if is_yours { "your" } else { "their" };
+    let whom = match death.by {
+        Some(id) if snapshot.is_you(id) => "you",
+        by => by
+            .and_then(|id| snapshot.name_of(id))
+            .map_or("a rival", Name::as_str),
+    };
+    match death.cause {
+        Cause::Wall => format!("{who} hit the wall"),
+        Cause::Stone => format!("{who} hit a stone"),
+        Cause::Itself => format!("{who} bit {whose} own body"),
+        Cause::Body => format!("{who} ran into {whom}"),
+        Cause::Head => format!("{who} hit {whom} head-on"),
+        Cause::Unknown => format!("{who} crashed"),
+    }
+}
+
+/// Your score, and how the run ended if it has.
+pub fn run_summary(snapshot: &Snapshot, ending: Option<&Ending>) -> Option<String> {
+    if let Some(ending) = ending {
+        return Some(format!("{}. Score: {}", ending.how, ending.score));
+    }
+    let Some(snake) = snapshot.your_snake() else {
+        return Some(format!("Score: {}", snapshot.personal.last_score?));
+    };
+    Some(match describe_outcome(snapshot) {
+        Some(outcome) => format!("{outcome}. Score: {}", snake.score),
+        None => format!("Score: {}", snake.score),
+    })
+}
+
+/// If a room that already existed is not as it was asked for, says how it is.
+pub fn describe_mismatch(asked: &Join, room: &RoomInfo) -> Option<String> {
+    let RoomInfo {
+        name,
+        settings,
+        private,
+    } = room;
+    let asked_for_private = matches!(asked.room, Target::Shared { private: true, .. });
+    if asked_for_private && !private {
+        return Some(format!("{name} was already open, and is not private"));
+    }
+    if settings.solo || asked.options.applied_to(settings) == *settings {
+        return None;
+    }
+    let Settings {
+        mode,
+        size,
+        seats,
+        bots,
+        tick_ms,
+        ..
+    } = settings;
+    let edges = describe_edges(settings);
+    Some(format!(
+        "{name} keeps its settings: \
+         {mode}, {size}, seats {seats}, bots {bots}, {tick_ms} ms, {edges}"
+    ))
+}
+
+pub fn describe_edges(settings: &Settings) -> &'static str {
+    if settings.wrap { "wrap" } else { "walls" }
+}

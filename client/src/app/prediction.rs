@@ -1,0 +1,122 @@
+//! Client-side prediction, which hides lag. Your snake is drawn where it will be by the time a key
+//! pressed now reaches the server, and each turn is stamped for that tick. This is geometry only:
+//! the server decides.
+
+use std::collections::VecDeque;
+
+use snake_protocol::{Cell, Direction, Tick, Turn, limits::TYPE_AHEAD};
+
+use crate::snapshot::{Snake, Snapshot};
+
+#[derive(Default)]
+pub struct Predictor {
+    /// Sent, and not yet taken or dropped by the server. Oldest first.
+    pending: VecDeque<Turn>,
+    /// Modulo 256.
+    turns_sent: u8,
+}
+
+/// Your snake as it is drawn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prediction {
+    pub body: Vec<Cell>,
+    /// The way it will go next, which answers a key before any frame does.
+    pub facing: Direction,
+    /// Fruit under its path.
+    pub eaten: Vec<Cell>,
+}
+
+impl Predictor {
+    /// Forgets the turns that a snapshot accounts for.
+    pub fn reconcile(&mut self, snapshot: &Snapshot) {
+        let still_pending = match snapshot.your_snake() {
+            Some(snake) => self.turns_sent.wrapping_sub(snake.turns_done),
+            None => 0,
+        };
+        let done = self.pending.len().saturating_sub(still_pending.into());
+        self.pending.drain(..done);
+    }
+
+    /// The turn to send for a key, unless the server would only discard it.
+    pub fn stamp_turn(&mut self, snapshot: &Snapshot, direction: Direction) -> Option<Turn> {
+        if snapshot.paused {
+            return None;
+        }
+        let snake = snapshot.your_snake()?;
+        let drawn_tick = snapshot.tick.saturating_add(snake.lead.into());
+        let previous = self
+            .pending
+            .back()
+            .copied()
+            .unwrap_or(Turn::next_tick(snake.heading));
+        let turn = Turn {
+            direction,
+            tick: drawn_tick.max(previous.tick).saturating_add(1),
+        };
+
+        let is_repeat = direction == previous.direction;
+        let is_too_far_ahead = turn.tick - drawn_tick > TYPE_AHEAD;
+        if is_repeat || is_too_far_ahead || is_reversal(turn, previous, snake, snapshot) {
+            return None;
+        }
+        self.turns_sent = self.turns_sent.wrapping_add(1);
+        self.pending.push_back(turn);
+        Some(turn)
+    }
+
+    /// Worked out afresh from each snapshot, so a wrong guess lasts one frame.
+    pub fn predict(&self, snapshot: &Snapshot) -> Option<Prediction> {
+        let snake = snapshot.your_snake()?;
+        let mut prediction = Prediction {
+            body: snake.body.clone(),
+            facing: snake.heading,
+            eaten: Vec::new(),
+        };
+        let mut turns = self.pending.iter().peekable();
+        for ticks_ahead in 1..=u16::from(snake.lead) {
+            let tick = snapshot.tick.saturating_add(ticks_ahead.into());
+            if let Some(turn) = turns.next_if(|turn| turn.tick <= tick) {
+                prediction.facing = turn.direction;
+            }
+            if ticks_ahead <= snake.wait {
+                continue;
+            }
+            prediction.advance(snapshot);
+            let head = prediction.head();
+            if snapshot.is_wall(head) || snapshot.stones.contains(&head) {
+                return Some(prediction);
+            }
+        }
+        if let Some(turn) = turns.next() {
+            prediction.facing = turn.direction;
+        }
+        Some(prediction)
+    }
+}
+
+fn is_reversal(turn: Turn, previous: Turn, snake: &Snake, snapshot: &Snapshot) -> bool {
+    let first_move = snapshot.tick.saturating_add(Tick::from(snake.wait) + 1);
+    if turn.tick > first_move {
+        return turn.direction == previous.direction.opposite();
+    }
+    // Until it moves, a snake can be aimed again and again, and its neck stays where it is.
+    let neck = snake.body.get(1);
+    neck == Some(&snapshot.board.step(snake.head(), turn.direction))
+}
+
+impl Prediction {
+    pub fn head(&self) -> Cell {
+        self.body[0]
+    }
+
+    fn advance(&mut self, snapshot: &Snapshot) {
+        let head = snapshot.board.step(self.head(), self.facing);
+        self.body.pop();
+        self.body.insert(0, head);
+        if snapshot.fruit.contains(&head) && !self.eaten.contains(&head) {
+            self.eaten.push(head);
+            let tail = self.body[self.body.len() - 1];
+            self.body.push(tail);
+        }
+    }
+}

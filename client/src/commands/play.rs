@@ -1,0 +1,89 @@
+//! The command with no name: playing or watching in real time, on the terminal or through JSON.
+
+use std::path::Path;
+
+use snake_protocol::{Join, Name, Role, Target, require};
+
+use super::{Arguments, script};
+use crate::{
+    app::App,
+    driver::Driver,
+    link::Endpoint,
+    preferences::{PreferenceFile, Preferences},
+    recording::Recorder,
+    terminal,
+};
+
+pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> anyhow::Result<()> {
+    let flags = &arguments.flags;
+    let options = flags.settings.options();
+    // The server checks these too, but by then the menu may be up.
+    #[cfg(feature = "offline")]
+    crate::link::offline::check_options(&options, flags.solo)?;
+    if flags.spectate && !endpoint.is_remote() {
+        require!(
+            options.bots.unwrap_or(0) > 0,
+            "there is nobody to watch; name a server, or add --bots"
+        );
+    }
+
+    let name = arguments.name.clone().unwrap_or_else(login_name);
+    let mut recorder = match &arguments.record {
+        Some(path) => Some(Recorder::create(path)?),
+        None => None,
+    };
+    let played = if arguments.json {
+        let role = if flags.spectate {
+            Role::Spectator
+        } else {
+            Role::Script
+        };
+        let room = flags.target(endpoint.is_remote()).unwrap_or(Target::Solo);
+        let join = Join {
+            name,
+            role,
+            room,
+            options,
+            token: None,
+        };
+        script::run(endpoint, join, flags.once, recorder.as_mut()).await
+    } else {
+        play_on_terminal(endpoint, name, arguments, data_dir, &mut recorder).await
+    };
+    let recorded = recorder.map_or(Ok(()), Recorder::finish);
+    played.and(recorded)
+}
+
+fn login_name() -> Name {
+    Name::fitted(&whoami::username().unwrap_or_default())
+}
+
+/// The recorder is lent to the driver, and is back in its place however this ends.
+async fn play_on_terminal(
+    endpoint: Endpoint,
+    name: Name,
+    arguments: &Arguments,
+    data_dir: &Path,
+    recorder: &mut Option<Recorder>,
+) -> anyhow::Result<()> {
+    let options = arguments.flags.app_options(endpoint.is_remote());
+    let preference_file = PreferenceFile::in_folder(data_dir);
+    let app = match preference_file.load() {
+        Ok(remembered) => App::new(name, options, remembered),
+        Err(error) => {
+            let mut app = App::new(name, options, Preferences::default());
+            app.show_error(&error);
+            app
+        }
+    };
+
+    let mut driver = Driver::connect(app, endpoint, &arguments.flags).await?;
+    driver.preferences = Some(preference_file);
+    driver.recorder = recorder.take();
+    let exit = terminal::run(async |console| driver.run(console).await).await;
+    *recorder = driver.recorder;
+    match exit? {
+        Some(summary) => snake_cli::print(summary),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,154 @@
+//! `--json`: frames out as lines, moves in as words. This is how a bot in any language plays.
+
+use std::{
+    io::{self, BufRead, ErrorKind},
+    thread,
+};
+
+use anyhow::Context;
+use snake_cli::{Hangup, warn};
+use snake_protocol::{Intent, Join, Standing, Turn};
+use tokio::{
+    io::{AsyncWriteExt, Stdout},
+    sync::mpsc,
+};
+
+use crate::{
+    app::narration::describe_mismatch,
+    json,
+    link::{Endpoint, Event, Link, LinkStatus},
+    recording::Recorder,
+    snapshot::Snapshot,
+};
+
+const WORD_QUEUE: usize = 16;
+
+#[derive(PartialEq, Eq)]
+enum Next {
+    Continue,
+    Exit,
+}
+
+struct Script<'a> {
+    link: Link,
+    request: Join,
+    once: bool,
+    recorder: Option<&'a mut Recorder>,
+    stdout: Stdout,
+    /// Until the first frame there is no snake to steer, so moves piped in wait for it.
+    has_started: bool,
+    has_warned_of_unsaved: bool,
+}
+
+pub async fn run(
+    endpoint: Endpoint,
+    request: Join,
+    once: bool,
+    recorder: Option<&mut Recorder>,
+) -> anyhow::Result<()> {
+    let mut script = Script {
+        link: Link::open(endpoint, request.clone()).await?,
+        request,
+        once,
+        recorder,
+        stdout: tokio::io::stdout(),
+        has_started: false,
+        has_warned_of_unsaved: false,
+    };
+    let stop = snake_cli::stop_signal(Hangup::LeaveAlone)?;
+    let result = tokio::select! {
+        result = script.relay() => result,
+        () = stop => Ok(()),
+    };
+    script.link.leave().await;
+    result
+}
+
+impl Script<'_> {
+    async fn relay(&mut self) -> anyhow::Result<()> {
+        let mut words = read_words();
+        loop {
+            let next = tokio::select! {
+                event = self.link.next() => self.handle_event(event).await?,
+                Some(word) = words.recv(), if self.has_started => self.handle_word(&word),
+            };
+            if next == Next::Exit {
+                return Ok(());
+            }
+        }
+    }
+
+    fn handle_word(&self, word: &str) -> Next {
+        match word {
+            "" => {}
+            "quit" => return Next::Exit,
+            "respawn" => self.link.send(Intent::Respawn),
+            _ => match word.parse() {
+                Ok(direction) => self.link.send(Intent::Turn(Turn::next_tick(direction))),
+                Err(_) => warn(format_args!(
+                    "ignored {word:?}; send up, down, left, right, respawn or quit"
+                )),
+            },
+        }
+        Next::Continue
+    }
+
+    async fn handle_event(&mut self, event: Event) -> anyhow::Result<Next> {
+        match event {
+            Event::Snapshot(snapshot) => return self.handle_snapshot(&snapshot).await,
+            Event::Failed(error) => return Err(error),
+            Event::Joined(room) if !self.has_started => {
+                if let Some(mismatch) = describe_mismatch(&self.request, &room) {
+                    warn(mismatch);
+                }
+            }
+            Event::Status(LinkStatus::Reconnecting(why)) => {
+                warn(format_args!("{why}; reconnecting"));
+            }
+            Event::Joined(_) | Event::Status(_) => {}
+        }
+        Ok(Next::Continue)
+    }
+
+    async fn handle_snapshot(&mut self, snapshot: &Snapshot) -> anyhow::Result<Next> {
+        self.has_started = true;
+        if let Some(Standing::Unsaved(why)) = &snapshot.personal.standing
+            && !self.has_warned_of_unsaved
+        {
+            warn(format_args!("warning: a score was not saved: {why}"));
+            self.has_warned_of_unsaved = true;
+        }
+        if let Some(recorder) = &mut self.recorder
+            && recorder.record(snapshot).is_err()
+        {
+            warn("the recording has stopped: its file cannot be written");
+        }
+        match self.print(snapshot).await {
+            Ok(()) if self.once && snapshot.your_run_is_over() => Ok(Next::Exit),
+            Ok(()) => Ok(Next::Continue),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Next::Exit),
+            Err(error) => Err(error).context("cannot write to standard output"),
+        }
+    }
+
+    async fn print(&mut self, snapshot: &Snapshot) -> io::Result<()> {
+        self.stdout
+            .write_all(json::frame_line(snapshot).as_bytes())
+            .await?;
+        self.stdout.flush().await
+    }
+}
+
+/// Read on a thread that is never joined, since a read of stdin cannot be cancelled.
+fn read_words() -> mpsc::Receiver<String> {
+    let (sender, words) = mpsc::channel(WORD_QUEUE);
+    thread::spawn(move || {
+        for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+            let (text, ..) = encoding_rs::UTF_8.decode(&line);
+            if sender.blocking_send(text.trim().to_lowercase()).is_err() {
+                break;
+            }
+        }
+    });
+    words
+}

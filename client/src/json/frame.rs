@@ -1,0 +1,278 @@
+//! A snapshot as a line of JSON, and back.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use serde::{Deserialize, Serialize, Serializer};
+use snake_protocol::{
+    Board, BoardSize, Cause, Cell, Death, Direction, Invalid, Mode, Name, Outcome, Personal, Phase,
+    Player, PlayerId, Round, Seat, Tick, require,
+};
+
+use super::to_json;
+use crate::snapshot::{Snake, Snapshot};
+
+const MAX_PERIOD_MS: f64 = 60_000.0;
+const NANOS_PER_MILLI: f64 = 1e6;
+
+/// One line, with its line end.
+pub fn frame_line(snapshot: &Snapshot) -> String {
+    to_json(&JsonFrame::from(snapshot)) + "\n"
+}
+
+pub fn parse_frame(line: &str) -> anyhow::Result<Snapshot> {
+    let frame: JsonFrame = serde_json::from_str(line)?;
+    Ok(frame.try_into()?)
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonFrame {
+    tick: Tick,
+    room: Name,
+    mode: Mode,
+    rows: u16,
+    cols: u16,
+    #[serde(serialize_with = "without_point_zero")]
+    period_ms: f64,
+    you: Option<PlayerId>,
+    snakes: Vec<JsonSnake>,
+    fruit: Vec<Cell>,
+    stones: Arc<[Cell]>,
+    wrap: bool,
+    winner: Option<PlayerId>,
+    round: Option<JsonRound>,
+    deaths: Vec<JsonDeath>,
+    #[serde(default)]
+    draw: bool,
+    #[serde(default)]
+    solo: bool,
+    #[serde(default)]
+    paused: bool,
+    #[serde(default)]
+    players: Vec<JsonPlayer>,
+    #[serde(default)]
+    spectators: u32,
+    #[serde(default)]
+    place_in_line: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonSnake {
+    id: PlayerId,
+    name: Name,
+    bot: bool,
+    body: Vec<Cell>,
+    heading: Direction,
+    moving: bool,
+    score: u32,
+    #[serde(default)]
+    seat: Seat,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonRound {
+    phase: Phase,
+    ticks_left: Option<Tick>,
+    inset: u8,
+    wins: BTreeMap<String, u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonDeath {
+    id: PlayerId,
+    name: Name,
+    cause: Cause,
+    by: Option<PlayerId>,
+    at: Cell,
+    score: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonPlayer {
+    seat: Seat,
+    id: PlayerId,
+    name: Name,
+    bot: bool,
+    away: bool,
+    ping_ms: Option<u16>,
+    wins: u32,
+}
+
+fn without_point_zero<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 {
+        serializer.serialize_u64(*number as u64)
+    } else {
+        serializer.serialize_f64(*number)
+    }
+}
+
+// Writing
+
+impl From<&Snapshot> for JsonFrame {
+    fn from(snapshot: &Snapshot) -> Self {
+        let (rows, cols) = snapshot.board.size.into();
+        let wins = snapshot
+            .players
+            .iter()
+            .map(|player| (player.name.to_string(), player.wins));
+        let round = snapshot.round.map(|round| JsonRound {
+            phase: round.phase,
+            ticks_left: snapshot.ticks_left(),
+            inset: round.inset,
+            wins: wins.collect(),
+        });
+        let snakes = snapshot.snakes.iter().map(|snake| JsonSnake {
+            id: snake.id,
+            name: snake.name.clone(),
+            bot: snake.bot,
+            body: snake.body.clone(),
+            heading: snake.heading,
+            moving: snake.wait == 0 && !snapshot.paused,
+            score: snake.score,
+            seat: snake.seat,
+        });
+        Self {
+            tick: snapshot.tick,
+            room: snapshot.room.clone(),
+            mode: snapshot.mode.clone(),
+            rows,
+            cols,
+            period_ms: snapshot.period.as_nanos() as f64 / NANOS_PER_MILLI,
+            you: snapshot.you,
+            snakes: snakes.collect(),
+            fruit: snapshot.fruit.clone(),
+            stones: snapshot.stones.clone(),
+            wrap: snapshot.board.wrap,
+            winner: snapshot.winner(),
+            round,
+            deaths: snapshot.deaths.iter().map(JsonDeath::from).collect(),
+            draw: snapshot.outcome == Some(Outcome::Draw),
+            solo: snapshot.solo,
+            paused: snapshot.paused,
+            players: snapshot.players.iter().map(JsonPlayer::from).collect(),
+            spectators: snapshot.spectators,
+            place_in_line: snapshot.personal.place_in_line,
+        }
+    }
+}
+
+impl From<&Death> for JsonDeath {
+    fn from(death: &Death) -> Self {
+        Self {
+            id: death.id,
+            name: death.name.clone(),
+            cause: death.cause,
+            by: death.by,
+            at: death.at,
+            score: death.score,
+        }
+    }
+}
+
+impl From<&Player> for JsonPlayer {
+    fn from(player: &Player) -> Self {
+        Self {
+            seat: player.seat,
+            id: player.id,
+            name: player.name.clone(),
+            bot: player.bot,
+            away: player.away,
+            ping_ms: player.ping_ms,
+            wins: player.wins,
+        }
+    }
+}
+
+// Reading
+
+impl TryFrom<JsonFrame> for Snapshot {
+    type Error = Invalid;
+
+    fn try_from(frame: JsonFrame) -> Result<Self, Invalid> {
+        require!(
+            (0.0..=MAX_PERIOD_MS).contains(&frame.period_ms),
+            "the period is out of range"
+        );
+        let round = frame.round.map(|round| Round {
+            phase: round.phase,
+            until: round.ticks_left.map(|left| frame.tick.saturating_add(left)),
+            inset: round.inset,
+        });
+        let outcome = match frame.winner {
+            Some(id) => Some(Outcome::Winner(id)),
+            None => frame.draw.then_some(Outcome::Draw),
+        };
+        let snapshot = Self {
+            tick: frame.tick,
+            room: frame.room,
+            // The JSON does not have the room's tick to compare the period with.
+            period_varies: frame.mode == Mode::Speed,
+            mode: frame.mode,
+            board: Board {
+                size: BoardSize::new(frame.rows, frame.cols)?,
+                wrap: frame.wrap,
+            },
+            solo: frame.solo,
+            period: Duration::from_secs_f64(frame.period_ms / 1000.0),
+            paused: frame.paused,
+            round,
+            outcome,
+            snakes: frame.snakes.into_iter().map(Snake::from).collect(),
+            fruit: frame.fruit,
+            stones: frame.stones,
+            deaths: frame.deaths.into_iter().map(Death::from).collect(),
+            players: frame.players.into_iter().map(Player::from).collect(),
+            spectators: frame.spectators,
+            you: frame.you,
+            personal: Personal {
+                place_in_line: frame.place_in_line,
+                ..Personal::default()
+            },
+        };
+        snapshot.validated()
+    }
+}
+
+/// Nobody steers a recording, so it needs nothing for prediction.
+impl From<JsonSnake> for Snake {
+    fn from(snake: JsonSnake) -> Self {
+        Self {
+            id: snake.id,
+            seat: snake.seat,
+            name: snake.name,
+            bot: snake.bot,
+            body: snake.body,
+            heading: snake.heading,
+            score: snake.score,
+            wait: 0,
+            lead: 0,
+            turns_done: 0,
+        }
+    }
+}
+
+impl From<JsonDeath> for Death {
+    fn from(death: JsonDeath) -> Self {
+        Self {
+            id: death.id,
+            name: death.name,
+            cause: death.cause,
+            by: death.by,
+            at: death.at,
+            score: death.score,
+        }
+    }
+}
+
+impl From<JsonPlayer> for Player {
+    fn from(player: JsonPlayer) -> Self {
+        Self {
+            seat: player.seat,
+            id: player.id,
+            name: player.name,
+            bot: player.bot,
+            away: player.away,
+            ping_ms: player.ping_ms,
+            wins: player.wins,
+        }
+    }
+}

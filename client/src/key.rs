@@ -1,0 +1,125 @@
+//! Keys, apart from the terminal they came from, and what they mean in a game.
+
+use std::{collections::BTreeSet, str::FromStr};
+
+use snake_protocol::{Direction, Invalid};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Char(char),
+    Arrow(Direction),
+    Enter,
+    Esc,
+    Tab,
+    Backspace,
+    /// Ctrl-C.
+    Interrupt,
+    /// Ctrl-Z.
+    Suspend,
+}
+
+impl Key {
+    /// The key that Ctrl and this letter make, if it is one that is used.
+    pub fn with_control(letter: char) -> Option<Self> {
+        match letter.to_ascii_lowercase() {
+            'c' => Some(Self::Interrupt),
+            'z' => Some(Self::Suspend),
+            'h' => Some(Self::Backspace),
+            'j' => Some(Self::Enter),
+            _ => None,
+        }
+    }
+}
+
+/// In the order in which steering keys are listed.
+const DIRECTIONS: [Direction; 4] = [
+    Direction::Up,
+    Direction::Left,
+    Direction::Down,
+    Direction::Right,
+];
+const WASD: [char; 4] = ['w', 'a', 's', 'd'];
+const VI: [char; 4] = ['k', 'h', 'j', 'l'];
+
+/// The player's own four steering keys: up, left, down, right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Keymap([char; 4]);
+
+impl Keymap {
+    /// Steering keys become arrows, which is how they outrank commands. Other letters lose their case.
+    pub fn translate(self, key: Key) -> Key {
+        let Key::Char(typed) = key else {
+            return key;
+        };
+        let letter = lowercase(typed);
+        for letters in [self.0, WASD, VI] {
+            if let Some(index) = letters.iter().position(|&steers| steers == letter) {
+                return Key::Arrow(DIRECTIONS[index]);
+            }
+        }
+        Key::Char(letter)
+    }
+
+    /// What to show for a command: its letter, unless the player has made that steer.
+    pub fn hint(self, letter: &'static str, otherwise: &'static str) -> &'static str {
+        if letter.contains(self.0) {
+            otherwise
+        } else {
+            letter
+        }
+    }
+
+    pub fn letters(self) -> String {
+        self.0.iter().collect()
+    }
+}
+
+fn lowercase(letter: char) -> char {
+    letter.to_lowercase().next().unwrap_or(letter)
+}
+
+impl Default for Keymap {
+    fn default() -> Self {
+        Self(WASD)
+    }
+}
+
+impl FromStr for Keymap {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let keys: Vec<char> = text
+            .chars()
+            .filter(|key| !key.is_whitespace())
+            .map(lowercase)
+            .collect();
+        let distinct: BTreeSet<&char> = keys.iter().filter(|key| !key.is_control()).collect();
+        match keys[..] {
+            [up, left, down, right] if distinct.len() == 4 => Ok(Self([up, left, down, right])),
+            _ => Err(Invalid(
+                "give four different keys, for up, left, down and right, such as zqsd".into(),
+            )),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chosen_keys_steer_in_either_case_and_outrank_commands() {
+        let azerty: Keymap = " Z Q S D ".parse().unwrap();
+        assert_eq!(
+            azerty.translate(Key::Char('Q')),
+            Key::Arrow(Direction::Left)
+        );
+        assert_eq!(azerty.translate(Key::Char('k')), Key::Arrow(Direction::Up));
+        assert_eq!(azerty.translate(Key::Char('R')), Key::Char('r'));
+        assert_eq!(azerty.hint("q", "Esc"), "Esc");
+        assert_eq!(azerty.hint("r", "Enter"), "r");
+        for text in ["was", "wasdx", "wWsd", "was\x1b"] {
+            assert!(text.parse::<Keymap>().is_err(), "{text:?}");
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Puts a server's updates together into snapshots, believing nothing that it can check.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use snake_protocol::{
+    Board, Cell, Death, Frame, Invalid, Outcome, Personal, Phase, Player, PlayerId, RoomInfo, Seat,
+    SnakeFrame, Status, Update, limits::MAX_LEAD, require,
+};
+
+use crate::snapshot::{Snake, Snapshot};
+
+/// More than any honest server reports between two frames.
+const MAX_DEATHS: usize = 4096;
+/// More than fit on any board, even with every resumed snake still coiled on one cell.
+const MAX_SEGMENTS: usize = 200_000;
+
+#[derive(Default)]
+pub struct SnapshotBuilder {
+    id: Option<PlayerId>,
+    room: Option<RoomInfo>,
+    status: Status,
+    roster: Arc<[Player]>,
+    /// Where each seat's player is in the roster.
+    roster_index: BTreeMap<Seat, usize>,
+    stones: Arc<[Cell]>,
+    watching: u32,
+    personal: Personal,
+    deaths: Vec<Death>,
+    outcome: Option<Outcome>,
+}
+
+impl SnapshotBuilder {
+    /// For a connection whose welcome has been read already.
+    pub fn for_player(id: PlayerId) -> Self {
+        Self {
+            id: Some(id),
+            ..Self::default()
+        }
+    }
+
+    /// A frame completes a snapshot; the other updates are kept for it.
+    pub fn apply(&mut self, update: Update) -> Result<Option<Snapshot>, Invalid> {
+        match update {
+            Update::Frame(frame) => return self.complete(frame).map(Some),
+            Update::Welcome(welcome) => self.id = Some(welcome.id),
+            Update::Room(room) => self.room = Some(room),
+            Update::Status(status) => self.status = status,
+            Update::Roster(roster) => {
+                self.roster_index = roster.iter().map(|player| player.seat).zip(0..).collect();
+                self.roster = roster.into();
+            }
+            Update::Stones(stones) => self.stones = stones.into(),
+            Update::Watching(count) => self.watching = count,
+            Update::Personal(personal) => self.personal = personal,
+            Update::Death(death) => {
+                require!(
+                    self.deaths.len() < MAX_DEATHS,
+                    "deaths keep coming without a frame"
+                );
+                self.deaths.push(death);
+            }
+            Update::Outcome(outcome) => self.outcome = Some(outcome),
+            Update::Heartbeat
+            | Update::Refusal(_)
+            | Update::Listing(_)
+            | Update::Score(_)
+            | Update::Replaced
+            | Update::Done
+            | Update::Unknown => {}
+        }
+        Ok(None)
+    }
+
+    fn complete(&mut self, frame: Frame) -> Result<Snapshot, Invalid> {
+        let outcome = self.outcome_for_frame();
+        let Some(RoomInfo { name, settings, .. }) = &self.room else {
+            return Err(Invalid("a frame came before its room".into()));
+        };
+        let segments: usize = frame.snakes.iter().map(|snake| snake.body.length()).sum();
+        require!(
+            segments <= MAX_SEGMENTS,
+            "the snakes are longer than any board"
+        );
+        let mut snakes = Vec::with_capacity(frame.snakes.len());
+        for snake in &frame.snakes {
+            snakes.push(self.unpack(snake, settings.board())?);
+        }
+        let is_seated = |&id: &PlayerId| self.roster.iter().any(|player| player.id == id);
+
+        let snapshot = Snapshot {
+            tick: frame.tick,
+            room: name.clone(),
+            mode: settings.mode.clone(),
+            board: settings.board(),
+            solo: settings.solo,
+            period: self.status.period(),
+            period_varies: self.status.period() != settings.tick(),
+            paused: self.status.paused,
+            round: self.status.round,
+            outcome,
+            snakes,
+            fruit: frame.fruit,
+            stones: self.stones.clone(),
+            players: self.roster.clone(),
+            spectators: self.watching,
+            you: self.id.filter(is_seated),
+            personal: self.personal.clone(),
+            deaths: std::mem::take(&mut self.deaths),
+        };
+        snapshot.validated()
+    }
+
+    /// A round's outcome stands until the next round. A full board's is for one frame.
+    fn outcome_for_frame(&mut self) -> Option<Outcome> {
+        match self.status.round {
+            None => self.outcome.take(),
+            Some(round) if round.phase == Phase::Over => self.outcome,
+            Some(_) => {
+                self.outcome = None;
+                None
+            }
+        }
+    }
+
+    fn unpack(&self, snake: &SnakeFrame, board: Board) -> Result<Snake, Invalid> {
+        let Some(&index) = self.roster_index.get(&snake.seat) else {
+            return Err(Invalid("a snake has no player".into()));
+        };
+        let player = &self.roster[index];
+        Ok(Snake {
+            id: player.id,
+            seat: snake.seat,
+            name: player.name.clone(),
+            bot: player.bot,
+            body: snake.body.unpack(board)?,
+            heading: snake.heading,
+            score: snake.score,
+            wait: snake.wait,
+            lead: snake.lead.min(MAX_LEAD),
+            turns_done: snake.turns_done,
+        })
+    }
+}

@@ -1,0 +1,251 @@
+//! The task behind a link: it relays between a connection and the link's owner, and reconnects.
+
+use std::time::Duration;
+
+use anyhow::anyhow;
+use snake_protocol::{
+    Intent, Join, Reason, RoomInfo, Target, Text, Update, Welcome, limits::SEAT_HOLD,
+};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep, timeout, timeout_at},
+};
+
+use super::{
+    builder::SnapshotBuilder,
+    connection::{Connection, ConnectionError, Received},
+    endpoint::Endpoint,
+};
+use crate::snapshot::Snapshot;
+
+const FIRST_BACKOFF: Duration = Duration::from_millis(100);
+const MAX_BACKOFF: Duration = Duration::from_secs(2);
+pub const LEAVE_TIMEOUT: Duration = Duration::from_millis(300);
+
+#[derive(Debug)]
+pub enum Event {
+    /// Comes before a connection's first snapshot.
+    Joined(RoomInfo),
+    Snapshot(Box<Snapshot>),
+    Status(LinkStatus),
+    /// The last event.
+    Failed(anyhow::Error),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkStatus {
+    Connected,
+    Stalled,
+    /// With what became of the last connection.
+    Reconnecting(Text),
+}
+
+pub struct LinkTask {
+    endpoint: Endpoint,
+    /// Kept up to date with what it would take to get back in.
+    join: Join,
+    events: mpsc::Sender<Event>,
+    intents: mpsc::UnboundedReceiver<Intent>,
+    status: LinkStatus,
+    outage: Option<Outage>,
+    /// The turns that the owner has sent, modulo 256: in all, and before this connection began.
+    turns_sent: u8,
+    turns_before_connection: u8,
+}
+
+/// Lasts until a beat arrives, so a server that welcomes and hangs up is given up on too.
+struct Outage {
+    give_up_at: Instant,
+    backoff: Duration,
+}
+
+impl LinkTask {
+    pub fn new(
+        endpoint: Endpoint,
+        join: Join,
+        events: mpsc::Sender<Event>,
+        intents: mpsc::UnboundedReceiver<Intent>,
+    ) -> Self {
+        Self {
+            endpoint,
+            join,
+            events,
+            intents,
+            status: LinkStatus::Connected,
+            outage: None,
+            turns_sent: 0,
+            turns_before_connection: 0,
+        }
+    }
+
+    /// Ends when the link fails for good, or its owner drops it.
+    pub async fn run(mut self, mut connection: Connection, welcome: Welcome) {
+        let owner = self.events.clone();
+        let failure = tokio::select! {
+            error = self.stay_connected(&mut connection, welcome) => Some(error),
+            () = owner.closed() => None,
+        };
+        if let Some(error) = failure {
+            self.emit(Event::Failed(error)).await;
+        }
+        let _ = timeout(LEAVE_TIMEOUT, connection.leave()).await;
+    }
+
+    async fn stay_connected(
+        &mut self,
+        connection: &mut Connection,
+        mut welcome: Welcome,
+    ) -> anyhow::Error {
+        loop {
+            self.join.token = Some(welcome.token);
+            self.turns_before_connection = self.turns_sent;
+            let lost = self.relay(connection, welcome).await;
+            match self.reconnect(self.endpoint.explain(lost)).await {
+                Ok((new_connection, new_welcome)) => {
+                    *connection = new_connection;
+                    welcome = new_welcome;
+                }
+                Err(error) => return error,
+            }
+            // These were meant for a position that is long gone.
+            while let Ok(stale) = self.intents.try_recv() {
+                self.count_turn(stale);
+            }
+        }
+    }
+
+    /// Carries intents out and updates in, until the connection fails.
+    async fn relay(&mut self, connection: &mut Connection, welcome: Welcome) -> ConnectionError {
+        let mut builder = SnapshotBuilder::for_player(welcome.id);
+        loop {
+            let result = tokio::select! {
+                Some(intent) = self.intents.recv() => self.send(connection, intent).await,
+                received = connection.receive() => self.handle(connection, &mut builder, received).await,
+            };
+            if let Err(error) = result {
+                return error;
+            }
+        }
+    }
+
+    async fn send(
+        &mut self,
+        connection: &mut Connection,
+        intent: Intent,
+    ) -> Result<(), ConnectionError> {
+        self.count_turn(intent);
+        connection.send(intent).await
+    }
+
+    async fn handle(
+        &mut self,
+        connection: &mut Connection,
+        builder: &mut SnapshotBuilder,
+        received: Result<Received, ConnectionError>,
+    ) -> Result<(), ConnectionError> {
+        match received? {
+            Received::Update(update) => {
+                // First, since the server is timing the acknowledgement and the owner may be slow.
+                connection.flush().await?;
+                self.handle_update(builder, update).await?;
+            }
+            Received::Stall => self.set_status(LinkStatus::Stalled).await,
+            Received::Nothing => {}
+        }
+        Ok(())
+    }
+
+    async fn handle_update(
+        &mut self,
+        builder: &mut SnapshotBuilder,
+        update: Update,
+    ) -> Result<(), ConnectionError> {
+        if let Update::Room(room) = &update {
+            self.remember_room(room.clone());
+            self.emit(Event::Joined(room.clone())).await;
+        }
+        let is_beat = update.is_beat();
+        let snapshot = builder.apply(update)?;
+        if is_beat && self.status != LinkStatus::Connected {
+            self.outage = None;
+            self.set_status(LinkStatus::Connected).await;
+        }
+        if let Some(mut snapshot) = snapshot {
+            // The server counts turns from the start of this connection, and the owner from its own.
+            for snake in &mut snapshot.snakes {
+                snake.turns_done = snake.turns_done.wrapping_add(self.turns_before_connection);
+            }
+            self.emit(Event::Snapshot(Box::new(snapshot))).await;
+        }
+        Ok(())
+    }
+
+    /// So that the room can be made again as it is, if the server comes back without it.
+    fn remember_room(&mut self, room: RoomInfo) {
+        if !room.settings.solo {
+            self.join.room = Target::Shared {
+                name: room.name,
+                private: room.private,
+            };
+        }
+        self.join.options = room.settings.into();
+    }
+
+    async fn reconnect(&mut self, cause: anyhow::Error) -> anyhow::Result<(Connection, Welcome)> {
+        if is_final(&cause) {
+            return Err(cause);
+        }
+        self.set_status(LinkStatus::Reconnecting(Text::new(&cause)))
+            .await;
+        let outage = self.outage.get_or_insert(Outage {
+            give_up_at: Instant::now() + SEAT_HOLD,
+            backoff: FIRST_BACKOFF,
+        });
+        let give_up_at = outage.give_up_at;
+        let attempts = async {
+            loop {
+                sleep(outage.next_delay()).await;
+                match self.endpoint.join(self.join.clone()).await {
+                    Err(error) if !is_final(&error) => {}
+                    result => return result,
+                }
+            }
+        };
+        match timeout_at(give_up_at, attempts).await {
+            Ok(result) => result,
+            Err(_elapsed) => Err(anyhow!(
+                "{cause}, and it did not come back in {SEAT_HOLD:?}; ask its host"
+            )),
+        }
+    }
+
+    fn count_turn(&mut self, intent: Intent) {
+        if let Intent::Turn(_) = intent {
+            self.turns_sent = self.turns_sent.wrapping_add(1);
+        }
+    }
+
+    async fn set_status(&mut self, status: LinkStatus) {
+        self.status = status.clone();
+        self.emit(Event::Status(status)).await;
+    }
+
+    async fn emit(&self, event: Event) {
+        // `run` notices an owner who has gone.
+        let _ = self.events.send(event).await;
+    }
+}
+
+impl Outage {
+    /// Exponential backoff. Without the jitter, all would come back to a restarted server at once.
+    fn next_delay(&mut self) -> Duration {
+        let delay = self.backoff.mul_f64(rand::random_range(0.5..1.0));
+        self.backoff = (2 * self.backoff).min(MAX_BACKOFF);
+        delay
+    }
+}
+
+/// Whether the server has refused in a way that trying again will not change.
+fn is_final(error: &anyhow::Error) -> bool {
+    snake_cli::refusal_reason(error).is_some_and(|reason| reason != Reason::Unavailable)
+}

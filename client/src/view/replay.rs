@@ -1,0 +1,72 @@
+//! What a replay adds to its scene: a progress bar, and its own keys.
+
+use std::time::Duration;
+
+use ratatui::{style::Stylize, text::Line};
+
+use super::{
+    canvas::Canvas,
+    layout::GameLayout,
+    panel::Panel,
+    scene::Scene,
+    text::{GAP, hint_line},
+};
+use crate::{
+    app::GameView,
+    theme::{self, Theme},
+};
+
+const BAR_WIDTH: usize = 12;
+
+/// Where a replay has got to.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    pub elapsed: Duration,
+    pub total: Duration,
+    pub paused: bool,
+}
+
+pub fn draw_replay(canvas: &mut Canvas, game: &GameView, progress: Progress, theme: Theme) {
+    let scene = Scene {
+        game,
+        layout: GameLayout::new(canvas.area, &game.snapshot),
+        prediction: None,
+        footer: footer(progress),
+        panel: Panel::for_game(game, &[("0", "from the start")]),
+    };
+    scene.draw(canvas, theme.look(canvas.has_colour));
+}
+
+fn footer(progress: Progress) -> Line<'static> {
+    let Progress {
+        elapsed,
+        total,
+        paused,
+    } = progress;
+    let share = if elapsed == total {
+        1.0
+    } else {
+        elapsed.div_duration_f64(total)
+    };
+    let filled = "=".repeat((BAR_WIDTH as f64 * share) as usize);
+    let bar = format!(
+        "[{filled:BAR_WIDTH$}] {}/{}{GAP}",
+        clock(elapsed),
+        clock(total)
+    );
+
+    let pause = if paused { "resume" } else { "pause" };
+    let mut line = hint_line(&[
+        ("p", pause),
+        (", .", "step"),
+        ("arrows 0-9", "jump"),
+        ("q", "quit"),
+    ]);
+    line.spans.insert(0, bar.fg(theme::AMBER));
+    line
+}
+
+fn clock(time: Duration) -> String {
+    let seconds = time.as_secs();
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}

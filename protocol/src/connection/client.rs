@@ -1,0 +1,219 @@
+//! The client's end of a connection.
+
+use std::time::{Duration, Instant};
+
+use bytes::{Bytes, BytesMut};
+
+use super::acks::AckSchedule;
+use crate::{
+    Greeting, Intent, Invalid, LENGTH_BYTES, PlayerId, Reason, Refusal, Request, RequestKind, Seat,
+    Update, Version,
+    limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
+};
+
+/// More than the longest honest answer has.
+const MAX_ANSWER_BYTES: usize = 2 << 20;
+/// Three heartbeats missed.
+const STALL_TIME: Duration = Duration::from_millis(750);
+/// After this many stall times in a row, a new connection is a better bet than this one. They are
+/// counted, not timed, so that any time spent under Ctrl-Z is only one.
+const MAX_STALLS: u32 = 4;
+
+/// After any call, [`Self::poll_transmit`] may have bytes to send and [`Self::deadline`] may have
+/// moved. Any error ends the connection.
+pub struct ClientConnection {
+    state: State,
+    /// The one offered, until the server has answered with the one to be spoken.
+    version: Version,
+    deadline: Instant,
+    outgoing: BytesMut,
+    bytes_received: usize,
+}
+
+enum State {
+    /// With the request that will follow it.
+    AwaitingGreeting(Box<Request>),
+    /// For any request but a join.
+    ReadingAnswer,
+    AwaitingWelcome,
+    InRoom(InRoom),
+}
+
+struct InRoom {
+    id: PlayerId,
+    seat: Option<Seat>,
+    acks: AckSchedule,
+    /// Stall times since the last beat.
+    stalls: u32,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ClientError {
+    /// No greeting came.
+    NotASnakeServer,
+    /// The server will not negotiate, but speaks this older version: dial again and offer that.
+    RetryWith(Version),
+    /// The server chose a version that was not on offer.
+    UnsupportedVersion,
+    Refused(Refusal),
+    Malformed(Invalid),
+    NoAnswer,
+    EndlessAnswer,
+    NoWelcome,
+    /// The room's beats have stopped.
+    Silent,
+}
+
+impl ClientConnection {
+    pub fn new(offer: Version, request: Request, now: Instant) -> Self {
+        Self {
+            state: State::AwaitingGreeting(Box::new(request)),
+            version: offer,
+            deadline: now + HANDSHAKE_TIMEOUT,
+            outgoing: Greeting::hello(offer).encode().into(),
+            bytes_received: 0,
+        }
+    }
+
+    /// Takes whatever is waiting to be sent.
+    pub fn poll_transmit(&mut self) -> Option<Bytes> {
+        if self.outgoing.is_empty() {
+            return None;
+        }
+        Some(self.outgoing.split().freeze())
+    }
+
+    pub fn send(&mut self, intent: Intent) {
+        self.outgoing
+            .extend_from_slice(&self.version.encode_intent(intent));
+    }
+
+    /// The update in a message. There is none in a greeting, or in a message that is unknown.
+    pub fn receive(&mut self, message: &[u8], now: Instant) -> Result<Option<Update>, ClientError> {
+        self.bytes_received = self
+            .bytes_received
+            .saturating_add(LENGTH_BYTES + message.len());
+        if let State::AwaitingGreeting(request) = &self.state {
+            self.receive_greeting(message, &request.clone(), now)?;
+            return Ok(None);
+        }
+        let update = self
+            .version
+            .decode_update(message)
+            .map_err(ClientError::Malformed)?;
+        self.receive_decoded(&update, now)?;
+        match update {
+            Update::Unknown => Ok(None),
+            known => Ok(Some(known)),
+        }
+    }
+
+    fn receive_greeting(
+        &mut self,
+        message: &[u8],
+        request: &Request,
+        now: Instant,
+    ) -> Result<(), ClientError> {
+        let greeting = Greeting::decode(message).ok_or(ClientError::NotASnakeServer)?;
+        self.version = negotiate(self.version, greeting)?;
+        let encoded = self
+            .version
+            .encode_request(request)
+            .map_err(ClientError::Refused)?;
+        self.outgoing.extend_from_slice(&encoded);
+        self.state = match request.kind {
+            RequestKind::Join(_) => State::AwaitingWelcome,
+            _ => State::ReadingAnswer,
+        };
+        self.deadline = now + SILENCE_TIMEOUT;
+        Ok(())
+    }
+
+    /// As [`Self::receive`], for a caller who shares the work of decoding between connections.
+    pub fn receive_decoded(&mut self, update: &Update, now: Instant) -> Result<(), ClientError> {
+        if let Update::Refusal(refusal) = update {
+            return Err(ClientError::Refused(refusal.clone()));
+        }
+        match (&mut self.state, update) {
+            (State::AwaitingGreeting(_), _) => return Err(ClientError::NotASnakeServer),
+
+            (State::ReadingAnswer, _) if self.bytes_received >= MAX_ANSWER_BYTES => {
+                return Err(ClientError::EndlessAnswer);
+            }
+            (State::ReadingAnswer, _) => self.deadline = now + SILENCE_TIMEOUT,
+
+            (State::AwaitingWelcome, Update::Welcome(welcome)) => {
+                let acks = AckSchedule::default();
+                self.state = State::InRoom(InRoom {
+                    id: welcome.id,
+                    seat: None,
+                    acks,
+                    stalls: 0,
+                });
+                self.deadline = now + STALL_TIME;
+            }
+            (State::AwaitingWelcome, Update::Unknown) => {}
+            (State::AwaitingWelcome, _) => return Err(ClientError::NoWelcome),
+
+            (State::InRoom(room), Update::Roster(players)) => {
+                let you = players.iter().find(|player| player.id == room.id);
+                room.seat = you.map(|player| player.seat);
+            }
+            (State::InRoom(room), beat) if beat.is_beat() => {
+                room.stalls = 0;
+                self.deadline = now + STALL_TIME;
+                if let Some(count) = room.acks.on_beat(room.seat.is_some(), now) {
+                    self.send(Intent::Ack(count));
+                }
+            }
+            (State::InRoom(_), _) => {}
+        }
+        Ok(())
+    }
+
+    /// When to call [`Self::on_timeout`], if no message has moved it by then.
+    pub fn deadline(&self) -> Instant {
+        self.deadline
+    }
+
+    /// If this is no error, the room has stalled but is still worth waiting for.
+    pub fn on_timeout(&mut self, now: Instant) -> Result<(), ClientError> {
+        let room = match &mut self.state {
+            State::AwaitingGreeting(_) => return Err(ClientError::NotASnakeServer),
+            State::ReadingAnswer | State::AwaitingWelcome => return Err(ClientError::NoAnswer),
+            State::InRoom(room) => room,
+        };
+        room.stalls += 1;
+        if room.stalls >= MAX_STALLS {
+            return Err(ClientError::Silent);
+        }
+        self.deadline = now + STALL_TIME;
+        Ok(())
+    }
+
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    /// Ours, according to the latest roster.
+    pub fn seat(&self) -> Option<Seat> {
+        match &self.state {
+            State::InRoom(room) => room.seat,
+            _ => None,
+        }
+    }
+
+    pub fn bytes_received(&self) -> usize {
+        self.bytes_received
+    }
+}
+
+/// The version to speak, given the server's answer to our offer.
+fn negotiate(offer: Version, answer: Greeting) -> Result<Version, ClientError> {
+    match (Version::from_number(answer.version), answer.refusal) {
+        (Some(version), None) if version <= offer => Ok(version),
+        (_, None) => Err(ClientError::UnsupportedVersion),
+        (Some(version), Some(_)) if version < offer => Err(ClientError::RetryWith(version)),
+        (_, Some(text)) => Err(ClientError::Refused(Reason::Unavailable.because(text))),
+    }
+}

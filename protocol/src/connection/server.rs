@@ -1,0 +1,187 @@
+//! The server's end of a connection.
+
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+
+use super::acks::AckWindow;
+use crate::{
+    Greeting, Intent, Invalid, Rate, RateLimiter, Reason, Refusal, Request, Update, Version,
+    Welcome,
+    limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
+};
+
+/// What a client may send, not counting acknowledgements of new beats.
+const MESSAGE_RATE: Rate = Rate {
+    burst: 100,
+    interval: Duration::from_millis(10),
+};
+
+/// Any method that gives a [`Refusal`] has ended the connection: all that is left is to send
+/// [`Self::refuse`].
+pub struct ServerConnection {
+    state: State,
+    /// Our newest, until the greetings have settled on one.
+    version: Version,
+    opened_at: Instant,
+    window: AckWindow,
+    messages: RateLimiter,
+    /// Silence is measured on the room's clock, which stops if the server stalls. These are its
+    /// readings at the last beat, and at the client's last message.
+    room_time: Duration,
+    heard_at: Duration,
+}
+
+enum State {
+    AwaitingGreeting,
+    AwaitingRequest { greeted_at: Instant },
+    Open,
+}
+
+/// What a message from the client comes to.
+#[derive(Debug, PartialEq)]
+pub enum ServerEvent {
+    /// Bytes to send back.
+    Reply(Bytes),
+    /// The end of the handshake. The request follows our greeting, so the time between them is a
+    /// first round trip.
+    Request {
+        request: Request,
+        round_trip: Duration,
+    },
+    /// An acknowledgement of a new beat.
+    RoundTrip(Duration),
+    Intent(Intent),
+}
+
+impl ServerConnection {
+    pub fn new(now: Instant) -> Self {
+        Self {
+            state: State::AwaitingGreeting,
+            version: Version::NEWEST,
+            opened_at: now,
+            window: AckWindow::default(),
+            messages: RateLimiter::new(MESSAGE_RATE, now),
+            room_time: Duration::ZERO,
+            heard_at: Duration::ZERO,
+        }
+    }
+
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    pub fn receive(&mut self, message: &[u8], now: Instant) -> Result<ServerEvent, Refusal> {
+        match self.state {
+            State::AwaitingGreeting => self.receive_greeting(message, now),
+            State::AwaitingRequest { greeted_at } => {
+                let request = self
+                    .version
+                    .decode_request(message)
+                    .map_err(protocol_error)?;
+                self.state = State::Open;
+                Ok(ServerEvent::Request {
+                    request,
+                    round_trip: now - greeted_at,
+                })
+            }
+            State::Open => self.receive_intent(message, now),
+        }
+    }
+
+    fn receive_greeting(&mut self, message: &[u8], now: Instant) -> Result<ServerEvent, Refusal> {
+        let offered = Greeting::decode(message)
+            .ok_or_else(not_a_snake_client)?
+            .version;
+        let newest = Version::NEWEST.number();
+        let Some(version) = Version::from_number(offered.min(newest)) else {
+            return Err(Reason::Failed.because(format!(
+                "the server speaks version {newest} of the protocol and the client {offered}; \
+                 upgrade the older one"
+            )));
+        };
+        self.version = version;
+        self.state = State::AwaitingRequest { greeted_at: now };
+        Ok(ServerEvent::Reply(Greeting::hello(version).encode()))
+    }
+
+    fn receive_intent(&mut self, message: &[u8], now: Instant) -> Result<ServerEvent, Refusal> {
+        let intent = self
+            .version
+            .decode_intent(message)
+            .map_err(protocol_error)?;
+        self.heard_at = self.room_time;
+        if let Intent::Ack(count) = intent
+            && let Some(round_trip) = self
+                .window
+                .acknowledge(count, now)
+                .map_err(protocol_error)?
+        {
+            return Ok(ServerEvent::RoundTrip(round_trip));
+        }
+        if intent != Intent::Leave && !self.messages.try_acquire(now) {
+            let text = "the client sent over 100 messages a second; send fewer";
+            return Err(Reason::Failed.because(text));
+        }
+        Ok(ServerEvent::Intent(intent))
+    }
+
+    /// In place of a message that was too long to read.
+    pub fn on_oversized(&self, why: Invalid) -> Refusal {
+        match self.state {
+            State::AwaitingGreeting => not_a_snake_client(),
+            State::AwaitingRequest { .. } | State::Open => protocol_error(why),
+        }
+    }
+
+    /// When to call [`Self::on_timeout`], if the request has not come by then.
+    pub fn handshake_deadline(&self) -> Instant {
+        self.opened_at + HANDSHAKE_TIMEOUT
+    }
+
+    pub fn on_timeout(&self) -> Refusal {
+        Reason::Unavailable.because(format!(
+            "no request came within {HANDSHAKE_TIMEOUT:?} of connecting; try again"
+        ))
+    }
+
+    /// The bytes that answer a join. Beats may follow them.
+    pub fn welcome(&mut self, welcome: Welcome, room_time: Duration) -> Bytes {
+        self.room_time = room_time;
+        self.heard_at = room_time;
+        self.version.encode_update(&Update::Welcome(welcome))
+    }
+
+    /// Whether the client is to be sent the room's latest beat, or is so far behind that it skips
+    /// this one. Fails if the client has been silent for too long.
+    pub fn on_beat(&mut self, room_time: Duration, now: Instant) -> Result<bool, Refusal> {
+        self.room_time = room_time;
+        if room_time - self.heard_at > SILENCE_TIMEOUT {
+            let text = format!("the server heard nothing for {SILENCE_TIMEOUT:?}");
+            return Err(Reason::Unavailable.because(text));
+        }
+        Ok(self.window.try_send(now))
+    }
+
+    /// The last bytes to send, in a form that the client can read at this point.
+    pub fn refuse(&self, refusal: Refusal) -> Bytes {
+        match self.state {
+            State::AwaitingGreeting => Greeting {
+                version: self.version.number(),
+                refusal: Some(refusal.text),
+            }
+            .encode(),
+            State::AwaitingRequest { .. } | State::Open => {
+                self.version.encode_update(&Update::Refusal(refusal))
+            }
+        }
+    }
+}
+
+fn protocol_error(why: Invalid) -> Refusal {
+    Reason::Failed.because(why)
+}
+
+fn not_a_snake_client() -> Refusal {
+    Reason::Failed.because("this is a Snake server; use snake-client")
+}

@@ -1,0 +1,235 @@
+//! Both ends joined by hand, with no stream and no clock.
+
+use std::time::{Duration, Instant};
+
+use super::*;
+use crate::*;
+
+const MILLISECOND: Duration = Duration::from_millis(1);
+const WELCOME: Welcome = Welcome {
+    id: PlayerId(1),
+    token: Token([0; 16]),
+};
+
+fn join(mode: Mode) -> Request {
+    let join = Join {
+        name: Name::fitted("ada"),
+        role: Role::Person,
+        room: Target::Solo,
+        options: RoomOptions {
+            mode: Some(mode),
+            ..RoomOptions::default()
+        },
+        token: None,
+    };
+    Request {
+        password: None,
+        kind: RequestKind::Join(join),
+    }
+}
+
+fn without_length(message: &[u8]) -> &[u8] {
+    &message[LENGTH_BYTES..]
+}
+
+/// Every message takes 10 ms to arrive.
+struct Pair {
+    client: ClientConnection,
+    server: ServerConnection,
+    now: Instant,
+}
+
+impl Pair {
+    fn new(offer: Version) -> Self {
+        let now = Instant::now();
+        let client = ClientConnection::new(offer, join(Mode::Stone), now);
+        Self {
+            client,
+            server: ServerConnection::new(now),
+            now,
+        }
+    }
+
+    fn joined(offer: Version) -> Self {
+        let mut pair = Self::new(offer);
+        let Some(ServerEvent::Reply(greeting)) = pair.send_to_server() else {
+            panic!("the server did not greet");
+        };
+        assert_eq!(pair.send_to_client(&greeting), Ok(None));
+        let expected = ServerEvent::Request {
+            request: join(Mode::Stone),
+            round_trip: 20 * MILLISECOND,
+        };
+        assert_eq!(pair.send_to_server(), Some(expected));
+        let welcome = pair.server.welcome(WELCOME, Duration::ZERO);
+        assert_eq!(
+            pair.send_to_client(&welcome),
+            Ok(Some(Update::Welcome(WELCOME)))
+        );
+        pair
+    }
+
+    fn send_to_server(&mut self) -> Option<ServerEvent> {
+        self.now += 10 * MILLISECOND;
+        let message = self.client.poll_transmit()?;
+        Some(
+            self.server
+                .receive(without_length(&message), self.now)
+                .unwrap(),
+        )
+    }
+
+    fn send_to_client(&mut self, message: &[u8]) -> Result<Option<Update>, ClientError> {
+        self.now += 10 * MILLISECOND;
+        self.client.receive(without_length(message), self.now)
+    }
+
+    /// Sends a heartbeat, and gives what comes back.
+    fn beat(&mut self) -> Option<ServerEvent> {
+        assert_eq!(self.server.on_beat(Duration::ZERO, self.now), Ok(true));
+        let heartbeat = self.server.version().encode_update(&Update::Heartbeat);
+        self.send_to_client(&heartbeat).unwrap();
+        self.send_to_server()
+    }
+}
+
+#[test]
+fn both_ends_speak_the_version_that_was_offered() {
+    for version in Version::ALL {
+        let pair = Pair::joined(version);
+        assert_eq!(pair.client.version(), version);
+        assert_eq!(pair.server.version(), version);
+    }
+}
+
+#[test]
+fn a_server_answers_with_the_lower_version_and_refuses_only_version_0() {
+    let answer = |version: u16| {
+        let mut pair = Pair::new(Version::NEWEST);
+        let greeting = Greeting {
+            version,
+            refusal: None,
+        }
+        .encode();
+        pair.server.receive(without_length(&greeting), pair.now)
+    };
+    for (offered, agreed) in [
+        (1, Version::V1),
+        (2, Version::V2),
+        (3, Version::V2),
+        (u16::MAX, Version::V2),
+    ] {
+        assert_eq!(
+            answer(offered),
+            Ok(ServerEvent::Reply(Greeting::hello(agreed).encode()))
+        );
+    }
+    assert!(
+        answer(0)
+            .unwrap_err()
+            .text
+            .as_str()
+            .contains("the client 0")
+    );
+}
+
+#[test]
+fn a_client_dials_again_only_when_a_refusal_names_an_older_version() {
+    let refused = || Err(ClientError::Refused(Reason::Unavailable.because("no")));
+    for (offer, version, refusal, expected) in [
+        (
+            Version::V2,
+            1,
+            Some("no"),
+            Err(ClientError::RetryWith(Version::V1)),
+        ),
+        (Version::V1, 1, Some("no"), refused()),
+        (Version::V2, 2, Some("no"), refused()),
+        (Version::V2, 9, Some("no"), refused()),
+        (Version::V2, 1, None, Ok(None)),
+        (Version::V1, 2, None, Err(ClientError::UnsupportedVersion)),
+        (Version::V2, 3, None, Err(ClientError::UnsupportedVersion)),
+    ] {
+        let greeting = Greeting {
+            version,
+            refusal: refusal.map(Text::new),
+        };
+        let result = Pair::new(offer).send_to_client(&greeting.encode());
+        assert_eq!(result, expected, "{offer:?} answered with {greeting:?}");
+    }
+}
+
+#[test]
+fn a_client_does_not_ask_version_1_for_a_mode_that_it_lacks() {
+    let mut pair = Pair::new(Version::V1);
+    let newer_mode = Mode::Unknown(Name::fitted("chess"));
+    pair.client = ClientConnection::new(Version::V1, join(newer_mode), pair.now);
+    let result = pair.send_to_client(&Greeting::hello(Version::V1).encode());
+    let refusal = Reason::Usage.because("the server is too old for chess; ask its host to upgrade");
+    assert_eq!(result, Err(ClientError::Refused(refusal)));
+}
+
+#[test]
+fn a_spectator_acknowledges_every_tenth_beat_and_that_times_the_round_trip() {
+    let mut pair = Pair::joined(Version::NEWEST);
+    for beat in 1..=40 {
+        let expected = (beat % 10 == 1).then_some(ServerEvent::RoundTrip(20 * MILLISECOND));
+        assert_eq!(pair.beat(), expected, "beat {beat}");
+    }
+}
+
+#[test]
+fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
+    let mut pair = Pair::joined(Version::NEWEST);
+    let you = Player {
+        seat: Seat(3),
+        id: WELCOME.id,
+        name: Name::fitted("ada"),
+        bot: false,
+        away: false,
+        ping_ms: None,
+        wins: 0,
+    };
+    pair.send_to_client(&Version::NEWEST.encode_update(&Update::Roster(vec![you])))
+        .unwrap();
+    assert_eq!(pair.client.seat(), Some(Seat(3)));
+
+    let mut acknowledged = Vec::new();
+    for beat in 1..=16 {
+        pair.now += 80 * MILLISECOND;
+        if pair.beat().is_some() {
+            acknowledged.push(beat);
+        }
+    }
+    assert_eq!(acknowledged, [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 13, 16]);
+}
+
+#[test]
+fn the_server_measures_silence_on_the_rooms_clock_alone() {
+    let mut pair = Pair::joined(Version::NEWEST);
+    let after_a_long_stall = pair.now + Duration::from_secs(3600);
+    assert_eq!(
+        pair.server
+            .on_beat(10_000 * MILLISECOND, after_a_long_stall),
+        Ok(true)
+    );
+    assert!(
+        pair.server
+            .on_beat(10_001 * MILLISECOND, after_a_long_stall)
+            .is_err()
+    );
+}
+
+#[test]
+fn the_client_gives_up_at_the_fourth_stall_in_a_row_however_long_each_was() {
+    let mut pair = Pair::joined(Version::NEWEST);
+    for _ in 0..2 {
+        pair.beat();
+        for _ in 0..3 {
+            pair.now += Duration::from_secs(3600);
+            assert_eq!(pair.client.on_timeout(pair.now), Ok(()));
+            assert_eq!(pair.client.deadline(), pair.now + 750 * MILLISECOND);
+        }
+    }
+    assert_eq!(pair.client.on_timeout(pair.now), Err(ClientError::Silent));
+}

@@ -1,0 +1,42 @@
+//! Rate limits, as token buckets.
+
+use std::time::{Duration, Instant};
+
+/// So many at once, and then one in each interval.
+#[derive(Clone, Copy)]
+pub struct Rate {
+    pub burst: u32,
+    pub interval: Duration,
+}
+
+/// The bucket is kept as the time at which it will be full again, so it needs no refilling.
+pub struct RateLimiter {
+    rate: Rate,
+    full_at: Instant,
+}
+
+impl RateLimiter {
+    pub fn new(rate: Rate, now: Instant) -> Self {
+        Self { rate, full_at: now }
+    }
+
+    /// Takes a token, if there is one.
+    pub fn try_acquire(&mut self, now: Instant) -> bool {
+        let full_at = self.full_at.max(now) + self.rate.interval;
+        let time_to_fill = self.rate.interval * self.rate.burst;
+        if full_at - now > time_to_fill {
+            return false;
+        }
+        self.full_at = full_at;
+        true
+    }
+
+    /// Puts back a token that was taken.
+    pub fn refund(&mut self) {
+        self.full_at -= self.rate.interval;
+    }
+
+    pub fn is_full(&self, now: Instant) -> bool {
+        self.full_at <= now
+    }
+}

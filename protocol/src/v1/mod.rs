@@ -1,0 +1,21 @@
+//! Version 1 of the wire, which is frozen: its messages, and how today's become them. It has no
+//! records, and anything unknown or left over in a message is an error.
+//!
+//! A type whose layout is still that of version 1 is shared with version 2. When one grows, its
+//! golden bytes will fail, and its old layout is then to be copied here.
+
+mod request;
+mod update;
+
+use serde::de::DeserializeOwned;
+
+pub use request::{decode_intent, decode_request, encode_intent, encode_request};
+pub use update::{decode_update, encode_update};
+
+use crate::{Invalid, codec, require};
+
+fn decode_exactly<T: DeserializeOwned>(message: &[u8]) -> Result<T, Invalid> {
+    let (value, bytes_used) = codec::decode_prefix(message)?;
+    require!(bytes_used == message.len(), "a message has bytes left over");
+    Ok(value)
+}

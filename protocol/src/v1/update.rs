@@ -1,0 +1,299 @@
+//! What a server says in version 1.
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::decode_exactly;
+use crate::{
+    self as current, BoardSize, Cell, Death, Frame, Invalid, Mode, Name, Outcome, Player, Refusal,
+    Round, Settings, Standing, Welcome, codec,
+};
+
+#[derive(Serialize, Deserialize)]
+enum Update {
+    Frame(Frame),
+    Heartbeat,
+    Refusal(Refusal),
+    Welcome(Welcome),
+    Room(RoomInfo),
+    Status(Status),
+    Roster(Vec<Player>),
+    Stones(Vec<Cell>),
+    Watching(u32),
+    Personal(Personal),
+    Death(Death),
+    Outcome(Outcome),
+    Listing(Listing),
+    Score(Score),
+    Replaced,
+    Done,
+}
+
+pub fn encode_update(update: &current::Update) -> Bytes {
+    use current::Update as Current;
+    let update = match update.clone() {
+        Current::Frame(frame) => Update::Frame(frame),
+        Current::Heartbeat => Update::Heartbeat,
+        Current::Refusal(refusal) => Update::Refusal(refusal),
+        Current::Welcome(welcome) => Update::Welcome(welcome),
+        Current::Room(room) => Update::Room(room.into()),
+        Current::Status(status) => Update::Status(status.into()),
+        Current::Roster(players) => Update::Roster(players),
+        Current::Stones(stones) => Update::Stones(stones),
+        Current::Watching(count) => Update::Watching(count),
+        Current::Personal(personal) => Update::Personal(personal.into()),
+        Current::Death(death) => Update::Death(death),
+        Current::Outcome(outcome) => Update::Outcome(outcome),
+        Current::Listing(listing) => Update::Listing(listing.into()),
+        Current::Score(score) => Update::Score(score.into()),
+        Current::Replaced => Update::Replaced,
+        Current::Done => Update::Done,
+        Current::Unknown => return Bytes::new(),
+    };
+    codec::encode(&update)
+}
+
+pub fn decode_update(message: &[u8]) -> Result<current::Update, Invalid> {
+    use current::Update as Current;
+    Ok(match decode_exactly(message)? {
+        Update::Frame(frame) => Current::Frame(frame),
+        Update::Heartbeat => Current::Heartbeat,
+        Update::Refusal(refusal) => Current::Refusal(refusal),
+        Update::Welcome(welcome) => Current::Welcome(welcome),
+        Update::Room(room) => Current::Room(room.into()),
+        Update::Status(status) => Current::Status(status.into()),
+        Update::Roster(players) => Current::Roster(players),
+        Update::Stones(stones) => Current::Stones(stones),
+        Update::Watching(count) => Current::Watching(count),
+        Update::Personal(personal) => Current::Personal(personal.into()),
+        Update::Death(death) => Current::Death(death),
+        Update::Outcome(outcome) => Current::Outcome(outcome),
+        Update::Listing(listing) => Current::Listing(listing.try_into()?),
+        Update::Score(score) => Current::Score(score.try_into()?),
+        Update::Replaced => Current::Replaced,
+        Update::Done => Current::Done,
+    })
+}
+
+#[derive(Serialize, Deserialize)]
+struct RoomInfo {
+    name: Name,
+    settings: Settings,
+    private: bool,
+}
+
+impl From<current::RoomInfo> for RoomInfo {
+    fn from(room: current::RoomInfo) -> Self {
+        Self {
+            name: room.name,
+            settings: room.settings,
+            private: room.private,
+        }
+    }
+}
+
+impl From<RoomInfo> for current::RoomInfo {
+    fn from(room: RoomInfo) -> Self {
+        Self {
+            name: room.name,
+            settings: room.settings,
+            private: room.private,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Status {
+    period_ns: u32,
+    paused: bool,
+    round: Option<Round>,
+}
+
+impl From<current::Status> for Status {
+    fn from(status: current::Status) -> Self {
+        Self {
+            period_ns: status.period_ns,
+            paused: status.paused,
+            round: status.round,
+        }
+    }
+}
+
+impl From<Status> for current::Status {
+    fn from(status: Status) -> Self {
+        Self {
+            period_ns: status.period_ns,
+            paused: status.paused,
+            round: status.round,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Personal {
+    place_in_line: Option<u32>,
+    last_score: Option<u32>,
+    standing: Option<Standing>,
+}
+
+impl From<current::Personal> for Personal {
+    fn from(personal: current::Personal) -> Self {
+        let current::Personal {
+            place_in_line,
+            last_score,
+            standing,
+        } = personal;
+        Self {
+            place_in_line,
+            last_score,
+            standing,
+        }
+    }
+}
+
+impl From<Personal> for current::Personal {
+    fn from(personal: Personal) -> Self {
+        let Personal {
+            place_in_line,
+            last_score,
+            standing,
+        } = personal;
+        Self {
+            place_in_line,
+            last_score,
+            standing,
+        }
+    }
+}
+
+/// The settings that both a listing and a score have.
+#[derive(Serialize, Deserialize)]
+struct BoardSettings {
+    mode: Mode,
+    rows: u8,
+    cols: u8,
+    tick_ms: u16,
+    wrap: bool,
+}
+
+impl From<Settings> for BoardSettings {
+    fn from(settings: Settings) -> Self {
+        Self {
+            mode: settings.mode,
+            rows: settings.size.rows() as u8,
+            cols: settings.size.cols() as u8,
+            tick_ms: settings.tick_ms,
+            wrap: settings.wrap,
+        }
+    }
+}
+
+/// What was not sent is zero.
+impl TryFrom<BoardSettings> for Settings {
+    type Error = Invalid;
+
+    fn try_from(board: BoardSettings) -> Result<Self, Invalid> {
+        Ok(Self {
+            mode: board.mode,
+            size: BoardSize::new(board.rows.into(), board.cols.into())?,
+            tick_ms: board.tick_ms,
+            wrap: board.wrap,
+            seats: 0,
+            ..Self::default()
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Listing {
+    name: Name,
+    board: BoardSettings,
+    seats: u16,
+    players: u16,
+    spectators: u32,
+}
+
+impl From<current::Listing> for Listing {
+    fn from(listing: current::Listing) -> Self {
+        Self {
+            name: listing.name,
+            seats: listing.settings.seats,
+            board: listing.settings.into(),
+            players: listing.players,
+            spectators: listing.spectators,
+        }
+    }
+}
+
+impl TryFrom<Listing> for current::Listing {
+    type Error = Invalid;
+
+    fn try_from(listing: Listing) -> Result<Self, Invalid> {
+        let Listing {
+            name,
+            board,
+            seats,
+            players,
+            spectators,
+        } = listing;
+        let settings = Settings {
+            seats,
+            ..board.try_into()?
+        };
+        Ok(Self {
+            name,
+            settings,
+            players,
+            spectators,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Score {
+    board: BoardSettings,
+    solo: bool,
+    rank: u32,
+    name: Name,
+    bot: bool,
+    score: u32,
+}
+
+impl From<current::Score> for Score {
+    fn from(row: current::Score) -> Self {
+        Self {
+            solo: row.table.solo,
+            board: row.table.into(),
+            rank: row.rank,
+            name: row.name,
+            bot: row.bot,
+            score: row.score,
+        }
+    }
+}
+
+impl TryFrom<Score> for current::Score {
+    type Error = Invalid;
+
+    fn try_from(row: Score) -> Result<Self, Invalid> {
+        let Score {
+            board,
+            solo,
+            rank,
+            name,
+            bot,
+            score,
+        } = row;
+        let table = Settings {
+            solo,
+            ..board.try_into()?
+        };
+        Ok(Self {
+            table,
+            rank,
+            name,
+            bot,
+            score,
+        })
+    }
+}

@@ -1,0 +1,220 @@
+//! Who is let in: limits on connections, rate limits for each address, and the password.
+
+use std::{
+    collections::HashMap,
+    net::{IpAddr, Ipv6Addr},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use snake_protocol::{Password, Rate, RateLimiter, Reason, Refusal};
+use tokio::time::{Instant, sleep};
+
+use crate::Config;
+
+/// From one address: enough for a classroom in which everyone has the menu open.
+const REQUEST_RATE: Rate = Rate {
+    burst: 200,
+    interval: Duration::from_millis(10),
+};
+const WRONG_PASSWORD_RATE: Rate = Rate {
+    burst: 10,
+    interval: Duration::from_secs(3),
+};
+const WRONG_PASSWORD_DELAY: Duration = Duration::from_millis(500);
+/// One household has a whole IPv6 /64.
+const IPV6_PREFIX_MASK: u128 = u128::MAX << 64;
+
+/// The checks that a session must pass.
+pub(crate) struct Admission {
+    pub connections: ConnectionLimiter,
+    /// Limited like connections, or one address could drop and drop until it held every seat.
+    pub held_seats: ConnectionLimiter,
+    requests: AddressThrottle,
+    password: Option<Password>,
+    guesses: PasswordThrottle,
+}
+
+impl Admission {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            connections: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
+            held_seats: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
+            requests: AddressThrottle::new(REQUEST_RATE),
+            password: config.password.clone(),
+            guesses: PasswordThrottle::default(),
+        }
+    }
+
+    pub async fn check_request(
+        &self,
+        password: Option<Password>,
+        from: IpAddr,
+    ) -> Result<(), Refusal> {
+        if !self.requests.try_acquire(from) {
+            return Err(
+                Reason::Unavailable.because("your address makes too many requests; slow down")
+            );
+        }
+        let Some(expected) = &self.password else {
+            return Ok(());
+        };
+        let Some(given) = password else {
+            return Err(
+                Reason::Password.because("the server needs a password; give it with --password")
+            );
+        };
+        self.guesses.check(from, async { given == *expected }).await
+    }
+}
+
+/// What limits for each address are counted against. Loopback, which is the host's own machine, is
+/// exempt from them.
+fn limit_key(address: IpAddr) -> Option<IpAddr> {
+    match address.to_canonical() {
+        address if address.is_loopback() => None,
+        IpAddr::V6(v6) => Some(Ipv6Addr::from_bits(v6.to_bits() & IPV6_PREFIX_MASK).into()),
+        v4 => Some(v4),
+    }
+}
+
+/// Counters stay sound whatever panics while they are locked.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Counts connections, in all and by address.
+pub struct ConnectionLimiter {
+    max_total: u32,
+    max_per_address: u32,
+    counts: Arc<Mutex<Counts>>,
+}
+
+#[derive(Default)]
+struct Counts {
+    total: u32,
+    by_address: HashMap<IpAddr, u32>,
+}
+
+/// Counts as one connection until it is dropped.
+pub struct ConnectionPermit {
+    counts: Arc<Mutex<Counts>>,
+    key: Option<IpAddr>,
+}
+
+impl ConnectionLimiter {
+    pub fn new(max_total: u32, max_per_address: u32) -> Self {
+        Self {
+            max_total,
+            max_per_address,
+            counts: Arc::default(),
+        }
+    }
+
+    pub fn try_acquire(&self, address: IpAddr) -> Result<ConnectionPermit, Refusal> {
+        let mut counts = lock(&self.counts);
+        if counts.total >= self.max_total {
+            return Err(Reason::Unavailable.because("the server is full; try again later"));
+        }
+        let key = limit_key(address);
+        if let Some(key) = key {
+            let count = counts.by_address.entry(key).or_default();
+            if *count >= self.max_per_address {
+                let text =
+                    "too many connections come from your address; close one, or ask the host";
+                return Err(Reason::Unavailable.because(text));
+            }
+            *count += 1;
+        }
+        counts.total += 1;
+        Ok(ConnectionPermit {
+            counts: self.counts.clone(),
+            key,
+        })
+    }
+}
+
+impl Drop for ConnectionPermit {
+    fn drop(&mut self) {
+        let mut counts = lock(&self.counts);
+        counts.total -= 1;
+        if let Some(key) = self.key
+            && let Some(count) = counts.by_address.get_mut(&key)
+        {
+            *count -= 1;
+            if *count == 0 {
+                counts.by_address.remove(&key);
+            }
+        }
+    }
+}
+
+/// A rate limit for each address.
+pub(crate) struct AddressThrottle {
+    rate: Rate,
+    limiters: Mutex<HashMap<IpAddr, RateLimiter>>,
+}
+
+impl AddressThrottle {
+    pub fn new(rate: Rate) -> Self {
+        Self {
+            rate,
+            limiters: Mutex::default(),
+        }
+    }
+
+    pub fn try_acquire(&self, address: IpAddr) -> bool {
+        let Some(key) = limit_key(address) else {
+            return true;
+        };
+        let now = Instant::now().into_std();
+        let mut limiters = lock(&self.limiters);
+        // Before the map grows, it forgets the addresses that are as good as new.
+        if limiters.len() == limiters.capacity() {
+            limiters.retain(|_, limiter| !limiter.is_full(now));
+        }
+        let limiter = limiters
+            .entry(key)
+            .or_insert_with(|| RateLimiter::new(self.rate, now));
+        limiter.try_acquire(now)
+    }
+
+    fn refund(&self, address: IpAddr) {
+        if let Some(key) = limit_key(address)
+            && let Some(limiter) = lock(&self.limiters).get_mut(&key)
+        {
+            limiter.refund();
+        }
+    }
+}
+
+/// Slows down the guessing of passwords.
+pub struct PasswordThrottle(AddressThrottle);
+
+impl Default for PasswordThrottle {
+    fn default() -> Self {
+        Self(AddressThrottle::new(WRONG_PASSWORD_RATE))
+    }
+}
+
+impl PasswordThrottle {
+    /// An address that is out of guesses is refused before its guess is looked at, so guessing on
+    /// many connections at once gains nothing.
+    pub async fn check(
+        &self,
+        address: IpAddr,
+        is_right: impl Future<Output = bool>,
+    ) -> Result<(), Refusal> {
+        if !self.0.try_acquire(address) {
+            let text = "too many wrong passwords came from your address; wait a few seconds";
+            return Err(Reason::Unavailable.because(text));
+        }
+        if is_right.await {
+            self.0.refund(address);
+            return Ok(());
+        }
+        tracing::warn!(%address, "wrong password");
+        sleep(WRONG_PASSWORD_DELAY).await;
+        Err(Reason::Password.because("that password is wrong; ask the host for the right one"))
+    }
+}

@@ -1,0 +1,40 @@
+//! What a host decides.
+
+use std::path::PathBuf;
+
+use snake_protocol::{Password, Settings};
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// Those of the room called `main`.
+    pub main: Settings,
+    /// The random seed of every room's game.
+    pub seed: Option<u64>,
+    pub password: Option<Password>,
+    pub data_dir: PathBuf,
+    pub max_clients: u32,
+    pub max_per_ip: u32,
+    /// Not counting `main`.
+    pub max_rooms: u32,
+    /// It serves only the person whose process it is in, so it need not guard against them.
+    pub embedded: bool,
+}
+
+impl Config {
+    pub const DEFAULT_MAX_CLIENTS: u32 = 10_000;
+    pub const DEFAULT_MAX_PER_IP: u32 = 64;
+    pub const DEFAULT_MAX_ROOMS: u32 = 2000;
+
+    pub fn new(data_dir: PathBuf) -> Self {
+        Self {
+            main: Settings::default(),
+            seed: None,
+            password: None,
+            data_dir,
+            max_clients: Self::DEFAULT_MAX_CLIENTS,
+            max_per_ip: Self::DEFAULT_MAX_PER_IP,
+            max_rooms: Self::DEFAULT_MAX_ROOMS,
+            embedded: false,
+        }
+    }
+}

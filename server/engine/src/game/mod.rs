@@ -1,0 +1,273 @@
+//! The rules of Snake. [`Game::step`] is one tick; nothing here knows a clock, a name or a socket.
+
+mod collision;
+mod grid;
+pub mod modes;
+mod position;
+mod rng;
+mod snake;
+mod spawn;
+#[cfg(test)]
+mod tests;
+mod world;
+
+use std::{collections::BTreeMap, time::Duration};
+
+use snake_protocol::{Board, Cell, Invalid, Seat, Settings, Tick, Turn};
+
+pub use collision::Crash;
+pub use grid::{Grid, Tile};
+use modes::{ModeRules, Rings};
+pub use position::Position;
+pub use rng::GameRng;
+pub use snake::Snake;
+use world::World;
+
+/// How long a new snake stays still: time to find it and aim it.
+const TIME_TO_AIM: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    settings: Settings,
+    mode: Box<dyn ModeRules>,
+    world: World,
+}
+
+/// What came to an end in one step.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Report {
+    pub crashes: Vec<Crash>,
+    pub full_board: Option<FullBoard>,
+}
+
+/// The board filled up, which ended every run.
+#[derive(Debug, PartialEq, Eq)]
+pub struct FullBoard {
+    /// The longest snake, unless there was a tie.
+    pub winner: Option<Seat>,
+    pub scores: Vec<(Seat, u32)>,
+}
+
+impl Game {
+    /// Fails only for a mode that this build does not have.
+    pub fn new(settings: Settings, rng: GameRng) -> Result<Self, Invalid> {
+        Ok(Self {
+            mode: modes::rules_for(&settings.mode)?,
+            world: World::new(&settings, rng),
+            settings,
+        })
+    }
+
+    /// The game at this position, with its fruit topped up.
+    pub fn at(position: Position, settings: Settings, rng: GameRng) -> Result<Self, Invalid> {
+        let mut game = Self::new(settings, rng)?;
+        position.set_up(&mut game.world)?;
+        game.refill();
+        Ok(game)
+    }
+
+    /// One tick. Each stage happens for all snakes before the next begins.
+    pub fn step(&mut self) -> Report {
+        self.world.tick += 1;
+        let mut crashes = self.mode.before_moving(&mut self.world);
+
+        self.turn();
+        self.advance();
+        let anyone_ate = self.eat();
+        crashes.extend(collision::resolve(&mut self.world));
+        self.mode.after_crashes(&mut self.world, anyone_ate);
+        self.refill();
+
+        for snake in self.world.snakes.values_mut() {
+            snake.wait = snake.wait.saturating_sub(1);
+        }
+        Report {
+            crashes,
+            full_board: self.end_if_full(),
+        }
+    }
+
+    fn turn(&mut self) {
+        let world = &mut self.world;
+        for snake in world.snakes.values_mut() {
+            snake.take_turn(world.board, world.tick);
+        }
+    }
+
+    /// New heads stay off the grid until they have survived [`collision::resolve`].
+    fn advance(&mut self) {
+        let world = &mut self.world;
+        for (&seat, snake) in &mut world.snakes {
+            if snake.is_moving()
+                && let Some(old_tail) = snake.advance(world.board)
+            {
+                world.grid.vacate(old_tail, seat);
+            }
+        }
+    }
+
+    /// Every head on a fruit eats it, so fruit is taken off only afterwards.
+    fn eat(&mut self) -> bool {
+        let world = &mut self.world;
+        let mut eaten = Vec::new();
+        for snake in world.snakes.values_mut() {
+            if world.grid.get(snake.head()) == Tile::Fruit {
+                snake.grow();
+                eaten.push(snake.head());
+            }
+        }
+        for &cell in &eaten {
+            world.grid.set(cell, Tile::Free);
+        }
+        world.forget_lost_fruit();
+        !eaten.is_empty()
+    }
+
+    fn refill(&mut self) {
+        let world = &mut self.world;
+        let wanted = world.snakes.len().max(1);
+        while world.fruit.len() < wanted {
+            let Some(cell) = world.rng.choose(world.grid.free()) else {
+                break;
+            };
+            world.grid.set(cell, Tile::Fruit);
+            world.fruit.push(cell);
+        }
+    }
+
+    fn end_if_full(&mut self) -> Option<FullBoard> {
+        let world = &self.world;
+        let is_full = world.fruit.is_empty() && world.grid.free().is_empty();
+        if !is_full || world.snakes.is_empty() {
+            return None;
+        }
+        let winner = world.sole_longest();
+        Some(FullBoard {
+            winner,
+            scores: self.clear(),
+        })
+    }
+
+    /// Puts this seat's lifted snake, or else a new one, on the board. False if no safe cell was
+    /// found, which is worth trying again next tick.
+    pub fn spawn(&mut self, seat: Seat) -> bool {
+        let spawned = spawn::try_spawn(&mut self.world, seat);
+        if spawned {
+            self.give_time_to_aim(seat);
+        }
+        spawned
+    }
+
+    /// Queues a turn. It is judged when its tick comes.
+    pub fn steer(&mut self, seat: Seat, turn: Turn) {
+        if let Some(snake) = self.world.snakes.get_mut(&seat) {
+            snake.queue(turn, self.world.tick);
+        }
+    }
+
+    /// Keeps a snake still for this many ticks.
+    pub fn hold(&mut self, seat: Seat, ticks: u16) {
+        if let Some(snake) = self.world.snakes.get_mut(&seat) {
+            snake.wait = ticks;
+        }
+    }
+
+    pub fn give_time_to_aim(&mut self, seat: Seat) {
+        self.hold(seat, self.ticks_in(TIME_TO_AIM));
+    }
+
+    /// Takes a snake off the board, to come back with its length and score at its next spawn.
+    pub fn lift(&mut self, seat: Seat) {
+        if let Some(snake) = self.world.take_off_board(seat) {
+            self.world.lifted.insert(seat, snake);
+        }
+    }
+
+    /// Ends a seat's run, if it has one, and gives its score.
+    pub fn retire(&mut self, seat: Seat) -> Option<u32> {
+        let on_board = self.world.take_off_board(seat);
+        let snake = on_board.or_else(|| self.world.lifted.remove(&seat))?;
+        Some(snake.score)
+    }
+
+    /// Ends every run and gives their scores. Only the tick and the random numbers carry on.
+    pub fn clear(&mut self) -> Vec<(Seat, u32)> {
+        let scores = self.world.scores().collect();
+        let tick = self.world.tick;
+        *self = Self::new(self.settings.clone(), self.world.rng.clone())
+            .expect("these settings have made a game before");
+        self.world.tick = tick;
+        scores
+    }
+
+    pub fn has_rounds(&self) -> bool {
+        self.mode.has_rounds()
+    }
+
+    pub fn start_round(&mut self) {
+        self.mode.start_round(&self.world);
+    }
+
+    pub fn end_round(&mut self) {
+        self.mode.end_round();
+    }
+
+    /// The time from this tick to the next.
+    pub fn period(&self) -> Duration {
+        self.mode.period(&self.world)
+    }
+
+    /// How many ticks last at least this long, at the current period.
+    pub fn ticks_in(&self, time: Duration) -> u16 {
+        ticks_in(time, self.period())
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn board(&self) -> Board {
+        self.world.board
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.world.tick
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.world.grid
+    }
+
+    pub fn snakes(&self) -> &BTreeMap<Seat, Snake> {
+        &self.world.snakes
+    }
+
+    /// The snake whose head is on this cell.
+    pub fn head_at(&self, cell: Cell) -> Option<&Snake> {
+        self.world.head_at(cell)
+    }
+
+    pub fn fruit(&self) -> &[Cell] {
+        &self.world.fruit
+    }
+
+    pub fn stones(&self) -> &[Cell] {
+        &self.world.stones
+    }
+
+    pub fn rings(&self) -> Rings {
+        self.mode.rings()
+    }
+
+    pub fn rng(&self) -> &GameRng {
+        &self.world.rng
+    }
+
+    pub fn position(&self) -> Position {
+        Position::of(&self.world)
+    }
+}
+
+fn ticks_in(time: Duration, period: Duration) -> u16 {
+    time.div_duration_f64(period).ceil() as u16
+}

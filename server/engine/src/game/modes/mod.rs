@@ -1,0 +1,80 @@
+//! The modes. Each is one file that implements [`ModeRules`], and a line in [`rules_for`] that ties
+//! it to its name in [`Mode`].
+
+mod classic;
+pub(super) mod royale;
+mod speed;
+mod stone;
+
+use std::{fmt::Debug, time::Duration};
+
+use dyn_clone::DynClone;
+use snake_protocol::{Invalid, Mode, Tick};
+
+use super::{Crash, World};
+
+/// A mode's rules, in the state in which a game starts.
+pub fn rules_for(mode: &Mode) -> Result<Box<dyn ModeRules>, Invalid> {
+    match mode {
+        Mode::Classic => Ok(Box::new(classic::Classic)),
+        Mode::Speed => Ok(Box::new(speed::Speed)),
+        Mode::Stone => Ok(Box::new(stone::Stone)),
+        Mode::Royale => Ok(Box::new(royale::Royale::default())),
+        Mode::Unknown(name) => Err(Invalid(format!(
+            "the server has no mode called {name}; ask its host to upgrade"
+        ))),
+    }
+}
+
+/// Where a mode may differ from plain Snake, which is what the defaults give. A mode keeps any
+/// state of its own in its struct, which is made afresh whenever the board is cleared.
+pub trait ModeRules: DynClone + Debug + Send {
+    /// The time from this tick to the next.
+    fn period(&self, world: &World) -> Duration {
+        world.base_period
+    }
+
+    /// Called first in a tick. Gives the snakes that it has killed.
+    fn before_moving(&mut self, _world: &mut World) -> Vec<Crash> {
+        Vec::new()
+    }
+
+    /// Called when the snakes that crashed are gone, and before the fruit is topped up.
+    fn after_crashes(&mut self, _world: &mut World, _anyone_ate: bool) {}
+
+    /// Whether snakes start together and play until one is left, rather than come and go.
+    fn has_rounds(&self) -> bool {
+        false
+    }
+
+    /// Called as a round's countdown ends.
+    fn start_round(&mut self, _world: &World) {}
+
+    fn end_round(&mut self) {}
+
+    /// How far the walls have closed in, for clients to draw and bots to avoid.
+    fn rings(&self) -> Rings {
+        Rings::default()
+    }
+
+    /// Whether it makes sense for one snake with no clock. Such a game is saved between moves as
+    /// only its position, so the mode must have no state of its own.
+    fn can_be_turn_based(&self) -> bool {
+        false
+    }
+
+    /// The most stones that there can be when this much fruit has been eaten.
+    fn max_stones(&self, _fruit_eaten: u32) -> usize {
+        0
+    }
+}
+
+dyn_clone::clone_trait_object!(ModeRules);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rings {
+    /// How many rings of cells have turned to wall.
+    pub closed: u8,
+    /// The tick whose step closes the next.
+    pub next: Option<Tick>,
+}

@@ -1,0 +1,154 @@
+//! Games written as pictures. `A` is a head, and `^ > v <` are segments, each pointing to the one
+//! before it. `o` is fruit and `#` a stone or a closed ring. Rows are separated by spaces.
+
+mod modes;
+mod properties;
+mod rules;
+
+use snake_protocol::{BoardSize, Cause, Direction, Mode};
+
+use super::*;
+
+/// In the order of [`Direction::ALL`], as are the keys.
+const ARROWS: [char; 4] = ['^', '>', 'v', '<'];
+const KEYS: &str = "urdl";
+const A: Seat = Seat(0);
+
+fn settings(mode: Mode, rows: u8, cols: u8) -> Settings {
+    Settings {
+        mode,
+        size: BoardSize::of(rows, cols),
+        ..Settings::default()
+    }
+}
+
+fn empty_game(settings: Settings, seed: u64) -> Game {
+    Game::new(settings, GameRng::new(Some(seed))).unwrap()
+}
+
+struct Picture {
+    board: Board,
+    /// Row by row.
+    symbols: Vec<char>,
+}
+
+impl Picture {
+    fn parse(text: &str) -> Self {
+        let rows: Vec<&str> = text.split_whitespace().collect();
+        let size = BoardSize::of(rows.len() as u8, rows[0].len() as u8);
+        Self {
+            board: Board { size, wrap: false },
+            symbols: rows.concat().chars().collect(),
+        }
+    }
+
+    fn symbol(&self, cell: Cell) -> Option<char> {
+        Some(self.symbols[self.board.size.index(cell)?])
+    }
+
+    fn cells_with(&self, symbol: char) -> Vec<Cell> {
+        let cells = self.board.size.cells();
+        cells
+            .filter(|&cell| self.symbol(cell) == Some(symbol))
+            .collect()
+    }
+
+    fn segment_behind(&self, cell: Cell) -> Option<Cell> {
+        for direction in Direction::ALL {
+            let behind = self.board.step(cell, direction.opposite());
+            if self.symbol(behind) == Some(ARROWS[direction as usize]) {
+                return Some(behind);
+            }
+        }
+        None
+    }
+
+    /// A snake with no neck faces right.
+    fn snake(&self, head_symbol: char) -> Option<Snake> {
+        let head = *self.cells_with(head_symbol).first()?;
+        let body = std::iter::successors(Some(head), |&cell| self.segment_behind(cell));
+        let heading = self
+            .segment_behind(head)
+            .and_then(|neck| self.board.direction(neck, head));
+        Some(Snake::new(body, heading.unwrap_or(Direction::Right), 0))
+    }
+}
+
+/// The game in a picture, with the snakes seated in the order of `heads`.
+fn seated(picture: &str, heads: &str) -> Game {
+    let picture = Picture::parse(picture);
+    let mut position = Position {
+        fruit: picture.cells_with('o'),
+        stones: picture.cells_with('#'),
+        ..Position::default()
+    };
+    for (seat, head) in (0..).zip(heads.chars()) {
+        if let Some(snake) = picture.snake(head) {
+            position.snakes.push((Seat(seat), snake));
+        }
+    }
+    let settings = Settings {
+        size: picture.board.size,
+        ..Settings::default()
+    };
+    let mut game = Game::at(position, settings, GameRng::new(Some(1))).unwrap();
+    keep_only_fruit(&mut game, &picture.cells_with('o'));
+    game
+}
+
+fn game(picture: &str) -> Game {
+    seated(picture, "ABC")
+}
+
+/// Takes new fruit off again, so that chance has no part in a picture.
+fn keep_only_fruit(game: &mut Game, kept: &[Cell]) {
+    for cell in game.world.fruit.extract_if(.., |cell| !kept.contains(cell)) {
+        game.world.grid.set(cell, Tile::Free);
+    }
+}
+
+/// Types the keys (`udlr`) of each tick for snake A, and steps.
+fn play(game: &mut Game, ticks: &[&str]) -> Vec<Crash> {
+    let mut crashes = Vec::new();
+    for keys in ticks {
+        press(game, keys);
+        let fruit = game.fruit().to_vec();
+        crashes.extend(game.step().crashes);
+        keep_only_fruit(game, &fruit);
+    }
+    crashes
+}
+
+fn press(game: &mut Game, keys: &str) {
+    for key in keys.chars() {
+        let direction = Direction::ALL[KEYS.find(key).unwrap()];
+        game.steer(A, Turn::next_tick(direction));
+    }
+}
+
+fn symbol_at(game: &Game, cell: Cell) -> char {
+    match game.grid().get(cell) {
+        Tile::Free => '.',
+        Tile::Fruit => 'o',
+        Tile::Stone | Tile::Wall => '#',
+        Tile::Snake(seat) => {
+            let body = &game.snakes()[&seat].body;
+            match body.iter().position(|&segment| segment == cell).unwrap() {
+                0 => char::from(b'A' + seat.0 as u8),
+                index => ARROWS[game.board().direction(cell, body[index - 1]).unwrap() as usize],
+            }
+        }
+    }
+}
+
+#[track_caller]
+fn assert_board(game: &Game, expected: &str) {
+    let size = game.board().size;
+    let row = |y| {
+        (0..size.cols())
+            .map(|x| symbol_at(game, Cell::new(x, y)))
+            .collect()
+    };
+    let drawn: Vec<String> = (0..size.rows()).map(row).collect();
+    assert_eq!(drawn, expected.split_whitespace().collect::<Vec<_>>());
+}

@@ -1,0 +1,240 @@
+//! One player in a room: a client or a bot, and where they are in their life there.
+
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use snake_protocol::{Join, Name, PlayerId, Role, Seat, Standing, Token};
+
+use super::latency::Latency;
+
+pub struct Member {
+    pub id: PlayerId,
+    /// Numbered, if someone here had it already.
+    pub name: Name,
+    /// None for the server's own bots.
+    pub client: Option<Client>,
+    life: Life,
+    /// Time spent able to play since the last key.
+    pub idle: Duration,
+    pub wins: u32,
+}
+
+/// A run is one snake's life, from its first spawn to its score.
+///
+/// ```text
+/// InLine → AwaitingSnake → Playing → Lifted → Resumed
+///                ↑            ↓        ↓        ↓
+///                └────────── Out ←─────┴────────┘
+/// ```
+#[derive(Debug)]
+pub enum Life {
+    InLine,
+    /// A snake is due, as soon as there is a safe place for it or a round to put it in.
+    AwaitingSnake(Seat),
+    Playing(Seat),
+    /// The snake is off the board because its player went away, and is due back when they are.
+    Lifted(Seat),
+    /// Playing on after being lifted. A run is forgiven only one absence.
+    Resumed(Seat),
+    /// Until the player asks to play again, or the next round starts.
+    Out {
+        seat: Seat,
+        score: u32,
+        standing: StandingSlot,
+    },
+}
+
+/// Where the score table puts its answer about one run, in its own time and from its own thread.
+pub type StandingSlot = Arc<OnceLock<Standing>>;
+
+/// A client's run, for the score table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FinishedRun {
+    pub id: PlayerId,
+    pub name: Name,
+    pub bot: bool,
+    pub score: u32,
+    pub standing: StandingSlot,
+}
+
+impl FinishedRun {
+    /// Only the first answer counts.
+    pub fn set_standing(&self, standing: Standing) {
+        self.standing.get_or_init(|| standing);
+    }
+}
+
+/// A member at the far end of a connection.
+pub struct Client {
+    /// Without any number added to tell it from another.
+    given_name: Name,
+    is_script: bool,
+    pub token: Token,
+    /// Goes up when a new connection takes over.
+    pub generation: u32,
+    pub presence: Presence,
+    /// On this connection, modulo 256.
+    pub turns_received: u8,
+    pub latency: Latency,
+}
+
+/// The times are on the room's clock.
+#[derive(Clone, Copy)]
+pub enum Presence {
+    Present {
+        last_heard: Duration,
+    },
+    /// The connection is lost or silent, and the seat is being held.
+    Away {
+        since: Duration,
+    },
+}
+
+impl Client {
+    pub fn new(join: &Join, token: Token, now: Duration) -> Self {
+        Self {
+            given_name: join.name.clone(),
+            is_script: join.role == Role::Script,
+            token,
+            generation: 0,
+            presence: Presence::Present { last_heard: now },
+            turns_received: 0,
+            latency: Latency::default(),
+        }
+    }
+
+    /// A new connection takes the place of the old.
+    pub fn reconnect(&mut self) {
+        self.generation += 1;
+        self.turns_received = 0;
+        self.latency = Latency::default();
+    }
+}
+
+impl Member {
+    pub fn new(id: PlayerId, name: Name, client: Option<Client>) -> Self {
+        Self {
+            id,
+            name,
+            client,
+            life: Life::InLine,
+            idle: Duration::ZERO,
+            wins: 0,
+        }
+    }
+
+    pub fn life(&self) -> &Life {
+        &self.life
+    }
+
+    pub fn seat(&self) -> Option<Seat> {
+        match self.life {
+            Life::InLine => None,
+            Life::AwaitingSnake(seat)
+            | Life::Playing(seat)
+            | Life::Lifted(seat)
+            | Life::Resumed(seat)
+            | Life::Out { seat, .. } => Some(seat),
+        }
+    }
+
+    pub fn is_on_board(&self) -> bool {
+        matches!(self.life, Life::Playing(_) | Life::Resumed(_))
+    }
+
+    pub fn is_server_bot(&self) -> bool {
+        self.client.is_none()
+    }
+
+    /// Neither one of the server's bots nor a client's script.
+    pub fn is_person(&self) -> bool {
+        self.client.as_ref().is_some_and(|client| !client.is_script)
+    }
+
+    pub fn presence(&self) -> Option<Presence> {
+        Some(self.client.as_ref()?.presence)
+    }
+
+    pub fn is_away(&self) -> bool {
+        matches!(self.presence(), Some(Presence::Away { .. }))
+    }
+
+    pub fn set_presence(&mut self, presence: Presence) {
+        if let Some(client) = &mut self.client {
+            client.presence = presence;
+        }
+    }
+
+    pub fn count_turn(&mut self) {
+        self.idle = Duration::ZERO;
+        if let Some(client) = &mut self.client {
+            client.turns_received = client.turns_received.wrapping_add(1);
+        }
+    }
+
+    /// Brings the ping and the lead up to date for a frame. Only a person draws a snake ahead.
+    pub fn update_latency(&mut self, period: Duration, now: Duration) {
+        let needs_lead = self.is_person() && self.is_on_board();
+        if let Some(client) = &mut self.client {
+            client.latency.update_ping(now);
+            if needs_lead {
+                client.latency.update_lead(period);
+            }
+        }
+    }
+
+    // These are all the ways in which a life changes.
+
+    pub fn take_seat(&mut self, seat: Seat, now: Duration) {
+        self.life = Life::AwaitingSnake(seat);
+        self.idle = Duration::ZERO;
+        // Those in line acknowledge too seldom to have been heard lately.
+        self.set_presence(Presence::Present { last_heard: now });
+    }
+
+    pub fn give_up_seat(&mut self) {
+        self.life = Life::InLine;
+    }
+
+    pub fn ask_for_snake(&mut self) {
+        if let Life::Out { seat, .. } = self.life {
+            self.life = Life::AwaitingSnake(seat);
+        }
+    }
+
+    pub fn on_spawned(&mut self, seat: Seat) {
+        self.life = match self.life {
+            Life::Lifted(_) => Life::Resumed(seat),
+            _ => Life::Playing(seat),
+        };
+    }
+
+    pub fn on_lifted(&mut self, seat: Seat) {
+        self.life = Life::Lifted(seat);
+    }
+
+    /// The snake was taken away before it had moved, so that was no run.
+    pub fn on_run_cancelled(&mut self, seat: Seat) {
+        self.life = Life::AwaitingSnake(seat);
+    }
+
+    /// Gives the run, unless it was one of the server's bots', which are not ranked.
+    pub fn on_run_ended(&mut self, seat: Seat, score: u32) -> Option<FinishedRun> {
+        let standing = StandingSlot::default();
+        self.life = Life::Out {
+            seat,
+            score,
+            standing: standing.clone(),
+        };
+        let client = self.client.as_ref()?;
+        Some(FinishedRun {
+            id: self.id,
+            name: client.given_name.clone(),
+            bot: client.is_script,
+            score,
+            standing,
+        })
+    }
+}

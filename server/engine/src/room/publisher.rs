@@ -1,0 +1,135 @@
+//! Puts a room's state into the protocol's messages, and writes them to its feed.
+
+use std::collections::BTreeMap;
+
+use snake_protocol::{Death, Frame, Outcome, Personal, Player, PlayerId, RoomInfo, Status, Update};
+
+use super::{
+    feed::{Feed, Publication},
+    member::Life,
+    members::Members,
+};
+use crate::game::{Crash, Game};
+
+#[derive(Default)]
+pub struct Publisher {
+    /// Deaths and outcomes since the last frame.
+    events: Vec<Update>,
+    frame_requested: bool,
+}
+
+impl Publisher {
+    pub fn report_crash(&mut self, crash: Crash, members: &Members) {
+        let Some(member) = members.in_seat(crash.seat) else {
+            return;
+        };
+        let killer = crash.by.and_then(|seat| members.in_seat(seat));
+        self.events.push(Update::Death(Death {
+            id: member.id,
+            name: member.name.clone(),
+            cause: crash.cause,
+            by: killer.map(|killer| killer.id),
+            at: crash.at,
+            score: crash.score,
+        }));
+    }
+
+    pub fn report_outcome(&mut self, outcome: Outcome) {
+        self.events.push(Update::Outcome(outcome));
+    }
+
+    /// Something has changed that clients must see even if the game is paused.
+    pub fn request_frame(&mut self) {
+        self.frame_requested = true;
+    }
+
+    pub fn is_frame_requested(&self) -> bool {
+        self.frame_requested
+    }
+
+    pub fn publish(
+        &mut self,
+        feed: &mut Feed,
+        info: RoomInfo,
+        status: Status,
+        game: &Game,
+        members: &Members,
+    ) {
+        self.frame_requested = false;
+        feed.write(Publication {
+            frame: frame(game, members),
+            state: vec![
+                Update::Room(info),
+                Update::Status(status),
+                Update::Roster(roster(members)),
+                Update::Stones(game.stones().to_vec()),
+                Update::Watching(members.watching()),
+            ],
+            events: std::mem::take(&mut self.events),
+            personal: personal(members),
+        });
+    }
+}
+
+fn frame(game: &Game, members: &Members) -> Frame {
+    let mut snakes = Vec::with_capacity(game.snakes().len());
+    for (seat, member) in members.seated() {
+        let Some(snake) = game.snakes().get(&seat) else {
+            continue;
+        };
+        let mut frame = snake.frame(seat, game.board());
+        if let Some(client) = &member.client {
+            frame.lead = client.latency.lead();
+            frame.turns_done = client.turns_received.wrapping_sub(snake.turns.len() as u8);
+        }
+        snakes.push(frame);
+    }
+    Frame {
+        tick: game.tick(),
+        snakes,
+        fruit: game.fruit().to_vec(),
+    }
+}
+
+fn roster(members: &Members) -> Vec<Player> {
+    let players = members.seated().map(|(seat, member)| Player {
+        seat,
+        id: member.id,
+        name: member.name.clone(),
+        bot: !member.is_person(),
+        away: member.is_away(),
+        ping_ms: member
+            .client
+            .as_ref()
+            .and_then(|client| client.latency.ping_ms()),
+        wins: member.wins,
+    });
+    players.collect()
+}
+
+fn personal(members: &Members) -> BTreeMap<PlayerId, Personal> {
+    let mut by_id = BTreeMap::new();
+    for member in members.all().filter(|member| !member.is_server_bot()) {
+        if let Life::Out {
+            score, standing, ..
+        } = member.life()
+        {
+            let personal = Personal {
+                place_in_line: None,
+                last_score: Some(*score),
+                standing: standing.get().cloned(),
+            };
+            by_id.insert(member.id, personal);
+        }
+    }
+    for (place, &id) in (1..).zip(members.line()) {
+        by_id.insert(
+            id,
+            Personal {
+                place_in_line: Some(place),
+                ..Personal::default()
+            },
+        );
+    }
+    by_id
+}

@@ -1,0 +1,118 @@
+//! Rounds, as royale has them.
+
+use super::*;
+
+fn royale() -> RoomOptions {
+    RoomOptions {
+        mode: Some(Mode::Royale),
+        ..RoomOptions::default()
+    }
+}
+
+fn phase(test: &TestRoom) -> Phase {
+    test.room.round.unwrap().describe(&test.room.game).phase
+}
+
+/// Gives the ticks that it took.
+fn run_to(test: &mut TestRoom, wanted: Phase) -> usize {
+    for ticks in 1..2000 {
+        test.beat();
+        if phase(test) == wanted {
+            return ticks;
+        }
+    }
+    panic!("the round never got to {wanted:?}");
+}
+
+fn wins(test: &TestRoom) -> Vec<u32> {
+    test.room.members.all().map(|member| member.wins).collect()
+}
+
+#[test]
+fn a_round_waits_for_two_counts_down_and_leaves_latecomers_for_the_next() {
+    let mut test = TestRoom::shared(royale());
+    let ada = test.join("ada");
+    test.wait(5 * SECOND);
+    assert_eq!(phase(&test), Phase::Waiting);
+    assert_eq!(test.snake(ada), None);
+    test.join("bob");
+    assert_eq!(run_to(&mut test, Phase::Countdown), 1);
+    let cy = test.join("cy");
+    assert_eq!(run_to(&mut test, Phase::Playing), 30);
+    test.room.handle_intent(cy, Intent::Respawn);
+    let snake = test.snake(ada).unwrap();
+    assert!(snake.is_moving());
+    assert_eq!(snake.head(), snake.tail());
+    test.beat();
+    assert_eq!(test.snake(cy), None);
+    // Nobody steers, and that holds nothing up.
+    run_to(&mut test, Phase::Over);
+    assert_eq!(run_to(&mut test, Phase::Countdown), 40);
+    assert_eq!(test.room.game.snakes().len(), 3);
+}
+
+#[test]
+fn the_last_alive_wins_and_a_lost_connection_is_out_but_keeps_its_tally() {
+    let mut test = TestRoom::shared(royale());
+    let ada = test.join("ada");
+    let bob = test.join("bob");
+    run_to(&mut test, Phase::Playing);
+    test.lose_connection(bob);
+    assert_eq!(run_to(&mut test, Phase::Over), 1);
+    assert_eq!(wins(&test), [1, 0]);
+    test.reconnect(bob);
+    run_to(&mut test, Phase::Playing);
+    test.lose_connection(ada);
+    test.reconnect(ada);
+    assert_eq!(run_to(&mut test, Phase::Over), 1);
+    assert_eq!(wins(&test), [1, 1]);
+}
+
+#[test]
+fn a_countdown_that_loses_its_second_snake_is_no_run_and_no_win() {
+    let mut test = TestRoom::shared(royale());
+    test.join("ada");
+    let bob = test.join("bob");
+    run_to(&mut test, Phase::Countdown);
+    test.room.leave(bob);
+    run_to(&mut test, Phase::Waiting);
+    assert_eq!(wins(&test), [0]);
+    assert!(
+        test.room
+            .take_finished_runs()
+            .iter()
+            .all(|run| run.id == bob.id)
+    );
+}
+
+#[test]
+fn a_draw_is_nobodys_win() {
+    let mut test = TestRoom::shared(royale());
+    let ada = test.join("ada");
+    let bob = test.join("bob");
+    let mut cursor = test.feed.cursor(ada.id);
+    run_to(&mut test, Phase::Playing);
+    test.lose_connection(ada);
+    test.lose_connection(bob);
+    run_to(&mut test, Phase::Over);
+    assert!(
+        test.read(&mut cursor)
+            .contains(&Update::Outcome(Outcome::Draw))
+    );
+    assert_eq!(wins(&test), [0, 0]);
+    assert_eq!(run_to(&mut test, Phase::Waiting), 40);
+}
+
+#[test]
+fn rounds_of_bots_come_to_an_end() {
+    for seed in 0..10 {
+        let options = RoomOptions {
+            bots: Some(4),
+            ..royale()
+        };
+        let mut test = TestRoom::new(options, false, seed);
+        run_to(&mut test, Phase::Over);
+        let total_wins: u32 = wins(&test).iter().sum();
+        assert_eq!(total_wins as usize, test.room.game.snakes().len());
+    }
+}

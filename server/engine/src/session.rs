@@ -1,0 +1,316 @@
+//! One connection, from its first byte to its last. [`ServerConnection`] says what the messages
+//! mean, and this carries them to and from a room. Whatever goes wrong here ends only this one.
+
+use std::{net::IpAddr, sync::Arc, time::Duration};
+
+use bytes::{Bytes, BytesMut};
+use snake_protocol::{
+    Intent, Join, Reason, Refusal, Request, RequestKind, Update, Welcome,
+    connection::{ServerConnection, ServerEvent},
+    limits::{MAX_TO_SERVER, SILENCE_TIMEOUT},
+};
+use snake_transport::{Transport, TransportError};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    time::{Instant, timeout, timeout_at},
+};
+use tokio_util::sync::CancellationToken;
+use tracing::{debug, info};
+
+use crate::{
+    admission::{Admission, ConnectionPermit},
+    lobby::Lobby,
+    shared_room::Membership,
+    store::{SavedGames, Scores},
+};
+
+/// How long a last message gets to reach its client.
+const LINGER: Duration = Duration::from_millis(500);
+
+/// All that sessions share.
+pub struct Services {
+    pub admission: Admission,
+    pub lobby: Lobby,
+    pub scores: Arc<Scores>,
+    pub saved_games: SavedGames,
+    pub shutdown: CancellationToken,
+}
+
+/// Why a session ends.
+enum End {
+    /// The client left, or has had its answer.
+    Done,
+    /// The stream closed or broke.
+    Lost,
+    /// As good as lost, but the client is told in case it can still hear.
+    Silent(Refusal),
+    Refused(Refusal),
+}
+
+impl From<Refusal> for End {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+/// The seat of a player whose connection is lost, and who may yet come back.
+struct HeldSeat {
+    membership: Membership,
+    _permit: ConnectionPermit,
+}
+
+struct Session<S> {
+    services: Arc<Services>,
+    transport: Transport<S>,
+    connection: ServerConnection,
+    address: IpAddr,
+    held_seat: Option<Box<HeldSeat>>,
+}
+
+pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
+    services: Arc<Services>,
+    stream: S,
+    address: IpAddr,
+) {
+    let mut session = Session {
+        services,
+        transport: Transport::new(stream, MAX_TO_SERVER),
+        connection: ServerConnection::new(now()),
+        address,
+        held_seat: None,
+    };
+    let end = session.run().await;
+    let held_seat = session.held_seat.take();
+    // A task is as large as its largest stage. With the first and the last boxed, a session takes
+    // only what playing needs.
+    Box::pin(session.close(end)).await;
+    if let Some(mut seat) = held_seat {
+        seat.membership.wait_while_held().await;
+    }
+}
+
+/// The state machine takes std's time. Asking tokio for it lets tests run on virtual time.
+fn now() -> std::time::Instant {
+    Instant::now().into_std()
+}
+
+impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
+    async fn run(&mut self) -> End {
+        let _permit = match self
+            .services
+            .admission
+            .connections
+            .try_acquire(self.address)
+        {
+            Ok(permit) => permit,
+            Err(refusal) => return End::Refused(refusal),
+        };
+        let mut membership = match Box::pin(self.serve_request()).await {
+            Ok(membership) => membership,
+            Err(end) => return end,
+        };
+        let end = self.relay(&mut membership).await;
+
+        let lost = matches!(end, End::Lost | End::Silent(_));
+        info!(
+            room = membership.room.name.as_str(),
+            id = membership.handle.id.0,
+            lost,
+            "left"
+        );
+        if lost {
+            self.held_seat = self.hold_seat(membership);
+        }
+        end
+    }
+
+    /// Takes a connection as far as a room, or else answers its request and ends it.
+    async fn serve_request(&mut self) -> Result<Membership, End> {
+        let services = self.services.clone();
+        let handshake = services
+            .shutdown
+            .run_until_cancelled(self.handshake())
+            .await;
+        let (request, round_trip) = handshake.unwrap_or(Err(End::Lost))?;
+        services
+            .admission
+            .check_request(request.password, self.address)
+            .await?;
+
+        let version = self.connection.version();
+        let answer = match request.kind {
+            RequestKind::Join(join) => return self.join(&join, round_trip).await,
+            RequestKind::CheckPassword => version.encode_answer([]),
+            RequestKind::ListRooms => {
+                version.encode_answer(services.lobby.list().into_iter().map(Update::Listing))
+            }
+            RequestKind::ListScores => services.scores.list(version).await?,
+            RequestKind::TurnBased(key, command) => {
+                version.encode_answer(services.saved_games.run(key, command, self.address).await?)
+            }
+            RequestKind::Unknown => return Err(Refusal::too_old_for("this request").into()),
+        };
+        self.write(answer).await?;
+        Err(End::Done)
+    }
+
+    /// Gives the client's request, and a first round trip.
+    async fn handshake(&mut self) -> Result<(Request, Duration), End> {
+        let deadline = self.connection.handshake_deadline();
+        loop {
+            let Ok(message) = timeout_at(deadline.into(), self.transport.read()).await else {
+                return Err(self.connection.on_timeout().into());
+            };
+            match self.receive(message)? {
+                ServerEvent::Reply(greeting) => self.write(greeting).await?,
+                ServerEvent::Request {
+                    request,
+                    round_trip,
+                } => return Ok((request, round_trip)),
+                // These come only after the request.
+                ServerEvent::RoundTrip(_) | ServerEvent::Intent(_) => {}
+            }
+        }
+    }
+
+    async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
+        let membership = self.services.lobby.join(join)?;
+        let handle = membership.handle;
+        info!(
+            room = membership.room.name.as_str(),
+            id = handle.id.0,
+            name = join.name.as_str(),
+            role = ?join.role,
+            address = %self.address,
+            "joined"
+        );
+        membership
+            .room
+            .with(|room| room.record_round_trip(handle, round_trip));
+
+        let room_time = membership.feed.borrow().room_time;
+        let welcome = self.connection.welcome(
+            Welcome {
+                id: handle.id,
+                token: handle.token,
+            },
+            room_time,
+        );
+        // If this fails, so will the first read, and the seat is then held as for any lost link.
+        let _ = self.write(welcome).await;
+        Ok(membership)
+    }
+
+    /// Carries beats out and intents in, until there is a reason to stop.
+    async fn relay(&mut self, membership: &mut Membership) -> End {
+        loop {
+            let result = tokio::select! {
+                biased;
+                beat = membership.feed.changed() => self.on_beat(beat.is_ok(), membership).await,
+                message = self.transport.read() => self.on_message(message, membership),
+            };
+            if let Err(end) = result {
+                return end;
+            }
+        }
+    }
+
+    async fn on_beat(
+        &mut self,
+        is_room_open: bool,
+        membership: &mut Membership,
+    ) -> Result<(), End> {
+        if !is_room_open {
+            return Err(self.room_closed());
+        }
+        let bytes = {
+            let feed = membership.feed.borrow_and_update();
+            let may_send = self
+                .connection
+                .on_beat(feed.room_time, now())
+                .map_err(End::Silent)?;
+            if !may_send {
+                return Ok(());
+            }
+            feed.read(&mut membership.cursor, self.connection.version())
+        };
+        self.write(bytes).await
+    }
+
+    fn on_message(
+        &mut self,
+        message: Result<BytesMut, TransportError>,
+        membership: &Membership,
+    ) -> Result<(), End> {
+        let Membership { room, handle, .. } = membership;
+        let is_current = match self.receive(message)? {
+            ServerEvent::Intent(Intent::Leave) => return Err(End::Done),
+            ServerEvent::Intent(intent) => room.with(|room| room.handle_intent(*handle, intent)),
+            ServerEvent::RoundTrip(time) => room.with(|room| room.record_round_trip(*handle, time)),
+            // These come only in the handshake.
+            ServerEvent::Reply(_) | ServerEvent::Request { .. } => return Ok(()),
+        };
+        match is_current {
+            Some(true) => Ok(()),
+            Some(false) => Err(Reason::Failed
+                .because("another connection has taken over this seat")
+                .into()),
+            None => Err(self.room_closed()),
+        }
+    }
+
+    fn receive(&mut self, message: Result<BytesMut, TransportError>) -> Result<ServerEvent, End> {
+        match message {
+            Ok(message) => Ok(self.connection.receive(&message, now())?),
+            Err(TransportError::Oversized(why)) => Err(self.connection.on_oversized(why).into()),
+            Err(TransportError::Closed | TransportError::Broken(_)) => Err(End::Lost),
+        }
+    }
+
+    async fn write(&mut self, bytes: Bytes) -> Result<(), End> {
+        match timeout(SILENCE_TIMEOUT, self.transport.write(&bytes)).await {
+            Ok(Ok(())) => Ok(()),
+            Ok(Err(_)) | Err(_) => Err(End::Lost),
+        }
+    }
+
+    fn room_closed(&self) -> End {
+        let text = if self.services.shutdown.is_cancelled() {
+            "the server has stopped"
+        } else {
+            "the room closed because of a fault in the server"
+        };
+        End::Refused(Reason::Unavailable.because(text))
+    }
+
+    /// If the seat cannot be held, the membership is dropped here.
+    fn hold_seat(&self, membership: Membership) -> Option<Box<HeldSeat>> {
+        let permit = self
+            .services
+            .admission
+            .held_seats
+            .try_acquire(self.address)
+            .ok()?;
+        if !membership.hold_seat() {
+            return None;
+        }
+        Some(Box::new(HeldSeat {
+            membership,
+            _permit: permit,
+        }))
+    }
+
+    async fn close(mut self, end: End) {
+        let (End::Silent(refusal) | End::Refused(refusal)) = end else {
+            return;
+        };
+        debug!(address = %self.address, "refused: {refusal}");
+        let last_message = self.connection.refuse(refusal);
+        let goodbye = async {
+            self.transport.write(&last_message).await?;
+            self.transport.close().await
+        };
+        // If the client is not there to hear it, there is nobody else to tell.
+        let _ = timeout(LINGER, goodbye).await;
+    }
+}

@@ -1,0 +1,177 @@
+//! A room in a running server: the lock that its sessions share, the task that beats it in real
+//! time, and a session's membership of it.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use snake_protocol::{Join, Name, RoomInfo, Settings, Token};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until},
+};
+use tokio_util::sync::CancellationToken;
+use tracing::info;
+
+use crate::{
+    room::{Cursor, Feed, MemberHandle, Room},
+    store::Scores,
+};
+
+pub struct SharedRoom {
+    room: Mutex<Room>,
+    feed: watch::Receiver<Feed>,
+    scores: Arc<Scores>,
+    pub name: Name,
+    pub settings: Settings,
+}
+
+/// A session's place in a room. Dropping it leaves the room.
+pub struct Membership {
+    pub room: Arc<SharedRoom>,
+    pub handle: MemberHandle,
+    /// It closes when the room does.
+    pub feed: watch::Receiver<Feed>,
+    pub cursor: Cursor,
+}
+
+impl SharedRoom {
+    /// Gives the room, and the end of its feed that [`Self::run`] writes to.
+    pub fn new(room: Room, scores: Arc<Scores>) -> (Arc<Self>, watch::Sender<Feed>) {
+        let RoomInfo { name, settings, .. } = room.info();
+        let (sender, feed) = watch::channel(Feed::default());
+        let shared = Self {
+            room: Mutex::new(room),
+            feed,
+            scores,
+            name,
+            settings,
+        };
+        (Arc::new(shared), sender)
+    }
+
+    /// The only way to the room, so nothing can wait while holding its lock, and any run that ends
+    /// is queued for the score table at once. None if a panic has left the room's state in doubt.
+    pub fn with<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
+        let mut room = self.room.lock().ok()?;
+        let result = action(&mut room);
+        for run in room.take_finished_runs() {
+            self.scores.record(&self.settings, run);
+        }
+        Some(result)
+    }
+
+    /// Once its first member has joined, a room that is empty or broken stays closed.
+    pub fn is_open(&self) -> bool {
+        self.with(|room| !room.is_empty()) == Some(true)
+    }
+
+    pub fn join(self: &Arc<Self>, join: &Join, new_token: Token) -> Option<Membership> {
+        let handle = self.with(|room| room.join(join, new_token))?;
+        let mut feed = self.feed.clone();
+        let cursor = feed.borrow_and_update().cursor(handle.id);
+        Some(Membership {
+            room: self.clone(),
+            handle,
+            feed,
+            cursor,
+        })
+    }
+
+    /// Beats the room until it closes or the server stops.
+    pub async fn run(
+        self: Arc<Self>,
+        feed: watch::Sender<Feed>,
+        first_beat: Instant,
+        shutdown: CancellationToken,
+    ) {
+        info!(room = self.name.as_str(), mode = %self.settings.mode, "room opened");
+        shutdown
+            .run_until_cancelled(self.keep_beating(&feed, first_beat))
+            .await;
+        self.with(Room::end_all_runs);
+        info!(room = self.name.as_str(), "room closed");
+    }
+
+    async fn keep_beating(&self, feed: &watch::Sender<Feed>, mut due: Instant) {
+        loop {
+            sleep_until(due).await;
+            let Some(wait) = self.beat(feed) else {
+                return;
+            };
+            due = next_beat(due, wait, Instant::now(), self.settings.solo);
+        }
+    }
+
+    /// The time to the next beat, unless the room has closed.
+    fn beat(&self, feed: &watch::Sender<Feed>) -> Option<Duration> {
+        let mut wait = None;
+        self.with(|room| {
+            if !room.is_empty() {
+                feed.send_modify(|feed| wait = Some(room.beat(feed)));
+            }
+        });
+        wait
+    }
+}
+
+/// A shared room keeps to a fixed grid, and skips what it has missed rather than hurry through it.
+/// A solo room has nobody to keep in step with, so none of its frames is ever short.
+fn next_beat(last_due: Instant, wait: Duration, now: Instant, solo: bool) -> Instant {
+    if solo {
+        return now + wait;
+    }
+    let soonest = now + wait / 2;
+    first_on_grid(last_due + wait, wait, soonest)
+}
+
+/// The first of `origin`, `origin + step`, `origin + 2 * step`... that is not before `soonest`.
+pub fn first_on_grid(origin: Instant, step: Duration, soonest: Instant) -> Instant {
+    let steps = soonest
+        .saturating_duration_since(origin)
+        .div_duration_f64(step);
+    origin + step.mul_f64(steps.ceil())
+}
+
+impl Membership {
+    /// For a lost connection. False if there is no seat to hold.
+    pub fn hold_seat(&self) -> bool {
+        self.room.with(|room| room.hold_seat(self.handle)) == Some(true)
+    }
+
+    /// Waits until a held seat has been reclaimed or given up, or the room has closed.
+    pub async fn wait_while_held(&mut self) {
+        while self.room.with(|room| room.is_current(self.handle)) == Some(true) {
+            if self.feed.changed().await.is_err() {
+                return;
+            }
+        }
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        self.room.with(|room| room.leave(self.handle));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn beats_keep_to_the_grid_and_never_come_back_to_back() {
+        let start = Instant::now();
+        let next = |late_ms, solo| {
+            let now = start + Duration::from_millis(late_ms);
+            let due = next_beat(start, Duration::from_millis(100), now, solo);
+            (due - start).as_millis()
+        };
+        assert_eq!(
+            [0, 3, 50, 51, 99, 1020, 1080].map(|late| next(late, false)),
+            [100, 100, 100, 200, 200, 1100, 1200]
+        );
+        assert_eq!([0, 3, 1020].map(|late| next(late, true)), [100, 103, 1120]);
+    }
+}

@@ -1,0 +1,10 @@
+//! What the server keeps on disk. All of it is done on other threads than the one that ticks.
+
+mod answer;
+mod database;
+pub mod gamestate;
+mod saved;
+mod scores;
+
+pub(crate) use saved::SavedGames;
+pub(crate) use scores::Scores;
