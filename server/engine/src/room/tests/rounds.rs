@@ -86,6 +86,20 @@ fn a_countdown_that_loses_its_second_snake_is_no_run_and_no_win() {
 }
 
 #[test]
+fn a_cancelled_countdown_does_not_report_an_earlier_run_again() {
+    let mut test = TestRoom::shared(royale());
+    let ada = test.join("ada");
+    let bob = test.join("bob");
+    run_to(&mut test, Phase::Over);
+    run_to(&mut test, Phase::Countdown);
+    let mut cursor = test.feed.cursor(ada.id);
+    test.room.leave(bob);
+    run_to(&mut test, Phase::Waiting);
+    let is_personal = |update: &Update| matches!(update, Update::Personal(_));
+    assert!(!test.read(&mut cursor).iter().any(is_personal));
+}
+
+#[test]
 fn a_draw_is_nobodys_win() {
     let mut test = TestRoom::shared(royale());
     let ada = test.join("ada");
