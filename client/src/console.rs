@@ -31,7 +31,7 @@ pub struct Console {
     output: mpsc::Sender<Vec<u8>>,
     renderer: Renderer,
     last_write: Instant,
-    /// Does what Ctrl-Z does, where there is a shell to go back to, and gives the size afterwards.
+    /// Does what Ctrl-Z does, where there is a shell to go back to, and returns the size afterwards.
     pub on_suspend: Option<fn() -> WindowSize>,
 }
 

@@ -100,6 +100,8 @@ impl Driver {
         }
     }
 
+    /// This is where the screen is drawn: the console draws once each time that it is asked for a
+    /// key, which is after every wakeup, unless a key is already waiting or the terminal is busy.
     async fn draw_and_wait(&mut self, console: &mut Console) -> Wakeup {
         tokio::select! {
             // Keys first: they were pressed at the frame on screen, not the one coming in.

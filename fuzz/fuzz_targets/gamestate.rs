@@ -13,8 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         if !game.snakes().is_empty() {
             let saved = render(&game).expect("a game can be written");
             assert_eq!(
-                parse(saved.as_bytes()).map(|again| again.position()),
-                Ok(game.position())
+                parse(saved.as_bytes()).map(|again| again.setup()),
+                Ok(game.setup())
             );
         }
     }

@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
 fn play(version: Version, bytes: &[u8]) {
     let mut app = App::new(
-        Name::fitted("ada"),
+        Name::sanitized("ada"),
         AppOptions::default(),
         Preferences::default(),
     );

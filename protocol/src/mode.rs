@@ -58,7 +58,7 @@ impl From<Name> for Mode {
 
 impl From<Mode> for Name {
     fn from(mode: Mode) -> Self {
-        Self::fitted(mode.name())
+        Self::sanitized(mode.name())
     }
 }
 

@@ -59,7 +59,7 @@ pub enum Target {
 impl Target {
     pub fn public(name: &str) -> Self {
         Self::Shared {
-            name: Name::fitted(name),
+            name: Name::sanitized(name),
             private: false,
         }
     }

@@ -33,17 +33,21 @@ impl Settings {
     }
 
     /// The time between moves, unless the mode varies it.
-    pub fn tick(&self) -> Duration {
+    pub fn tick_length(&self) -> Duration {
         Duration::from_millis(self.tick_ms.into())
     }
 
     /// The table that ranks runs with these settings: the same, with zero for those that do not
-    /// change the difficulty.
+    /// change the difficulty. Those that do are the key of a table in `scores.db`.
     pub fn score_table(&self) -> Self {
         Self {
+            mode: self.mode.clone(),
+            size: self.size,
             seats: 0,
             bots: 0,
-            ..self.clone()
+            tick_ms: self.tick_ms,
+            wrap: self.wrap,
+            solo: self.solo,
         }
     }
 }

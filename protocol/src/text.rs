@@ -30,7 +30,7 @@ pub struct Name(Arc<str>);
 
 impl Name {
     /// The nearest valid name to any text, for names that nobody typed as one, such as logins.
-    pub fn fitted(text: &str) -> Self {
+    pub fn sanitized(text: &str) -> Self {
         let printable = text.chars().filter(|&character| !is_control(character));
         let mut text: String = printable.take(NAME_BYTES).collect();
         while !text.is_empty() {
@@ -188,18 +188,21 @@ mod tests {
     #[test]
     fn spacing_case_and_composition_do_not_make_a_new_name() {
         assert_eq!(name("  cafe\u{301}   noir\r\n").unwrap(), "café noir");
-        assert_eq!(Name::fitted("STRASSE").key(), Name::fitted("Straße").key());
+        assert_eq!(
+            Name::sanitized("STRASSE").key(),
+            Name::sanitized("Straße").key()
+        );
     }
 
     #[test]
     fn names_are_shortened_to_fit() {
         assert_eq!(
-            Name::fitted("a-very-long-login-name").as_str(),
+            Name::sanitized("a-very-long-login-name").as_str(),
             "a-very-long-logi"
         );
-        assert_eq!(Name::fitted("\x1b\n").as_str(), "player");
+        assert_eq!(Name::sanitized("\x1b\n").as_str(), "player");
         assert_eq!(
-            Name::fitted("蛇蛇蛇蛇蛇蛇蛇蛇").numbered(12).as_str(),
+            Name::sanitized("蛇蛇蛇蛇蛇蛇蛇蛇").numbered(12).as_str(),
             "蛇蛇蛇蛇蛇蛇 12"
         );
     }

@@ -42,7 +42,7 @@ impl Values {
     fn golden() -> Self {
         Self {
             number: 300,
-            name: Name::fitted("ada"),
+            name: Name::sanitized("ada"),
             cell: Cell::new(7, -1),
             flag: true,
         }
@@ -536,7 +536,7 @@ proptest! {
 
     #[test]
     fn any_message_survives_encoding(number: u32, name: String, cell: (i16, i16), flag: bool) {
-        let values = Values { number, name: Name::fitted(&name), cell: cell.into(), flag };
+        let values = Values { number, name: Name::sanitized(&name), cell: cell.into(), flag };
         for version in Version::ALL {
             assert_all_survive(version, values.requests());
             assert_all_survive(version, values.intents());

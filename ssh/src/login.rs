@@ -38,7 +38,7 @@ impl Login {
             server,
             guesses,
             from,
-            name: Name::fitted(""),
+            name: Name::sanitized(""),
             visitor: Some(sender),
         };
         (login, receiver)
@@ -54,7 +54,7 @@ impl Login {
     }
 
     fn answer(&mut self, user: &str, admitted: bool) -> Auth {
-        self.name = Name::fitted(user);
+        self.name = Name::sanitized(user);
         if admitted {
             return Auth::Accept;
         }

@@ -114,7 +114,7 @@ fn window_size(cols: u32, rows: u32) -> WindowSize {
     }
 }
 
-/// Gives what is to be printed afterwards.
+/// Returns what is to be printed afterwards.
 async fn play(
     name: Name,
     server: Endpoint,

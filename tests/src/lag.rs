@@ -99,7 +99,7 @@ struct TurnAt {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct TurnAccuracy {
     /// The keys that the server has not yet acted on, with where the head was drawn at each.
     pressed: VecDeque<TurnAt>,
     heading: Option<Direction>,
@@ -107,7 +107,7 @@ pub struct Tally {
     pub turns: u32,
 }
 
-impl Tally {
+impl TurnAccuracy {
     pub fn press(&mut self, drawn: Cell, direction: Direction) {
         self.pressed.push_back(TurnAt {
             cell: drawn,

@@ -76,7 +76,7 @@ pub fn through(connect: impl Fn() -> DuplexStream + Send + Sync + 'static) -> En
 /// A person's request to join `main`.
 pub fn joining(name: &str) -> Join {
     Join {
-        name: Name::fitted(name),
+        name: Name::sanitized(name),
         role: Role::Person,
         room: Target::public(MAIN_ROOM),
         options: RoomOptions::default(),

@@ -217,7 +217,7 @@ impl Outcome {
         }
     }
 
-    /// Asserts that it succeeded, and gives its output.
+    /// Asserts that it succeeded, and returns its output.
     #[track_caller]
     pub fn ok(self) -> String {
         assert_eq!(self.code, Some(0), "{self:?}");

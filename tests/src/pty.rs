@@ -149,7 +149,7 @@ impl Pty {
         cells
     }
 
-    /// Waits until the text of the screen is as wanted, and gives that text.
+    /// Waits until the text of the screen is as wanted, and returns that text.
     #[track_caller]
     pub fn until(&self, wanted: impl Fn(&str) -> bool) -> String {
         eventually(|| {
@@ -185,7 +185,7 @@ impl Pty {
             && terminal_settings(&*self.master) == self.settings_before
     }
 
-    /// Waits for the program to end with the terminal as it found it, and gives its exit code.
+    /// Waits for the program to end with the terminal as it found it, and returns its exit code.
     #[track_caller]
     pub fn exit_code(&mut self) -> u32 {
         let status = eventually(|| {

@@ -76,9 +76,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport<S> {
 
 /// The error's kind would not tell: TLS reports its own failures as `InvalidData` too.
 fn is_oversized(error: &io::Error) -> bool {
-    error
-        .get_ref()
-        .is_some_and(<dyn std::error::Error + Send + Sync>::is::<LengthDelimitedCodecError>)
+    match error.get_ref() {
+        Some(cause) => cause.is::<LengthDelimitedCodecError>(),
+        None => false,
+    }
 }
 
 #[cfg(test)]

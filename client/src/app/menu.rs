@@ -134,12 +134,13 @@ impl Menu {
             wrap: remembered.wrap == Some(true),
             ..RoomOptions::default()
         };
+        let remembered = remembered.applied_to(&Settings::default());
         let asked_for = SOLO_GAMES
             .iter()
             .position(|game| options.mode.as_ref() == Some(&game.mode));
         Self {
             selected: Row::Game(asked_for.unwrap_or(0)),
-            settings: options.applied_to(&remembered.applied_to(&Settings::default())),
+            settings: options.applied_to(&remembered),
             theme,
             bots: options.bots,
             online,

@@ -114,7 +114,7 @@ impl App {
         None
     }
 
-    /// Opens the game's screen, and gives the request that will fill it.
+    /// Opens the game's screen, and returns the request that will fill it.
     pub fn join(&mut self, room: Target, options: RoomOptions, role: Role) -> Join {
         let join = Join {
             name: self.name.clone(),

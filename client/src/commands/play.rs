@@ -55,7 +55,7 @@ pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> 
 }
 
 fn login_name() -> Name {
-    Name::fitted(&whoami::username().unwrap_or_default())
+    Name::sanitized(&whoami::username().unwrap_or_default())
 }
 
 /// The recorder is lent to the driver, and is back in its place however this ends.

@@ -46,7 +46,10 @@ impl SnapshotBuilder {
             Update::Room(room) => self.room = Some(room),
             Update::Status(status) => self.status = status,
             Update::Roster(roster) => {
-                self.roster_index = roster.iter().map(|player| player.seat).zip(0..).collect();
+                self.roster_index.clear();
+                for (index, player) in roster.iter().enumerate() {
+                    self.roster_index.insert(player.seat, index);
+                }
                 self.roster = roster.into();
             }
             Update::Stones(stones) => self.stones = stones.into(),
@@ -94,7 +97,7 @@ impl SnapshotBuilder {
             board: settings.board(),
             solo: settings.solo,
             period: self.status.period(),
-            period_varies: self.status.period() != settings.tick(),
+            period_varies: self.status.period() != settings.tick_length(),
             paused: self.status.paused,
             round: self.status.round,
             outcome,

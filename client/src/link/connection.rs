@@ -120,7 +120,7 @@ impl Connection {
         }
     }
 
-    /// Gives up the seat, and waits for the server to close its end.
+    /// Returns up the seat, and waits for the server to close its end.
     pub async fn leave(mut self) {
         if self.send(Intent::Leave).await.is_ok() {
             // If this fails there is no server to say goodbye to.

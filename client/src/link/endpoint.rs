@@ -114,7 +114,8 @@ impl Endpoint {
         }
     }
 
-    /// An error in words for the player. It is a `Refusal` unless trying again might well work.
+    /// An error in words for the player. What the server refused, or sent nonsense for, is a
+    /// `Refusal`, whose reason says whether to try again.
     pub fn explain(&self, error: impl Into<ConnectionError>) -> anyhow::Error {
         let error = match error.into() {
             ConnectionError::Protocol(error) => error,

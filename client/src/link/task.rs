@@ -49,7 +49,7 @@ pub struct LinkTask {
     status: LinkStatus,
     outage: Option<Outage>,
     /// The turns that the owner has sent, modulo 256: in all, and before this connection began.
-    turns_sent: u8,
+    turns_forwarded: u8,
     turns_before_connection: u8,
 }
 
@@ -73,7 +73,7 @@ impl LinkTask {
             intents,
             status: LinkStatus::Connected,
             outage: None,
-            turns_sent: 0,
+            turns_forwarded: 0,
             turns_before_connection: 0,
         }
     }
@@ -98,7 +98,7 @@ impl LinkTask {
     ) -> anyhow::Error {
         loop {
             self.join.token = Some(welcome.token);
-            self.turns_before_connection = self.turns_sent;
+            self.turns_before_connection = self.turns_forwarded;
             let lost = self.relay(connection, welcome).await;
             match self.reconnect(self.endpoint.explain(lost)).await {
                 Ok((new_connection, new_welcome)) => {
@@ -221,7 +221,7 @@ impl LinkTask {
 
     fn count_turn(&mut self, intent: Intent) {
         if let Intent::Turn(_) = intent {
-            self.turns_sent = self.turns_sent.wrapping_add(1);
+            self.turns_forwarded = self.turns_forwarded.wrapping_add(1);
         }
     }
 

@@ -10,7 +10,7 @@ use ratatui::{
 use snake_protocol::{Listing, Score};
 
 use super::{
-    Appearance,
+    ViewOptions,
     text::{drop_hints_to_fit, fit, hint_line},
 };
 use crate::{
@@ -30,8 +30,8 @@ const NOTICE_ROWS: u16 = 3;
 const MAX_SCORES: usize = 10;
 const HIGHLIGHT: Style = Style::new().fg(theme::YOU).bold();
 
-pub fn draw(buffer: &mut Buffer, menu: &Menu, appearance: Appearance) {
-    let title = title(buffer.area.height, appearance.look);
+pub fn draw(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) {
+    let title = title(buffer.area.height, options.look);
     let (list, selected_line) = list(menu);
 
     let title_rows = title.len() as u16 + 1;
@@ -72,7 +72,7 @@ pub fn draw(buffer: &mut Buffer, menu: &Menu, appearance: Appearance) {
             .wrap(Wrap { trim: true })
             .render(notice_area, buffer);
     }
-    drop_hints_to_fit(hints(menu, appearance), hints_area.width)
+    drop_hints_to_fit(hints(menu, options), hints_area.width)
         .centered()
         .render(hints_area, buffer);
 }
@@ -206,7 +206,7 @@ fn score_row(row: &Score) -> Line<'static> {
     rank + format!("{}{:>5}", fit(&name, 16), row.score).into()
 }
 
-fn hints(menu: &Menu, appearance: Appearance) -> Line<'static> {
+fn hints(menu: &Menu, options: ViewOptions) -> Line<'static> {
     if menu.form.is_some() {
         return hint_line(&[
             ("arrows", "mode"),
@@ -216,7 +216,7 @@ fn hints(menu: &Menu, appearance: Appearance) -> Line<'static> {
         ]);
     }
     let select = ("up/down", "select");
-    let quit = (appearance.leave_key(), "quit");
+    let quit = (options.leave_key(), "quit");
     match menu.selected {
         Row::Game(_) => {
             let digits = format!("1-{}", SOLO_GAMES.len());

@@ -1,11 +1,11 @@
 //! Drawing. Each function here puts state onto a [`Canvas`] and changes nothing else. The
 //! [`Renderer`] turns one canvas after another into bytes for a terminal.
 
-mod appearance;
 mod board;
 mod canvas;
 mod layout;
 mod menu;
+mod options;
 mod overview;
 mod panel;
 mod play;
@@ -20,9 +20,9 @@ mod viewport;
 
 use snake_protocol::Cell;
 
-use appearance::Appearance;
 use board::BoardPainter;
 pub use canvas::{Canvas, WindowSize};
+use options::ViewOptions;
 pub use renderer::Renderer;
 pub use replay::{Progress, draw_replay};
 pub use text::fit;
@@ -34,15 +34,15 @@ use crate::{
 };
 
 pub fn draw(canvas: &mut Canvas, app: &App) {
-    let appearance = Appearance {
+    let options = ViewOptions {
         look: app.menu.theme.look(canvas.has_colour),
         keymap: app.keymap,
         has_menu: !app.once,
     };
     match &app.play {
-        Some(play) => play::draw(canvas, play, appearance),
+        Some(play) => play::draw(canvas, play, options),
         None => canvas.patch(canvas.area, |buffer| {
-            menu::draw(buffer, &app.menu, appearance);
+            menu::draw(buffer, &app.menu, options);
         }),
     }
 }

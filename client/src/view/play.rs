@@ -4,7 +4,7 @@ use ratatui::{style::Stylize, text::Line};
 use snake_protocol::Phase;
 
 use super::{
-    Appearance,
+    ViewOptions,
     canvas::Canvas,
     layout::GameLayout,
     panel::Panel,
@@ -17,8 +17,8 @@ use crate::{
     theme,
 };
 
-pub fn draw(canvas: &mut Canvas, play: &PlayScreen, appearance: Appearance) {
-    let panel = most_pressing_panel(play, appearance);
+pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
+    let panel = most_pressing_panel(play, options);
     let Some(game) = &play.game else {
         let window = canvas.area;
         canvas.draw_centered(
@@ -26,7 +26,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, appearance: Appearance) {
             &Line::from("Joining...").fg(theme::MUTED),
         );
         if let Some(panel) = panel {
-            panel.draw(canvas, appearance.look, window, window.bottom(), None);
+            panel.draw(canvas, options.look, window, window.bottom(), None);
         }
         return;
     };
@@ -34,18 +34,18 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, appearance: Appearance) {
     let scene = Scene {
         game,
         prediction: play.predictor.predict(&game.snapshot),
-        footer: footer(play, game, &layout, appearance),
+        footer: footer(play, game, &layout, options),
         layout,
         panel,
     };
-    scene.draw(canvas, appearance.look);
+    scene.draw(canvas, options.look);
 }
 
-fn most_pressing_panel(play: &PlayScreen, appearance: Appearance) -> Option<Panel> {
+fn most_pressing_panel(play: &PlayScreen, options: ViewOptions) -> Option<Panel> {
     if play.shows_help {
-        return Some(help(appearance));
+        return Some(help(options));
     }
-    let leave = appearance.leave_hint();
+    let leave = options.leave_hint();
     match &play.link_status {
         LinkStatus::Reconnecting(why) => {
             let lines = [Line::from(why.to_string()), hint_line(&[leave])];
@@ -62,18 +62,18 @@ fn most_pressing_panel(play: &PlayScreen, appearance: Appearance) -> Option<Pane
     }
     let game = play.game.as_ref()?;
     if game.snapshot.paused {
-        let resume = (appearance.keymap.hint("p", "Enter"), "resume");
+        let resume = (options.keymap.hint("p", "Enter"), "resume");
         return Some(Panel::new(
             theme::AMBER,
             "Paused",
             [hint_line(&[resume, leave])],
         ));
     }
-    Panel::for_game(game, &[appearance.respawn_hint(), leave])
+    Panel::for_game(game, &[options.respawn_hint(), leave])
 }
 
-fn help(appearance: Appearance) -> Panel {
-    let keymap = appearance.keymap;
+fn help(options: ViewOptions) -> Panel {
+    let keymap = options.keymap;
     let steering_keys = format!("arrows, {}, hjkl", keymap.letters());
     let mut lines = Vec::new();
     for (key, action) in [
@@ -82,7 +82,7 @@ fn help(appearance: Appearance) -> Panel {
         (keymap.hint("p", ""), "pause a solo game"),
         ("Tab", "follow the next snake"),
         (keymap.hint("z", ""), "show the whole board small"),
-        (appearance.leave_key(), "leave the game"),
+        (options.leave_key(), "leave the game"),
         ("Ctrl-C", "quit"),
     ] {
         if !key.is_empty() {
@@ -99,13 +99,13 @@ fn footer(
     play: &PlayScreen,
     game: &GameView,
     layout: &GameLayout,
-    appearance: Appearance,
+    options: ViewOptions,
 ) -> Line<'static> {
     if let Some(notice) = &play.notice {
         return Line::from(notice.text.clone()).fg(theme::AMBER);
     }
     let snapshot = &game.snapshot;
-    let keymap = appearance.keymap;
+    let keymap = options.keymap;
     let is_alive = snapshot.your_snake().is_some();
     let status = why_not_playing(play, game, layout);
     let steering_keys = format!("arrows/{}", keymap.letters());
@@ -121,7 +121,7 @@ fn footer(
         hints.push((keymap.hint("r", ""), "restart"));
     }
     if !is_alive && status.is_none() && snapshot.round.is_none() {
-        hints.push(appearance.respawn_hint());
+        hints.push(options.respawn_hint());
     }
     if !is_alive && layout.is_cropped {
         hints.push(("Tab", "next"));
@@ -131,7 +131,7 @@ fn footer(
     } else if layout.is_cropped {
         hints.push((keymap.hint("z", ""), "map"));
     }
-    hints.push(appearance.leave_hint());
+    hints.push(options.leave_hint());
     hints.push((keymap.hint("?", ""), "help"));
 
     let mut line = hint_line(&hints);

@@ -72,7 +72,7 @@ fn app(theme: Theme, frames: &[Value]) -> App {
         theme: Some(theme),
         ..AppOptions::default()
     };
-    let mut app = App::new(Name::fitted("ada"), options, Preferences::default());
+    let mut app = App::new(Name::sanitized("ada"), options, Preferences::default());
     if !frames.is_empty() {
         app.join(Target::Solo, RoomOptions::default(), Role::Person);
     }

@@ -25,7 +25,7 @@ pub struct AckSchedule {
 }
 
 impl AckSchedule {
-    /// Counts a beat, and gives the count to acknowledge if that is due.
+    /// Counts a beat, and returns the count to acknowledge if that is due.
     pub fn on_beat(&mut self, seated: bool, now: Instant) -> Option<u32> {
         self.received = self.received.wrapping_add(1);
         if !self.is_due(seated, now) {

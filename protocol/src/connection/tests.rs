@@ -13,7 +13,7 @@ const WELCOME: Welcome = Welcome {
 
 fn join(mode: Mode) -> Request {
     let join = Join {
-        name: Name::fitted("ada"),
+        name: Name::sanitized("ada"),
         role: Role::Person,
         room: Target::Solo,
         options: RoomOptions {
@@ -84,7 +84,7 @@ impl Pair {
         self.client.receive(without_length(message), self.now)
     }
 
-    /// Sends a heartbeat, and gives what comes back.
+    /// Sends a heartbeat, and returns what comes back.
     fn beat(&mut self) -> Option<ServerEvent> {
         assert_eq!(self.server.on_beat(Duration::ZERO, self.now), Ok(true));
         let heartbeat = self.server.version().encode_update(&Update::Heartbeat);
@@ -162,7 +162,7 @@ fn a_client_dials_again_only_when_a_refusal_names_an_older_version() {
 #[test]
 fn a_client_does_not_ask_version_1_for_a_mode_that_it_lacks() {
     let mut pair = Pair::new(Version::V1);
-    let newer_mode = Mode::Unknown(Name::fitted("chess"));
+    let newer_mode = Mode::Unknown(Name::sanitized("chess"));
     pair.client = ClientConnection::new(Version::V1, join(newer_mode), pair.now);
     let result = pair.send_to_client(&Greeting::hello(Version::V1).encode());
     let refusal = Reason::Usage.because("the server is too old for chess; ask its host to upgrade");
@@ -184,7 +184,7 @@ fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
     let you = Player {
         seat: Seat(3),
         id: WELCOME.id,
-        name: Name::fitted("ada"),
+        name: Name::sanitized("ada"),
         bot: false,
         away: false,
         ping_ms: None,

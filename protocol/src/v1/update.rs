@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::decode_exactly;
 use crate::{
-    self as current, BoardSize, Cell, Death, Frame, Invalid, Mode, Name, Outcome, Player, Refusal,
-    Round, Settings, Standing, Welcome, codec,
+    self as current, BoardSize, Cause, Cell, Death, Frame, Invalid, Mode, Name, Outcome, Phase,
+    Player, Reason, Refusal, Round, Settings, Standing, Welcome, codec,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -34,7 +34,7 @@ pub fn encode_update(update: &current::Update) -> Bytes {
     let update = match update.clone() {
         Current::Frame(frame) => Update::Frame(frame),
         Current::Heartbeat => Update::Heartbeat,
-        Current::Refusal(refusal) => Update::Refusal(refusal),
+        Current::Refusal(refusal) => Update::Refusal(old_refusal(refusal)),
         Current::Welcome(welcome) => Update::Welcome(welcome),
         Current::Room(room) => Update::Room(room.into()),
         Current::Status(status) => Update::Status(status.into()),
@@ -42,7 +42,7 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         Current::Stones(stones) => Update::Stones(stones),
         Current::Watching(count) => Update::Watching(count),
         Current::Personal(personal) => Update::Personal(personal.into()),
-        Current::Death(death) => Update::Death(death),
+        Current::Death(death) => Update::Death(old_death(death)),
         Current::Outcome(outcome) => Update::Outcome(outcome),
         Current::Listing(listing) => Update::Listing(listing.into()),
         Current::Score(score) => Update::Score(score.into()),
@@ -53,12 +53,46 @@ pub fn encode_update(update: &current::Update) -> Bytes {
     codec::encode(&update)
 }
 
+// These choices may grow. The matches have no catch-all, so whoever adds a variant is made to say
+// what an old client is told instead.
+
+fn old_refusal(refusal: Refusal) -> Refusal {
+    let reason = match refusal.reason {
+        Reason::Failed | Reason::Usage | Reason::Password | Reason::Unavailable => refusal.reason,
+        Reason::Unknown => Reason::Failed,
+    };
+    Refusal { reason, ..refusal }
+}
+
+fn old_death(death: Death) -> Death {
+    let cause = match death.cause {
+        Cause::Wall | Cause::Stone | Cause::Itself | Cause::Body | Cause::Head => death.cause,
+        Cause::Unknown => Cause::Wall,
+    };
+    Death { cause, ..death }
+}
+
+fn old_round(round: Round) -> Round {
+    let phase = match round.phase {
+        Phase::Waiting | Phase::Countdown | Phase::Playing | Phase::Over => round.phase,
+        Phase::Unknown => Phase::Waiting,
+    };
+    Round { phase, ..round }
+}
+
+fn old_standing(standing: Standing) -> Option<Standing> {
+    match standing {
+        Standing::Saved { .. } | Standing::Unsaved(_) => Some(standing),
+        Standing::Unknown => None,
+    }
+}
+
 pub fn decode_update(message: &[u8]) -> Result<current::Update, Invalid> {
     use current::Update as Current;
     Ok(match decode_exactly(message)? {
         Update::Frame(frame) => Current::Frame(frame),
         Update::Heartbeat => Current::Heartbeat,
-        Update::Refusal(refusal) => Current::Refusal(refusal),
+        Update::Refusal(refusal) => Current::Refusal(old_refusal(refusal)),
         Update::Welcome(welcome) => Current::Welcome(welcome),
         Update::Room(room) => Current::Room(room.into()),
         Update::Status(status) => Current::Status(status.into()),
@@ -66,7 +100,7 @@ pub fn decode_update(message: &[u8]) -> Result<current::Update, Invalid> {
         Update::Stones(stones) => Current::Stones(stones),
         Update::Watching(count) => Current::Watching(count),
         Update::Personal(personal) => Current::Personal(personal.into()),
-        Update::Death(death) => Current::Death(death),
+        Update::Death(death) => Current::Death(old_death(death)),
         Update::Outcome(outcome) => Current::Outcome(outcome),
         Update::Listing(listing) => Current::Listing(listing.try_into()?),
         Update::Score(score) => Current::Score(score.try_into()?),
@@ -114,7 +148,7 @@ impl From<current::Status> for Status {
         Self {
             period_ns: status.period_ns,
             paused: status.paused,
-            round: status.round,
+            round: status.round.map(old_round),
         }
     }
 }
@@ -124,7 +158,7 @@ impl From<Status> for current::Status {
         Self {
             period_ns: status.period_ns,
             paused: status.paused,
-            round: status.round,
+            round: status.round.map(old_round),
         }
     }
 }
@@ -138,30 +172,20 @@ struct Personal {
 
 impl From<current::Personal> for Personal {
     fn from(personal: current::Personal) -> Self {
-        let current::Personal {
-            place_in_line,
-            last_score,
-            standing,
-        } = personal;
         Self {
-            place_in_line,
-            last_score,
-            standing,
+            place_in_line: personal.place_in_line,
+            last_score: personal.last_score,
+            standing: personal.standing.and_then(old_standing),
         }
     }
 }
 
 impl From<Personal> for current::Personal {
     fn from(personal: Personal) -> Self {
-        let Personal {
-            place_in_line,
-            last_score,
-            standing,
-        } = personal;
         Self {
-            place_in_line,
-            last_score,
-            standing,
+            place_in_line: personal.place_in_line,
+            last_score: personal.last_score,
+            standing: personal.standing.and_then(old_standing),
         }
     }
 }

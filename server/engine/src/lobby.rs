@@ -88,7 +88,7 @@ impl Lobby {
         let mut rooms = self.rooms();
 
         let key = RoomKey::new(&join.room, join.token.unwrap_or(new_token));
-        if let Some(room) = rooms.get(&key).and_then(upgrade_if_open)
+        if let Some(room) = rooms.get(&key).and_then(Weak::upgrade)
             && let Some(membership) = room.join(join, new_token)
         {
             return Ok(membership);
@@ -102,7 +102,7 @@ impl Lobby {
         join: &Join,
         token: Token,
     ) -> Result<Membership, Refusal> {
-        rooms.retain(|_, room| upgrade_if_open(room).is_some());
+        rooms.retain(|_, room| listing_if_open(room).is_some());
         let key = RoomKey::new(&join.room, token);
         let info = if key.is_main() {
             self.main_room()
@@ -114,9 +114,7 @@ impl Lobby {
 
         let room = Room::new(info, self.config.seed)?;
         let (room, feed) = SharedRoom::new(room, self.scores.clone());
-        let membership = room
-            .join(join, token)
-            .expect("nothing can have broken a new room");
+        let membership = room.join_first(join, token);
         rooms.insert(key, Arc::downgrade(&room));
         let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
         self.tasks
@@ -126,7 +124,7 @@ impl Lobby {
 
     fn main_room(&self) -> RoomInfo {
         RoomInfo {
-            name: Name::fitted(MAIN_ROOM),
+            name: Name::sanitized(MAIN_ROOM),
             settings: self.config.main.clone(),
             private: false,
         }
@@ -146,7 +144,7 @@ impl Lobby {
                 private,
             },
             Target::Solo => RoomInfo {
-                name: Name::fitted("solo"),
+                name: Name::sanitized("solo"),
                 settings,
                 private: true,
             },
@@ -187,8 +185,7 @@ impl Lobby {
         };
         let mut listings = Vec::new();
         for (key, room) in self.rooms().iter() {
-            let room = upgrade_if_open(room);
-            match room.and_then(|shared| shared.with(|room| room.listing())?) {
+            match listing_if_open(room).flatten() {
                 Some(listing) if key.is_main() => main = listing,
                 Some(listing) => listings.push(listing),
                 None => {}
@@ -204,8 +201,8 @@ impl Lobby {
     }
 }
 
-fn upgrade_if_open(room: &Weak<SharedRoom>) -> Option<Arc<SharedRoom>> {
-    room.upgrade().filter(|room| room.is_open())
+fn listing_if_open(room: &Weak<SharedRoom>) -> Option<Option<Listing>> {
+    room.upgrade()?.with_open(|room| room.listing())
 }
 
 #[cfg(test)]
@@ -217,7 +214,7 @@ mod tests {
 
     fn watch(engine: &Engine, room: &str) -> Membership {
         let join = Join {
-            name: Name::fitted("ada"),
+            name: Name::sanitized("ada"),
             role: Role::Spectator,
             room: Target::public(room),
             options: RoomOptions::default(),

@@ -20,7 +20,8 @@ use tracing::{debug, info};
 use crate::{
     admission::{Admission, ConnectionPermit},
     lobby::Lobby,
-    shared_room::Membership,
+    room::Room,
+    shared_room::{Evicted, Membership},
     store::{SavedGames, Scores},
 };
 
@@ -81,8 +82,8 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     };
     let end = session.run().await;
     let held_seat = session.held_seat.take();
-    // A task is as large as its largest stage. With the first and the last boxed, a session takes
-    // only what playing needs.
+    // A task keeps room for the largest future that it awaits. This one and `serve_request` are
+    // large and brief, so they are boxed.
     Box::pin(session.close(end)).await;
     if let Some(mut seat) = held_seat {
         seat.membership.wait_while_held().await;
@@ -106,7 +107,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             Err(refusal) => return End::Refused(refusal),
         };
         let mut membership = match Box::pin(self.serve_request()).await {
-            Ok(membership) => membership,
+            Ok(Some(membership)) => membership,
+            Ok(None) => return End::Done,
             Err(end) => return end,
         };
         let end = self.relay(&mut membership).await;
@@ -124,14 +126,17 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         end
     }
 
-    /// Takes a connection as far as a room, or else answers its request and ends it.
-    async fn serve_request(&mut self) -> Result<Membership, End> {
+    /// Takes a connection as far as a room, or else answers its request and returns None.
+    async fn serve_request(&mut self) -> Result<Option<Membership>, End> {
         let services = self.services.clone();
         let handshake = services
             .shutdown
             .run_until_cancelled(self.handshake())
             .await;
-        let (request, round_trip) = handshake.unwrap_or(Err(End::Lost))?;
+        let Some(handshake) = handshake else {
+            return Err(End::Lost);
+        };
+        let (request, round_trip) = handshake?;
         services
             .admission
             .check_request(request.password, self.address)
@@ -139,7 +144,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
 
         let version = self.connection.version();
         let answer = match request.kind {
-            RequestKind::Join(join) => return self.join(&join, round_trip).await,
+            RequestKind::Join(join) => return self.join(&join, round_trip).await.map(Some),
             RequestKind::CheckPassword => version.encode_answer([]),
             RequestKind::ListRooms => {
                 version.encode_answer(services.lobby.list().into_iter().map(Update::Listing))
@@ -151,10 +156,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             RequestKind::Unknown => return Err(Refusal::too_old_for("this request").into()),
         };
         self.write(answer).await?;
-        Err(End::Done)
+        Ok(None)
     }
 
-    /// Gives the client's request, and a first round trip.
+    /// Returns the client's request, and a first round trip.
     async fn handshake(&mut self) -> Result<(Request, Duration), End> {
         let deadline = self.connection.handshake_deadline();
         loop {
@@ -205,9 +210,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     async fn relay(&mut self, membership: &mut Membership) -> End {
         loop {
             let result = tokio::select! {
+                // Messages first, or a run of slow writes could leave them unread. The rate limit
+                // keeps them from crowding out beats.
                 biased;
-                beat = membership.feed.changed() => self.on_beat(beat.is_ok(), membership).await,
                 message = self.transport.read() => self.on_message(message, membership),
+                beat = membership.feed.changed() => self.on_beat(beat.is_ok(), membership).await,
             };
             if let Err(end) = result {
                 return end;
@@ -221,7 +228,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         membership: &mut Membership,
     ) -> Result<(), End> {
         if !is_room_open {
-            return Err(self.room_closed());
+            return Err(self.explain(Evicted::RoomClosed));
         }
         let bytes = {
             let feed = membership.feed.borrow_and_update();
@@ -242,21 +249,18 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         message: Result<BytesMut, TransportError>,
         membership: &Membership,
     ) -> Result<(), End> {
-        let Membership { room, handle, .. } = membership;
-        let is_current = match self.receive(message)? {
+        let acted = match self.receive(message)? {
             ServerEvent::Intent(Intent::Leave) => return Err(End::Done),
-            ServerEvent::Intent(intent) => room.with(|room| room.handle_intent(*handle, intent)),
-            ServerEvent::RoundTrip(time) => room.with(|room| room.record_round_trip(*handle, time)),
+            ServerEvent::Intent(intent) => {
+                membership.act(|room, member| room.handle_intent(member, intent))
+            }
+            ServerEvent::RoundTrip(time) => {
+                membership.act(|room, member| room.record_round_trip(member, time))
+            }
             // These come only in the handshake.
             ServerEvent::Reply(_) | ServerEvent::Request { .. } => return Ok(()),
         };
-        match is_current {
-            Some(true) => Ok(()),
-            Some(false) => Err(Reason::Failed
-                .because("another connection has taken over this seat")
-                .into()),
-            None => Err(self.room_closed()),
-        }
+        acted.map_err(|evicted| self.explain(evicted))
     }
 
     fn receive(&mut self, message: Result<BytesMut, TransportError>) -> Result<ServerEvent, End> {
@@ -274,13 +278,18 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         }
     }
 
-    fn room_closed(&self) -> End {
-        let text = if self.services.shutdown.is_cancelled() {
-            "the server has stopped"
-        } else {
-            "the room closed because of a fault in the server"
-        };
-        End::Refused(Reason::Unavailable.because(text))
+    fn explain(&self, evicted: Evicted) -> End {
+        End::Refused(match evicted {
+            Evicted::Replaced => {
+                Reason::Failed.because("another connection has taken over this seat")
+            }
+            Evicted::RoomClosed if self.services.shutdown.is_cancelled() => {
+                Reason::Unavailable.because("the server has stopped")
+            }
+            Evicted::RoomClosed => {
+                Reason::Unavailable.because("the room closed because of a fault in the server")
+            }
+        })
     }
 
     /// If the seat cannot be held, the membership is dropped here.
@@ -291,7 +300,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             .held_seats
             .try_acquire(self.address)
             .ok()?;
-        if !membership.hold_seat() {
+        let is_held = membership.act(Room::hold_seat).ok()?;
+        if !is_held {
             return None;
         }
         Some(Box::new(HeldSeat {

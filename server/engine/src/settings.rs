@@ -88,7 +88,11 @@ fn check_limits(settings: &Settings, limits: &RoomLimits, max_seats: u16) -> Res
         "--seats is from 1 to {max_seats} on a {size} board{scope}"
     );
     // Bots give up their seats to newcomers, but a solo game has none.
-    let max_bots = settings.seats - u16::from(settings.solo);
+    let max_bots = if settings.solo {
+        settings.seats - 1
+    } else {
+        settings.seats
+    };
     require!(
         settings.bots <= max_bots,
         "--bots is at most {max_bots} with these seats on a {size} board"

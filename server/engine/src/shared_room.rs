@@ -37,7 +37,7 @@ pub struct Membership {
 }
 
 impl SharedRoom {
-    /// Gives the room, and the end of its feed that [`Self::run`] writes to.
+    /// Returns the room, and the end of its feed that [`Self::run`] writes to.
     pub fn new(room: Room, scores: Arc<Scores>) -> (Arc<Self>, watch::Sender<Feed>) {
         let RoomInfo { name, settings, .. } = room.info();
         let (sender, feed) = watch::channel(Feed::default());
@@ -62,21 +62,38 @@ impl SharedRoom {
         Some(result)
     }
 
-    /// Once its first member has joined, a room that is empty or broken stays closed.
-    pub fn is_open(&self) -> bool {
-        self.with(|room| !room.is_empty()) == Some(true)
+    /// For the member who made the room, before anyone else can see it.
+    pub fn join_first(self: &Arc<Self>, join: &Join, token: Token) -> Membership {
+        let handle = self.with(|room| room.join(join, token));
+        self.membership(handle.expect("nothing can have broken a new room"))
     }
 
+    /// None if the room has closed. Once it has been empty or broken, it stays closed.
     pub fn join(self: &Arc<Self>, join: &Join, new_token: Token) -> Option<Membership> {
-        let handle = self.with(|room| room.join(join, new_token))?;
+        let handle = self.with_open(|room| room.join(join, new_token))?;
+        Some(self.membership(handle))
+    }
+
+    fn membership(self: &Arc<Self>, handle: MemberHandle) -> Membership {
         let mut feed = self.feed.clone();
         let cursor = feed.borrow_and_update().cursor(handle.id);
-        Some(Membership {
+        Membership {
             room: self.clone(),
             handle,
             feed,
             cursor,
-        })
+        }
+    }
+
+    /// As [`Self::with`], but None for a room that is empty too.
+    pub fn with_open<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
+        self.with(|room| {
+            if room.is_empty() {
+                None
+            } else {
+                Some(action(room))
+            }
+        })?
     }
 
     /// Beats the room until it closes or the server stops.
@@ -97,23 +114,19 @@ impl SharedRoom {
     async fn keep_beating(&self, feed: &watch::Sender<Feed>, mut due: Instant) {
         loop {
             sleep_until(due).await;
-            let Some(wait) = self.beat(feed) else {
+            let Some(wait) = self.with_open(|room| beat(room, feed)) else {
                 return;
             };
             due = next_beat(due, wait, Instant::now(), self.settings.solo);
         }
     }
+}
 
-    /// The time to the next beat, unless the room has closed.
-    fn beat(&self, feed: &watch::Sender<Feed>) -> Option<Duration> {
-        let mut wait = None;
-        self.with(|room| {
-            if !room.is_empty() {
-                feed.send_modify(|feed| wait = Some(room.beat(feed)));
-            }
-        });
-        wait
-    }
+/// Beats a room and wakes its feed's readers. Returns the time to the next beat.
+fn beat(room: &mut Room, feed: &watch::Sender<Feed>) -> Duration {
+    let mut wait = Duration::ZERO;
+    feed.send_modify(|feed| wait = room.beat(feed));
+    wait
 }
 
 /// A shared room keeps to a fixed grid, and skips what it has missed rather than hurry through it.
@@ -134,15 +147,28 @@ pub fn first_on_grid(origin: Instant, step: Duration, soonest: Instant) -> Insta
     origin + step.mul_f64(steps.ceil())
 }
 
+/// Why a membership is no use any more.
+pub enum Evicted {
+    /// The member has gone, or another connection has taken its place.
+    Replaced,
+    RoomClosed,
+}
+
 impl Membership {
-    /// For a lost connection. False if there is no seat to hold.
-    pub fn hold_seat(&self) -> bool {
-        self.room.with(|room| room.hold_seat(self.handle)) == Some(true)
+    /// Does something in the room as this member.
+    pub fn act<T>(&self, action: impl FnOnce(&mut Room, MemberHandle) -> T) -> Result<T, Evicted> {
+        let result = self.room.with(|room| {
+            if !room.is_current(self.handle) {
+                return Err(Evicted::Replaced);
+            }
+            Ok(action(room, self.handle))
+        });
+        result.unwrap_or(Err(Evicted::RoomClosed))
     }
 
     /// Waits until a held seat has been reclaimed or given up, or the room has closed.
     pub async fn wait_while_held(&mut self) {
-        while self.room.with(|room| room.is_current(self.handle)) == Some(true) {
+        while self.act(|_, _| ()).is_ok() {
             if self.feed.changed().await.is_err() {
                 return;
             }

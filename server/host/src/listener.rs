@@ -80,7 +80,7 @@ impl Listener {
         })
     }
 
-    /// Hands each connection to `serve`, and gives up the port when `stop` comes.
+    /// Hands each connection to `serve`, and returns up the port when `stop` comes.
     pub async fn run(
         self,
         stop: impl Future<Output = ()>,

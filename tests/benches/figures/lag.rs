@@ -35,18 +35,18 @@ pub fn run() {
             }
         }
         for (title, run) in runs {
-            let tally = run.join().unwrap();
+            let accuracy = run.join().unwrap();
             println!(
                 "  {title}: {} of {} landed ({:.1}%)",
-                tally.landed,
-                tally.turns,
-                tally.percent()
+                accuracy.landed,
+                accuracy.turns,
+                accuracy.percent()
             );
         }
     });
 }
 
-/// Gives the address of a proxy for one client, which lasts as long as this process.
+/// Returns the address of a proxy for one client, which lasts as long as this process.
 fn start_proxy(server: String, round_trip_ms: u64) -> String {
     let runtime = crate::runtime(false);
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -66,42 +66,42 @@ async fn proxy(listener: TcpListener, server: String, round_trip_ms: u64) -> std
     }
 }
 
-fn measure(home: &Home, server: &str, mode: &str, round_trip_ms: u64) -> Tally {
+fn measure(home: &Home, server: &str, mode: &str, round_trip_ms: u64) -> TurnAccuracy {
     let room = format!("--room {mode}{round_trip_ms} --mode {mode} --wrap --bots 2");
     let spectator = home.script(&format!("{server} {room} --spectate"));
     let proxy = start_proxy(server.into(), round_trip_ms);
     let mut pty = Pty::start(home.command(&format!("snake-client {proxy} {room} --theme ascii")));
     let mut rng = Pcg32::seed_from_u64(round_trip_ms);
 
-    let tally = Mutex::new(Tally::default());
+    let accuracy = Mutex::new(TurnAccuracy::default());
     thread::scope(|scope| {
-        let watching = scope.spawn(|| watch(spectator, &tally));
+        let watching = scope.spawn(|| watch(spectator, &accuracy));
         while !watching.is_finished() {
-            let pause = press_a_key(&mut pty, &mut tally.lock().unwrap(), &mut rng);
+            let pause = press_a_key(&mut pty, &mut accuracy.lock().unwrap(), &mut rng);
             sleep(pause);
         }
     });
-    tally.into_inner().unwrap()
+    accuracy.into_inner().unwrap()
 }
 
-fn watch(spectator: Process, tally: &Mutex<Tally>) {
-    while tally.lock().unwrap().turns < TURNS {
+fn watch(spectator: Process, accuracy: &Mutex<TurnAccuracy>) {
+    while accuracy.lock().unwrap().turns < TURNS {
         let snapshot = parse_frame(&spectator.line()).unwrap();
         let player = snapshot.snakes.iter().find(|snake| !snake.bot);
-        tally.lock().unwrap().observe(player);
+        accuracy.lock().unwrap().observe(player);
     }
 }
 
-/// Turns if the snake is drawn moving, and otherwise asks for one. Gives the time to the next key.
-fn press_a_key(pty: &mut Pty, tally: &mut Tally, rng: &mut Pcg32) -> Duration {
+/// Turns if the snake is drawn moving, and otherwise asks for one. Returns the time to the next key.
+fn press_a_key(pty: &mut Pty, accuracy: &mut TurnAccuracy, rng: &mut Pcg32) -> Duration {
     let has_moved = !pty.cells("*").is_empty();
     if has_moved
         && let [head] = pty.cells("@")[..]
-        && let Some(heading) = tally.heading()
+        && let Some(heading) = accuracy.heading()
     {
         let direction = staircase(heading);
         pty.press(KEYS[direction as usize]);
-        tally.press(head, direction);
+        accuracy.press(head, direction);
         return time_to_next_key(rng);
     }
     pty.press("r");

@@ -46,7 +46,7 @@ pub fn run() {
 /// Rules and encoding, for players who turn twice a second at random and respawn at once.
 fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
     let info = RoomInfo {
-        name: Name::fitted("bench"),
+        name: Name::sanitized("bench"),
         settings: resolve(options, &HOST_ROOM, false).unwrap(),
         private: false,
     };

@@ -129,7 +129,7 @@ enum Fault {
     Locked,
 }
 
-/// Runs SQL on a database, and gives the connection, which holds any lock that the SQL took.
+/// Runs SQL on a database, and returns the connection, which holds any lock that the SQL took.
 fn execute(file: &Path, sql: &str) -> rusqlite::Connection {
     let connection = rusqlite::Connection::open(file).unwrap();
     connection.execute_batch(sql).unwrap();

@@ -19,14 +19,14 @@ fn scripted_server(bytes: Vec<u8>) -> Endpoint {
 async fn failure(version: Version, bytes: &[u8]) -> String {
     let id = PlayerId(1);
     let room = RoomInfo {
-        name: Name::fitted("main"),
+        name: Name::sanitized("main"),
         settings: Settings::default(),
         private: false,
     };
     let player = Player {
         seat: Seat(0),
         id,
-        name: Name::fitted("ada"),
+        name: Name::sanitized("ada"),
         bot: false,
         away: false,
         ping_ms: None,
@@ -128,7 +128,7 @@ async fn nonsense_ends_the_game_with_its_cause() {
 async fn an_impossible_game_ends_with_its_cause() {
     let death = Death {
         id: PlayerId(1),
-        name: Name::fitted("a"),
+        name: Name::sanitized("a"),
         cause: Cause::Wall,
         by: None,
         at: Cell::new(0, 0),

@@ -21,15 +21,15 @@ struct Visit<'a> {
     app: App,
     link: Link,
     rng: Pcg32,
-    tally: &'a mut Tally,
+    accuracy: &'a mut TurnAccuracy,
 }
 
 impl Visit<'_> {
     async fn play(&mut self) {
-        let goal = self.tally.turns + TURNS_PER_VISIT;
+        let goal = self.accuracy.turns + TURNS_PER_VISIT;
         let mut next_key_at = Instant::now();
-        self.tally.observe(None);
-        while self.tally.turns < goal {
+        self.accuracy.observe(None);
+        while self.accuracy.turns < goal {
             match timeout_at(next_key_at, self.link.next()).await {
                 Ok(event) => self.handle(event),
                 Err(_elapsed) => next_key_at += self.press_a_key(),
@@ -39,7 +39,7 @@ impl Visit<'_> {
 
     fn handle(&mut self, event: Event) {
         if let Event::Snapshot(snapshot) = &event {
-            self.tally.observe(snapshot.your_snake());
+            self.accuracy.observe(snapshot.your_snake());
             if snapshot.your_death().is_some() {
                 self.link.send(Intent::Respawn);
             }
@@ -47,17 +47,17 @@ impl Visit<'_> {
         assert!(self.app.handle_event(event).is_none());
     }
 
-    /// If the snake is drawn moving. Gives the time until the next try.
+    /// If the snake is drawn moving. Returns the time until the next try.
     fn press_a_key(&mut self) -> Duration {
         let Some(drawn) = self.drawn().filter(|drawn| drawn.body[0] != drawn.body[1]) else {
             return Duration::from_millis(self.rng.random_range(1..100));
         };
-        let direction = staircase(self.tally.heading().unwrap());
+        let direction = staircase(self.accuracy.heading().unwrap());
         let Some(Effect::Send(turn)) = self.app.handle_key(Key::Arrow(direction)) else {
             panic!("a turn was not sent");
         };
         self.link.send(turn);
-        self.tally.press(drawn.head(), direction);
+        self.accuracy.press(drawn.head(), direction);
         time_to_next_key(&mut self.rng)
     }
 
@@ -68,7 +68,7 @@ impl Visit<'_> {
 }
 
 async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
-    let mut tally = Tally::default();
+    let mut accuracy = TurnAccuracy::default();
     for seed in 0..VISITS {
         // The bots eat, which is what changes the period in speed mode.
         let options = RoomOptions {
@@ -80,7 +80,7 @@ async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
         let server = TestServer::start(options, |config| config.seed = Some(seed));
         let endpoint = server.over_slow_network(round_trip_ms, seed);
         let mut app = App::new(
-            Name::fitted("ada"),
+            Name::sanitized("ada"),
             AppOptions::default(),
             Preferences::default(),
         );
@@ -89,15 +89,15 @@ async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
             app,
             link: Link::open(endpoint, join).await.unwrap(),
             rng: Pcg32::seed_from_u64(seed),
-            tally: &mut tally,
+            accuracy: &mut accuracy,
         };
         visit.play().await;
     }
     println!(
         "{mode} at {round_trip_ms} ms as {role:?}: {} of {}",
-        tally.landed, tally.turns
+        accuracy.landed, accuracy.turns
     );
-    tally.percent()
+    accuracy.percent()
 }
 
 #[tokio::test(start_paused = true)]

@@ -180,7 +180,7 @@ async fn a_request_from_the_future_is_refused_in_words() {
         "too old for this command",
     );
 
-    let chess = Mode::Unknown(Name::fitted("chess"));
+    let chess = Mode::Unknown(Name::sanitized("chess"));
     let join = Join {
         room: Target::Solo,
         options: RoomOptions {

@@ -60,7 +60,8 @@ fn remove_crashed(
         crashes.extend(judge(world, seat, snake));
     }
     for crash in &crashes {
-        world.take_off_board(crash.seat);
+        let snake = world.take_off_board(crash.seat);
+        world.just_crashed.extend(snake);
     }
     crashes
 }

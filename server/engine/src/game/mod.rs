@@ -3,8 +3,8 @@
 mod collision;
 mod grid;
 pub mod modes;
-mod position;
 mod rng;
+mod setup;
 mod snake;
 mod spawn;
 #[cfg(test)]
@@ -18,8 +18,8 @@ use snake_protocol::{Board, Cell, Invalid, Seat, Settings, Tick, Turn};
 pub use collision::Crash;
 pub use grid::{Grid, Tile};
 use modes::{ModeRules, Rings};
-pub use position::Position;
 pub use rng::GameRng;
+pub use setup::Setup;
 pub use snake::Snake;
 use world::World;
 
@@ -59,35 +59,32 @@ impl Game {
     }
 
     /// The game at this position, with its fruit topped up.
-    pub fn at(position: Position, settings: Settings, rng: GameRng) -> Result<Self, Invalid> {
+    pub fn from_setup(setup: Setup, settings: Settings, rng: GameRng) -> Result<Self, Invalid> {
         let mut game = Self::new(settings, rng)?;
-        position.set_up(&mut game.world)?;
-        game.refill();
+        setup.apply(&mut game.world)?;
+        game.refill_fruit();
         Ok(game)
     }
 
     /// One tick. Each stage happens for all snakes before the next begins.
     pub fn step(&mut self) -> Report {
-        self.world.tick += 1;
+        self.world.start_tick();
         let mut crashes = self.mode.before_moving(&mut self.world);
 
-        self.turn();
-        self.advance();
-        let anyone_ate = self.eat();
-        crashes.extend(collision::resolve(&mut self.world));
-        self.mode.after_crashes(&mut self.world, anyone_ate);
-        self.refill();
+        self.take_turns();
+        self.move_snakes();
+        self.eat_fruit();
+        crashes.extend(self.remove_crashed());
+        self.refill_fruit();
 
-        for snake in self.world.snakes.values_mut() {
-            snake.wait = snake.wait.saturating_sub(1);
-        }
+        self.world.end_tick();
         Report {
             crashes,
             full_board: self.end_if_full(),
         }
     }
 
-    fn turn(&mut self) {
+    fn take_turns(&mut self) {
         let world = &mut self.world;
         for snake in world.snakes.values_mut() {
             snake.take_turn(world.board, world.tick);
@@ -95,7 +92,7 @@ impl Game {
     }
 
     /// New heads stay off the grid until they have survived [`collision::resolve`].
-    fn advance(&mut self) {
+    fn move_snakes(&mut self) {
         let world = &mut self.world;
         for (&seat, snake) in &mut world.snakes {
             if snake.is_moving()
@@ -107,37 +104,37 @@ impl Game {
     }
 
     /// Every head on a fruit eats it, so fruit is taken off only afterwards.
-    fn eat(&mut self) -> bool {
+    fn eat_fruit(&mut self) {
         let world = &mut self.world;
-        let mut eaten = Vec::new();
         for snake in world.snakes.values_mut() {
             if world.grid.get(snake.head()) == Tile::Fruit {
                 snake.grow();
-                eaten.push(snake.head());
+                world.just_eaten.push(snake.head());
             }
         }
-        for &cell in &eaten {
-            world.grid.set(cell, Tile::Free);
-        }
-        world.forget_lost_fruit();
-        !eaten.is_empty()
+        world.remove_fruit(&world.just_eaten.clone());
     }
 
-    fn refill(&mut self) {
+    fn remove_crashed(&mut self) -> Vec<Crash> {
+        let crashes = collision::resolve(&mut self.world);
+        self.mode.after_crashes(&mut self.world);
+        crashes
+    }
+
+    fn refill_fruit(&mut self) {
+        let wanted = self.mode.fruit_wanted(&self.world);
         let world = &mut self.world;
-        let wanted = world.snakes.len().max(1);
         while world.fruit.len() < wanted {
-            let Some(cell) = world.rng.choose(world.grid.free()) else {
+            let Some(cell) = world.grid.random_free_cell(&mut world.rng) else {
                 break;
             };
-            world.grid.set(cell, Tile::Fruit);
-            world.fruit.push(cell);
+            world.add_fruit(cell);
         }
     }
 
     fn end_if_full(&mut self) -> Option<FullBoard> {
         let world = &self.world;
-        let is_full = world.fruit.is_empty() && world.grid.free().is_empty();
+        let is_full = world.fruit.is_empty() && world.grid.free_count() == 0;
         if !is_full || world.snakes.is_empty() {
             return None;
         }
@@ -166,14 +163,14 @@ impl Game {
     }
 
     /// Keeps a snake still for this many ticks.
-    pub fn hold(&mut self, seat: Seat, ticks: u16) {
+    pub fn freeze(&mut self, seat: Seat, ticks: u16) {
         if let Some(snake) = self.world.snakes.get_mut(&seat) {
             snake.wait = ticks;
         }
     }
 
     pub fn give_time_to_aim(&mut self, seat: Seat) {
-        self.hold(seat, self.ticks_in(TIME_TO_AIM));
+        self.freeze(seat, self.ticks_in(TIME_TO_AIM));
     }
 
     /// Takes a snake off the board, to come back with its length and score at its next spawn.
@@ -183,7 +180,7 @@ impl Game {
         }
     }
 
-    /// Ends a seat's run, if it has one, and gives its score.
+    /// Ends a seat's run, if it has one, and returns its score.
     pub fn retire(&mut self, seat: Seat) -> Option<u32> {
         let on_board = self.world.take_off_board(seat);
         let snake = on_board.or_else(|| self.world.lifted.remove(&seat))?;
@@ -219,7 +216,7 @@ impl Game {
 
     /// How many ticks last at least this long, at the current period.
     pub fn ticks_in(&self, time: Duration) -> u16 {
-        ticks_in(time, self.period())
+        world::ticks_in(time, self.period())
     }
 
     pub fn settings(&self) -> &Settings {
@@ -263,11 +260,7 @@ impl Game {
         &self.world.rng
     }
 
-    pub fn position(&self) -> Position {
-        Position::of(&self.world)
+    pub fn setup(&self) -> Setup {
+        Setup::of(&self.world)
     }
-}
-
-fn ticks_in(time: Duration, period: Duration) -> u16 {
-    time.div_duration_f64(period).ceil() as u16
 }

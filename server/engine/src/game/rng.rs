@@ -48,6 +48,7 @@ impl GameRng {
         (scaled >> u32::BITS) as usize
     }
 
+    #[cfg(test)]
     pub fn choose<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
     }

@@ -73,7 +73,7 @@ impl Snake {
         }
     }
 
-    /// Moves one cell, and gives the cell that the tail left, if it left one.
+    /// Moves one cell, and returns the cell that the tail left, if it left one.
     pub(super) fn advance(&mut self, board: Board) -> Option<Cell> {
         let tail = self.tail();
         let doubled = self.body.iter().nth_back(1) == Some(&tail);

@@ -68,15 +68,20 @@ fn find_site(world: &mut World) -> Option<Site> {
 }
 
 fn candidates(world: &mut World) -> Vec<Cell> {
-    let free = world.grid.free();
-    if free.len() <= TRIES {
-        return free.to_vec();
+    let grid = &world.grid;
+    if grid.free_count() <= TRIES {
+        return (0..grid.free_count())
+            .map(|place| grid.free_cell(place))
+            .collect();
     }
-    (0..TRIES).filter_map(|_| world.rng.choose(free)).collect()
+    (0..TRIES)
+        .filter_map(|_| grid.random_free_cell(&mut world.rng))
+        .collect()
 }
 
 /// The site at this cell, if it is safe and better than `to_beat`.
 fn better_site(world: &World, cell: Cell, to_beat: Option<Quality>) -> Option<Site> {
+    let is_better = |quality: Quality| to_beat.is_none_or(|best| quality > best);
     // The cheap measures come first, since they rule out most cells.
     let at_best = Quality {
         clear_run: IDEAL.clear_run,
@@ -84,7 +89,7 @@ fn better_site(world: &World, cell: Cell, to_beat: Option<Quality>) -> Option<Si
         distance_to_edge: world.board.size.depth(cell).min(IDEAL.distance_to_edge),
     };
     if at_best.distance_to_rival < MIN_SPACE
-        || Some(at_best) <= to_beat
+        || !is_better(at_best)
         || world.is_ahead_of_a_head(cell)
     {
         return None;
@@ -96,7 +101,7 @@ fn better_site(world: &World, cell: Cell, to_beat: Option<Quality>) -> Option<Si
         clear_run: longest_run.min(IDEAL.clear_run),
         ..at_best
     };
-    if quality.clear_run < MIN_SPACE || Some(quality) <= to_beat {
+    if quality.clear_run < MIN_SPACE || !is_better(quality) {
         return None;
     }
     Some(Site {

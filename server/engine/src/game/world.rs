@@ -24,13 +24,17 @@ pub struct World {
     pub fruit: Vec<Cell>,
     /// Oldest first.
     pub stones: Vec<Cell>,
+    /// The cells on which fruit has been eaten in this tick.
+    pub just_eaten: Vec<Cell>,
+    /// The snakes that have crashed in this tick, as they lay. A head may be off the board.
+    pub just_crashed: Vec<Snake>,
 }
 
 impl World {
     pub fn new(settings: &Settings, rng: GameRng) -> Self {
         Self {
             board: settings.board(),
-            base_period: settings.tick(),
+            base_period: settings.tick_length(),
             tick: 0,
             rng,
             grid: Grid::new(settings.size),
@@ -38,7 +42,39 @@ impl World {
             lifted: BTreeMap::new(),
             fruit: Vec::new(),
             stones: Vec::new(),
+            just_eaten: Vec::new(),
+            just_crashed: Vec::new(),
         }
+    }
+
+    pub fn start_tick(&mut self) {
+        self.tick += 1;
+        self.just_eaten.clear();
+        self.just_crashed = Vec::new();
+    }
+
+    pub fn end_tick(&mut self) {
+        for snake in self.snakes.values_mut() {
+            snake.wait = snake.wait.saturating_sub(1);
+        }
+    }
+
+    /// Does nothing unless the cell is free.
+    pub fn add_fruit(&mut self, cell: Cell) {
+        if self.grid.get(cell) == Tile::Free {
+            self.grid.set(cell, Tile::Fruit);
+            self.fruit.push(cell);
+        }
+    }
+
+    /// Passes over any cell that has no fruit.
+    pub fn remove_fruit(&mut self, cells: &[Cell]) {
+        for &cell in cells {
+            if self.grid.get(cell) == Tile::Fruit {
+                self.grid.set(cell, Tile::Free);
+            }
+        }
+        self.forget_lost_fruit();
     }
 
     pub fn take_off_board(&mut self, seat: Seat) -> Option<Snake> {
@@ -55,13 +91,13 @@ impl World {
             .retain(|&cell| self.grid.get(cell) == Tile::Fruit);
     }
 
-    /// Of every snake that is still in the game.
+    /// The score of every snake that is still in the game.
     pub fn scores(&self) -> impl Iterator<Item = (Seat, u32)> {
         let in_game = self.snakes.iter().chain(&self.lifted);
         in_game.map(|(&seat, snake)| (seat, snake.score))
     }
 
-    /// By the snakes that are still in the game.
+    /// How much has been eaten by the snakes that are still in the game.
     pub fn fruit_eaten(&self) -> u32 {
         self.scores().map(|(_, score)| score).sum()
     }
@@ -124,4 +160,9 @@ impl World {
         }
         false
     }
+}
+
+/// How many ticks of this period last at least this long.
+pub fn ticks_in(time: Duration, period: Duration) -> u16 {
+    time.div_duration_f64(period).ceil() as u16
 }

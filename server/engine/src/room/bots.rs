@@ -5,8 +5,9 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 use snake_protocol::{Name, PlayerId, Turn};
 
 use super::{
+    bot_ai::{BotAi, FloodFill},
+    member::Member,
     members::Members,
-    pilot::{FloodFill, Pilot},
 };
 use crate::game::Game;
 
@@ -23,8 +24,16 @@ pub struct Bots {
 
 #[derive(Default)]
 struct Bot {
-    pilot: Pilot,
+    ai: BotAi,
     time_dead: Duration,
+}
+
+/// How much a bot would be missed. The fields are in order of priority.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Worth {
+    is_alive: bool,
+    score: u32,
+    seniority: Reverse<PlayerId>,
 }
 
 impl Bots {
@@ -32,22 +41,23 @@ impl Bots {
     pub fn top_up(&mut self, wanted: usize, members: &mut Members) {
         let count = self.by_id.len();
         for number in count..wanted.min(count + members.free_seats()) {
-            let name = Name::fitted(NAMES[number % NAMES.len()]);
+            let name = Name::sanitized(NAMES[number % NAMES.len()]);
             self.by_id.insert(members.add_bot(&name), Bot::default());
         }
     }
 
-    /// The bot whose leaving would disturb the game least: a dead one, or else the lowest scorer.
-    /// Among equals it is the newest.
+    /// The bot whose leaving would disturb the game least.
     pub fn most_expendable(&self, game: &Game, members: &Members) -> Option<PlayerId> {
-        let score = |id: PlayerId| {
-            let seat = members.get(id)?.seat()?;
-            Some(game.snakes().get(&seat)?.score)
+        let worth = |&id: &PlayerId| {
+            let seat = members.get(id).and_then(Member::seat);
+            let snake = seat.and_then(|seat| game.snakes().get(&seat));
+            Worth {
+                is_alive: snake.is_some(),
+                score: snake.map_or(0, |snake| snake.score),
+                seniority: Reverse(id),
+            }
         };
-        self.by_id
-            .keys()
-            .copied()
-            .min_by_key(|&id| (score(id), Reverse(id)))
+        self.by_id.keys().copied().min_by_key(worth)
     }
 
     pub fn remove(&mut self, id: PlayerId) {
@@ -65,7 +75,7 @@ impl Bots {
             };
             if let Some(snake) = game.snakes().get(&seat) {
                 bot.time_dead = Duration::ZERO;
-                if let Some(direction) = bot.pilot.choose(game, snake, &mut self.flood_fill) {
+                if let Some(direction) = bot.ai.choose(game, snake, &mut self.flood_fill) {
                     game.steer(seat, Turn::next_tick(direction));
                 }
             } else {

@@ -220,7 +220,7 @@ impl Member {
         self.life = Life::AwaitingSnake(seat);
     }
 
-    /// Gives the run, unless it was one of the server's bots', which are not ranked.
+    /// Returns the run, unless it was one of the server's bots', which are not ranked.
     pub fn on_run_ended(&mut self, seat: Seat, score: u32) -> Option<FinishedRun> {
         let standing = StandingSlot::default();
         self.life = Life::Out {

@@ -104,7 +104,7 @@ impl Members {
         name
     }
 
-    /// Gives the place of the client who has this token to a new connection.
+    /// Returns the place of the client who has this token to a new connection.
     pub fn take_over(&mut self, token: Token) -> Option<MemberHandle> {
         for member in self.by_id.values_mut() {
             if let Some(client) = &mut member.client
@@ -123,10 +123,14 @@ impl Members {
 
     /// False once its member has gone, or another connection has taken over.
     pub fn is_current(&self, handle: MemberHandle) -> bool {
+        let Some(generation) = handle.generation else {
+            // A spectator's place cannot be taken over.
+            return true;
+        };
         let client = self
             .get(handle.id)
             .and_then(|member| member.client.as_ref());
-        handle.generation == client.map(|client| client.generation)
+        client.is_some_and(|client| client.generation == generation)
     }
 
     pub fn remove(&mut self, id: PlayerId) {
@@ -140,7 +144,7 @@ impl Members {
         }
     }
 
-    /// Gives the free seats to those at the front of the line.
+    /// Returns the free seats to those at the front of the line.
     pub fn seat_from_line(&mut self, now: Duration) {
         for (number, occupant) in (0..).zip(&mut self.seats) {
             if occupant.is_some() {

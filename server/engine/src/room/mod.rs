@@ -4,12 +4,12 @@
 //! [`Room::beat`] moves it on, and the other methods are what a client can do to it. Each of its
 //! parts keeps its own state, and knows nothing of the room.
 
+mod bot_ai;
 mod bots;
 mod feed;
 mod latency;
 mod member;
 mod members;
-mod pilot;
 mod publisher;
 mod rounds;
 #[cfg(test)]
@@ -44,7 +44,7 @@ pub struct Room {
     /// The time of the coming beat. It leaves out any stall of the server, for which no player
     /// should be found silent.
     clock: Duration,
-    next_tick: Duration,
+    next_tick_at: Duration,
     pause_requested: bool,
 }
 
@@ -61,7 +61,7 @@ impl Room {
             bots: Bots::default(),
             publisher: Publisher::default(),
             clock: Duration::ZERO,
-            next_tick: Duration::ZERO,
+            next_tick_at: Duration::ZERO,
             pause_requested: false,
         })
     }
@@ -69,22 +69,22 @@ impl Room {
     // Time passing
 
     /// Ticks if a tick is due, and writes a new frame to the feed if there is one. If there is not,
-    /// readers send a heartbeat. Gives the time to wait before calling it again.
+    /// readers send a heartbeat. Returns the time to wait before calling it again.
     pub fn beat(&mut self, feed: &mut Feed) -> Duration {
         self.check_presence();
         if self.is_paused() {
-            self.next_tick = self.clock + self.game.period();
+            self.next_tick_at = self.clock + self.game.period();
             if self.publisher.is_frame_requested() {
                 self.publish(feed);
             }
-        } else if self.clock >= self.next_tick {
+        } else if self.clock >= self.next_tick_at {
             self.tick();
-            self.next_tick = self.clock + self.game.period();
+            self.next_tick_at = self.clock + self.game.period();
             self.publish(feed);
         }
         feed.room_time = self.clock;
 
-        let wait = (self.next_tick - self.clock).min(HEARTBEAT);
+        let wait = (self.next_tick_at - self.clock).min(HEARTBEAT);
         self.clock += wait;
         wait
     }
@@ -274,13 +274,9 @@ impl Room {
         }
     }
 
-    // What clients send
+    // What clients send. These need a handle that is current, and each is also a sign of life.
 
-    /// Any intent is also a sign of life. False if the handle is no longer current.
-    pub fn handle_intent(&mut self, handle: MemberHandle, intent: Intent) -> bool {
-        if !self.is_current(handle) {
-            return false;
-        }
+    pub fn handle_intent(&mut self, handle: MemberHandle, intent: Intent) {
         self.mark_alive(handle.id);
         match intent {
             Intent::Turn(turn) => self.steer(handle.id, turn),
@@ -292,21 +288,15 @@ impl Room {
             }
             Intent::Pause(_) | Intent::Ack(_) | Intent::Leave | Intent::Unknown => {}
         }
-        true
     }
 
-    /// An acknowledgement is a sign of life too. False if the handle is no longer current.
-    pub fn record_round_trip(&mut self, handle: MemberHandle, round_trip: Duration) -> bool {
-        if !self.is_current(handle) {
-            return false;
-        }
+    pub fn record_round_trip(&mut self, handle: MemberHandle, round_trip: Duration) {
         self.mark_alive(handle.id);
         if let Some(member) = self.members.get_mut(handle.id)
             && let Some(client) = &mut member.client
         {
             client.latency.record(round_trip);
         }
-        true
     }
 
     fn steer(&mut self, id: PlayerId, turn: Turn) {

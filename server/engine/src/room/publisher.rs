@@ -80,6 +80,8 @@ fn frame(game: &Game, members: &Members) -> Frame {
         let mut frame = snake.frame(seat, game.board());
         if let Some(client) = &member.client {
             frame.lead = client.latency.lead();
+            // Every turn that has come and is no longer queued has been taken or dropped. The client
+            // knows how many it has sent, so this tells it which to go on predicting with.
             frame.turns_done = client.turns_received.wrapping_sub(snake.turns.len() as u8);
         }
         snakes.push(frame);

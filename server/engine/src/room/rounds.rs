@@ -24,7 +24,7 @@ pub enum RoundState {
 }
 
 impl RoundState {
-    /// Called after each step of the game. Gives the outcome if a round has just been decided.
+    /// Called after each step of the game. Returns the outcome if a round has just been decided.
     pub fn advance(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
         let is_contested = game.snakes().len() > 1;
         match *self {
@@ -68,7 +68,7 @@ impl RoundState {
             }
         }
         *self = Self::Countdown {
-            until: freeze(game, members, COUNTDOWN),
+            until: freeze_all(game, members, COUNTDOWN),
         };
     }
 
@@ -84,7 +84,7 @@ impl RoundState {
         }
         game.end_round();
         *self = Self::Over {
-            until: freeze(game, members, TIME_BETWEEN_ROUNDS),
+            until: freeze_all(game, members, TIME_BETWEEN_ROUNDS),
         };
     }
 
@@ -114,11 +114,11 @@ fn cancel_runs(game: &mut Game, members: &mut Members) {
     }
 }
 
-/// Keeps every snake still for this long, and gives the last tick of that.
-fn freeze(game: &mut Game, members: &Members, time: Duration) -> Tick {
+/// Keeps every snake still for this long, and returns the last tick of that.
+fn freeze_all(game: &mut Game, members: &Members, time: Duration) -> Tick {
     let ticks = game.ticks_in(time);
     for (seat, _) in members.seated() {
-        game.hold(seat, ticks);
+        game.freeze(seat, ticks);
     }
     game.tick() + Tick::from(ticks)
 }

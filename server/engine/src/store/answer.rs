@@ -13,14 +13,14 @@ const PLAYER_NAME: &str = "you";
 /// What a room would send before its first frame.
 pub fn introduction(game: &Game) -> [Update; 3] {
     let room = RoomInfo {
-        name: Name::fitted("turn-based"),
+        name: Name::sanitized("turn-based"),
         settings: game.settings().clone(),
         private: true,
     };
     let player = Player {
         seat: SEAT,
         id: PLAYER,
-        name: Name::fitted(PLAYER_NAME),
+        name: Name::sanitized(PLAYER_NAME),
         bot: false,
         away: false,
         ping_ms: None,
@@ -60,7 +60,7 @@ pub fn ending(report: &Report) -> Option<[Update; 2]> {
     if let Some(crash) = report.crashes.first() {
         let death = Death {
             id: PLAYER,
-            name: Name::fitted(PLAYER_NAME),
+            name: Name::sanitized(PLAYER_NAME),
             cause: crash.cause,
             by: None,
             at: crash.at,

@@ -65,7 +65,7 @@ impl Database {
         let transaction = self
             .0
             .transaction_with_behavior(TransactionBehavior::Immediate)?;
-        // A newer release may have migrated the file since it was opened.
+        // This fails if a newer release has migrated the file since it was opened.
         pending_migrations(&transaction)?;
         let mut standings = Vec::new();
         for entry in entries {
@@ -91,7 +91,7 @@ impl Database {
 }
 
 fn read_score(row: &Row) -> anyhow::Result<Score> {
-    let name_in = |column| row.get(column).map(|text: String| Name::fitted(&text));
+    let name_in = |column| row.get(column).map(|text: String| Name::sanitized(&text));
     let settings = Settings {
         mode: name_in("mode")?.into(),
         size: BoardSize::new(row.get("rows")?, row.get("cols")?)?,
@@ -234,7 +234,7 @@ mod tests {
     fn entry(name: &str, score: u32) -> Entry {
         let run = FinishedRun {
             id: PlayerId(1),
-            name: Name::fitted(name),
+            name: Name::sanitized(name),
             bot: false,
             score,
             standing: Default::default(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use snake_protocol::{BoardSize, Cell, Direction, Invalid, Mode, Seat, Settings, Tick, require};
 
-use crate::game::{Game, GameRng, Position, Snake, modes};
+use crate::game::{Game, GameRng, Setup, Snake, modes};
 
 const VERSION: u64 = 1;
 /// The one seat of a turn-based game.
@@ -47,11 +47,11 @@ fn settings(mode: Mode, size: BoardSize) -> Result<Settings, Invalid> {
 /// Just a head, in the middle of the board.
 pub fn new_game(mode: Mode, size: BoardSize, seed: Option<u64>) -> Result<Game, Invalid> {
     let snake = Snake::new([size.centre()], Direction::Right, 0);
-    let position = Position {
+    let setup = Setup {
         snakes: vec![(SEAT, snake)],
-        ..Position::default()
+        ..Setup::default()
     };
-    Game::at(position, settings(mode, size)?, GameRng::new(seed))
+    Game::from_setup(setup, settings(mode, size)?, GameRng::new(seed))
 }
 
 /// The file for a game whose snake is alive.
@@ -125,11 +125,11 @@ fn restore(state: GameState) -> Result<Game, Invalid> {
         "it has more stones than its mode and score allow"
     );
 
-    let position = Position {
+    let setup = Setup {
         tick: state.moves,
         snakes: vec![(SEAT, Snake::new(state.body, state.heading, score))],
         fruit: state.fruit,
         stones: state.stones,
     };
-    Game::at(position, settings, GameRng::resume(state.seed, state.rolls))
+    Game::from_setup(setup, settings, GameRng::resume(state.seed, state.rolls))
 }

@@ -43,7 +43,7 @@ pub async fn run(mut connection: Connection, meter: Arc<Meter>) -> Result<(), Co
     let mut client = Client {
         meter,
         board: None,
-        period: Settings::default().tick(),
+        period: Settings::default().tick_length(),
         last_frame: Instant::now(),
         bytes_since_frame: 0,
         needs_respawn: false,

@@ -98,7 +98,7 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
 /// The players come first, and then the spectators.
 fn join_request(number: u32, arguments: &Arguments) -> Join {
     let mut join = Join {
-        name: Name::fitted(&format!("load{number}")),
+        name: Name::sanitized(&format!("load{number}")),
         role: Role::Script,
         room: Target::public(MAIN_ROOM),
         options: RoomOptions::default(),

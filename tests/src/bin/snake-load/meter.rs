@@ -147,9 +147,10 @@ mod tests {
         }
         meter.close(start + 5 * period - period / 2, period);
         let report = meter.report(1);
-        assert_eq!(
-            report.into_values().collect::<Vec<_>>(),
-            [300.0, 0.3, 3.0, 0.0, 200.0]
-        );
+        assert_eq!(report["bytes_per_client_s"], 300.0);
+        assert_eq!(report["delivered"], 0.3);
+        assert_eq!(report["frames_per_s"], 3.0);
+        assert_eq!(report["gap_p50_ms"], 0.0);
+        assert_eq!(report["gap_p99_ms"], 200.0);
     }
 }

@@ -34,13 +34,19 @@ pub trait ModeRules: DynClone + Debug + Send {
         world.base_period
     }
 
-    /// Called first in a tick. Gives the snakes that it has killed.
+    /// Called first in a tick. Returns the snakes that it has killed.
     fn before_moving(&mut self, _world: &mut World) -> Vec<Crash> {
         Vec::new()
     }
 
-    /// Called when the snakes that crashed are gone, and before the fruit is topped up.
-    fn after_crashes(&mut self, _world: &mut World, _anyone_ate: bool) {}
+    /// Called when the snakes that crashed are off the board, and before the fruit is topped up.
+    /// The world says what has just been eaten and who has just crashed.
+    fn after_crashes(&mut self, _world: &mut World) {}
+
+    /// How much fruit the board is topped up to.
+    fn fruit_wanted(&self, world: &World) -> usize {
+        world.snakes.len().max(1)
+    }
 
     /// Whether snakes start together and play until one is left, rather than come and go.
     fn has_rounds(&self) -> bool {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use snake_protocol::{Cell, Tick};
 
 use super::{ModeRules, Rings};
-use crate::game::{Crash, Tile, World, collision, ticks_in};
+use crate::game::{Crash, Tile, World, collision, world::ticks_in};
 
 const FIRST_RING_AFTER: Duration = Duration::from_secs(20);
 const NEXT_RING_AFTER: Duration = Duration::from_secs(5);

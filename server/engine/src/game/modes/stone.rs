@@ -15,14 +15,14 @@ const MAX_REJECTED: usize = 1024;
 pub struct Stone;
 
 impl ModeRules for Stone {
-    fn after_crashes(&mut self, world: &mut World, anyone_ate: bool) {
+    fn after_crashes(&mut self, world: &mut World) {
         let wanted = self.max_stones(world.fruit_eaten());
         if world.stones.len() > wanted {
             // A snake has gone, and its share goes with it, newest first.
             for cell in world.stones.split_off(wanted) {
                 world.grid.set(cell, Tile::Free);
             }
-        } else if anyone_ate {
+        } else if !world.just_eaten.is_empty() {
             top_up(world, wanted);
         }
     }
@@ -40,12 +40,12 @@ fn top_up(world: &mut World, wanted: usize) {
     // Rejected cells are moved to the front of the free list, so that none is drawn twice.
     let mut rejected = 0;
     while world.stones.len() < wanted {
-        let untried = world.grid.free().len() - rejected;
+        let untried = world.grid.free_count() - rejected;
         if untried == 0 || rejected == MAX_REJECTED {
             break;
         }
         let index = rejected + world.rng.below(untried);
-        let cell = world.grid.free()[index];
+        let cell = world.grid.free_cell(index);
         if is_fair(world, cell) {
             world.grid.set(cell, Tile::Stone);
             world.stones.push(cell);
@@ -68,15 +68,22 @@ fn would_ambush(world: &World, cell: Cell) -> bool {
 
 /// Only a stone that joins two separate runs of solid cells can close a loop.
 fn could_seal_a_pocket(world: &World, cell: Cell) -> bool {
-    let side_and_corner = |direction: Direction| {
+    // The eight cells around it, clockwise.
+    let mut solid = Vec::with_capacity(8);
+    for direction in Direction::ALL {
         let side = world.board.step(cell, direction);
         let corner = world.board.step(side, direction.clockwise());
-        [is_solid(world, side), is_solid(world, corner)]
-    };
-    let around = Direction::ALL.map(side_and_corner);
-    let solid = around.as_flattened();
-    let ends_a_run = |&index: &usize| solid[index] && !solid[(index + 1) % solid.len()];
-    let runs = (0..solid.len()).filter(ends_a_run).count();
+        solid.push(is_solid(world, side));
+        solid.push(is_solid(world, corner));
+    }
+    let mut runs = 0;
+    let mut previous = solid[solid.len() - 1];
+    for current in solid {
+        if current && !previous {
+            runs += 1;
+        }
+        previous = current;
+    }
     runs > 1
 }
 

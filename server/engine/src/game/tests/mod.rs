@@ -77,21 +77,21 @@ impl Picture {
 /// The game in a picture, with the snakes seated in the order of `heads`.
 fn seated(picture: &str, heads: &str) -> Game {
     let picture = Picture::parse(picture);
-    let mut position = Position {
+    let mut setup = Setup {
         fruit: picture.cells_with('o'),
         stones: picture.cells_with('#'),
-        ..Position::default()
+        ..Setup::default()
     };
     for (seat, head) in (0..).zip(heads.chars()) {
         if let Some(snake) = picture.snake(head) {
-            position.snakes.push((Seat(seat), snake));
+            setup.snakes.push((Seat(seat), snake));
         }
     }
     let settings = Settings {
         size: picture.board.size,
         ..Settings::default()
     };
-    let mut game = Game::at(position, settings, GameRng::new(Some(1))).unwrap();
+    let mut game = Game::from_setup(setup, settings, GameRng::new(Some(1))).unwrap();
     keep_only_fruit(&mut game, &picture.cells_with('o'));
     game
 }

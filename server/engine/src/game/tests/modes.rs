@@ -14,7 +14,9 @@ fn lone(settings: Settings, seed: u64) -> Game {
 
 fn feed(game: &mut Game, seat: Seat) {
     game.world.snakes.get_mut(&seat).unwrap().grow();
-    game.mode.after_crashes(&mut game.world, true);
+    let head = game.snakes()[&seat].head();
+    game.world.just_eaten.push(head);
+    game.mode.after_crashes(&mut game.world);
 }
 
 #[test]
@@ -155,4 +157,31 @@ fn a_mode_that_this_build_lacks_is_refused_by_name() {
     let chess = Mode::Unknown("chess".parse().unwrap());
     let refusal = Game::new(settings(chess, 8, 8), GameRng::new(Some(0))).unwrap_err();
     assert!(refusal.0.contains("no mode called chess"));
+}
+
+/// Uses the parts of [`ModeRules`] that today's modes leave alone: there is no fruit but what is
+/// left of the dead.
+#[derive(Clone, Debug)]
+struct Carrion;
+
+impl ModeRules for Carrion {
+    fn after_crashes(&mut self, world: &mut World) {
+        for snake in world.just_crashed.clone() {
+            for cell in snake.body {
+                world.add_fruit(cell);
+            }
+        }
+    }
+
+    fn fruit_wanted(&self, _world: &World) -> usize {
+        0
+    }
+}
+
+#[test]
+fn a_mode_can_decide_the_fruit_and_use_the_bodies_of_the_dead() {
+    let mut game = game(".>>A >B.. .... ....");
+    game.mode = Box::new(Carrion);
+    game.step();
+    assert_board(&game, "..oo .>B. .... ....");
 }

@@ -40,8 +40,8 @@ fn history(settings: &Settings, seed: u64, script: &Script) -> Vec<Game> {
 }
 
 /// Setting a position up checks it, and builds its grid from nothing.
-fn rebuild(position: Position, settings: &Settings) -> Result<Game, Invalid> {
-    Game::at(position, settings.clone(), GameRng::new(Some(0)))
+fn rebuild(setup: Setup, settings: &Settings) -> Result<Game, Invalid> {
+    Game::from_setup(setup, settings.clone(), GameRng::new(Some(0)))
 }
 
 proptest! {
@@ -58,14 +58,14 @@ proptest! {
         script in scripts(),
     ) {
         for game in history(&settings, seed, &script) {
-            let rebuilt = rebuild(game.position(), &settings);
+            let rebuilt = rebuild(game.setup(), &settings);
             prop_assert_eq!(rebuilt.as_ref().err(), None);
             let rebuilt = rebuilt.unwrap();
             if !game.fruit().is_empty() {
                 for cell in settings.size.cells() {
                     prop_assert_eq!(game.grid().get(cell), rebuilt.grid().get(cell));
                 }
-                prop_assert_eq!(game.grid().free().len(), rebuilt.grid().free().len());
+                prop_assert_eq!(game.grid().free_count(), rebuilt.grid().free_count());
             }
         }
     }
@@ -76,8 +76,8 @@ proptest! {
         seed: u64,
         script in scripts(),
     ) {
-        let positions = || -> Vec<Position> {
-            history(&settings, seed, &script).iter().map(Game::position).collect()
+        let positions = || -> Vec<Setup> {
+            history(&settings, seed, &script).iter().map(Game::setup).collect()
         };
         prop_assert_eq!(positions(), positions());
     }
@@ -86,21 +86,21 @@ proptest! {
 #[test]
 fn the_check_of_positions_can_fail() {
     let sound = game(">>A. .... .... ...o");
-    let complaint_after = |spoil: fn(&mut Position)| {
-        let mut position = sound.position();
-        spoil(&mut position);
-        rebuild(position, sound.settings()).unwrap_err().0
+    let complaint_after = |spoil: fn(&mut Setup)| {
+        let mut setup = sound.setup();
+        spoil(&mut setup);
+        rebuild(setup, sound.settings()).unwrap_err().0
     };
     assert_eq!(
-        complaint_after(|position| position.fruit[0] = Cell::new(1, 0)),
+        complaint_after(|setup| setup.fruit[0] = Cell::new(1, 0)),
         "a fruit is on top of something at [1, 0]"
     );
     assert_eq!(
-        complaint_after(|position| position.snakes[0].1.body[2].y = 1),
+        complaint_after(|setup| setup.snakes[0].1.body[2].y = 1),
         "the snake is broken between [1, 0] and [0, 1]"
     );
     assert_eq!(
-        complaint_after(|position| position.snakes[0].1.body[2].x = 2),
+        complaint_after(|setup| setup.snakes[0].1.body[2].x = 2),
         "the snake is on top of something at [2, 0]"
     );
 }

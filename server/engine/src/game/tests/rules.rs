@@ -189,7 +189,7 @@ fn following_a_rivals_tail_is_safe() {
 #[test]
 fn a_waiting_snake_can_be_aimed_and_counts_as_body() {
     let mut game = game(">BA. .... .... ....");
-    game.hold(A, 2);
+    game.freeze(A, 2);
     let crash = play(&mut game, &["d"])[0];
     assert_eq!(crash.seat, Seat(1));
     assert_eq!(crash.cause, Cause::Body);
@@ -205,7 +205,7 @@ fn a_long_snake_that_waits_can_be_aimed_any_way_but_into_its_neck() {
         (["u", "d"], ".... .>v. ..A. ...."),
     ] {
         let mut game = game(".... >>A. .... ....");
-        game.hold(A, 2);
+        game.freeze(A, 2);
         assert_eq!(play(&mut game, &[keys[0], keys[1], ""]), []);
         assert_board(&game, after);
     }

@@ -42,7 +42,7 @@ fn turn(direction: Direction) -> Intent {
 impl TestRoom {
     fn new(options: RoomOptions, solo: bool, seed: u64) -> Self {
         let info = RoomInfo {
-            name: Name::fitted("test"),
+            name: Name::sanitized("test"),
             settings: resolve(&options, &HOST_ROOM, solo).unwrap(),
             private: false,
         };
@@ -65,7 +65,7 @@ impl TestRoom {
     fn join_as(&mut self, name: &str, role: Role, token: Option<Token>) -> MemberHandle {
         self.tokens_made += 1;
         let join = Join {
-            name: Name::fitted(name),
+            name: Name::sanitized(name),
             role,
             room: Target::Solo,
             options: RoomOptions::default(),

@@ -65,7 +65,7 @@ fn a_run_can_be_resumed_once_and_the_seat_any_number_of_times() {
     test.beat();
     assert_eq!(second.id, first.id);
     assert_eq!(test.snake(second).unwrap().score, 1);
-    assert!(!test.room.handle_intent(first, Intent::Respawn));
+    assert!(!test.room.is_current(first));
 
     test.lose_connection(second);
     let third = test.reconnect(second);

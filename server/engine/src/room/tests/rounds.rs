@@ -13,7 +13,7 @@ fn phase(test: &TestRoom) -> Phase {
     test.room.round.unwrap().describe(&test.room.game).phase
 }
 
-/// Gives the ticks that it took.
+/// Returns the ticks that it took.
 fn run_to(test: &mut TestRoom, wanted: Phase) -> usize {
     for ticks in 1..2000 {
         test.beat();

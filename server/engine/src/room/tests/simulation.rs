@@ -184,6 +184,9 @@ impl Simulation {
 
     fn send_intents(&mut self) {
         for handle in self.test.connected.clone() {
+            if !self.test.room.is_current(handle) {
+                continue;
+            }
             let turn = Intent::Turn(Turn {
                 direction: self.rng.choose(&Direction::ALL).unwrap(),
                 tick: self.test.room.game.tick() + self.rng.below(20) as u32,

@@ -4,14 +4,14 @@ use super::text::Hint;
 use crate::{key::Keymap, theme::Look};
 
 #[derive(Clone, Copy)]
-pub struct Appearance {
+pub struct ViewOptions {
     pub look: &'static Look,
     pub keymap: Keymap,
     /// Whether leaving a game goes to a menu, rather than ending the program.
     pub has_menu: bool,
 }
 
-impl Appearance {
+impl ViewOptions {
     pub(super) fn leave_key(self) -> &'static str {
         self.keymap.hint("q", "Esc")
     }

@@ -17,7 +17,7 @@ const TICKS_PER_IMPATIENCE: usize = 5;
 const DETOUR_CYCLE: usize = Direction::ALL.len() + 3;
 
 #[derive(Default)]
-pub struct Pilot {
+pub struct BotAi {
     /// The fruit that it is going for.
     target: Option<Cell>,
     ticks_on_target: usize,
@@ -35,7 +35,7 @@ struct MoveRank {
     goes_straight: bool,
 }
 
-impl Pilot {
+impl BotAi {
     pub fn choose(
         &mut self,
         game: &Game,

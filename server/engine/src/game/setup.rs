@@ -1,18 +1,18 @@
-//! A description of a game. It is checked as it is set up, since it may come from a file.
+//! A game at one moment, as plain lists. It is checked as it is set up, since it may come from a file.
 
 use snake_protocol::{Cell, Invalid, Seat, Tick, require};
 
 use super::{Snake, Tile, World};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Position {
+pub struct Setup {
     pub tick: Tick,
     pub snakes: Vec<(Seat, Snake)>,
     pub fruit: Vec<Cell>,
     pub stones: Vec<Cell>,
 }
 
-impl Position {
+impl Setup {
     pub(super) fn of(world: &World) -> Self {
         Self {
             tick: world.tick,
@@ -23,7 +23,7 @@ impl Position {
     }
 
     /// The world must be empty.
-    pub(super) fn set_up(self, world: &mut World) -> Result<(), Invalid> {
+    pub(super) fn apply(self, world: &mut World) -> Result<(), Invalid> {
         for (seat, snake) in self.snakes {
             place_snake(world, seat, snake)?;
         }
