@@ -2,7 +2,7 @@
 
 use std::{
     fmt,
-    net::{IpAddr, Ipv4Addr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     num::NonZeroU16,
     str::FromStr,
 };
@@ -14,6 +14,26 @@ use snake_protocol::{Invalid, limits::DEFAULT_PORT};
 pub struct Address {
     pub host: String,
     pub port: u16,
+}
+
+impl Address {
+    /// As it can be pasted into a shell. Unquoted, zsh takes an IPv6 address's brackets for a pattern.
+    pub fn for_shell(&self) -> String {
+        if self.host.contains(':') {
+            format!("\"{self}\"")
+        } else {
+            self.to_string()
+        }
+    }
+}
+
+impl From<SocketAddr> for Address {
+    fn from(address: SocketAddr) -> Self {
+        Self {
+            host: address.ip().to_string(),
+            port: address.port(),
+        }
+    }
 }
 
 impl FromStr for Address {
@@ -72,6 +92,17 @@ pub fn parse_ip(text: &str) -> Result<IpAddr, Invalid> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_an_ipv6_address_is_quoted_for_a_shell() {
+        for (address, pasted) in [
+            ("[2001:db8::1]:81", "\"[2001:db8::1]:81\""),
+            ("10.0.0.1:81", "10.0.0.1:81"),
+        ] {
+            let address: SocketAddr = address.parse().unwrap();
+            assert_eq!(Address::from(address).for_shell(), pasted);
+        }
+    }
 
     #[test]
     fn addresses_are_read_as_people_type_them() {

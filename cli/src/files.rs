@@ -4,11 +4,17 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::Context;
 use atomicwrites::{AllowOverwrite, AtomicFile, DisallowOverwrite};
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
+
+/// How `atomicwrites` starts the name of the folder in which it prepares a file.
+const TEMPORARY_PREFIX: &str = ".atomicwrite";
+/// No write takes this long, so a temporary folder that is older was left by a crash.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// The folder given, or else the platform's place for an application's data.
 pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
@@ -20,8 +26,17 @@ pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
     Ok(platform.data_dir().join("snake"))
 }
 
+/// Makes the folder if need be, and tries writing in it.
+pub fn check_writable(folder: &Path) -> anyhow::Result<()> {
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        tempfile::tempfile_in(folder)?.write_all(b"x")
+    };
+    write().with_context(|| format!("nothing can be saved in {}", folder.display()))
+}
+
 pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    create_parent(path)?;
+    prepare_folder(path)?;
     AtomicFile::new(path, AllowOverwrite).write(|file| file.write_all(text.as_bytes()))?;
     Ok(())
 }
@@ -43,15 +58,61 @@ fn write_private(path: &Path, text: &str) -> io::Result<()> {
     options.write(true).create(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    create_parent(path)?;
+    prepare_folder(path)?;
     AtomicFile::new(path, DisallowOverwrite)
         .write_with_options(|file| file.write_all(text.as_bytes()), options)?;
     Ok(())
 }
 
-fn create_parent(path: &Path) -> io::Result<()> {
-    match path.parent() {
-        Some(folder) => fs::create_dir_all(folder),
-        None => Ok(()),
+/// Makes a file's folder, and clears it of what any write that was killed has left.
+fn prepare_folder(file: &Path) -> io::Result<()> {
+    let Some(folder) = file.parent() else {
+        return Ok(());
+    };
+    fs::create_dir_all(folder)?;
+    // The write can go ahead whether or not the clearing works.
+    let _ = remove_abandoned_temporaries(folder);
+    Ok(())
+}
+
+fn remove_abandoned_temporaries(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry
+            .file_name()
+            .to_string_lossy()
+            .starts_with(TEMPORARY_PREFIX)
+        {
+            let age = entry.metadata()?.modified()?.elapsed().unwrap_or_default();
+            if age > ABANDONED_AFTER {
+                fs::remove_dir_all(entry.path())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn a_write_clears_abandoned_temporaries_and_spares_one_in_use() {
+        let folder = tempfile::tempdir().unwrap();
+        let abandoned = folder.path().join(".atomicwriteOLD");
+        let in_use = folder.path().join(".atomicwriteNEW");
+        fs::create_dir(&abandoned).unwrap();
+        fs::create_dir(&in_use).unwrap();
+        let long_ago = SystemTime::now() - 2 * ABANDONED_AFTER;
+        fs::File::open(&abandoned)
+            .unwrap()
+            .set_modified(long_ago)
+            .unwrap();
+
+        replace_file(&folder.path().join("file"), "text").unwrap();
+        assert!(!abandoned.exists());
+        assert!(in_use.exists());
     }
 }

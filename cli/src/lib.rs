@@ -21,9 +21,9 @@ use snake_protocol::{Invalid, Reason, Refusal, Text};
 
 pub use address::{Address, parse_ip};
 pub use arguments::usage_error;
-pub use files::{create_secret, data_dir, replace_file};
+pub use files::{check_writable, create_secret, data_dir, replace_file};
 pub use room_flags::RoomFlags;
-pub use signals::{Hangup, stop_signal};
+pub use signals::{Signals, stop_signal};
 
 /// Parses the command line, runs the program on one thread, and reports any error.
 pub fn main<A: Parser>(program: impl AsyncFnOnce(A) -> anyhow::Result<()>) -> ExitCode {

@@ -1,21 +1,31 @@
 //! A terminal seen as two channels, keys in and bytes out, whether it is this process's own or one
 //! at the far end of SSH.
 
-use std::time::{Duration, Instant};
+use std::{future::pending, time::Duration};
 
-use tokio::sync::mpsc;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until, timeout},
+};
 
 use crate::{
+    escape::EscapeFilter,
     key::Key,
     view::{Canvas, Renderer, WindowSize},
 };
 
 /// To the alternate screen, with no cursor and no wrapping at the right edge.
 pub const ENTER_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
-pub const LEAVE_SCREEN: &str = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Undoes what another program may have left on: colours, a scrolling region, another character
+/// set, a cursor, or wrapping.
+const RESET_MODES: &str = "\x1b[0m\x1b[r\x1b(B\x0f\x1b[?25l\x1b[?7l";
+/// It clears the screen first, for terminals that have no alternate one, such as GNU screen.
+pub const LEAVE_SCREEN: &str = "\x1b[0m\x1b[2J\x1b[H\x1b[?7h\x1b[?25h\x1b[?1049l";
 /// Changes nothing, but fails on a terminal that has closed without a signal.
 const PROBE: &str = "\x1b[m";
 const PROBE_AFTER: Duration = Duration::from_millis(900);
+/// A shell that ends a stopped job also continues it. This is time for the first of those signals.
+const WAIT_FOR_SIGNAL: Duration = Duration::from_millis(500);
 const INPUT_QUEUE: usize = 256;
 /// With room for one frame, a slow terminal skips frames instead of falling behind.
 const OUTPUT_QUEUE: usize = 1;
@@ -31,8 +41,19 @@ pub struct Console {
     output: mpsc::Sender<Vec<u8>>,
     renderer: Renderer,
     last_write: Instant,
-    /// Does what Ctrl-Z does, where there is a shell to go back to, and returns the size afterwards.
-    pub on_suspend: Option<fn() -> WindowSize>,
+    escapes: EscapeFilter,
+    last_key: Instant,
+    needs_reset: bool,
+    /// None where there is no shell to go back to.
+    pub job_control: Option<JobControl>,
+}
+
+#[derive(Clone, Copy)]
+pub struct JobControl {
+    /// Gives the terminal back, and stops the process until it is continued.
+    pub stop: fn(),
+    /// Takes the terminal again and returns its size, unless the process is in the background.
+    pub resume: fn() -> Option<WindowSize>,
 }
 
 /// The terminal's ends of a [`Console`]'s channels.
@@ -45,6 +66,7 @@ pub struct TerminalChannels {
 /// What a console that is waiting can be woken by.
 enum Wakeup {
     Input(Input),
+    EscapeTimedOut,
     ReadyForFrame,
     TerminalGone,
 }
@@ -58,7 +80,10 @@ impl Console {
             output,
             renderer: Renderer::new(size, has_colour),
             last_write: Instant::now(),
-            on_suspend: None,
+            escapes: EscapeFilter::default(),
+            last_key: Instant::now(),
+            needs_reset: false,
+            job_control: None,
         };
         (
             console,
@@ -74,32 +99,54 @@ impl Console {
     pub async fn next_key(&mut self, draw: impl Fn(&mut Canvas)) -> Key {
         let mut needs_drawing = true;
         loop {
-            match self.wait(needs_drawing).await {
-                Wakeup::Input(Input::Key(key)) => return key,
+            let key = match self.wait(needs_drawing).await {
+                Wakeup::Input(Input::Key(key)) => {
+                    self.last_key = Instant::now();
+                    self.escapes.feed(key)
+                }
+                Wakeup::EscapeTimedOut => self.escapes.flush(),
                 Wakeup::Input(Input::Resize(size)) => {
                     self.renderer.resize(size);
                     needs_drawing = true;
+                    None
                 }
                 Wakeup::ReadyForFrame => {
                     self.send_frame(&draw);
                     needs_drawing = false;
+                    None
                 }
-                Wakeup::TerminalGone => return Key::Interrupt,
+                Wakeup::TerminalGone => Some(Key::Interrupt),
+            };
+            match key {
+                Some(Key::Redraw) => {
+                    self.needs_reset = true;
+                    needs_drawing = true;
+                }
+                Some(key) => return key,
+                None => {}
             }
         }
     }
 
     async fn wait(&mut self, needs_drawing: bool) -> Wakeup {
+        let escape_deadline = self.escapes.timeout().map(|time| self.last_key + time);
         let wakeup = tokio::select! {
             biased;
             input = self.input.recv() => input.map(Wakeup::Input),
+            () = sleep_until_if_any(escape_deadline) => Some(Wakeup::EscapeTimedOut),
             slot = self.output.reserve(), if needs_drawing => slot.ok().map(|_| Wakeup::ReadyForFrame),
         };
         wakeup.unwrap_or(Wakeup::TerminalGone)
     }
 
     fn send_frame(&mut self, draw: impl Fn(&mut Canvas)) {
-        let mut frame = self.renderer.render(draw);
+        let mut frame = Vec::new();
+        if self.needs_reset {
+            self.needs_reset = false;
+            self.renderer.forget_screen();
+            frame.extend(RESET_MODES.as_bytes());
+        }
+        frame.extend(self.renderer.render(draw));
         if frame.is_empty() {
             if self.last_write.elapsed() < PROBE_AFTER {
                 return;
@@ -112,14 +159,73 @@ impl Console {
         let _ = self.output.try_send(frame);
     }
 
-    /// Returns when the shell brings the program back.
+    /// Returns when the shell brings the program back, or ends it. In that case the next key is
+    /// Ctrl-C.
     pub async fn suspend(&mut self) {
-        let Some(suspend) = self.on_suspend else {
+        let Some(JobControl { stop, resume }) = self.job_control else {
             return;
         };
         // Lets a request to pause get out first.
         tokio::task::yield_now().await;
-        let size = suspend();
-        self.renderer.resize(size);
+        loop {
+            stop();
+            if let Some(size) = resume() {
+                self.renderer.resize(size);
+                return;
+            }
+            if timeout(WAIT_FOR_SIGNAL, self.interrupted()).await.is_ok() {
+                self.input.close();
+                return;
+            }
+        }
+    }
+
+    async fn interrupted(&mut self) {
+        while let Some(input) = self.input.recv().await {
+            if input == Input::Key(Key::Interrupt) {
+                return;
+            }
+        }
+    }
+}
+
+async fn sleep_until_if_any(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => sleep_until(deadline).await,
+        None => pending().await,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_protocol::Direction;
+    use tokio::time::sleep;
+
+    use super::*;
+
+    /// The first key that comes of an Esc, a pause and then `[D`, and how long it took.
+    async fn split_arrow(pause_ms: u64) -> (Key, u128) {
+        let (mut console, terminal) = Console::new(WindowSize::STANDARD, true);
+        let input = terminal.input.clone();
+        tokio::spawn(async move {
+            input.send(Input::Key(Key::Esc)).await?;
+            sleep(Duration::from_millis(pause_ms)).await;
+            input.send(Input::Key(Key::Char('['))).await?;
+            input.send(Input::Key(Key::Char('D'))).await
+        });
+        let start = Instant::now();
+        let key = console.next_key(|_| ()).await;
+        (key, start.elapsed().as_millis())
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_arrow_may_be_split_by_up_to_300_ms_after_which_an_esc_is_the_key() {
+        for pause_ms in [2, 60, 120, 299] {
+            assert_eq!(
+                split_arrow(pause_ms).await,
+                (Key::Arrow(Direction::Left), pause_ms.into())
+            );
+        }
+        assert_eq!(split_arrow(5000).await, (Key::Esc, 300));
     }
 }

@@ -26,7 +26,7 @@ const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 type Exit = anyhow::Result<Option<String>>;
 
 pub struct Driver {
-    app: App,
+    pub app: App,
     endpoint: Endpoint,
     link: Option<Link>,
     joining: InFlight<Link>,

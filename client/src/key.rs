@@ -16,6 +16,8 @@ pub enum Key {
     Interrupt,
     /// Ctrl-Z.
     Suspend,
+    /// Ctrl-L.
+    Redraw,
 }
 
 impl Key {
@@ -24,6 +26,7 @@ impl Key {
         match letter.to_ascii_lowercase() {
             'c' => Some(Self::Interrupt),
             'z' => Some(Self::Suspend),
+            'l' => Some(Self::Redraw),
             'h' => Some(Self::Backspace),
             'j' => Some(Self::Enter),
             _ => None,

@@ -10,6 +10,7 @@ pub mod key;
 pub mod snapshot;
 pub mod theme;
 
+pub mod escape;
 pub mod json;
 pub mod link;
 pub mod preferences;

@@ -15,6 +15,8 @@ use crate::{json, snapshot::Snapshot};
 /// Longer than the line for a full 250x250 board.
 const MAX_LINE_BYTES: u64 = 4 << 20;
 const READ_BUFFER_BYTES: usize = 64 << 10;
+/// The most of a file that is read through to find a frame.
+const CHECKPOINT_BYTES: u64 = 64 << 10;
 /// Lines that may wait for a slow disk: a minute's worth.
 const BACKLOG: usize = 600;
 
@@ -86,87 +88,138 @@ impl Recorder {
     }
 }
 
-/// Opening one only finds where its lines start, and each is parsed when it is shown.
+/// Opening one only counts its frames, and each is parsed when it is shown.
 pub struct Recording {
     path: PathBuf,
-    file: BufReader<File>,
-    /// Never empty.
-    frames: Vec<Location>,
+    lines: LineReader,
+    /// Places to start reading from. With one for every frame, a file of tiny lines would take many
+    /// times its own size in memory.
+    checkpoints: Vec<Location>,
+    /// Never 0.
+    frame_count: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Location {
     offset: u64,
-    line_number: usize,
+    lines_before: usize,
+    frames_before: usize,
+}
+
+/// Reads a file's lines, passing over blank ones.
+struct LineReader {
+    file: BufReader<File>,
+    next: Location,
+    /// The last one read, with its line end if it has one.
+    line: Vec<u8>,
 }
 
 impl Recording {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let shown = path.display();
         let unreadable = || format!("cannot read {shown}");
-        let file = File::open(path).with_context(unreadable)?;
-        let mut file = BufReader::with_capacity(READ_BUFFER_BYTES, file);
-
-        let mut frames = Vec::new();
-        let mut next = Location {
-            offset: 0,
-            line_number: 1,
-        };
-        loop {
-            let line = read_line(&mut file).with_context(unreadable)?;
-            if line.is_empty() {
-                break;
-            }
-            if !line.trim_ascii().is_empty() {
-                if frames.is_empty()
-                    && let Err(why) = parse(&line)
-                {
-                    bail!("{shown} is not a Snake recording ({why}); make one with --record");
-                }
-                let is_cut_short = !line.ends_with(b"\n") && line.len() < MAX_LINE_BYTES as usize;
-                if !is_cut_short || parse(&line).is_ok() {
-                    frames.push(next);
-                }
-            }
-            next.offset += line.len() as u64;
-            next.line_number += 1;
-        }
+        let mut lines = LineReader::open(path).with_context(unreadable)?;
+        let has_a_line = lines.advance().with_context(unreadable)?;
         ensure!(
-            !frames.is_empty(),
+            has_a_line,
             "{shown} is empty; make a recording with --record"
         );
-        Ok(Self {
+        if let Err(why) = parse(&lines.line) {
+            bail!("{shown} is not a Snake recording ({why}); make one with --record");
+        }
+
+        let mut recording = Self {
             path: path.into(),
-            file,
-            frames,
-        })
+            lines,
+            checkpoints: vec![Location::default()],
+            frame_count: 1,
+        };
+        recording.index().with_context(unreadable)?;
+        Ok(recording)
+    }
+
+    fn index(&mut self) -> io::Result<()> {
+        let mut last_checkpoint = 0;
+        while self.lines.advance()? {
+            let line = &self.lines.line;
+            let is_cut_short = !line.ends_with(b"\n") && line.len() < MAX_LINE_BYTES as usize;
+            if is_cut_short && parse(line).is_err() {
+                break;
+            }
+            self.frame_count += 1;
+            if self.lines.next.offset - last_checkpoint >= CHECKPOINT_BYTES {
+                last_checkpoint = self.lines.next.offset;
+                self.checkpoints.push(self.lines.next);
+            }
+        }
+        Ok(())
     }
 
     /// The index of the last frame.
     pub fn last(&self) -> usize {
-        self.frames.len() - 1
+        self.frame_count - 1
     }
 
     pub fn frame(&mut self, index: usize) -> anyhow::Result<Snapshot> {
-        let Location {
-            offset,
-            line_number,
-        } = self.frames[index];
-        self.frame_at(offset)
+        self.read_line_of(index)
+            .with_context(|| format!("cannot read {}", self.path.display()))?;
+        let line_number = self.lines.next.lines_before;
+        parse(&self.lines.line)
             .with_context(|| format!("line {line_number} of {} is damaged", self.path.display()))
     }
 
-    fn frame_at(&mut self, offset: u64) -> anyhow::Result<Snapshot> {
-        self.file.seek(SeekFrom::Start(offset))?;
-        parse(&read_line(&mut self.file)?)
+    fn read_line_of(&mut self, index: usize) -> io::Result<()> {
+        if self.lines.next.frames_before != index {
+            let usable = self
+                .checkpoints
+                .partition_point(|place| place.frames_before <= index);
+            self.lines.seek(self.checkpoints[usable - 1])?;
+        }
+        while self.lines.next.frames_before <= index {
+            if !self.lines.advance()? {
+                return Err(ErrorKind::UnexpectedEof.into());
+            }
+        }
+        Ok(())
     }
 }
 
-/// With its line end, if it has one. Empty at the end of the file.
-fn read_line(file: &mut BufReader<File>) -> io::Result<Vec<u8>> {
-    let mut line = Vec::new();
-    file.take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
-    Ok(line)
+impl LineReader {
+    fn open(path: &Path) -> io::Result<Self> {
+        let file = BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?);
+        Ok(Self {
+            file,
+            next: Location::default(),
+            line: Vec::new(),
+        })
+    }
+
+    fn seek(&mut self, location: Location) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(location.offset))?;
+        self.next = location;
+        Ok(())
+    }
+
+    /// False at the end of the file.
+    fn advance(&mut self) -> io::Result<bool> {
+        loop {
+            self.line.clear();
+            let length = self
+                .file
+                .by_ref()
+                .take(MAX_LINE_BYTES)
+                .read_until(b'\n', &mut self.line)?;
+            if length == 0 {
+                return Ok(false);
+            }
+            self.next.offset += length as u64;
+            self.next.lines_before += 1;
+            if !self.line.trim_ascii().is_empty() {
+                self.next.frames_before += 1;
+                return Ok(true);
+            }
+        }
+    }
 }
 
 fn parse(line: &[u8]) -> anyhow::Result<Snapshot> {
@@ -177,4 +230,34 @@ fn parse(line: &[u8]) -> anyhow::Result<Snapshot> {
         encoding.name()
     );
     json::parse_frame(&text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame_line(tick: usize) -> String {
+        let frame = serde_json::json!({
+            "tick": tick, "room": "main", "mode": "classic", "rows": 8, "cols": 8, "period_ms": 100,
+            "snakes": [], "fruit": [], "stones": [], "wrap": false, "deaths": [],
+        });
+        format!("{frame}\n\n")
+    }
+
+    #[test]
+    fn any_frame_is_found_and_a_million_tiny_lines_take_few_checkpoints() {
+        let mut text: String = (0..3000).map(frame_line).collect();
+        text += &"{}\n".repeat(1_000_000);
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+
+        let mut recording = Recording::open(file.path()).unwrap();
+        assert!(recording.checkpoints.len() < 100);
+        assert_eq!(recording.last(), 1_002_999);
+        for index in [2999, 0, 1, 1500, 1499, 1499, 2000] {
+            assert_eq!(recording.frame(index).unwrap().tick as usize, index);
+        }
+        let error = recording.frame(3001).unwrap_err();
+        assert!(error.to_string().starts_with("line 6002 of"), "{error}");
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::{
     io::{self, IsTerminal, Write},
+    sync::atomic::{AtomicBool, Ordering::SeqCst},
     thread,
 };
 
@@ -10,18 +11,22 @@ use crossterm::{
     event::{self, Event, KeyCode, KeyEvent, KeyModifiers},
     terminal,
 };
-use snake_cli::Hangup;
+use snake_cli::Signals;
 use snake_protocol::Direction;
 use tokio::sync::mpsc;
 
 use crate::{
     console::{Console, ENTER_SCREEN, Input, LEAVE_SCREEN, TerminalChannels},
+    escape::EscapeFilter,
     key::Key,
     view::WindowSize,
 };
 
 /// What Rust itself exits with after a panic.
 const PANIC_EXIT_CODE: i32 = 101;
+
+/// Whether the game has the terminal. It changes only under the lock of standard output.
+static IS_TAKEN_OVER: AtomicBool = AtomicBool::new(false);
 
 pub fn require(advice: &str) -> anyhow::Result<()> {
     ensure!(
@@ -33,13 +38,16 @@ pub fn require(advice: &str) -> anyhow::Result<()> {
 
 /// Runs `screens` on the terminal, and restores it afterwards. A signal to stop arrives as Ctrl-C.
 pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> anyhow::Result<T> {
-    let stop = snake_cli::stop_signal(Hangup::Catch)?;
+    let stop = snake_cli::stop_signal(Signals::All)?;
     restore_on_panic();
     let size = take_over().context("cannot take over the terminal")?;
 
     let (mut console, TerminalChannels { input, output }) = Console::new(size, has_colour());
     #[cfg(unix)]
-    console.on_suspend.replace(suspend);
+    console.job_control.replace(crate::console::JobControl {
+        stop: stop_job,
+        resume: resume_job,
+    });
     let signals = input.clone();
     tokio::spawn(async move {
         stop.await;
@@ -47,18 +55,25 @@ pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> 
     });
     // Never joined: on a terminal that has hung up, a read does not return.
     thread::spawn(|| read_input(input));
-    let writer = thread::spawn(|| write_frames(output));
+    thread::spawn(|| write_frames(output));
 
-    let result = screens(console).await;
-    // The last frame must not come after the terminal is restored.
-    let _ = writer.join();
-    restore();
-    result
+    let _restore = RestoreOnDrop;
+    screens(console).await
 }
 
-/// Reads a line without showing it, and leaves the terminal as it was even after a signal.
+/// So that the terminal is given back even if its user is cancelled.
+struct RestoreOnDrop;
+
+impl Drop for RestoreOnDrop {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Reads a line without showing it, and leaves the terminal as it was even after a signal. Signals
+/// stay caught, so from then on the caller must watch for them.
 pub async fn read_password(prompt: &str) -> anyhow::Result<String> {
-    let stop = snake_cli::stop_signal(Hangup::Catch)?;
+    let stop = snake_cli::stop_signal(Signals::All)?;
     terminal::enable_raw_mode()?;
     let _ = write!(io::stderr(), "{prompt}");
     let password = tokio::select! {
@@ -74,20 +89,30 @@ pub async fn read_password(prompt: &str) -> anyhow::Result<String> {
 /// None if the typist gives up.
 fn read_line() -> Option<String> {
     let mut line = String::new();
+    let mut escapes = EscapeFilter::default();
     loop {
-        let Some(Input::Key(key)) = translate(event::read().ok()?) else {
-            continue;
-        };
-        match key {
-            Key::Char(letter) => line.push(letter),
-            Key::Backspace => {
+        match read_key(&mut escapes).ok()? {
+            Some(Key::Char(letter)) => line.push(letter),
+            Some(Key::Backspace) => {
                 line.pop();
             }
-            Key::Enter => return Some(line),
-            Key::Interrupt | Key::Esc => return None,
+            Some(Key::Enter) => return Some(line),
+            Some(Key::Interrupt | Key::Esc) => return None,
             _ => {}
         }
     }
+}
+
+fn read_key(escapes: &mut EscapeFilter) -> io::Result<Option<Key>> {
+    if let Some(timeout) = escapes.timeout()
+        && !event::poll(timeout)?
+    {
+        return Ok(escapes.flush());
+    }
+    Ok(match translate(event::read()?) {
+        Some(Input::Key(key)) => escapes.feed(key),
+        _ => None,
+    })
 }
 
 fn has_colour() -> bool {
@@ -106,7 +131,10 @@ fn read_input(console: mpsc::Sender<Input>) {
 
 fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>) -> io::Result<()> {
     while let Some(frame) = frames.blocking_recv() {
-        write(&frame)?;
+        let _lock = io::stdout().lock();
+        if IS_TAKEN_OVER.load(SeqCst) {
+            write(&frame)?;
+        }
     }
     Ok(())
 }
@@ -116,21 +144,26 @@ fn take_over() -> io::Result<WindowSize> {
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
     let (cols, rows) = terminal::size()?;
+    let _lock = io::stdout().lock();
     terminal::enable_raw_mode()?;
+    IS_TAKEN_OVER.store(true, SeqCst);
     write(ENTER_SCREEN.as_bytes())?;
     Ok(WindowSize { cols, rows })
 }
 
-/// This can only fail on a terminal that is no longer there.
+/// Only once, since it clears the screen.
 fn restore() {
-    let _ = write(LEAVE_SCREEN.as_bytes());
-    let _ = terminal::disable_raw_mode();
+    let _lock = io::stdout().lock();
+    if IS_TAKEN_OVER.swap(false, SeqCst) {
+        // These can only fail on a terminal that is no longer there.
+        let _ = write(LEAVE_SCREEN.as_bytes());
+        let _ = terminal::disable_raw_mode();
+    }
 }
 
 fn restore_on_panic() {
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let _no_more_frames = io::stdout().lock();
         restore();
         report_panic(panic);
         std::process::exit(PANIC_EXIT_CODE);
@@ -145,11 +178,19 @@ fn write(bytes: &[u8]) -> io::Result<()> {
 
 /// Raw mode turns Ctrl-Z into a key, so the signal that the terminal would have sent is ours to send.
 #[cfg(unix)]
-fn suspend() -> WindowSize {
-    let _no_more_frames = io::stdout().lock();
+fn stop_job() {
     restore();
     let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
-    take_over().unwrap_or(WindowSize::STANDARD)
+}
+
+/// Touching the terminal from the background would stop the process again.
+#[cfg(unix)]
+fn resume_job() -> Option<WindowSize> {
+    let foreground = rustix::termios::tcgetpgrp(io::stdin());
+    if foreground.is_ok_and(|group| group != rustix::process::getpgrp()) {
+        return None;
+    }
+    Some(take_over().unwrap_or(WindowSize::STANDARD))
 }
 
 fn translate(event: Event) -> Option<Input> {
@@ -165,6 +206,10 @@ fn translate_key(key: KeyEvent) -> Option<Key> {
     Some(match key.code {
         KeyCode::Char(letter) if key.modifiers == KeyModifiers::CONTROL => {
             Key::with_control(letter)?
+        }
+        // With Ctrl as well it is AltGr, which types.
+        KeyCode::Char(_) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
+            return None;
         }
         KeyCode::Char(letter) => Key::Char(letter),
         KeyCode::Up => Key::Arrow(Direction::Up),

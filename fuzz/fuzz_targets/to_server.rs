@@ -25,7 +25,6 @@ fn play(version: Version, bytes: &[u8]) -> Option<()> {
     let info = RoomInfo {
         name: join.name.clone(),
         settings: resolve(&join.options, &GUEST_ROOM, join.room == Target::Solo).ok()?,
-        private: false,
     };
     let mut room = Room::new(info, Some(0)).expect("settings that resolve make a room");
     let mut feed = Feed::default();

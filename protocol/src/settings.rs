@@ -18,6 +18,8 @@ pub struct Settings {
     pub wrap: bool,
     /// For one person, who may pause and restart it.
     pub solo: bool,
+    /// Left out of the list of rooms, as every solo room is.
+    pub private: bool,
 }
 
 impl Settings {
@@ -37,17 +39,18 @@ impl Settings {
         Duration::from_millis(self.tick_ms.into())
     }
 
-    /// The table that ranks runs with these settings: the same, with zero for those that do not
-    /// change the difficulty. Those that do are the key of a table in `scores.db`.
+    /// The table that ranks runs with these settings: the same, but with no seats, and with one bot
+    /// for any. The rest are the key of a table in `scores.db`.
     pub fn score_table(&self) -> Self {
         Self {
             mode: self.mode.clone(),
             size: self.size,
             seats: 0,
-            bots: 0,
+            bots: self.bots.min(1),
             tick_ms: self.tick_ms,
             wrap: self.wrap,
             solo: self.solo,
+            private: self.private && !self.solo,
         }
     }
 }
@@ -62,6 +65,7 @@ impl Default for Settings {
             tick_ms: Self::DEFAULT_TICK_MS,
             wrap: false,
             solo: false,
+            private: false,
         }
     }
 }
@@ -88,6 +92,7 @@ impl RoomOptions {
             tick_ms: self.tick_ms.unwrap_or(base.tick_ms),
             wrap: self.wrap || base.wrap,
             solo: base.solo,
+            private: base.private,
         }
     }
 }

@@ -53,6 +53,16 @@ impl Name {
         }
     }
 
+    /// Unicode's widths change between its versions, so this is checked only of a name that is typed
+    /// or is asking to be let in, and not of one that a server has already accepted.
+    pub fn check_width(&self) -> Result<(), Invalid> {
+        require!(
+            (1..=NAME_COLUMNS).contains(&self.0.width()),
+            "a name is 1 to {NAME_COLUMNS} columns wide"
+        );
+        Ok(())
+    }
+
     /// Equal for names that differ only in letter case.
     pub fn key(&self) -> String {
         UniCase::new(self.as_str()).to_folded_case()
@@ -67,31 +77,42 @@ impl FromStr for Name {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = text.trim();
-        require!(
-            !text.contains(is_control),
-            "a name cannot hold control or direction characters"
-        );
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let name: String = words.join(" ").nfc().collect();
-        require!(
-            (1..=NAME_COLUMNS).contains(&name.width()),
-            "a name is 1 to {NAME_COLUMNS} columns wide"
-        );
-        require!(
-            name.len() <= NAME_BYTES,
-            "a name is at most {NAME_BYTES} bytes long"
-        );
-        Ok(Self(name.into()))
+        let name = Self(normalize(text)?.into());
+        name.check_width()?;
+        check_length(&name.0)?;
+        Ok(name)
     }
 }
 
+/// For a name from a peer or a file.
 impl TryFrom<String> for Name {
     type Error = Invalid;
 
     fn try_from(text: String) -> Result<Self, Invalid> {
-        text.parse()
+        let name = normalize(&text)?;
+        require!(!name.is_empty(), "a name cannot be empty");
+        check_length(&name)?;
+        Ok(Self(name.into()))
     }
+}
+
+/// Trimmed, with single spaces, and with its accents composed.
+fn normalize(text: &str) -> Result<String, Invalid> {
+    let text = text.trim();
+    require!(
+        !text.contains(is_control),
+        "a name cannot hold control or direction characters"
+    );
+    let words: Vec<&str> = text.split_whitespace().collect();
+    Ok(words.join(" ").nfc().collect())
+}
+
+fn check_length(name: &str) -> Result<(), Invalid> {
+    require!(
+        name.len() <= NAME_BYTES,
+        "a name is at most {NAME_BYTES} bytes long"
+    );
+    Ok(())
 }
 
 impl fmt::Display for Name {

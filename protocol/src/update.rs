@@ -31,6 +31,11 @@ pub enum Update {
     Replaced,
     /// The end of the answer to any request but a join.
     Done,
+    /// In place of `Stones`, for a client that has the list before: so many of that, and then these.
+    StonesChanged {
+        kept: u32,
+        added: Vec<Cell>,
+    },
     /// From a newer server.
     #[serde(other)]
     Unknown,
@@ -44,7 +49,7 @@ impl Update {
 }
 
 /// Whoever is in a room. A room never uses a number twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
 
 /// A place at the board, counted from 0. Small, so frames name snakes by it.
@@ -133,7 +138,6 @@ pub struct RoomInfo {
     pub name: Name,
     #[serde(with = "record")]
     pub settings: Settings,
-    pub private: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

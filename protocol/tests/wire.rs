@@ -187,12 +187,12 @@ impl Values {
     fn room_state(&self) -> Vec<Example<Update>> {
         let settings = Settings {
             wrap: self.flag,
+            private: true,
             ..self.settings()
         };
         let room = RoomInfo {
             name: self.name.clone(),
             settings,
-            private: true,
         };
         let round = Round {
             phase: Phase::Playing,
@@ -220,7 +220,7 @@ impl Values {
             Example {
                 message: Update::Room(room),
                 v1: "04 03616461 03616461 141e 08 00 64 01 00 01",
-                v2: "04 03616461 0b 03616461 141e 08 00 64 01 00 01",
+                v2: "04 03616461 0c 03616461 141e 08 00 64 01 00 01",
             },
             Example {
                 message: Update::Status(status),
@@ -269,12 +269,12 @@ impl Values {
             Example {
                 message: Update::Listing(listing),
                 v1: "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01",
-                v2: "0c 03616461 0b 03616461 141e 08 00 64 00 00 02 fb2c01",
+                v2: "0c 03616461 0c 03616461 141e 08 00 64 00 00 00 02 fb2c01",
             },
             Example {
                 message: Update::Score(score),
                 v1: "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01",
-                v2: "0d 0b 03616461 141e 00 00 64 00 01 01 03616461 00 fb2c01",
+                v2: "0d 0c 03616461 141e 00 00 64 00 01 00 01 03616461 00 fb2c01",
             },
             same(Update::Replaced, "0e"),
             same(Update::Done, "0f"),
@@ -290,6 +290,7 @@ impl Values {
             tick_ms: 100,
             wrap: false,
             solo: false,
+            private: false,
         }
     }
 
@@ -386,6 +387,32 @@ fn each_message_has_its_golden_bytes() {
     assert_golden(Values::golden().requests());
     assert_golden(Values::golden().intents());
     assert_golden(Values::golden().updates());
+}
+
+#[test]
+fn changes_to_the_stones_are_only_in_version_2() {
+    let changes = Update::StonesChanged {
+        kept: 300,
+        added: vec![Cell::new(7, -1)],
+    };
+    assert_eq!(
+        changes.without_length(Version::V2),
+        b"\x10\xfb\x2c\x01\x01\x0e\x01"
+    );
+    assert!(changes.encode(Version::V1).is_empty());
+}
+
+#[test]
+fn a_name_is_read_whatever_its_width_is_thought_to_be() {
+    for name in ["seventeen-columns", "\u{200b}"] {
+        let death = [&[0x0a, 3, name.len() as u8], name.as_bytes(), &[0; 5]].concat();
+        for version in Version::ALL {
+            let Ok(Update::Death(death)) = version.decode_update(&death) else {
+                panic!("{name:?} was refused");
+            };
+            assert_eq!(death.name.as_str(), name);
+        }
+    }
 }
 
 #[test]

@@ -3,13 +3,16 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
-use snake_cli::{Hangup, RoomFlags};
+use snake_cli::{Address, RoomFlags, Signals};
 use snake_engine::{
     Config, Engine,
     settings::{self, HOST_ROOM},
 };
-use snake_host::{Listener, ListenerFlags};
-use snake_protocol::{Password, limits::DEFAULT_PORT};
+use snake_host::{Listener, ListenerFlags, Service};
+use snake_protocol::{
+    Greeting, Password, Text, Version,
+    limits::{DEFAULT_PORT, SILENCE_TIMEOUT},
+};
 
 /// Host games of Snake. Friends join with `snake-client HOST:PORT`. The room settings are those
 /// of `main`, where clients go unless they name another room.
@@ -53,9 +56,12 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         max_rooms: arguments.max_rooms,
         embedded: false,
     };
-    let stop = snake_cli::stop_signal(Hangup::LeaveAlone)?;
-    let listener = Listener::bind(arguments.listener.bind, arguments.port)?;
-    listener.announce(|address| format!("snake-client {address}"))?;
+    let stop = snake_cli::stop_signal(Signals::Usual)?;
+    let listener = Listener::bind(arguments.listener.bind, arguments.port, service())?;
+    listener.announce(|address| format!("snake-client {}", Address::from(address).for_shell()))?;
+    if let Err(error) = snake_cli::check_writable(&config.data_dir) {
+        snake_cli::warn(format_args!("warning: {error:#}"));
+    }
 
     let engine = Engine::start(config);
     listener
@@ -63,4 +69,17 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         .await;
     engine.stop().await;
     Ok(())
+}
+
+fn service() -> Service {
+    let busy = Greeting {
+        version: Version::NEWEST.number(),
+        refusal: Some(Text::new(
+            "the server is too busy for another connection; try again later",
+        )),
+    };
+    Service {
+        busy_message: busy.encode().into(),
+        stall_timeout: SILENCE_TIMEOUT,
+    }
 }

@@ -8,27 +8,36 @@ use russh::{
     server::{Config, start_stream},
 };
 use snake_cli::Address;
-use snake_client::link::{Endpoint, Route};
+use snake_client::link::{Endpoint, Route, Stream};
 use snake_engine::admission::{ConnectionLimiter, PasswordThrottle};
+use snake_protocol::Refusal;
 use tokio::{
-    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
+    io::AsyncWriteExt,
     sync::oneshot,
     time::{Instant, timeout, timeout_at},
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{login::Login, visit::Visitor};
+use crate::{
+    login::{Login, Refuser},
+    visit::Visitor,
+};
 
 /// From connecting to playing, with time to check a fingerprint and type a password.
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long the last bytes get to reach a visitor.
 const LINGER: Duration = Duration::from_secs(1);
 
+/// Telling a visitor that the door is full takes a whole handshake, so only so many are told at once.
+const MAX_BEING_REFUSED: u32 = 64;
+const MAX_BEING_REFUSED_PER_ADDRESS: u32 = 4;
+
 pub struct Door {
     server: Endpoint,
     ssh: Arc<Config>,
     /// The server sees every visitor as loopback, so its limits for each address are kept here.
     connections: ConnectionLimiter,
+    being_refused: ConnectionLimiter,
     guesses: Arc<PasswordThrottle>,
     shutdown: CancellationToken,
 }
@@ -41,16 +50,21 @@ impl Door {
             // Every client tries "none" first, and should not be kept waiting for that.
             auth_rejection_time_initial: Some(Duration::ZERO),
             max_auth_attempts: 4,
-            // A silent visitor is asked for a sign of life, and dropped after 30 seconds of none.
-            keepalive_interval: Some(Duration::from_secs(5)),
-            keepalive_max: 5,
+            // russh asks for signs of life before the login too, and OpenSSH hangs up if it is asked
+            // then. So the first question comes later than any login can.
+            keepalive_interval: Some(LOGIN_TIMEOUT + LINGER + LINGER),
+            keepalive_max: 1,
             inactivity_timeout: None,
             // Few enough that a visitor who falls behind skips frames.
             event_buffer_size: 2,
             ..Config::default()
         };
+        let mut server = Endpoint::new(Route::Tcp(server));
+        server.password_advice =
+            Some("the server's password has changed; connect again, and ssh will ask for it");
         Self {
-            server: Endpoint::new(Route::Tcp(server)),
+            server,
+            being_refused: ConnectionLimiter::new(MAX_BEING_REFUSED, MAX_BEING_REFUSED_PER_ADDRESS),
             ssh: Arc::new(ssh),
             connections,
             guesses: Arc::default(),
@@ -63,19 +77,10 @@ impl Door {
         self.shutdown.cancel();
     }
 
-    pub async fn serve(
-        self: Arc<Self>,
-        mut stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-        from: IpAddr,
-    ) {
+    pub async fn serve(self: Arc<Self>, stream: impl Stream + 'static, from: IpAddr) {
         let _permit = match self.connections.try_acquire(from) {
             Ok(permit) => permit,
-            Err(refusal) => {
-                // SSH allows lines of text before its banner, and `ssh -v` shows them.
-                let line = format!("{refusal}\r\n");
-                let _ = timeout(LINGER, stream.write_all(line.as_bytes())).await;
-                return;
-            }
+            Err(refusal) => return self.refuse(stream, from, refusal).await,
         };
         let deadline = Instant::now() + LOGIN_TIMEOUT;
         let (login, visitor) = Login::new(self.server.clone(), self.guesses.clone(), from);
@@ -93,6 +98,21 @@ impl Door {
         let _ = timeout(LINGER, session).await;
     }
 
+    async fn refuse(&self, mut stream: impl Stream + 'static, from: IpAddr, refusal: Refusal) {
+        let Ok(_permit) = self.being_refused.try_acquire(from) else {
+            // SSH allows lines of text before its banner, and `ssh -v` shows them.
+            let line = format!("{refusal}\r\n");
+            let _ = timeout(LINGER, stream.write_all(line.as_bytes())).await;
+            return;
+        };
+        let tell = async {
+            let (_handle, session) =
+                start_stream(self.ssh.clone(), stream, Refuser(refusal)).await?;
+            session.await
+        };
+        let _ = timeout(LOGIN_TIMEOUT, tell).await;
+    }
+
     /// Waits for a visitor to finish logging in, and then for them to leave.
     async fn host(&self, visitor: oneshot::Receiver<Visitor>, from: IpAddr, deadline: Instant) {
         if let Ok(Ok(visitor)) = timeout_at(deadline, visitor).await {
@@ -104,44 +124,74 @@ impl Door {
 
 #[cfg(test)]
 mod tests {
-    use tokio::io::AsyncReadExt;
+    use futures_util::future::join_all;
+    use russh::{client, keys::PublicKeyOrCertificate};
+    use tokio::{
+        io::{AsyncReadExt, DuplexStream, duplex},
+        time::sleep,
+    };
 
     use super::*;
 
-    #[tokio::test(start_paused = true)]
-    async fn a_login_has_60_seconds_and_counts_against_its_address_meanwhile() {
+    /// With the real configuration, for one visitor from each address.
+    fn door() -> Arc<Door> {
         let folder = tempfile::tempdir().unwrap();
         let key = crate::host_key::load(folder.path()).unwrap();
-        let mut door = Door::new(
-            "127.0.0.1:1".parse().unwrap(),
-            key.clone(),
-            ConnectionLimiter::new(9, 1),
-        );
-        door.ssh = Arc::new(Config {
-            keys: vec![key],
-            ..Config::default()
-        });
-        let door = Arc::new(door);
+        let no_server = "127.0.0.1:1".parse().unwrap();
+        Arc::new(Door::new(no_server, key, ConnectionLimiter::new(9, 1)))
+    }
 
+    fn connect(door: &Arc<Door>) -> DuplexStream {
+        let (visitor_end, door_end) = duplex(1 << 16);
+        tokio::spawn(door.clone().serve(door_end, "192.0.2.1".parse().unwrap()));
+        visitor_end
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_login_has_60_seconds_and_counts_against_its_address_meanwhile() {
+        let door = door();
         let start = Instant::now();
-        // Gives the first bytes that came back, and the second at which the door hung up.
+        // Returns the first bytes that came back, and the second at which the door hung up.
         let stall_after = async |banner: &str| {
-            let (mut visitor_end, door_end) = tokio::io::duplex(1 << 16);
-            visitor_end.write_all(banner.as_bytes()).await.unwrap();
-            tokio::spawn(door.clone().serve(door_end, "192.0.2.1".parse().unwrap()));
+            let mut visitor = connect(&door);
+            visitor.write_all(banner.as_bytes()).await.unwrap();
             let mut reply = Vec::new();
-            visitor_end.read_to_end(&mut reply).await.unwrap();
+            visitor.read_to_end(&mut reply).await.unwrap();
             (
                 String::from_utf8_lossy(&reply[..7]).into_owned(),
                 start.elapsed().as_secs(),
             )
         };
-        let (first, second) = tokio::join!(stall_after(""), stall_after(""));
-        assert_eq!(first, ("SSH-2.0".into(), 60));
-        assert_eq!(second, ("too man".into(), 0));
+        let stalled =
+            join_all([""; 2 + MAX_BEING_REFUSED_PER_ADDRESS as usize].map(&stall_after)).await;
+        assert_eq!(stalled[0], ("SSH-2.0".into(), 60));
+        assert_eq!(stalled[stalled.len() - 1], ("too man".into(), 0));
         assert_eq!(
             stall_after("SSH-2.0-test\r\n").await,
             ("SSH-2.0".into(), 121)
         );
+    }
+
+    /// Takes 55 seconds over the question about the host key.
+    struct SlowReader;
+
+    impl client::Handler for SlowReader {
+        type Error = russh::Error;
+
+        async fn check_server_key(
+            &mut self,
+            _: &PublicKeyOrCertificate,
+        ) -> Result<bool, Self::Error> {
+            sleep(Duration::from_secs(55)).await;
+            Ok(true)
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_visitor_may_take_nearly_all_of_that_to_check_the_fingerprint() {
+        let door = door();
+        let session = client::connect_stream(Arc::default(), connect(&door), SlowReader).await;
+        session.unwrap().send_ping().await.unwrap();
+        assert!(door.ssh.keepalive_interval > Some(LOGIN_TIMEOUT + LINGER));
     }
 }

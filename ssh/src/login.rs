@@ -4,12 +4,12 @@
 use std::{net::IpAddr, sync::Arc};
 
 use russh::{
-    Channel, ChannelId, MethodKind, Pty,
+    Channel, ChannelId, Disconnect, MethodKind, Pty, Sig,
     server::{Auth, ChannelOpenHandle, Handler, Msg, Session},
 };
 use snake_client::link::Endpoint;
 use snake_engine::admission::PasswordThrottle;
-use snake_protocol::{Name, Reason};
+use snake_protocol::{Name, Reason, Refusal};
 use tokio::sync::oneshot;
 
 use crate::visit::Visitor;
@@ -100,7 +100,34 @@ impl Handler for Login {
         Ok(())
     }
 
-    // The visitor reads these requests from the channel. Here they only get their yes or no.
+    // The visitor reads these requests from the channel. Here they only get their yes or no, if
+    // they asked for one. russh sends none by itself, and PuTTY waits for each.
+
+    async fn env_request(
+        &mut self,
+        id: ChannelId,
+        _: &str,
+        _: &str,
+        session: &mut Session,
+    ) -> Reply {
+        session.channel_success(id)
+    }
+
+    async fn window_change_request(
+        &mut self,
+        id: ChannelId,
+        _: u32,
+        _: u32,
+        _: u32,
+        _: u32,
+        session: &mut Session,
+    ) -> Reply {
+        session.channel_success(id)
+    }
+
+    async fn signal(&mut self, id: ChannelId, _: Sig, session: &mut Session) -> Reply {
+        session.channel_failure(id)
+    }
 
     async fn pty_request(
         &mut self,
@@ -138,5 +165,20 @@ impl Handler for Login {
         session: &mut Session,
     ) -> Reply {
         session.channel_failure(id)
+    }
+}
+
+/// Takes a client only as far as where it will show its user a reason, and then hangs up.
+pub struct Refuser(pub Refusal);
+
+impl Handler for Refuser {
+    type Error = russh::Error;
+
+    async fn auth_none(&mut self, _user: &str) -> Result<Auth, Self::Error> {
+        Ok(Auth::Accept)
+    }
+
+    async fn auth_succeeded(&mut self, session: &mut Session) -> Reply {
+        session.disconnect(Disconnect::TooManyConnections, self.0.text.as_str(), "")
     }
 }

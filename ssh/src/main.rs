@@ -11,9 +11,9 @@ use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use clap::Parser;
 use russh::keys::HashAlg;
-use snake_cli::{Address, Hangup};
+use snake_cli::{Address, Signals};
 use snake_engine::admission::ConnectionLimiter;
-use snake_host::{Listener, ListenerFlags};
+use snake_host::{Listener, ListenerFlags, Service};
 use tokio_util::task::TaskTracker;
 
 use door::Door;
@@ -46,13 +46,17 @@ fn main() -> ExitCode {
 async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let _log = snake_host::log_to_stderr();
     let key = host_key::load(&snake_cli::data_dir(arguments.data_dir)?)?;
-    let stop = snake_cli::stop_signal(Hangup::LeaveAlone)?;
+    let stop = snake_cli::stop_signal(Signals::Usual)?;
     let ListenerFlags {
         bind,
         max_clients,
         max_per_ip,
     } = arguments.listener;
-    let listener = Listener::bind(bind, arguments.port)?;
+    let service = Service {
+        busy_message: b"the door is too busy for another connection; try again later\r\n".into(),
+        stall_timeout: visit::WRITE_TIMEOUT,
+    };
+    let listener = Listener::bind(bind, arguments.port, service)?;
     listener.announce(|address| format!("ssh -p {} NAME@{}", address.port(), address.ip()))?;
     snake_cli::print(format!("host key: {}", key.fingerprint(HashAlg::Sha256)))?;
 

@@ -22,7 +22,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::keyboard::{ESCAPE_TIMEOUT, Keyboard};
+use crate::keyboard::Keyboard;
 
 /// Every cell costs the door time at every frame.
 const LARGEST_WINDOW: WindowSize = WindowSize {
@@ -35,7 +35,7 @@ const INPUT_RATE: Rate = Rate {
     interval: Duration::from_millis(16),
 };
 /// A visitor who takes no output for this long is dropped.
-const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// SSH's number for that stream.
 const STDERR: u32 = 1;
 
@@ -243,10 +243,9 @@ impl KeyForwarder {
     /// Until the channel or the console closes.
     async fn run(mut self, mut input: ChannelReadHalf) -> Forwarded {
         loop {
-            let message = if self.keyboard.is_mid_sequence() {
-                timeout(ESCAPE_TIMEOUT, input.wait()).await
-            } else {
-                Ok(input.wait().await)
+            let message = match self.keyboard.timeout() {
+                Some(time) => timeout(time, input.wait()).await,
+                None => Ok(input.wait().await),
             };
             match message {
                 Ok(Some(ChannelMsg::Data { data })) => {

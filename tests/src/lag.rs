@@ -14,54 +14,99 @@ use tokio::{
 
 pub const ROUND_TRIPS_MS: [u64; 5] = [0, 50, 100, 150, 250];
 const JITTER_MS: f64 = 20.0;
+const DROPOUT: Duration = Duration::from_millis(1200);
 
 struct Packet {
     arrival: Instant,
     bytes: Vec<u8>,
 }
 
-/// Joins two streams. Each way takes half the round trip, give or take 20 ms, and keeps its order.
-pub fn delay<Near, Far>(near: Near, far: Far, round_trip_ms: u64, seed: u64)
-where
-    Near: AsyncRead + AsyncWrite + Send + 'static,
-    Far: AsyncRead + AsyncWrite + Send + 'static,
-{
-    let (from_near, to_near) = split(near);
-    let (from_far, to_far) = split(far);
-    tokio::spawn(carry(from_near, to_far, round_trip_ms, 2 * seed));
-    tokio::spawn(carry(from_far, to_near, round_trip_ms, 2 * seed + 1));
+/// Each way takes half the round trip, give or take 20 ms, and keeps its order.
+#[derive(Clone, Copy, Debug)]
+pub struct Network {
+    round_trip_ms: u64,
+    /// One packet in a hundred is held for 200 to 400 ms, and once a minute nothing gets through
+    /// either way for 1.2 s.
+    is_bad: bool,
 }
 
-async fn carry(
-    from: impl AsyncRead + Unpin,
-    to: impl AsyncWrite + Unpin,
-    round_trip_ms: u64,
-    seed: u64,
-) {
-    let (sender, in_flight) = mpsc::unbounded_channel();
-    // Either fails only when a stream has closed, which is how a connection ends.
-    let _ = tokio::join!(
-        dispatch(from, sender, round_trip_ms, seed),
-        deliver(in_flight, to)
-    );
+/// One direction of one connection.
+struct Path {
+    network: Network,
+    rng: Pcg32,
+    first_dropout: Instant,
 }
 
-async fn dispatch(
-    mut from: impl AsyncRead + Unpin,
-    in_flight: mpsc::UnboundedSender<Packet>,
-    round_trip_ms: u64,
-    seed: u64,
-) {
-    let mut rng = Pcg32::seed_from_u64(seed);
-    let mut buffer = [0; 4096];
-    while let Ok(count @ 1..) = from.read(&mut buffer).await {
-        let jitter_ms = rng.random_range(-JITTER_MS..=JITTER_MS);
-        let delay_ms = (round_trip_ms as f64 / 2.0 + jitter_ms).max(0.0);
-        let arrival = Instant::now() + Duration::from_secs_f64(delay_ms / 1000.0);
-        let _ = in_flight.send(Packet {
-            arrival,
-            bytes: buffer[..count].into(),
-        });
+impl Network {
+    pub fn clean(round_trip_ms: u64) -> Self {
+        Self {
+            round_trip_ms,
+            is_bad: false,
+        }
+    }
+
+    pub fn bad(round_trip_ms: u64) -> Self {
+        Self {
+            round_trip_ms,
+            is_bad: true,
+        }
+    }
+
+    pub fn join<Near, Far>(self, near: Near, far: Far, seed: u64)
+    where
+        Near: AsyncRead + AsyncWrite + Send + 'static,
+        Far: AsyncRead + AsyncWrite + Send + 'static,
+    {
+        let first_dropout_ms = Pcg32::seed_from_u64(seed).random_range(5_000..55_000);
+        let path = |seed| Path {
+            network: self,
+            rng: Pcg32::seed_from_u64(seed),
+            first_dropout: Instant::now() + Duration::from_millis(first_dropout_ms),
+        };
+        let (from_near, to_near) = split(near);
+        let (from_far, to_far) = split(far);
+        tokio::spawn(path(2 * seed).carry(from_near, to_far));
+        tokio::spawn(path(2 * seed + 1).carry(from_far, to_near));
+    }
+}
+
+impl Path {
+    async fn carry(self, from: impl AsyncRead + Unpin, to: impl AsyncWrite + Unpin) {
+        let (sender, in_flight) = mpsc::unbounded_channel();
+        // Either fails only when a stream has closed, which is how a connection ends.
+        let _ = tokio::join!(self.dispatch(from, sender), deliver(in_flight, to));
+    }
+
+    async fn dispatch(
+        mut self,
+        mut from: impl AsyncRead + Unpin,
+        in_flight: mpsc::UnboundedSender<Packet>,
+    ) {
+        let mut buffer = [0; 4096];
+        while let Ok(count @ 1..) = from.read(&mut buffer).await {
+            let _ = in_flight.send(Packet {
+                arrival: self.arrival(),
+                bytes: buffer[..count].into(),
+            });
+        }
+    }
+
+    /// Of a packet that is sent now.
+    fn arrival(&mut self) -> Instant {
+        let jitter_ms = self.rng.random_range(-JITTER_MS..=JITTER_MS);
+        let delay_ms = (self.network.round_trip_ms as f64 / 2.0 + jitter_ms).max(0.0);
+        let mut arrival = Instant::now() + Duration::from_secs_f64(delay_ms / 1000.0);
+        if !self.network.is_bad {
+            return arrival;
+        }
+        if self.rng.random_bool(0.01) {
+            arrival += Duration::from_millis(self.rng.random_range(200..=400));
+        }
+        if let Some(since_first) = arrival.checked_duration_since(self.first_dropout) {
+            let into_the_minute = Duration::from_millis(since_first.as_millis() as u64 % 60_000);
+            arrival += DROPOUT.saturating_sub(into_the_minute);
+        }
+        arrival
     }
 }
 

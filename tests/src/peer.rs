@@ -14,7 +14,7 @@ use snake_engine::{
 use snake_protocol::{Intent, Join, MAIN_ROOM, Name, Role, RoomOptions, Target};
 use tokio::io::{DuplexStream, duplex};
 
-use crate::programs::Home;
+use crate::{lag::Network, programs::Home};
 
 /// More than any test waits for.
 const MAX_FRAMES: usize = 2000;
@@ -59,11 +59,11 @@ impl TestServer {
         self.from("127.0.0.1")
     }
 
-    pub fn over_slow_network(&self, round_trip_ms: u64, seed: u64) -> Endpoint {
+    pub fn over(&self, network: Network, seed: u64) -> Endpoint {
         let connect = self.connector("127.0.0.1");
         through(move || {
             let (client_end, network_end) = duplex(1 << 16);
-            crate::lag::delay(network_end, connect(), round_trip_ms, seed);
+            network.join(network_end, connect(), seed);
             client_end
         })
     }

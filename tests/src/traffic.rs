@@ -3,7 +3,10 @@
 use snake_client::snapshot::Snapshot;
 use snake_protocol::{BoardSize, Intent, RoomOptions};
 
-use crate::peer::{Peer, TestServer, joining};
+use crate::{
+    lag::Network,
+    peer::{Peer, TestServer, joining},
+};
 
 const FRAMES_WANTED: usize = 200;
 const FRAMES_PER_SECOND: f64 = 10.0;
@@ -22,7 +25,7 @@ pub async fn bytes_per_second(snakes: u16, side: u8) -> f64 {
             ..RoomOptions::default()
         };
         let server = TestServer::start(options, |config| config.seed = Some(seed));
-        let endpoint = server.over_slow_network(50, seed);
+        let endpoint = server.over(Network::clean(50), seed);
         let mut player = Peer::join(&endpoint, joining("a-player")).await.unwrap();
         for _ in 0..600 {
             let bytes_before = player.connection.state.bytes_received();

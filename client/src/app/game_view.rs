@@ -63,6 +63,7 @@ impl GameView {
     pub fn show(&mut self, next: Snapshot) {
         let before = std::mem::replace(&mut self.snapshot, next);
         self.update_ending(&before);
+        self.keep_final_stones(&before);
         self.update_wrecks(&before);
         self.update_news(&before);
         self.update_camera();
@@ -101,6 +102,15 @@ impl GameView {
             self.ending = None;
         } else if let Some(ending) = Ending::between(before, now) {
             self.ending = Some(ending);
+        }
+    }
+
+    /// A snake's stones go when it does. Where nobody is left to play on, the board that you died on
+    /// stays on the screen instead.
+    fn keep_final_stones(&mut self, before: &Snapshot) {
+        let now = &mut self.snapshot;
+        if self.ending.is_some() && now.snakes.is_empty() && now.board == before.board {
+            now.stones = before.stones.clone();
         }
     }
 

@@ -174,6 +174,7 @@ impl Menu {
         let settings = match self.selected {
             Row::Game(index) => Settings {
                 solo: true,
+                bots: self.bots_for(&SOLO_GAMES[index]),
                 ..self.settings_for(&SOLO_GAMES[index].mode)
             },
             Row::Room(index) => self.rooms[index].settings.clone(),
@@ -235,10 +236,8 @@ impl Menu {
     fn start_game(&mut self, index: usize) -> Option<MenuAction> {
         let game = SOLO_GAMES.get(index)?;
         self.selected = Row::Game(index);
-        let seats_for_bots = self.settings.size.max_seats() - 1;
-        let bots = self.bots.unwrap_or(game.bots.min(seats_for_bots));
         let options = RoomOptions {
-            bots: Some(bots),
+            bots: Some(self.bots_for(game)),
             ..self.options_for(&game.mode)
         };
         Some(MenuAction::Join {
@@ -246,6 +245,11 @@ impl Menu {
             options,
             role: Role::Person,
         })
+    }
+
+    fn bots_for(&self, game: &SoloGame) -> u16 {
+        let seats_for_bots = self.settings.size.max_seats() - 1;
+        self.bots.unwrap_or(game.bots.min(seats_for_bots))
     }
 
     fn join_selected_room(&self, role: Role) -> Option<MenuAction> {

@@ -147,7 +147,7 @@ impl App {
     fn back_to_menu(&mut self) -> Effect {
         if let Some(play) = self.play.take()
             && let Some(room) = play.room
-            && !room.private
+            && !room.settings.private
         {
             self.menu.came_from = Some(room.name);
         }

@@ -89,13 +89,9 @@ pub fn run_summary(snapshot: &Snapshot, ending: Option<&Ending>) -> Option<Strin
 
 /// If a room that already existed is not as it was asked for, says how it is.
 pub fn describe_mismatch(asked: &Join, room: &RoomInfo) -> Option<String> {
-    let RoomInfo {
-        name,
-        settings,
-        private,
-    } = room;
+    let RoomInfo { name, settings } = room;
     let asked_for_private = matches!(asked.room, Target::Shared { private: true, .. });
-    if asked_for_private && !private {
+    if asked_for_private && !settings.private {
         return Some(format!("{name} was already open, and is not private"));
     }
     if settings.solo || asked.options.applied_to(settings) == *settings {

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use snake_cli::Address;
 use snake_protocol::{BoardSize, Direction, Mode, Name, Password};
+use strsim::damerau_levenshtein;
 
 use crate::flags::PlayFlags;
 
@@ -57,9 +58,8 @@ pub enum Command {
     },
     /// Move one cell in the turn-based game
     Play {
-        /// up, down, left or right
-        #[arg(long = "move", value_name = "DIRECTION")]
-        direction: Direction,
+        #[command(flatten)]
+        way: Move,
         #[command(flatten)]
         server: ServerFlag,
     },
@@ -76,6 +76,33 @@ pub enum Command {
         /// Made by --record, or saved from --json
         file: PathBuf,
     },
+}
+
+// A direction, with or without its flag. (A doc comment would become help text.)
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Move {
+    /// up, down, left or right
+    #[arg(value_name = "DIRECTION")]
+    word: Option<Direction>,
+    /// The same, as a flag
+    #[arg(long = "move", value_name = "DIRECTION")]
+    flag: Option<Direction>,
+}
+
+impl Move {
+    pub fn direction(&self) -> Direction {
+        self.word.or(self.flag).expect("clap requires one of them")
+    }
+}
+
+/// The command that a word is most likely a slip for, if any.
+pub fn command_like(word: &str) -> Option<String> {
+    const MAX_SLIPS: usize = 2;
+    let program = Arguments::command();
+    let names = program.get_subcommands().map(clap::Command::get_name);
+    let nearest = names.min_by_key(|name| damerau_levenshtein(word, name))?;
+    (damerau_levenshtein(word, nearest) <= MAX_SLIPS).then(|| nearest.into())
 }
 
 #[derive(Args)]

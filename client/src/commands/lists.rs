@@ -49,7 +49,14 @@ fn table_title(table: &Settings) -> String {
     } = table;
     let company = if table.solo { "solo" } else { "shared" };
     let edges = describe_edges(table);
-    format!("{mode}, {company}, {size}, {tick_ms} ms, {edges}")
+    let mut title = format!("{mode}, {company}, {size}, {tick_ms} ms, {edges}");
+    if table.bots > 0 {
+        title += ", with bots";
+    }
+    if table.private {
+        title += ", private";
+    }
+    title
 }
 
 fn score_row(row: &Score) -> String {

@@ -1,14 +1,17 @@
 //! From a command line to the thing it asks for.
 
 mod arguments;
+mod frame_printer;
 mod lists;
 mod play;
 mod replay;
 mod script;
 mod turn_based;
 
-use std::{io::IsTerminal, path::Path};
+use std::{io::IsTerminal, path::Path, time::Duration};
 
+use anyhow::{anyhow, bail};
+use snake_cli::Signals;
 use snake_protocol::{BoardSize, Command as TurnBased, Reason};
 
 pub use arguments::Arguments;
@@ -16,7 +19,7 @@ use arguments::Command;
 use turn_based::Output;
 
 use crate::{
-    link::{Endpoint, Route},
+    link::{Endpoint, Route, UnknownHost},
     preferences::PreferenceFile,
     terminal,
     theme::Theme,
@@ -24,6 +27,8 @@ use crate::{
 
 const TURN_BASED_SIZE: BoardSize = BoardSize::of(10, 22);
 const PASSWORD_TRIES: usize = 3;
+/// After a signal, time for a game to say goodbye and end by itself.
+const TIME_TO_END: Duration = Duration::from_millis(400);
 
 pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let data_dir = snake_cli::data_dir(arguments.data_dir.clone())?;
@@ -39,9 +44,21 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         return replay::run(file, theme).await;
     }
     match arguments.server() {
-        Some(address) => run_on(Route::Tcp(address), &arguments, &data_dir).await,
+        Some(address) => run_on(Route::Tcp(address), &arguments, &data_dir)
+            .await
+            .map_err(suggest_command),
         None => run_offline(&arguments, &data_dir).await,
     }
+}
+
+/// A mistyped command is taken for the name of a host.
+fn suggest_command(error: anyhow::Error) -> anyhow::Error {
+    if let Some(UnknownHost(host)) = error.downcast_ref()
+        && let Some(command) = arguments::command_like(host)
+    {
+        return anyhow!("cannot find a host called {host}; did you mean the command `{command}`?");
+    }
+    error
 }
 
 #[cfg(feature = "offline")]
@@ -67,8 +84,33 @@ async fn run_on(route: Route, arguments: &Arguments, data_dir: &Path) -> anyhow:
     endpoint.password = arguments.password.clone();
     if endpoint.is_remote() && endpoint.password.is_none() && std::io::stdin().is_terminal() {
         ask_for_password_if_needed(&mut endpoint).await?;
+        let has_prompted = endpoint.password.is_some();
+        if has_prompted {
+            return until_signal(run_command(endpoint, arguments, data_dir)).await;
+        }
     }
+    run_command(endpoint, arguments, data_dir).await
+}
 
+/// Does what signals would have done, had the password prompt not caught them.
+async fn until_signal(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let stop = snake_cli::stop_signal(Signals::All)?;
+    tokio::pin!(command);
+    tokio::select! {
+        result = &mut command => return result,
+        () = stop => {}
+    }
+    match tokio::time::timeout(TIME_TO_END, command).await {
+        Ok(result) => result,
+        Err(_elapsed) => bail!("interrupted"),
+    }
+}
+
+async fn run_command(
+    endpoint: Endpoint,
+    arguments: &Arguments,
+    data_dir: &Path,
+) -> anyhow::Result<()> {
     let command = match &arguments.command {
         None | Some(Command::Replay { .. }) => {
             return play::run(endpoint, arguments, data_dir).await;
@@ -86,7 +128,7 @@ async fn run_on(route: Route, arguments: &Arguments, data_dir: &Path) -> anyhow:
                 seed: seed.or(arguments.seed),
             }
         }
-        Some(Command::Play { direction, .. }) => TurnBased::Move(*direction),
+        Some(Command::Play { way, .. }) => TurnBased::Move(way.direction()),
         Some(Command::Info(_)) => TurnBased::Look,
         Some(Command::Endgame(_)) => TurnBased::End,
     };

@@ -33,6 +33,9 @@ pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> 
         None => None,
     };
     let played = if arguments.json {
+        if let Some(error) = unsaved_warning(&endpoint, data_dir) {
+            snake_cli::warn(format_args!("warning: {error:#}"));
+        }
         let role = if flags.spectate {
             Role::Spectator
         } else {
@@ -54,6 +57,14 @@ pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> 
     played.and(recorded)
 }
 
+/// Offline, the data folder is where scores go.
+fn unsaved_warning(endpoint: &Endpoint, data_dir: &Path) -> Option<anyhow::Error> {
+    if endpoint.is_remote() {
+        return None;
+    }
+    snake_cli::check_writable(data_dir).err()
+}
+
 fn login_name() -> Name {
     Name::sanitized(&whoami::username().unwrap_or_default())
 }
@@ -68,16 +79,17 @@ async fn play_on_terminal(
 ) -> anyhow::Result<()> {
     let options = arguments.flags.app_options(endpoint.is_remote());
     let preference_file = PreferenceFile::in_folder(data_dir);
-    let app = match preference_file.load() {
-        Ok(remembered) => App::new(name, options, remembered),
-        Err(error) => {
-            let mut app = App::new(name, options, Preferences::default());
-            app.show_error(&error);
-            app
-        }
-    };
+    let mut problem = unsaved_warning(&endpoint, data_dir);
+    let remembered = preference_file.load().unwrap_or_else(|error| {
+        problem.get_or_insert(error);
+        Preferences::default()
+    });
 
+    let app = App::new(name, options, remembered);
     let mut driver = Driver::connect(app, endpoint, &arguments.flags).await?;
+    if let Some(error) = problem {
+        driver.app.show_error(&error);
+    }
     driver.preferences = Some(preference_file);
     driver.recorder = recorder.take();
     let exit = terminal::run(async |console| driver.run(console).await).await;

@@ -6,16 +6,13 @@ use std::{
 };
 
 use anyhow::Context;
-use snake_cli::{Hangup, warn};
+use snake_cli::{Signals, warn};
 use snake_protocol::{Intent, Join, Standing, Turn};
-use tokio::{
-    io::{AsyncWriteExt, Stdout},
-    sync::mpsc,
-};
+use tokio::sync::mpsc;
 
+use super::frame_printer::FramePrinter;
 use crate::{
     app::narration::describe_mismatch,
-    json,
     link::{Endpoint, Event, Link, LinkStatus},
     recording::Recorder,
     snapshot::Snapshot,
@@ -34,7 +31,7 @@ struct Script<'a> {
     request: Join,
     once: bool,
     recorder: Option<&'a mut Recorder>,
-    stdout: Stdout,
+    printer: FramePrinter,
     /// Until the first frame there is no snake to steer, so moves piped in wait for it.
     has_started: bool,
     has_warned_of_unsaved: bool,
@@ -51,11 +48,11 @@ pub async fn run(
         request,
         once,
         recorder,
-        stdout: tokio::io::stdout(),
+        printer: FramePrinter::new(),
         has_started: false,
         has_warned_of_unsaved: false,
     };
-    let stop = snake_cli::stop_signal(Hangup::LeaveAlone)?;
+    let stop = snake_cli::stop_signal(Signals::Usual)?;
     let result = tokio::select! {
         result = script.relay() => result,
         () = stop => Ok(()),
@@ -95,7 +92,7 @@ impl Script<'_> {
 
     async fn handle_event(&mut self, event: Event) -> anyhow::Result<Next> {
         match event {
-            Event::Snapshot(snapshot) => return self.handle_snapshot(&snapshot).await,
+            Event::Snapshot(snapshot) => return self.handle_snapshot(*snapshot).await,
             Event::Failed(error) => return Err(error),
             Event::Joined(room) if !self.has_started => {
                 if let Some(mismatch) = describe_mismatch(&self.request, &room) {
@@ -110,7 +107,7 @@ impl Script<'_> {
         Ok(Next::Continue)
     }
 
-    async fn handle_snapshot(&mut self, snapshot: &Snapshot) -> anyhow::Result<Next> {
+    async fn handle_snapshot(&mut self, mut snapshot: Snapshot) -> anyhow::Result<Next> {
         self.has_started = true;
         if let Some(Standing::Unsaved(why)) = &snapshot.personal.standing
             && !self.has_warned_of_unsaved
@@ -118,24 +115,24 @@ impl Script<'_> {
             warn(format_args!("warning: a score was not saved: {why}"));
             self.has_warned_of_unsaved = true;
         }
+        let is_last = self.once && snapshot.your_run_is_over();
+        if !is_last && self.printer.is_reader_busy() {
+            self.printer.skip(snapshot);
+            return Ok(Next::Continue);
+        }
+
+        let printed = self.printer.print(&mut snapshot).await;
         if let Some(recorder) = &mut self.recorder
-            && recorder.record(snapshot).is_err()
+            && recorder.record(&snapshot).is_err()
         {
             warn("the recording has stopped: its file cannot be written");
         }
-        match self.print(snapshot).await {
-            Ok(()) if self.once && snapshot.your_run_is_over() => Ok(Next::Exit),
+        match printed {
+            Ok(()) if is_last => Ok(Next::Exit),
             Ok(()) => Ok(Next::Continue),
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Next::Exit),
             Err(error) => Err(error).context("cannot write to standard output"),
         }
-    }
-
-    async fn print(&mut self, snapshot: &Snapshot) -> io::Result<()> {
-        self.stdout
-            .write_all(json::frame_line(snapshot).as_bytes())
-            .await?;
-        self.stdout.flush().await
     }
 }
 

@@ -121,7 +121,7 @@ fn describe_in_progress(snapshot: &Snapshot, theme: Theme) -> Vec<String> {
 
 fn how_to_move(endpoint: &Endpoint) -> String {
     let server_flag = match endpoint.address() {
-        Some(address) => format!(" --server {address}"),
+        Some(address) => format!(" --server {}", address.for_shell()),
         None => String::new(),
     };
     format!("Move with: snake-client play{server_flag} --move up|down|left|right")

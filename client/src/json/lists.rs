@@ -44,6 +44,9 @@ struct JsonScore {
     name: Name,
     bot: bool,
     score: u32,
+    /// Whether the table is for rooms with the server's bots in them.
+    with_bots: bool,
+    private: bool,
 }
 
 impl From<&Settings> for JsonSettings {
@@ -79,6 +82,8 @@ impl From<&Score> for JsonScore {
             name: row.name.clone(),
             bot: row.bot,
             score: row.score,
+            with_bots: row.table.bots > 0,
+            private: row.table.private,
         }
     }
 }

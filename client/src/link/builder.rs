@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
     Board, Cell, Death, Frame, Invalid, Outcome, Personal, Phase, Player, PlayerId, RoomInfo, Seat,
-    SnakeFrame, Status, Update, limits::MAX_LEAD, require,
+    SnakeFrame, Status, Update,
+    limits::{MAX_LEAD, MAX_SIDE},
+    require,
 };
 
 use crate::snapshot::{Snake, Snapshot};
@@ -13,6 +15,7 @@ use crate::snapshot::{Snake, Snapshot};
 const MAX_DEATHS: usize = 4096;
 /// More than fit on any board, even with every resumed snake still coiled on one cell.
 const MAX_SEGMENTS: usize = 200_000;
+const MAX_STONES: usize = MAX_SIDE as usize * MAX_SIDE as usize;
 
 #[derive(Default)]
 pub struct SnapshotBuilder {
@@ -53,6 +56,7 @@ impl SnapshotBuilder {
                 self.roster = roster.into();
             }
             Update::Stones(stones) => self.stones = stones.into(),
+            Update::StonesChanged { kept, added } => self.change_stones(kept, &added)?,
             Update::Watching(count) => self.watching = count,
             Update::Personal(personal) => self.personal = personal,
             Update::Death(death) => {
@@ -72,6 +76,18 @@ impl SnapshotBuilder {
             | Update::Unknown => {}
         }
         Ok(None)
+    }
+
+    fn change_stones(&mut self, kept: u32, added: &[Cell]) -> Result<(), Invalid> {
+        let Some(kept) = self.stones.get(..kept as usize) else {
+            return Err(Invalid("stones are kept that were never sent".into()));
+        };
+        require!(
+            kept.len() + added.len() <= MAX_STONES,
+            "there are more stones than fit on any board"
+        );
+        self.stones = [kept, added].concat().into();
+        Ok(())
     }
 
     fn complete(&mut self, frame: Frame) -> Result<Snapshot, Invalid> {

@@ -21,6 +21,10 @@ use super::connection::{Connection, ConnectionError, Stream};
 /// The head start that each of a host's addresses gets over the next.
 const STAGGER: Duration = Duration::from_millis(200);
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot find a host called {0}; check the spelling, or use its IP address")]
+pub struct UnknownHost(pub String);
+
 #[derive(Clone)]
 pub enum Route {
     Tcp(Address),
@@ -35,6 +39,8 @@ pub struct Endpoint {
     pub password: Option<Password>,
     /// The version of the protocol to try first.
     pub offer: Version,
+    /// Said in place of the server's own words about a password, for a player who has no flags.
+    pub password_advice: Option<&'static str>,
 }
 
 impl Endpoint {
@@ -43,6 +49,7 @@ impl Endpoint {
             route,
             password: None,
             offer: Version::NEWEST,
+            password_advice: None,
         }
     }
 
@@ -123,7 +130,17 @@ impl Endpoint {
             ConnectionError::WriteTimedOut => return anyhow!("{self} has stopped reading"),
         };
         match error {
-            ClientError::Refused(refusal) => refusal.into(),
+            ClientError::Refused(refusal) => match self.password_advice {
+                Some(advice) if refusal.reason == Reason::Password => {
+                    Reason::Password.because(advice).into()
+                }
+                _ => refusal.into(),
+            },
+            ClientError::NoGame => Reason::Failed
+                .because(format!(
+                    "{self} let you in but sends no game; tell its host"
+                ))
+                .into(),
             ClientError::Malformed(why) => Reason::Failed
                 .because(format!("{self} sent nonsense ({why}); tell its host"))
                 .into(),
@@ -187,10 +204,7 @@ async fn dial(address: &Address) -> anyhow::Result<TcpStream> {
         }));
     }
     if attempts.is_empty() {
-        bail!(
-            "cannot find a host called {}; check the spelling, or use its IP address",
-            address.host
-        );
+        bail!(UnknownHost(address.host.clone()));
     }
 
     match timeout(HANDSHAKE_TIMEOUT, select_ok(attempts)).await {

@@ -16,8 +16,8 @@ use snake_protocol::{Intent, Join};
 use tokio::{sync::mpsc, task::JoinHandle, time::timeout};
 
 pub use builder::SnapshotBuilder;
-pub use connection::{Connection, ConnectionError};
-pub use endpoint::{Endpoint, Route};
+pub use connection::{Connection, ConnectionError, Stream};
+pub use endpoint::{Endpoint, Route, UnknownHost};
 pub use task::{Event, LinkStatus};
 use task::{LEAVE_TIMEOUT, LinkTask};
 

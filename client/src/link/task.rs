@@ -1,6 +1,6 @@
 //! The task behind a link: it relays between a connection and the link's owner, and reconnects.
 
-use std::time::Duration;
+use std::{mem::discriminant, time::Duration};
 
 use anyhow::anyhow;
 use snake_protocol::{
@@ -18,6 +18,8 @@ use super::{
 };
 use crate::snapshot::Snapshot;
 
+/// How many cells past where it is drawn a snake is near an obstacle.
+const NEAR_CELLS: usize = 4;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const MAX_BACKOFF: Duration = Duration::from_secs(2);
 pub const LEAVE_TIMEOUT: Duration = Duration::from_millis(300);
@@ -48,6 +50,9 @@ pub struct LinkTask {
     intents: mpsc::UnboundedReceiver<Intent>,
     status: LinkStatus,
     outage: Option<Outage>,
+    /// The last of each kind of intent but turns since the last beat. If this connection is dead,
+    /// they are sent again on the next.
+    unconfirmed: Vec<Intent>,
     /// The turns that the owner has sent, modulo 256: in all, and before this connection began.
     turns_forwarded: u8,
     turns_before_connection: u8,
@@ -73,6 +78,7 @@ impl LinkTask {
             intents,
             status: LinkStatus::Connected,
             outage: None,
+            unconfirmed: Vec::new(),
             turns_forwarded: 0,
             turns_before_connection: 0,
         }
@@ -107,9 +113,12 @@ impl LinkTask {
                 }
                 Err(error) => return error,
             }
-            // These were meant for a position that is long gone.
-            while let Ok(stale) = self.intents.try_recv() {
-                self.count_turn(stale);
+            // Turns were meant for a position that is long gone, but a pause or a restart stands.
+            while let Ok(intent) = self.intents.try_recv() {
+                self.note(intent);
+            }
+            for &intent in &self.unconfirmed {
+                connection.state.send(intent);
             }
         }
     }
@@ -117,6 +126,9 @@ impl LinkTask {
     /// Carries intents out and updates in, until the connection fails.
     async fn relay(&mut self, connection: &mut Connection, welcome: Welcome) -> ConnectionError {
         let mut builder = SnapshotBuilder::for_player(welcome.id);
+        if let Err(error) = connection.flush().await {
+            return error;
+        }
         loop {
             let result = tokio::select! {
                 Some(intent) = self.intents.recv() => self.send(connection, intent).await,
@@ -133,7 +145,7 @@ impl LinkTask {
         connection: &mut Connection,
         intent: Intent,
     ) -> Result<(), ConnectionError> {
-        self.count_turn(intent);
+        self.note(intent);
         connection.send(intent).await
     }
 
@@ -147,7 +159,7 @@ impl LinkTask {
             Received::Update(update) => {
                 // First, since the server is timing the acknowledgement and the owner may be slow.
                 connection.flush().await?;
-                self.handle_update(builder, update).await?;
+                self.handle_update(connection, builder, update).await?;
             }
             Received::Stall => self.set_status(LinkStatus::Stalled).await,
             Received::Nothing => {}
@@ -157,6 +169,7 @@ impl LinkTask {
 
     async fn handle_update(
         &mut self,
+        connection: &mut Connection,
         builder: &mut SnapshotBuilder,
         update: Update,
     ) -> Result<(), ConnectionError> {
@@ -166,6 +179,9 @@ impl LinkTask {
         }
         let is_beat = update.is_beat();
         let snapshot = builder.apply(update)?;
+        if is_beat {
+            self.unconfirmed.clear();
+        }
         if is_beat && self.status != LinkStatus::Connected {
             self.outage = None;
             self.set_status(LinkStatus::Connected).await;
@@ -174,6 +190,9 @@ impl LinkTask {
             // The server counts turns from the start of this connection, and the owner from its own.
             for snake in &mut snapshot.snakes {
                 snake.turns_done = snake.turns_done.wrapping_add(self.turns_before_connection);
+            }
+            if self.must_acknowledge(&snapshot) {
+                connection.acknowledge_now().await?;
             }
             self.emit(Event::Snapshot(Box::new(snapshot))).await;
         }
@@ -185,7 +204,7 @@ impl LinkTask {
         if !room.settings.solo {
             self.join.room = Target::Shared {
                 name: room.name,
-                private: room.private,
+                private: room.settings.private,
             };
         }
         self.join.options = room.settings.into();
@@ -219,10 +238,31 @@ impl LinkTask {
         }
     }
 
-    fn count_turn(&mut self, intent: Intent) {
+    fn note(&mut self, intent: Intent) {
         if let Intent::Turn(_) = intent {
             self.turns_forwarded = self.turns_forwarded.wrapping_add(1);
+            return;
         }
+        self.unconfirmed
+            .retain(|earlier| discriminant(earlier) != discriminant(&intent));
+        self.unconfirmed.push(intent);
+    }
+
+    /// The server takes a snake's input as overdue until it has an acknowledgement, and stops it
+    /// short of an obstacle. So when one is near, or a turn may bring one near, every frame gets one.
+    fn must_acknowledge(&self, snapshot: &Snapshot) -> bool {
+        let Some(snake) = snapshot.your_snake().filter(|snake| snake.lead > 0) else {
+            return false;
+        };
+        let is_turning = snake.turns_done != self.turns_forwarded;
+        let is_obstacle = |cell| {
+            snapshot.is_wall(cell) || snapshot.stones.contains(&cell) || snake.body.contains(&cell)
+        };
+        let ahead = snapshot.board.ray(snake.head(), snake.heading);
+        is_turning
+            || ahead
+                .take(usize::from(snake.lead) + NEAR_CELLS)
+                .any(is_obstacle)
     }
 
     async fn set_status(&mut self, status: LinkStatus) {

@@ -63,7 +63,7 @@ impl BoardPainter<'_> {
             for x in first.x..=last.x {
                 let cell = Cell::new(x, y);
                 if snapshot.is_wall(cell) {
-                    self.put(cell, self.look.closed_ring, Style::new().fg(theme::WALL));
+                    self.put(cell, self.look.closed_ring, self.solid(theme::WALL));
                 } else if closing_depth == Some(board.depth(cell)) {
                     self.put(cell, self.look.closing_ring, Style::new().fg(theme::RED));
                 } else {
@@ -90,34 +90,29 @@ impl BoardPainter<'_> {
     fn draw_border(&mut self, board: Board) {
         let Viewport { first, last, .. } = self.viewport;
         let look = self.look;
-        let side = |is_edge: bool| {
-            if is_edge && !board.wrap {
-                &look.wall
-            } else {
-                &look.open_edge
-            }
-        };
-        let top = side(first.y == 0);
-        let bottom = side(last.y == board.size.rows() - 1);
-        let left = side(first.x == 0);
-        let right = side(last.x == board.size.cols() - 1);
+        let wall = (&look.wall, self.solid(theme::WALL));
+        let open = (&look.open_edge, Style::new().fg(theme::WALL));
+        let side = |is_edge: bool| if is_edge && !board.wrap { wall } else { open };
+        let (top, top_style) = side(first.y == 0);
+        let (bottom, bottom_style) = side(last.y == board.size.rows() - 1);
+        let (left, left_style) = side(first.x == 0);
+        let (right, right_style) = side(last.x == board.size.cols() - 1);
 
         let near = self.viewport.locate(Cell::new(first.x - 1, first.y - 1));
         let far = self.viewport.locate(Cell::new(last.x + 1, last.y + 1));
-        let mut put =
-            |x, y, symbol| self.write(Position::new(x, y), symbol, Style::new().fg(theme::WALL));
+        let mut put = |x, y, symbol, style| self.write(Position::new(x, y), symbol, style);
         for x in near.x..far.x {
-            put(x, near.y, top.horizontal_top);
-            put(x, far.y, bottom.horizontal_bottom);
+            put(x, near.y, top.horizontal_top, top_style);
+            put(x, far.y, bottom.horizontal_bottom, bottom_style);
         }
         for y in near.y..far.y {
-            put(near.x, y, left.vertical_left);
-            put(far.x, y, right.vertical_right);
+            put(near.x, y, left.vertical_left, left_style);
+            put(far.x, y, right.vertical_right, right_style);
         }
-        put(near.x, near.y, top.top_left);
-        put(far.x, near.y, top.top_right);
-        put(near.x, far.y, bottom.bottom_left);
-        put(far.x, far.y, bottom.bottom_right);
+        put(near.x, near.y, top.top_left, top_style);
+        put(far.x, near.y, top.top_right, top_style);
+        put(near.x, far.y, bottom.bottom_left, bottom_style);
+        put(far.x, far.y, bottom.bottom_right, bottom_style);
     }
 
     fn draw_fruit(&mut self, snapshot: &Snapshot, prediction: Option<&Prediction>) {
@@ -161,25 +156,21 @@ impl BoardPainter<'_> {
     }
 
     fn draw_rival(&mut self, snake: &Snake) {
-        let head = self.look.rival_head[snake.heading as usize];
-        self.draw_snake(
+        let colour = snake_colour(snake.seat, false);
+        self.put_all(&snake.body, self.look.rival_body, self.solid(colour).bold());
+        self.draw_details(
             &snake.body,
-            head,
-            self.look.rival_body,
-            snake_colour(snake.seat, false),
+            self.look.rival_head[snake.heading as usize],
+            colour,
         );
     }
 
     fn draw_yours(&mut self, game: &GameView, snake: &Snake, prediction: Option<&Prediction>) {
         let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
         let facing = prediction.map_or(snake.heading, |prediction| prediction.facing);
-        let head = self.look.your_head[facing as usize];
-        self.draw_snake(
-            body,
-            head,
-            self.look.your_body,
-            snake_colour(snake.seat, true),
-        );
+        let colour = snake_colour(snake.seat, true);
+        self.put_all(body, self.look.your_body, self.patterned(colour));
+        self.draw_details(body, self.look.your_head[facing as usize], colour);
 
         let is_waiting_to_start =
             snake.wait > snake.lead.into() && game.snapshot.phase() != Some(Phase::Over);
@@ -189,9 +180,8 @@ impl BoardPainter<'_> {
         }
     }
 
-    fn draw_snake(&mut self, body: &[Cell], head: &str, segment: &str, colour: Color) {
-        let style = self.solid(colour).bold();
-        self.put_all(body, segment, style);
+    fn draw_details(&mut self, body: &[Cell], head: &str, colour: Color) {
+        let style = self.patterned(colour);
         if self.look.filled {
             self.draw_seams(body, style);
         }
@@ -215,11 +205,11 @@ impl BoardPainter<'_> {
             let needs_seam =
                 |other: Cell| !joined.contains(&other) && visible.binary_search(&other).is_ok();
             let left = needs_seam(Cell::new(cell.x - 1, cell.y));
-            let above = needs_seam(Cell::new(cell.x, cell.y - 1));
-            match (left, above) {
-                (true, true) => self.put(cell, "▏▔", style),
-                (true, false) => self.put(cell, "▏ ", style),
-                (false, true) => self.put(cell, "▔▔", style),
+            let below = needs_seam(Cell::new(cell.x, cell.y + 1));
+            match (left, below) {
+                (true, true) => self.put(cell, "|_", style),
+                (true, false) => self.put(cell, "| ", style),
+                (false, true) => self.put(cell, "__", style),
                 (false, false) => {}
             }
         }
@@ -240,7 +230,7 @@ impl BoardPainter<'_> {
                 self.put(
                     cell,
                     AIM_ARROWS[facing as usize],
-                    Style::new().fg(theme::YOU).bold(),
+                    Style::new().fg(theme::ACCENT).bold(),
                 );
             }
         }
@@ -276,11 +266,23 @@ impl BoardPainter<'_> {
         }
     }
 
+    /// In a filled theme, a block whose characters do not show.
     fn solid(&self, colour: Color) -> Style {
+        let style = Style::new().fg(colour);
         if self.look.filled {
-            Style::new().fg(theme::BLACK).bg(colour)
+            style.bg(colour)
         } else {
-            Style::new().fg(colour)
+            style
+        }
+    }
+
+    /// In a filled theme, a block whose characters do.
+    fn patterned(&self, colour: Color) -> Style {
+        let style = self.solid(colour).bold();
+        if self.look.filled {
+            style.fg(theme::BLACK)
+        } else {
+            style
         }
     }
 

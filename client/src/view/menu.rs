@@ -11,28 +11,37 @@ use snake_protocol::{Listing, Score};
 
 use super::{
     ViewOptions,
-    text::{drop_hints_to_fit, fit, hint_line},
+    text::{Footer, fit, shorten, width},
 };
 use crate::{
     app::menu::{Menu, RoomForm, Row, SOLO_GAMES},
-    theme::{self, Look},
+    theme,
 };
 
-const LOGO: [&str; 3] = [
-    "▄▀▀▀ █▄  █ ▄▀▀▄ █ ▄▀ █▀▀▀",
-    " ▀▀▄ █ ▀▄█ █▄▄█ █▀▄  █▀▀ ",
-    "▀▀▀  ▀   ▀ ▀  ▀ ▀  ▀ ▀▀▀▀",
+/// Each `#` is a block of colour, two columns wide.
+const LOGO: [&str; 5] = [
+    "### #  # ### # # ###",
+    "#   ## # # # # # #  ",
+    "### # ## ### ##  ## ",
+    "  # #  # # # # # #  ",
+    "### #  # # # # # ###",
 ];
-const MIN_HEIGHT_FOR_LOGO: u16 = 20;
 const LIST_WIDTH: u16 = 52;
 const SCORES_WIDTH: u16 = 24;
 const NOTICE_ROWS: u16 = 3;
+/// The rows that are neither the title nor the list: a blank one, the notice and the hints.
+const OTHER_ROWS: u16 = 1 + NOTICE_ROWS + 1;
 const MAX_SCORES: usize = 10;
-const HIGHLIGHT: Style = Style::new().fg(theme::YOU).bold();
+const HIGHLIGHT: Style = Style::new().fg(theme::ACCENT).bold();
 
 pub fn draw(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) {
-    let title = title(buffer.area.height, options.look);
-    let (list, selected_line) = list(menu);
+    let list_width = buffer.area.width.min(LIST_WIDTH);
+    let (list, selected_line) = list(menu, list_width.into());
+    let rows_for_title = buffer
+        .area
+        .height
+        .saturating_sub(list.len() as u16 + OTHER_ROWS);
+    let title = title(list_width.into(), rows_for_title.into());
 
     let title_rows = title.len() as u16 + 1;
     let full_width = LIST_WIDTH + SCORES_WIDTH;
@@ -72,32 +81,45 @@ pub fn draw(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) {
             .wrap(Wrap { trim: true })
             .render(notice_area, buffer);
     }
-    drop_hints_to_fit(hints(menu, options), hints_area.width)
+    hints(menu, options, hints_area.width)
         .centered()
         .render(hints_area, buffer);
 }
 
-fn title(window_height: u16, look: &Look) -> Vec<Line<'static>> {
-    if look.ascii_only || window_height < MIN_HEIGHT_FOR_LOGO {
+/// The logo, if there is room for it.
+fn title(columns: usize, rows: usize) -> Vec<Line<'static>> {
+    if rows < LOGO.len() || columns < 2 * LOGO[0].len() {
         return vec!["S N A K E".into()];
     }
-    LOGO.map(Line::from).into()
+    let block = |pixel| {
+        if pixel == '#' {
+            "  ".reversed()
+        } else {
+            "  ".into()
+        }
+    };
+    LOGO.iter()
+        .map(|row| row.chars().map(block).collect())
+        .collect()
 }
 
 /// Its lines, and which of them is selected.
-fn list(menu: &Menu) -> (Vec<Line<'static>>, u16) {
+fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
     let mut lines = Vec::new();
     let mut selected_line = 0;
+    let is_narrow = columns < LIST_WIDTH.into();
     for row in menu.rows() {
         if row == Row::Pace || row == Row::Room(0) {
             lines.push(Line::default());
         }
         if row == Row::Room(0) {
-            lines.push(
-                Line::from("  Rooms on this server                seats +watch").fg(theme::MUTED),
-            );
+            let gap = if is_narrow { 8 } else { 16 };
+            let heading = format!("  Rooms on this server{:gap$}seats +watch", "");
+            lines.push(shorten(&heading, columns).fg(theme::MUTED).into());
         }
-        let RowText { label, detail } = describe_row(menu, row);
+        let RowText { label, mut detail } = describe_row(menu, row, is_narrow);
+        let columns_left = columns.saturating_sub("> ".len() + width(&label));
+        detail.content = shorten(&detail.content, columns_left).into();
         if row == menu.selected {
             selected_line = lines.len() as u16;
             lines.push(Span::styled(format!("> {label}"), HIGHLIGHT) + detail);
@@ -114,7 +136,7 @@ struct RowText {
     detail: Span<'static>,
 }
 
-fn describe_row(menu: &Menu, row: Row) -> RowText {
+fn describe_row(menu: &Menu, row: Row, is_narrow: bool) -> RowText {
     let setting = |name: &str, value: String| {
         let detail = if row == menu.selected {
             format!("< {value} >")
@@ -142,9 +164,9 @@ fn describe_row(menu: &Menu, row: Row) -> RowText {
         Row::Size => setting("Board", settings.size.to_string()),
         Row::Wrap => setting("Wrap", if settings.wrap { "on" } else { "off" }.into()),
         Row::Theme => setting("Theme", menu.theme.to_string()),
-        Row::Room(index) => describe_room(&menu.rooms[index]),
+        Row::Room(index) => describe_room(&menu.rooms[index], is_narrow),
         Row::NewRoom => match &menu.form {
-            Some(form) => describe_form(form),
+            Some(form) => describe_form(form, is_narrow),
             None => RowText {
                 label: "n  New room".into(),
                 detail: "".into(),
@@ -153,11 +175,15 @@ fn describe_row(menu: &Menu, row: Row) -> RowText {
     }
 }
 
-fn describe_room(room: &Listing) -> RowText {
+fn describe_room(room: &Listing, is_narrow: bool) -> RowText {
     let settings = &room.settings;
-    let size = settings.size.to_string();
+    let size = if is_narrow {
+        String::new()
+    } else {
+        fit(&settings.size.to_string(), 8)
+    };
     let mut detail = format!(
-        "{:8}{size:8}{}/{}",
+        "{:8}{size}{}/{}",
         settings.mode, room.players, settings.seats
     );
     if room.spectators > 0 {
@@ -169,11 +195,16 @@ fn describe_room(room: &Listing) -> RowText {
     }
 }
 
-fn describe_form(form: &RoomForm) -> RowText {
+fn describe_form(form: &RoomForm, is_narrow: bool) -> RowText {
     let name_and_cursor = format!("{}_", form.name);
     let visibility = if form.private { "private" } else { "listed" };
+    let label = if is_narrow {
+        fit(&name_and_cursor, 18)
+    } else {
+        format!("   Name: {}", fit(&name_and_cursor, 18))
+    };
     RowText {
-        label: format!("   Name: {}", fit(&name_and_cursor, 18)),
+        label,
         detail: format!("< {} > {visibility}", form.mode).into(),
     }
 }
@@ -206,26 +237,29 @@ fn score_row(row: &Score) -> Line<'static> {
     rank + format!("{}{:>5}", fit(&name, 16), row.score).into()
 }
 
-fn hints(menu: &Menu, options: ViewOptions) -> Line<'static> {
+fn hints(menu: &Menu, options: ViewOptions, columns: u16) -> Line<'static> {
     if menu.form.is_some() {
-        return hint_line(&[
-            ("arrows", "mode"),
-            ("Tab", "private"),
-            ("Enter", "make it"),
-            ("Esc", "cancel"),
-        ]);
+        let footer = Footer {
+            status: None,
+            hints: vec![("arrows", "mode"), ("Tab", "private")],
+            essential: vec![("Enter", "make it"), ("Esc", "cancel")],
+        };
+        return footer.fitted_to(columns);
     }
     let select = ("up/down", "select");
-    let quit = (options.leave_key(), "quit");
-    match menu.selected {
-        Row::Game(_) => {
-            let digits = format!("1-{}", SOLO_GAMES.len());
-            hint_line(&[(&digits, "play"), select, ("Enter", "play"), quit])
-        }
-        Row::Pace | Row::Size | Row::Wrap | Row::Theme => {
-            hint_line(&[select, ("left/right", "change"), quit])
-        }
-        Row::Room(_) => hint_line(&[select, ("Enter", "join"), ("v", "watch"), quit]),
-        Row::NewRoom => hint_line(&[select, ("Enter", "name it"), quit]),
+    let digits = format!("1-{}", SOLO_GAMES.len());
+    // What a narrow window can best do without is last.
+    let hints = match menu.selected {
+        Row::Game(_) => vec![(digits.as_str(), "play"), select, ("Enter", "play")],
+        Row::Pace | Row::Size | Row::Wrap | Row::Theme => vec![("left/right", "change"), select],
+        Row::Room(_) => vec![("Enter", "join"), ("v", "watch"), select],
+        Row::NewRoom => vec![("Enter", "name it"), select],
+    };
+    let essential = vec![(options.leave_key(), "quit")];
+    Footer {
+        status: None,
+        hints,
+        essential,
     }
+    .fitted_to(columns)
 }

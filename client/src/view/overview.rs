@@ -1,4 +1,5 @@
-//! The whole board, small: each character is two pixels, one above the other.
+//! The whole board, small. A character is twice as tall as it is wide, and so covers twice as many
+//! rows as columns.
 
 use ratatui::{
     buffer::Buffer,
@@ -16,21 +17,19 @@ use crate::{
 const BORDERS: u16 = 2;
 
 /// One character of the map.
-#[derive(Clone, Copy, Default)]
-struct PixelPair {
-    top: Option<Color>,
-    bottom: Option<Color>,
-    /// What to show instead in a theme that is not filled with colour.
+#[derive(Clone, Copy)]
+struct Mark {
     shape: char,
+    colour: Color,
 }
 
 struct Minimap {
-    /// How many cells a pixel stands for, along each side.
+    /// How many columns of the board a character stands for.
     scale: u16,
     width: u16,
     height: u16,
     /// Row by row.
-    characters: Vec<PixelPair>,
+    marks: Vec<Option<Mark>>,
 }
 
 pub fn draw(buffer: &mut Buffer, space: Rect, look: &Look, snapshot: &Snapshot) {
@@ -46,9 +45,15 @@ pub fn draw(buffer: &mut Buffer, space: Rect, look: &Look, snapshot: &Snapshot) 
     frame.render(area, buffer);
 
     for position in inside.positions() {
-        let pair = map.characters[map.index(position.x - inside.x, position.y - inside.y)];
-        if let Some((symbol, style)) = pair.appearance(look) {
-            buffer[position].set_char(symbol).set_style(style);
+        if let Some(Mark { shape, colour }) =
+            map.marks[map.index(position.x - inside.x, position.y - inside.y)]
+        {
+            let style = if look.filled {
+                Style::new().fg(theme::BLACK).bg(colour)
+            } else {
+                Style::new().fg(colour)
+            };
+            buffer[position].set_char(shape).set_style(style);
         }
     }
 }
@@ -57,17 +62,19 @@ impl Minimap {
     /// At the largest scale that fits in `space` with a border.
     fn of(snapshot: &Snapshot, space: Rect) -> Self {
         let (rows, cols): (u16, u16) = snapshot.board.size.into();
-        let pixels_across = space.width.saturating_sub(BORDERS).max(1);
-        let pixels_down = 2 * space.height.saturating_sub(BORDERS).max(1);
-        let scale = cols.div_ceil(pixels_across).max(rows.div_ceil(pixels_down));
+        let cols_that_fit = space.width.saturating_sub(BORDERS).max(1);
+        let rows_that_fit = 2 * space.height.saturating_sub(BORDERS).max(1);
+        let scale = cols
+            .div_ceil(cols_that_fit)
+            .max(rows.div_ceil(rows_that_fit));
         let width = cols.div_ceil(scale);
         let height = rows.div_ceil(2 * scale);
-        let characters = vec![PixelPair::default(); usize::from(width) * usize::from(height)];
+        let marks = vec![None; usize::from(width) * usize::from(height)];
         let mut map = Self {
             scale,
             width,
             height,
-            characters,
+            marks,
         };
         map.plot_all(snapshot);
         map
@@ -106,34 +113,13 @@ impl Minimap {
     }
 
     fn plot(&mut self, cell: Cell, colour: Color, shape: char) {
-        let x = cell.x as u16 / self.scale;
-        let y = cell.y as u16 / self.scale;
-        let index = self.index(x, y / 2);
-        let pair = &mut self.characters[index];
-        pair.shape = shape;
-        if y.is_multiple_of(2) {
-            pair.top = Some(colour);
-        } else {
-            pair.bottom = Some(colour);
-        }
+        let column = cell.x as u16 / self.scale;
+        let row = cell.y as u16 / (2 * self.scale);
+        let index = self.index(column, row);
+        self.marks[index] = Some(Mark { shape, colour });
     }
 
     fn index(&self, column: u16, row: u16) -> usize {
         usize::from(row) * usize::from(self.width) + usize::from(column)
-    }
-}
-
-impl PixelPair {
-    /// None if it is empty.
-    fn appearance(self, look: &Look) -> Option<(char, Style)> {
-        let style = Style::new().fg(self.top.or(self.bottom)?);
-        if !look.filled {
-            return Some((self.shape, style));
-        }
-        Some(match (self.top, self.bottom) {
-            (Some(_), Some(bottom)) => ('▀', style.bg(bottom)),
-            (Some(_), None) => ('▀', style),
-            (None, _) => ('▄', style),
-        })
     }
 }

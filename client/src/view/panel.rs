@@ -72,7 +72,7 @@ impl Panel {
                     None => "The round is over".into(),
                 };
                 Some(Self::new(
-                    theme::YOU,
+                    theme::ACCENT,
                     title,
                     [format!("Next round in {seconds}").into()],
                 ))
@@ -90,7 +90,11 @@ impl Panel {
     }
 
     fn for_ending(ending: &Ending, snapshot: &Snapshot, last_line: Line<'static>) -> Self {
-        let colour = if ending.won { theme::YOU } else { theme::RED };
+        let colour = if ending.won {
+            theme::ACCENT
+        } else {
+            theme::RED
+        };
         let score = Line::from(format!("Score {}", ending.score)).bold();
         let standing = describe_standing(snapshot.personal.standing.as_ref());
         Self::new(colour, &ending.how, [score, standing.into(), last_line])
@@ -177,8 +181,8 @@ fn describe_standing(standing: Option<&Standing>) -> Span<'static> {
             rank,
             new_best,
         }) => match rank {
-            Some(1) if new_best => "A new record! Rank 1".fg(theme::YOU).bold(),
-            Some(rank) if new_best => format!("A new best for you! Rank {rank}").fg(theme::YOU),
+            Some(1) if new_best => "A new record! Rank 1".fg(theme::ACCENT).bold(),
+            Some(rank) if new_best => format!("A new best for you! Rank {rank}").fg(theme::ACCENT),
             Some(rank) => format!("Your best is {best}, rank {rank}").fg(theme::MUTED),
             None => "Not on the score table yet".fg(theme::MUTED),
         },

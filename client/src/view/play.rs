@@ -9,7 +9,7 @@ use super::{
     layout::GameLayout,
     panel::Panel,
     scene::Scene,
-    text::{GAP, hint_line},
+    text::{Footer, hint_line},
 };
 use crate::{
     app::{GameView, PlayScreen},
@@ -34,7 +34,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
     let scene = Scene {
         game,
         prediction: play.predictor.predict(&game.snapshot),
-        footer: footer(play, game, &layout, options),
+        footer: footer(play, game, &layout, options, canvas.area.width),
         layout,
         panel,
     };
@@ -72,27 +72,35 @@ fn most_pressing_panel(play: &PlayScreen, options: ViewOptions) -> Option<Panel>
     Panel::for_game(game, &[options.respawn_hint(), leave])
 }
 
+/// It fits a window of 40 columns.
 fn help(options: ViewOptions) -> Panel {
     let keymap = options.keymap;
-    let steering_keys = format!("arrows, {}, hjkl", keymap.letters());
+    let steer = format!("steer, as do {} and hjkl", keymap.letters());
     let mut lines = Vec::new();
     for (key, action) in [
-        (steering_keys.as_str(), "steer, or aim while you wait"),
-        (keymap.hint("r", "Enter"), "play again; restart a solo game"),
+        ("arrows", steer.as_str()),
+        (keymap.hint("r", "Enter"), "play again; restart if solo"),
         (keymap.hint("p", ""), "pause a solo game"),
         ("Tab", "follow the next snake"),
         (keymap.hint("z", ""), "show the whole board small"),
         (options.leave_key(), "leave the game"),
+        ("Ctrl-L", "draw the screen again"),
         ("Ctrl-C", "quit"),
     ] {
         if !key.is_empty() {
-            lines.push(format!("{key:>18}  ").bold() + format!("{action:31}").into());
+            lines.push(format!("{key:>6}  ").bold() + format!("{action:27}").into());
         }
     }
-    lines.push("".into());
-    lines.push("Eat fruit to grow. Walls, stones and bodies kill.".into());
-    lines.push("Head-on, only a longer snake lives.".into());
-    Panel::new(theme::YOU, "Keys", lines)
+    for rule in [
+        "",
+        "Eat fruit to grow.",
+        "Walls, stones and bodies kill.",
+        "Head-on, only a longer snake lives.",
+        "While you wait, steer to aim.",
+    ] {
+        lines.push(rule.into());
+    }
+    Panel::new(theme::ACCENT, "Keys", lines)
 }
 
 fn footer(
@@ -100,9 +108,14 @@ fn footer(
     game: &GameView,
     layout: &GameLayout,
     options: ViewOptions,
+    width: u16,
 ) -> Line<'static> {
     if let Some(notice) = &play.notice {
-        return Line::from(notice.text.clone()).fg(theme::AMBER);
+        let footer = Footer {
+            status: Some(notice.text.clone()),
+            ..Footer::default()
+        };
+        return footer.fitted_to(width);
     }
     let snapshot = &game.snapshot;
     let keymap = options.keymap;
@@ -131,22 +144,20 @@ fn footer(
     } else if layout.is_cropped {
         hints.push((keymap.hint("z", ""), "map"));
     }
-    hints.push(options.leave_hint());
-    hints.push((keymap.hint("?", ""), "help"));
-
-    let mut line = hint_line(&hints);
-    if let Some(status) = status {
-        line.spans
-            .insert(0, format!("{status}{GAP}").fg(theme::AMBER));
+    let essential = vec![options.leave_hint(), (keymap.hint("?", ""), "help")];
+    Footer {
+        status,
+        hints,
+        essential,
     }
-    line
+    .fitted_to(width)
 }
 
 /// None if you are playing, or need only ask to.
 fn why_not_playing(play: &PlayScreen, game: &GameView, layout: &GameLayout) -> Option<String> {
     let snapshot = &game.snapshot;
     if let Some(place) = snapshot.personal.place_in_line {
-        return Some(format!("Seats are full: you are number {place} in line"));
+        return Some(format!("Full: you are number {place} in line"));
     }
     if snapshot.you.is_none() {
         let followed = game.camera.following.and_then(|id| snapshot.name_of(id));

@@ -44,6 +44,11 @@ impl Renderer {
         *self = Self::new(size, self.has_colour);
     }
 
+    /// The next frame will be drawn whole.
+    pub fn forget_screen(&mut self) {
+        self.on_screen = None;
+    }
+
     /// Empty if nothing has changed.
     pub fn render(&mut self, draw: impl FnOnce(&mut Canvas)) -> Vec<u8> {
         let mut output = String::with_capacity(USUAL_FRAME_BYTES);
@@ -74,14 +79,15 @@ fn write_changes(output: &mut String, previous: &Canvas, next: &Canvas) -> fmt::
             current_style = style;
         }
         let cell = next.cells()[index];
-        if let Some(character) = cell.character() {
-            output.push(character);
-            cursor = Some((x + 1, y));
-        } else {
-            output.push_str(next.long_symbol(cell));
-            // Terminals disagree about how far this has moved it.
-            cursor = None;
+        match cell.character() {
+            Some(character) => output.push(character),
+            None => output.push_str(next.long_symbol(cell)),
         }
+        // Terminals disagree about how far anything but ASCII moves it.
+        let is_ascii = cell
+            .character()
+            .is_some_and(|character| character.is_ascii());
+        cursor = is_ascii.then_some((x + 1, y));
     }
     if current_style != CellStyle::PLAIN {
         output.push_str(RESET_STYLE);

@@ -2,19 +2,10 @@
 
 use std::time::Duration;
 
-use ratatui::{style::Stylize, text::Line};
+use ratatui::text::Line;
 
-use super::{
-    canvas::Canvas,
-    layout::GameLayout,
-    panel::Panel,
-    scene::Scene,
-    text::{GAP, hint_line},
-};
-use crate::{
-    app::GameView,
-    theme::{self, Theme},
-};
+use super::{canvas::Canvas, layout::GameLayout, panel::Panel, scene::Scene, text::Footer};
+use crate::{app::GameView, theme::Theme};
 
 const BAR_WIDTH: usize = 12;
 
@@ -31,13 +22,13 @@ pub fn draw_replay(canvas: &mut Canvas, game: &GameView, progress: Progress, the
         game,
         layout: GameLayout::new(canvas.area, &game.snapshot),
         prediction: None,
-        footer: footer(progress),
+        footer: footer(progress, canvas.area.width),
         panel: Panel::for_game(game, &[("0", "from the start")]),
     };
     scene.draw(canvas, theme.look(canvas.has_colour));
 }
 
-fn footer(progress: Progress) -> Line<'static> {
+fn footer(progress: Progress, width: u16) -> Line<'static> {
     let Progress {
         elapsed,
         total,
@@ -49,21 +40,15 @@ fn footer(progress: Progress) -> Line<'static> {
         elapsed.div_duration_f64(total)
     };
     let filled = "=".repeat((BAR_WIDTH as f64 * share) as usize);
-    let bar = format!(
-        "[{filled:BAR_WIDTH$}] {}/{}{GAP}",
-        clock(elapsed),
-        clock(total)
-    );
+    let bar = format!("[{filled:BAR_WIDTH$}] {}/{}", clock(elapsed), clock(total));
 
     let pause = if paused { "resume" } else { "pause" };
-    let mut line = hint_line(&[
-        ("p", pause),
-        (", .", "step"),
-        ("arrows 0-9", "jump"),
-        ("q", "quit"),
-    ]);
-    line.spans.insert(0, bar.fg(theme::AMBER));
-    line
+    let footer = Footer {
+        status: Some(bar),
+        hints: vec![("p", pause), (", .", "step"), ("arrows 0-9", "jump")],
+        essential: vec![("q", "quit")],
+    };
+    footer.fitted_to(width)
 }
 
 fn clock(time: Duration) -> String {

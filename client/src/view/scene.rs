@@ -7,14 +7,8 @@ use ratatui::{
 use snake_protocol::Phase;
 
 use super::{
-    board::BoardPainter,
-    canvas::Canvas,
-    layout::GameLayout,
-    overview,
-    panel::Panel,
-    sidebar,
-    text::{GAP, drop_hints_to_fit},
-    viewport::Viewport,
+    board::BoardPainter, canvas::Canvas, layout::GameLayout, overview, panel::Panel, sidebar,
+    text::GAP, viewport::Viewport,
 };
 use crate::{
     app::{GameView, Prediction},
@@ -61,9 +55,9 @@ impl Scene<'_> {
         if let Some(area) = layout.sidebar {
             sidebar::draw(canvas, area, game);
         }
-        canvas.draw_centered(layout.header_row, &header(game, width.into()));
+        canvas.draw_centered(layout.header_row, &header(game, &layout, width.into()));
         if layout.footer_row != layout.header_row {
-            canvas.draw_centered(layout.footer_row, &drop_hints_to_fit(footer, width));
+            canvas.draw_centered(layout.footer_row, &footer);
         }
         if let Some(panel) = panel {
             panel.draw(canvas, look, layout.board, layout.footer_row, focus_row);
@@ -72,9 +66,9 @@ impl Scene<'_> {
 }
 
 /// As many of the facts as fit. Those at the start are the first to go.
-fn header(game: &GameView, width: usize) -> Line<'static> {
+fn header(game: &GameView, layout: &GameLayout, width: usize) -> Line<'static> {
     let mut line = Line::default();
-    for fact in facts(game) {
+    for fact in facts(game, layout) {
         if !line.spans.is_empty() {
             line.push_span(GAP);
         }
@@ -87,11 +81,14 @@ fn header(game: &GameView, width: usize) -> Line<'static> {
     line
 }
 
-fn facts(game: &GameView) -> Vec<Span<'static>> {
+fn facts(game: &GameView, layout: &GameLayout) -> Vec<Span<'static>> {
     let snapshot = &game.snapshot;
-    let mut facts = vec![snapshot.mode.to_string().fg(theme::YOU).bold()];
+    let mut facts = vec![snapshot.mode.to_string().fg(theme::ACCENT).bold()];
     if !snapshot.solo {
         facts.push(format!("room {}", snapshot.room).into());
+    }
+    if layout.sidebar.is_none() {
+        facts.extend(sidebar::summary(snapshot));
     }
     if let Some(score) = your_score(game) {
         facts.push(format!("score {score}").bold());

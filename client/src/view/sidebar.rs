@@ -5,12 +5,15 @@ use std::cmp::Reverse;
 use ratatui::{
     layout::Rect,
     style::{Style, Styled, Stylize},
-    text::Line,
+    text::{Line, Span},
 };
 use snake_protocol::Player;
 use textwrap::WordSplitter;
 
-use super::{canvas::Canvas, text::fit};
+use super::{
+    canvas::Canvas,
+    text::{fit, width},
+};
 use crate::{
     app::GameView,
     snapshot::Snapshot,
@@ -23,6 +26,8 @@ const MIN_NEWS_ROWS: u16 = 6;
 const OTHER_ROWS: u16 = 3;
 /// A marker, and four columns each for the points and the ping.
 const COLUMNS_BESIDE_NAME: usize = 9;
+
+const SUMMARY_NAME_WIDTH: usize = 9;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let snapshot = &game.snapshot;
@@ -48,10 +53,31 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     }
 }
 
-/// At most `limit`, best first. You are always among them.
-fn top_players(snapshot: &Snapshot, limit: usize) -> Vec<&Player> {
+/// For a window with no room for a sidebar: who leads, and where you come.
+pub fn summary(snapshot: &Snapshot) -> Vec<Span<'static>> {
+    let ranked = ranked(snapshot);
+    let [leader, _, ..] = ranked[..] else {
+        return Vec::new();
+    };
+    let name = abbreviate(leader, snapshot, SUMMARY_NAME_WIDTH);
+    let text = format!("top {} {}", name.trim_end(), points(leader, snapshot));
+    let mut facts = vec![text.fg(snake_colour(leader.seat, snapshot.is_you(leader.id)))];
+    if let Some(index) = ranked.iter().position(|player| snapshot.is_you(player.id)) {
+        facts.push(format!("you {}/{}", index + 1, ranked.len()).into());
+    }
+    facts
+}
+
+/// Best first.
+fn ranked(snapshot: &Snapshot) -> Vec<&Player> {
     let mut players: Vec<&Player> = snapshot.players.iter().collect();
     players.sort_by_cached_key(|player| Reverse((player.wins, score_of(player, snapshot))));
+    players
+}
+
+/// At most `limit`, best first. You are always among them.
+fn top_players(snapshot: &Snapshot, limit: usize) -> Vec<&Player> {
+    let mut players = ranked(snapshot);
     if let Some(your_index) = players.iter().position(|player| snapshot.is_you(player.id))
         && let Some(last_shown) = limit.checked_sub(1)
         && your_index > last_shown
@@ -82,16 +108,8 @@ fn player_row(player: &Player, snapshot: &Snapshot, name_width: usize) -> Line<'
     let score = score_of(player, snapshot);
 
     let marker = if is_you { ">" } else { " " };
-    let name = abbreviate(player.name.as_str(), name_width);
-    let points = if snapshot.round.is_some() {
-        Some(player.wins)
-    } else {
-        score
-    };
-    let points = match points {
-        Some(points) => points.min(9999).to_string(),
-        None => "-".into(),
-    };
+    let name = abbreviate(player, snapshot, name_width);
+    let points = points(player, snapshot);
     let mut style = Style::new().fg(if score.is_some() {
         colour
     } else {
@@ -107,6 +125,19 @@ fn player_row(player: &Player, snapshot: &Snapshot, name_width: usize) -> Line<'
     ])
 }
 
+/// Wins where there are rounds, and otherwise the score of a snake on the board.
+fn points(player: &Player, snapshot: &Snapshot) -> String {
+    let points = if snapshot.round.is_some() {
+        Some(player.wins)
+    } else {
+        score_of(player, snapshot)
+    };
+    match points {
+        Some(points) => points.min(9999).to_string(),
+        None => "-".into(),
+    }
+}
+
 fn ping(player: &Player) -> String {
     if player.away {
         "off".into()
@@ -119,15 +150,41 @@ fn ping(player: &Player) -> String {
     }
 }
 
-/// A name that is cut keeps the number that tells it from another.
-fn abbreviate(name: &str, columns: usize) -> String {
-    if Line::from(name).width() <= columns {
+/// A name that is cut keeps the part that tells it from the others in the room.
+fn abbreviate(player: &Player, snapshot: &Snapshot, columns: usize) -> String {
+    let name = player.name.as_str();
+    if width(name) <= columns {
         return fit(name, columns);
     }
-    let without_number = name.trim_end_matches(|character: char| character.is_ascii_digit());
-    let ending = format!("~{}", &name[without_number.len()..]);
-    let start = fit(name, columns.saturating_sub(ending.len()));
-    fit(&format!("{}{ending}", start.trim_end()), columns)
+    let others = snapshot
+        .players
+        .iter()
+        .filter(|other| other.id != player.id);
+    let shared = others
+        .map(|other| shared_start(name, other.name.as_str()))
+        .max()
+        .unwrap_or(0);
+    let start = fit(name, columns.saturating_sub(1));
+    let start = start.trim_end();
+    if start.len() > shared {
+        return fit(&format!("{start}~"), columns);
+    }
+    let rest = fit(name[shared..].trim_start(), columns / 2);
+    let rest = rest.trim_end();
+    let start = fit(name, columns.saturating_sub(1 + width(rest)));
+    fit(&format!("{}~{rest}", start.trim_end()), columns)
+}
+
+/// How many bytes two names have in common at their start, short of any number that one is within.
+fn shared_start(name: &str, other: &str) -> usize {
+    let same = name
+        .chars()
+        .zip(other.chars())
+        .take_while(|(ours, theirs)| ours == theirs);
+    let length = same.map(|(character, _)| character.len_utf8()).sum();
+    name[..length]
+        .trim_end_matches(|character: char| character.is_ascii_digit())
+        .len()
 }
 
 fn counts(hidden_players: usize, spectators: u32) -> Option<Line<'static>> {

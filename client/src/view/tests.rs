@@ -152,7 +152,7 @@ fn in_colour_you_are_green_and_a_rival_is_not() {
             background(9, 1),
             background(1, 6)
         ],
-        [35, 135, 196, 244].map(vt100::Color::Idx)
+        [41, 135, 196, 244].map(vt100::Color::Idx)
     );
 }
 
@@ -161,7 +161,7 @@ fn a_coiled_snake_has_a_seam_only_where_it_touches_itself() {
     let coil = json!([[1, 1], [2, 1], [3, 1], [3, 2], [2, 2], [2, 2]]);
     let screen = default_board(json!({"snakes": [snake(1, "ada", coil, 1), rival()]}));
     let rows: Vec<String> = screen.rows(3, 6).skip(3).take(2).collect();
-    assert_eq!(rows, [" :    ", "  ▔▔  "]);
+    assert_eq!(rows, [" :__<>", "  <><>"]);
 }
 
 #[test]
@@ -274,5 +274,114 @@ fn your_snake_is_drawn_ahead_through_its_turns_over_fruit_and_no_further_than_a_
     assert_eq!(
         predictor.predict(&snapshot).unwrap().head(),
         Cell::new(10, 2)
+    );
+}
+
+/// Its rows, without colour, in a window of this width.
+fn narrow(app: &App, cols: u16) -> Vec<String> {
+    let mut canvas = Canvas::new(WindowSize { cols, rows: 24 }, false);
+    draw(&mut canvas, app);
+    canvas
+        .plain_lines()
+        .iter()
+        .map(|line| line.trim().to_owned())
+        .collect()
+}
+
+#[test]
+fn the_default_theme_sends_nothing_but_ascii() {
+    let mut apps = every_screen();
+    for app in &mut apps {
+        if let Some(game) = app.play.as_mut().and_then(|play| play.game.as_mut()) {
+            game.snapshot.players = game.snapshot.players[..2].into();
+        }
+        for has_colour in [true, false] {
+            let bytes =
+                Renderer::new(WindowSize::STANDARD, has_colour).render(|canvas| draw(canvas, app));
+            assert!(bytes.is_ascii(), "{}", String::from_utf8_lossy(&bytes));
+        }
+    }
+}
+
+#[test]
+fn a_narrow_window_keeps_the_scores_the_way_out_and_whole_words() {
+    for cols in [40, 45] {
+        let mut playing = app(Theme::Ascii, &[json!({"rows": 20, "cols": 30})]);
+        let rows = narrow(&playing, cols);
+        assert!(
+            rows[0].ends_with("top ada 1   you 1/4   score 1"),
+            "{}",
+            rows[0]
+        );
+        assert!(rows[23].starts_with("arrows/wasd steer"), "{}", rows[23]);
+        assert!(rows[23].ends_with("q menu   ? help"), "{}", rows[23]);
+
+        playing.handle_key(Key::Char('?'));
+        let help = narrow(&playing, cols).join("\n");
+        assert!(
+            help.contains("arrows  steer, as do wasd and hjkl"),
+            "{help}"
+        );
+        assert!(
+            help.contains("Head-on, only a longer snake lives."),
+            "{help}"
+        );
+    }
+    let mut playing = app(Theme::Ascii, &[json!({"rows": 20, "cols": 30})]);
+    playing.show_notice("den keeps its settings: stone, 10x12, seats 1, bots 0".into());
+    assert_eq!(
+        narrow(&playing, 40)[23],
+        "den keeps its settings: stone, 10x12..."
+    );
+    let menu = narrow(&app(Theme::Ascii, &[]), 40).join("\n");
+    assert!(
+        menu.contains("2  Stone    every fruit drops two...\n"),
+        "{menu}"
+    );
+}
+
+#[test]
+fn names_that_start_alike_can_be_told_apart() {
+    let names = [
+        "Christopher.Lee",
+        "Christopher.Ng",
+        "Christopher",
+        "Christopher 2",
+        "Christopher 21",
+        "Bartholomew",
+    ];
+    let players: Vec<Value> = (1..)
+        .zip(names)
+        .map(|(id, name)| player(id, name))
+        .collect();
+    let screen = default_board(json!({"players": players}));
+    let shown: Vec<String> = screen.rows(63, 9).skip(2).take(6).collect();
+    assert_eq!(
+        shown,
+        [
+            "Chris~Lee",
+            "Christ~Ng",
+            "Christop~",
+            "Christo~2",
+            "Christ~21",
+            "Bartholo~"
+        ]
+    );
+}
+
+#[test]
+fn a_lone_death_leaves_the_stones_that_were_there() {
+    let death = json!({"id": 1, "name": "ada", "cause": "stone", "at": [5, 2], "score": 1});
+    let gone = json!({"snakes": [], "stones": []});
+    let mut died = gone.clone();
+    died["deaths"] = json!([death]);
+    let stones_after = |frames: &[Value]| {
+        let game = app(Theme::Ascii, frames).play.unwrap().game.unwrap();
+        game.snapshot.stones.len()
+    };
+    assert_eq!(stones_after(&[json!({}), died.clone(), gone.clone()]), 2);
+    assert_eq!(
+        stones_after(&[json!({}), died, gone, json!({"stones": []})]),
+        0
     );
 }

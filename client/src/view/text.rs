@@ -9,8 +9,7 @@ use crate::theme;
 
 /// Between the items on a line.
 pub const GAP: &str = "   ";
-/// The gap, the key and what it does.
-const SPANS_PER_HINT: usize = 3;
+const ELLIPSIS: &str = "...";
 
 /// A key, and what it does.
 pub type Hint<'a> = (&'a str, &'a str);
@@ -28,12 +27,59 @@ pub fn hint_line(hints: &[Hint]) -> Line<'static> {
     line
 }
 
-/// Drops whole hints from the end of a line until the rest fit.
-pub fn drop_hints_to_fit(mut line: Line<'static>, width: u16) -> Line<'static> {
-    while line.width() > width.into() && line.spans.len() > SPANS_PER_HINT {
-        line.spans.truncate(line.spans.len() - SPANS_PER_HINT);
+/// The line at the bottom of a screen.
+#[derive(Default)]
+pub struct Footer<'a> {
+    pub status: Option<String>,
+    pub hints: Vec<Hint<'a>>,
+    /// These come last on the line, and are the last to be left out: how to leave, and get help.
+    pub essential: Vec<Hint<'a>>,
+}
+
+impl Footer<'_> {
+    /// Whole hints are left out until the rest fit. Only then is the status shortened.
+    pub fn fitted_to(mut self, width: u16) -> Line<'static> {
+        let width = usize::from(width);
+        loop {
+            let line = self.line();
+            if line.width() <= width {
+                return line;
+            }
+            if self.hints.pop().is_none() && self.essential.pop().is_none() {
+                let status = self.status.unwrap_or_default();
+                return shorten(&status, width).fg(theme::AMBER).into();
+            }
+        }
     }
-    line
+
+    fn line(&self) -> Line<'static> {
+        let mut line = hint_line(&[&self.hints[..], &self.essential].concat());
+        if let Some(status) = &self.status {
+            let gap = if line.spans.is_empty() { "" } else { GAP };
+            line.spans
+                .insert(0, format!("{status}{gap}").fg(theme::AMBER));
+        }
+        line
+    }
+}
+
+/// Text that is too wide ends after a whole word, with dots.
+pub fn shorten(text: &str, columns: usize) -> String {
+    if width(text) <= columns {
+        return text.into();
+    }
+    let mut kept = text;
+    while width(kept) + ELLIPSIS.len() > columns {
+        let Some((before_last_word, _)) = kept.rsplit_once(' ') else {
+            return String::new();
+        };
+        kept = before_last_word.trim_end_matches([' ', ',', ';', ':']);
+    }
+    format!("{kept}{ELLIPSIS}")
+}
+
+pub fn width(text: &str) -> usize {
+    Span::raw(text).width()
 }
 
 /// Cut or padded to exactly this many columns, whatever the script.
@@ -44,7 +90,7 @@ pub fn fit(text: &str, columns: usize) -> String {
     let mut fitted = String::new();
     let mut columns_left = columns;
     for grapheme in Span::raw(text).styled_graphemes(Style::new()) {
-        let width = Span::raw(grapheme.symbol).width();
+        let width = width(grapheme.symbol);
         if width > columns_left {
             break;
         }

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{Invalid, limits::ACK_WINDOW, require};
+use crate::{Invalid, Tick, limits::ACK_WINDOW, require};
 
 /// A little under the heartbeat, so that every heartbeat is answered.
 const PLAYER_INTERVAL: Duration = Duration::from_millis(240);
@@ -31,6 +31,14 @@ impl AckSchedule {
         if !self.is_due(seated, now) {
             return None;
         }
+        self.acknowledge_latest(now)
+    }
+
+    /// The count to acknowledge, whether or not that is due, unless it has been sent already.
+    pub fn acknowledge_latest(&mut self, now: Instant) -> Option<u32> {
+        if self.acknowledged == self.received {
+            return None;
+        }
         self.acknowledged = self.received;
         self.last_sent = Some(now);
         Some(self.received)
@@ -53,23 +61,40 @@ impl AckSchedule {
 #[derive(Default)]
 pub struct AckWindow {
     acknowledged: u32,
-    /// When each of the others was sent, oldest first.
-    in_flight: VecDeque<Instant>,
+    /// The others, oldest first.
+    in_flight: VecDeque<SentBeat>,
+}
+
+struct SentBeat {
+    at: Instant,
+    tick: Tick,
+}
+
+/// What an acknowledgement says of the newest beat that it covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Acknowledged {
+    /// The client has the frame of this tick.
+    pub tick: Tick,
+    pub round_trip: Duration,
 }
 
 impl AckWindow {
     /// Counts a beat as sent, unless the client is too far behind to be sent one. The kernel would
     /// take half an hour of frames for a client that has stopped reading before it said so.
-    pub fn try_send(&mut self, now: Instant) -> bool {
+    pub fn try_send(&mut self, tick: Tick, now: Instant) -> bool {
         if self.in_flight.len() >= ACK_WINDOW {
             return false;
         }
-        self.in_flight.push_back(now);
+        self.in_flight.push_back(SentBeat { at: now, tick });
         true
     }
 
-    /// The round trip of the newest beat that this acknowledges, if it acknowledges any.
-    pub fn acknowledge(&mut self, count: u32, now: Instant) -> Result<Option<Duration>, Invalid> {
+    /// None if it covers no new beat.
+    pub fn acknowledge(
+        &mut self,
+        count: u32,
+        now: Instant,
+    ) -> Result<Option<Acknowledged>, Invalid> {
         let newly_acknowledged = count.wrapping_sub(self.acknowledged) as usize;
         require!(
             newly_acknowledged <= self.in_flight.len(),
@@ -77,6 +102,9 @@ impl AckWindow {
         );
         self.acknowledged = count;
         let newest = self.in_flight.drain(..newly_acknowledged).next_back();
-        Ok(newest.map(|sent| now - sent))
+        Ok(newest.map(|sent| Acknowledged {
+            tick: sent.tick,
+            round_trip: now - sent.at,
+        }))
     }
 }

@@ -45,6 +45,8 @@ struct InRoom {
     acks: AckSchedule,
     /// Stall times since the last beat.
     stalls: u32,
+    /// None once a frame has come.
+    first_frame_by: Option<Instant>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -60,6 +62,8 @@ pub enum ClientError {
     NoAnswer,
     EndlessAnswer,
     NoWelcome,
+    /// Heartbeats came, but never a frame.
+    NoGame,
     /// The room's beats have stopped.
     Silent,
 }
@@ -86,6 +90,15 @@ impl ClientConnection {
     pub fn send(&mut self, intent: Intent) {
         self.outgoing
             .extend_from_slice(&self.version.encode_intent(intent));
+    }
+
+    /// Acknowledges the beat that has just come, even if that is not due.
+    pub fn acknowledge_now(&mut self, now: Instant) {
+        if let State::InRoom(room) = &mut self.state
+            && let Some(count) = room.acks.acknowledge_latest(now)
+        {
+            self.send(Intent::Ack(count));
+        }
     }
 
     /// The update in a message. There is none in a greeting, or in a message that is unknown.
@@ -149,6 +162,7 @@ impl ClientConnection {
                     seat: None,
                     acks,
                     stalls: 0,
+                    first_frame_by: Some(now + SILENCE_TIMEOUT),
                 });
                 self.deadline = now + STALL_TIME;
             }
@@ -160,6 +174,11 @@ impl ClientConnection {
                 room.seat = you.map(|player| player.seat);
             }
             (State::InRoom(room), beat) if beat.is_beat() => {
+                if matches!(beat, Update::Frame(_)) {
+                    room.first_frame_by = None;
+                } else if room.first_frame_by.is_some_and(|deadline| now >= deadline) {
+                    return Err(ClientError::NoGame);
+                }
                 room.stalls = 0;
                 self.deadline = now + STALL_TIME;
                 if let Some(count) = room.acks.on_beat(room.seat.is_some(), now) {

@@ -8,5 +8,6 @@ mod server;
 #[cfg(test)]
 mod tests;
 
+pub use acks::Acknowledged;
 pub use client::{ClientConnection, ClientError};
 pub use server::{ServerConnection, ServerEvent};

@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 
-use super::acks::AckWindow;
+use super::acks::{AckWindow, Acknowledged};
 use crate::{
-    Greeting, Intent, Invalid, Rate, RateLimiter, Reason, Refusal, Request, Update, Version,
+    Greeting, Intent, Invalid, Rate, RateLimiter, Reason, Refusal, Request, Tick, Update, Version,
     Welcome,
     limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
 };
@@ -27,7 +27,8 @@ pub struct ServerConnection {
     window: AckWindow,
     messages: RateLimiter,
     /// Silence is measured on the room's clock, which stops if the server stalls. These are its
-    /// readings at the last beat, and at the client's last message.
+    /// readings at the last beat, and when the client last acknowledged a new one. Nothing else
+    /// shows that it is still reading.
     room_time: Duration,
     heard_at: Duration,
 }
@@ -50,7 +51,7 @@ pub enum ServerEvent {
         round_trip: Duration,
     },
     /// An acknowledgement of a new beat.
-    RoundTrip(Duration),
+    Acknowledged(Acknowledged),
     Intent(Intent),
 }
 
@@ -110,14 +111,14 @@ impl ServerConnection {
             .version
             .decode_intent(message)
             .map_err(protocol_error)?;
-        self.heard_at = self.room_time;
         if let Intent::Ack(count) = intent
-            && let Some(round_trip) = self
+            && let Some(beat) = self
                 .window
                 .acknowledge(count, now)
                 .map_err(protocol_error)?
         {
-            return Ok(ServerEvent::RoundTrip(round_trip));
+            self.heard_at = self.room_time;
+            return Ok(ServerEvent::Acknowledged(beat));
         }
         if intent != Intent::Leave && !self.messages.try_acquire(now) {
             let text = "the client sent over 100 messages a second; send fewer";
@@ -154,13 +155,23 @@ impl ServerConnection {
 
     /// Whether the client is to be sent the room's latest beat, or is so far behind that it skips
     /// this one. Fails if the client has been silent for too long.
-    pub fn on_beat(&mut self, room_time: Duration, now: Instant) -> Result<bool, Refusal> {
+    pub fn on_beat(
+        &mut self,
+        room_time: Duration,
+        tick: Tick,
+        now: Instant,
+    ) -> Result<bool, Refusal> {
         self.room_time = room_time;
         if room_time - self.heard_at > SILENCE_TIMEOUT {
             let text = format!("the server heard nothing for {SILENCE_TIMEOUT:?}");
             return Err(Reason::Unavailable.because(text));
         }
-        Ok(self.window.try_send(now))
+        Ok(self.window.try_send(tick, now))
+    }
+
+    /// How long a write may wait for the client: what is left of the time that it may be silent.
+    pub fn write_timeout(&self) -> Duration {
+        SILENCE_TIMEOUT.saturating_sub(self.room_time - self.heard_at)
     }
 
     /// The last bytes to send, in a form that the client can read at this point.

@@ -86,7 +86,7 @@ impl Pair {
 
     /// Sends a heartbeat, and returns what comes back.
     fn beat(&mut self) -> Option<ServerEvent> {
-        assert_eq!(self.server.on_beat(Duration::ZERO, self.now), Ok(true));
+        assert_eq!(self.server.on_beat(Duration::ZERO, 7, self.now), Ok(true));
         let heartbeat = self.server.version().encode_update(&Update::Heartbeat);
         self.send_to_client(&heartbeat).unwrap();
         self.send_to_server()
@@ -173,7 +173,11 @@ fn a_client_does_not_ask_version_1_for_a_mode_that_it_lacks() {
 fn a_spectator_acknowledges_every_tenth_beat_and_that_times_the_round_trip() {
     let mut pair = Pair::joined(Version::NEWEST);
     for beat in 1..=40 {
-        let expected = (beat % 10 == 1).then_some(ServerEvent::RoundTrip(20 * MILLISECOND));
+        let acknowledged = Acknowledged {
+            tick: 7,
+            round_trip: 20 * MILLISECOND,
+        };
+        let expected = (beat % 10 == 1).then_some(ServerEvent::Acknowledged(acknowledged));
         assert_eq!(pair.beat(), expected, "beat {beat}");
     }
 }
@@ -210,12 +214,12 @@ fn the_server_measures_silence_on_the_rooms_clock_alone() {
     let after_a_long_stall = pair.now + Duration::from_secs(3600);
     assert_eq!(
         pair.server
-            .on_beat(10_000 * MILLISECOND, after_a_long_stall),
+            .on_beat(10_000 * MILLISECOND, 7, after_a_long_stall),
         Ok(true)
     );
     assert!(
         pair.server
-            .on_beat(10_001 * MILLISECOND, after_a_long_stall)
+            .on_beat(10_001 * MILLISECOND, 7, after_a_long_stall)
             .is_err()
     );
 }
@@ -223,6 +227,15 @@ fn the_server_measures_silence_on_the_rooms_clock_alone() {
 #[test]
 fn the_client_gives_up_at_the_fourth_stall_in_a_row_however_long_each_was() {
     let mut pair = Pair::joined(Version::NEWEST);
+    let frame = Update::Frame(Frame {
+        tick: 1,
+        snakes: Vec::new(),
+        fruit: Vec::new(),
+    });
+    pair.server.on_beat(Duration::ZERO, 1, pair.now).unwrap();
+    pair.send_to_client(&Version::NEWEST.encode_update(&frame))
+        .unwrap();
+    pair.send_to_server();
     for _ in 0..2 {
         pair.beat();
         for _ in 0..3 {
@@ -232,4 +245,22 @@ fn the_client_gives_up_at_the_fourth_stall_in_a_row_however_long_each_was() {
         }
     }
     assert_eq!(pair.client.on_timeout(pair.now), Err(ClientError::Silent));
+}
+
+#[test]
+fn only_the_acknowledgement_of_a_new_beat_shows_that_a_client_is_reading() {
+    let mut pair = Pair::joined(Version::NEWEST);
+    pair.server
+        .on_beat(9000 * MILLISECOND, 90, pair.now)
+        .unwrap();
+    for intent in [Intent::Ack(0), Intent::Respawn, Intent::Unknown] {
+        pair.client.send(intent);
+        pair.send_to_server();
+    }
+    assert_eq!(pair.server.write_timeout(), 1000 * MILLISECOND);
+    assert!(
+        pair.server
+            .on_beat(10_001 * MILLISECOND, 100, pair.now)
+            .is_err()
+    );
 }

@@ -48,7 +48,7 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         Current::Score(score) => Update::Score(score.into()),
         Current::Replaced => Update::Replaced,
         Current::Done => Update::Done,
-        Current::Unknown => return Bytes::new(),
+        Current::StonesChanged { .. } | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&update)
 }
@@ -113,7 +113,6 @@ pub fn decode_update(message: &[u8]) -> Result<current::Update, Invalid> {
 struct RoomInfo {
     name: Name,
     settings: Settings,
-    private: bool,
 }
 
 impl From<current::RoomInfo> for RoomInfo {
@@ -121,7 +120,6 @@ impl From<current::RoomInfo> for RoomInfo {
         Self {
             name: room.name,
             settings: room.settings,
-            private: room.private,
         }
     }
 }
@@ -131,7 +129,6 @@ impl From<RoomInfo> for current::RoomInfo {
         Self {
             name: room.name,
             settings: room.settings,
-            private: room.private,
         }
     }
 }

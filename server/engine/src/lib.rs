@@ -13,6 +13,7 @@ mod lobby;
 pub mod room;
 mod session;
 pub mod settings;
+mod shared_answer;
 mod shared_room;
 pub mod store;
 
@@ -26,6 +27,7 @@ use admission::Admission;
 pub use config::Config;
 use lobby::Lobby;
 use session::Services;
+use shared_answer::SharedAnswer;
 use store::{SavedGames, Scores};
 
 /// How long a stopping server waits for its clients to hear of it.
@@ -48,6 +50,8 @@ impl Engine {
             saved_games: SavedGames::start(&config),
             lobby: Lobby::new(config, scores.clone(), tasks.clone(), shutdown.clone()),
             scores,
+            room_list: SharedAnswer::default(),
+            score_list: SharedAnswer::default(),
             shutdown,
         };
         Self {

@@ -2,7 +2,8 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    net::IpAddr,
+    sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
@@ -15,6 +16,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Config,
+    admission::{Budget, Permit, Shortfall, lock},
     room::Room,
     settings::{self, GUEST_ROOM, HOST_ROOM},
     shared_room::{Membership, SharedRoom, first_on_grid},
@@ -22,7 +24,9 @@ use crate::{
 };
 
 /// Bots in all the rooms that remote clients have made.
-const MAX_GUEST_BOTS: u16 = 256;
+const MAX_GUEST_BOTS: u32 = 256;
+/// Of those, in the rooms that one address has made: enough for 32 people to play the arena.
+const MAX_BOTS_PER_ADDRESS: u32 = 128;
 
 /// Rooms start on multiples of this. They stay spread over the tick, which keeps frames steady,
 /// but many share each wake-up, which is most of what a frame costs beyond its write.
@@ -32,6 +36,8 @@ const START_SLOT: Duration = Duration::from_millis(10);
 /// it comes back after a panic.
 pub struct Lobby {
     rooms: Mutex<Rooms>,
+    room_budget: Budget,
+    bot_budget: Budget,
     config: Config,
     started: Instant,
     scores: Arc<Scores>,
@@ -68,8 +74,15 @@ impl Lobby {
         tasks: TaskTracker,
         shutdown: CancellationToken,
     ) -> Self {
+        let max_bots = if config.embedded {
+            u32::MAX
+        } else {
+            MAX_GUEST_BOTS
+        };
         Self {
             rooms: Mutex::default(),
+            room_budget: Budget::new(config.max_rooms, config.max_rooms.div_ceil(2)),
+            bot_budget: Budget::new(max_bots, MAX_BOTS_PER_ADDRESS),
             config,
             started: Instant::now(),
             scores,
@@ -79,13 +92,17 @@ impl Lobby {
     }
 
     /// Joins the room asked for, making it if need be.
-    pub fn join(&self, join: &Join) -> Result<Membership, Refusal> {
-        require!(
-            join.room != Target::Solo || join.role != Role::Spectator,
-            "a solo game has no spectators"
-        );
+    pub fn join(&self, join: &Join, from: IpAddr) -> Result<Membership, Refusal> {
+        join.name.check_width()?;
+        match &join.room {
+            Target::Shared { name, .. } => name.check_width()?,
+            Target::Solo => require!(
+                join.role != Role::Spectator,
+                "a solo game has no spectators"
+            ),
+        }
         let new_token = Token(rand::random());
-        let mut rooms = self.rooms();
+        let mut rooms = lock(&self.rooms);
 
         let key = RoomKey::new(&join.room, join.token.unwrap_or(new_token));
         if let Some(room) = rooms.get(&key).and_then(Weak::upgrade)
@@ -93,29 +110,39 @@ impl Lobby {
         {
             return Ok(membership);
         }
-        self.open_room(&mut rooms, join, new_token)
+
+        // Before the map grows, it forgets the rooms that have closed.
+        if rooms.len() == rooms.capacity() {
+            rooms.retain(|_, room| room.strong_count() > 0);
+            let open = rooms.len();
+            rooms.reserve(open);
+        }
+        let key = RoomKey::new(&join.room, new_token);
+        let membership = self.open_room(&key, join, new_token, from)?;
+        rooms.insert(key, Arc::downgrade(&membership.room));
+        Ok(membership)
     }
 
     fn open_room(
         &self,
-        rooms: &mut Rooms,
+        key: &RoomKey,
         join: &Join,
         token: Token,
+        from: IpAddr,
     ) -> Result<Membership, Refusal> {
-        rooms.retain(|_, room| listing_if_open(room).is_some());
-        let key = RoomKey::new(&join.room, token);
+        let mut permits = Vec::new();
         let info = if key.is_main() {
             self.main_room()
         } else {
             let info = self.requested_room(join)?;
-            self.check_capacity(rooms, &info.settings)?;
+            permits.push(self.take_room(from)?);
+            permits.push(self.take_bots(from, info.settings.bots)?);
             info
         };
 
         let room = Room::new(info, self.config.seed)?;
-        let (room, feed) = SharedRoom::new(room, self.scores.clone());
+        let (room, feed) = SharedRoom::new(room, from, permits, self.scores.clone());
         let membership = room.join_first(join, token);
-        rooms.insert(key, Arc::downgrade(&room));
         let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
         self.tasks
             .spawn(room.run(feed, first_beat, self.shutdown.clone()));
@@ -126,7 +153,6 @@ impl Lobby {
         RoomInfo {
             name: Name::sanitized(MAIN_ROOM),
             settings: self.config.main.clone(),
-            private: false,
         }
     }
 
@@ -137,46 +163,50 @@ impl Lobby {
             &GUEST_ROOM
         };
         let settings = settings::resolve(&join.options, limits, join.room == Target::Solo)?;
-        Ok(match join.room.clone() {
-            Target::Shared { name, private } => RoomInfo {
-                name,
-                settings,
+        let (name, private) = match join.room.clone() {
+            Target::Shared { name, private } => (name, private),
+            Target::Solo => (Name::sanitized("solo"), true),
+        };
+        Ok(RoomInfo {
+            name,
+            settings: Settings {
                 private,
-            },
-            Target::Solo => RoomInfo {
-                name: Name::sanitized("solo"),
-                settings,
-                private: true,
+                ..settings
             },
         })
     }
 
-    fn check_capacity(&self, rooms: &Rooms, new_room: &Settings) -> Result<(), Refusal> {
-        let mut room_count = 0;
-        let mut bot_count = 0;
-        for (key, room) in rooms {
-            if !key.is_main()
-                && let Some(room) = room.upgrade()
-            {
-                room_count += 1;
-                bot_count += room.settings.bots;
-            }
-        }
-        if room_count >= self.config.max_rooms {
-            let text = "the server has all the rooms it allows; join one of them";
-            return Err(Reason::Unavailable.because(text));
-        }
-        let spare_bots = MAX_GUEST_BOTS.saturating_sub(bot_count);
-        if !self.config.embedded && new_room.bots > spare_bots {
-            let text = format!("the server has only {spare_bots} bots to spare; ask for fewer");
-            return Err(Reason::Unavailable.because(text));
-        }
-        Ok(())
+    fn take_room(&self, from: IpAddr) -> Result<Permit, Refusal> {
+        self.room_budget.try_take(from, 1).map_err(|shortfall| {
+            Reason::Unavailable.because(match shortfall {
+                Shortfall::InAll { .. } => {
+                    "the server has all the rooms it allows; join one of them"
+                }
+                Shortfall::ForAddress { .. } => {
+                    "your address has made its share of the rooms; join one of them"
+                }
+            })
+        })
+    }
+
+    fn take_bots(&self, from: IpAddr, bots: u16) -> Result<Permit, Refusal> {
+        self.bot_budget
+            .try_take(from, bots.into())
+            .map_err(|shortfall| {
+                Reason::Unavailable.because(match shortfall {
+                    Shortfall::InAll { left } => {
+                        format!("the server has only {left} bots to spare; ask for fewer")
+                    }
+                    Shortfall::ForAddress { left } => format!(
+                        "your address has only {left} bots left of its share; ask for fewer"
+                    ),
+                })
+            })
     }
 
     /// The public rooms: `main`, and then the others by name.
     pub fn list(&self) -> Vec<Listing> {
-        let RoomInfo { name, settings, .. } = self.main_room();
+        let RoomInfo { name, settings } = self.main_room();
         let mut main = Listing {
             name,
             settings,
@@ -184,8 +214,11 @@ impl Lobby {
             spectators: 0,
         };
         let mut listings = Vec::new();
-        for (key, room) in self.rooms().iter() {
-            match listing_if_open(room).flatten() {
+        for (key, room) in lock(&self.rooms).iter() {
+            let Some(room) = room.upgrade().filter(|room| !room.settings.private) else {
+                continue;
+            };
+            match room.with_open(|room| room.listing()) {
                 Some(listing) if key.is_main() => main = listing,
                 Some(listing) => listings.push(listing),
                 None => {}
@@ -195,14 +228,6 @@ impl Lobby {
         listings.insert(0, main);
         listings
     }
-
-    fn rooms(&self) -> MutexGuard<'_, Rooms> {
-        self.rooms.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-fn listing_if_open(room: &Weak<SharedRoom>) -> Option<Option<Listing>> {
-    room.upgrade()?.with_open(|room| room.listing())
 }
 
 #[cfg(test)]
@@ -220,7 +245,11 @@ mod tests {
             options: RoomOptions::default(),
             token: None,
         };
-        engine.services.lobby.join(&join).unwrap()
+        engine
+            .services
+            .lobby
+            .join(&join, [127, 0, 0, 1].into())
+            .unwrap()
     }
 
     #[tokio::test(start_paused = true)]

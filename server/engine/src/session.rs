@@ -7,7 +7,7 @@ use bytes::{Bytes, BytesMut};
 use snake_protocol::{
     Intent, Join, Reason, Refusal, Request, RequestKind, Update, Welcome,
     connection::{ServerConnection, ServerEvent},
-    limits::{MAX_TO_SERVER, SILENCE_TIMEOUT},
+    limits::MAX_TO_SERVER,
 };
 use snake_transport::{Transport, TransportError};
 use tokio::{
@@ -18,9 +18,10 @@ use tokio_util::sync::CancellationToken;
 use tracing::{debug, info};
 
 use crate::{
-    admission::{Admission, ConnectionPermit},
+    admission::{Admission, Permit},
     lobby::Lobby,
     room::Room,
+    shared_answer::SharedAnswer,
     shared_room::{Evicted, Membership},
     store::{SavedGames, Scores},
 };
@@ -34,6 +35,8 @@ pub struct Services {
     pub lobby: Lobby,
     pub scores: Arc<Scores>,
     pub saved_games: SavedGames,
+    pub room_list: SharedAnswer,
+    pub score_list: SharedAnswer,
     pub shutdown: CancellationToken,
 }
 
@@ -57,7 +60,7 @@ impl From<Refusal> for End {
 /// The seat of a player whose connection is lost, and who may yet come back.
 struct HeldSeat {
     membership: Membership,
-    _permit: ConnectionPermit,
+    _permit: Permit,
 }
 
 struct Session<S> {
@@ -142,14 +145,25 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             .check_request(request.password, self.address)
             .await?;
 
+        services.admission.wait_for_turn().await;
+
         let version = self.connection.version();
         let answer = match request.kind {
             RequestKind::Join(join) => return self.join(&join, round_trip).await.map(Some),
             RequestKind::CheckPassword => version.encode_answer([]),
             RequestKind::ListRooms => {
-                version.encode_answer(services.lobby.list().into_iter().map(Update::Listing))
+                let build = async {
+                    let listings = services.lobby.list().into_iter().map(Update::Listing);
+                    Ok(version.encode_answer(listings))
+                };
+                services.room_list.get(version, build).await?
             }
-            RequestKind::ListScores => services.scores.list(version).await?,
+            RequestKind::ListScores => {
+                services
+                    .score_list
+                    .get(version, services.scores.list(version))
+                    .await?
+            }
             RequestKind::TurnBased(key, command) => {
                 version.encode_answer(services.saved_games.run(key, command, self.address).await?)
             }
@@ -173,13 +187,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                     round_trip,
                 } => return Ok((request, round_trip)),
                 // These come only after the request.
-                ServerEvent::RoundTrip(_) | ServerEvent::Intent(_) => {}
+                ServerEvent::Acknowledged(_) | ServerEvent::Intent(_) => {}
             }
         }
     }
 
     async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
-        let membership = self.services.lobby.join(join)?;
+        let membership = self.services.lobby.join(join, self.address)?;
         let handle = membership.handle;
         info!(
             room = membership.room.name.as_str(),
@@ -234,7 +248,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             let feed = membership.feed.borrow_and_update();
             let may_send = self
                 .connection
-                .on_beat(feed.room_time, now())
+                .on_beat(feed.room_time, feed.tick(), now())
                 .map_err(End::Silent)?;
             if !may_send {
                 return Ok(());
@@ -254,8 +268,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             ServerEvent::Intent(intent) => {
                 membership.act(|room, member| room.handle_intent(member, intent))
             }
-            ServerEvent::RoundTrip(time) => {
-                membership.act(|room, member| room.record_round_trip(member, time))
+            ServerEvent::Acknowledged(beat) => {
+                membership.act(|room, member| room.handle_ack(member, beat))
             }
             // These come only in the handshake.
             ServerEvent::Reply(_) | ServerEvent::Request { .. } => return Ok(()),
@@ -272,7 +286,12 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     }
 
     async fn write(&mut self, bytes: Bytes) -> Result<(), End> {
-        match timeout(SILENCE_TIMEOUT, self.transport.write(&bytes)).await {
+        match timeout(
+            self.connection.write_timeout(),
+            self.transport.write(&bytes),
+        )
+        .await
+        {
             Ok(Ok(())) => Ok(()),
             Ok(Err(_)) | Err(_) => Err(End::Lost),
         }

@@ -2,6 +2,7 @@
 //! time, and a session's membership of it.
 
 use std::{
+    net::IpAddr,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -15,6 +16,7 @@ use tokio_util::sync::CancellationToken;
 use tracing::info;
 
 use crate::{
+    admission::{Permit, lock},
     room::{Cursor, Feed, MemberHandle, Room},
     store::Scores,
 };
@@ -23,6 +25,9 @@ pub struct SharedRoom {
     room: Mutex<Room>,
     feed: watch::Receiver<Feed>,
     scores: Arc<Scores>,
+    /// The address that made it, and what it has of the server's budgets until it is empty.
+    made_by: IpAddr,
+    permits: Mutex<Vec<Permit>>,
     pub name: Name,
     pub settings: Settings,
 }
@@ -38,13 +43,20 @@ pub struct Membership {
 
 impl SharedRoom {
     /// Returns the room, and the end of its feed that [`Self::run`] writes to.
-    pub fn new(room: Room, scores: Arc<Scores>) -> (Arc<Self>, watch::Sender<Feed>) {
-        let RoomInfo { name, settings, .. } = room.info();
+    pub fn new(
+        room: Room,
+        made_by: IpAddr,
+        permits: Vec<Permit>,
+        scores: Arc<Scores>,
+    ) -> (Arc<Self>, watch::Sender<Feed>) {
+        let RoomInfo { name, settings } = room.info();
         let (sender, feed) = watch::channel(Feed::default());
         let shared = Self {
             room: Mutex::new(room),
             feed,
             scores,
+            made_by,
+            permits: Mutex::new(permits),
             name,
             settings,
         };
@@ -57,7 +69,7 @@ impl SharedRoom {
         let mut room = self.room.lock().ok()?;
         let result = action(&mut room);
         for run in room.take_finished_runs() {
-            self.scores.record(&self.settings, run);
+            self.scores.record(&self.settings, self.made_by, run);
         }
         Some(result)
     }
@@ -179,6 +191,10 @@ impl Membership {
 impl Drop for Membership {
     fn drop(&mut self) {
         self.room.with(|room| room.leave(self.handle));
+        let has_closed = self.room.with_open(|_| ()).is_none();
+        if has_closed {
+            lock(&self.room.permits).clear();
+        }
     }
 }
 

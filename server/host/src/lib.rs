@@ -8,7 +8,7 @@ mod listener;
 
 use tracing_appender::non_blocking::NonBlockingBuilder;
 
-pub use listener::{Listener, ListenerFlags};
+pub use listener::{Listener, ListenerFlags, Service};
 
 const MAX_LOG_BACKLOG: usize = 4096;
 

@@ -10,11 +10,20 @@ use anyhow::anyhow;
 use clap::value_parser;
 use snake_engine::Config;
 use socket2::{Domain, Socket, Type};
-use tokio::net::{TcpListener, TcpStream};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    time::{sleep, timeout},
+};
 
 /// A whole classroom connects in the same moment.
 const BACKLOG: i32 = 4096;
 const RETRY_ACCEPT: Duration = Duration::from_millis(250);
+/// Linux doubles this, and may go over by a packet, which still keeps what a peer that has stopped
+/// reading can cost under 128 KiB. Left alone it grows to 4 MB.
+const SEND_BUFFER_BYTES: usize = 32 * 1024;
+/// How long a connection that is being turned away may keep the spare descriptor.
+const TURN_AWAY_TIME: Duration = Duration::from_millis(20);
 const AIRPLAY_PORT: u16 = 7000;
 
 // What any listening program asks of its host. (A doc comment would become help text.)
@@ -33,56 +42,45 @@ pub struct ListenerFlags {
     pub max_per_ip: u32,
 }
 
+/// What a listener needs to know of the protocol that it carries.
+pub struct Service {
+    /// The last words to a connection for which there is no descriptor.
+    pub busy_message: Vec<u8>,
+    /// How long the kernel may keep trying to send to a peer that takes nothing. Linux only.
+    pub stall_timeout: Duration,
+}
+
 pub struct Listener {
     socket: TcpListener,
     address: SocketAddr,
+    busy_message: Vec<u8>,
+    /// Given up when descriptors run out, so that newcomers can still be told why not.
+    spare_descriptor: Option<Socket>,
 }
 
 impl Listener {
     /// With no address it listens on every interface.
-    pub fn bind(address: Option<IpAddr>, port: u16) -> anyhow::Result<Self> {
+    pub fn bind(address: Option<IpAddr>, port: u16, service: Service) -> anyhow::Result<Self> {
         // Most systems start a program with far fewer descriptors than they will let it have.
         if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
             tracing::warn!(%error, "cannot raise the limit on open files");
         }
-        let listener = match address {
-            Some(address) => Self::open(SocketAddr::new(address, port)),
-            None => Self::open_everywhere(port),
+        let socket = match address {
+            Some(address) => open(SocketAddr::new(address, port), &service),
+            None => open_everywhere(port, &service),
         };
-        listener.map_err(|error| explain_bind_error(&error, port))
-    }
-
-    /// An IPv6 socket takes IPv4 as well, but a machine may have no IPv6.
-    fn open_everywhere(port: u16) -> io::Result<Self> {
-        match Self::open((Ipv6Addr::UNSPECIFIED, port).into()) {
-            Err(error) if error.kind() != ErrorKind::AddrInUse => {
-                Self::open((Ipv4Addr::UNSPECIFIED, port).into())
-            }
-            result => result,
-        }
-    }
-
-    fn open(address: SocketAddr) -> io::Result<Self> {
-        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-        if address.is_ipv6() {
-            socket.set_only_v6(false)?;
-        }
-        // Lets a restart have its port at once. On Windows it would let two servers share one.
-        #[cfg(unix)]
-        socket.set_reuse_address(true)?;
-        socket.set_nonblocking(true)?;
-        socket.bind(&address.into())?;
-        socket.listen(BACKLOG)?;
-        let socket = TcpListener::from_std(socket.into())?;
+        let socket = socket.map_err(|error| explain_bind_error(&error, port))?;
         Ok(Self {
             address: socket.local_addr()?,
             socket,
+            busy_message: service.busy_message,
+            spare_descriptor: new_descriptor(),
         })
     }
 
     /// Hands each connection to `serve`, and returns up the port when `stop` comes.
     pub async fn run(
-        self,
+        mut self,
         stop: impl Future<Output = ()>,
         mut serve: impl FnMut(TcpStream, IpAddr),
     ) {
@@ -97,23 +95,31 @@ impl Listener {
     }
 
     /// Outlasts errors. The usual one, having no descriptors left, passes when someone leaves.
-    async fn accept(&self) -> (TcpStream, IpAddr) {
+    async fn accept(&mut self) -> (TcpStream, IpAddr) {
         let mut warned = false;
         loop {
-            match self.socket.accept().await {
-                Ok((stream, peer)) => {
-                    // This fails only for a peer that has gone already.
-                    if stream.set_nodelay(true).is_ok() {
-                        return (stream, peer.ip().to_canonical());
-                    }
-                }
+            let (stream, peer) = match self.socket.accept().await {
+                Ok(accepted) => accepted,
                 Err(error) => {
                     if !warned {
                         tracing::warn!(%error, "cannot accept connections for now");
                         warned = true;
                     }
-                    tokio::time::sleep(RETRY_ACCEPT).await;
+                    if self.spare_descriptor.take().is_none() {
+                        sleep(RETRY_ACCEPT).await;
+                    }
+                    continue;
                 }
+            };
+            if self.spare_descriptor.is_none() {
+                self.spare_descriptor = new_descriptor();
+            }
+            if self.spare_descriptor.is_none() {
+                let _ = timeout(TURN_AWAY_TIME, turn_away(stream, &self.busy_message)).await;
+                self.spare_descriptor = new_descriptor();
+            } else if stream.set_nodelay(true).is_ok() {
+                // That fails only for a peer that has gone already.
+                return (stream, peer.ip().to_canonical());
             }
         }
     }
@@ -141,7 +147,8 @@ impl Listener {
         let mut addresses = Vec::new();
         for interface in if_addrs::get_if_addrs().unwrap_or_default() {
             let is_served = interface.ip().is_ipv4() || bound.is_ipv6();
-            if is_served && !interface.is_loopback() && !interface.is_link_local() {
+            let is_for_others = !interface.is_loopback() && !interface.is_link_local();
+            if is_served && is_for_others && interface.is_oper_up() {
                 addresses.push(interface.ip());
             }
         }
@@ -149,6 +156,45 @@ impl Listener {
         addresses.push(Ipv4Addr::LOCALHOST.into());
         addresses
     }
+}
+
+/// An IPv6 socket takes IPv4 as well, but a machine may have no IPv6.
+fn open_everywhere(port: u16, service: &Service) -> io::Result<TcpListener> {
+    match open((Ipv6Addr::UNSPECIFIED, port).into(), service) {
+        Err(error) if error.kind() != ErrorKind::AddrInUse => {
+            open((Ipv4Addr::UNSPECIFIED, port).into(), service)
+        }
+        result => result,
+    }
+}
+
+/// Its connections inherit its buffer size and its timeout.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn open(address: SocketAddr, service: &Service) -> io::Result<TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    // Lets a restart have its port at once. On Windows it would let two servers share one.
+    #[cfg(unix)]
+    socket.set_reuse_address(true)?;
+    socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(service.stall_timeout))?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(BACKLOG)?;
+    TcpListener::from_std(socket.into())
+}
+
+fn new_descriptor() -> Option<Socket> {
+    Socket::new(Domain::IPV4, Type::STREAM, None).ok()
+}
+
+/// It reads the peer's greeting, since closing with that unread would reset the connection.
+async fn turn_away(mut stream: TcpStream, message: &[u8]) -> io::Result<usize> {
+    stream.write_all(message).await?;
+    stream.read(&mut [0; 1024]).await
 }
 
 fn explain_bind_error(error: &io::Error, port: u16) -> anyhow::Error {
@@ -165,5 +211,34 @@ fn explain_bind_error(error: &io::Error, port: u16) -> anyhow::Error {
             anyhow!("this machine does not have that address; check --bind")
         }
         _ => anyhow!("cannot listen on port {port} ({error}); try another --port"),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use socket2::SockRef;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_peer_that_stops_reading_is_sent_under_128_kib_and_has_a_timeout() {
+        let stall_timeout = Duration::from_secs(10);
+        let service = Service {
+            busy_message: Vec::new(),
+            stall_timeout,
+        };
+        let mut listener = Listener::bind(Some(Ipv4Addr::LOCALHOST.into()), 0, service).unwrap();
+        let peer = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        peer.set_recv_buffer_size(4096).unwrap();
+        peer.connect(&listener.address.into()).unwrap();
+
+        let (stream, _) = listener.accept().await;
+        let socket = SockRef::from(&stream);
+        assert_eq!(socket.tcp_user_timeout().unwrap(), Some(stall_timeout));
+        let mut taken = 0;
+        while let Ok(count) = socket.send(&[0; 9000]) {
+            taken += count;
+        }
+        assert!((SEND_BUFFER_BYTES..128 * 1024).contains(&taken), "{taken}");
     }
 }

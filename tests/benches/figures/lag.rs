@@ -62,7 +62,7 @@ async fn proxy(listener: TcpListener, server: String, round_trip_ms: u64) -> std
         near.set_nodelay(true)?;
         far.set_nodelay(true)?;
         let seed = round_trip_ms;
-        delay(near, far, round_trip_ms, seed);
+        Network::clean(round_trip_ms).join(near, far, seed);
     }
 }
 

@@ -2,6 +2,8 @@
 //! it runs on Linux. `cargo bench --bench figures -- PART...` runs only those parts.
 #![allow(clippy::unwrap_used)]
 
+mod bursts;
+mod crowd;
 mod lag;
 mod probe;
 mod rules;
@@ -9,9 +11,10 @@ mod screens;
 mod server;
 
 fn main() {
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 8] = [
         ("rules", rules::run),
         ("load", server::load),
+        ("bursts", bursts::run),
         ("idle", server::idle),
         ("client", screens::client),
         ("ssh", screens::ssh),

@@ -37,3 +37,20 @@ pub fn resident_kib(pid: u32) -> f64 {
     let kib = after_label.split_whitespace().next().unwrap();
     kib.parse().unwrap()
 }
+
+/// For each open connection of the server on this port, the bytes that the kernel holds for its peer.
+pub fn send_queues(port: u16) -> Vec<u64> {
+    const ESTABLISHED: &str = "01";
+    let local_end = format!(":{port:04X}");
+    let mut queues = Vec::new();
+    for line in fs::read_to_string("/proc/net/tcp").unwrap().lines() {
+        let fields: Vec<&str> = line.split_whitespace().collect();
+        if let [_, local, _, ESTABLISHED, queued, ..] = fields[..]
+            && local.ends_with(&local_end)
+        {
+            let (to_send, _to_read) = queued.split_once(':').unwrap();
+            queues.push(u64::from_str_radix(to_send, 16).unwrap());
+        }
+    }
+    queues
+}

@@ -48,7 +48,6 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
     let info = RoomInfo {
         name: Name::sanitized("bench"),
         settings: resolve(options, &HOST_ROOM, false).unwrap(),
-        private: false,
     };
     let mut room = Room::new(info, Some(1)).unwrap();
     let mut handles = Vec::new();

@@ -140,7 +140,7 @@ fn execute(file: &Path, sql: &str) -> rusqlite::Connection {
 fn a_damaged_newer_foreign_or_locked_database_costs_a_warning_and_is_left_alone() {
     let cases = [
         (Fault::FirstByteMissing, "not a database"),
-        (Fault::ChangedBy("PRAGMA user_version = 2"), "newer version"),
+        (Fault::ChangedBy("PRAGMA user_version = 3"), "newer version"),
         (
             Fault::ChangedBy("PRAGMA application_id = 7"),
             "another program's",

@@ -1,5 +1,7 @@
 //! Whatever one client does, the others' game goes on, frame for frame.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use super::*;
 
 /// Runs `misbehave` beside an honest player, who must get every frame on time and never be turned.
@@ -122,4 +124,76 @@ async fn a_name_that_is_not_text_is_refused() {
         }
     })
     .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn one_who_stops_reading_but_repeats_an_acknowledgement_is_closed_in_10_seconds() {
+    beside_a_player(async |server| {
+        let watching = Join {
+            role: Role::Spectator,
+            ..joining("eve")
+        };
+        let mut eve = Peer::join(&server.local(), watching).await.unwrap();
+        let spectators = async || server.local().rooms().await.unwrap()[0].spectators;
+        for _ in 0..10 {
+            eve.send(Intent::Ack(0)).await;
+            assert_eq!(spectators().await, 1);
+            sleep(SECOND).await;
+        }
+        sleep(SECOND / 4).await;
+        assert_eq!(spectators().await, 0);
+    })
+    .await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_name_that_is_too_wide_is_not_let_in_as_a_player_or_as_a_room() {
+    let server = server();
+    let wide = Name::try_from("seventeen-columns".to_owned()).unwrap();
+    let as_room = Target::Shared {
+        name: wide.clone(),
+        private: false,
+    };
+    for join in [
+        Join {
+            name: wide,
+            ..joining("")
+        },
+        Join {
+            room: as_room,
+            ..joining("ada")
+        },
+    ] {
+        assert_refused(Peer::join(&server.local(), join).await, "1 to 16 columns");
+    }
+}
+
+/// On virtual time no work takes any, so this counts how much of a burst gets in between two polls
+/// of a task that is ready to run, as a room is when its tick is due.
+#[tokio::test(start_paused = true)]
+async fn a_burst_of_requests_is_answered_one_at_a_time_with_other_tasks_in_between() {
+    let server = TestServer::start(endless(), |config| config.max_per_ip = 200);
+    let answered = Arc::new(AtomicUsize::new(0));
+    let mut crowd = Vec::new();
+    for _ in 0..200 {
+        crowd.push(greeted(&server).await);
+    }
+    for mut transport in crowd {
+        let answered = answered.clone();
+        tokio::spawn(async move {
+            transport
+                .write(&request(RequestKind::Join(joining("root"))))
+                .await
+                .unwrap();
+            transport.read().await.unwrap();
+            answered.fetch_add(1, Relaxed);
+        });
+    }
+    let mut seen = 0;
+    while seen < 200 {
+        tokio::task::yield_now().await;
+        let now = answered.load(Relaxed);
+        assert!(now - seen <= 2, "{} at once", now - seen);
+        seen = now;
+    }
 }

@@ -21,7 +21,6 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
     let room = RoomInfo {
         name: Name::sanitized("main"),
         settings: Settings::default(),
-        private: false,
     };
     let player = Player {
         seat: Seat(0),
@@ -195,4 +194,63 @@ async fn a_server_that_only_ever_says_welcome_is_given_up_on() {
             .await
             .contains("did not come back in 30s")
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn changes_to_stones_that_make_no_sense_end_the_game() {
+    let changes = |kept, added| Update::StonesChanged {
+        kept,
+        added: vec![Cell::new(0, 0); added],
+    };
+    for (updates, words) in [
+        (vec![changes(1, 0)], "never sent"),
+        (
+            vec![changes(0, 60_000), changes(60_000, 60_000)],
+            "more stones than fit",
+        ),
+    ] {
+        let encoded: Vec<_> = updates
+            .iter()
+            .map(|update| Version::V2.encode_update(update))
+            .collect();
+        assert!(
+            failure(Version::V2, &encoded.concat())
+                .await
+                .contains(words)
+        );
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_sends_only_heartbeats_is_given_up_on_in_10_seconds() {
+    let endpoint = through(|| {
+        let (client_end, server_end) = duplex(1 << 16);
+        tokio::spawn(only_heartbeats(server_end));
+        client_end
+    });
+    let start = Instant::now();
+    let mut link = Link::open(endpoint, joining("ada")).await.unwrap();
+    let Event::Failed(error) = link.next().await else {
+        panic!("something came of heartbeats");
+    };
+    assert!(error.to_string().contains("sends no game"), "{error}");
+    assert_eq!(start.elapsed(), 10 * SECOND);
+}
+
+async fn only_heartbeats(mut stream: DuplexStream) -> std::io::Result<()> {
+    let version = Version::NEWEST;
+    let welcome = Welcome {
+        id: PlayerId(1),
+        token: Token([0; 16]),
+    };
+    stream.write_all(&Greeting::hello(version).encode()).await?;
+    stream
+        .write_all(&version.encode_update(&Update::Welcome(welcome)))
+        .await?;
+    loop {
+        stream
+            .write_all(&version.encode_update(&Update::Heartbeat))
+            .await?;
+        sleep(SECOND / 4).await;
+    }
 }

@@ -78,7 +78,7 @@ async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
             ..RoomOptions::default()
         };
         let server = TestServer::start(options, |config| config.seed = Some(seed));
-        let endpoint = server.over_slow_network(round_trip_ms, seed);
+        let endpoint = server.over(Network::clean(round_trip_ms), seed);
         let mut app = App::new(
             Name::sanitized("ada"),
             AppOptions::default(),

@@ -211,3 +211,27 @@ async fn wrong_passwords_are_slowed_by_address_even_in_parallel() {
     sleep(3 * SECOND).await;
     guess(REMOTE[0], "sesame").await.unwrap().unwrap();
 }
+
+#[tokio::test(start_paused = true)]
+async fn one_address_may_have_half_of_the_bots_and_half_of_the_rooms() {
+    let server = TestServer::start(endless(), |config| config.max_rooms = 10);
+    let make = async |from, room: u16, bots| {
+        let options = RoomOptions {
+            bots: Some(bots),
+            ..RoomOptions::default()
+        };
+        watch(server.from(from), &room.to_string(), options).await
+    };
+    let mut connected = Vec::new();
+    for room in 0..4 {
+        connected.push(make(REMOTE[0], room, 32).await.unwrap());
+    }
+    assert_refused(make(REMOTE[0], 4, 1).await, "only 0 bots left of its share");
+    connected.push(make(REMOTE[0], 4, 0).await.unwrap());
+    assert_refused(make(REMOTE[0], 5, 0).await, "its share of the rooms");
+    connected.push(make(REMOTE[1], 5, 32).await.unwrap());
+
+    connected[0].send(Intent::Leave).await;
+    connected[0].final_error().await;
+    assert!(make(REMOTE[0], 6, 32).await.is_ok());
+}

@@ -6,6 +6,7 @@ mod bad_servers;
 mod lag;
 mod limits;
 mod reconnect;
+mod stalls;
 mod traffic;
 mod versions;
 

@@ -114,3 +114,35 @@ async fn silence_is_reported_within_a_second_and_a_new_connection_takes_the_seat
     assert_eq!(after.players.len(), 1);
     assert_eq!(after.snakes.len(), 1);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_pause_or_a_restart_asked_for_while_reconnecting_takes_effect() {
+    for intent in [Intent::Pause(true), Intent::Respawn] {
+        for is_sent_before_the_loss_is_known in [false, true] {
+            let server = server();
+            let join = Join {
+                room: Target::Solo,
+                options: endless(),
+                ..joining("ada")
+            };
+            let (mut link, cable) = link_by_cable(&server, join).await;
+            until(&mut link, |snapshot| snapshot.tick == 20).await;
+
+            if is_sent_before_the_loss_is_known {
+                link.send(intent);
+                cable.lock().unwrap().cut();
+            } else {
+                cable.lock().unwrap().cut();
+                assert!(matches!(link.next().await, Event::Status(_)));
+                link.send(intent);
+            }
+            sleep(SECOND / 2).await;
+            // By now a game that merely went on would be neither paused nor at its start.
+            until(&mut link, |snapshot| match intent {
+                Intent::Pause(_) => snapshot.paused && !snapshot.players[0].away,
+                _ => snapshot.snakes[0].body[0] == snapshot.snakes[0].body[2],
+            })
+            .await;
+        }
+    }
+}

@@ -49,6 +49,19 @@ pub fn resolve_obstacles(world: &mut World) -> Vec<Crash> {
     remove_crashed(world, hit_obstacle)
 }
 
+/// Whether a snake's coming move is into a wall, a stone or itself, whatever the others do.
+pub fn is_about_to_crash_alone(world: &World, seat: Seat) -> bool {
+    let Some(snake) = world.snakes.get(&seat).filter(|snake| snake.is_moving()) else {
+        return false;
+    };
+    let next = world.board.step(snake.head(), snake.heading);
+    match world.grid.get(next) {
+        Tile::Wall | Tile::Stone => true,
+        Tile::Snake(owner) => owner == seat && snake.cell_to_be_vacated() != Some(next),
+        Tile::Free | Tile::Fruit => false,
+    }
+}
+
 /// Judges every snake on the same position, and only then removes the losers, so that the order of
 /// the seats decides nothing.
 fn remove_crashed(

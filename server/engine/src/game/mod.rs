@@ -31,12 +31,16 @@ pub struct Game {
     settings: Settings,
     mode: Box<dyn ModeRules>,
     world: World,
+    /// For the coming tick only.
+    protected: Vec<Seat>,
 }
 
-/// What came to an end in one step.
+/// What happened in one step.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Report {
     pub crashes: Vec<Crash>,
+    /// The protected snakes that stood still because they would have crashed.
+    pub stopped_short: Vec<Seat>,
     pub full_board: Option<FullBoard>,
 }
 
@@ -54,6 +58,7 @@ impl Game {
         Ok(Self {
             mode: modes::rules_for(&settings.mode)?,
             world: World::new(&settings, rng),
+            protected: Vec::new(),
             settings,
         })
     }
@@ -72,6 +77,7 @@ impl Game {
         let mut crashes = self.mode.before_moving(&mut self.world);
 
         self.take_turns();
+        let stopped_short = self.stop_protected_snakes();
         self.move_snakes();
         self.eat_fruit();
         crashes.extend(self.remove_crashed());
@@ -80,6 +86,7 @@ impl Game {
         self.world.end_tick();
         Report {
             crashes,
+            stopped_short,
             full_board: self.end_if_full(),
         }
     }
@@ -89,6 +96,15 @@ impl Game {
         for snake in world.snakes.values_mut() {
             snake.take_turn(world.board, world.tick);
         }
+    }
+
+    fn stop_protected_snakes(&mut self) -> Vec<Seat> {
+        let mut seats = std::mem::take(&mut self.protected);
+        seats.retain(|&seat| collision::is_about_to_crash_alone(&self.world, seat));
+        for &seat in &seats {
+            self.freeze(seat, 1);
+        }
+        seats
     }
 
     /// New heads stay off the grid until they have survived [`collision::resolve`].
@@ -160,6 +176,11 @@ impl Game {
         if let Some(snake) = self.world.snakes.get_mut(&seat) {
             snake.queue(turn, self.world.tick);
         }
+    }
+
+    /// In the coming tick, this snake stands still rather than hit a wall, a stone or itself.
+    pub fn protect(&mut self, seat: Seat) {
+        self.protected.push(seat);
     }
 
     /// Keeps a snake still for this many ticks.

@@ -75,11 +75,16 @@ impl Snake {
 
     /// Moves one cell, and returns the cell that the tail left, if it left one.
     pub(super) fn advance(&mut self, board: Board) -> Option<Cell> {
-        let tail = self.tail();
-        let doubled = self.body.iter().nth_back(1) == Some(&tail);
+        let vacated = self.cell_to_be_vacated();
         self.body.push_front(board.step(self.head(), self.heading));
         self.body.pop_back();
-        (!doubled).then_some(tail)
+        vacated
+    }
+
+    /// The tail's cell, unless another segment is stacked there and will stay.
+    pub(super) fn cell_to_be_vacated(&self) -> Option<Cell> {
+        let is_stacked = self.body.iter().nth_back(1) == Some(&self.tail());
+        (!is_stacked).then_some(self.tail())
     }
 
     pub(super) fn grow(&mut self) {

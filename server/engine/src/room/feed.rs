@@ -8,10 +8,14 @@ use std::{
 };
 
 use bytes::Bytes;
-use snake_protocol::{Frame, Personal, PlayerId, Update, Version};
+use snake_protocol::{
+    Cell, Frame, Outcome, Personal, PlayerId, Tick, Update, Version, limits::SILENCE_TIMEOUT,
+};
 
 /// Enough for everyone in the largest room to die four times while a reader is stalled.
 const EVENTS_KEPT: usize = 2048;
+/// A reader that has been stalled for longer than this has been dropped.
+const EVENT_LIFETIME: Duration = SILENCE_TIMEOUT.saturating_add(Duration::from_secs(1));
 
 /// Counts a feed's frames from 1. It is not the tick, since a paused game has frames too.
 type Sequence = u64;
@@ -23,6 +27,8 @@ pub struct Publication {
     pub state: Vec<Update>,
     /// Updates that each reader is to get once.
     pub events: Vec<Update>,
+    /// That of a round which is over. A newcomer has missed it as an event, and needs it.
+    pub outcome: Option<Outcome>,
     /// For those members who have anything personal to be told.
     pub personal: BTreeMap<PlayerId, Personal>,
 }
@@ -32,9 +38,10 @@ pub struct Feed {
     /// The room's own time at its latest beat.
     pub room_time: Duration,
     frame: Option<Entry>,
-    state: Vec<Entry>,
+    state: Vec<State>,
     /// Oldest first.
-    events: VecDeque<Entry>,
+    events: VecDeque<Event>,
+    outcome: Option<Outcome>,
     personal: BTreeMap<PlayerId, Personal>,
     /// The last frame that came with anything else.
     last_change: Sequence,
@@ -46,6 +53,24 @@ struct Entry {
     sequence: Sequence,
     update: Update,
     encoded: [OnceLock<Bytes>; Version::ALL.len()],
+}
+
+struct State {
+    whole: Entry,
+    /// A shorter way to say it, if there is one.
+    delta: Option<Box<Delta>>,
+}
+
+/// For a reader that has been sent the state as it was.
+struct Delta {
+    /// The frame that the state before came with.
+    base: Sequence,
+    entry: Entry,
+}
+
+struct Event {
+    room_time: Duration,
+    entry: Entry,
 }
 
 /// How far one client has read.
@@ -72,7 +97,57 @@ impl Entry {
     }
 }
 
+impl State {
+    fn replace(&mut self, sequence: Sequence, update: Update) {
+        self.delta = match (&self.whole.update, &update) {
+            (Update::Stones(old), Update::Stones(new)) => Some(Box::new(Delta {
+                base: self.whole.sequence,
+                entry: Entry::new(sequence, stones_changed(old, new)),
+            })),
+            _ => None,
+        };
+        self.whole = Entry::new(sequence, update);
+    }
+
+    /// For a reader that has been sent all the state up to this frame.
+    fn bytes_after(&self, sent_through: Sequence, version: Version) -> &[u8] {
+        if self.whole.sequence <= sent_through {
+            return &[];
+        }
+        let delta = self
+            .delta
+            .as_ref()
+            .filter(|delta| delta.base <= sent_through);
+        match delta.map(|delta| delta.entry.bytes(version)) {
+            // It is empty in a version that cannot carry it.
+            Some(bytes) if !bytes.is_empty() => bytes,
+            _ => self.whole.bytes(version),
+        }
+    }
+}
+
+/// Stones are added and taken away at the end of their list, so most of it is kept.
+fn stones_changed(old: &[Cell], new: &[Cell]) -> Update {
+    let kept = old
+        .iter()
+        .zip(new)
+        .take_while(|(old, new)| old == new)
+        .count();
+    Update::StonesChanged {
+        kept: kept as u32,
+        added: new[kept..].to_vec(),
+    }
+}
+
 impl Feed {
+    /// That of the latest frame.
+    pub fn tick(&self) -> Tick {
+        match self.frame.as_ref().map(|entry| &entry.update) {
+            Some(Update::Frame(frame)) => frame.tick,
+            _ => 0,
+        }
+    }
+
     /// For a client who joins now.
     pub fn cursor(&self, id: PlayerId) -> Cursor {
         Cursor {
@@ -116,17 +191,25 @@ impl Feed {
             bytes.extend_from_slice(&version.encode_update(&Update::Personal(personal)));
         }
 
-        for entry in &self.state {
-            if entry.sequence > cursor.state_sent_through {
-                bytes.extend_from_slice(entry.bytes(version));
-            }
+        for state in &self.state {
+            bytes.extend_from_slice(state.bytes_after(cursor.state_sent_through, version));
         }
 
         let already_sent = self
             .events
-            .partition_point(|event| event.sequence <= cursor.events_sent_through);
+            .partition_point(|event| event.entry.sequence <= cursor.events_sent_through);
+        let mut sent_an_outcome = false;
         for event in self.events.range(already_sent..) {
-            bytes.extend_from_slice(event.bytes(version));
+            bytes.extend_from_slice(event.entry.bytes(version));
+            sent_an_outcome |= matches!(event.entry.update, Update::Outcome(_));
+        }
+
+        let is_newcomer = cursor.state_sent_through == 0;
+        if let Some(outcome) = self.outcome
+            && is_newcomer
+            && !sent_an_outcome
+        {
+            bytes.extend_from_slice(&version.encode_update(&Update::Outcome(outcome)));
         }
         bytes
     }
@@ -139,24 +222,43 @@ impl Feed {
             .reserve_exact(publication.state.len() - self.state.len());
         for (index, update) in publication.state.into_iter().enumerate() {
             match self.state.get_mut(index) {
-                Some(entry) if entry.update == update => continue,
-                Some(entry) => *entry = Entry::new(sequence, update),
-                None => self.state.push(Entry::new(sequence, update)),
+                Some(state) if state.whole.update == update => continue,
+                Some(state) => state.replace(sequence, update),
+                None => self.state.push(State {
+                    whole: Entry::new(sequence, update),
+                    delta: None,
+                }),
             }
             self.last_change = sequence;
         }
 
         for event in publication.events {
-            if self.events.len() == EVENTS_KEPT {
-                self.events.pop_front();
-            }
-            self.events.push_back(Entry::new(sequence, event));
+            self.events.push_back(Event {
+                room_time: self.room_time,
+                entry: Entry::new(sequence, event),
+            });
             self.last_change = sequence;
         }
+        self.forget_old_events();
+        self.outcome = publication.outcome;
 
         if publication.personal != self.personal {
             self.personal = publication.personal;
             self.last_change = sequence;
+        }
+    }
+
+    fn forget_old_events(&mut self) {
+        while let Some(oldest) = self.events.front() {
+            let has_expired = self.room_time - oldest.room_time > EVENT_LIFETIME;
+            if !has_expired && self.events.len() <= EVENTS_KEPT {
+                break;
+            }
+            self.events.pop_front();
+        }
+        // A room that was once busy does not keep the memory for it.
+        if self.events.capacity() > 4 * self.events.len().max(1) {
+            self.events.shrink_to_fit();
         }
     }
 

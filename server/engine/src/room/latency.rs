@@ -5,7 +5,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use snake_protocol::limits::MAX_LEAD;
 
-/// About five seconds of acknowledgements.
+/// Two to five seconds of acknowledgements.
 const SAMPLES: usize = 16;
 /// Under this a lead would hide nothing. A lead is given up only under half of it.
 const NEGLIGIBLE: Duration = Duration::from_millis(2);
@@ -23,13 +23,20 @@ pub struct Latency {
     samples: VecDeque<Duration>,
     /// The 75th percentile of the samples.
     round_trip: Duration,
+    last_sampled: Option<Duration>,
     lead: u8,
     ping_ms: Option<u16>,
     ping_due: Duration,
 }
 
 impl Latency {
-    pub fn record(&mut self, sample: Duration) {
+    /// Only the first sample between two beats counts. After a stall they come in a burst, which
+    /// would say that the link is slow when it has only hiccuped.
+    pub fn record(&mut self, sample: Duration, now: Duration) {
+        if self.last_sampled == Some(now) {
+            return;
+        }
+        self.last_sampled = Some(now);
         self.samples.truncate(SAMPLES - 1);
         self.samples.push_front(sample);
         let mut samples = Vec::from(self.samples.clone());
@@ -87,9 +94,11 @@ mod tests {
     fn leads(round_trips_ms: &[u64]) -> Vec<u8> {
         let mut latency = Latency::default();
         let mut leads = Vec::new();
+        let mut now = Duration::ZERO;
         for &millis in round_trips_ms {
             for _ in 0..SAMPLES {
-                latency.record(Duration::from_millis(millis));
+                now += PERIOD;
+                latency.record(Duration::from_millis(millis), now);
             }
             latency.update_lead(PERIOD);
             leads.push(latency.lead());
@@ -110,8 +119,21 @@ mod tests {
     #[test]
     fn a_few_slow_samples_change_nothing() {
         let mut latency = Latency::default();
-        for millis in [900, 50, 50, 50].repeat(4) {
-            latency.record(Duration::from_millis(millis));
+        for (beat, millis) in (0..).zip([900, 50, 50, 50].repeat(4)) {
+            latency.record(Duration::from_millis(millis), beat * PERIOD);
+        }
+        latency.update_lead(PERIOD);
+        assert_eq!(latency.lead(), 1);
+    }
+
+    #[test]
+    fn a_burst_of_acknowledgements_after_a_stall_changes_nothing() {
+        let mut latency = Latency::default();
+        for beat in 0..16 {
+            latency.record(Duration::from_millis(50), beat * PERIOD);
+        }
+        for beats_late in (1..=9).rev() {
+            latency.record(beats_late * PERIOD, 25 * PERIOD);
         }
         latency.update_lead(PERIOD);
         assert_eq!(latency.lead(), 1);

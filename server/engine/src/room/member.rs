@@ -5,9 +5,13 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Join, Name, PlayerId, Role, Seat, Standing, Token};
+use snake_protocol::{Join, Name, PlayerId, Role, Seat, Standing, Token, connection::Acknowledged};
 
-use super::latency::Latency;
+use super::{latency::Latency, stall_guard::StallGuard};
+use crate::game::Game;
+
+/// An absence is forgotten after this long back in the game.
+const FORGIVE_AFTER: Duration = Duration::from_secs(30);
 
 pub struct Member {
     pub id: PlayerId,
@@ -18,6 +22,8 @@ pub struct Member {
     life: Life,
     /// Time spent able to play since the last key.
     pub idle: Duration,
+    /// Rounds that have started since the last key.
+    pub idle_rounds: u8,
     pub wins: u32,
 }
 
@@ -36,8 +42,11 @@ pub enum Life {
     Playing(Seat),
     /// The snake is off the board because its player went away, and is due back when they are.
     Lifted(Seat),
-    /// Playing on after being lifted. A run is forgiven only one absence.
-    Resumed(Seat),
+    /// Playing on after being lifted. Another absence soon after this would end the run.
+    Resumed {
+        seat: Seat,
+        since: Duration,
+    },
     /// Until the player asks to play again, or the next round starts.
     Out {
         seat: Seat,
@@ -78,6 +87,7 @@ pub struct Client {
     /// On this connection, modulo 256.
     pub turns_received: u8,
     pub latency: Latency,
+    pub stall_guard: StallGuard,
 }
 
 /// The times are on the room's clock.
@@ -102,7 +112,19 @@ impl Client {
             presence: Presence::Present { last_heard: now },
             turns_received: 0,
             latency: Latency::default(),
+            stall_guard: StallGuard::default(),
         }
+    }
+
+    pub fn on_acknowledged(&mut self, beat: Acknowledged, game: &Game, now: Duration) {
+        self.latency.record(beat.round_trip, now);
+        self.stall_guard
+            .on_acknowledged(beat.tick, self.latency.lead(), game);
+    }
+
+    /// Whether its snake should stop short of an obstacle in the coming tick.
+    pub fn needs_protection(&mut self, game: &Game, now: Duration) -> bool {
+        self.stall_guard.protects(self.latency.lead(), game, now)
     }
 
     /// A new connection takes the place of the old.
@@ -121,6 +143,7 @@ impl Member {
             client,
             life: Life::InLine,
             idle: Duration::ZERO,
+            idle_rounds: 0,
             wins: 0,
         }
     }
@@ -135,13 +158,13 @@ impl Member {
             Life::AwaitingSnake(seat)
             | Life::Playing(seat)
             | Life::Lifted(seat)
-            | Life::Resumed(seat)
+            | Life::Resumed { seat, .. }
             | Life::Out { seat, .. } => Some(seat),
         }
     }
 
     pub fn is_on_board(&self) -> bool {
-        matches!(self.life, Life::Playing(_) | Life::Resumed(_))
+        matches!(self.life, Life::Playing(_) | Life::Resumed { .. })
     }
 
     pub fn is_server_bot(&self) -> bool {
@@ -167,8 +190,22 @@ impl Member {
         }
     }
 
-    pub fn count_turn(&mut self) {
+    pub fn reset_idleness(&mut self) {
         self.idle = Duration::ZERO;
+        self.idle_rounds = 0;
+    }
+
+    /// The seat of a snake that would be lifted, rather than lost, if its player went away now.
+    pub fn seat_to_lift(&self, now: Duration) -> Option<Seat> {
+        match self.life {
+            Life::Playing(seat) => Some(seat),
+            Life::Resumed { seat, since } if now - since >= FORGIVE_AFTER => Some(seat),
+            _ => None,
+        }
+    }
+
+    pub fn count_turn(&mut self) {
+        self.reset_idleness();
         if let Some(client) = &mut self.client {
             client.turns_received = client.turns_received.wrapping_add(1);
         }
@@ -189,7 +226,7 @@ impl Member {
 
     pub fn take_seat(&mut self, seat: Seat, now: Duration) {
         self.life = Life::AwaitingSnake(seat);
-        self.idle = Duration::ZERO;
+        self.reset_idleness();
         // Those in line acknowledge too seldom to have been heard lately.
         self.set_presence(Presence::Present { last_heard: now });
     }
@@ -205,10 +242,11 @@ impl Member {
     }
 
     pub fn on_spawned(&mut self, seat: Seat) {
-        self.life = match self.life {
-            Life::Lifted(_) => Life::Resumed(seat),
-            _ => Life::Playing(seat),
-        };
+        self.life = Life::Playing(seat);
+    }
+
+    pub fn on_resumed(&mut self, seat: Seat, now: Duration) {
+        self.life = Life::Resumed { seat, since: now };
     }
 
     pub fn on_lifted(&mut self, seat: Seat) {

@@ -1,7 +1,7 @@
 //! Who is in a room: those with seats, those in line for one, and a count of those who only watch.
 
 use std::{
-    collections::{BTreeMap, HashSet, VecDeque},
+    collections::{BTreeMap, BTreeSet, HashMap},
     time::Duration,
 };
 
@@ -10,10 +10,16 @@ use snake_protocol::{
     limits::{AWAY_AFTER, SEAT_HOLD},
 };
 
-use super::member::{Client, FinishedRun, Member, Presence};
+use super::{
+    line::Line,
+    member::{Client, FinishedRun, Member, Presence},
+    names::Names,
+};
 
 /// A player who could play and does not makes way, after this long, for someone who is waiting.
 const IDLE_LIMIT: Duration = Duration::from_secs(60);
+/// Or after this many rounds, in which a snake that is not steered is soon out.
+const IDLE_ROUNDS_LIMIT: u8 = 2;
 
 /// One connection's claim to its place in a room.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,13 +37,15 @@ impl MemberHandle {
     }
 }
 
+/// Any number may be in line, so only the seated are ever gone through to find one.
 #[derive(Default)]
 pub struct Members {
-    by_id: BTreeMap<PlayerId, Member>,
-    seats: Vec<Option<PlayerId>>,
-    line: VecDeque<PlayerId>,
-    /// The [`Name::key`] of every member's name.
-    names_taken: HashSet<String>,
+    seated: BTreeMap<PlayerId, Member>,
+    occupants: BTreeMap<Seat, PlayerId>,
+    free_seats: BTreeSet<Seat>,
+    line: Line,
+    by_token: HashMap<[u8; 16], PlayerId>,
+    names: Names,
     last_id: u32,
     spectators: u32,
     finished_runs: Vec<FinishedRun>,
@@ -46,7 +54,7 @@ pub struct Members {
 impl Members {
     pub fn new(seats: u16) -> Self {
         Self {
-            seats: vec![None; seats.into()],
+            free_seats: (0..seats).map(Seat).collect(),
             ..Self::default()
         }
     }
@@ -67,8 +75,10 @@ impl Members {
     pub fn add_client(&mut self, name: &Name, client: Client) -> MemberHandle {
         let token = client.token;
         let generation = Some(client.generation);
+        let id = self.add(name, Some(client));
+        self.by_token.insert(token.0, id);
         MemberHandle {
-            id: self.add(name, Some(client)),
+            id,
             token,
             generation,
         }
@@ -81,9 +91,8 @@ impl Members {
     /// Adds a member at the back of the line.
     fn add(&mut self, wanted_name: &Name, client: Option<Client>) -> PlayerId {
         let id = self.new_id();
-        let name = self.claim_name(wanted_name);
-        self.by_id.insert(id, Member::new(id, name, client));
-        self.line.push_back(id);
+        let name = self.names.claim(wanted_name);
+        self.line.push(Member::new(id, name, client));
         id
     }
 
@@ -92,33 +101,16 @@ impl Members {
         PlayerId(self.last_id)
     }
 
-    /// The name itself if nobody here has it, and otherwise with the first number that is free.
-    fn claim_name(&mut self, wanted: &Name) -> Name {
-        let mut name = wanted.clone();
-        let mut number = 1;
-        while self.names_taken.contains(&name.key()) {
-            number += 1;
-            name = wanted.numbered(number);
-        }
-        self.names_taken.insert(name.key());
-        name
-    }
-
-    /// Returns the place of the client who has this token to a new connection.
+    /// Hands the place of the client who has this token to a new connection.
     pub fn take_over(&mut self, token: Token) -> Option<MemberHandle> {
-        for member in self.by_id.values_mut() {
-            if let Some(client) = &mut member.client
-                && client.token == token
-            {
-                client.reconnect();
-                return Some(MemberHandle {
-                    id: member.id,
-                    token,
-                    generation: Some(client.generation),
-                });
-            }
-        }
-        None
+        let id = *self.by_token.get(&token.0)?;
+        let client = self.client_mut(id)?;
+        client.reconnect();
+        Some(MemberHandle {
+            id,
+            token,
+            generation: Some(client.generation),
+        })
     }
 
     /// False once its member has gone, or another connection has taken over.
@@ -134,40 +126,41 @@ impl Members {
     }
 
     pub fn remove(&mut self, id: PlayerId) {
-        let Some(member) = self.by_id.remove(&id) else {
+        let Some(member) = self.unseat(id).or_else(|| self.line.remove(id)) else {
             return;
         };
-        self.names_taken.remove(&member.name.key());
-        match member.seat() {
-            Some(seat) => self.seats[usize::from(seat.0)] = None,
-            None => self.line.retain(|&other| other != id),
+        self.names.release(&member.name);
+        if let Some(client) = member.client {
+            self.by_token.remove(&client.token.0);
         }
     }
 
-    /// Returns the free seats to those at the front of the line.
+    /// Hands the free seats to those at the front of the line.
     pub fn seat_from_line(&mut self, now: Duration) {
-        for (number, occupant) in (0..).zip(&mut self.seats) {
-            if occupant.is_some() {
-                continue;
-            }
-            let Some(id) = self.line.pop_front() else {
-                break;
-            };
-            *occupant = Some(id);
-            if let Some(member) = self.by_id.get_mut(&id) {
-                member.take_seat(Seat(number), now);
-            }
+        while let Some(&seat) = self.free_seats.first()
+            && let Some(mut member) = self.line.pop()
+        {
+            member.take_seat(seat, now);
+            self.free_seats.remove(&seat);
+            self.occupants.insert(seat, member.id);
+            self.seated.insert(member.id, member);
         }
     }
 
     pub fn send_to_back_of_line(&mut self, id: PlayerId) {
-        if let Some(member) = self.by_id.get_mut(&id)
-            && let Some(seat) = member.seat()
-        {
-            member.give_up_seat();
-            self.seats[usize::from(seat.0)] = None;
-            self.line.push_back(id);
+        if let Some(member) = self.unseat(id) {
+            self.line.push(member);
         }
+    }
+
+    fn unseat(&mut self, id: PlayerId) -> Option<Member> {
+        let mut member = self.seated.remove(&id)?;
+        if let Some(seat) = member.seat() {
+            self.occupants.remove(&seat);
+            self.free_seats.insert(seat);
+        }
+        member.give_up_seat();
+        Some(member)
     }
 
     /// Counts this time against all who could have played in it. The dead could not, unless they
@@ -194,11 +187,17 @@ impl Members {
     }
 
     /// The player who has gone longest without a key, if that is long enough to lose a seat.
-    pub fn idlest(&self) -> Option<PlayerId> {
-        let idle = self
-            .seated()
-            .filter(|(_, member)| member.idle >= IDLE_LIMIT && !member.is_away());
-        let (_, idlest) = idle.max_by_key(|(_, member)| member.idle)?;
+    /// Rounds count against a player only when none is under way.
+    pub fn idlest(&self, is_between_rounds: bool) -> Option<PlayerId> {
+        let is_idle = |member: &&Member| {
+            let has_sat_out_rounds = is_between_rounds && member.idle_rounds >= IDLE_ROUNDS_LIMIT;
+            !member.is_away() && (member.idle >= IDLE_LIMIT || has_sat_out_rounds)
+        };
+        let idlest = self
+            .seated
+            .values()
+            .filter(is_idle)
+            .max_by_key(|member| member.idle)?;
         Some(idlest.id)
     }
 
@@ -227,12 +226,11 @@ impl Members {
 
     /// Bots alone do not count.
     pub fn is_empty(&self) -> bool {
-        self.spectators == 0 && self.all().all(Member::is_server_bot)
+        self.spectators == 0 && self.by_token.is_empty()
     }
 
     pub fn free_seats(&self) -> usize {
-        let seated = self.by_id.len() - self.line.len();
-        self.seats.len() - seated
+        self.free_seats.len()
     }
 
     pub fn seated_clients(&self) -> u16 {
@@ -240,7 +238,7 @@ impl Members {
         clients.count() as u16
     }
 
-    pub fn line(&self) -> &VecDeque<PlayerId> {
+    pub fn line(&self) -> &Line {
         &self.line
     }
 
@@ -250,38 +248,40 @@ impl Members {
     }
 
     pub fn get(&self, id: PlayerId) -> Option<&Member> {
-        self.by_id.get(&id)
+        self.seated.get(&id).or_else(|| self.line.get(id))
     }
 
     pub fn get_mut(&mut self, id: PlayerId) -> Option<&mut Member> {
-        self.by_id.get_mut(&id)
+        self.seated.get_mut(&id).or_else(|| self.line.get_mut(id))
+    }
+
+    pub fn client_mut(&mut self, id: PlayerId) -> Option<&mut Client> {
+        self.get_mut(id)?.client.as_mut()
     }
 
     pub fn in_seat(&self, seat: Seat) -> Option<&Member> {
-        self.get(self.occupant(seat)?)
+        self.seated.get(self.occupants.get(&seat)?)
     }
 
     pub fn in_seat_mut(&mut self, seat: Seat) -> Option<&mut Member> {
-        self.get_mut(self.occupant(seat)?)
+        self.seated.get_mut(self.occupants.get(&seat)?)
     }
 
-    fn occupant(&self, seat: Seat) -> Option<PlayerId> {
-        *self.seats.get(usize::from(seat.0))?
-    }
-
-    /// In order of joining.
+    #[cfg(test)]
     pub fn all(&self) -> impl Iterator<Item = &Member> {
-        self.by_id.values()
+        let in_line = self.line.ids().filter_map(|id| self.line.get(id));
+        self.seated.values().chain(in_line)
     }
 
     /// In order of joining.
     pub fn seated(&self) -> impl Iterator<Item = (Seat, &Member)> {
-        self.all()
+        self.seated
+            .values()
             .filter_map(|member| Some((member.seat()?, member)))
     }
 
     pub fn seated_mut(&mut self) -> impl Iterator<Item = (Seat, &mut Member)> {
-        self.by_id
+        self.seated
             .values_mut()
             .filter_map(|member| Some((member.seat()?, member)))
     }

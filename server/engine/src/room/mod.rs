@@ -8,10 +8,13 @@ mod bot_ai;
 mod bots;
 mod feed;
 mod latency;
+mod line;
 mod member;
 mod members;
+mod names;
 mod publisher;
 mod rounds;
+mod stall_guard;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +22,7 @@ use std::time::Duration;
 
 use snake_protocol::{
     Intent, Invalid, Join, Listing, Name, PlayerId, Role, RoomInfo, Status, Token, Turn,
-    limits::HEARTBEAT,
+    connection::Acknowledged, limits::HEARTBEAT,
 };
 
 use crate::game::{FullBoard, Game, GameRng};
@@ -34,7 +37,6 @@ use rounds::RoundState;
 
 pub struct Room {
     name: Name,
-    private: bool,
     game: Game,
     members: Members,
     bots: Bots,
@@ -54,7 +56,6 @@ impl Room {
         let game = Game::new(info.settings, GameRng::new(seed))?;
         Ok(Self {
             name: info.name,
-            private: info.private,
             round: game.has_rounds().then_some(RoundState::Waiting),
             game,
             members,
@@ -91,7 +92,16 @@ impl Room {
 
     fn tick(&mut self) {
         self.bots.play(&mut self.game, &mut self.members);
+        self.protect_stalled_players();
+        let period = self.game.period();
         let report = self.game.step();
+        for seat in report.stopped_short {
+            if let Some(member) = self.members.in_seat_mut(seat)
+                && let Some(client) = &mut member.client
+            {
+                client.stall_guard.on_stopped(period, self.clock);
+            }
+        }
         for crash in report.crashes {
             self.publisher.report_crash(crash, &self.members);
             self.members.end_runs([(crash.seat, crash.score)]);
@@ -112,6 +122,16 @@ impl Room {
         }
     }
 
+    fn protect_stalled_players(&mut self) {
+        for (seat, member) in self.members.seated_mut() {
+            if let Some(client) = &mut member.client
+                && client.needs_protection(&self.game, self.clock)
+            {
+                self.game.protect(seat);
+            }
+        }
+    }
+
     fn on_full_board(&mut self, full_board: FullBoard) {
         let outcome = self.members.outcome(full_board.winner);
         self.publisher.report_outcome(outcome);
@@ -123,12 +143,13 @@ impl Room {
 
     /// Those in line get free seats first, then the seats of bots, then those of idle players.
     fn fill_seats(&mut self) {
+        let is_between_rounds = matches!(self.round, Some(RoundState::Over { .. }));
         self.members.seat_from_line(self.clock);
         for _ in 0..self.members.line().len() {
             if let Some(bot) = self.bots.most_expendable(&self.game, &self.members) {
                 self.bots.remove(bot);
                 self.remove(bot);
-            } else if let Some(idler) = self.members.idlest() {
+            } else if let Some(idler) = self.members.idlest(is_between_rounds) {
                 self.end_run(idler);
                 self.members.send_to_back_of_line(idler);
             } else {
@@ -143,8 +164,17 @@ impl Room {
 
     fn spawn_due_snakes(&mut self) {
         for (seat, member) in self.members.seated_mut() {
-            let is_due = matches!(member.life(), Life::AwaitingSnake(_) | Life::Lifted(_));
-            if is_due && !member.is_away() && self.game.spawn(seat) {
+            let was_lifted = match member.life() {
+                Life::AwaitingSnake(_) => false,
+                Life::Lifted(_) => true,
+                _ => continue,
+            };
+            if member.is_away() || !self.game.spawn(seat) {
+                continue;
+            }
+            if was_lifted {
+                member.on_resumed(seat, self.clock);
+            } else {
                 member.on_spawned(seat);
             }
         }
@@ -240,16 +270,17 @@ impl Room {
         };
         member.set_presence(Presence::Away { since: self.clock });
         self.publisher.request_frame();
-        match *member.life() {
-            // The game pauses instead.
-            _ if is_solo => {}
-            Life::Playing(seat) if self.round.is_none() => {
+        // A solo game pauses instead.
+        if is_solo || !member.is_on_board() {
+            return;
+        }
+        match member.seat_to_lift(self.clock) {
+            Some(seat) if self.round.is_none() => {
                 self.game.lift(seat);
                 member.on_lifted(seat);
             }
             // Or pulling the cable would be a way to dodge.
-            Life::Playing(_) | Life::Resumed(_) => self.end_run(id),
-            Life::InLine | Life::AwaitingSnake(_) | Life::Lifted(_) | Life::Out { .. } => {}
+            _ => self.end_run(id),
         }
     }
 
@@ -290,12 +321,17 @@ impl Room {
         }
     }
 
-    pub fn record_round_trip(&mut self, handle: MemberHandle, round_trip: Duration) {
+    pub fn handle_ack(&mut self, handle: MemberHandle, beat: Acknowledged) {
         self.mark_alive(handle.id);
-        if let Some(member) = self.members.get_mut(handle.id)
-            && let Some(client) = &mut member.client
-        {
-            client.latency.record(round_trip);
+        if let Some(client) = self.members.client_mut(handle.id) {
+            client.on_acknowledged(beat, &self.game, self.clock);
+        }
+    }
+
+    /// For the round trip of the handshake, which comes before any beat.
+    pub fn record_round_trip(&mut self, handle: MemberHandle, round_trip: Duration) {
+        if let Some(client) = self.members.client_mut(handle.id) {
+            client.latency.record(round_trip, self.clock);
         }
     }
 
@@ -311,13 +347,17 @@ impl Room {
 
     fn respawn(&mut self, id: PlayerId) {
         if let Some(member) = self.members.get_mut(id) {
-            member.idle = Duration::ZERO;
+            member.reset_idleness();
             member.ask_for_snake();
         }
     }
 
     fn restart(&mut self) {
-        self.end_all_runs();
+        // Clearing costs as much as the board is large, so it is not done twice between ticks.
+        let is_clear = self.game.snakes().is_empty() && self.game.fruit().is_empty();
+        if !is_clear {
+            self.end_all_runs();
+        }
         for (_, member) in self.members.seated_mut() {
             member.ask_for_snake();
         }
@@ -344,7 +384,8 @@ impl Room {
     }
 
     fn is_paused(&self) -> bool {
-        self.is_solo() && (self.pause_requested || self.members.all().any(Member::is_away))
+        self.is_solo()
+            && (self.pause_requested || self.members.seated().any(|(_, member)| member.is_away()))
     }
 
     /// The runs that have ended since the last call.
@@ -356,21 +397,16 @@ impl Room {
         RoomInfo {
             name: self.name.clone(),
             settings: self.game.settings().clone(),
-            private: self.private,
         }
     }
 
-    /// Its row in the list of rooms, unless it is private.
-    pub fn listing(&self) -> Option<Listing> {
-        if self.private {
-            return None;
-        }
-        Some(Listing {
+    pub fn listing(&self) -> Listing {
+        Listing {
             name: self.name.clone(),
             settings: self.game.settings().clone(),
             players: self.members.seated_clients(),
             spectators: self.members.watching(),
-        })
+        }
     }
 
     pub fn game(&self) -> &Game {

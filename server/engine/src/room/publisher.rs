@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use snake_protocol::{Death, Frame, Outcome, Personal, Player, PlayerId, RoomInfo, Status, Update};
+use snake_protocol::{
+    Death, Frame, Outcome, Personal, Phase, Player, PlayerId, RoomInfo, Status, Update,
+};
 
 use super::{
     feed::{Feed, Publication},
@@ -15,6 +17,8 @@ use crate::game::{Crash, Game};
 pub struct Publisher {
     /// Deaths and outcomes since the last frame.
     events: Vec<Update>,
+    /// The latest, which stands for as long as a round is over.
+    outcome: Option<Outcome>,
     frame_requested: bool,
 }
 
@@ -36,6 +40,7 @@ impl Publisher {
 
     pub fn report_outcome(&mut self, outcome: Outcome) {
         self.events.push(Update::Outcome(outcome));
+        self.outcome = Some(outcome);
     }
 
     /// Something has changed that clients must see even if the game is paused.
@@ -56,7 +61,9 @@ impl Publisher {
         members: &Members,
     ) {
         self.frame_requested = false;
+        let is_round_over = status.round.is_some_and(|round| round.phase == Phase::Over);
         feed.write(Publication {
+            outcome: self.outcome.filter(|_| is_round_over),
             frame: frame(game, members),
             state: vec![
                 Update::Room(info),
@@ -111,7 +118,10 @@ fn roster(members: &Members) -> Vec<Player> {
 
 fn personal(members: &Members) -> BTreeMap<PlayerId, Personal> {
     let mut by_id = BTreeMap::new();
-    for member in members.all().filter(|member| !member.is_server_bot()) {
+    for (_, member) in members
+        .seated()
+        .filter(|(_, member)| !member.is_server_bot())
+    {
         if let Life::Out {
             score, standing, ..
         } = member.life()
@@ -124,7 +134,7 @@ fn personal(members: &Members) -> BTreeMap<PlayerId, Personal> {
             by_id.insert(member.id, personal);
         }
     }
-    for (place, &id) in (1..).zip(members.line()) {
+    for (place, id) in (1..).zip(members.line().ids()) {
         by_id.insert(
             id,
             Personal {

@@ -65,6 +65,7 @@ impl RoundState {
         for (seat, member) in present {
             if game.spawn(seat) {
                 member.on_spawned(seat);
+                member.idle_rounds = member.idle_rounds.saturating_add(1);
             }
         }
         *self = Self::Countdown {
@@ -110,6 +111,7 @@ fn cancel_runs(game: &mut Game, members: &mut Members) {
     for (seat, _score) in game.clear() {
         if let Some(member) = members.in_seat_mut(seat) {
             member.on_run_cancelled(seat);
+            member.idle_rounds = member.idle_rounds.saturating_sub(1);
         }
     }
 }

@@ -15,7 +15,6 @@ pub fn introduction(game: &Game) -> [Update; 3] {
     let room = RoomInfo {
         name: Name::sanitized("turn-based"),
         settings: game.settings().clone(),
-        private: true,
     };
     let player = Player {
         seat: SEAT,

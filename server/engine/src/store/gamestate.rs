@@ -40,6 +40,7 @@ fn settings(mode: Mode, size: BoardSize) -> Result<Settings, Invalid> {
         seats: 1,
         tick_ms: 0,
         solo: true,
+        private: true,
         ..Settings::default()
     })
 }

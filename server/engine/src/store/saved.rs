@@ -2,6 +2,7 @@
 //! file is the game and nothing is lost with the process.
 
 use std::{
+    collections::HashMap,
     fs::{self, File},
     io::{self, ErrorKind, Write},
     net::IpAddr,
@@ -20,13 +21,22 @@ use super::{
     answer,
     gamestate::{self, SEAT},
 };
-use crate::{Config, admission::AddressThrottle, game::Game};
+use crate::{
+    Config,
+    admission::{AddressThrottle, Budget, Permit},
+    game::Game,
+};
 
 const FILE: &str = "gamestate.json";
+const LOCK_FILE: &str = ".lock";
 /// The folder of an embedded server's one game. No key is spelled like this, so a server that
 /// shares the data directory neither serves nor expires it.
 const LOCAL: &str = "local";
 const MAX_GAMES: usize = 10_000;
+/// Addresses are not kept on disk, so this is counted from when the server started.
+const MAX_GAMES_PER_ADDRESS: u32 = 500;
+/// How `atomicwrites` starts the name of the folder in which it prepares a file.
+const TEMPORARY_PREFIX: &str = ".atomicwrite";
 const NEW_GAME_RATE: Rate = Rate {
     burst: 16,
     interval: Duration::from_millis(60_000 / 16),
@@ -42,10 +52,7 @@ pub struct SavedGames {
 
 impl SavedGames {
     pub fn start(config: &Config) -> Self {
-        let store = Store {
-            root: config.data_dir.join("games"),
-            embedded: config.embedded,
-        };
+        let store = Store::new(config.data_dir.join("games"), config.embedded);
         let store = Arc::new(Mutex::new(store));
         if !config.embedded {
             tokio::spawn(keep_sweeping(Arc::downgrade(&store)));
@@ -67,8 +74,8 @@ impl SavedGames {
             let text = "your address may start 16 games a minute; wait a moment";
             return Err(Reason::Unavailable.because(text));
         }
-        let store = self.store.clone().lock_owned().await;
-        match spawn_blocking(move || store.run(key, command)).await {
+        let mut store = self.store.clone().lock_owned().await;
+        match spawn_blocking(move || store.run(key, command, from)).await {
             Ok(answer) => answer,
             Err(_panic) => Err(Reason::Failed.because("the server failed while playing this game")),
         }
@@ -77,7 +84,7 @@ impl SavedGames {
 
 async fn keep_sweeping(store: Weak<Mutex<Store>>) {
     while let Some(store) = store.upgrade() {
-        let store = store.lock_owned().await;
+        let mut store = store.lock_owned().await;
         spawn_blocking(move || store.sweep());
         sleep(SWEEP_EVERY).await;
     }
@@ -87,10 +94,26 @@ async fn keep_sweeping(store: Weak<Mutex<Store>>) {
 struct Store {
     root: PathBuf,
     embedded: bool,
+    /// How many remote games there are. It is counted when first needed, and again after each
+    /// sweep, since another server may share the folder.
+    game_count: Option<usize>,
+    shares: Budget,
+    /// By each game's file.
+    permits: HashMap<PathBuf, Permit>,
 }
 
 impl Store {
-    fn run(&self, key: Token, command: Command) -> Result<Vec<Update>, Refusal> {
+    fn new(root: PathBuf, embedded: bool) -> Self {
+        Self {
+            root,
+            embedded,
+            game_count: None,
+            shares: Budget::per_address(MAX_GAMES_PER_ADDRESS),
+            permits: HashMap::new(),
+        }
+    }
+
+    fn run(&mut self, key: Token, command: Command, from: IpAddr) -> Result<Vec<Update>, Refusal> {
         let folder = if self.embedded {
             LOCAL.into()
         } else {
@@ -99,7 +122,7 @@ impl Store {
         let file = self.root.join(folder).join(FILE);
         match command {
             Command::New { mode, size, seed } => {
-                self.start(&file, gamestate::new_game(mode, size, seed)?)
+                self.start(&file, gamestate::new_game(mode, size, seed)?, from)
             }
             Command::Move(direction) => self.play(&file, direction),
             Command::Look => self.look(&file),
@@ -108,22 +131,57 @@ impl Store {
         }
     }
 
-    fn start(&self, file: &Path, game: Game) -> Result<Vec<Update>, Refusal> {
+    fn start(&mut self, file: &Path, game: Game, from: IpAddr) -> Result<Vec<Update>, Refusal> {
         let _lock = self.lock().map_err(|error| self.unwritable(file, error))?;
         let mut updates = Vec::new();
         if self.load(file)?.is_some() {
             updates.push(Update::Replaced);
-        } else if !self.embedded && self.remote_games().count() >= MAX_GAMES {
-            return Err(
-                Reason::Unavailable.because("the server keeps no more games; try again later")
-            );
+        } else if !self.embedded {
+            self.count_new_game(file, from)?;
         }
-        save(file, &game).map_err(|error| self.unwritable(file, error))?;
+        if let Err(error) = save(file, &game) {
+            if updates.is_empty() {
+                self.forget(file);
+            }
+            return Err(self.unwritable(file, error));
+        }
         updates.extend(describe(&game));
         Ok(updates)
     }
 
-    fn play(&self, file: &Path, direction: Direction) -> Result<Vec<Update>, Refusal> {
+    fn count_new_game(&mut self, file: &Path, from: IpAddr) -> Result<(), Refusal> {
+        let count = self.game_count.unwrap_or_else(|| self.remote_games().len());
+        self.game_count = Some(count);
+        if count >= MAX_GAMES {
+            return Err(
+                Reason::Unavailable.because("the server keeps no more games; try again later")
+            );
+        }
+        let Ok(permit) = self.shares.try_take(from, 1) else {
+            let text = "your address has its share of the server's games; end one first";
+            return Err(Reason::Unavailable.because(text));
+        };
+        self.game_count = Some(count + 1);
+        self.permits.insert(file.into(), permit);
+        Ok(())
+    }
+
+    fn delete(&mut self, file: &Path) -> Result<(), Refusal> {
+        fs::remove_file(file).map_err(|error| self.unwritable(file, error))?;
+        self.forget(file);
+        Ok(())
+    }
+
+    /// For a game that has no file.
+    fn forget(&mut self, file: &Path) {
+        self.game_count = self.game_count.map(|count| count.saturating_sub(1));
+        self.permits.remove(file);
+        if let Some(folder) = file.parent() {
+            remove_if_unused(folder);
+        }
+    }
+
+    fn play(&mut self, file: &Path, direction: Direction) -> Result<Vec<Update>, Refusal> {
         let (_lock, mut game) = self.lock_and_load(file)?;
         require!(
             !game.snakes()[&SEAT].would_reverse(game.board(), direction),
@@ -137,22 +195,28 @@ impl Store {
             save(file, &game).map_err(|error| self.unwritable(file, error))?;
             return Ok(describe(&game));
         };
-        delete(file).map_err(|error| self.unwritable(file, error))?;
+        self.delete(file)?;
         let mut updates = before;
         updates.extend(ending);
         updates.extend(answer::board(&game));
         Ok(updates)
     }
 
-    /// Looking needs no lock, since the file is only ever replaced whole.
     fn look(&self, file: &Path) -> Result<Vec<Update>, Refusal> {
+        // On Windows a file that is being read cannot be replaced, so a reader keeps writers out.
+        // If there is no lock to open, nobody can be writing.
+        let lock = File::open(self.root.join(LOCK_FILE)).ok();
+        if let Some(lock) = &lock {
+            lock.lock_shared()
+                .map_err(|error| self.file_error(file, format!("cannot be read ({error})")))?;
+        }
         let game = self.load(file)?.ok_or_else(|| self.no_game())?;
         Ok(describe(&game))
     }
 
-    fn end(&self, file: &Path) -> Result<Vec<Update>, Refusal> {
+    fn end(&mut self, file: &Path) -> Result<Vec<Update>, Refusal> {
         let (_lock, game) = self.lock_and_load(file)?;
-        delete(file).map_err(|error| self.unwritable(file, error))?;
+        self.delete(file)?;
         Ok(describe(&game))
     }
 
@@ -173,7 +237,7 @@ impl Store {
             .create(true)
             .truncate(false)
             .write(true)
-            .open(self.root.join(".lock"))?;
+            .open(self.root.join(LOCK_FILE))?;
         file.lock()?;
         Ok(file)
     }
@@ -224,22 +288,29 @@ impl Store {
     }
 
     /// The folders that are named after a key.
-    fn remote_games(&self) -> impl Iterator<Item = PathBuf> {
-        let readable_entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
-        readable_entries
-            .filter(|entry| Token::from_hex(&entry.file_name().to_string_lossy()).is_some())
-            .map(|entry| entry.path())
+    fn remote_games(&self) -> Vec<PathBuf> {
+        entries_named(&self.root, |name| Token::from_hex(name).is_some())
     }
 
-    /// Deletes the games that nobody has moved in for too long.
-    fn sweep(&self) {
+    /// Deletes the games that nobody has moved in for too long, and the folders that a crash has
+    /// left without a game.
+    fn sweep(&mut self) {
+        self.game_count = None;
         for folder in self.remote_games() {
-            if idle_time(&folder).is_some_and(|idle| idle > KEPT_FOR)
-                && let Err(error) = self.lock().and_then(|_lock| fs::remove_dir_all(folder))
-            {
+            if let Err(error) = self.sweep_folder(&folder) {
                 tracing::warn!(%error, "cannot delete an expired game");
             }
         }
+        self.permits.retain(|file, _| file.exists());
+    }
+
+    fn sweep_folder(&self, folder: &Path) -> io::Result<()> {
+        let _lock = self.lock()?;
+        if idle_time(folder).is_some_and(|idle| idle > KEPT_FOR) {
+            return fs::remove_dir_all(folder);
+        }
+        remove_if_unused(folder);
+        Ok(())
     }
 }
 
@@ -259,85 +330,37 @@ fn save(file: &Path, game: &Game) -> io::Result<()> {
     let text = gamestate::render(game)?;
     if let Some(folder) = file.parent() {
         fs::create_dir_all(folder)?;
+        remove_temporaries(folder);
     }
     AtomicFile::new(file, AllowOverwrite).write(|file| file.write_all(text.as_bytes()))?;
     Ok(())
 }
 
-fn delete(file: &Path) -> io::Result<()> {
-    fs::remove_file(file)?;
-    if let Some(folder) = file.parent() {
-        // The game is over whether or not this works. A folder with someone's copy in it stays.
-        let _ = fs::remove_dir(folder);
+/// What a process that was killed in the middle of a save has left. The lock must be held, so
+/// that none is in use.
+fn remove_temporaries(folder: &Path) {
+    for temporary in entries_named(folder, |name| name.starts_with(TEMPORARY_PREFIX)) {
+        let _ = fs::remove_dir_all(temporary);
     }
-    Ok(())
+}
+
+/// A folder with a game in it stays, as does one with someone's copy.
+fn remove_if_unused(folder: &Path) {
+    remove_temporaries(folder);
+    let _ = fs::remove_dir(folder);
+}
+
+/// None, if the folder cannot be read.
+fn entries_named(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    entries
+        .filter_map(Result::ok)
+        .filter(|entry| is_wanted(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+        .collect()
 }
 
 #[cfg(test)]
-mod tests {
-    use std::time::SystemTime;
-
-    use snake_protocol::{BoardSize, Mode};
-
-    use super::*;
-
-    const NEW: Command = Command::New {
-        mode: Mode::Classic,
-        size: BoardSize::of(9, 9),
-        seed: None,
-    };
-
-    fn key(number: usize) -> Token {
-        Token((number as u128).to_be_bytes())
-    }
-
-    #[test]
-    fn a_server_keeps_10000_games_and_their_owners_can_still_replace_them() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store {
-            root: folder.path().into(),
-            embedded: false,
-        };
-        for number in 1..MAX_GAMES {
-            fs::create_dir(store.root.join(key(number).to_hex())).unwrap();
-        }
-        assert!(store.run(key(0), NEW).is_ok());
-        assert_eq!(
-            store.run(key(MAX_GAMES), NEW).unwrap_err().reason,
-            Reason::Unavailable
-        );
-        assert!(store.run(key(0), NEW).unwrap().contains(&Update::Replaced));
-    }
-
-    #[test]
-    fn a_game_goes_after_30_idle_days_but_never_an_offline_one() {
-        let folder = tempfile::tempdir().unwrap();
-        let remote = Store {
-            root: folder.path().into(),
-            embedded: false,
-        };
-        let local = Store {
-            root: folder.path().into(),
-            embedded: true,
-        };
-        let games = [
-            (&remote, key(1).to_hex(), 719),
-            (&remote, key(2).to_hex(), 721),
-            (&local, LOCAL.into(), 9999),
-        ];
-        for (number, (store, name, idle_hours)) in (1..).zip(&games) {
-            store.run(key(number), NEW).unwrap();
-            let file = File::options()
-                .write(true)
-                .open(store.root.join(name).join(FILE))
-                .unwrap();
-            file.set_modified(SystemTime::now() - Duration::from_hours(*idle_hours))
-                .unwrap();
-        }
-        remote.sweep();
-        assert_eq!(
-            games.map(|(store, name, _)| store.root.join(name).exists()),
-            [true, false, true]
-        );
-    }
-}
+mod tests;

@@ -1,11 +1,11 @@
 //! The thread that owns the score database. Runs go to it through a queue, and nobody waits: each
 //! run brings a slot for the answer, which its room reads when it next publishes.
 
-use std::{path::PathBuf, thread, time::Duration};
+use std::{net::IpAddr, path::PathBuf, thread, time::Duration};
 
 use bytes::Bytes;
 use snake_protocol::{Reason, Refusal, Settings, Standing, Text, Update, Version};
-use tokio::sync::{Mutex, mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot};
 
 use super::database::{Database, Entry};
 use crate::{Config, room::FinishedRun};
@@ -29,8 +29,6 @@ enum Query {
 
 pub struct Scores {
     jobs: mpsc::Sender<Job>,
-    /// One reader at a time, so that readers cannot crowd runs out of the queue.
-    reading: Mutex<()>,
     main: Settings,
     embedded: bool,
 }
@@ -54,14 +52,13 @@ impl Scores {
         thread::spawn(move || writer.run(queue));
         Self {
             jobs,
-            reading: Mutex::new(()),
             main: config.main.clone(),
             embedded: config.embedded,
         }
     }
 
     /// The run's standing is set when it is on disk, or known not to be.
-    pub fn record(&self, settings: &Settings, run: FinishedRun) {
+    pub fn record(&self, settings: &Settings, room_made_by: IpAddr, run: FinishedRun) {
         let Ok(place_in_queue) = self.jobs.try_reserve() else {
             run.set_standing(Standing::Unsaved(Text::new(
                 "the server's disk is not keeping up",
@@ -69,16 +66,16 @@ impl Scores {
             return;
         };
         let by_host = self.embedded || *settings == self.main;
+        let stranger = (!by_host).then_some(room_made_by);
         place_in_queue.send(Job::Record(Entry {
             settings: settings.clone(),
             run,
-            by_host,
+            stranger,
         }));
     }
 
     /// The whole answer, encoded on the other thread, since it can be a megabyte.
     pub async fn list(&self, version: Version) -> Result<Bytes, Refusal> {
-        let _reading = self.reading.lock().await;
         match self.query(|reply| Query::List(version, reply)).await {
             Some(answer) => answer.map_err(|why| Reason::Failed.because(why)),
             None => Err(Reason::Failed.because("the score table has failed")),
@@ -168,7 +165,7 @@ impl ScoreWriter {
         let scores = match self.path.try_exists() {
             // Only a score makes the file.
             Ok(false) => Vec::new(),
-            _ => self.with_database(|database| database.list())?,
+            _ => self.with_database(Database::list)?,
         };
         Ok(version.encode_answer(scores.into_iter().map(Update::Score)))
     }

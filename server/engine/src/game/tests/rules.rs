@@ -279,3 +279,47 @@ fn a_seed_means_the_same_in_every_release() {
     assert_eq!([(); 4].map(|()| rng.below(600)), [567, 299, 382, 472]);
     assert_eq!(GameRng::resume(7, 4).below(600), rng.below(600));
 }
+
+/// One tick in which snake A is protected. Returns whether it stopped short, and who crashed.
+fn step_protected(game: &mut Game, keys: &str) -> (bool, Vec<Seat>) {
+    press(game, keys);
+    game.protect(A);
+    let fruit = game.fruit().to_vec();
+    let report = game.step();
+    keep_only_fruit(game, &fruit);
+    let crashed = report.crashes.iter().map(|crash| crash.seat).collect();
+    (report.stopped_short == [A], crashed)
+}
+
+#[test]
+fn a_protected_snake_stops_short_of_a_wall_a_stone_or_itself_for_one_tick() {
+    for (picture, keys) in [
+        ("..>A .... .... ....", ""),
+        (">A#. .... .... ....", ""),
+        ("v<.. A^.. .^.. ....", "r"),
+    ] {
+        let mut game = game(picture);
+        assert_eq!(step_protected(&mut game, keys), (true, vec![]), "{picture}");
+        assert_board(&game, picture);
+        assert_eq!(play(&mut game, &[""]).len(), 1, "{picture}");
+    }
+}
+
+#[test]
+fn a_protected_snake_takes_a_turn_that_saves_it_and_follows_its_own_tail() {
+    let mut turning = game("..>A .... .... ....");
+    assert_eq!(step_protected(&mut turning, "d"), (false, vec![]));
+    assert_board(&turning, "...v ...A .... ....");
+    assert_eq!(
+        step_protected(&mut game("v<.. A^.. .... ...."), "r"),
+        (false, vec![])
+    );
+}
+
+#[test]
+fn protection_is_not_for_another_snakes_sake_and_rivals_can_hit_a_snake_that_stands() {
+    let mut towards_a_rival = game(".... ..B. >A^. ..^.");
+    assert_eq!(step_protected(&mut towards_a_rival, ""), (false, vec![A]));
+    let mut standing = game("..>A ...B ...^ ....");
+    assert_eq!(step_protected(&mut standing, ""), (true, vec![Seat(1)]));
+}

@@ -4,6 +4,7 @@ mod bots;
 mod presence;
 mod rounds;
 mod simulation;
+mod stalls;
 
 use snake_protocol::{
     BoardSize, Direction, LENGTH_BYTES, Mode, Outcome, Phase, RoomOptions, Seat, Target, Update,
@@ -44,7 +45,6 @@ impl TestRoom {
         let info = RoomInfo {
             name: Name::sanitized("test"),
             settings: resolve(&options, &HOST_ROOM, solo).unwrap(),
-            private: false,
         };
         Self {
             room: Room::new(info, Some(seed)).unwrap(),
@@ -235,4 +235,31 @@ fn only_a_solo_room_pauses_and_restarts() {
             .sum();
         assert_eq!(recorded, u32::from(solo));
     }
+}
+
+#[test]
+fn a_reader_is_sent_changes_to_the_stones_unless_it_has_missed_some() {
+    let stone = RoomOptions {
+        mode: Some(Mode::Stone),
+        bots: Some(20),
+        ..endless()
+    };
+    let mut test = TestRoom::shared(stone);
+    let mut prompt = test.feed.cursor(PlayerId(0));
+    let mut stalled = test.feed.cursor(PlayerId(0));
+    test.beat();
+    test.read(&mut prompt);
+    test.read(&mut stalled);
+
+    let is_whole = |update: &Update| matches!(update, Update::Stones(_));
+    let is_change = |update: &Update| matches!(update, Update::StonesChanged { .. });
+    let mut updates = Vec::new();
+    for _ in 0..100 {
+        test.beat();
+        updates.extend(test.read(&mut prompt));
+    }
+    assert!(updates.iter().any(is_change));
+    assert!(!updates.iter().any(is_whole));
+    let whole = Update::Stones(test.room.game.stones().to_vec());
+    assert!(test.read(&mut stalled).contains(&whole));
 }

@@ -128,3 +128,22 @@ fn a_forged_token_and_a_spectators_turns_touch_nobody() {
     assert_eq!(test.names(), ["ada", "eve"]);
     assert_eq!(test.snake(ada).unwrap().heading, heading);
 }
+
+#[test]
+fn an_absence_is_forgiven_after_30_seconds_of_play() {
+    for (time_between, goes_on) in [
+        (29 * SECOND, false),
+        (30 * SECOND, true),
+        (65 * SECOND, true),
+    ] {
+        let mut test = TestRoom::shared(endless());
+        let mut ada = test.join("ada");
+        test.eat(ada);
+        for _ in 0..2 {
+            test.lose_connection(ada);
+            ada = test.reconnect(ada);
+            test.wait(time_between);
+        }
+        assert_eq!(test.snake(ada).is_some(), goes_on, "{time_between:?}");
+    }
+}

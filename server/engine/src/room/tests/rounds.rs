@@ -130,3 +130,40 @@ fn rounds_of_bots_come_to_an_end() {
         assert_eq!(total_wins as usize, test.room.game.snakes().len());
     }
 }
+
+#[test]
+fn whoever_joins_while_a_round_is_over_is_told_who_won_and_only_once() {
+    let mut test = TestRoom::shared(royale());
+    let ada = test.join("ada");
+    let bob = test.join("bob");
+    run_to(&mut test, Phase::Playing);
+    test.room.leave(bob);
+    let joined_just_before = test.feed.cursor(PlayerId(9));
+    run_to(&mut test, Phase::Over);
+    let joined_after = test.feed.cursor(PlayerId(9));
+    test.beat();
+    for mut cursor in [joined_just_before, joined_after] {
+        let mut updates = test.read(&mut cursor);
+        updates.retain(|update| matches!(update, Update::Outcome(_)));
+        assert_eq!(updates, [Update::Outcome(Outcome::Winner(ada.id))]);
+    }
+}
+
+#[test]
+fn a_seat_goes_to_the_line_after_two_rounds_without_a_key() {
+    let mut test = TestRoom::shared(RoomOptions {
+        seats: Some(2),
+        ..royale()
+    });
+    let ada = test.join("ada");
+    test.join("bob");
+    test.join("cy");
+    for expected in [["ada", "bob"], ["ada", "cy"]] {
+        run_to(&mut test, Phase::Countdown);
+        test.room.handle_intent(ada, turn(Direction::Up));
+        run_to(&mut test, Phase::Over);
+        assert_eq!(test.names(), ["ada", "bob"]);
+        test.beat();
+        assert_eq!(test.names(), expected);
+    }
+}

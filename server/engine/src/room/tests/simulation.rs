@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use snake_protocol::require;
+use snake_protocol::{Cell, require};
 
 use super::*;
 use crate::game::Tile;
@@ -63,7 +63,7 @@ fn check_board(game: &Game) -> Result<(), Invalid> {
 fn check_seating(room: &Room) -> Result<(), Invalid> {
     let members = &room.members;
     for member in members.all() {
-        let places_in_line = members.line().iter().filter(|&&id| id == member.id).count();
+        let places_in_line = members.line().ids().filter(|&id| id == member.id).count();
         let occupant = member.seat().and_then(|seat| members.in_seat(seat));
         let is_seated = occupant.is_some_and(|occupant| occupant.id == member.id);
         require!(
@@ -80,7 +80,7 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
     let bot_has_a_seat = members.seated().any(|(_, member)| member.is_server_bot());
     let seat_is_to_be_had = members.free_seats() > 0 || bot_has_a_seat;
     require!(
-        members.line().is_empty() || !seat_is_to_be_had,
+        members.line().len() == 0 || !seat_is_to_be_had,
         "someone waits for a seat that is to be had"
     );
     Ok(())
@@ -187,6 +187,17 @@ impl Simulation {
             if !self.test.room.is_current(handle) {
                 continue;
             }
+            // Some have a lead, and their acknowledgements come late enough to be protected.
+            let beat = Acknowledged {
+                tick: self
+                    .test
+                    .room
+                    .game
+                    .tick()
+                    .saturating_sub(self.rng.below(4) as u32),
+                round_trip: Duration::from_millis(60) * (handle.id.0 % 3),
+            };
+            self.test.room.handle_ack(handle, beat);
             let turn = Intent::Turn(Turn {
                 direction: self.rng.choose(&Direction::ALL).unwrap(),
                 tick: self.test.room.game.tick() + self.rng.below(20) as u32,
@@ -218,6 +229,22 @@ struct Coverage {
     scoring_runs: usize,
 }
 
+/// Applies any change to `stones`, and puts the whole list in its place.
+fn with_whole_stones(mut updates: Vec<Update>, stones: &mut Vec<Cell>) -> Vec<Update> {
+    for update in &mut updates {
+        match update {
+            Update::Stones(whole) => stones.clone_from(whole),
+            Update::StonesChanged { kept, added } => {
+                stones.truncate(*kept as usize);
+                stones.append(added);
+                *update = Update::Stones(stones.clone());
+            }
+            _ => {}
+        }
+    }
+    updates
+}
+
 fn simulate(solo: bool) -> Coverage {
     let mut coverage = Coverage::default();
     for seed in 0..SEEDS {
@@ -225,6 +252,7 @@ fn simulate(solo: bool) -> Coverage {
         // Two clients who watch throughout, and must be told the same things.
         let mut old_reader = simulation.test.feed.cursor(PlayerId(1));
         let mut new_reader = simulation.test.feed.cursor(PlayerId(1));
+        let mut stones = Vec::new();
         for _ in 0..BEATS {
             simulation.disturb_connections();
             simulation.let_someone_in();
@@ -235,11 +263,9 @@ fn simulate(solo: bool) -> Coverage {
             test.beat();
             let context = format!("seed {seed}, tick {tick}");
             assert_eq!(check(&test.room), Ok(()), "{context}");
-            assert_eq!(
-                test.read_as(Version::V1, &mut old_reader),
-                test.read(&mut new_reader),
-                "{context}"
-            );
+            let old_updates = test.read_as(Version::V1, &mut old_reader);
+            let new_updates = with_whole_stones(test.read(&mut new_reader), &mut stones);
+            assert_eq!(old_updates, new_updates, "{context}");
             if test.room.is_paused() {
                 assert_eq!(test.room.game.tick(), tick, "{context}");
                 coverage.paused_beats += 1;

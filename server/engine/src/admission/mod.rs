@@ -1,16 +1,16 @@
 //! Who is let in: limits on connections, rate limits for each address, and the password.
 
-use std::{
-    collections::HashMap,
-    net::{IpAddr, Ipv6Addr},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+mod budget;
+
+use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
 
 use snake_protocol::{Password, Rate, RateLimiter, Reason, Refusal};
 use tokio::time::{Instant, sleep};
 
 use crate::Config;
+pub use budget::Permit;
+use budget::limit_key;
+pub(crate) use budget::{Budget, Shortfall, lock};
 
 /// From one address: enough for a classroom in which everyone has the menu open.
 const REQUEST_RATE: Rate = Rate {
@@ -22,8 +22,6 @@ const WRONG_PASSWORD_RATE: Rate = Rate {
     interval: Duration::from_secs(3),
 };
 const WRONG_PASSWORD_DELAY: Duration = Duration::from_millis(500);
-/// One household has a whole IPv6 /64.
-const IPV6_PREFIX_MASK: u128 = u128::MAX << 64;
 
 /// The checks that a session must pass.
 pub(crate) struct Admission {
@@ -33,6 +31,7 @@ pub(crate) struct Admission {
     requests: AddressThrottle,
     password: Option<Password>,
     guesses: PasswordThrottle,
+    turn: tokio::sync::Mutex<()>,
 }
 
 impl Admission {
@@ -43,7 +42,15 @@ impl Admission {
             requests: AddressThrottle::new(REQUEST_RATE),
             password: config.password.clone(),
             guesses: PasswordThrottle::default(),
+            turn: tokio::sync::Mutex::default(),
         }
+    }
+
+    /// Lets requests through one at a time, and between any two, lets every tick that is due run.
+    /// Without this a burst would all be ready to run at once, and a tick would wait behind it.
+    pub async fn wait_for_turn(&self) {
+        let _turn = self.turn.lock().await;
+        tokio::task::yield_now().await;
     }
 
     pub async fn check_request(
@@ -68,84 +75,23 @@ impl Admission {
     }
 }
 
-/// What limits for each address are counted against. Loopback, which is the host's own machine, is
-/// exempt from them.
-fn limit_key(address: IpAddr) -> Option<IpAddr> {
-    match address.to_canonical() {
-        address if address.is_loopback() => None,
-        IpAddr::V6(v6) => Some(Ipv6Addr::from_bits(v6.to_bits() & IPV6_PREFIX_MASK).into()),
-        v4 => Some(v4),
-    }
-}
-
-/// Counters stay sound whatever panics while they are locked.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Counts connections, in all and by address.
-pub struct ConnectionLimiter {
-    max_total: u32,
-    max_per_address: u32,
-    counts: Arc<Mutex<Counts>>,
-}
-
-#[derive(Default)]
-struct Counts {
-    total: u32,
-    by_address: HashMap<IpAddr, u32>,
-}
-
-/// Counts as one connection until it is dropped.
-pub struct ConnectionPermit {
-    counts: Arc<Mutex<Counts>>,
-    key: Option<IpAddr>,
-}
+pub struct ConnectionLimiter(Budget);
 
 impl ConnectionLimiter {
     pub fn new(max_total: u32, max_per_address: u32) -> Self {
-        Self {
-            max_total,
-            max_per_address,
-            counts: Arc::default(),
-        }
+        Self(Budget::new(max_total, max_per_address))
     }
 
-    pub fn try_acquire(&self, address: IpAddr) -> Result<ConnectionPermit, Refusal> {
-        let mut counts = lock(&self.counts);
-        if counts.total >= self.max_total {
-            return Err(Reason::Unavailable.because("the server is full; try again later"));
-        }
-        let key = limit_key(address);
-        if let Some(key) = key {
-            let count = counts.by_address.entry(key).or_default();
-            if *count >= self.max_per_address {
-                let text =
-                    "too many connections come from your address; close one, or ask the host";
-                return Err(Reason::Unavailable.because(text));
-            }
-            *count += 1;
-        }
-        counts.total += 1;
-        Ok(ConnectionPermit {
-            counts: self.counts.clone(),
-            key,
+    pub fn try_acquire(&self, address: IpAddr) -> Result<Permit, Refusal> {
+        self.0.try_take(address, 1).map_err(|shortfall| {
+            Reason::Unavailable.because(match shortfall {
+                Shortfall::InAll { .. } => "the server is full; try again later",
+                Shortfall::ForAddress { .. } => {
+                    "too many connections come from your address; close one, or ask the host"
+                }
+            })
         })
-    }
-}
-
-impl Drop for ConnectionPermit {
-    fn drop(&mut self) {
-        let mut counts = lock(&self.counts);
-        counts.total -= 1;
-        if let Some(key) = self.key
-            && let Some(count) = counts.by_address.get_mut(&key)
-        {
-            *count -= 1;
-            if *count == 0 {
-                counts.by_address.remove(&key);
-            }
-        }
     }
 }
 

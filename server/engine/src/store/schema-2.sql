@@ -1,0 +1,40 @@
+-- A table's key gains whether the room had bots, and whether it was private. SQLite cannot change
+-- a UNIQUE constraint, so both tables are made again.
+ALTER TABLE best RENAME TO old_best;
+ALTER TABLE score_table RENAME TO old_score_table;
+DROP INDEX ranking;
+
+-- One table of scores for each mix of the settings that change the difficulty.
+CREATE TABLE score_table (
+    id INTEGER PRIMARY KEY,
+    mode TEXT NOT NULL,
+    rows INTEGER NOT NULL,
+    cols INTEGER NOT NULL,
+    tick_ms INTEGER NOT NULL,
+    wrap INTEGER NOT NULL,
+    solo INTEGER NOT NULL,
+    bots INTEGER NOT NULL, -- 1 if there were any
+    private INTEGER NOT NULL,
+    UNIQUE (mode, rows, cols, tick_ms, wrap, solo, bots, private)
+) STRICT;
+
+-- A new best replaces the row, so among equal scores the lower id came first.
+CREATE TABLE best (
+    id INTEGER PRIMARY KEY,
+    score_table INTEGER NOT NULL REFERENCES score_table,
+    name_key TEXT NOT NULL, -- the name with its case folded
+    bot INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    score INTEGER NOT NULL,
+    UNIQUE (score_table, name_key, bot)
+) STRICT;
+
+CREATE INDEX ranking ON best (score_table, score DESC, id);
+
+-- Version 1 did not record either, but solo royale cannot be played without bots.
+INSERT INTO score_table
+SELECT id, mode, rows, cols, tick_ms, wrap, solo, solo AND mode = 'royale', 0 FROM old_score_table;
+INSERT INTO best SELECT id, score_table, name_key, bot, name, score FROM old_best;
+
+DROP TABLE old_best;
+DROP TABLE old_score_table;

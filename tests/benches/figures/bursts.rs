@@ -1,0 +1,252 @@
+//! What one busy client can do to everyone else. Each burst comes at two sizes, beside a player in
+//! another room who notes the longest wait between frames.
+
+use std::{
+    fs,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    thread::{self, sleep},
+    time::{Duration, Instant},
+};
+
+use snake_client::link::{Endpoint, Route};
+use snake_protocol::*;
+use snake_tests::{
+    peer::{Peer, joining},
+    programs::{Home, Listening, fixture},
+};
+
+use crate::{crowd::Crowd, probe::*};
+
+const MAX_ROOMS: usize = 2000;
+
+pub fn run() {
+    for count in [400, 4000] {
+        joins_under_one_name(count);
+    }
+    for count in [200, MAX_ROOMS] {
+        rooms_and_lists(count);
+    }
+    for per_second in [10, 100] {
+        score_lists(per_second);
+    }
+    readers_who_stop();
+    memory_at_the_limits();
+    stones();
+    for kept in [0, 9900] {
+        new_games(kept);
+    }
+}
+
+fn endpoint(server: &Listening) -> Endpoint {
+    Endpoint::new(Route::Tcp(server.address.parse().unwrap()))
+}
+
+/// Prints the server's CPU time during `burst`, and the longest gap that a player in `main` saw.
+fn measure(title: &str, server: &Listening, burst: impl FnOnce()) {
+    let is_over = AtomicBool::new(false);
+    let endpoint = endpoint(server);
+    let watch = async {
+        let mut player = Peer::join(&endpoint, joining("ada")).await.unwrap();
+        player.next().await.unwrap();
+        let mut longest = Duration::ZERO;
+        while !is_over.load(Relaxed) {
+            let start = Instant::now();
+            player.next().await.unwrap();
+            longest = longest.max(start.elapsed());
+        }
+        longest
+    };
+    thread::scope(|scope| {
+        let watching = scope.spawn(|| crate::runtime(false).block_on(watch));
+        sleep(Duration::from_millis(300));
+        let start = Instant::now();
+        let cpu = cpu_share(server.process.child.id(), burst);
+        let cpu = start.elapsed().mul_f64(cpu);
+        sleep(Duration::from_millis(300));
+        is_over.store(true, Relaxed);
+        println!(
+            "  {title}: {cpu:.0?} of CPU; longest gap {:.0?}",
+            watching.join().unwrap()
+        );
+    });
+}
+
+fn join(name: &str, room: &str, options: RoomOptions) -> RequestKind {
+    RequestKind::Join(Join {
+        room: Target::public(room),
+        options,
+        ..joining(name)
+    })
+}
+
+fn join_large_room(number: usize) -> RequestKind {
+    let large = RoomOptions {
+        size: Some(BoardSize::of(100, 100)),
+        ..RoomOptions::default()
+    };
+    join("ada", &format!("room {number}"), large)
+}
+
+fn joins_under_one_name(count: usize) {
+    let home = Home::default();
+    let server = home.server("");
+    let mut crowd = Crowd::greeted(&server, count);
+    measure(&format!("{count} joins as root"), &server, || {
+        crowd.ask(|_| join("root", "den", RoomOptions::default()));
+    });
+    measure("  and all gone at once", &server, || {
+        drop(crowd);
+        sleep(Duration::from_millis(500));
+    });
+}
+
+fn rooms_and_lists(count: usize) {
+    let home = Home::default();
+    let server = home.server("");
+    let mut makers = Crowd::greeted(&server, count);
+    measure(&format!("making {count} rooms of 100x100"), &server, || {
+        makers.ask(join_large_room)
+    });
+    let mut askers = Crowd::greeted(&server, count / 2);
+    measure(
+        &format!("  and {} lists of them", count / 2),
+        &server,
+        || {
+            askers.ask(|_| RequestKind::ListRooms);
+        },
+    );
+}
+
+fn score_lists(per_second: u32) {
+    const SECONDS: u32 = 3;
+    let home = Home::default();
+    fs::copy(fixture("scores-1.db"), home.join("scores.db")).unwrap();
+    let fill = "WITH RECURSIVE n(i) AS (SELECT 100 UNION SELECT i + 1 FROM n WHERE i < 1099)
+                INSERT INTO score_table SELECT i, 'stone', 9, 9, i, 0, 0 FROM n;
+                WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 200)
+                INSERT INTO best (score_table, name_key, bot, name, score)
+                SELECT id, 'player' || i, 0, 'player' || i, i FROM score_table, n WHERE id >= 100";
+    let database = rusqlite::Connection::open(home.join("scores.db")).unwrap();
+    database.execute_batch(fill).unwrap();
+    let server = home.server("");
+    let another_user = format!("snake-client scores --server {}", server.address);
+    home.run(&another_user).ok();
+
+    let title = format!("{per_second} lists a second of 1,000 full score tables, for {SECONDS} s");
+    let mut waited = Duration::ZERO;
+    measure(&title, &server, || {
+        let mut crowds = Vec::new();
+        for _ in 0..10 * SECONDS {
+            let mut crowd = Crowd::greeted(&server, per_second as usize / 10);
+            crowd.send(|_| RequestKind::ListScores);
+            crowds.push(crowd);
+            sleep(Duration::from_millis(100));
+        }
+        let start = Instant::now();
+        home.run(&another_user).ok();
+        waited = start.elapsed();
+    });
+    println!("    another user's `scores` took {waited:.0?}");
+}
+
+fn readers_who_stop() {
+    const READERS: usize = 500;
+    let home = Home::default();
+    let server = home.server("--size 250x250 --seats 500 --bots 500");
+    let watching = RequestKind::Join(Join {
+        role: Role::Spectator,
+        ..joining("eve")
+    });
+    let mut crowd = Crowd::greeted(&server, READERS);
+    crowd.send(|_| watching.clone());
+
+    let start = Instant::now();
+    let mut most_queued = 0;
+    loop {
+        crowd.send_to_some(Intent::Ack(0));
+        let queues = send_queues(server.port().parse().unwrap());
+        most_queued = queues.iter().copied().fold(most_queued, u64::max);
+        if queues.is_empty() || start.elapsed() > Duration::from_secs(30) {
+            println!(
+                "  {READERS} who stop reading, some repeating Ack(0): at most {} KiB queued for \
+                 one; {} still open after {:.1?}",
+                most_queued / 1024,
+                queues.len(),
+                start.elapsed()
+            );
+            return;
+        }
+        sleep(Duration::from_millis(100));
+    }
+}
+
+fn memory_at_the_limits() {
+    let home = Home::default();
+    let server = home.server("");
+    let mut crowds = Vec::new();
+    let mut most = 0.0;
+    for _ in 0..5 {
+        let mut crowd = Crowd::greeted(&server, MAX_ROOMS - 1);
+        crowd.ask(join_large_room);
+        crowds.push(crowd);
+        most = resident_kib(server.process.child.id()).max(most);
+    }
+    let players = 5 * (MAX_ROOMS - 1);
+    println!(
+        "  {players} players in {} rooms of 100x100: {:.0} MB",
+        MAX_ROOMS - 1,
+        most * 1.024e-3
+    );
+}
+
+fn stones() {
+    const FRAMES_BEFORE: usize = 200;
+    const FRAMES: usize = 50;
+    let home = Home::default();
+    let server = home.server("--mode stone --size 250x250 --seats 500 --bots 500");
+    let bytes_per_second = async |version| {
+        let mut endpoint = endpoint(&server);
+        endpoint.offer = version;
+        let watching = Join {
+            role: Role::Spectator,
+            ..joining("eve")
+        };
+        let mut peer = Peer::join(&endpoint, watching).await.unwrap();
+        let mut received = Vec::new();
+        for _ in 0..=FRAMES_BEFORE + FRAMES {
+            peer.next().await.unwrap();
+            received.push(peer.connection.state.bytes_received());
+        }
+        10 * (received[FRAMES_BEFORE + FRAMES] - received[FRAMES_BEFORE]) / FRAMES
+    };
+    let both = async { tokio::join!(bytes_per_second(Version::V1), bytes_per_second(Version::V2)) };
+    let (old, new) = crate::runtime(false).block_on(both);
+    println!("  stone mode with 500 bots, after 20 s: {new} B/s, and {old} B/s in version 1");
+}
+
+fn new_games(kept: u128) {
+    const GAMES: usize = 50;
+    let home = Home::default();
+    for number in 0..kept {
+        let folder = home.join(&format!("games/{number:032x}"));
+        fs::create_dir_all(&folder).unwrap();
+        fs::copy(fixture("gamestate-1.json"), folder.join("gamestate.json")).unwrap();
+    }
+    let server = home.server("");
+    let new_game = |_| {
+        let command = Command::New {
+            mode: Mode::Classic,
+            size: BoardSize::of(9, 9),
+            seed: None,
+        };
+        RequestKind::TurnBased(Token(rand::random()), command)
+    };
+    // The first waits for the sweep at start, and has the games counted.
+    Crowd::greeted(&server, 1).ask(new_game);
+    let mut crowd = Crowd::greeted(&server, GAMES);
+    measure(
+        &format!("{GAMES} new games with {kept} kept"),
+        &server,
+        || crowd.ask(new_game),
+    );
+}
