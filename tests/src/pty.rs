@@ -110,6 +110,11 @@ impl Pty {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
     }
 
+    /// Writes to the screen as another program would.
+    pub fn scribble(&self, text: &str) {
+        self.output.lock().unwrap().parser.process(text.as_bytes());
+    }
+
     pub fn resize(&self, cols: u16, rows: u16) {
         self.resize_screen(cols, rows);
         self.master.resize(pty_size(cols, rows)).unwrap();

@@ -159,3 +159,15 @@ async fn ask_for_password_if_needed(endpoint: &mut Endpoint) -> anyhow::Result<(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unknown_host_that_is_nearly_a_command_gets_a_suggestion() {
+        let message = |host: &str| suggest_command(UnknownHost(host.into()).into()).to_string();
+        assert!(message("scroes").ends_with("did you mean the command `scores`?"));
+        assert!(message("arcade").ends_with("use its IP address"));
+    }
+}

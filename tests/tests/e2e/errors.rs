@@ -162,6 +162,8 @@ fn running_out_of_descriptors_does_not_stop_the_server() {
     frame_after_tick(&ada, 15);
     let warnings = home.log().matches("cannot accept").count();
     assert!(warnings < 60, "it spins");
+    home.run(&format!("snake-client --json {}", server.address))
+        .fails(1, "too busy");
     drop(crowd);
     let newcomer = home.script(&server.address);
     newcomer.frame(|frame| frame["you"] != Value::Null);

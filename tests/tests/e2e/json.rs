@@ -99,6 +99,41 @@ fn it_carries_on_after_stdin_ends_and_exits_0_when_stdout_closes() {
     assert_eq!(status.code(), Some(0));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_reader_that_pauses_is_warned_and_skips_frames_but_no_death() {
+    let home = Home::default();
+    let server = home.server("--size 8x8 --tick-ms 20");
+    let mut slow = home
+        .command(&format!(
+            "snake-client --json --spectate {}",
+            server.address
+        ))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut warnings = BufReader::new(slow.stderr.take().unwrap()).lines();
+    let warning = warnings.next().unwrap().unwrap();
+    assert!(warning.contains("not being read in time"), "{warning}");
+
+    let line = format!("snake-client --json --once --name ada {}", server.address);
+    let died_at = last_frame(&home.run(&line).ok())["tick"].as_u64().unwrap();
+    let mut deaths = Vec::new();
+    let mut lines_read = 0;
+    for line in BufReader::new(slow.stdout.take().unwrap()).lines() {
+        let frame: Value = serde_json::from_str(&line.unwrap()).unwrap();
+        lines_read += 1;
+        deaths.extend(frame["deaths"].as_array().unwrap().clone());
+        if frame["tick"].as_u64().unwrap() >= died_at {
+            break;
+        }
+    }
+    assert_eq!(deaths.len(), 1);
+    assert!(lines_read < died_at / 2, "{lines_read} of {died_at}");
+    slow.wait().unwrap();
+}
+
 #[test]
 fn a_seed_repeats_a_game() {
     let home = Home::default();

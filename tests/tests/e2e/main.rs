@@ -32,6 +32,19 @@ fn client(home: &Home, flags: &str) -> Pty {
     Pty::start(home.command(&format!("snake-client {flags}")))
 }
 
+/// Turns ada's snake with arrow keys that each have a pause after their first byte.
+#[cfg(unix)]
+fn steer_with_split_arrows(ada: &mut Pty, watcher: &Process) {
+    const PAUSE: std::time::Duration = std::time::Duration::from_millis(60);
+    ada.shows(">ada");
+    for (rest_of_key, heading) in [("[A", "up"), ("[D", "left"), ("OB", "down")] {
+        ada.press("\x1b");
+        std::thread::sleep(PAUSE);
+        ada.press(rest_of_key);
+        watcher.frame(|frame| snake(frame, "ada")["heading"] == heading);
+    }
+}
+
 /// The snake with this name in a frame, or null.
 fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
     let snakes = frame["snakes"].as_array().unwrap();

@@ -63,13 +63,70 @@ fn offline_games_at_once_share_the_database_and_scripts_are_marked() {
 #[cfg(unix)]
 #[test]
 fn a_run_counts_when_the_server_is_stopped_under_it() {
+    let hangup = cfg!(target_os = "linux").then_some("HUP");
+    for signal_name in ["TERM", "INT"].into_iter().chain(hangup) {
+        let home = Home::default();
+        let server = home.server(&format!("{QUICK_GAME} --wrap"));
+        let mut ada = home.script(&format!("{} --name ada", server.address));
+        eat(&mut ada, 1);
+        signal(server.process.child.id(), signal_name);
+        server.process.finish().ok();
+        assert_eq!(scores(&home)[0].name, "ada", "{signal_name}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_under_nohup_plays_on_after_a_hangup() {
     let home = Home::default();
-    let server = home.server(&format!("{QUICK_GAME} --wrap"));
-    let mut ada = home.script(&format!("{} --name ada", server.address));
-    eat(&mut ada, 1);
-    signal(server.process.child.id(), "TERM");
-    server.process.finish().ok();
-    assert_eq!(scores(&home)[0].name, "ada");
+    let mut nohup = home.command("nohup");
+    nohup.arg(path("snake-server"));
+    nohup.args(["--bind", "127.0.0.1", "--port", "0"]);
+    let server = home.listen(nohup);
+    signal(server.process.child.id(), "HUP");
+    let watcher = home.script(&format!("{} --spectate", server.address));
+    watcher.frame(|frame| frame["tick"].as_u64() > Some(5));
+}
+
+#[test]
+fn bots_and_privacy_each_make_another_table() {
+    let home = Home::default();
+    let server = home.server("");
+    for flags in ["", "--bots 1", "--private"] {
+        let room = format!("{} --room den{}", server.address, flags.len());
+        let mut ada = home.script(&format!("{room} {QUICK_GAME} {flags} --name ada"));
+        eat(&mut ada, 1);
+        ada.send("quit");
+        ada.finish().ok();
+    }
+    let line = format!("snake-client scores --server {}", server.address);
+    let text = home.run(&line).ok();
+    for title in ["walls\n", "walls, with bots\n", "walls, private\n"] {
+        assert!(text.contains(title), "{text}");
+    }
+    let rows = home.run(&format!("{line} --json")).json();
+    let key = |row: &Value| json!([row["with_bots"], row["private"]]);
+    let keys: Vec<Value> = rows.as_array().unwrap().iter().map(key).collect();
+    assert_eq!(
+        json!(keys),
+        json!([[false, false], [false, true], [true, false]])
+    );
+}
+
+#[test]
+fn a_data_folder_that_cannot_be_written_is_reported_at_start() {
+    let home = Home::default();
+    // Permissions would not stop the administrator, but a file in the way does.
+    fs::write(home.join("file"), "").unwrap();
+    let _server = home.server("--data-dir file/data");
+    wait_until(
+        || home.log().contains("nothing can be saved in file"),
+        || home.log(),
+    );
+    let mut script = home.script("--solo --data-dir file/data");
+    script.send("quit");
+    let outcome = script.finish();
+    assert!(outcome.err.contains("nothing can be saved"), "{outcome:?}");
 }
 
 #[cfg(unix)]
@@ -109,7 +166,7 @@ fn a_run_is_listed_as_soon_as_its_player_has_left() {
 }
 
 #[test]
-fn a_database_of_version_1_opens_and_takes_new_scores() {
+fn a_database_of_version_1_is_migrated_whole_and_takes_new_scores() {
     let home = Home::default();
     fs::copy(fixture("scores-1.db"), home.join("scores.db")).unwrap();
     let old_scores = scores(&home);
@@ -120,6 +177,9 @@ fn a_database_of_version_1_opens_and_takes_new_scores() {
     for score in &old_scores {
         assert!(all_scores.contains(score), "{score:?} is gone");
     }
+    let database = execute(&home.join("scores.db"), "");
+    let version = database.pragma_query_value(None, "user_version", |row| row.get(0));
+    assert_eq!(version, Ok(2));
 }
 
 /// What can be wrong with the database.

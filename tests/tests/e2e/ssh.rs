@@ -1,6 +1,6 @@
 //! The SSH door, with the real OpenSSH client.
 
-use std::os::unix::fs::PermissionsExt;
+use std::{os::unix::fs::PermissionsExt, thread, time::Duration};
 
 use super::*;
 
@@ -67,6 +67,26 @@ fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
 }
 
 #[test]
+fn an_arrow_that_arrives_in_two_pieces_turns_the_snake() {
+    let Some(host) = Host::start("--wrap", "") else {
+        return;
+    };
+    let watcher = host.spectator();
+    steer_with_split_arrows(&mut host.ssh_in_terminal("ada@127.0.0.1"), &watcher);
+}
+
+#[test]
+fn a_client_without_chacha_can_use_aes() {
+    let Some(host) = Host::start("", "") else {
+        return;
+    };
+    for cipher in ["aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"] {
+        let help = host.run_ssh(&format!("-c {cipher} 127.0.0.1 -- --help"));
+        assert!(help.ok().contains("--spectate"), "{cipher}");
+    }
+}
+
+#[test]
 fn options_and_colour_are_each_visitors_own() {
     let Some(host) = Host::start("", "") else {
         return;
@@ -115,7 +135,8 @@ fn it_is_a_game_and_nothing_else() {
 }
 
 #[test]
-fn ssh_asks_for_the_servers_password() {
+fn ssh_asks_for_the_servers_password_and_waits_for_a_slow_typist() {
+    const TYPING_TIME: Duration = Duration::from_secs(7);
     let Some(host) = Host::start("--password sesame", "") else {
         return;
     };
@@ -123,9 +144,25 @@ fn ssh_asks_for_the_servers_password() {
     ada.shows("password:");
     ada.press("sesamo\r");
     ada.until(|text| text.matches("password:").count() == 2);
+    thread::sleep(TYPING_TIME);
     ada.press("sesame\r");
     ada.shows(">ada");
     assert!(!host.home.log().contains("sesam"));
+}
+
+#[test]
+fn a_visitor_whose_server_gains_a_password_is_told_to_connect_again() {
+    let Some(Host { server, door, home }) = Host::start("", "") else {
+        return;
+    };
+    let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
+    ada.shows(">ada");
+    let port = server.port().to_owned();
+    drop(server);
+    let restart = format!("snake-server --bind 127.0.0.1 --port {port} --password sesame");
+    let _server = home.listen(home.command(&restart));
+    assert_eq!(ada.exit_code(), 1);
+    assert!(!ada.shows("connect again").contains("--password"));
 }
 
 #[test]
@@ -173,7 +210,9 @@ fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
     let ada = host.ssh_in_terminal("ada@127.0.0.1");
     stalled.shows(">eve");
     ada.shows(">ada");
-    assert_eq!(host.run_ssh("127.0.0.1").code, Some(255));
+    let refused = host.run_ssh("127.0.0.1");
+    assert_eq!(refused.code, Some(255));
+    assert!(refused.err.contains("is full"), "{refused:?}");
     stalled.resize(1000, 400);
     stalled.until(|text| {
         let row = text.lines().nth(28).unwrap_or_default();

@@ -26,7 +26,7 @@ fn it_is_restored_after_quitting_and_ctrl_c() {
 #[test]
 fn it_is_restored_after_a_signal() {
     let home = Home::default();
-    for signal_name in ["TERM", "INT", "HUP"] {
+    for signal_name in ["TERM", "INT", "HUP", "QUIT", "ALRM", "USR1", "USR2"] {
         let mut pty = start_game(&home);
         signal(pty.pid(), signal_name);
         assert_eq!(pty.exit_code(), 0);
@@ -74,6 +74,55 @@ fn ctrl_z_gives_it_back_to_the_shell_and_fg_finds_the_game_paused() {
     shell.shows("Paused");
     shell.press("\x03");
     wait_until(|| shell.is_restored(), || shell.text());
+}
+
+#[test]
+fn a_job_that_is_stopped_can_be_killed() {
+    let home = Home::default();
+    let mut shell = Pty::start(home.command("bash --norc --noediting -i"));
+    let program = path("snake-client").display();
+    shell.press(&format!("'{program}' --solo --wrap\n"));
+    shell.shows("steer");
+    shell.press("\x1a");
+    shell.shows("Stopped");
+    shell.press("kill %1; while kill -0 %1; do sleep 0.1; done; echo ended-$?\n");
+    shell.shows("ended-0");
+    assert!(shell.is_restored());
+}
+
+#[test]
+fn signals_still_end_it_after_a_password_prompt() {
+    let home = Home::default();
+    let server = home.server("--password sesame");
+    for signal_name in ["INT", "HUP", "TERM"] {
+        let mut pty = client(&home, &format!("{} --json", server.address));
+        pty.shows("Password for");
+        pty.press("sesame\r");
+        pty.shows("tick");
+        signal(pty.pid(), signal_name);
+        assert_eq!(pty.exit_code(), 0, "{signal_name}");
+    }
+}
+
+#[test]
+fn an_arrow_that_arrives_in_two_pieces_turns_the_snake() {
+    let home = Home::default();
+    let server = home.server("--wrap");
+    let watcher = home.script(&format!("{} --spectate", server.address));
+    let mut ada = client(&home, &format!("{} --name ada", server.address));
+    steer_with_split_arrows(&mut ada, &watcher);
+}
+
+#[test]
+fn ctrl_l_repairs_what_another_program_has_written() {
+    let home = Home::default();
+    let mut pty = start_game(&home);
+    pty.press("p");
+    pty.shows("Paused");
+    pty.scribble("\x1b[2J\x1b[3;1HBroadcast message\x1b[5;9r");
+    assert!(!pty.text().contains("Paused"));
+    pty.press("\x0c");
+    pty.until(|text| text.contains("Paused") && !text.contains("Broadcast"));
 }
 
 #[test]

@@ -38,6 +38,19 @@ fn has_neck(frame: &Value) -> bool {
 }
 
 #[test]
+fn a_move_is_the_same_with_or_without_its_flag() {
+    let after = |command| {
+        let home = Home::default();
+        run(&home, "newgame --seed 1").ok();
+        run(&home, command).json()
+    };
+    let frame = after("play UP --json");
+    assert_eq!(frame["snakes"][0]["heading"], "up");
+    assert_eq!(frame, after("play --move up --json"));
+    run(&Home::default(), "play up --move down").fails(2, "cannot be used with");
+}
+
+#[test]
 fn a_game_goes_from_a_lone_head_to_the_border() {
     let home = Home::default();
     let board = run(&home, "newgame --seed 1").ok();
