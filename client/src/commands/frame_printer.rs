@@ -47,11 +47,7 @@ impl FramePrinter {
             self.caught_up_at = Instant::now();
             return false;
         }
-        if self.printed_at.elapsed() >= MAX_SILENCE {
-            self.warn_of_falling_behind();
-            return false;
-        }
-        self.caught_up_at.elapsed() >= BUSY_AFTER
+        self.caught_up_at.elapsed() >= BUSY_AFTER && self.printed_at.elapsed() < MAX_SILENCE
     }
 
     pub fn skip(&mut self, snapshot: Snapshot) {
@@ -68,23 +64,23 @@ impl FramePrinter {
         snapshot.outcome = snapshot.outcome.or(self.outcome.take());
 
         let start = Instant::now();
+        let unread = unread_bytes();
         self.stdout
             .write_all(json::frame_line(snapshot).as_bytes())
             .await?;
         self.stdout.flush().await?;
+        let is_behind = match unread {
+            Some(count) => count > 0 && start - self.printed_at >= MAX_SILENCE,
+            // Where the pipe cannot be seen into, the only sign is a write that waits for room.
+            None => start.elapsed() >= BUSY_AFTER,
+        };
         self.printed_at = Instant::now();
-        // Where the pipe cannot be seen into, the only sign is a write that has to wait for room.
-        if self.printed_at - start >= BUSY_AFTER && unread_bytes().is_none() {
-            self.warn_of_falling_behind();
-        }
-        Ok(())
-    }
-
-    fn warn_of_falling_behind(&mut self) {
-        if !self.has_warned {
+        // Only now, since a reader that has gone needs no warning.
+        if is_behind && !self.has_warned {
             self.has_warned = true;
             snake_cli::warn("warning: frames are not being read in time, so they are out of date");
         }
+        Ok(())
     }
 }
 

@@ -89,14 +89,16 @@ fn it_carries_on_after_stdin_ends_and_exits_0_when_stdout_closes() {
     let mut child = home
         .command("snake-client --json --solo --tick-ms 10")
         .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let lines_read = lines.by_ref().take(20).count();
     assert_eq!(lines_read, 20);
     drop(lines);
-    let status = child.wait().unwrap();
-    assert_eq!(status.code(), Some(0));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    assert_eq!(output.stderr, b"");
 }
 
 #[cfg(target_os = "linux")]
