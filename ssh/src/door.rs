@@ -72,7 +72,7 @@ impl Door {
         }
     }
 
-    /// Ends every visitor's game, and returns them their terminal back.
+    /// Ends every visitor's game, and gives them their terminal back.
     pub fn close(&self) {
         self.shutdown.cancel();
     }

@@ -126,7 +126,7 @@ impl Connection {
         }
     }
 
-    /// Returns up the seat, and waits for the server to close its end.
+    /// Gives up the seat, and waits for the server to close its end.
     pub async fn leave(mut self) {
         if self.send(Intent::Leave).await.is_ok() {
             // If this fails there is no server to say goodbye to.

@@ -55,7 +55,7 @@ impl Link {
         let _ = self.intents.send(intent);
     }
 
-    /// Leaves, and returns the server a moment to hear of it before the program ends.
+    /// Leaves, and gives the server a moment to hear of it before the program ends.
     pub async fn leave(self) {
         drop(self.events);
         let _ = timeout(LEAVE_TIMEOUT, self.task).await;
