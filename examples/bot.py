@@ -2,6 +2,7 @@
 """A Snake bot: `python3 bot.py HOST:PORT`. Its arguments go to snake-client."""
 
 import json
+import random
 import sys
 from contextlib import suppress
 from subprocess import PIPE, Popen
@@ -24,7 +25,8 @@ def choose(frame: dict[str, Any], head: list[int]) -> str:
         distances = [abs(x - fx) + abs(y - fy) for fx, fy in frame["fruit"]]
         return not inside or [x, y] in solid, min(distances, default=0)
 
-    return min(STEPS, key=cost)
+    # Ties are broken at random, or it could circle in front of a stone for ever.
+    return min(random.sample(list(STEPS), len(STEPS)), key=cost)
 
 
 def main() -> int:

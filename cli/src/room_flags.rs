@@ -14,7 +14,7 @@ pub struct RoomFlags {
     /// How many play at once; the rest wait in line [default: 8, fewer on a small board]
     #[arg(long, value_name = "N")]
     seats: Option<u16>,
-    /// Bots to put in free seats [default: 0; 3 in solo royale]
+    /// Bots to put in free seats [default: 0; 3 in solo royale or a solo match]
     #[arg(long, value_name = "N")]
     bots: Option<u16>,
     /// Milliseconds between moves [default: 100]
@@ -23,6 +23,15 @@ pub struct RoomFlags {
     /// Open the walls: leave by one side and come back by the other
     #[arg(long)]
     wrap: bool,
+    /// Hold matches, with a lobby and an owner: the first side to win N rounds is champion
+    #[arg(long, value_name = "N")]
+    first_to: Option<u16>,
+    /// Split a match's players into N teams
+    #[arg(long, value_name = "N")]
+    teams: Option<u16>,
+    /// How long a match's round lasts, in any mode but royale [default: 90]
+    #[arg(long, value_name = "SECONDS")]
+    round_secs: Option<u16>,
 }
 
 impl RoomFlags {
@@ -34,6 +43,9 @@ impl RoomFlags {
             bots,
             tick_ms,
             wrap,
+            first_to,
+            teams,
+            round_secs,
         } = self.clone();
         RoomOptions {
             mode,
@@ -41,7 +53,10 @@ impl RoomFlags {
             seats,
             bots,
             tick_ms,
-            wrap,
+            wrap: wrap.then_some(true),
+            first_to,
+            teams,
+            round_secs,
         }
     }
 }

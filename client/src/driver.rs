@@ -1,10 +1,10 @@
 //! The client's main loop. It waits for a key, the server or a timer, hands that to the [`App`],
 //! and carries out the effect that comes back.
 
-use std::{future::pending, ops::ControlFlow, time::Duration};
+use std::{cmp::Reverse, future::pending, ops::ControlFlow, time::Duration};
 
 use futures_util::future::BoxFuture;
-use snake_protocol::{Join, Listing, Role, Score};
+use snake_protocol::{FinishedMatch, Join, Listing, Name, Role, Score, Version};
 use tokio::time::{Interval, MissedTickBehavior, interval};
 
 use crate::{
@@ -30,7 +30,8 @@ pub struct Driver {
     endpoint: Endpoint,
     link: Option<Link>,
     joining: InFlight<Link>,
-    rooms: InFlight<Vec<Listing>>,
+    rooms: InFlight<(Vec<Listing>, Version)>,
+    matches: InFlight<Vec<FinishedMatch>>,
     scores: InFlight<Vec<Score>>,
     refresh: Interval,
     pub preferences: Option<PreferenceFile>,
@@ -41,7 +42,8 @@ enum Wakeup {
     Key(Key),
     Link(Event),
     Joined(anyhow::Result<Link>),
-    Rooms(anyhow::Result<Vec<Listing>>),
+    Rooms(anyhow::Result<(Vec<Listing>, Version)>),
+    Matches(anyhow::Result<Vec<FinishedMatch>>),
     Scores(anyhow::Result<Vec<Score>>),
     Refresh,
 }
@@ -76,6 +78,7 @@ impl Driver {
             link,
             joining: InFlight(None),
             rooms: InFlight(None),
+            matches: InFlight(None),
             scores,
             refresh,
             preferences: None,
@@ -110,6 +113,7 @@ impl Driver {
             event = next_event(&mut self.link) => Wakeup::Link(event),
             link = self.joining.result() => Wakeup::Joined(link),
             rooms = self.rooms.result() => Wakeup::Rooms(rooms),
+            matches = self.matches.result() => Wakeup::Matches(matches),
             scores = self.scores.result() => Wakeup::Scores(scores),
             _ = self.refresh.tick() => Wakeup::Refresh,
         }
@@ -125,8 +129,9 @@ impl Driver {
             }
             Wakeup::Joined(Ok(link)) => self.link = Some(link),
             Wakeup::Joined(Err(error)) => self.app.on_join_failed(&error),
-            Wakeup::Rooms(Ok(rooms)) => self.app.menu.set_rooms(rooms),
-            Wakeup::Rooms(Err(error)) => self.app.show_error(&error),
+            Wakeup::Rooms(Ok((rooms, version))) => self.app.menu.set_rooms(rooms, version),
+            Wakeup::Matches(Ok(matches)) => self.app.menu.set_matches(matches),
+            Wakeup::Rooms(Err(error)) | Wakeup::Matches(Err(error)) => self.app.show_error(&error),
             Wakeup::Scores(Ok(scores)) => self.app.menu.scores = scores,
             Wakeup::Scores(Err(error)) => {
                 self.app.menu.scores.clear();
@@ -146,6 +151,7 @@ impl Driver {
             }
             Effect::Join(join) => self.join_room(join),
             Effect::Leave => self.leave_room(),
+            Effect::ListMatches { private_room } => self.list_matches(private_room),
             Effect::Remember(choice) => self.remember(choice),
             Effect::Quit(exit) => return ControlFlow::Break(exit),
         }
@@ -176,8 +182,22 @@ impl Driver {
         let shows_rooms = self.app.play.is_none() && self.app.menu.online;
         if shows_rooms && self.rooms.is_idle() {
             let endpoint = self.endpoint.clone();
-            self.rooms.start(async move { endpoint.rooms().await });
+            self.rooms
+                .start(async move { endpoint.rooms_and_version().await });
         }
+    }
+
+    fn list_matches(&mut self, private_room: Option<Name>) {
+        let endpoint = self.endpoint.clone();
+        self.matches.start(async move {
+            let mut matches = endpoint.matches(None).await?;
+            if let Some(room) = private_room {
+                matches.retain(|finished| finished.room.key() != room.key());
+                matches.extend(endpoint.matches(Some(room)).await?);
+                matches.sort_by_key(|finished| Reverse(finished.ended));
+            }
+            Ok(matches)
+        });
     }
 
     fn remember(&mut self, choice: Preferences) {

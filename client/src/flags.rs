@@ -2,9 +2,13 @@
 //! they are also the ones that a visitor over SSH may give.
 
 use snake_cli::RoomFlags;
-use snake_protocol::{MAIN_ROOM, Name, Target};
+use snake_protocol::{Colour, MAIN_ROOM, Name, Target};
 
-use crate::{app::AppOptions, key::Keymap, theme::Theme};
+use crate::{
+    app::{AppOptions, Invitation},
+    key::Keymap,
+    theme::Theme,
+};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct PlayFlags {
@@ -20,6 +24,8 @@ pub struct PlayFlags {
     /// Only watch
     #[arg(long)]
     pub spectate: bool,
+    #[arg(long, visible_alias = "color", env = "SNAKE_COLOUR", help = colour_help())]
+    pub colour: Option<Colour>,
     /// How the board is drawn: blocks, ascii, glyph or golf
     #[arg(long, env = "SNAKE_THEME", global = true)]
     pub theme: Option<Theme>,
@@ -52,13 +58,19 @@ impl PlayFlags {
         }
     }
 
-    pub fn app_options(&self, online: bool) -> AppOptions {
+    pub fn app_options(&self, invitation: Option<Invitation>) -> AppOptions {
         AppOptions {
             theme: self.theme,
             keymap: self.keys.unwrap_or_default(),
             room: self.settings.options(),
             once: self.once,
-            online,
+            colour: self.colour,
+            invitation,
         }
     }
+}
+
+fn colour_help() -> String {
+    let names: Vec<String> = Colour::ALL.iter().map(Colour::to_string).collect();
+    format!("Your snake's colour, if it is free: {}", names.join(", "))
 }

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_protocol::BoardSize;
+use snake_protocol::{BoardSize, Colour};
 
 use crate::theme::Theme;
 
@@ -21,6 +21,8 @@ pub struct Preferences {
     pub size: Option<BoardSize>,
     pub wrap: Option<bool>,
     pub theme: Option<Theme>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub colour: Option<Colour>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,6 +67,7 @@ impl PreferenceFile {
             size: new.size.or(old.size),
             wrap: new.wrap.or(old.wrap),
             theme: new.theme.or(old.theme),
+            colour: new.colour.or(old.colour),
         };
         let stored = Stored {
             version: VERSION,

@@ -62,7 +62,7 @@ impl Recorder {
     pub fn record(&mut self, snapshot: &Snapshot) -> Result<(), RecordingStopped> {
         self.is_empty = false;
         if let Some(lines) = &self.lines
-            && lines.try_send(json::frame_line(snapshot)).is_err()
+            && lines.try_send(json::recorded_line(snapshot)).is_err()
         {
             self.lines = None;
             return Err(RecordingStopped);

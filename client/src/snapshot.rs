@@ -1,10 +1,10 @@
 //! All that is known at one tick, whether it came from a server or from a recording.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
-    Board, Cell, Death, Direction, Invalid, Mode, Name, Outcome, Personal, Phase, Player, PlayerId,
-    Round, Seat, Tick, require,
+    Board, Cell, ChatLine, Colour, Death, Direction, Invalid, MatchState, MatchStatus, Mode, Name,
+    Outcome, Personal, Phase, Player, PlayerId, Round, Seat, Tally, Tick, require,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,12 @@ pub struct Snapshot {
     pub stones: Arc<[Cell]>,
     /// Since the snapshot before.
     pub deaths: Vec<Death>,
+    pub chat: Vec<ChatLine>,
     pub players: Arc<[Player]>,
+    /// As the server sends them: see [`Self::tally`].
+    pub tallies: Arc<BTreeMap<Seat, Tally>>,
+    /// None in a room without matches.
+    pub match_status: Option<MatchStatus>,
     pub spectators: u32,
     /// None while you have no seat.
     pub you: Option<PlayerId>,
@@ -40,6 +45,7 @@ pub struct Snake {
     pub seat: Seat,
     pub name: Name,
     pub bot: bool,
+    pub colour: Colour,
     /// Head first, and never empty.
     pub body: Vec<Cell>,
     pub heading: Direction,
@@ -79,6 +85,39 @@ impl Snapshot {
         self.you == Some(id)
     }
 
+    pub fn player(&self, id: PlayerId) -> Option<&Player> {
+        self.players.iter().find(|player| player.id == id)
+    }
+
+    pub fn your_player(&self) -> Option<&Player> {
+        self.player(self.you?)
+    }
+
+    pub fn you_are_owner(&self) -> bool {
+        self.your_player().is_some_and(|player| player.owner)
+    }
+
+    /// With the fruit of the run that is going on.
+    pub fn tally(&self, player: &Player) -> Tally {
+        let mut tally = self.tallies.get(&player.seat).copied().unwrap_or_default();
+        if self.match_status.is_some()
+            && let Some(snake) = self.snake(player.id)
+        {
+            tally.fruit = tally.fruit.saturating_add(snake.score);
+            tally.round_fruit = tally.round_fruit.saturating_add(snake.score);
+        }
+        tally
+    }
+
+    pub fn match_state(&self) -> Option<MatchState> {
+        Some(self.match_status.as_ref()?.state)
+    }
+
+    /// Whether the round is won by eating most in a set time.
+    pub fn is_timed(&self) -> bool {
+        self.round.is_some_and(|round| round.timed)
+    }
+
     pub fn snake(&self, id: PlayerId) -> Option<&Snake> {
         self.snakes.iter().find(|snake| snake.id == id)
     }
@@ -109,7 +148,7 @@ impl Snapshot {
 
     /// Someone who has just left is still named by their death, and a recording may have no roster.
     pub fn name_of(&self, id: PlayerId) -> Option<&Name> {
-        if let Some(player) = self.players.iter().find(|player| player.id == id) {
+        if let Some(player) = self.player(id) {
             return Some(&player.name);
         }
         if let Some(snake) = self.snake(id) {
@@ -133,7 +172,7 @@ impl Snapshot {
         self.board.size.depth(cell) < self.inset()
     }
 
-    /// To the next phase or ring, if one is due.
+    /// To the next phase or ring, or the end of a timed round.
     pub fn ticks_left(&self) -> Option<Tick> {
         Some(self.round?.until?.saturating_sub(self.tick))
     }

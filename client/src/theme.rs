@@ -4,12 +4,10 @@ use std::str::FromStr;
 
 use ratatui::{style::Color, symbols::border};
 use serde::{Deserialize, Serialize};
-use snake_protocol::{Invalid, Seat, parse_choice};
+use snake_protocol::{Colour, Invalid, parse_choice};
 use strum::VariantArray;
 
-// From the fixed part of the 256-colour palette. Terminals with only eight colours map them in their
-// own ways, and a test keeps you, your rivals and the fruit apart under those.
-pub const YOU: Color = Color::Indexed(41);
+// From the fixed part of the 256-colour palette, which no terminal's own scheme changes.
 /// For headings: a darker green, which reads on white as well as on black.
 pub const ACCENT: Color = Color::Indexed(35);
 pub const RED: Color = Color::Indexed(196);
@@ -20,14 +18,23 @@ pub const FAINT: Color = Color::Indexed(240);
 pub const WALL: Color = Color::Indexed(60);
 pub const BLACK: Color = Color::Indexed(16);
 pub const WHITE: Color = Color::Indexed(231);
-const RIVALS: [u8; 8] = [33, 170, 135, 44, 184, 75, 104, 201];
 
-/// You are green on your own screen, so you never have to ask which one you are.
-pub fn snake_colour(seat: Seat, yours: bool) -> Color {
-    if yours {
-        return YOU;
-    }
-    Color::Indexed(RIVALS[usize::from(seat.0) % RIVALS.len()])
+/// Tests keep these apart from each other, from the fruit, and from both black and white.
+pub fn shade(colour: Colour) -> Color {
+    Color::Indexed(match colour {
+        Colour::Green => 41,
+        Colour::Blue => 27,
+        Colour::Orange => 208,
+        Colour::Pink => 212,
+        Colour::Cyan => 44,
+        Colour::Yellow => 220,
+        Colour::Purple => 93,
+        Colour::Tan => 180,
+        Colour::Magenta => 201,
+        Colour::Lime => 148,
+        Colour::Lavender => 105,
+        Colour::Red => 161,
+    })
 }
 
 #[derive(
@@ -74,8 +81,10 @@ pub struct Look {
     /// Where the board wraps, or goes on out of sight.
     pub open_edge: border::Set<'static>,
     pub panel: border::Set<'static>,
-    /// Whether a waiting snake is labelled on the board.
-    pub labels: bool,
+    /// The board and nothing more: no labels on it, and no larger cells in a larger window.
+    pub is_minimal: bool,
+    /// Whether a wall screen may draw large letters with half blocks, which are not ASCII.
+    pub has_half_blocks: bool,
 }
 
 const fn edges([corner, top, bottom, side]: [&'static str; 4]) -> border::Set<'static> {
@@ -93,7 +102,7 @@ const fn edges([corner, top, bottom, side]: [&'static str; 4]) -> border::Set<'s
 
 const EYES: [&str; 4] = ["''", " :", "..", ": "];
 
-/// Only ASCII, which is whole in every locale and at every setting of character widths.
+/// But for a wall screen, only ASCII, which is whole in every locale and at every setting of character widths.
 const BLOCKS: Look = Look {
     filled: true,
     your_head: EYES,
@@ -110,7 +119,8 @@ const BLOCKS: Look = Look {
     wall: edges(["#"; 4]),
     open_edge: edges([".", "-", "-", ":"]),
     panel: edges(["+", "-", "-", "|"]),
-    labels: true,
+    is_minimal: false,
+    has_half_blocks: true,
 };
 
 /// Blocks, where there is no colour.
@@ -138,7 +148,8 @@ const ASCII: Look = Look {
     wall: edges(["#"; 4]),
     open_edge: edges([".", ".", ".", ":"]),
     panel: edges(["+", "-", "-", "|"]),
-    labels: true,
+    is_minimal: false,
+    has_half_blocks: false,
 };
 
 const GLYPH: Look = Look {
@@ -174,7 +185,7 @@ const GOLF: Look = Look {
     closing_ring: "!`",
     wall: edges([" ", " ", " ", "|"]),
     open_edge: edges([" ", " ", " ", "|"]),
-    labels: false,
+    is_minimal: true,
     ..ASCII
 };
 
@@ -194,9 +205,6 @@ impl Theme {
 mod tests {
     use super::*;
 
-    /// Which of red, green and blue are on.
-    type BasicColour = [bool; 3];
-
     /// The red, green and blue of a colour in the palette's cube, each from 0 to 5.
     fn levels(colour: Color) -> [u8; 3] {
         let Color::Indexed(index @ 16..=231) = colour else {
@@ -206,30 +214,57 @@ mod tests {
         [place / 36, place / 6 % 6, place % 6]
     }
 
-    /// As a background on the Linux console, which keeps only the top bit of each.
-    fn on_the_console(colour: Color) -> BasicColour {
-        levels(colour).map(|level| level >= 4)
+    /// In linear light, from 0 to 1.
+    fn light(colour: Color) -> [f64; 3] {
+        levels(colour).map(|level| {
+            let value = [0.0, 95.0, 135.0, 175.0, 215.0, 255.0][usize::from(level)] / 255.0;
+            f64::powf((value + 0.055) / 1.055, 2.4)
+        })
     }
 
-    /// Through tmux to a terminal of eight colours, which keeps the strongest.
-    fn through_tmux(colour: Color) -> BasicColour {
-        let levels = levels(colour);
-        levels.map(|level| Some(&level) == levels.iter().max())
+    /// In the Oklab colour space, where black to white is 1 and 0.02 can just be noticed.
+    fn distance(one: Color, other: Color) -> f64 {
+        const TO_CONES: [[f64; 3]; 3] = [
+            [0.4122, 0.5363, 0.0514],
+            [0.2119, 0.6807, 0.1074],
+            [0.0883, 0.2817, 0.6300],
+        ];
+        const TO_LAB: [[f64; 3]; 3] = [
+            [0.2105, 0.7936, -0.0041],
+            [1.9780, -2.4286, 0.4506],
+            [0.0259, 0.7828, -0.8087],
+        ];
+        let times = |matrix: [[f64; 3]; 3], vector: [f64; 3]| {
+            matrix.map(|row| (0..3).map(|index| row[index] * vector[index]).sum::<f64>())
+        };
+        let lab = |colour| times(TO_LAB, times(TO_CONES, light(colour)).map(f64::cbrt));
+        let [from, to] = [one, other].map(lab);
+        let squares = (0..3).map(|index| (from[index] - to[index]).powi(2));
+        squares.sum::<f64>().sqrt()
     }
 
     #[test]
-    fn with_eight_colours_you_are_green_fruit_is_red_and_no_rival_is_either_or_black() {
-        let green = [false, true, false];
-        let red = [true, false, false];
-        for reduce in [on_the_console, through_tmux] {
-            assert_eq!(reduce(YOU), green);
-            assert_eq!(reduce(RED), red);
-            for rival in RIVALS.map(Color::Indexed) {
-                assert!(
-                    ![green, red, [false; 3]].contains(&reduce(rival)),
-                    "{rival}"
-                );
+    fn the_twelve_colours_differ_from_each_other_the_fruit_and_either_background() {
+        let shades: Vec<Color> = Colour::ALL.iter().copied().map(shade).collect();
+        assert_eq!(shades.len(), 12);
+        for (index, &one) in shades.iter().enumerate() {
+            for &other in &shades[..index] {
+                assert!(distance(one, other) > 0.1, "{one} and {other}");
             }
+            assert!(distance(one, RED) > 0.08, "{one} and the fruit");
+            assert!(distance(one, WHITE) > 0.2, "{one} on white");
+            assert!(distance(one, BLACK) > 0.4, "{one} on black");
+        }
+    }
+
+    #[test]
+    fn no_colour_is_black_on_the_linux_console() {
+        for &colour in Colour::ALL {
+            // For a background it keeps only the top bit of red, green and blue.
+            assert!(
+                levels(shade(colour)).iter().any(|&level| level >= 4),
+                "{colour}"
+            );
         }
     }
 

@@ -4,9 +4,9 @@
 
 use snake_engine::{
     room::{Feed, Room},
-    settings::{GUEST_ROOM, resolve},
+    settings::{GUEST_ROOM, change, resolve},
 };
-use snake_protocol::{Greeting, RequestKind, RoomInfo, Target, Token, Version};
+use snake_protocol::{Greeting, Intent, RequestKind, RoomInfo, Target, Token, Version};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Greeting::decode(bytes);
@@ -25,15 +25,21 @@ fn play(version: Version, bytes: &[u8]) -> Option<()> {
     let info = RoomInfo {
         name: join.name.clone(),
         settings: resolve(&join.options, &GUEST_ROOM, join.room == Target::Solo).ok()?,
+        has_chat: true,
     };
     let mut room = Room::new(info, Some(0)).expect("settings that resolve make a room");
     let mut feed = Feed::default();
-    let handle = room.join(&join, Token([0; 16]));
+    let handle = room.join(&join, version, Token([0; 16])).ok()?;
     let mut cursor = feed.cursor(handle.id);
     for message in messages {
-        if let Ok(intent) = version.decode_intent(message) {
-            room.handle_intent(handle, intent);
-        }
+        // A refusal is as good an answer as any.
+        let _ = match version.decode_intent(message) {
+            Ok(Intent::Set(changes)) => room
+                .check_may_reconfigure(handle)
+                .and_then(|()| change(&room.listing(), &changes, &GUEST_ROOM))
+                .and_then(|settings| room.reconfigure(settings)),
+            intent => intent.and_then(|intent| room.handle_intent(handle, intent)),
+        };
         room.beat(&mut feed);
         feed.read(&mut cursor, version);
     }

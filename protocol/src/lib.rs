@@ -8,10 +8,12 @@
 
 mod body;
 mod codec;
+mod colour;
 pub mod connection;
 mod geometry;
 mod greeting;
 pub mod limits;
+mod matches;
 mod mode;
 mod rate;
 mod record;
@@ -25,14 +27,16 @@ mod version;
 
 pub use body::Body;
 pub use codec::LENGTH_BYTES;
+pub use colour::Colour;
 pub use geometry::{Board, BoardSize, Cell, Direction};
 pub use greeting::Greeting;
+pub use matches::*;
 pub use mode::Mode;
 pub use rate::{Rate, RateLimiter};
 pub use request::*;
 pub use secret::{Password, Token};
 pub use settings::{RoomOptions, Settings};
-pub use text::{Name, Text, parse_choice};
+pub use text::{Name, Text, clean_chat, parse_choice};
 pub use update::*;
 pub use version::Version;
 

@@ -1,6 +1,6 @@
 //! The limits and timings that both ends of a connection rely on.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 pub const DEFAULT_PORT: u16 = 7000;
 
@@ -12,6 +12,12 @@ pub const MAX_TO_CLIENT: usize = 256 * 1024;
 pub const NAME_COLUMNS: usize = 16;
 pub const NAME_BYTES: usize = 64;
 pub const PASSWORD_BYTES: usize = 128;
+pub const CHAT_CHARACTERS: usize = 120;
+pub const CHAT_BYTES: usize = 400;
+
+pub const FIRST_TO: RangeInclusive<u16> = 1..=20;
+pub const TEAMS: RangeInclusive<u16> = 2..=4;
+pub const ROUND_SECS: RangeInclusive<u16> = 10..=600;
 
 /// From connecting to having made a request.
 pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);

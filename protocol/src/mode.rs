@@ -35,6 +35,11 @@ impl Mode {
         }
     }
 
+    /// Whether a match's rounds last a set time. A menu must know, so as not to offer one in vain.
+    pub fn has_timed_rounds(&self) -> bool {
+        *self != Self::Royale
+    }
+
     /// Whether it can be played with the walls open. A menu must know, so as not to ask in vain.
     pub fn allows_wrap(&self) -> bool {
         *self != Self::Royale

@@ -1,6 +1,9 @@
 //! Rate limits, as token buckets.
 
-use std::time::{Duration, Instant};
+use std::{
+    ops::{Add, Sub},
+    time::{Duration, Instant},
+};
 
 /// So many at once, and then one in each interval.
 #[derive(Clone, Copy)]
@@ -9,22 +12,26 @@ pub struct Rate {
     pub interval: Duration,
 }
 
-/// The bucket is kept as the time at which it will be full again, so it needs no refilling.
-pub struct RateLimiter {
+/// The bucket is kept as the time at which it will be full again, so it needs no refilling. The
+/// time is an `Instant`, or a `Duration` on a room's own clock.
+pub struct RateLimiter<Time = Instant> {
     rate: Rate,
-    full_at: Instant,
+    full_at: Time,
 }
 
-impl RateLimiter {
-    pub fn new(rate: Rate, now: Instant) -> Self {
+impl<Time> RateLimiter<Time>
+where
+    Time: Copy + Ord + Add<Duration, Output = Time> + Sub<Duration, Output = Time>,
+{
+    pub fn new(rate: Rate, now: Time) -> Self {
         Self { rate, full_at: now }
     }
 
     /// Takes a token, if there is one.
-    pub fn try_acquire(&mut self, now: Instant) -> bool {
+    pub fn try_acquire(&mut self, now: Time) -> bool {
         let full_at = self.full_at.max(now) + self.rate.interval;
         let time_to_fill = self.rate.interval * self.rate.burst;
-        if full_at - now > time_to_fill {
+        if full_at > now + time_to_fill {
             return false;
         }
         self.full_at = full_at;
@@ -33,10 +40,10 @@ impl RateLimiter {
 
     /// Puts back a token that was taken.
     pub fn refund(&mut self) {
-        self.full_at -= self.rate.interval;
+        self.full_at = self.full_at - self.rate.interval;
     }
 
-    pub fn is_full(&self, now: Instant) -> bool {
+    pub fn is_full(&self, now: Time) -> bool {
         self.full_at <= now
     }
 }

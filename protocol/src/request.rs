@@ -5,7 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardSize, Direction, Mode, Name, Password, RoomOptions, Tick, Token, record};
+use crate::{
+    BoardSize, Colour, Direction, Mode, Name, Password, RoomOptions, Team, Tick, Token, record,
+};
 
 /// The room that every server has.
 pub const MAIN_ROOM: &str = "main";
@@ -24,6 +26,8 @@ pub enum RequestKind {
     ListScores,
     /// A command for the turn-based game kept under this key.
     TurnBased(Token, Command),
+    /// Those of the room with this name, or else of all public rooms.
+    ListMatches(Option<Name>),
     /// From a newer client.
     #[serde(other)]
     Unknown,
@@ -34,11 +38,26 @@ pub struct Join {
     pub name: Name,
     pub role: Role,
     pub room: Target,
-    /// These apply only if the room has to be made.
+    /// These apply only if the room has to be made, or has only spectators.
     #[serde(with = "record")]
     pub options: RoomOptions,
     /// From an earlier welcome, to get the same seat back.
     pub token: Option<Token>,
+    pub colour: Option<Colour>,
+}
+
+impl Join {
+    /// With no options, token or colour.
+    pub fn new(name: Name, role: Role, room: Target) -> Self {
+        Self {
+            name,
+            role,
+            room,
+            options: RoomOptions::default(),
+            token: None,
+            colour: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,15 +99,26 @@ pub enum Command {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Intent {
     /// How many beats, which are frames and heartbeats, this connection has received.
     Ack(u32),
     Turn(Turn),
-    /// Play again. A solo game restarts.
+    /// Play again. A solo game restarts, and in a lobby it is the same as being ready.
     Respawn,
     Pause(bool),
     Leave,
+    /// As it was typed, so that a bad line gets a notice and does not end the connection.
+    Say(String),
+    Ready(bool),
+    Team(Team),
+    Colour(Colour),
+    // These are the owner's, as a match's pause is.
+    Start,
+    End,
+    Kick(Name),
+    Lock(bool),
+    Set(RoomOptions),
     /// From a newer client.
     #[serde(other)]
     Unknown,

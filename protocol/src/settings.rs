@@ -20,12 +20,23 @@ pub struct Settings {
     pub solo: bool,
     /// Left out of the list of rooms, as every solo room is.
     pub private: bool,
+    /// The wins that take a match, or 0 in a room without matches.
+    pub first_to: u16,
+    /// 0 if everyone plays for themselves.
+    pub teams: u16,
+    /// How long a match's round lasts, unless the mode ends its own.
+    pub round_secs: u16,
 }
 
 impl Settings {
     pub const DEFAULT_SIZE: BoardSize = BoardSize::of(20, 30);
     pub const DEFAULT_SEATS: u16 = 8;
     pub const DEFAULT_TICK_MS: u16 = 100;
+    pub const DEFAULT_ROUND_SECS: u16 = 90;
+
+    pub fn has_matches(&self) -> bool {
+        self.first_to > 0
+    }
 
     pub fn board(&self) -> Board {
         Board {
@@ -39,8 +50,8 @@ impl Settings {
         Duration::from_millis(self.tick_ms.into())
     }
 
-    /// The table that ranks runs with these settings: the same, but with no seats, and with one bot
-    /// for any. The rest are the key of a table in `scores.db`.
+    /// The table that ranks runs with these settings: the same, but with no seats or matches, and with
+    /// one bot for any. The rest are the key of a table in `scores.db`.
     pub fn score_table(&self) -> Self {
         Self {
             mode: self.mode.clone(),
@@ -51,6 +62,9 @@ impl Settings {
             wrap: self.wrap,
             solo: self.solo,
             private: self.private && !self.solo,
+            first_to: 0,
+            teams: 0,
+            round_secs: 0,
         }
     }
 }
@@ -66,11 +80,15 @@ impl Default for Settings {
             wrap: false,
             solo: false,
             private: false,
+            first_to: 0,
+            teams: 0,
+            round_secs: 0,
         }
     }
 }
 
-/// Settings as they are asked for. The server chooses whatever is left out.
+/// Settings as they are asked for. What is left out is the default in a new room, and stays as it
+/// is in a room that is being changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RoomOptions {
     pub mode: Option<Mode>,
@@ -78,7 +96,10 @@ pub struct RoomOptions {
     pub seats: Option<u16>,
     pub bots: Option<u16>,
     pub tick_ms: Option<u16>,
-    pub wrap: bool,
+    pub wrap: Option<bool>,
+    pub first_to: Option<u16>,
+    pub teams: Option<u16>,
+    pub round_secs: Option<u16>,
 }
 
 impl RoomOptions {
@@ -90,9 +111,12 @@ impl RoomOptions {
             seats: self.seats.unwrap_or(base.seats),
             bots: self.bots.unwrap_or(base.bots),
             tick_ms: self.tick_ms.unwrap_or(base.tick_ms),
-            wrap: self.wrap || base.wrap,
+            wrap: self.wrap.unwrap_or(base.wrap),
             solo: base.solo,
             private: base.private,
+            first_to: self.first_to.unwrap_or(base.first_to),
+            teams: self.teams.unwrap_or(base.teams),
+            round_secs: self.round_secs.unwrap_or(base.round_secs),
         }
     }
 }
@@ -100,13 +124,17 @@ impl RoomOptions {
 /// Asks for exactly these settings.
 impl From<Settings> for RoomOptions {
     fn from(settings: Settings) -> Self {
+        let unless_zero = |number: u16| (number > 0).then_some(number);
         Self {
             mode: Some(settings.mode),
             size: Some(settings.size),
             seats: Some(settings.seats),
             bots: Some(settings.bots),
             tick_ms: Some(settings.tick_ms),
-            wrap: settings.wrap,
+            wrap: Some(settings.wrap),
+            first_to: unless_zero(settings.first_to),
+            teams: unless_zero(settings.teams),
+            round_secs: unless_zero(settings.round_secs),
         }
     }
 }

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{
     Invalid,
-    limits::{NAME_BYTES, NAME_COLUMNS},
+    limits::{CHAT_BYTES, CHAT_CHARACTERS, NAME_BYTES, NAME_COLUMNS},
     require,
 };
 
@@ -103,8 +103,29 @@ fn normalize(text: &str) -> Result<String, Invalid> {
         !text.contains(is_control),
         "a name cannot hold control or direction characters"
     );
+    Ok(tidy(text))
+}
+
+fn tidy(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
-    Ok(words.join(" ").nfc().collect())
+    words.join(" ").nfc().collect()
+}
+
+/// A line of chat as others will see it: tidied as a name is, without any control characters.
+pub fn clean_chat(typed: &str) -> Result<Text, Invalid> {
+    let is_kept = |&character: &char| character.is_whitespace() || !is_control(character);
+    let printable: String = typed.chars().filter(is_kept).collect();
+    let line = tidy(&printable);
+    require!(!line.is_empty(), "a chat line cannot be empty");
+    require!(
+        line.chars().count() <= CHAT_CHARACTERS,
+        "a chat line is at most {CHAT_CHARACTERS} characters"
+    );
+    require!(
+        line.len() <= CHAT_BYTES,
+        "a chat line is at most {CHAT_BYTES} bytes"
+    );
+    Ok(Text(line))
 }
 
 fn check_length(name: &str) -> Result<(), Invalid> {
@@ -226,6 +247,24 @@ mod tests {
             Name::sanitized("蛇蛇蛇蛇蛇蛇蛇蛇").numbered(12).as_str(),
             "蛇蛇蛇蛇蛇蛇 12"
         );
+    }
+
+    #[test]
+    fn chat_is_cleaned_and_stops_at_120_characters_and_400_bytes() {
+        let said = |typed: &str| clean_chat(typed).map(|line| line.0);
+        assert_eq!(
+            said(" Cafe\u{301}\t\x1b[2J \u{202e}at\u{2028}8\r\n").unwrap(),
+            "Café [2J at 8"
+        );
+        assert!(said(&"蛇".repeat(120)).is_ok());
+        assert!(said(&"🐍".repeat(100)).is_ok());
+        for (typed, complaint) in [
+            ("a".repeat(121), "120 characters"),
+            ("🐍".repeat(100) + "a", "400 bytes"),
+            (" \x07 ".into(), "empty"),
+        ] {
+            assert!(said(&typed).unwrap_err().0.contains(complaint));
+        }
     }
 
     #[test]

@@ -7,7 +7,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, Cell, Direction, Invalid, Name, Settings, Text, Tick, Token, record};
+use crate::{
+    Body, Cell, Colour, Direction, FinishedMatch, Invalid, MatchStatus, Name, Settings, Team, Text,
+    Tick, Token, record,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Update {
@@ -36,6 +39,16 @@ pub enum Update {
         kept: u32,
         added: Vec<Cell>,
     },
+    /// Apart from the roster, since they change more often. A seat that is left out has zeros.
+    Tallies(#[serde(with = "record::each")] Vec<Tally>),
+    /// None in a room without matches.
+    Match(Option<MatchStatus>),
+    Chat(ChatLine),
+    /// Why an intent was refused. The connection goes on.
+    Notice(Text),
+    /// For a client on the server's own machine: the `HOST:PORT` at which others can join.
+    Address(Text),
+    FinishedMatch(FinishedMatch),
     /// From a newer server.
     #[serde(other)]
     Unknown,
@@ -138,6 +151,7 @@ pub struct RoomInfo {
     pub name: Name,
     #[serde(with = "record")]
     pub settings: Settings,
+    pub has_chat: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -162,6 +176,8 @@ pub struct Round {
     pub until: Option<Tick>,
     /// Rings of cells that have turned to wall.
     pub inset: u8,
+    /// It is played until a set time, with respawns, rather than to the last side alive.
+    pub timed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -186,7 +202,31 @@ pub struct Player {
     /// The connection is lost or silent, and the seat is being held.
     pub away: bool,
     pub ping_ms: Option<u16>,
+    /// In a team, the team's.
     pub wins: u32,
+    pub colour: Colour,
+    pub team: Option<Team>,
+    pub ready: bool,
+    pub owner: bool,
+}
+
+/// What the player in a seat has done in this match, or since joining a room without matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub seat: Seat,
+    pub kills: u32,
+    /// Counted only in a match, and without the score of a snake that is on the board.
+    pub fruit: u32,
+    /// The part of that which is from this round.
+    pub round_fruit: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChatLine {
+    pub name: Name,
+    pub text: Text,
+    /// None for someone without a seat, who may have the same name as a player.
+    pub colour: Option<Colour>,
 }
 
 /// What concerns one client alone.
@@ -199,6 +239,8 @@ pub struct Personal {
     /// How that run compares, once the score table has answered.
     #[serde(with = "record")]
     pub standing: Option<Standing>,
+    /// The best score under this name with the room's settings, or 0.
+    pub best: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

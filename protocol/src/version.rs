@@ -32,6 +32,10 @@ impl Version {
         self as usize - 1
     }
 
+    pub fn has_matches(self) -> bool {
+        self >= Self::V2
+    }
+
     /// Fails if the request asks for something that this version does not have.
     pub fn encode_request(self, request: &Request) -> Result<Bytes, Refusal> {
         match self {
@@ -47,10 +51,10 @@ impl Version {
         }
     }
 
-    pub fn encode_intent(self, intent: Intent) -> Bytes {
+    pub fn encode_intent(self, intent: &Intent) -> Bytes {
         match self {
             Self::V1 => v1::encode_intent(intent),
-            Self::V2 => codec::encode(&intent),
+            Self::V2 => codec::encode(intent),
         }
     }
 

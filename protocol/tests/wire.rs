@@ -67,13 +67,13 @@ impl Values {
             Example {
                 message: request(RequestKind::Join(self.plain_join())),
                 v1: "00 00 03616461 00 01 0000000000 00 00",
-                v2: "00 00 03616461 00 01 06 0000000000 00 00",
+                v2: "00 00 03616461 00 01 09 0000000000 00 000000 00 00",
             },
             Example {
                 message: request(RequestKind::Join(self.full_join())),
                 v1: "00 00 03616461 01 00 03616461 01 0102 01141e 0108 0102 01fb2c01 01 01TOKEN",
                 v2: "00 00 03616461 01 00 03616461 01 \
-                     13 010573746f6e65 01141e 0108 0102 01fb2c01 01 01TOKEN",
+                     17 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 01TOKEN 00",
             },
             same(check_password, "01 027077 01"),
             same(request(RequestKind::ListRooms), "00 02"),
@@ -93,13 +93,7 @@ impl Values {
     }
 
     fn plain_join(&self) -> Join {
-        Join {
-            name: self.name.clone(),
-            role: Role::Person,
-            room: Target::Solo,
-            options: RoomOptions::default(),
-            token: None,
-        }
+        Join::new(self.name.clone(), Role::Person, Target::Solo)
     }
 
     fn full_join(&self) -> Join {
@@ -116,9 +110,11 @@ impl Values {
                 seats: Some(8),
                 bots: Some(2),
                 tick_ms: Some(self.number as u16),
-                wrap: true,
+                wrap: Some(true),
+                ..RoomOptions::default()
             },
             token: Some(TOKEN),
+            colour: None,
         }
     }
 
@@ -139,6 +135,7 @@ impl Values {
     fn updates(&self) -> Vec<Example<Update>> {
         let mut updates = self.frame_and_events();
         updates.extend(self.room_state());
+        updates.extend(self.personal_state());
         updates.extend(self.answers());
         updates
     }
@@ -193,22 +190,47 @@ impl Values {
         let room = RoomInfo {
             name: self.name.clone(),
             settings,
+            has_chat: false,
         };
         let round = Round {
             phase: Phase::Playing,
             until: Some(self.number),
             inset: 1,
+            timed: false,
         };
         let status = Status {
             period_ns: 100_000_000,
             paused: self.flag,
             round: Some(round),
         };
+        vec![
+            Example {
+                message: Update::Room(room),
+                v1: "04 03616461 03616461 141e 08 00 64 01 00 01",
+                v2: "04 03616461 0f 03616461 141e 08 00 64 01 00 01 000000 00",
+            },
+            Example {
+                message: Update::Status(status),
+                v1: "05 fc00e1f505 01 01 02 01fb2c01 01",
+                v2: "05 fc00e1f505 01 08 01 02 01fb2c01 01 00",
+            },
+            Example {
+                message: Update::Roster(vec![self.player()]),
+                v1: "06 01 01 03 03616461 01 00 0128 02",
+                v2: "06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00",
+            },
+            same(Update::Stones(vec![self.cell]), "07 01 0e01"),
+            same(Update::Watching(self.number), "08 fb2c01"),
+        ]
+    }
+
+    fn personal_state(&self) -> Vec<Example<Update>> {
         let personal = |standing| {
             Update::Personal(Personal {
                 place_in_line: None,
                 last_score: Some(5),
                 standing: Some(standing),
+                best: 0,
             })
         };
         let saved = Standing::Saved {
@@ -218,31 +240,14 @@ impl Values {
         };
         vec![
             Example {
-                message: Update::Room(room),
-                v1: "04 03616461 03616461 141e 08 00 64 01 00 01",
-                v2: "04 03616461 0c 03616461 141e 08 00 64 01 00 01",
-            },
-            Example {
-                message: Update::Status(status),
-                v1: "05 fc00e1f505 01 01 02 01fb2c01 01",
-                v2: "05 fc00e1f505 01 07 01 02 01fb2c01 01",
-            },
-            Example {
-                message: Update::Roster(vec![self.player()]),
-                v1: "06 01 01 03 03616461 01 00 0128 02",
-                v2: "06 01 0b 01 03 03616461 01 00 0128 02",
-            },
-            same(Update::Stones(vec![self.cell]), "07 01 0e01"),
-            same(Update::Watching(self.number), "08 fb2c01"),
-            Example {
                 message: personal(saved),
                 v1: "09 00 0105 01 00 09 0102 01",
-                v2: "09 00 0105 06 01 00 09 0102 01",
+                v2: "09 00 0105 06 01 00 09 0102 01 00",
             },
             Example {
                 message: personal(Standing::Unsaved(Text::new(&self.name))),
                 v1: "09 00 0105 01 01 03616461",
-                v2: "09 00 0105 06 01 01 03616461",
+                v2: "09 00 0105 06 01 01 03616461 00",
             },
         ]
     }
@@ -269,12 +274,12 @@ impl Values {
             Example {
                 message: Update::Listing(listing),
                 v1: "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01",
-                v2: "0c 03616461 0c 03616461 141e 08 00 64 00 00 00 02 fb2c01",
+                v2: "0c 03616461 0f 03616461 141e 08 00 64 00 00 00 000000 02 fb2c01",
             },
             Example {
                 message: Update::Score(score),
                 v1: "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01",
-                v2: "0d 0c 03616461 141e 00 00 64 00 01 00 01 03616461 00 fb2c01",
+                v2: "0d 0f 03616461 141e 00 00 64 00 01 00 000000 01 03616461 00 fb2c01",
             },
             same(Update::Replaced, "0e"),
             same(Update::Done, "0f"),
@@ -285,12 +290,7 @@ impl Values {
         Settings {
             mode: self.name.clone().into(),
             size: BOARD.size,
-            seats: 8,
-            bots: 0,
-            tick_ms: 100,
-            wrap: false,
-            solo: false,
-            private: false,
+            ..Settings::default()
         }
     }
 
@@ -303,6 +303,10 @@ impl Values {
             away: false,
             ping_ms: Some(40),
             wins: 2,
+            colour: Colour::Blue,
+            team: None,
+            ready: false,
+            owner: false,
         }
     }
 }
@@ -329,7 +333,7 @@ impl Message for Request {
 
 impl Message for Intent {
     fn encode(&self, version: Version) -> Bytes {
-        version.encode_intent(*self)
+        version.encode_intent(self)
     }
 
     fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid> {
@@ -400,6 +404,143 @@ fn changes_to_the_stones_are_only_in_version_2() {
         b"\x10\xfb\x2c\x01\x01\x0e\x01"
     );
     assert!(changes.encode(Version::V1).is_empty());
+}
+
+/// The message has these bytes in version 2, and is read back from them.
+#[track_caller]
+fn assert_golden_in_version_2<T: Message>(message: T, hex: &str) {
+    let bytes = Bytes::from(message.without_length(Version::V2));
+    assert_eq!(format!("{bytes:x}"), hex.replace(' ', ""), "{message:?}");
+    assert_survives(Version::V2, message);
+}
+
+fn match_options() -> RoomOptions {
+    RoomOptions {
+        wrap: Some(false),
+        first_to: Some(3),
+        teams: Some(2),
+        round_secs: Some(90),
+        ..RoomOptions::default()
+    }
+}
+
+#[test]
+fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
+    let ada = Values::golden().name;
+    for (intent, hex) in [
+        (Intent::Say("hi".into()), "05 026869"),
+        (Intent::Ready(true), "06 01"),
+        (Intent::Team(Team(2)), "07 02"),
+        (Intent::Colour(Colour::Red), "08 0b"),
+        (Intent::Start, "09"),
+        (Intent::End, "0a"),
+        (Intent::Kick(ada.clone()), "0b 03616461"),
+        (Intent::Lock(true), "0c 01"),
+        (
+            Intent::Set(match_options()),
+            "0d 0000000000 0100 0103 0102 015a",
+        ),
+    ] {
+        assert!(intent.encode(Version::V1).is_empty());
+        assert_golden_in_version_2(intent, hex);
+    }
+    let join = Join {
+        options: match_options(),
+        colour: Some(Colour::Pink),
+        ..Values::golden().plain_join()
+    };
+    for (kind, hex) in [
+        (RequestKind::ListMatches(Some(ada)), "00 05 01 03616461"),
+        (
+            RequestKind::Join(join),
+            "00 00 03616461 00 01 0d 0000000000 0100 0103 0102 015a 00 0103",
+        ),
+    ] {
+        let request = Request {
+            password: None,
+            kind,
+        };
+        let refusal = Version::V1.encode_request(&request).unwrap_err();
+        assert_eq!(refusal, Refusal::too_old_for("matches"));
+        assert_golden_in_version_2(request, hex);
+    }
+}
+
+#[test]
+fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
+    let ada = Values::golden().name;
+    let results = vec![PlayerResult {
+        name: ada.clone(),
+        colour: Colour::Orange,
+        team: Some(Team(2)),
+        wins: 3,
+        kills: 4,
+        fruit: 5,
+        champion: true,
+    }];
+    let status = MatchStatus {
+        first_to: 3,
+        state: MatchState::Done,
+        round: 4,
+        locked: true,
+        resumes_in: Some(2),
+        results: results.clone(),
+    };
+    let finished = FinishedMatch {
+        room: ada.clone(),
+        mode: Mode::Stone,
+        ended: 1 << 31,
+        results,
+    };
+    let tally = Tally {
+        seat: Seat(1),
+        kills: 2,
+        fruit: 9,
+        round_fruit: 4,
+    };
+    let line = ChatLine {
+        name: ada,
+        text: Text::new("hi"),
+        colour: Some(Colour::Blue),
+    };
+    for (update, hex) in [
+        (Update::Tallies(vec![tally]), "11 01 04 01 02 09 04"),
+        (Update::Match(None), "12 00"),
+        (
+            Update::Match(Some(status)),
+            "12 01 03 02 04 01 0102 01 0b 03616461 02 0102 03 04 05 01",
+        ),
+        (Update::Chat(line), "13 03616461 026869 0101"),
+        (Update::Notice(Text::new("no")), "14 026e6f"),
+        (Update::Address(Text::new("a:1")), "15 03613a31"),
+        (
+            Update::FinishedMatch(finished),
+            "16 03616461 0573746f6e65 fc00000080 01 0b 03616461 02 0102 03 04 05 01",
+        ),
+    ] {
+        assert!(update.encode(Version::V1).is_empty());
+        assert_golden_in_version_2(update, hex);
+    }
+}
+
+#[test]
+fn version_1_is_not_told_when_a_timed_round_ends() {
+    let status = |until, timed| {
+        let round = Round {
+            phase: Phase::Playing,
+            until,
+            inset: 0,
+            timed,
+        };
+        Update::Status(Status {
+            round: Some(round),
+            ..Status::default()
+        })
+    };
+    assert_eq!(
+        status(Some(900), true).encode(Version::V1),
+        status(None, false).encode(Version::V1)
+    );
 }
 
 #[test]
@@ -487,7 +628,7 @@ fn version_2_ignores_fields_after_those_that_it_knows() {
 
 #[test]
 fn version_2_reads_a_record_that_is_longer_or_shorter_than_it_knows() {
-    let longer = b"\x0d\x01\x03\x03ada\x01\x00\x01\x28\x02\xff\xff";
+    let longer = b"\x11\x01\x03\x03ada\x01\x00\x01\x28\x02\x01\x00\x00\x00\xff\xff";
     let shorter = b"\x07\x01\x03\x03ada\x01";
     let roster = [&b"\x06\x02"[..], longer, shorter].concat();
     let whole = Values::golden().player();
@@ -495,6 +636,7 @@ fn version_2_reads_a_record_that_is_longer_or_shorter_than_it_knows() {
         away: false,
         ping_ms: None,
         wins: 0,
+        colour: Colour::Green,
         ..whole.clone()
     };
     assert_eq!(
@@ -536,6 +678,7 @@ fn version_2_has_a_fallback_for_every_choice_that_may_grow() {
         phase: Phase::Unknown,
         until: None,
         inset: 2,
+        timed: false,
     });
     assert_eq!(
         update(b"\x05\x00\x00\x04\x01\x63\x00\x02"),

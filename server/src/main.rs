@@ -30,7 +30,10 @@ struct Arguments {
     /// Admit only clients who know this
     #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true)]
     password: Option<Password>,
-    /// Where to keep scores and turn-based games [default: the platform's data folder]
+    /// Turn chat off, in every room
+    #[arg(long)]
+    no_chat: bool,
+    /// Where to keep scores, matches and turn-based games [default: the platform's data folder]
     #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR")]
     data_dir: Option<PathBuf>,
     /// Random seed, for repeatable games
@@ -46,7 +49,7 @@ fn main() -> ExitCode {
 
 async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let _log = snake_host::log_to_stderr();
-    let config = Config {
+    let mut config = Config {
         main: settings::resolve(&arguments.room.options(), &HOST_ROOM, false)?,
         seed: arguments.seed,
         password: arguments.password,
@@ -54,11 +57,16 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         max_clients: arguments.listener.max_clients,
         max_per_ip: arguments.listener.max_per_ip,
         max_rooms: arguments.max_rooms,
+        has_chat: !arguments.no_chat,
+        network_address: None,
         embedded: false,
     };
     let stop = snake_cli::stop_signal(Signals::Usual)?;
     let listener = Listener::bind(arguments.listener.bind, arguments.port, service())?;
     listener.announce(|address| format!("snake-client {}", Address::from(address).for_shell()))?;
+    config.network_address = listener
+        .network_address()
+        .map(|address| Text::new(Address::from(address)));
     if let Err(error) = snake_cli::check_writable(&config.data_dir) {
         snake_cli::warn(format_args!("warning: {error:#}"));
     }

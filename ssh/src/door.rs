@@ -1,6 +1,10 @@
 //! The SSH server: what all visitors share, and the life of one connection.
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
 
 use russh::{
     MethodKind,
@@ -77,7 +81,12 @@ impl Door {
         self.shutdown.cancel();
     }
 
-    pub async fn serve(self: Arc<Self>, stream: impl Stream + 'static, from: IpAddr) {
+    pub async fn serve(
+        self: Arc<Self>,
+        stream: impl Stream + 'static,
+        from: IpAddr,
+        to: SocketAddr,
+    ) {
         let _permit = match self.connections.try_acquire(from) {
             Ok(permit) => permit,
             Err(refusal) => return self.refuse(stream, from, refusal).await,
@@ -93,7 +102,7 @@ impl Door {
         tokio::pin!(session);
         tokio::select! {
             _ = &mut session => return,
-            () = self.host(visitor, from, deadline) => {}
+            () = self.host(visitor, from, to, deadline) => {}
         }
         let _ = timeout(LINGER, session).await;
     }
@@ -114,10 +123,16 @@ impl Door {
     }
 
     /// Waits for a visitor to finish logging in, and then for them to leave.
-    async fn host(&self, visitor: oneshot::Receiver<Visitor>, from: IpAddr, deadline: Instant) {
+    async fn host(
+        &self,
+        visitor: oneshot::Receiver<Visitor>,
+        from: IpAddr,
+        to: SocketAddr,
+        deadline: Instant,
+    ) {
         if let Ok(Ok(visitor)) = timeout_at(deadline, visitor).await {
             tracing::info!(name = visitor.name.as_str(), address = %from, "visitor");
-            visitor.run(deadline, &self.shutdown).await;
+            visitor.run(to, deadline, &self.shutdown).await;
         }
     }
 }
@@ -143,7 +158,9 @@ mod tests {
 
     fn connect(door: &Arc<Door>) -> DuplexStream {
         let (visitor_end, door_end) = duplex(1 << 16);
-        tokio::spawn(door.clone().serve(door_end, "192.0.2.1".parse().unwrap()));
+        let from = "192.0.2.1".parse().unwrap();
+        let to = "192.0.2.9:2222".parse().unwrap();
+        tokio::spawn(door.clone().serve(door_end, from, to));
         visitor_end
     }
 

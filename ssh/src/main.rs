@@ -7,13 +7,14 @@ mod keyboard;
 mod login;
 mod visit;
 
-use std::{path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
+use std::{net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use clap::Parser;
 use russh::keys::HashAlg;
 use snake_cli::{Address, Signals};
 use snake_engine::admission::ConnectionLimiter;
 use snake_host::{Listener, ListenerFlags, Service};
+use tokio::net::TcpStream;
 use tokio_util::task::TaskTracker;
 
 use door::Door;
@@ -63,8 +64,12 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let connections = ConnectionLimiter::new(max_clients, max_per_ip);
     let door = Arc::new(Door::new(arguments.server, key, connections));
     let visits = TaskTracker::new();
-    let serve = |stream, from| {
-        visits.spawn(door.clone().serve(stream, from));
+    let serve = |stream: TcpStream, from| {
+        // This fails only for a connection that has gone already.
+        if let Ok(local) = stream.local_addr() {
+            let to = SocketAddr::new(local.ip().to_canonical(), local.port());
+            visits.spawn(door.clone().serve(stream, from, to));
+        }
     };
     listener.run(stop, serve).await;
 

@@ -1,12 +1,12 @@
 //! A visitor's channel: what they asked for, then the game, then their terminal back.
 
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 use anyhow::{Context, anyhow, bail};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, server::Msg};
 use snake_client::{
-    app::App,
+    app::{App, Invitation},
     console::{Console, ENTER_SCREEN, Input, LEAVE_SCREEN},
     driver::Driver,
     flags::PlayFlags,
@@ -57,6 +57,7 @@ pub struct Visitor {
 
 /// What an SSH client asks for before the game starts.
 struct SessionRequest {
+    door: SocketAddr,
     /// None if it has asked for no terminal.
     window: Option<WindowSize>,
     has_colour: bool,
@@ -64,9 +65,16 @@ struct SessionRequest {
 }
 
 impl Visitor {
-    pub async fn run(self, login_deadline: Instant, shutdown: &CancellationToken) {
+    /// `door` is the address that the visitor reached.
+    pub async fn run(
+        self,
+        door: SocketAddr,
+        login_deadline: Instant,
+        shutdown: &CancellationToken,
+    ) {
         let (mut input, output) = self.channel.split();
-        let Ok(Some(request)) = timeout_at(login_deadline, read_request(&mut input)).await else {
+        let reading = read_request(&mut input, door);
+        let Ok(Some(request)) = timeout_at(login_deadline, reading).await else {
             return;
         };
         let exit = play(self.name, self.server, &request, input, &output, shutdown).await;
@@ -75,8 +83,9 @@ impl Visitor {
     }
 }
 
-async fn read_request(input: &mut ChannelReadHalf) -> Option<SessionRequest> {
+async fn read_request(input: &mut ChannelReadHalf, door: SocketAddr) -> Option<SessionRequest> {
     let mut request = SessionRequest {
+        door,
         window: None,
         has_colour: true,
         command: String::new(),
@@ -135,7 +144,7 @@ async fn play(
         .context("Snake needs a terminal; add -t to your ssh command")?;
     let app = App::new(
         name,
-        flags.app_options(server.is_remote()),
+        flags.app_options(Some(Invitation::Ssh(request.door.into()))),
         Preferences::default(),
     );
     let mut driver = Driver::connect(app, server, &flags)

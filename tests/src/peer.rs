@@ -51,6 +51,10 @@ impl TestServer {
         }
     }
 
+    pub async fn stop(&self) {
+        self.engine.stop().await;
+    }
+
     pub fn from(&self, address: &str) -> Endpoint {
         through(self.connector(address))
     }
@@ -75,13 +79,11 @@ pub fn through(connect: impl Fn() -> DuplexStream + Send + Sync + 'static) -> En
 
 /// A person's request to join `main`.
 pub fn joining(name: &str) -> Join {
-    Join {
-        name: Name::sanitized(name),
-        role: Role::Person,
-        room: Target::public(MAIN_ROOM),
-        options: RoomOptions::default(),
-        token: None,
-    }
+    Join::new(
+        Name::sanitized(name),
+        Role::Person,
+        Target::public(MAIN_ROOM),
+    )
 }
 
 /// One connection, which does nothing between calls and never reconnects.

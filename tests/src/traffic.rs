@@ -13,7 +13,7 @@ const FRAMES_PER_SECOND: f64 = 10.0;
 
 /// Among bots, on a link whose ping keeps changing. It counts all that comes with the frames in
 /// which nearly every snake is alive and their mean length is 9 to 11.
-pub async fn bytes_per_second(snakes: u16, side: u8) -> f64 {
+pub async fn bytes_per_second(snakes: u16, side: u8, first_to: Option<u16>) -> f64 {
     let nearly_all = usize::from(snakes - snakes / 20);
     let mut bytes = 0;
     let mut frames = 0;
@@ -21,12 +21,16 @@ pub async fn bytes_per_second(snakes: u16, side: u8) -> f64 {
         let options = RoomOptions {
             size: Some(BoardSize::of(side, side)),
             bots: Some(snakes - 1),
-            wrap: true,
+            wrap: Some(true),
+            first_to,
             ..RoomOptions::default()
         };
         let server = TestServer::start(options, |config| config.seed = Some(seed));
         let endpoint = server.over(Network::clean(50), seed);
         let mut player = Peer::join(&endpoint, joining("a-player")).await.unwrap();
+        if first_to.is_some() {
+            player.send(Intent::Ready(true)).await;
+        }
         for _ in 0..600 {
             let bytes_before = player.connection.state.bytes_received();
             let snapshot = player.next().await.unwrap();

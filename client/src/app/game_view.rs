@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Cause, Cell, Death, PlayerId, Tick};
+use snake_protocol::{Cause, Cell, ChatLine, Death, MatchState, Phase, PlayerId, Tick};
 
 use super::{
     camera::Camera,
@@ -15,6 +15,13 @@ use super::{
 use crate::{key::Key, snapshot::Snapshot};
 
 const MAX_NEWS: usize = 12;
+/// Counted apart, so that a run of crashes does not push out what people have said.
+const MAX_CHAT: usize = 12;
+const CHAT_LIFETIME: Duration = Duration::from_secs(60);
+/// For how long a line is shown where there is room for only one.
+const FRESH_CHAT: Duration = Duration::from_secs(6);
+/// Time to see how a match was won, before its champion's screen.
+const LAST_LOOK: Duration = Duration::from_secs(2);
 const NEWS_LIFETIME: Duration = Duration::from_secs(20);
 const WRECK_LIFETIME: Duration = Duration::from_millis(600);
 /// In a round. Otherwise your wreck lasts until you play again.
@@ -22,7 +29,7 @@ const OWN_WRECK_LIFETIME: Duration = Duration::from_secs(3);
 
 pub struct GameView {
     pub snapshot: Snapshot,
-    /// Who hit whom and who won, newest first.
+    /// Who hit whom, who won and who said what, newest first.
     pub news: VecDeque<NewsItem>,
     /// Oldest first.
     pub wrecks: Vec<Wreck>,
@@ -31,11 +38,28 @@ pub struct GameView {
     pub camera: Camera,
     /// The whole board, small.
     pub shows_overview: bool,
+    pub hides_chat: bool,
+    /// When a match that was seen to be won was won.
+    decided_at: Option<Tick>,
 }
 
 pub struct NewsItem {
-    pub text: String,
+    pub news: News,
     tick: Tick,
+}
+
+pub enum News {
+    Event(String),
+    Chat(ChatLine),
+}
+
+impl NewsItem {
+    pub fn chat(&self) -> Option<&ChatLine> {
+        match &self.news {
+            News::Chat(line) => Some(line),
+            News::Event(_) => None,
+        }
+    }
 }
 
 /// Where a snake lay when it crashed.
@@ -55,6 +79,8 @@ impl GameView {
             ending: None,
             camera: Camera::new(first.board.size.centre()),
             shows_overview: false,
+            hides_chat: false,
+            decided_at: None,
         };
         view.show(first);
         view
@@ -67,6 +93,31 @@ impl GameView {
         self.update_wrecks(&before);
         self.update_news(&before);
         self.update_camera();
+        if before.match_state() != self.snapshot.match_state() {
+            let was_in_play = before.phase() == Some(Phase::Playing) && !before.paused;
+            self.decided_at = was_in_play.then_some(self.snapshot.tick);
+        }
+    }
+
+    pub fn shows_champion(&self) -> bool {
+        let now = &self.snapshot;
+        let is_last_look = self
+            .decided_at
+            .is_some_and(|tick| is_recent(tick, LAST_LOOK, now));
+        now.match_state() == Some(MatchState::Done) && (now.paused || !is_last_look)
+    }
+
+    /// Newest first, and without chat if that is hidden.
+    pub fn visible_news(&self) -> impl Iterator<Item = &NewsItem> {
+        let is_visible = |item: &&NewsItem| !self.hides_chat || item.chat().is_none();
+        self.news.iter().filter(is_visible)
+    }
+
+    /// The last thing said, if that was only just now.
+    pub fn fresh_chat(&self) -> Option<&ChatLine> {
+        let item = self.visible_news().find(|item| item.chat().is_some())?;
+        item.chat()
+            .filter(|_| is_recent(item.tick, FRESH_CHAT, &self.snapshot))
     }
 
     /// Shows a snapshot that does not follow from the last.
@@ -98,7 +149,8 @@ impl GameView {
 
     fn update_ending(&mut self, before: &Snapshot) {
         let now = &self.snapshot;
-        if now.your_snake().is_some() || now.you.is_none() {
+        let is_in_lobby = now.match_state() == Some(MatchState::Lobby);
+        if now.your_snake().is_some() || now.you.is_none() || is_in_lobby {
             self.ending = None;
         } else if let Some(ending) = Ending::between(before, now) {
             self.ending = Some(ending);
@@ -143,25 +195,39 @@ impl GameView {
 
     fn update_news(&mut self, before: &Snapshot) {
         let now = &self.snapshot;
-        self.news
-            .retain(|item| is_recent(item.tick, NEWS_LIFETIME, now));
-        let mut add = |text| {
+        let mut add = |news| {
             self.news.push_front(NewsItem {
-                text,
+                news,
                 tick: now.tick,
             });
         };
         for death in &now.deaths {
             if !is_told_by_rival(death, &now.deaths) {
-                add(describe_death(death, now));
+                add(News::Event(describe_death(death, now)));
             }
         }
         if before.outcome.is_none()
             && let Some(outcome) = describe_outcome(now)
         {
-            add(outcome);
+            add(News::Event(outcome));
         }
-        self.news.truncate(MAX_NEWS);
+        for line in &now.chat {
+            add(News::Chat(line.clone()));
+        }
+        self.forget_old_news();
+    }
+
+    fn forget_old_news(&mut self) {
+        let mut events = 0;
+        let mut chat_lines = 0;
+        self.news.retain(|item| {
+            let (count, limit, lifetime) = match item.news {
+                News::Event(_) => (&mut events, MAX_NEWS, NEWS_LIFETIME),
+                News::Chat(_) => (&mut chat_lines, MAX_CHAT, CHAT_LIFETIME),
+            };
+            *count += 1;
+            *count <= limit && is_recent(item.tick, lifetime, &self.snapshot)
+        });
     }
 
     fn update_camera(&mut self) {

@@ -1,11 +1,16 @@
-//! The menu: solo games, their settings, and a server's rooms.
+//! The menu: solo games, their settings, and a server's rooms and matches.
 
 use snake_protocol::{
-    BoardSize, Direction, Invalid, Listing, Mode, Name, Role, RoomOptions, Score, Settings, Target,
-    limits::NAME_BYTES,
+    Colour, Direction, FinishedMatch, Invalid, Listing, Mode, Name, Role, RoomInfo, RoomOptions,
+    Score, Settings, Target, Version,
 };
 use strum::VariantArray;
 
+use super::{
+    choices::{Step, cycle},
+    fields::Field,
+    room_form::RoomForm,
+};
 use crate::{
     key::{Key, Keymap},
     preferences::Preferences,
@@ -53,34 +58,17 @@ pub static SOLO_GAMES: &[SoloGame] = &[
     },
 ];
 
-/// Ticks in milliseconds, and their names.
-const PACES: [(u16, &str); 5] = [
-    (200, "gentle"),
-    (140, "easy"),
-    (100, "normal"),
-    (70, "fast"),
-    (50, "wild"),
-];
-const SIZES: [BoardSize; 6] = [
-    BoardSize::of(8, 8),
-    BoardSize::of(14, 20),
-    Settings::DEFAULT_SIZE,
-    BoardSize::of(30, 45),
-    BoardSize::of(45, 70),
-    BoardSize::of(100, 100),
-];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Row {
     /// With its index in [`SOLO_GAMES`].
     Game(usize),
-    Pace,
-    Size,
-    Wrap,
+    Setting(Field),
     Theme,
+    Colour,
     /// With its index in [`Menu::rooms`].
     Room(usize),
     NewRoom,
+    Matches,
 }
 
 pub enum MenuAction {
@@ -89,17 +77,20 @@ pub enum MenuAction {
         options: RoomOptions,
         role: Role,
     },
+    ListMatches {
+        private_room: Option<Name>,
+    },
     /// The one setting that was changed.
     Remember(Preferences),
     Quit,
 }
 
-/// A room being named.
+/// The page of finished matches.
 #[derive(Default)]
-pub struct RoomForm {
-    pub name: String,
-    pub mode: Mode,
-    pub private: bool,
+pub struct History {
+    /// None until the server has answered.
+    pub matches: Option<Vec<FinishedMatch>>,
+    pub selected: usize,
 }
 
 pub struct Menu {
@@ -107,45 +98,49 @@ pub struct Menu {
     /// For games and rooms started from here, but for their mode, seats and bots.
     pub settings: Settings,
     pub theme: Theme,
+    /// None takes whichever is free.
+    pub colour: Option<Colour>,
     /// From the command line, in place of each game's own number.
     bots: Option<u16>,
     /// An embedded server has no rooms to show, since nobody else could join them.
     pub online: bool,
     pub rooms: Vec<Listing>,
     /// The room just left, to be selected when the list comes.
-    pub came_from: Option<Name>,
+    came_from: Option<Name>,
+    /// The last that was visited. Its matches are listed only for those who name it.
+    private_room: Option<Name>,
+    /// The server is new enough.
+    has_matches: bool,
     pub scores: Vec<Score>,
+    /// While there is a form or a history, it is shown in place of the rest.
     pub form: Option<RoomForm>,
+    pub history: Option<History>,
     pub notice: Option<String>,
 }
 
-/// Which way to go through a list of choices.
-#[derive(Clone, Copy)]
-enum Step {
-    Previous,
-    Next,
-}
-
 impl Menu {
-    pub fn new(options: &RoomOptions, theme: Theme, remembered: Preferences, online: bool) -> Self {
-        let remembered = RoomOptions {
+    pub fn new(options: &RoomOptions, remembered: Preferences, online: bool) -> Self {
+        let remembered_options = RoomOptions {
             tick_ms: remembered.tick_ms,
             size: remembered.size,
-            wrap: remembered.wrap == Some(true),
+            wrap: remembered.wrap,
             ..RoomOptions::default()
         };
-        let remembered = remembered.applied_to(&Settings::default());
         let asked_for = SOLO_GAMES
             .iter()
             .position(|game| options.mode.as_ref() == Some(&game.mode));
         Self {
             selected: Row::Game(asked_for.unwrap_or(0)),
-            settings: options.applied_to(&remembered),
-            theme,
+            settings: options.applied_to(&remembered_options.applied_to(&Settings::default())),
+            theme: remembered.theme.unwrap_or_default(),
+            colour: remembered.colour,
             bots: options.bots,
             online,
             rooms: Vec::new(),
             came_from: None,
+            private_room: None,
+            has_matches: true,
+            history: None,
             scores: Vec::new(),
             form: None,
             notice: None,
@@ -154,19 +149,17 @@ impl Menu {
 
     pub fn rows(&self) -> Vec<Row> {
         let mut rows: Vec<Row> = (0..SOLO_GAMES.len()).map(Row::Game).collect();
-        rows.extend([Row::Pace, Row::Size, Row::Wrap, Row::Theme]);
+        rows.push(Row::Colour);
+        rows.extend([Field::Pace, Field::Size, Field::Wrap].map(Row::Setting));
+        rows.push(Row::Theme);
         if self.online {
             rows.extend((0..self.rooms.len()).map(Row::Room));
             rows.push(Row::NewRoom);
         }
+        if self.online && self.has_matches {
+            rows.push(Row::Matches);
+        }
         rows
-    }
-
-    pub fn pace_name(&self) -> &'static str {
-        let named = PACES
-            .into_iter()
-            .find(|&(tick_ms, _)| tick_ms == self.settings.tick_ms);
-        named.map_or("custom", |(_, name)| name)
     }
 
     /// The high scores of the selected game or room, best first. None on any other row.
@@ -184,8 +177,24 @@ impl Menu {
         Some(self.scores.iter().filter(move |score| score.table == table))
     }
 
+    pub fn on_left(&mut self, room: RoomInfo) {
+        if !room.settings.private {
+            self.came_from = Some(room.name);
+        } else if !room.settings.solo {
+            self.private_room = Some(room.name);
+        }
+    }
+
+    pub fn set_matches(&mut self, matches: Vec<FinishedMatch>) {
+        if let Some(history) = &mut self.history {
+            history.matches = Some(matches);
+            history.selected = 0;
+        }
+    }
+
     /// The selection stays on its room as others come and go.
-    pub fn set_rooms(&mut self, rooms: Vec<Listing>) {
+    pub fn set_rooms(&mut self, rooms: Vec<Listing>, version: Version) {
+        self.has_matches = version.has_matches();
         let row_of = |name: &Name| {
             rooms
                 .iter()
@@ -209,20 +218,25 @@ impl Menu {
         if self.form.is_some() {
             return self.handle_form_key(key);
         }
+        if self.history.is_some() {
+            return self.handle_history_key(keymap.translate(key));
+        }
         match keymap.translate(key) {
             Key::Char('q') | Key::Esc => Some(MenuAction::Quit),
             Key::Char(digit @ '1'..='9') => self.start_game(digit as usize - '1' as usize),
             Key::Char('v') => self.join_selected_room(Role::Spectator),
             Key::Char('n') if self.online => self.open_form(),
+            Key::Char('m') if self.rows().contains(&Row::Matches) => self.open_history(),
             Key::Arrow(Direction::Up) => self.move_selection(Step::Previous),
             Key::Arrow(Direction::Down) | Key::Tab => self.move_selection(Step::Next),
             Key::Arrow(Direction::Left) => self.change_setting(Step::Previous),
             Key::Arrow(Direction::Right) => self.change_setting(Step::Next),
             Key::Enter | Key::Char(' ') => match self.selected {
                 Row::Game(index) => self.start_game(index),
-                Row::Pace | Row::Size | Row::Wrap | Row::Theme => self.change_setting(Step::Next),
+                Row::Setting(_) | Row::Theme | Row::Colour => self.change_setting(Step::Next),
                 Row::Room(_) => self.join_selected_room(Role::Person),
                 Row::NewRoom => self.open_form(),
+                Row::Matches => self.open_history(),
             },
             _ => None,
         }
@@ -237,8 +251,9 @@ impl Menu {
         let game = SOLO_GAMES.get(index)?;
         self.selected = Row::Game(index);
         let options = RoomOptions {
+            seats: None,
             bots: Some(self.bots_for(game)),
-            ..self.options_for(&game.mode)
+            ..self.settings_for(&game.mode).into()
         };
         Some(MenuAction::Join {
             room: Target::Solo,
@@ -275,99 +290,83 @@ impl Menu {
         }
     }
 
-    /// The seats and the bots are left to the server.
-    fn options_for(&self, mode: &Mode) -> RoomOptions {
-        RoomOptions {
-            seats: None,
-            bots: None,
-            ..self.settings_for(mode).into()
-        }
-    }
-
     fn change_setting(&mut self, step: Step) -> Option<MenuAction> {
-        let settings = &mut self.settings;
         let mut changed = Preferences::default();
         match self.selected {
-            Row::Pace => {
-                let ticks = PACES.map(|(tick_ms, _)| tick_ms);
-                settings.tick_ms = cycle(&ticks, &settings.tick_ms, step);
-                changed.tick_ms = Some(settings.tick_ms);
-            }
-            Row::Size => {
-                settings.size = cycle(&SIZES, &settings.size, step);
-                changed.size = Some(settings.size);
-            }
-            Row::Wrap => {
-                settings.wrap = !settings.wrap;
-                changed.wrap = Some(settings.wrap);
+            Row::Setting(field) => {
+                // These are for any game, whatever mode the command line has named.
+                self.settings = field.step(&self.settings_for_any_mode(), step);
+                changed.tick_ms = (field == Field::Pace).then_some(self.settings.tick_ms);
+                changed.size = (field == Field::Size).then_some(self.settings.size);
+                changed.wrap = (field == Field::Wrap).then_some(self.settings.wrap);
             }
             Row::Theme => {
                 self.theme = cycle(Theme::VARIANTS, &self.theme, step);
                 changed.theme = Some(self.theme);
             }
-            Row::Game(_) | Row::Room(_) | Row::NewRoom => return None,
+            Row::Colour => {
+                let last = Colour::ALL[Colour::ALL.len() - 1];
+                self.colour = Some(cycle(Colour::ALL, &self.colour.unwrap_or(last), step));
+                changed.colour = self.colour;
+            }
+            Row::Game(_) | Row::Room(_) | Row::NewRoom | Row::Matches => return None,
         }
         Some(MenuAction::Remember(changed))
     }
 
+    fn settings_for_any_mode(&self) -> Settings {
+        Settings {
+            mode: Mode::default(),
+            ..self.settings.clone()
+        }
+    }
+
     fn open_form(&mut self) -> Option<MenuAction> {
         self.selected = Row::NewRoom;
-        self.form = Some(RoomForm::default());
+        self.form = Some(RoomForm::new(self.settings.clone(), self.has_matches));
         None
     }
 
     fn handle_form_key(&mut self, key: Key) -> Option<MenuAction> {
-        let form = self.form.as_mut()?;
+        self.use_form(key).unwrap_or_else(|Invalid(why)| {
+            self.notice = Some(why);
+            None
+        })
+    }
+
+    fn use_form(&mut self, key: Key) -> Result<Option<MenuAction>, Invalid> {
+        match (&mut self.form, key) {
+            (None, _) | (_, Key::Esc) => self.form = None,
+            (Some(form), Key::Enter) => {
+                let (room, options) = form.submit()?;
+                return Ok(Some(MenuAction::Join {
+                    room,
+                    options,
+                    role: Role::Person,
+                }));
+            }
+            (Some(form), _) => form.edit(key)?,
+        }
+        Ok(None)
+    }
+
+    fn open_history(&mut self) -> Option<MenuAction> {
+        self.selected = Row::Matches;
+        self.history = Some(History::default());
+        Some(MenuAction::ListMatches {
+            private_room: self.private_room.clone(),
+        })
+    }
+
+    fn handle_history_key(&mut self, key: Key) -> Option<MenuAction> {
+        let history = self.history.as_mut()?;
+        let last = history.matches.iter().flatten().count().saturating_sub(1);
         match key {
-            Key::Enter => return self.submit_form(),
-            Key::Esc => self.form = None,
-            Key::Char(letter) if form.name.len() < NAME_BYTES => {
-                let longer = format!("{}{letter}", form.name);
-                match longer.parse::<Name>() {
-                    Ok(_) => form.name = longer,
-                    Err(why) => self.notice = Some(why.to_string()),
-                }
-            }
-            Key::Backspace => {
-                form.name.pop();
-            }
-            Key::Tab => form.private = !form.private,
-            Key::Arrow(Direction::Left | Direction::Up) => {
-                form.mode = cycle(&Mode::all(), &form.mode, Step::Previous);
-            }
-            Key::Arrow(Direction::Right | Direction::Down) => {
-                form.mode = cycle(&Mode::all(), &form.mode, Step::Next);
-            }
+            Key::Arrow(Direction::Up) => history.selected = history.selected.saturating_sub(1),
+            Key::Arrow(Direction::Down) => history.selected = last.min(history.selected + 1),
+            Key::Char('q' | 'm') | Key::Esc => self.history = None,
             _ => {}
         }
         None
     }
-
-    fn submit_form(&mut self) -> Option<MenuAction> {
-        let name = match self.form.as_ref()?.name.parse() {
-            Ok(name) => name,
-            Err(Invalid(why)) => {
-                self.notice = Some(why);
-                return None;
-            }
-        };
-        let RoomForm { mode, private, .. } = self.form.take()?;
-        Some(MenuAction::Join {
-            room: Target::Shared { name, private },
-            options: self.options_for(&mode),
-            role: Role::Person,
-        })
-    }
-}
-
-/// The choice one step on, round and round. From a value that is not among them, the first.
-fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: Step) -> T {
-    let count = choices.len();
-    let position = choices.iter().position(|choice| choice == current);
-    let index = match (position, step) {
-        (Some(index), Step::Next) => (index + 1) % count,
-        (Some(index), Step::Previous) => (index + count - 1) % count,
-        (None, _) => 0,
-    };
-    choices[index].clone()
 }

@@ -2,16 +2,26 @@
 //! Nothing here does any I/O, knows the time, or draws.
 
 mod camera;
+mod chat_box;
+mod choices;
+pub mod dialog;
+pub mod fields;
 mod game_view;
+mod invitation;
+pub mod lobby;
 pub mod menu;
 pub mod narration;
 mod play;
 mod prediction;
+pub mod room_form;
+pub mod standings;
 
-use snake_protocol::{Intent, Join, Name, Role, RoomOptions, Target};
+use snake_protocol::{Colour, Intent, Join, Name, Role, RoomOptions, Target};
 
-pub use game_view::GameView;
+pub use game_view::{GameView, News};
+pub use invitation::Invitation;
 use menu::{Menu, MenuAction};
+use play::PlayAction;
 pub use play::PlayScreen;
 pub use prediction::{Prediction, Predictor};
 
@@ -29,6 +39,10 @@ pub enum Effect {
     Send(Intent),
     /// Back to the menu.
     Leave,
+    /// Those of the public rooms, and of this one.
+    ListMatches {
+        private_room: Option<Name>,
+    },
     Remember(Preferences),
     /// With something to print once the terminal is back to normal.
     Quit(anyhow::Result<Option<String>>),
@@ -42,12 +56,14 @@ pub struct AppOptions {
     pub room: RoomOptions,
     /// End the program with the first run.
     pub once: bool,
-    /// The server is one that other people could join.
-    pub online: bool,
+    pub colour: Option<Colour>,
+    /// None for a server that nobody else could join.
+    pub invitation: Option<Invitation>,
 }
 
 pub struct App {
     name: Name,
+    invitation: Option<Invitation>,
     pub keymap: Keymap,
     pub once: bool,
     pub menu: Menu,
@@ -57,10 +73,15 @@ pub struct App {
 
 impl App {
     pub fn new(name: Name, options: AppOptions, remembered: Preferences) -> Self {
-        let theme = options.theme.or(remembered.theme).unwrap_or_default();
-        let menu = Menu::new(&options.room, theme, remembered, options.online);
+        let remembered = Preferences {
+            theme: options.theme.or(remembered.theme),
+            colour: options.colour.or(remembered.colour),
+            ..remembered
+        };
+        let menu = Menu::new(&options.room, remembered, options.invitation.is_some());
         Self {
             name,
+            invitation: options.invitation,
             keymap: options.keymap,
             once: options.once,
             menu,
@@ -75,16 +96,11 @@ impl App {
         let Some(play) = &mut self.play else {
             return self.handle_menu_key(key);
         };
-        match self.keymap.translate(key) {
-            Key::Char('q') | Key::Esc if play.shows_help => {
-                play.shows_help = false;
-                None
-            }
-            Key::Char('q') | Key::Esc if self.once => Some(self.quit()),
-            Key::Char('q') | Key::Esc => Some(self.back_to_menu()),
-            Key::Suspend => play.pause().map(Effect::Send),
-            key => play.handle_key(key).map(Effect::Send),
-        }
+        Some(match play.handle_key(key, self.keymap)? {
+            PlayAction::Send(intent) => Effect::Send(intent),
+            PlayAction::Leave if self.once => self.quit(),
+            PlayAction::Leave => self.back_to_menu(),
+        })
     }
 
     fn handle_menu_key(&mut self, key: Key) -> Option<Effect> {
@@ -95,6 +111,7 @@ impl App {
                 role,
             } => Effect::Join(self.join(room, options, role)),
             MenuAction::Remember(preferences) => Effect::Remember(preferences),
+            MenuAction::ListMatches { private_room } => Effect::ListMatches { private_room },
             MenuAction::Quit => self.quit(),
         })
     }
@@ -102,7 +119,13 @@ impl App {
     pub fn handle_event(&mut self, event: Event) -> Option<Effect> {
         let play = self.play.as_mut()?;
         match event {
-            Event::Joined(room) => play.on_joined(room),
+            Event::Joined(room) => {
+                // Kept until now, in case the server refused what was in it.
+                self.menu.form = None;
+                play.on_joined(room);
+            }
+            Event::Notice(why) => play.on_refused(&why),
+            Event::Address(address) => play.on_address(&address),
             Event::Snapshot(snapshot) => play.show(*snapshot),
             Event::Status(status) => play.link_status = status,
             Event::Failed(error) => return Some(Effect::Quit(Err(error))),
@@ -117,13 +140,11 @@ impl App {
     /// Opens the game's screen, and returns the request that will fill it.
     pub fn join(&mut self, room: Target, options: RoomOptions, role: Role) -> Join {
         let join = Join {
-            name: self.name.clone(),
-            role,
-            room,
             options,
-            token: None,
+            colour: self.menu.colour,
+            ..Join::new(self.name.clone(), role, room)
         };
-        self.play = Some(PlayScreen::new(join.clone()));
+        self.play = Some(PlayScreen::new(join.clone(), self.invitation.clone()));
         join
     }
 
@@ -145,11 +166,8 @@ impl App {
     }
 
     fn back_to_menu(&mut self) -> Effect {
-        if let Some(play) = self.play.take()
-            && let Some(room) = play.room
-            && !room.settings.private
-        {
-            self.menu.came_from = Some(room.name);
+        if let Some(room) = self.play.take().and_then(|play| play.room) {
+            self.menu.on_left(room);
         }
         Effect::Leave
     }

@@ -1,8 +1,8 @@
 //! What has happened, in words, as the viewer would say it.
 
-use snake_protocol::{Cause, Death, Join, Name, Outcome, RoomInfo, Settings, Target};
+use snake_protocol::{Cause, Death, Join, Name, Outcome, PlayerResult, RoomInfo, Settings, Target};
 
-use crate::snapshot::Snapshot;
+use crate::{json, snapshot::Snapshot};
 
 /// How your run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +42,10 @@ impl Ending {
 
 /// Who won, if that has just been decided.
 pub fn describe_outcome(snapshot: &Snapshot) -> Option<String> {
+    let winner = snapshot.winner().and_then(|id| snapshot.player(id));
+    if let Some(team) = winner.and_then(|player| player.team) {
+        return Some(format!("{team} wins"));
+    }
     Some(match snapshot.outcome? {
         Outcome::Draw => "A draw".into(),
         Outcome::Winner(id) if snapshot.is_you(id) => "You win".into(),
@@ -50,6 +54,33 @@ pub fn describe_outcome(snapshot: &Snapshot) -> Option<String> {
             snapshot.name_of(id).map_or("Someone", Name::as_str)
         ),
     })
+}
+
+/// The name of the player or the team that won a match.
+pub fn describe_champion(results: &[PlayerResult]) -> String {
+    match results.iter().find(|player| player.champion) {
+        Some(PlayerResult {
+            team: Some(team), ..
+        }) => team.to_string(),
+        Some(player) => player.name.to_string(),
+        None => "Nobody".into(),
+    }
+}
+
+/// To the minute, as `2026-03-01 19:30 UTC`.
+pub fn describe_time(seconds_since_1970: u64) -> String {
+    let timestamp = json::timestamp(seconds_since_1970);
+    format!("{} {} UTC", &timestamp[..10], &timestamp[11..16])
+}
+
+/// If you did not get the colour that you asked for, says which you have.
+pub fn describe_other_colour(asked: &Join, snapshot: &Snapshot) -> Option<String> {
+    let you = snapshot.your_player().filter(|you| you.team.is_none())?;
+    let wanted = asked.colour.filter(|&wanted| wanted != you.colour)?;
+    Some(format!(
+        "{wanted} is not to be had here, so you are {}",
+        you.colour
+    ))
 }
 
 /// Who hit what.
@@ -89,7 +120,7 @@ pub fn run_summary(snapshot: &Snapshot, ending: Option<&Ending>) -> Option<Strin
 
 /// If a room that already existed is not as it was asked for, says how it is.
 pub fn describe_mismatch(asked: &Join, room: &RoomInfo) -> Option<String> {
-    let RoomInfo { name, settings } = room;
+    let RoomInfo { name, settings, .. } = room;
     let asked_for_private = matches!(asked.room, Target::Shared { private: true, .. });
     if asked_for_private && !settings.private {
         return Some(format!("{name} was already open, and is not private"));
@@ -106,10 +137,19 @@ pub fn describe_mismatch(asked: &Join, room: &RoomInfo) -> Option<String> {
         ..
     } = settings;
     let edges = describe_edges(settings);
-    Some(format!(
+    let mut text = format!(
         "{name} keeps its settings: \
          {mode}, {size}, seats {seats}, bots {bots}, {tick_ms} ms, {edges}"
-    ))
+    );
+    if settings.has_matches() {
+        text += &format!(", first to {}", settings.first_to);
+    } else if asked.options.first_to.is_some() {
+        text += ", no matches";
+    }
+    if settings.teams > 0 {
+        text += &format!(", {} teams", settings.teams);
+    }
+    Some(text)
 }
 
 pub fn describe_edges(settings: &Settings) -> &'static str {

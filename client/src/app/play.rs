@@ -2,16 +2,28 @@
 
 use std::time::Duration;
 
-use snake_protocol::{Intent, Join, RoomInfo};
+use snake_protocol::{Direction, Intent, Join, MatchState, RoomInfo, Text};
 
-use super::{GameView, Predictor, narration::describe_mismatch};
-use crate::{key::Key, link::LinkStatus, snapshot::Snapshot};
+use super::{
+    GameView, Invitation, Predictor,
+    chat_box::ChatBox,
+    dialog::{Dialog, DialogMenu, ItemAction},
+    lobby::{Lobby, LobbyAction},
+    narration::{describe_mismatch, describe_other_colour},
+};
+use crate::{
+    key::{Key, Keymap},
+    link::LinkStatus,
+    snapshot::Snapshot,
+};
 
 const NOTICE_LIFETIME: Duration = Duration::from_secs(8);
+/// More than any hand manages, and few enough that a paste stays under the server's rate limit.
+const MAX_COMMANDS_PER_FRAME: usize = 5;
 
 pub struct PlayScreen {
     request: Join,
-    /// A paste must not repeat these past the server's rate limit.
+    /// All but turns, which the predictor limits.
     sent_this_frame: Vec<Intent>,
     pub room: Option<RoomInfo>,
     /// None until the first frame.
@@ -19,9 +31,18 @@ pub struct PlayScreen {
     pub predictor: Predictor,
     pub link_status: LinkStatus,
     pub notice: Option<Notice>,
-    pub shows_help: bool,
+    pub dialog: Option<Dialog>,
+    pub chat: ChatBox,
+    pub lobby: Lobby,
+    /// None if nobody else could join.
+    pub invitation: Option<Invitation>,
     /// A snake has been asked for and has not come yet.
     pub awaits_snake: bool,
+}
+
+pub enum PlayAction {
+    Send(Intent),
+    Leave,
 }
 
 /// Something to say for a while.
@@ -31,7 +52,7 @@ pub struct Notice {
 }
 
 impl PlayScreen {
-    pub fn new(request: Join) -> Self {
+    pub fn new(request: Join, invitation: Option<Invitation>) -> Self {
         Self {
             request,
             sent_this_frame: Vec::new(),
@@ -40,17 +61,41 @@ impl PlayScreen {
             predictor: Predictor::default(),
             link_status: LinkStatus::Connected,
             notice: None,
-            shows_help: false,
+            dialog: None,
+            chat: ChatBox::default(),
+            lobby: Lobby::default(),
+            invitation,
             awaits_snake: true,
         }
     }
+
+    // What the server says
 
     pub fn on_joined(&mut self, room: RoomInfo) {
         let is_first_time = self.room.is_none();
         if is_first_time && let Some(text) = describe_mismatch(&self.request, &room) {
             self.show_notice(text);
         }
+        self.lobby.on_settings(&room.settings);
         self.room = Some(room);
+    }
+
+    /// A loopback address would be no use to anyone else.
+    pub fn on_address(&mut self, text: &Text) {
+        if let Some(Invitation::Client(address)) = &mut self.invitation
+            && let Ok(better) = text.as_str().parse()
+        {
+            *address = better;
+        }
+    }
+
+    pub fn on_refused(&mut self, why: &Text) {
+        // In a pause there may be no frame to do this.
+        self.sent_this_frame.clear();
+        self.lobby.on_refused();
+        self.chat.on_refused();
+        // The server names a setting by its flag.
+        self.show_notice(why.as_str().trim_start_matches("--").into());
     }
 
     pub fn show_notice(&mut self, text: String) {
@@ -62,6 +107,7 @@ impl PlayScreen {
 
     pub fn show(&mut self, snapshot: Snapshot) {
         self.predictor.reconcile(&snapshot);
+        self.chat.on_heard(&snapshot.chat);
         self.sent_this_frame.clear();
         self.age_notice(snapshot.period);
         if snapshot.you.is_none() {
@@ -70,10 +116,19 @@ impl PlayScreen {
         } else if snapshot.your_snake().is_some() {
             self.awaits_snake = false;
         }
-        match &mut self.game {
-            Some(game) => game.show(snapshot),
-            None => self.game = Some(GameView::new(snapshot)),
+        let Some(game) = &mut self.game else {
+            if let Some(text) = describe_other_colour(&self.request, &snapshot) {
+                self.show_notice(text);
+            }
+            self.game = Some(GameView::new(snapshot));
+            return;
+        };
+        if game.snapshot.match_state() != snapshot.match_state() {
+            // What was open was about a screen that has gone, and would take the steering keys.
+            self.dialog = None;
+            self.lobby = Lobby::default();
         }
+        game.show(snapshot);
     }
 
     fn age_notice(&mut self, time: Duration) {
@@ -86,44 +141,153 @@ impl PlayScreen {
         }
     }
 
-    /// What to send for a key, if anything. Steering keys must have been made arrows.
-    pub fn handle_key(&mut self, key: Key) -> Option<Intent> {
-        let intent = self.intent_for(key)?;
-        if self.sent_this_frame.contains(&intent) {
+    // Keys
+
+    pub fn handle_key(&mut self, key: Key, keymap: Keymap) -> Option<PlayAction> {
+        let action = match key {
+            Key::Suspend => self.pause_solo_game().map(PlayAction::Send),
+            _ if self.chat.draft.is_some() => self.type_chat(key).map(PlayAction::Send),
+            _ => self.handle_command(keymap.translate(key)),
+        }?;
+        match &action {
+            PlayAction::Send(intent) if !self.may_send(intent) => None,
+            _ => Some(action),
+        }
+    }
+
+    fn may_send(&mut self, intent: &Intent) -> bool {
+        if let Intent::Turn(_) = intent {
+            return true;
+        }
+        let is_repeat = self.sent_this_frame.last() == Some(intent);
+        if is_repeat || self.sent_this_frame.len() == MAX_COMMANDS_PER_FRAME {
+            return false;
+        }
+        self.sent_this_frame.push(intent.clone());
+        true
+    }
+
+    /// Letters are text here, even those that steer. The arrows still do.
+    fn type_chat(&mut self, key: Key) -> Option<Intent> {
+        match key {
+            Key::Arrow(direction) => self.steer(direction),
+            _ => self.chat.handle_key(key).map(Intent::Say),
+        }
+    }
+
+    /// Steering keys have been made arrows.
+    fn handle_command(&mut self, key: Key) -> Option<PlayAction> {
+        let is_way_out = matches!(key, Key::Char('q') | Key::Esc);
+        match self.dialog.take() {
+            Some(Dialog::Menu(menu)) => return self.use_menu(menu, key).map(PlayAction::Send),
+            Some(Dialog::ConfirmLeaving) if matches!(key, Key::Char('y') | Key::Enter) => {
+                return Some(PlayAction::Leave);
+            }
+            // Any other key closes these, and goes on to do what it does.
+            Some(Dialog::ConfirmLeaving) if is_way_out => return None,
+            Some(Dialog::Help) if is_way_out || key == Key::Char('?') => return None,
+            Some(Dialog::Help | Dialog::ConfirmLeaving) | None => {}
+        }
+        if !is_way_out {
+            return self.intent_for(key).map(PlayAction::Send);
+        }
+        let snapshot = self.game.as_ref().map(|game| &game.snapshot);
+        let is_in_mid_match = snapshot.is_some_and(|snapshot| {
+            snapshot.you.is_some() && snapshot.match_state() == Some(MatchState::Playing)
+        });
+        if is_in_mid_match {
+            self.dialog = Some(Dialog::ConfirmLeaving);
             return None;
         }
-        self.sent_this_frame.push(intent);
-        Some(intent)
+        Some(PlayAction::Leave)
+    }
+
+    fn use_menu(&mut self, mut menu: DialogMenu, key: Key) -> Option<Intent> {
+        match menu.handle_key(key) {
+            None => self.dialog = Some(Dialog::Menu(menu)),
+            Some(ItemAction::Send(intent)) => return Some(intent),
+            Some(ItemAction::ChooseWhomToRemove) => self.choose_whom_to_remove(),
+            Some(ItemAction::Close) => {}
+        }
+        None
+    }
+
+    fn choose_whom_to_remove(&mut self) {
+        let menu = self.game.as_ref().map(DialogMenu::for_removing);
+        self.dialog = menu.map(Dialog::Menu);
     }
 
     fn intent_for(&mut self, key: Key) -> Option<Intent> {
         let game = self.game.as_mut()?;
-        let snapshot = &game.snapshot;
-        // Any key closes the help.
-        let showed_help = self.shows_help;
-        self.shows_help = false;
-        if snapshot.solo && key == Key::Char('r') {
-            game.news.clear();
+        match key {
+            Key::Char('?') => {
+                self.dialog = Some(Dialog::Help);
+                self.pause_solo_game()
+            }
+            Key::Char('t') if !game.snapshot.solo => {
+                self.open_chat();
+                None
+            }
+            Key::Char('m') if !game.snapshot.solo => {
+                game.hides_chat = !game.hides_chat;
+                let text = if game.hides_chat {
+                    "Chat is hidden; m shows it again"
+                } else {
+                    "Chat is shown"
+                };
+                self.show_notice(text.into());
+                None
+            }
+            _ if game.snapshot.match_state() == Some(MatchState::Lobby) => self.use_lobby(key),
+            _ => self.play(key),
         }
+    }
 
+    fn open_chat(&mut self) {
+        if self.has_chat() {
+            self.notice = None;
+            self.chat.open();
+        } else {
+            self.show_notice("This server has no chat".into());
+        }
+    }
+
+    fn use_lobby(&mut self, key: Key) -> Option<Intent> {
+        let snapshot = &self.game.as_ref()?.snapshot;
+        let settings = &self.room.as_ref()?.settings;
+        self.notice = None;
+        match self.lobby.handle_key(key, snapshot, settings)? {
+            LobbyAction::Send(intent) => Some(intent),
+            LobbyAction::ChooseWhomToRemove => {
+                self.choose_whom_to_remove();
+                None
+            }
+        }
+    }
+
+    fn play(&mut self, key: Key) -> Option<Intent> {
+        let game = self.game.as_mut()?;
+        let snapshot = &game.snapshot;
         let is_dead = snapshot.you.is_some() && snapshot.your_snake().is_none();
         let can_respawn = is_dead && snapshot.round.is_none();
+        let can_restart = snapshot.solo && snapshot.match_status.is_none();
+        let is_owner = snapshot.you_are_owner();
+        if can_restart && key == Key::Char('r') {
+            game.news.clear();
+        }
         match key {
-            Key::Arrow(direction) => self
-                .predictor
-                .stamp_turn(snapshot, direction)
-                .map(Intent::Turn),
+            Key::Arrow(direction) => self.steer(direction),
             Key::Char('r' | ' ') | Key::Enter if can_respawn => {
                 self.awaits_snake = true;
                 Some(Intent::Respawn)
             }
-            Key::Char('r') if snapshot.solo => Some(Intent::Respawn),
-            Key::Char('p' | ' ') | Key::Enter if snapshot.paused => Some(Intent::Pause(false)),
-            Key::Char('p') => self.pause(),
-            Key::Char('?') if !showed_help => {
-                self.shows_help = true;
-                self.pause()
+            Key::Char('r') if can_restart => Some(Intent::Respawn),
+            Key::Char('p' | ' ') | Key::Enter if snapshot.paused && (snapshot.solo || is_owner) => {
+                Some(Intent::Pause(false))
             }
+            Key::Char('p') if is_owner => Some(Intent::Pause(true)),
+            Key::Char('p') => self.pause_solo_game(),
+            Key::Char('o') if is_owner => self.open_owners_menu(),
             _ => {
                 game.handle_key(key);
                 None
@@ -131,10 +295,29 @@ impl PlayScreen {
         }
     }
 
-    /// Only a solo game can wait.
-    pub fn pause(&self) -> Option<Intent> {
+    fn steer(&mut self, direction: Direction) -> Option<Intent> {
+        let snapshot = &self.game.as_ref()?.snapshot;
+        let turn = self.predictor.stamp_turn(snapshot, direction)?;
+        Some(Intent::Turn(turn))
+    }
+
+    /// The menu takes the arrows, so the match waits for it.
+    fn open_owners_menu(&mut self) -> Option<Intent> {
+        let game = self.game.as_ref()?;
+        let must_pause = game.snapshot.match_state() == Some(MatchState::Playing);
+        let menu = DialogMenu::for_owner(game, must_pause || game.snapshot.paused)?;
+        self.dialog = Some(Dialog::Menu(menu));
+        must_pause.then_some(Intent::Pause(true))
+    }
+
+    fn pause_solo_game(&self) -> Option<Intent> {
         let snapshot = &self.game.as_ref()?.snapshot;
         let can_pause = snapshot.solo && !snapshot.snakes.is_empty();
         can_pause.then_some(Intent::Pause(true))
+    }
+
+    pub fn has_chat(&self) -> bool {
+        let room = self.room.as_ref();
+        room.is_some_and(|room| room.has_chat && !room.settings.solo)
     }
 }

@@ -71,6 +71,14 @@ pub enum Command {
     Rooms(ServerFlag),
     /// List the high scores
     Scores(ServerFlag),
+    /// List finished matches, newest first
+    Matches {
+        /// Only this room's. A private room's are listed only when it is named
+        #[arg(long, value_name = "NAME")]
+        room: Option<Name>,
+        #[command(flatten)]
+        server: ServerFlag,
+    },
     /// Watch a recording
     Replay {
         /// Made by --record, or saved from --json
@@ -119,6 +127,7 @@ impl Arguments {
             Some(
                 Command::Newgame { server, .. }
                 | Command::Play { server, .. }
+                | Command::Matches { server, .. }
                 | Command::Info(server)
                 | Command::Endgame(server)
                 | Command::Rooms(server)

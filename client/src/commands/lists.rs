@@ -1,9 +1,14 @@
-//! `rooms` and `scores`.
+//! `rooms`, `scores` and `matches`.
 
 use snake_cli::print;
-use snake_protocol::{Listing, Score, Settings, limits::NAME_COLUMNS};
+use snake_protocol::{FinishedMatch, Listing, Name, Score, Settings, limits::NAME_COLUMNS};
 
-use crate::{app::narration::describe_edges, json, link::Endpoint, view::fit};
+use crate::{
+    app::narration::{describe_champion, describe_edges, describe_time},
+    json,
+    link::Endpoint,
+    view::fit,
+};
 
 pub async fn rooms(endpoint: &Endpoint, as_json: bool) -> anyhow::Result<()> {
     let rooms = endpoint.rooms().await?;
@@ -63,4 +68,43 @@ fn score_row(row: &Score) -> String {
     let name = fit(row.name.as_str(), NAME_COLUMNS);
     let label = if row.bot { "  bot" } else { "" };
     format!("{:>3}  {name} {:>5}{label}", row.rank, row.score)
+}
+
+pub async fn matches(endpoint: &Endpoint, room: Option<Name>, as_json: bool) -> anyhow::Result<()> {
+    let matches = endpoint.matches(room).await?;
+    if as_json {
+        return print(json::matches(&matches));
+    }
+    if matches.is_empty() {
+        return print("No matches yet. Hold one in a room made with --first-to.");
+    }
+    let tables: Vec<String> = matches.iter().map(match_table).collect();
+    print(tables.join("\n\n"))
+}
+
+fn match_table(finished: &FinishedMatch) -> String {
+    let FinishedMatch {
+        room,
+        mode,
+        ended,
+        results,
+    } = finished;
+    let time = describe_time(*ended);
+    let champion = describe_champion(results);
+    let mut lines = vec![
+        format!("{time}, room {room}, {mode}: {champion} won"),
+        format!("  {:NAME_COLUMNS$}  WINS  KILLS  FRUIT", ""),
+    ];
+    for player in results {
+        let name = fit(player.name.as_str(), NAME_COLUMNS);
+        let team = player.team.map(|team| format!("  {team}"));
+        lines.push(format!(
+            "  {name}  {:>4}  {:>5}  {:>5}{}",
+            player.wins,
+            player.kills,
+            player.fruit,
+            team.unwrap_or_default()
+        ));
+    }
+    lines.join("\n")
 }

@@ -7,6 +7,7 @@ mod play;
 mod replay;
 mod script;
 mod turn_based;
+mod words;
 
 use std::{io::IsTerminal, path::Path, time::Duration};
 
@@ -117,6 +118,10 @@ async fn run_command(
         }
         Some(Command::Rooms(_)) => return lists::rooms(&endpoint, arguments.json).await,
         Some(Command::Scores(_)) => return lists::scores(&endpoint, arguments.json).await,
+        Some(Command::Matches { room, .. }) => {
+            let room = room.clone().or(arguments.flags.room.clone());
+            return lists::matches(&endpoint, room, arguments.json).await;
+        }
         Some(Command::Newgame {
             size, mode, seed, ..
         }) => {

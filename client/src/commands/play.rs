@@ -6,7 +6,7 @@ use snake_protocol::{Join, Name, Role, Target, require};
 
 use super::{Arguments, script};
 use crate::{
-    app::App,
+    app::{App, Invitation},
     driver::Driver,
     link::Endpoint,
     preferences::{PreferenceFile, Preferences},
@@ -43,11 +43,9 @@ pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> 
         };
         let room = flags.target(endpoint.is_remote()).unwrap_or(Target::Solo);
         let join = Join {
-            name,
-            role,
-            room,
             options,
-            token: None,
+            colour: flags.colour,
+            ..Join::new(name, role, room)
         };
         script::run(endpoint, join, flags.once, recorder.as_mut()).await
     } else {
@@ -77,7 +75,8 @@ async fn play_on_terminal(
     data_dir: &Path,
     recorder: &mut Option<Recorder>,
 ) -> anyhow::Result<()> {
-    let options = arguments.flags.app_options(endpoint.is_remote());
+    let invitation = endpoint.address().cloned().map(Invitation::Client);
+    let options = arguments.flags.app_options(invitation);
     let preference_file = PreferenceFile::in_folder(data_dir);
     let mut problem = unsaved_warning(&endpoint, data_dir);
     let remembered = preference_file.load().unwrap_or_else(|error| {

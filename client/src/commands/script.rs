@@ -7,18 +7,21 @@ use std::{
 
 use anyhow::Context;
 use snake_cli::{Signals, warn};
-use snake_protocol::{Intent, Join, Standing, Turn};
+use snake_protocol::{Join, Standing};
 use tokio::sync::mpsc;
 
-use super::frame_printer::FramePrinter;
+use super::{
+    frame_printer::FramePrinter,
+    words::{self, Word},
+};
 use crate::{
-    app::narration::describe_mismatch,
+    app::narration::{describe_mismatch, describe_other_colour},
     link::{Endpoint, Event, Link, LinkStatus},
     recording::Recorder,
     snapshot::Snapshot,
 };
 
-const WORD_QUEUE: usize = 16;
+const LINE_QUEUE: usize = 16;
 
 #[derive(PartialEq, Eq)]
 enum Next {
@@ -63,11 +66,11 @@ pub async fn run(
 
 impl Script<'_> {
     async fn relay(&mut self) -> anyhow::Result<()> {
-        let mut words = read_words();
+        let mut lines = read_lines();
         loop {
             let next = tokio::select! {
                 event = self.link.next() => self.handle_event(event).await?,
-                Some(word) = words.recv(), if self.has_started => self.handle_word(&word),
+                Some(line) = lines.recv(), if self.has_started => self.handle_line(&line),
             };
             if next == Next::Exit {
                 return Ok(());
@@ -75,17 +78,11 @@ impl Script<'_> {
         }
     }
 
-    fn handle_word(&self, word: &str) -> Next {
-        match word {
-            "" => {}
-            "quit" => return Next::Exit,
-            "respawn" => self.link.send(Intent::Respawn),
-            _ => match word.parse() {
-                Ok(direction) => self.link.send(Intent::Turn(Turn::next_tick(direction))),
-                Err(_) => warn(format_args!(
-                    "ignored {word:?}; send up, down, left, right, respawn or quit"
-                )),
-            },
+    fn handle_line(&self, line: &str) -> Next {
+        match words::parse(line) {
+            Ok(Word::Quit) => return Next::Exit,
+            Ok(Word::Send(intent)) => self.link.send(intent),
+            Err(why) => warn(why),
         }
         Next::Continue
     }
@@ -102,12 +99,18 @@ impl Script<'_> {
             Event::Status(LinkStatus::Reconnecting(why)) => {
                 warn(format_args!("{why}; reconnecting"));
             }
-            Event::Joined(_) | Event::Status(_) => {}
+            Event::Notice(why) => warn(why),
+            Event::Joined(_) | Event::Status(_) | Event::Address(_) => {}
         }
         Ok(Next::Continue)
     }
 
     async fn handle_snapshot(&mut self, mut snapshot: Snapshot) -> anyhow::Result<Next> {
+        if !self.has_started
+            && let Some(text) = describe_other_colour(&self.request, &snapshot)
+        {
+            warn(text);
+        }
         self.has_started = true;
         if let Some(Standing::Unsaved(why)) = &snapshot.personal.standing
             && !self.has_warned_of_unsaved
@@ -136,16 +139,18 @@ impl Script<'_> {
     }
 }
 
-/// Read on a thread that is never joined, since a read of stdin cannot be cancelled.
-fn read_words() -> mpsc::Receiver<String> {
-    let (sender, words) = mpsc::channel(WORD_QUEUE);
+/// Those that are not blank, trimmed. They are read on a thread that is never joined, since a read
+/// of stdin cannot be cancelled.
+fn read_lines() -> mpsc::Receiver<String> {
+    let (sender, lines) = mpsc::channel(LINE_QUEUE);
     thread::spawn(move || {
         for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
             let (text, ..) = encoding_rs::UTF_8.decode(&line);
-            if sender.blocking_send(text.trim().to_lowercase()).is_err() {
+            let text = text.trim();
+            if !text.is_empty() && sender.blocking_send(text.into()).is_err() {
                 break;
             }
         }
     });
-    words
+    lines
 }

@@ -4,8 +4,9 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize, Serializer};
 use snake_protocol::{
-    Board, BoardSize, Cause, Cell, Death, Direction, Invalid, Mode, Name, Outcome, Personal, Phase,
-    Player, PlayerId, Round, Seat, Tick, require,
+    Board, BoardSize, Cause, Cell, ChatLine, Colour, Death, Direction, Invalid, MatchState,
+    MatchStatus, Mode, Name, Outcome, Personal, Phase, Player, PlayerId, PlayerResult, Round, Seat,
+    Tally, Team, Text, Tick, champions, require,
 };
 
 use super::to_json;
@@ -17,6 +18,15 @@ const NANOS_PER_MILLI: f64 = 1e6;
 /// One line, with its line end.
 pub fn frame_line(snapshot: &Snapshot) -> String {
     to_json(&JsonFrame::from(snapshot)) + "\n"
+}
+
+/// The same without its chat, which is never stored.
+pub fn recorded_line(snapshot: &Snapshot) -> String {
+    let frame = JsonFrame {
+        chat: Vec::new(),
+        ..snapshot.into()
+    };
+    to_json(&frame) + "\n"
 }
 
 pub fn parse_frame(line: &str) -> anyhow::Result<Snapshot> {
@@ -53,6 +63,25 @@ struct JsonFrame {
     spectators: u32,
     #[serde(default)]
     place_in_line: Option<u32>,
+    #[serde(default, rename = "match")]
+    match_status: Option<JsonMatch>,
+    #[serde(default)]
+    locked: bool,
+    #[serde(default)]
+    chat: Vec<JsonChatLine>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonMatch {
+    first_to: u16,
+    state: MatchState,
+    champion: Option<Vec<Name>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonChatLine {
+    name: Name,
+    text: Text,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,6 +124,21 @@ struct JsonPlayer {
     away: bool,
     ping_ms: Option<u16>,
     wins: u32,
+    /// Missing only from an old recording.
+    #[serde(default)]
+    colour: Option<Colour>,
+    #[serde(default)]
+    team: Option<Team>,
+    #[serde(default)]
+    ready: bool,
+    #[serde(default)]
+    owner: bool,
+    #[serde(default)]
+    kills: u32,
+    #[serde(default)]
+    fruit: u32,
+    #[serde(default)]
+    round_fruit: u32,
 }
 
 fn without_point_zero<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -130,6 +174,11 @@ impl From<&Snapshot> for JsonFrame {
             score: snake.score,
             seat: snake.seat,
         });
+        let players = snapshot
+            .players
+            .iter()
+            .map(|player| JsonPlayer::new(player, snapshot.tally(player)));
+        let status = snapshot.match_status.as_ref();
         Self {
             tick: snapshot.tick,
             room: snapshot.room.clone(),
@@ -148,9 +197,31 @@ impl From<&Snapshot> for JsonFrame {
             draw: snapshot.outcome == Some(Outcome::Draw),
             solo: snapshot.solo,
             paused: snapshot.paused,
-            players: snapshot.players.iter().map(JsonPlayer::from).collect(),
+            players: players.collect(),
             spectators: snapshot.spectators,
             place_in_line: snapshot.personal.place_in_line,
+            match_status: status.map(JsonMatch::from),
+            locked: status.is_some_and(|status| status.locked),
+            chat: snapshot.chat.iter().map(JsonChatLine::from).collect(),
+        }
+    }
+}
+
+impl From<&MatchStatus> for JsonMatch {
+    fn from(status: &MatchStatus) -> Self {
+        Self {
+            first_to: status.first_to,
+            state: status.state,
+            champion: (status.state == MatchState::Done).then(|| champions(&status.results)),
+        }
+    }
+}
+
+impl From<&ChatLine> for JsonChatLine {
+    fn from(line: &ChatLine) -> Self {
+        Self {
+            name: line.name.clone(),
+            text: line.text.clone(),
         }
     }
 }
@@ -168,8 +239,8 @@ impl From<&Death> for JsonDeath {
     }
 }
 
-impl From<&Player> for JsonPlayer {
-    fn from(player: &Player) -> Self {
+impl JsonPlayer {
+    fn new(player: &Player, tally: Tally) -> Self {
         Self {
             seat: player.seat,
             id: player.id,
@@ -178,6 +249,13 @@ impl From<&Player> for JsonPlayer {
             away: player.away,
             ping_ms: player.ping_ms,
             wins: player.wins,
+            colour: Some(player.colour),
+            team: player.team,
+            ready: player.ready,
+            owner: player.owner,
+            kills: tally.kills,
+            fruit: tally.fruit,
+            round_fruit: tally.round_fruit,
         }
     }
 }
@@ -192,10 +270,23 @@ impl TryFrom<JsonFrame> for Snapshot {
             (0.0..=MAX_PERIOD_MS).contains(&frame.period_ms),
             "the period is out of range"
         );
+        let match_status = read_match(&frame);
+        let tallies = read_tallies(&frame);
         let round = frame.round.map(|round| Round {
             phase: round.phase,
             until: round.ticks_left.map(|left| frame.tick.saturating_add(left)),
             inset: round.inset,
+            timed: match_status.is_some() && frame.mode.has_timed_rounds(),
+        });
+        let players: Arc<[Player]> = frame.players.iter().map(Player::from).collect();
+        let snakes = frame
+            .snakes
+            .into_iter()
+            .map(|snake| read_snake(snake, &players));
+        let chat = frame.chat.into_iter().map(|line| ChatLine {
+            name: line.name,
+            text: line.text,
+            colour: None,
         });
         let outcome = match frame.winner {
             Some(id) => Some(Outcome::Winner(id)),
@@ -216,11 +307,14 @@ impl TryFrom<JsonFrame> for Snapshot {
             paused: frame.paused,
             round,
             outcome,
-            snakes: frame.snakes.into_iter().map(Snake::from).collect(),
+            snakes: snakes.collect(),
             fruit: frame.fruit,
             stones: frame.stones,
             deaths: frame.deaths.into_iter().map(Death::from).collect(),
-            players: frame.players.into_iter().map(Player::from).collect(),
+            chat: chat.collect(),
+            players,
+            tallies: Arc::new(tallies),
+            match_status,
             spectators: frame.spectators,
             you: frame.you,
             personal: Personal {
@@ -232,21 +326,63 @@ impl TryFrom<JsonFrame> for Snapshot {
     }
 }
 
+/// The JSON has no results, so they are those of the players who were there at the end.
+fn read_match(frame: &JsonFrame) -> Option<MatchStatus> {
+    let status = frame.match_status.as_ref()?;
+    let mut results = Vec::new();
+    if let Some(champions) = &status.champion {
+        results.extend(frame.players.iter().map(|player| PlayerResult {
+            name: player.name.clone(),
+            colour: Player::from(player).colour,
+            team: player.team,
+            wins: player.wins,
+            kills: player.kills,
+            fruit: player.fruit,
+            champion: champions.contains(&player.name),
+        }));
+        results.sort_by_key(PlayerResult::rank);
+    }
+    Some(MatchStatus {
+        first_to: status.first_to,
+        state: status.state,
+        locked: frame.locked,
+        results,
+        ..MatchStatus::default()
+    })
+}
+
+/// A snapshot adds each snake's score to its tally, so that is taken off here.
+fn read_tallies(frame: &JsonFrame) -> BTreeMap<Seat, Tally> {
+    let mut tallies = BTreeMap::new();
+    for player in &frame.players {
+        let snake = frame.snakes.iter().find(|snake| snake.id == player.id);
+        let score = snake.map_or(0, |snake| snake.score);
+        let tally = Tally {
+            seat: player.seat,
+            kills: player.kills,
+            fruit: player.fruit.saturating_sub(score),
+            round_fruit: player.round_fruit.saturating_sub(score),
+        };
+        tallies.insert(player.seat, tally);
+    }
+    tallies
+}
+
 /// Nobody steers a recording, so it needs nothing for prediction.
-impl From<JsonSnake> for Snake {
-    fn from(snake: JsonSnake) -> Self {
-        Self {
-            id: snake.id,
-            seat: snake.seat,
-            name: snake.name,
-            bot: snake.bot,
-            body: snake.body,
-            heading: snake.heading,
-            score: snake.score,
-            wait: 0,
-            lead: 0,
-            turns_done: 0,
-        }
+fn read_snake(snake: JsonSnake, players: &[Player]) -> Snake {
+    let player = players.iter().find(|player| player.id == snake.id);
+    Snake {
+        id: snake.id,
+        seat: snake.seat,
+        name: snake.name,
+        bot: snake.bot,
+        colour: player.map_or(Colour::of_seat(snake.seat), |player| player.colour),
+        body: snake.body,
+        heading: snake.heading,
+        score: snake.score,
+        wait: 0,
+        lead: 0,
+        turns_done: 0,
     }
 }
 
@@ -263,16 +399,20 @@ impl From<JsonDeath> for Death {
     }
 }
 
-impl From<JsonPlayer> for Player {
-    fn from(player: JsonPlayer) -> Self {
+impl From<&JsonPlayer> for Player {
+    fn from(player: &JsonPlayer) -> Self {
         Self {
             seat: player.seat,
             id: player.id,
-            name: player.name,
+            name: player.name.clone(),
             bot: player.bot,
             away: player.away,
             ping_ms: player.ping_ms,
             wins: player.wins,
+            colour: player.colour.unwrap_or(Colour::of_seat(player.seat)),
+            team: player.team,
+            ready: player.ready,
+            owner: player.owner,
         }
     }
 }

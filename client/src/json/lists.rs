@@ -1,7 +1,9 @@
-//! The lists of rooms and of scores.
+//! The lists of rooms, scores and matches.
+
+use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
-use snake_protocol::{Listing, Mode, Name, Score, Settings};
+use snake_protocol::{FinishedMatch, Listing, Mode, Name, Score, Settings, Team, champions};
 
 use super::to_json;
 
@@ -13,6 +15,18 @@ pub fn rooms(listings: &[Listing]) -> String {
 pub fn scores(rows: &[Score]) -> String {
     let scores: Vec<JsonScore> = rows.iter().map(JsonScore::from).collect();
     to_json(&scores)
+}
+
+pub fn matches(finished: &[FinishedMatch]) -> String {
+    let matches: Vec<JsonMatch> = finished.iter().map(JsonMatch::from).collect();
+    to_json(&matches)
+}
+
+/// In RFC 3339, whose years end with 9999.
+pub fn timestamp(seconds_since_1970: u64) -> String {
+    const LAST_SECOND: u64 = 253_402_300_799;
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds_since_1970.min(LAST_SECOND));
+    humantime::format_rfc3339_seconds(time).to_string()
 }
 
 /// The fields that a room and a score table have in common.
@@ -47,6 +61,43 @@ struct JsonScore {
     /// Whether the table is for rooms with the server's bots in them.
     with_bots: bool,
     private: bool,
+}
+
+#[derive(Serialize)]
+struct JsonMatch {
+    room: Name,
+    mode: Mode,
+    ended: String,
+    champion: Vec<Name>,
+    players: Vec<JsonResult>,
+}
+
+#[derive(Serialize)]
+struct JsonResult {
+    name: Name,
+    team: Option<Team>,
+    wins: u32,
+    kills: u32,
+    fruit: u32,
+}
+
+impl From<&FinishedMatch> for JsonMatch {
+    fn from(finished: &FinishedMatch) -> Self {
+        let players = finished.results.iter().map(|player| JsonResult {
+            name: player.name.clone(),
+            team: player.team,
+            wins: player.wins,
+            kills: player.kills,
+            fruit: player.fruit,
+        });
+        Self {
+            room: finished.room.clone(),
+            mode: finished.mode.clone(),
+            ended: timestamp(finished.ended),
+            champion: champions(&finished.results),
+            players: players.collect(),
+        }
+    }
 }
 
 impl From<&Settings> for JsonSettings {

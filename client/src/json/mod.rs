@@ -6,8 +6,8 @@ mod lists;
 
 use serde::Serialize;
 
-pub use frame::{frame_line, parse_frame};
-pub use lists::{rooms, scores};
+pub use frame::{frame_line, parse_frame, recorded_line};
+pub use lists::{matches, rooms, scores, timestamp};
 
 fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("these types are plain data with string keys")

@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
-    Board, Cell, Death, Frame, Invalid, Outcome, Personal, Phase, Player, PlayerId, RoomInfo, Seat,
-    SnakeFrame, Status, Update,
+    Board, Cell, ChatLine, Death, Frame, Invalid, MatchStatus, Outcome, Personal, Phase, Player,
+    PlayerId, RoomInfo, Seat, SnakeFrame, Status, Tally, Update,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
@@ -12,7 +12,7 @@ use snake_protocol::{
 use crate::snapshot::{Snake, Snapshot};
 
 /// More than any honest server reports between two frames.
-const MAX_DEATHS: usize = 4096;
+const MAX_EVENTS: usize = 4096;
 /// More than fit on any board, even with every resumed snake still coiled on one cell.
 const MAX_SEGMENTS: usize = 200_000;
 const MAX_STONES: usize = MAX_SIDE as usize * MAX_SIDE as usize;
@@ -28,7 +28,10 @@ pub struct SnapshotBuilder {
     stones: Arc<[Cell]>,
     watching: u32,
     personal: Personal,
+    tallies: Arc<BTreeMap<Seat, Tally>>,
+    match_status: Option<MatchStatus>,
     deaths: Vec<Death>,
+    chat: Vec<ChatLine>,
     outcome: Option<Outcome>,
 }
 
@@ -61,16 +64,31 @@ impl SnapshotBuilder {
             Update::Personal(personal) => self.personal = personal,
             Update::Death(death) => {
                 require!(
-                    self.deaths.len() < MAX_DEATHS,
+                    self.deaths.len() < MAX_EVENTS,
                     "deaths keep coming without a frame"
                 );
                 self.deaths.push(death);
             }
+            Update::Chat(line) => {
+                require!(
+                    self.chat.len() < MAX_EVENTS,
+                    "chat keeps coming without a frame"
+                );
+                self.chat.push(line);
+            }
+            Update::Tallies(tallies) => {
+                let by_seat = tallies.into_iter().map(|tally| (tally.seat, tally));
+                self.tallies = Arc::new(by_seat.collect());
+            }
+            Update::Match(status) => self.match_status = status,
             Update::Outcome(outcome) => self.outcome = Some(outcome),
             Update::Heartbeat
             | Update::Refusal(_)
             | Update::Listing(_)
             | Update::Score(_)
+            | Update::Notice(_)
+            | Update::Address(_)
+            | Update::FinishedMatch(_)
             | Update::Replaced
             | Update::Done
             | Update::Unknown => {}
@@ -125,6 +143,9 @@ impl SnapshotBuilder {
             you: self.id.filter(is_seated),
             personal: self.personal.clone(),
             deaths: std::mem::take(&mut self.deaths),
+            chat: std::mem::take(&mut self.chat),
+            tallies: self.tallies.clone(),
+            match_status: self.match_status.clone(),
         };
         snapshot.validated()
     }
@@ -151,6 +172,7 @@ impl SnapshotBuilder {
             seat: snake.seat,
             name: player.name.clone(),
             bot: player.bot,
+            colour: player.colour,
             body: snake.body.unpack(board)?,
             heading: snake.heading,
             score: snake.score,

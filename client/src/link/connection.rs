@@ -104,7 +104,7 @@ impl Connection {
     }
 
     pub async fn send(&mut self, intent: Intent) -> Result<(), ConnectionError> {
-        self.state.send(intent);
+        self.state.send(&intent);
         self.flush().await
     }
 

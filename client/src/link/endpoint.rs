@@ -6,7 +6,8 @@ use anyhow::{Context, anyhow, bail};
 use futures_util::future::select_ok;
 use snake_cli::Address;
 use snake_protocol::{
-    Join, Listing, Password, Reason, Request, RequestKind, Score, Update, Version, Welcome,
+    FinishedMatch, Join, Listing, Name, Password, Reason, Request, RequestKind, Score, Update,
+    Version, Welcome,
     connection::ClientError,
     limits::{DEFAULT_PORT, HANDSHAKE_TIMEOUT},
 };
@@ -69,13 +70,31 @@ impl Endpoint {
     }
 
     pub async fn rooms(&self) -> anyhow::Result<Vec<Listing>> {
+        Ok(self.rooms_and_version().await?.0)
+    }
+
+    /// The version says what a new room on this server can have.
+    pub async fn rooms_and_version(&self) -> anyhow::Result<(Vec<Listing>, Version)> {
+        let connection = self.connect(RequestKind::ListRooms).await?;
+        let version = connection.state.version();
         let mut rooms = Vec::new();
-        for update in self.request(RequestKind::ListRooms).await? {
+        for update in self.read_answer(connection).await? {
             if let Update::Listing(room) = update {
                 rooms.push(room);
             }
         }
-        Ok(rooms)
+        Ok((rooms, version))
+    }
+
+    /// Newest first: one room's, or else those of every public room.
+    pub async fn matches(&self, room: Option<Name>) -> anyhow::Result<Vec<FinishedMatch>> {
+        let mut matches = Vec::new();
+        for update in self.request(RequestKind::ListMatches(room)).await? {
+            if let Update::FinishedMatch(finished) = update {
+                matches.push(finished);
+            }
+        }
+        Ok(matches)
     }
 
     pub async fn scores(&self) -> anyhow::Result<Vec<Score>> {
@@ -90,7 +109,11 @@ impl Endpoint {
 
     /// The whole answer to anything but a join.
     pub async fn request(&self, kind: RequestKind) -> anyhow::Result<Vec<Update>> {
-        let mut connection = self.connect(kind).await?;
+        let connection = self.connect(kind).await?;
+        self.read_answer(connection).await
+    }
+
+    async fn read_answer(&self, mut connection: Connection) -> anyhow::Result<Vec<Update>> {
         let mut answer = Vec::new();
         loop {
             match connection.next_update().await {

@@ -4,7 +4,7 @@ use std::{mem::discriminant, time::Duration};
 
 use anyhow::anyhow;
 use snake_protocol::{
-    Intent, Join, Reason, RoomInfo, Target, Text, Update, Welcome, limits::SEAT_HOLD,
+    Intent, Join, Reason, Refusal, RoomInfo, Target, Text, Update, Welcome, limits::SEAT_HOLD,
 };
 use tokio::{
     sync::mpsc,
@@ -26,8 +26,12 @@ pub const LEAVE_TIMEOUT: Duration = Duration::from_millis(300);
 
 #[derive(Debug)]
 pub enum Event {
-    /// Comes before a connection's first snapshot.
+    /// Comes before a connection's first snapshot, and again when the room's settings change.
     Joined(RoomInfo),
+    /// Why something that was sent has been refused.
+    Notice(Text),
+    /// Where others can reach a server that is on this machine.
+    Address(Text),
     Snapshot(Box<Snapshot>),
     Status(LinkStatus),
     /// The last event.
@@ -50,8 +54,8 @@ pub struct LinkTask {
     intents: mpsc::UnboundedReceiver<Intent>,
     status: LinkStatus,
     outage: Option<Outage>,
-    /// The last of each kind of intent but turns since the last beat. If this connection is dead,
-    /// they are sent again on the next.
+    /// The last of each kind of intent that does no harm twice, since the last beat. If this
+    /// connection is dead, they are sent again on the next.
     unconfirmed: Vec<Intent>,
     /// The turns that the owner has sent, modulo 256: in all, and before this connection began.
     turns_forwarded: u8,
@@ -115,9 +119,9 @@ impl LinkTask {
             }
             // Turns were meant for a position that is long gone, but a pause or a restart stands.
             while let Ok(intent) = self.intents.try_recv() {
-                self.note(intent);
+                self.note(&intent);
             }
-            for &intent in &self.unconfirmed {
+            for intent in &self.unconfirmed {
                 connection.state.send(intent);
             }
         }
@@ -145,7 +149,12 @@ impl LinkTask {
         connection: &mut Connection,
         intent: Intent,
     ) -> Result<(), ConnectionError> {
-        self.note(intent);
+        if connection.state.version().encode_intent(&intent).is_empty() {
+            let refusal = Refusal::too_old_for("chat and matches");
+            self.emit(Event::Notice(refusal.text)).await;
+            return Ok(());
+        }
+        self.note(&intent);
         connection.send(intent).await
     }
 
@@ -173,9 +182,14 @@ impl LinkTask {
         builder: &mut SnapshotBuilder,
         update: Update,
     ) -> Result<(), ConnectionError> {
-        if let Update::Room(room) = &update {
-            self.remember_room(room.clone());
-            self.emit(Event::Joined(room.clone())).await;
+        match &update {
+            Update::Room(room) => {
+                self.remember_room(room.clone());
+                self.emit(Event::Joined(room.clone())).await;
+            }
+            Update::Notice(text) => self.emit(Event::Notice(text.clone())).await,
+            Update::Address(text) => self.emit(Event::Address(text.clone())).await,
+            _ => {}
         }
         let is_beat = update.is_beat();
         let snapshot = builder.apply(update)?;
@@ -191,6 +205,7 @@ impl LinkTask {
             for snake in &mut snapshot.snakes {
                 snake.turns_done = snake.turns_done.wrapping_add(self.turns_before_connection);
             }
+            self.remember_colour(&snapshot);
             if self.must_acknowledge(&snapshot) {
                 connection.acknowledge_now().await?;
             }
@@ -208,6 +223,12 @@ impl LinkTask {
             };
         }
         self.join.options = room.settings.into();
+    }
+
+    fn remember_colour(&mut self, snapshot: &Snapshot) {
+        if let Some(you) = snapshot.your_player().filter(|you| you.team.is_none()) {
+            self.join.colour = Some(you.colour);
+        }
     }
 
     async fn reconnect(&mut self, cause: anyhow::Error) -> anyhow::Result<(Connection, Welcome)> {
@@ -238,14 +259,16 @@ impl LinkTask {
         }
     }
 
-    fn note(&mut self, intent: Intent) {
-        if let Intent::Turn(_) = intent {
-            self.turns_forwarded = self.turns_forwarded.wrapping_add(1);
-            return;
+    fn note(&mut self, intent: &Intent) {
+        match intent {
+            Intent::Turn(_) => self.turns_forwarded = self.turns_forwarded.wrapping_add(1),
+            Intent::Respawn | Intent::Pause(_) | Intent::Ready(_) | Intent::Lock(_) => {
+                self.unconfirmed
+                    .retain(|earlier| discriminant(earlier) != discriminant(intent));
+                self.unconfirmed.push(intent.clone());
+            }
+            _ => {}
         }
-        self.unconfirmed
-            .retain(|earlier| discriminant(earlier) != discriminant(&intent));
-        self.unconfirmed.push(intent);
     }
 
     /// The server takes a snake's input as overdue until it has an acknowledgement, and stops it

@@ -1,19 +1,19 @@
 //! The board, or as much of it as is in sight.
 
 use ratatui::{
-    layout::Position,
+    layout::{Position, Rect},
     style::{Color, Style},
 };
 use snake_protocol::{Board, Cell, Direction, Phase};
 
 use super::{
     canvas::{Canvas, CellStyle},
-    viewport::Viewport,
+    viewport::{CELL_COLUMNS, Viewport},
 };
 use crate::{
     app::{GameView, Prediction},
     snapshot::{Snake, Snapshot},
-    theme::{self, Look, snake_colour},
+    theme::{self, Look, shade},
 };
 
 /// For how long before it closes a ring is shown.
@@ -21,7 +21,6 @@ const RING_WARNING_SECONDS: u32 = 3;
 /// In the order of [`Direction::ALL`].
 const AIM_ARROWS: [&str; 4] = ["^ ", "> ", "v ", "< "];
 const AIM_LENGTH: usize = 2;
-const YOUR_LABEL: &str = " YOU ";
 
 pub struct BoardPainter<'a> {
     pub canvas: &'a mut Canvas,
@@ -124,7 +123,7 @@ impl BoardPainter<'_> {
         for &cell in &snapshot.fruit {
             let is_eaten = prediction.is_some_and(|prediction| prediction.eaten.contains(&cell));
             if !is_eaten {
-                self.put(cell, self.look.fruit, style);
+                self.put_once(cell, self.look.fruit, style);
             }
         }
     }
@@ -156,36 +155,52 @@ impl BoardPainter<'_> {
     }
 
     fn draw_rival(&mut self, snake: &Snake) {
-        let colour = snake_colour(snake.seat, false);
+        let colour = shade(snake.colour);
         self.put_all(&snake.body, self.look.rival_body, self.solid(colour).bold());
-        self.draw_details(
-            &snake.body,
-            self.look.rival_head[snake.heading as usize],
-            colour,
-        );
+        self.draw_details(&snake.body, self.look.rival_head, snake.heading, colour);
     }
 
     fn draw_yours(&mut self, game: &GameView, snake: &Snake, prediction: Option<&Prediction>) {
         let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
         let facing = prediction.map_or(snake.heading, |prediction| prediction.facing);
-        let colour = snake_colour(snake.seat, true);
+        let colour = shade(snake.colour);
         self.put_all(body, self.look.your_body, self.patterned(colour));
-        self.draw_details(body, self.look.your_head[facing as usize], colour);
+        self.draw_details(body, self.look.your_head, facing, colour);
 
-        let is_waiting_to_start =
-            snake.wait > snake.lead.into() && game.snapshot.phase() != Some(Phase::Over);
-        if is_waiting_to_start && self.look.labels {
+        if is_waiting_to_start(snake, &game.snapshot) && !self.look.is_minimal {
             self.draw_aim(game, snake.head(), facing);
-            self.draw_label(snake.head(), facing);
         }
     }
 
-    fn draw_details(&mut self, body: &[Cell], head: &str, colour: Color) {
+    fn draw_details(&mut self, body: &[Cell], heads: [&str; 4], facing: Direction, colour: Color) {
         let style = self.patterned(colour);
         if self.look.filled {
             self.draw_seams(body, style);
         }
-        self.put(body[0], head, style);
+        if self.look.filled && self.viewport.scale > 1 && self.viewport.contains(body[0]) {
+            self.draw_large_head(body[0], facing, style);
+        } else {
+            self.put(body[0], heads[facing as usize], style);
+        }
+    }
+
+    /// Two eyes, in the corners at the front.
+    fn draw_large_head(&mut self, cell: Cell, facing: Direction, style: Style) {
+        self.put(cell, "  ", style);
+        let area = self.viewport.area_of(cell);
+        let left = area.left();
+        let right = area.right() - 1;
+        let top = area.top();
+        let bottom = area.bottom() - 1;
+        let eyes = match facing {
+            Direction::Up => [(left, top), (right, top)],
+            Direction::Right => [(right - 1, top), (right - 1, bottom)],
+            Direction::Down => [(left, bottom), (right, bottom)],
+            Direction::Left => [(left + 1, top), (left + 1, bottom)],
+        };
+        for eye in eyes {
+            self.write(eye.into(), "O", style);
+        }
     }
 
     /// A thin line wherever a filled snake lies alongside itself, or a coil would be one slab.
@@ -206,11 +221,13 @@ impl BoardPainter<'_> {
                 |other: Cell| !joined.contains(&other) && visible.binary_search(&other).is_ok();
             let left = needs_seam(Cell::new(cell.x - 1, cell.y));
             let below = needs_seam(Cell::new(cell.x, cell.y + 1));
-            match (left, below) {
-                (true, true) => self.put(cell, "|_", style),
-                (true, false) => self.put(cell, "| ", style),
-                (false, true) => self.put(cell, "__", style),
-                (false, false) => {}
+            if (left || below) && self.viewport.contains(cell) {
+                self.put(cell, "  ", style);
+                let area = self.viewport.area_of(cell);
+                let last_row = area.rows().next_back().filter(|_| below);
+                let first_column = area.columns().next().filter(|_| left);
+                self.fill(last_row.unwrap_or_default(), "__", style);
+                self.fill(first_column.unwrap_or_default(), "|", style);
             }
         }
     }
@@ -227,35 +244,13 @@ impl BoardPainter<'_> {
     fn draw_aim(&mut self, game: &GameView, head: Cell, facing: Direction) {
         for cell in self.unwrapped_board().ray(head, facing).take(AIM_LENGTH) {
             if self.viewport.contains(cell) && is_bare_floor(game, cell) {
-                self.put(
+                self.put_once(
                     cell,
                     AIM_ARROWS[facing as usize],
                     Style::new().fg(theme::ACCENT).bold(),
                 );
             }
         }
-    }
-
-    /// Above the head, unless the arrows are there.
-    fn draw_label(&mut self, head: Cell, facing: Direction) {
-        let side = if facing == Direction::Up {
-            Direction::Down
-        } else {
-            Direction::Up
-        };
-        let anchor = self
-            .viewport
-            .locate(self.unwrapped_board().step(head, side));
-        let area = self.viewport.area;
-        let width = YOUR_LABEL.len() as u16;
-        let centred = anchor.x.saturating_sub(width / 2);
-        let rightmost = area.right().saturating_sub(width);
-        let x = centred.min(rightmost).max(area.left());
-        self.write(
-            Position::new(x, anchor.y),
-            YOUR_LABEL,
-            Style::new().bold().reversed(),
-        );
     }
 
     /// For marks that must stay beside a head, even at an edge that wraps.
@@ -292,7 +287,7 @@ impl BoardPainter<'_> {
         }
     }
 
-    /// Draws a cell that is in sight, or on a wall that is.
+    /// Draws a cell that is in sight, or on a wall that is. A large one repeats the glyph.
     fn put(&mut self, cell: Cell, glyph: &str, style: Style) {
         let board = self.viewport.board;
         let nearest_on_board = Cell::new(
@@ -302,14 +297,37 @@ impl BoardPainter<'_> {
         if !self.viewport.contains(nearest_on_board) {
             return;
         }
-        let position = self.viewport.locate(cell);
-        let is_in_side_wall = cell.x != nearest_on_board.x;
-        if is_in_side_wall {
-            // There is room for only one column.
-            let character = glyph.trim_start().chars().next().unwrap_or(' ');
-            self.put_character(position, character, style.into());
-        } else {
-            self.write(position, glyph, style);
+        // A wall is only one character thick.
+        let mut area = self.viewport.area_of(cell);
+        let mut glyph = glyph;
+        if cell.x != nearest_on_board.x {
+            area.width = 1;
+            glyph = glyph.trim_start();
+        }
+        if cell.y != nearest_on_board.y {
+            area.height = 1;
+        }
+        self.fill(area, glyph, style);
+    }
+
+    /// As [`Self::put`], but a large cell of a filled theme has the glyph once, in its middle.
+    fn put_once(&mut self, cell: Cell, glyph: &str, style: Style) {
+        if !self.look.filled || !self.viewport.contains(cell) {
+            return self.put(cell, glyph, style);
+        }
+        self.put(cell, "  ", style);
+        let area = self.viewport.area_of(cell);
+        let x = area.x + (area.width - CELL_COLUMNS) / 2;
+        let y = area.y + (area.height - 1) / 2;
+        self.write(Position::new(x, y), glyph, style);
+    }
+
+    fn fill(&mut self, area: Rect, glyph: &str, style: Style) {
+        let style = style.into();
+        for y in area.top()..area.bottom() {
+            for (x, character) in (area.left()..area.right()).zip(glyph.chars().cycle()) {
+                self.put_character(Position::new(x, y), character, style);
+            }
         }
     }
 
@@ -329,10 +347,14 @@ impl BoardPainter<'_> {
     }
 }
 
+pub fn is_waiting_to_start(snake: &Snake, snapshot: &Snapshot) -> bool {
+    snake.wait > snake.lead.into() && snapshot.phase() != Some(Phase::Over)
+}
+
 /// How far in from the edge the ring is that is about to close, if one is.
 fn closing_ring_depth(snapshot: &Snapshot) -> Option<i16> {
     let is_soon = snapshot.seconds_left()? <= RING_WARNING_SECONDS;
-    let is_closing = is_soon && snapshot.phase() == Some(Phase::Playing);
+    let is_closing = is_soon && snapshot.phase() == Some(Phase::Playing) && !snapshot.is_timed();
     is_closing.then_some(snapshot.inset())
 }
 

@@ -152,6 +152,13 @@ impl Canvas {
         }
     }
 
+    /// As many as fit, from the top.
+    pub(super) fn draw_lines(&mut self, area: Rect, lines: &[Line]) {
+        for (row, line) in area.rows().zip(lines) {
+            self.draw_line(row, line);
+        }
+    }
+
     pub(super) fn draw_centered(&mut self, y: u16, line: &Line) {
         let x = self.area.width.saturating_sub(line.width() as u16) / 2;
         self.draw_line(Rect { x, y, ..self.area }, line);

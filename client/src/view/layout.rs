@@ -2,40 +2,83 @@
 
 use ratatui::layout::Rect;
 
-use super::viewport::{self, CELL_COLUMNS};
-use crate::snapshot::Snapshot;
+use super::{
+    canvas::WindowSize,
+    viewport::{self, CELL_COLUMNS},
+};
+use crate::{snapshot::Snapshot, theme::Look};
 
 /// What the default board leaves of 80 columns.
 const MIN_SIDEBAR_WIDTH: u16 = 18;
 const MAX_SIDEBAR_WIDTH: u16 = 27;
+/// Beside a board whose cells have grown.
+const MAX_WIDE_SIDEBAR_WIDTH: u16 = 40;
+/// For standings in large letters.
+const MIN_WALL_SIDEBAR_WIDTH: u16 = 52;
+const MAX_WALL_SIDEBAR_WIDTH: u16 = 84;
 /// The scores and the news get this many rows even beside a small board.
 const MIN_SIDEBAR_HEIGHT: u16 = 14;
 /// The sidebar is left out rather than leave the board less than this.
 const MIN_BOARD_WIDTH: u16 = 32;
+const MAX_NEWS_ROWS_BELOW: u16 = 6;
 const HEADER_AND_FOOTER_ROWS: u16 = 2;
+const SMALLEST_WALL: WindowSize = WindowSize {
+    cols: 140,
+    rows: 36,
+};
 
 pub struct GameLayout {
     pub header_row: u16,
     pub board: Rect,
+    /// The height of a cell, in rows.
+    pub scale: u16,
     pub sidebar: Option<Rect>,
+    /// The sidebar is for large letters.
+    pub is_wall: bool,
+    /// In a window that has rows to spare and no room for a sidebar.
+    pub news_below: Option<Rect>,
     /// In a window of one row it is the header's.
     pub footer_row: u16,
     /// Part of the board is out of sight.
     pub is_cropped: bool,
 }
 
+/// A spectator with a large window is taken to be a screen on a wall.
+pub fn is_wall_screen(window: Rect, snapshot: &Snapshot, look: &Look) -> bool {
+    let is_large = window.width >= SMALLEST_WALL.cols && window.height >= SMALLEST_WALL.rows;
+    let is_spectator = snapshot.you.is_none() && snapshot.personal.place_in_line.is_none();
+    is_large && is_spectator && look.has_half_blocks
+}
+
 impl GameLayout {
-    pub fn new(window: Rect, snapshot: &Snapshot) -> Self {
-        let full_board = viewport::full_size(snapshot.board.size);
-        let sidebar_width = sidebar_width(window.width, full_board.cols, snapshot);
+    pub fn new(window: Rect, snapshot: &Snapshot, look: &Look) -> Self {
+        let is_alone = snapshot.solo && snapshot.players.len() < 2 && snapshot.round.is_none();
+        let rows_for_board = window.height.saturating_sub(HEADER_AND_FOOTER_ROWS);
+        let scale = largest_scale(window, snapshot, look, is_alone);
+        let full_board = viewport::full_size(snapshot.board.size, scale);
+
+        let spare = window.width.saturating_sub(full_board.cols);
+        let is_wall = is_wall_screen(window, snapshot, look) && spare >= MIN_WALL_SIDEBAR_WIDTH;
+        let widest = match (is_wall, scale) {
+            (true, _) => MAX_WALL_SIDEBAR_WIDTH,
+            (false, 1) => MAX_SIDEBAR_WIDTH,
+            (false, _) => MAX_WIDE_SIDEBAR_WIDTH,
+        };
+        let wanted = spare.clamp(MIN_SIDEBAR_WIDTH, widest);
+        let fits = window.width >= wanted + full_board.cols.min(MIN_BOARD_WIDTH);
+        let sidebar_width = if fits && !is_alone { wanted } else { 0 };
+
         let whole_cells = (window.width - sidebar_width) / CELL_COLUMNS;
         let board_width = full_board.cols.min(whole_cells * CELL_COLUMNS);
-        let rows_for_board = window.height.saturating_sub(HEADER_AND_FOOTER_ROWS);
         let board_height = full_board.rows.min(rows_for_board);
-        let middle_height = if sidebar_width > 0 {
+        let middle_height = if is_wall {
+            rows_for_board
+        } else if sidebar_width > 0 {
             board_height.max(MIN_SIDEBAR_HEIGHT).min(rows_for_board)
-        } else {
+        } else if snapshot.solo {
             board_height
+        } else {
+            (board_height + MAX_NEWS_ROWS_BELOW).min(rows_for_board)
         };
 
         // All of it together is centred in the window.
@@ -44,29 +87,42 @@ impl GameLayout {
         let left = (window.width - width).div_ceil(2);
         let top = (window.height - height).div_ceil(2);
 
-        let board = Rect::new(left, top + 1, board_width, board_height).intersection(window);
-        let gap = u16::from(sidebar_width > MIN_SIDEBAR_WIDTH);
+        let spare_rows = middle_height - board_height;
+        let board_top = top + 1 + if is_wall { spare_rows / 2 } else { 0 };
+        let board = Rect::new(left, board_top, board_width, board_height).intersection(window);
+        let gap = u16::from(sidebar_width > MIN_SIDEBAR_WIDTH) + u16::from(is_wall);
         let sidebar = Rect::new(
             board.right() + gap,
-            board.y,
+            top + 1,
             sidebar_width - gap,
             middle_height,
         );
+        let below = Rect::new(left, board.bottom(), board_width, spare_rows);
         Self {
             header_row: top,
             board,
+            scale,
             sidebar: (sidebar_width > 0).then_some(sidebar),
+            is_wall,
+            news_below: (sidebar_width == 0 && spare_rows > 0).then_some(below),
             footer_row: top + height - 1,
             is_cropped: board_width < full_board.cols || board_height < full_board.rows,
         }
     }
 }
 
-/// 0 if there is to be no sidebar.
-fn sidebar_width(window_width: u16, board_width: u16, snapshot: &Snapshot) -> u16 {
-    let is_alone = snapshot.solo && snapshot.players.len() < 2 && snapshot.round.is_none();
-    let spare = window_width.saturating_sub(board_width);
-    let width = spare.clamp(MIN_SIDEBAR_WIDTH, MAX_SIDEBAR_WIDTH);
-    let fits = window_width >= width + board_width.min(MIN_BOARD_WIDTH);
-    if fits && !is_alone { width } else { 0 }
+/// Cells grow only in a window that is larger than the standard one, and only while the whole
+/// board fits beside a sidebar.
+fn largest_scale(window: Rect, snapshot: &Snapshot, look: &Look, is_alone: bool) -> u16 {
+    let standard = WindowSize::STANDARD;
+    if look.is_minimal || window.width <= standard.cols || window.height <= standard.rows {
+        return 1;
+    }
+    let sidebar_width = if is_alone { 0 } else { MIN_SIDEBAR_WIDTH };
+    let fits = |&scale: &u16| {
+        let board = viewport::full_size(snapshot.board.size, scale);
+        board.cols + sidebar_width <= window.width
+            && board.rows + HEADER_AND_FOOTER_ROWS <= window.height
+    };
+    (2..).take_while(fits).last().unwrap_or(1)
 }

@@ -3,7 +3,7 @@
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout},
-    style::{Style, Stylize},
+    style::Stylize,
     text::{Line, Span},
     widgets::{Paragraph, Widget, Wrap},
 };
@@ -11,10 +11,11 @@ use snake_protocol::{Listing, Score};
 
 use super::{
     ViewOptions,
-    text::{Footer, fit, shorten, width},
+    list::{HIGHLIGHT, setting_value},
+    text::{Footer, fit, shorten, swatch, width},
 };
 use crate::{
-    app::menu::{Menu, RoomForm, Row, SOLO_GAMES},
+    app::menu::{Menu, Row, SOLO_GAMES},
     theme,
 };
 
@@ -29,23 +30,25 @@ const LOGO: [&str; 5] = [
 const LIST_WIDTH: u16 = 52;
 const SCORES_WIDTH: u16 = 24;
 const NOTICE_ROWS: u16 = 3;
-/// The rows that are neither the title nor the list: a blank one, the notice and the hints.
-const OTHER_ROWS: u16 = 1 + NOTICE_ROWS + 1;
 const MAX_SCORES: usize = 10;
-const HIGHLIGHT: Style = Style::new().fg(theme::ACCENT).bold();
 
 pub fn draw(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) {
     let list_width = buffer.area.width.min(LIST_WIDTH);
     let (list, selected_line) = list(menu, list_width.into());
-    let rows_for_title = buffer
-        .area
-        .height
-        .saturating_sub(list.len() as u16 + OTHER_ROWS);
+    // Besides these there are the hints, and a blank row under the title.
+    let rows_left = buffer.area.height.saturating_sub(list.len() as u16 + 2);
+    let fits_both = rows_left >= LOGO.len() as u16 + NOTICE_ROWS;
+    let notice_rows = if fits_both || menu.notice.is_some() {
+        NOTICE_ROWS
+    } else {
+        1
+    };
+    let rows_for_title = rows_left.saturating_sub(notice_rows);
     let title = title(list_width.into(), rows_for_title.into());
 
     let title_rows = title.len() as u16 + 1;
     let full_width = LIST_WIDTH + SCORES_WIDTH;
-    let full_height = title_rows + list.len() as u16 + NOTICE_ROWS + 1;
+    let full_height = title_rows + list.len() as u16 + notice_rows + 1;
     let area = buffer.area.centered(
         Constraint::Length(full_width),
         Constraint::Length(full_height),
@@ -53,7 +56,7 @@ pub fn draw(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) {
     let [title_area, middle, notice_area, hints_area] = area.layout(&Layout::vertical([
         Constraint::Length(title_rows),
         Constraint::Fill(1),
-        Constraint::Length(NOTICE_ROWS),
+        Constraint::Length(notice_rows),
         Constraint::Length(1),
     ]));
     let scores_width = if area.width >= full_width {
@@ -109,7 +112,7 @@ fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
     let mut selected_line = 0;
     let is_narrow = columns < LIST_WIDTH.into();
     for row in menu.rows() {
-        if row == Row::Pace || row == Row::Room(0) {
+        if row == Row::Colour || row == Row::Room(0) {
             lines.push(Line::default());
         }
         if row == Row::Room(0) {
@@ -126,6 +129,9 @@ fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
         } else {
             lines.push(Span::styled("  ", HIGHLIGHT) + label.into() + detail);
         }
+        if let (Row::Colour, Some(colour), Some(line)) = (row, menu.colour, lines.last_mut()) {
+            line.extend([" ".into(), swatch("<><><>", colour)]);
+        }
     }
     (lines, selected_line)
 }
@@ -137,18 +143,14 @@ struct RowText {
 }
 
 fn describe_row(menu: &Menu, row: Row, is_narrow: bool) -> RowText {
-    let setting = |name: &str, value: String| {
-        let detail = if row == menu.selected {
-            format!("< {value} >")
-        } else {
-            format!("  {value}")
-        };
-        RowText {
-            label: format!("   {name:7}"),
-            detail: detail.into(),
-        }
+    let setting = |name: &str, value: String| RowText {
+        label: format!("   {name:7}"),
+        detail: setting_value(&value, row == menu.selected).into(),
     };
-    let settings = &menu.settings;
+    let command = |label: &str| RowText {
+        label: label.into(),
+        detail: "".into(),
+    };
     match row {
         Row::Game(index) => {
             let game = &SOLO_GAMES[index];
@@ -157,21 +159,16 @@ fn describe_row(menu: &Menu, row: Row, is_narrow: bool) -> RowText {
                 detail: game.description.fg(theme::MUTED),
             }
         }
-        Row::Pace => setting(
-            "Pace",
-            format!("{}, {} ms", menu.pace_name(), settings.tick_ms),
-        ),
-        Row::Size => setting("Board", settings.size.to_string()),
-        Row::Wrap => setting("Wrap", if settings.wrap { "on" } else { "off" }.into()),
+        Row::Setting(field) => setting(field.label(), field.value(&menu.settings)),
         Row::Theme => setting("Theme", menu.theme.to_string()),
+        Row::Colour => setting(
+            "Colour",
+            menu.colour
+                .map_or("any".into(), |colour| colour.to_string()),
+        ),
         Row::Room(index) => describe_room(&menu.rooms[index], is_narrow),
-        Row::NewRoom => match &menu.form {
-            Some(form) => describe_form(form, is_narrow),
-            None => RowText {
-                label: "n  New room".into(),
-                detail: "".into(),
-            },
-        },
+        Row::NewRoom => command("n  New room"),
+        Row::Matches => command("m  Match results"),
     }
 }
 
@@ -189,23 +186,12 @@ fn describe_room(room: &Listing, is_narrow: bool) -> RowText {
     if room.spectators > 0 {
         detail += &format!(" +{}", room.spectators);
     }
+    if settings.has_matches() {
+        detail += " match";
+    }
     RowText {
         label: format!("   {}", fit(room.name.as_str(), 17)),
         detail: detail.fg(theme::MUTED),
-    }
-}
-
-fn describe_form(form: &RoomForm, is_narrow: bool) -> RowText {
-    let name_and_cursor = format!("{}_", form.name);
-    let visibility = if form.private { "private" } else { "listed" };
-    let label = if is_narrow {
-        fit(&name_and_cursor, 18)
-    } else {
-        format!("   Name: {}", fit(&name_and_cursor, 18))
-    };
-    RowText {
-        label,
-        detail: format!("< {} > {visibility}", form.mode).into(),
     }
 }
 
@@ -238,22 +224,15 @@ fn score_row(row: &Score) -> Line<'static> {
 }
 
 fn hints(menu: &Menu, options: ViewOptions, columns: u16) -> Line<'static> {
-    if menu.form.is_some() {
-        let footer = Footer {
-            status: None,
-            hints: vec![("arrows", "mode"), ("Tab", "private")],
-            essential: vec![("Enter", "make it"), ("Esc", "cancel")],
-        };
-        return footer.fitted_to(columns);
-    }
     let select = ("up/down", "select");
     let digits = format!("1-{}", SOLO_GAMES.len());
     // What a narrow window can best do without is last.
     let hints = match menu.selected {
         Row::Game(_) => vec![(digits.as_str(), "play"), select, ("Enter", "play")],
-        Row::Pace | Row::Size | Row::Wrap | Row::Theme => vec![("left/right", "change"), select],
+        Row::Setting(_) | Row::Theme | Row::Colour => vec![("left/right", "change"), select],
         Row::Room(_) => vec![("Enter", "join"), ("v", "watch"), select],
-        Row::NewRoom => vec![("Enter", "name it"), select],
+        Row::NewRoom => vec![("Enter", "set it up"), select],
+        Row::Matches => vec![("Enter", "see them"), select],
     };
     let essential = vec![(options.leave_key(), "quit")];
     Footer {

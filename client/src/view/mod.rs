@@ -3,20 +3,33 @@
 
 mod board;
 mod canvas;
+mod champion;
+mod dialog;
+mod footer;
+mod header;
+mod invitation;
+mod labels;
+mod large_text;
 mod layout;
+mod list;
+mod lobby;
 mod menu;
+mod menu_pages;
+mod news;
 mod options;
 mod overview;
 mod panel;
 mod play;
 mod renderer;
 mod replay;
+mod results;
 mod scene;
 mod sidebar;
 #[cfg(test)]
 mod tests;
 mod text;
 mod viewport;
+mod wall;
 
 use snake_protocol::Cell;
 
@@ -39,19 +52,23 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
         keymap: app.keymap,
         has_menu: !app.once,
     };
-    match &app.play {
-        Some(play) => play::draw(canvas, play, options),
-        None => canvas.patch(canvas.area, |buffer| {
-            menu::draw(buffer, &app.menu, options);
-        }),
+    let notice = app.menu.notice.as_deref();
+    if let Some(play) = &app.play {
+        play::draw(canvas, play, options);
+    } else if let Some(form) = &app.menu.form {
+        menu_pages::draw_form(canvas, form, notice);
+    } else if let Some(history) = &app.menu.history {
+        menu_pages::draw_history(canvas, history, notice);
+    } else {
+        canvas.patch(canvas.area, |buffer| menu::draw(buffer, &app.menu, options));
     }
 }
 
 /// A whole board as lines of plain text, with a mark where a snake crashed.
 pub fn board_as_text(game: &GameView, crash: Option<Cell>, theme: Theme) -> String {
     let board_size = game.snapshot.board.size;
-    let mut canvas = Canvas::new(viewport::full_size(board_size), false);
-    let viewport = Viewport::new(canvas.area, board_size, Cell::default());
+    let mut canvas = Canvas::new(viewport::full_size(board_size, 1), false);
+    let viewport = Viewport::new(canvas.area, board_size, 1, Cell::default());
     let mut painter = BoardPainter {
         canvas: &mut canvas,
         look: theme.look(false),

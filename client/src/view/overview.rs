@@ -11,7 +11,7 @@ use snake_protocol::Cell;
 
 use crate::{
     snapshot::{Snake, Snapshot},
-    theme::{self, Look, snake_colour},
+    theme::{self, Look, shade},
 };
 
 const BORDERS: u16 = 2;
@@ -99,16 +99,16 @@ impl Minimap {
             self.plot(cell, theme::RED, 'o');
         }
         for snake in &snapshot.snakes {
-            self.plot_snake(snake, snake_colour(snake.seat, false), '+');
+            self.plot_snake(snake, '+');
         }
         if let Some(snake) = snapshot.your_snake() {
-            self.plot_snake(snake, snake_colour(snake.seat, true), '@');
+            self.plot_snake(snake, '@');
         }
     }
 
-    fn plot_snake(&mut self, snake: &Snake, colour: Color, shape: char) {
+    fn plot_snake(&mut self, snake: &Snake, shape: char) {
         for &cell in &snake.body {
-            self.plot(cell, colour, shape);
+            self.plot(cell, shade(snake.colour), shape);
         }
     }
 

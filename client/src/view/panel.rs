@@ -7,10 +7,11 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Block, Padding, Paragraph, Widget, Wrap},
 };
-use snake_protocol::{Phase, Standing};
+use snake_protocol::{MatchState, Phase, Standing};
 
 use super::{
     canvas::Canvas,
+    results,
     text::{Hint, hint_line},
 };
 use crate::{
@@ -35,6 +36,8 @@ const FRAME_ROWS: u16 = 2;
 pub struct Panel {
     colour: Color,
     lines: Vec<Line<'static>>,
+    /// It has no box, and lies along the board's top wall, where it hides nothing.
+    is_banner: bool,
 }
 
 impl Panel {
@@ -45,7 +48,18 @@ impl Panel {
     ) -> Self {
         let mut lines = vec![Line::from(title.into()).fg(colour).bold()];
         lines.extend(body);
-        Self { colour, lines }
+        Self {
+            colour,
+            lines,
+            is_banner: false,
+        }
+    }
+
+    pub fn banner(text: &str) -> Self {
+        Self {
+            is_banner: true,
+            ..Self::new(theme::AMBER, format!("  {text}  "), [])
+        }
     }
 
     /// What the game itself has to say, if anything. `hints` are offered after a death.
@@ -60,22 +74,19 @@ impl Panel {
             ));
         };
         match phase {
-            Phase::Waiting => Some(Self::new(theme::AMBER, "Waiting for a second snake", [])),
-            Phase::Countdown => Some(Self::new(
-                theme::AMBER,
-                format!("Round starts in {seconds}"),
-                [],
-            )),
-            Phase::Over => {
-                let title = match describe_outcome(snapshot) {
-                    Some(outcome) => format!("{outcome}!"),
-                    None => "The round is over".into(),
+            Phase::Waiting => Some(Self::for_waiting(snapshot)),
+            Phase::Countdown => {
+                let round = match &snapshot.match_status {
+                    Some(status) if status.round > 0 => format!("Round {}", status.round),
+                    _ => "Round".into(),
                 };
-                Some(Self::new(
-                    theme::ACCENT,
-                    title,
-                    [format!("Next round in {seconds}").into()],
-                ))
+                Some(Self::banner(&format!("{round} starts in {seconds}")))
+            }
+            Phase::Over => Some(Self::for_round_over(snapshot, seconds)),
+            // A box would be in the way when the new snake came.
+            Phase::Playing if snapshot.is_timed() => {
+                let ending = game.ending.as_ref()?;
+                Some(Self::banner(&format!("{}. Back in a moment", ending.how)))
             }
             // The dead watch the living, so their box goes when their wreck does.
             Phase::Playing | Phase::Unknown if game.your_wreck().is_some() => {
@@ -87,6 +98,30 @@ impl Panel {
             }
             Phase::Playing | Phase::Unknown => None,
         }
+    }
+
+    fn for_waiting(snapshot: &Snapshot) -> Self {
+        match snapshot.match_state() {
+            None => Self::new(theme::AMBER, "Waiting for a second snake", []),
+            Some(MatchState::Lobby) => Self::new(theme::AMBER, "In the lobby", []),
+            Some(_) => {
+                let note = "If nobody comes, the match ends".into();
+                Self::new(theme::AMBER, "Waiting for a rival", [note])
+            }
+        }
+    }
+
+    fn for_round_over(snapshot: &Snapshot, seconds: u32) -> Self {
+        let title = match describe_outcome(snapshot) {
+            Some(outcome) => format!("{outcome}!"),
+            None => "The round is over".into(),
+        };
+        if snapshot.match_state() == Some(MatchState::Done) {
+            return Self::banner(&title);
+        }
+        let mut body = results::race(snapshot);
+        body.push(format!("Next round in {seconds}").into());
+        Self::new(theme::ACCENT, title, body)
     }
 
     fn for_ending(ending: &Ending, snapshot: &Snapshot, last_line: Line<'static>) -> Self {
@@ -109,6 +144,12 @@ impl Panel {
         footer_row: u16,
         focus_row: Option<u16>,
     ) {
+        if self.is_banner {
+            let line = self.lines[0].clone().reversed();
+            let margin = board.width.saturating_sub(line.width() as u16) / 2;
+            let x = board.x + margin;
+            return canvas.draw_line(Rect { x, ..board }, &line);
+        }
         let window = canvas.area;
         let row_to_dodge = focus_row.filter(|_| self.lines.len() < TOO_TALL_TO_DODGE);
         let widest_line = self.lines.iter().map(Line::width).max().unwrap_or(0);

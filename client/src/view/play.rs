@@ -1,15 +1,18 @@
-//! What a live game adds to its scene: your predicted snake, the keys, and the state of the link.
+//! A live game's screens: its lobby, its champion, and its scene with your predicted snake.
 
 use ratatui::{style::Stylize, text::Line};
-use snake_protocol::Phase;
+use snake_protocol::MatchState;
 
 use super::{
     ViewOptions,
     canvas::Canvas,
+    champion, dialog,
+    footer::{Surroundings, footer},
     layout::GameLayout,
+    lobby::LobbyScreen,
     panel::Panel,
     scene::Scene,
-    text::{Footer, hint_line},
+    text::hint_line,
 };
 use crate::{
     app::{GameView, PlayScreen},
@@ -18,160 +21,99 @@ use crate::{
 };
 
 pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
-    let panel = most_pressing_panel(play, options);
-    let Some(game) = &play.game else {
-        let window = canvas.area;
-        canvas.draw_centered(
-            window.height / 2,
-            &Line::from("Joining...").fg(theme::MUTED),
-        );
-        if let Some(panel) = panel {
-            panel.draw(canvas, options.look, window, window.bottom(), None);
+    let window = canvas.area;
+    let interruption = interruption(play, options, window.height);
+    let footer_for = |game, shows_chat, is_cropped| {
+        let around = Surroundings {
+            width: window.width,
+            shows_chat,
+            is_cropped,
+        };
+        footer(play, game, around, options)
+    };
+
+    match (&play.game, &play.room) {
+        (None, _) => {
+            let joining = Line::from("Joining...").fg(theme::MUTED);
+            canvas.draw_centered(window.height / 2, &joining);
         }
-        return;
-    };
-    let layout = GameLayout::new(canvas.area, &game.snapshot);
-    let scene = Scene {
-        game,
-        prediction: play.predictor.predict(&game.snapshot),
-        footer: footer(play, game, &layout, options, canvas.area.width),
-        layout,
-        panel,
-    };
-    scene.draw(canvas, options.look);
+        (Some(game), Some(room)) if game.snapshot.match_state() == Some(MatchState::Lobby) => {
+            let screen = LobbyScreen {
+                play,
+                game,
+                settings: &room.settings,
+            };
+            screen.draw(canvas, &footer_for(game, true, false), options.look);
+        }
+        (Some(game), _) if game.shows_champion() => {
+            let invitation = play.invitation.as_ref().filter(|_| !game.snapshot.solo);
+            let command = invitation.map(|invitation| invitation.command(&game.snapshot.room));
+            champion::draw(
+                canvas,
+                game,
+                command,
+                &footer_for(game, false, false),
+                options.look,
+            );
+        }
+        (Some(game), _) => {
+            let layout = GameLayout::new(window, &game.snapshot, options.look);
+            let shows_chat = layout.sidebar.or(layout.news_below).is_some();
+            let scene = Scene {
+                game,
+                prediction: play.predictor.predict(&game.snapshot),
+                footer: footer_for(game, shows_chat, layout.is_cropped),
+                layout,
+                panel: interruption.or_else(|| game_panel(game, options)),
+            };
+            return scene.draw(canvas, options.look);
+        }
+    }
+    if let Some(panel) = interruption {
+        panel.draw(canvas, options.look, window, window.bottom(), None);
+    }
 }
 
-fn most_pressing_panel(play: &PlayScreen, options: ViewOptions) -> Option<Panel> {
-    if play.shows_help {
-        return Some(help(options));
+/// What comes before anything that the game has to say.
+fn interruption(play: &PlayScreen, options: ViewOptions, window_height: u16) -> Option<Panel> {
+    if let Some(open) = &play.dialog {
+        return Some(dialog::panel(open, options, window_height));
     }
-    let leave = options.leave_hint();
+    let leave = hint_line(&[options.leave_hint()]);
     match &play.link_status {
         LinkStatus::Reconnecting(why) => {
-            let lines = [Line::from(why.to_string()), hint_line(&[leave])];
-            return Some(Panel::new(theme::AMBER, "Reconnecting...", lines));
+            let lines = [Line::from(why.to_string()), leave];
+            Some(Panel::new(theme::AMBER, "Reconnecting...", lines))
         }
-        LinkStatus::Stalled => {
-            return Some(Panel::new(
-                theme::AMBER,
-                "Waiting for the server...",
-                [hint_line(&[leave])],
-            ));
-        }
-        LinkStatus::Connected => {}
-    }
-    let game = play.game.as_ref()?;
-    if game.snapshot.paused {
-        let resume = (options.keymap.hint("p", "Enter"), "resume");
-        return Some(Panel::new(
+        LinkStatus::Stalled => Some(Panel::new(
             theme::AMBER,
-            "Paused",
-            [hint_line(&[resume, leave])],
-        ));
+            "Waiting for the server...",
+            [leave],
+        )),
+        LinkStatus::Connected => None,
     }
-    Panel::for_game(game, &[options.respawn_hint(), leave])
 }
 
-/// It fits a window of 40 columns.
-fn help(options: ViewOptions) -> Panel {
-    let keymap = options.keymap;
-    let steer = format!("steer, as do {} and hjkl", keymap.letters());
-    let mut lines = Vec::new();
-    for (key, action) in [
-        ("arrows", steer.as_str()),
-        (keymap.hint("r", "Enter"), "play again; restart if solo"),
-        (keymap.hint("p", ""), "pause a solo game"),
-        ("Tab", "follow the next snake"),
-        (keymap.hint("z", ""), "show the whole board small"),
-        (options.leave_key(), "leave the game"),
-        ("Ctrl-L", "draw the screen again"),
-        ("Ctrl-C", "quit"),
-    ] {
-        if !key.is_empty() {
-            lines.push(format!("{key:>6}  ").bold() + format!("{action:27}").into());
-        }
-    }
-    for rule in [
-        "",
-        "Eat fruit to grow.",
-        "Walls, stones and bodies kill.",
-        "Head-on, only a longer snake lives.",
-        "While you wait, steer to aim.",
-    ] {
-        lines.push(rule.into());
-    }
-    Panel::new(theme::ACCENT, "Keys", lines)
-}
-
-fn footer(
-    play: &PlayScreen,
-    game: &GameView,
-    layout: &GameLayout,
-    options: ViewOptions,
-    width: u16,
-) -> Line<'static> {
-    if let Some(notice) = &play.notice {
-        let footer = Footer {
-            status: Some(notice.text.clone()),
-            ..Footer::default()
-        };
-        return footer.fitted_to(width);
-    }
+fn game_panel(game: &GameView, options: ViewOptions) -> Option<Panel> {
     let snapshot = &game.snapshot;
-    let keymap = options.keymap;
-    let is_alive = snapshot.your_snake().is_some();
-    let status = why_not_playing(play, game, layout);
-    let steering_keys = format!("arrows/{}", keymap.letters());
-
-    let mut hints = Vec::new();
-    if is_alive {
-        hints.push((steering_keys.as_str(), "steer"));
+    let leave = options.leave_hint();
+    if !snapshot.paused {
+        return Panel::for_game(game, &[options.respawn_hint(), leave]);
     }
-    if snapshot.solo && is_alive {
-        hints.push((keymap.hint("p", ""), "pause"));
+    let resumes_in = snapshot
+        .match_status
+        .as_ref()
+        .and_then(|status| status.resumes_in);
+    if let Some(seconds) = resumes_in {
+        return Some(Panel::banner(&format!("Play goes on in {seconds}")));
     }
-    if snapshot.solo && (is_alive || snapshot.round.is_some()) {
-        hints.push((keymap.hint("r", ""), "restart"));
-    }
-    if !is_alive && status.is_none() && snapshot.round.is_none() {
-        hints.push(options.respawn_hint());
-    }
-    if !is_alive && layout.is_cropped {
-        hints.push(("Tab", "next"));
-    }
-    if game.shows_overview {
-        hints.push((keymap.hint("z", ""), "close map"));
-    } else if layout.is_cropped {
-        hints.push((keymap.hint("z", ""), "map"));
-    }
-    let essential = vec![options.leave_hint(), (keymap.hint("?", ""), "help")];
-    Footer {
-        status,
-        hints,
-        essential,
-    }
-    .fitted_to(width)
-}
-
-/// None if you are playing, or need only ask to.
-fn why_not_playing(play: &PlayScreen, game: &GameView, layout: &GameLayout) -> Option<String> {
-    let snapshot = &game.snapshot;
-    if let Some(place) = snapshot.personal.place_in_line {
-        return Some(format!("Full: you are number {place} in line"));
-    }
-    if snapshot.you.is_none() {
-        let followed = game.camera.following.and_then(|id| snapshot.name_of(id));
-        return Some(match followed {
-            Some(name) if layout.is_cropped => format!("Watching {name}"),
-            _ => "Watching".into(),
-        });
-    }
-    if snapshot.your_snake().is_some() {
-        return None;
-    }
-    match snapshot.phase() {
-        Some(Phase::Playing) => Some("You play in the next round".into()),
-        None if play.awaits_snake => Some("Waiting for a safe place".into()),
-        _ => None,
-    }
+    let resume = (options.keymap.hint("p", "Enter"), "resume");
+    let advice = if snapshot.you_are_owner() {
+        hint_line(&[resume, (options.keymap.hint("o", ""), "owner's controls")])
+    } else if snapshot.solo {
+        hint_line(&[resume, leave])
+    } else {
+        "The room's owner will resume it".into()
+    };
+    Some(Panel::new(theme::AMBER, "Paused", [advice]))
 }

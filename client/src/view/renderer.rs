@@ -71,9 +71,7 @@ fn write_changes(output: &mut String, previous: &Canvas, next: &Canvas) -> fmt::
     for (style, index) in changed_cells(previous, next) {
         let x = index % cols;
         let y = index / cols;
-        if cursor != Some((x, y)) {
-            write!(output, "\x1b[{};{}H", y + 1, x + 1)?;
-        }
+        move_cursor(output, cursor, (x, y))?;
         if style != current_style {
             write_style_change(output, current_style, style)?;
             current_style = style;
@@ -83,16 +81,38 @@ fn write_changes(output: &mut String, previous: &Canvas, next: &Canvas) -> fmt::
             Some(character) => output.push(character),
             None => output.push_str(next.long_symbol(cell)),
         }
-        // Terminals disagree about how far anything but ASCII moves it.
+        // Terminals disagree about how far anything but ASCII moves it, and about the last column.
         let is_ascii = cell
             .character()
             .is_some_and(|character| character.is_ascii());
-        cursor = is_ascii.then_some((x + 1, y));
+        cursor = (is_ascii && x + 1 < cols).then_some((x + 1, y));
     }
     if current_style != CellStyle::PLAIN {
         output.push_str(RESET_STYLE);
     }
     Ok(())
+}
+
+/// From a column and row, if they are known, to another. A snake's neck is beside its head, so the
+/// short moves are the usual ones.
+fn move_cursor(
+    output: &mut String,
+    from: Option<(usize, usize)>,
+    (x, y): (usize, usize),
+) -> fmt::Result {
+    const BACKSPACES: &str = "\x08\x08\x08\x08";
+    let back_from = |from_x: usize| BACKSPACES.get(..from_x.checked_sub(x)?);
+    let step = from.and_then(|(from_x, from_y)| Some((back_from(from_x)?, from_y)));
+    match (step, from) {
+        (Some((back, from_y)), _) if from_y == y => write!(output, "{back}"),
+        (Some((back, from_y)), _) if from_y == y + 1 => write!(output, "\x1b[A{back}"),
+        (Some((back, from_y)), _) if from_y + 1 == y => write!(output, "\x1b[B{back}"),
+        (_, Some((from_x, from_y))) if from_y == y => match x.checked_sub(from_x) {
+            Some(ahead) => write!(output, "\x1b[{ahead}C"),
+            None => write!(output, "\x1b[{}D", from_x - x),
+        },
+        _ => write!(output, "\x1b[{};{}H", y + 1, x + 1),
+    }
 }
 
 /// The style and index of each. All of one style are together, so that a snake's new head and its

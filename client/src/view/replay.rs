@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use ratatui::text::Line;
 
-use super::{canvas::Canvas, layout::GameLayout, panel::Panel, scene::Scene, text::Footer};
+use super::{
+    canvas::Canvas, champion, header::clock, layout::GameLayout, panel::Panel, scene::Scene,
+    text::Footer,
+};
 use crate::{app::GameView, theme::Theme};
 
 const BAR_WIDTH: usize = 12;
@@ -18,14 +21,19 @@ pub struct Progress {
 }
 
 pub fn draw_replay(canvas: &mut Canvas, game: &GameView, progress: Progress, theme: Theme) {
+    let look = theme.look(canvas.has_colour);
+    let footer = footer(progress, canvas.area.width);
+    if game.shows_champion() {
+        return champion::draw(canvas, game, None, &footer, look);
+    }
     let scene = Scene {
         game,
-        layout: GameLayout::new(canvas.area, &game.snapshot),
+        layout: GameLayout::new(canvas.area, &game.snapshot, look),
         prediction: None,
-        footer: footer(progress, canvas.area.width),
+        footer,
         panel: Panel::for_game(game, &[("0", "from the start")]),
     };
-    scene.draw(canvas, theme.look(canvas.has_colour));
+    scene.draw(canvas, look);
 }
 
 fn footer(progress: Progress, width: u16) -> Line<'static> {
@@ -40,7 +48,11 @@ fn footer(progress: Progress, width: u16) -> Line<'static> {
         elapsed.div_duration_f64(total)
     };
     let filled = "=".repeat((BAR_WIDTH as f64 * share) as usize);
-    let bar = format!("[{filled:BAR_WIDTH$}] {}/{}", clock(elapsed), clock(total));
+    let bar = format!(
+        "[{filled:BAR_WIDTH$}] {}/{}",
+        clock(elapsed.as_secs()),
+        clock(total.as_secs())
+    );
 
     let pause = if paused { "resume" } else { "pause" };
     let footer = Footer {
@@ -49,9 +61,4 @@ fn footer(progress: Progress, width: u16) -> Line<'static> {
         essential: vec![("q", "quit")],
     };
     footer.fitted_to(width)
-}
-
-fn clock(time: Duration) -> String {
-    let seconds = time.as_secs();
-    format!("{}:{:02}", seconds / 60, seconds % 60)
 }

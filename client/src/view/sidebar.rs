@@ -1,84 +1,90 @@
-//! Beside the board: the scores, how many are watching, and who hit whom.
-
-use std::cmp::Reverse;
+//! Beside the board: the scores, how many are watching, and the news.
 
 use ratatui::{
     layout::Rect,
     style::{Style, Styled, Stylize},
-    text::{Line, Span},
+    text::Line,
 };
 use snake_protocol::Player;
-use textwrap::WordSplitter;
 
 use super::{
     canvas::Canvas,
-    text::{fit, width},
+    news,
+    text::{fit, swatch, width},
 };
 use crate::{
-    app::GameView,
+    app::{
+        GameView,
+        standings::{self, PlayerStanding, TeamStanding},
+    },
     snapshot::Snapshot,
-    theme::{self, snake_colour},
+    theme,
 };
 
 /// The least that is left for the news when there are many players.
 const MIN_NEWS_ROWS: u16 = 6;
 /// The heading, the line of counts, and a blank line.
 const OTHER_ROWS: u16 = 3;
-/// A marker, and four columns each for the points and the ping.
-const COLUMNS_BESIDE_NAME: usize = 9;
+const MARKER_WIDTH: usize = 1;
+/// From this width there is room for every column.
+const WIDE: u16 = 32;
 
-const SUMMARY_NAME_WIDTH: usize = 9;
+#[derive(Clone, Copy)]
+enum Column {
+    Points,
+    Wins,
+    RoundFruit,
+    Kills,
+    Ping,
+}
+
+struct Table<'a> {
+    snapshot: &'a Snapshot,
+    columns: &'static [Column],
+    name_width: usize,
+}
 
 pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let snapshot = &game.snapshot;
     let rows_left_by_news = area.height.saturating_sub(MIN_NEWS_ROWS + OTHER_ROWS);
     let max_players = rows_left_by_news.max(area.height / 2);
-    let shown = top_players(snapshot, max_players.into());
-    let name_width = usize::from(area.width).saturating_sub(COLUMNS_BESIDE_NAME);
+    let players = standings::players(snapshot);
+    let teams = standings::teams(&players);
+    let shown = top_players(players, snapshot, max_players.into());
 
-    let mut lines = vec![heading(snapshot, name_width)];
-    for player in &shown {
-        lines.push(player_row(player, snapshot, name_width));
+    let table = Table::new(snapshot, area.width);
+    let mut lines = vec![table.heading()];
+    for team in &teams {
+        lines.push(table.team_row(team));
+        let members = shown
+            .iter()
+            .filter(|row| row.player.team == Some(team.team));
+        lines.extend(members.map(|row| table.player_row(row)));
     }
+    let without_team = shown.iter().filter(|row| row.player.team.is_none());
+    lines.extend(without_team.map(|row| table.player_row(row)));
     lines.extend(counts(
         snapshot.players.len() - shown.len(),
         snapshot.spectators,
     ));
     lines.push(Line::default());
-    let rows_left = usize::from(area.height).saturating_sub(lines.len());
-    lines.extend(news(game, area.width.into(), rows_left));
+    canvas.draw_lines(area, &lines);
 
-    for (row, line) in area.rows().zip(&lines) {
-        canvas.draw_line(row, line);
-    }
-}
-
-/// For a window with no room for a sidebar: who leads, and where you come.
-pub fn summary(snapshot: &Snapshot) -> Vec<Span<'static>> {
-    let ranked = ranked(snapshot);
-    let [leader, _, ..] = ranked[..] else {
-        return Vec::new();
-    };
-    let name = abbreviate(leader, snapshot, SUMMARY_NAME_WIDTH);
-    let text = format!("top {} {}", name.trim_end(), points(leader, snapshot));
-    let mut facts = vec![text.fg(snake_colour(leader.seat, snapshot.is_you(leader.id)))];
-    if let Some(index) = ranked.iter().position(|player| snapshot.is_you(player.id)) {
-        facts.push(format!("you {}/{}", index + 1, ranked.len()).into());
-    }
-    facts
-}
-
-/// Best first.
-fn ranked(snapshot: &Snapshot) -> Vec<&Player> {
-    let mut players: Vec<&Player> = snapshot.players.iter().collect();
-    players.sort_by_cached_key(|player| Reverse((player.wins, score_of(player, snapshot))));
-    players
+    let mut below = area;
+    below.y += lines.len() as u16;
+    below.height = area.height.saturating_sub(lines.len() as u16);
+    news::draw(canvas, below, game);
 }
 
 /// At most `limit`, best first. You are always among them.
-fn top_players(snapshot: &Snapshot, limit: usize) -> Vec<&Player> {
-    let mut players = ranked(snapshot);
-    if let Some(your_index) = players.iter().position(|player| snapshot.is_you(player.id))
+pub fn top_players<'a>(
+    mut players: Vec<PlayerStanding<'a>>,
+    snapshot: &Snapshot,
+    limit: usize,
+) -> Vec<PlayerStanding<'a>> {
+    if let Some(your_index) = players
+        .iter()
+        .position(|row| snapshot.is_you(row.player.id))
         && let Some(last_shown) = limit.checked_sub(1)
         && your_index > last_shown
     {
@@ -88,53 +94,87 @@ fn top_players(snapshot: &Snapshot, limit: usize) -> Vec<&Player> {
     players
 }
 
-/// None for a player with no snake on the board.
-fn score_of(player: &Player, snapshot: &Snapshot) -> Option<u32> {
-    snapshot.snake(player.id).map(|snake| snake.score)
-}
-
-fn heading(snapshot: &Snapshot, name_width: usize) -> Line<'static> {
-    let points = if snapshot.round.is_some() {
-        "wins"
-    } else {
-        "pts"
-    };
-    Line::from(format!(" {:name_width$}{points:>4}  ms", "")).fg(theme::MUTED)
-}
-
-fn player_row(player: &Player, snapshot: &Snapshot, name_width: usize) -> Line<'static> {
-    let is_you = snapshot.is_you(player.id);
-    let colour = snake_colour(player.seat, is_you);
-    let score = score_of(player, snapshot);
-
-    let marker = if is_you { ">" } else { " " };
-    let name = abbreviate(player, snapshot, name_width);
-    let points = points(player, snapshot);
-    let mut style = Style::new().fg(if score.is_some() {
-        colour
-    } else {
-        theme::MUTED
-    });
-    if is_you {
-        style = style.bold();
+impl Column {
+    /// It sets the column's width.
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Points => " pts",
+            Self::Wins => "wins",
+            Self::RoundFruit => " ate",
+            Self::Kills => " kills",
+            Self::Ping => "  ms",
+        }
     }
-    Line::from(vec![
-        marker.fg(colour),
-        format!("{name}{points:>4}").set_style(style),
-        format!("{:>4}", ping(player)).fg(theme::MUTED),
-    ])
+
+    fn cell(self, text: &str) -> String {
+        format!("{text:>0$}", self.heading().len())
+    }
 }
 
-/// Wins where there are rounds, and otherwise the score of a snake on the board.
-fn points(player: &Player, snapshot: &Snapshot) -> String {
-    let points = if snapshot.round.is_some() {
-        Some(player.wins)
-    } else {
-        score_of(player, snapshot)
-    };
-    match points {
-        Some(points) => points.min(9999).to_string(),
-        None => "-".into(),
+impl<'a> Table<'a> {
+    fn new(snapshot: &'a Snapshot, width: u16) -> Self {
+        use Column::{Kills, Ping, Points, RoundFruit, Wins};
+        let is_timed = snapshot.round.map(|round| round.timed);
+        let columns: &[Column] = match (is_timed, width >= WIDE) {
+            (None, false) => &[Points, Ping],
+            (None, true) => &[Points, Kills, Ping],
+            (Some(false), false) => &[Wins, Ping],
+            (Some(false), true) => &[Wins, Kills, Ping],
+            (Some(true), false) => &[Wins, RoundFruit],
+            (Some(true), true) => &[Wins, RoundFruit, Kills, Ping],
+        };
+        let taken: usize = columns.iter().map(|column| column.heading().len()).sum();
+        Self {
+            snapshot,
+            columns,
+            name_width: usize::from(width).saturating_sub(MARKER_WIDTH + taken),
+        }
+    }
+
+    fn heading(&self) -> Line<'static> {
+        let mut text = " ".repeat(MARKER_WIDTH + self.name_width);
+        text.extend(self.columns.iter().map(|column| column.heading()));
+        Line::from(text).fg(theme::MUTED)
+    }
+
+    fn team_row(&self, team: &TeamStanding) -> Line<'static> {
+        let colour = team.team.colour();
+        let mut text = fit(&format!(" {colour}"), MARKER_WIDTH + self.name_width);
+        for column in self.columns {
+            text += &column.cell(&match column {
+                Column::Wins => team.wins.to_string(),
+                Column::RoundFruit => team.round_fruit.to_string(),
+                Column::Points | Column::Kills | Column::Ping => String::new(),
+            });
+        }
+        text.set_style(swatch("", colour).style.bold()).into()
+    }
+
+    fn player_row(&self, row: &PlayerStanding) -> Line<'static> {
+        let player = row.player;
+        let is_you = self.snapshot.is_you(player.id);
+        let mut style = Style::new();
+        if row.score.is_none() {
+            style = style.fg(theme::MUTED);
+        }
+        if is_you {
+            style = style.bold();
+        }
+        let marker = swatch(if is_you { ">" } else { " " }, player.colour);
+        let name = abbreviate(player, self.snapshot, self.name_width);
+        let mut line = marker + name.set_style(style);
+        for column in self.columns {
+            let number = |number: u32| column.cell(&number.min(9999).to_string()).set_style(style);
+            line.push_span(match column {
+                Column::Points => row.score.map_or(column.cell("-").set_style(style), number),
+                Column::Wins if player.team.is_some() => column.cell("").into(),
+                Column::Wins => number(player.wins),
+                Column::RoundFruit => number(row.tally.round_fruit),
+                Column::Kills => number(row.tally.kills),
+                Column::Ping => column.cell(&ping(player)).fg(theme::MUTED),
+            });
+        }
+        line
     }
 }
 
@@ -151,7 +191,7 @@ fn ping(player: &Player) -> String {
 }
 
 /// A name that is cut keeps the part that tells it from the others in the room.
-fn abbreviate(player: &Player, snapshot: &Snapshot, columns: usize) -> String {
+pub fn abbreviate(player: &Player, snapshot: &Snapshot, columns: usize) -> String {
     let name = player.name.as_str();
     if width(name) <= columns {
         return fit(name, columns);
@@ -195,26 +235,4 @@ fn counts(hidden_players: usize, spectators: u32) -> Option<Line<'static>> {
         _ => format!(" {hidden_players} more, {spectators} watching"),
     };
     Some(Line::from(text).fg(theme::MUTED))
-}
-
-/// As many whole items as fit, with the newest first and brightest.
-fn news(game: &GameView, width: usize, max_rows: usize) -> Vec<Line<'static>> {
-    let wrapping =
-        textwrap::Options::new(width.saturating_sub(1)).word_splitter(WordSplitter::NoHyphenation);
-    let mut lines = Vec::new();
-    for item in &game.news {
-        let style = if lines.is_empty() {
-            Style::new()
-        } else {
-            Style::new().fg(theme::MUTED)
-        };
-        let rows = textwrap::wrap(&item.text, &wrapping);
-        if lines.len() + rows.len() > max_rows {
-            break;
-        }
-        for row in rows {
-            lines.push(Line::styled(format!(" {row}"), style));
-        }
-    }
-    lines
 }

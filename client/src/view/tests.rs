@@ -142,18 +142,20 @@ fn each_screen() {
 }
 
 #[test]
-fn in_colour_you_are_green_and_a_rival_is_not() {
-    let screen = default_board(json!({}));
-    let background = |x: u16, y: u16| screen.cell(y + 2, 2 * x + 1).unwrap().bgcolor();
-    assert_eq!(
-        [
-            background(3, 3),
-            background(7, 5),
-            background(9, 1),
-            background(1, 6)
-        ],
-        [41, 135, 196, 244].map(vt100::Color::Idx)
-    );
+fn a_snake_has_the_same_colour_on_every_screen() {
+    for you in [json!(1), json!(2), json!(null)] {
+        let screen = default_board(json!({"you": you}));
+        let background = |x: u16, y: u16| screen.cell(y + 2, 2 * x + 1).unwrap().bgcolor();
+        assert_eq!(
+            [
+                background(3, 3),
+                background(7, 5),
+                background(9, 1),
+                background(1, 6)
+            ],
+            [27, 208, 196, 244].map(vt100::Color::Idx)
+        );
+    }
 }
 
 #[test]

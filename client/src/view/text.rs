@@ -5,6 +5,8 @@ use ratatui::{
     text::{Line, Span},
 };
 
+use snake_protocol::Colour;
+
 use crate::theme;
 
 /// Between the items on a line.
@@ -13,6 +15,11 @@ const ELLIPSIS: &str = "...";
 
 /// A key, and what it does.
 pub type Hint<'a> = (&'a str, &'a str);
+
+/// A patch of a player's colour. Names are not written in it, since some would be lost on white.
+pub fn swatch(text: &'static str, colour: Colour) -> Span<'static> {
+    text.fg(theme::BLACK).bg(theme::shade(colour))
+}
 
 /// A hint with no key is left out: the player has made that key steer.
 pub fn hint_line(hints: &[Hint]) -> Line<'static> {
@@ -76,6 +83,15 @@ pub fn shorten(text: &str, columns: usize) -> String {
         kept = before_last_word.trim_end_matches([' ', ',', ';', ':']);
     }
     format!("{kept}{ELLIPSIS}")
+}
+
+/// As much of the end of some text as fits.
+pub fn tail(text: &str, columns: usize) -> &str {
+    let mut characters = text.chars();
+    while width(characters.as_str()) > columns {
+        characters.next();
+    }
+    characters.as_str()
 }
 
 pub fn width(text: &str) -> usize {

@@ -5,16 +5,16 @@ use snake_protocol::{BoardSize, Cell};
 
 use super::canvas::WindowSize;
 
-/// A cell is this many columns wide, so that it looks square.
+/// A cell has this many columns for each of its rows, so that it looks square.
 pub const CELL_COLUMNS: u16 = 2;
 /// The border takes one column or row on each side.
 const BORDERS: u16 = 2;
 
-/// What a whole board takes, with its border.
-pub fn full_size(board: BoardSize) -> WindowSize {
+/// What a whole board takes, with its border. `scale` is the height of a cell, in rows.
+pub fn full_size(board: BoardSize, scale: u16) -> WindowSize {
     WindowSize {
-        cols: CELL_COLUMNS * board.cols() as u16 + BORDERS,
-        rows: board.rows() as u16 + BORDERS,
+        cols: scale * CELL_COLUMNS * board.cols() as u16 + BORDERS,
+        rows: scale * board.rows() as u16 + BORDERS,
     }
 }
 
@@ -23,6 +23,8 @@ pub struct Viewport {
     /// With the border.
     pub area: Rect,
     pub board: BoardSize,
+    /// The height of a cell, in rows.
+    pub scale: u16,
     /// The top left cell that is in sight.
     pub first: Cell,
     /// The bottom right.
@@ -31,14 +33,15 @@ pub struct Viewport {
 
 impl Viewport {
     /// As much as fits in `area`, with `focus` as near to the middle as the edges allow.
-    pub fn new(area: Rect, board: BoardSize, focus: Cell) -> Self {
-        let cols_that_fit = area.width.saturating_sub(BORDERS) / CELL_COLUMNS;
-        let rows_that_fit = area.height.saturating_sub(BORDERS);
+    pub fn new(area: Rect, board: BoardSize, scale: u16, focus: Cell) -> Self {
+        let cols_that_fit = area.width.saturating_sub(BORDERS) / (scale * CELL_COLUMNS);
+        let rows_that_fit = area.height.saturating_sub(BORDERS) / scale;
         let (left, right) = visible_range(cols_that_fit, board.cols(), focus.x);
         let (top, bottom) = visible_range(rows_that_fit, board.rows(), focus.y);
         Self {
             area,
             board,
+            scale,
             first: Cell::new(left, top),
             last: Cell::new(right, bottom),
         }
@@ -61,9 +64,29 @@ impl Viewport {
         // Counted from the border, so the first cell in sight is at 1.
         let across = (cell.x.clamp(self.first.x - 1, self.last.x + 1) - self.first.x + 1) as u16;
         let down = (cell.y.clamp(self.first.y - 1, self.last.y + 1) - self.first.y + 1) as u16;
-        // The left border is one column narrower than a cell.
-        let column = (CELL_COLUMNS * across).saturating_sub(1);
-        Position::new(self.area.x + column, self.area.y + down)
+        // The border is one character thick, whatever the size of a cell.
+        let offset = |cells: u16, cell_length: u16| match cells {
+            0 => 0,
+            _ => 1 + (cells - 1) * cell_length,
+        };
+        Position::new(
+            self.area.x + offset(across, self.scale * CELL_COLUMNS),
+            self.area.y + offset(down, self.scale),
+        )
+    }
+
+    /// All that a cell covers, if it is in sight.
+    pub fn area_of(self, cell: Cell) -> Rect {
+        let Position { x, y } = self.locate(cell);
+        Rect::new(x, y, self.scale * CELL_COLUMNS, self.scale)
+    }
+
+    /// The cell under a position, unless that is on the border or outside it.
+    pub fn cell_at(self, position: Position) -> Option<Cell> {
+        let across = position.x.checked_sub(self.area.x + 1)? / (self.scale * CELL_COLUMNS);
+        let down = position.y.checked_sub(self.area.y + 1)? / self.scale;
+        let cell = Cell::new(self.first.x + across as i16, self.first.y + down as i16);
+        self.contains(cell).then_some(cell)
     }
 }
 

@@ -87,7 +87,7 @@ impl ClientConnection {
         Some(self.outgoing.split().freeze())
     }
 
-    pub fn send(&mut self, intent: Intent) {
+    pub fn send(&mut self, intent: &Intent) {
         self.outgoing
             .extend_from_slice(&self.version.encode_intent(intent));
     }
@@ -97,7 +97,7 @@ impl ClientConnection {
         if let State::InRoom(room) = &mut self.state
             && let Some(count) = room.acks.acknowledge_latest(now)
         {
-            self.send(Intent::Ack(count));
+            self.send(&Intent::Ack(count));
         }
     }
 
@@ -182,7 +182,7 @@ impl ClientConnection {
                 room.stalls = 0;
                 self.deadline = now + STALL_TIME;
                 if let Some(count) = room.acks.on_beat(room.seat.is_some(), now) {
-                    self.send(Intent::Ack(count));
+                    self.send(&Intent::Ack(count));
                 }
             }
             (State::InRoom(_), _) => {}

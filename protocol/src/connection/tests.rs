@@ -21,6 +21,7 @@ fn join(mode: Mode) -> Request {
             ..RoomOptions::default()
         },
         token: None,
+        colour: None,
     };
     Request {
         password: None,
@@ -193,6 +194,10 @@ fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
         away: false,
         ping_ms: None,
         wins: 0,
+        colour: crate::Colour::Green,
+        team: None,
+        ready: false,
+        owner: false,
     };
     pair.send_to_client(&Version::NEWEST.encode_update(&Update::Roster(vec![you])))
         .unwrap();
@@ -254,7 +259,7 @@ fn only_the_acknowledgement_of_a_new_beat_shows_that_a_client_is_reading() {
         .on_beat(9000 * MILLISECOND, 90, pair.now)
         .unwrap();
     for intent in [Intent::Ack(0), Intent::Respawn, Intent::Unknown] {
-        pair.client.send(intent);
+        pair.client.send(&intent);
         pair.send_to_server();
     }
     assert_eq!(pair.server.write_timeout(), 1000 * MILLISECOND);

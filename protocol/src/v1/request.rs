@@ -67,6 +67,7 @@ pub fn encode_request(request: &current::Request) -> Result<Bytes, Refusal> {
         Current::ListRooms => RequestKind::ListRooms,
         Current::ListScores => RequestKind::ListScores,
         Current::TurnBased(key, command) => RequestKind::TurnBased(key, command.try_into()?),
+        Current::ListMatches(_) => return Err(Refusal::too_old_for("matches")),
         Current::Unknown => return Err(Refusal::too_old_for("this request")),
     };
     Ok(codec::encode(&Request { password, kind }))
@@ -95,6 +96,7 @@ impl TryFrom<current::Join> for Join {
             room,
             options,
             token,
+            colour: _,
         } = join;
         let current::RoomOptions {
             mode,
@@ -103,7 +105,13 @@ impl TryFrom<current::Join> for Join {
             bots,
             tick_ms,
             wrap,
+            first_to,
+            teams,
+            round_secs,
         } = options;
+        if first_to.or(teams).or(round_secs).is_some() {
+            return Err(Refusal::too_old_for("matches"));
+        }
         let mode = mode.map(ModeNumber::try_from).transpose()?;
         Ok(Self {
             name,
@@ -114,7 +122,7 @@ impl TryFrom<current::Join> for Join {
             seats,
             bots,
             tick_ms,
-            wrap,
+            wrap: wrap == Some(true),
             token,
         })
     }
@@ -128,7 +136,8 @@ impl From<Join> for current::Join {
             seats: join.seats,
             bots: join.bots,
             tick_ms: join.tick_ms,
-            wrap: join.wrap,
+            wrap: join.wrap.then_some(true),
+            ..current::RoomOptions::default()
         };
         Self {
             name: join.name,
@@ -136,6 +145,7 @@ impl From<Join> for current::Join {
             room: join.room,
             options,
             token: join.token,
+            colour: None,
         }
     }
 }
@@ -208,15 +218,24 @@ enum Intent {
     Leave,
 }
 
-pub fn encode_intent(intent: current::Intent) -> Bytes {
+pub fn encode_intent(intent: &current::Intent) -> Bytes {
     use current::Intent as Current;
-    let intent = match intent {
+    let intent = match *intent {
         Current::Ack(count) => Intent::Ack(count),
         Current::Turn(turn) => Intent::Turn(turn),
         Current::Respawn => Intent::Respawn,
         Current::Pause(paused) => Intent::Pause(paused),
         Current::Leave => Intent::Leave,
-        Current::Unknown => return Bytes::new(),
+        Current::Say(_)
+        | Current::Ready(_)
+        | Current::Team(_)
+        | Current::Colour(_)
+        | Current::Start
+        | Current::End
+        | Current::Kick(_)
+        | Current::Lock(_)
+        | Current::Set(_)
+        | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&intent)
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::decode_exactly;
 use crate::{
-    self as current, BoardSize, Cause, Cell, Death, Frame, Invalid, Mode, Name, Outcome, Phase,
-    Player, Reason, Refusal, Round, Settings, Standing, Welcome, codec,
+    self as current, BoardSize, Cause, Cell, Colour, Death, Frame, Invalid, Mode, Name, Outcome,
+    Phase, PlayerId, Reason, Refusal, Seat, Settings, Standing, Tick, Welcome, codec,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         Current::Welcome(welcome) => Update::Welcome(welcome),
         Current::Room(room) => Update::Room(room.into()),
         Current::Status(status) => Update::Status(status.into()),
-        Current::Roster(players) => Update::Roster(players),
+        Current::Roster(players) => Update::Roster(players.into_iter().map(Player::from).collect()),
         Current::Stones(stones) => Update::Stones(stones),
         Current::Watching(count) => Update::Watching(count),
         Current::Personal(personal) => Update::Personal(personal.into()),
@@ -48,7 +48,14 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         Current::Score(score) => Update::Score(score.into()),
         Current::Replaced => Update::Replaced,
         Current::Done => Update::Done,
-        Current::StonesChanged { .. } | Current::Unknown => return Bytes::new(),
+        Current::StonesChanged { .. }
+        | Current::Tallies(_)
+        | Current::Match(_)
+        | Current::Chat(_)
+        | Current::Notice(_)
+        | Current::Address(_)
+        | Current::FinishedMatch(_)
+        | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&update)
 }
@@ -72,12 +79,11 @@ fn old_death(death: Death) -> Death {
     Death { cause, ..death }
 }
 
-fn old_round(round: Round) -> Round {
-    let phase = match round.phase {
-        Phase::Waiting | Phase::Countdown | Phase::Playing | Phase::Over => round.phase,
+fn old_phase(phase: Phase) -> Phase {
+    match phase {
+        Phase::Waiting | Phase::Countdown | Phase::Playing | Phase::Over => phase,
         Phase::Unknown => Phase::Waiting,
-    };
-    Round { phase, ..round }
+    }
 }
 
 fn old_standing(standing: Standing) -> Option<Standing> {
@@ -96,7 +102,7 @@ pub fn decode_update(message: &[u8]) -> Result<current::Update, Invalid> {
         Update::Welcome(welcome) => Current::Welcome(welcome),
         Update::Room(room) => Current::Room(room.into()),
         Update::Status(status) => Current::Status(status.into()),
-        Update::Roster(players) => Current::Roster(players),
+        Update::Roster(players) => Current::Roster(players.into_iter().map(Into::into).collect()),
         Update::Stones(stones) => Current::Stones(stones),
         Update::Watching(count) => Current::Watching(count),
         Update::Personal(personal) => Current::Personal(personal.into()),
@@ -112,23 +118,123 @@ pub fn decode_update(message: &[u8]) -> Result<current::Update, Invalid> {
 #[derive(Serialize, Deserialize)]
 struct RoomInfo {
     name: Name,
-    settings: Settings,
+    mode: Mode,
+    size: BoardSize,
+    seats: u16,
+    bots: u16,
+    tick_ms: u16,
+    wrap: bool,
+    solo: bool,
+    private: bool,
 }
 
 impl From<current::RoomInfo> for RoomInfo {
     fn from(room: current::RoomInfo) -> Self {
+        let settings = room.settings;
         Self {
             name: room.name,
-            settings: room.settings,
+            mode: settings.mode,
+            size: settings.size,
+            seats: settings.seats,
+            bots: settings.bots,
+            tick_ms: settings.tick_ms,
+            wrap: settings.wrap,
+            solo: settings.solo,
+            private: settings.private,
         }
     }
 }
 
 impl From<RoomInfo> for current::RoomInfo {
     fn from(room: RoomInfo) -> Self {
+        let settings = Settings {
+            mode: room.mode,
+            size: room.size,
+            seats: room.seats,
+            bots: room.bots,
+            tick_ms: room.tick_ms,
+            wrap: room.wrap,
+            solo: room.solo,
+            private: room.private,
+            ..Settings::default()
+        };
         Self {
             name: room.name,
-            settings: room.settings,
+            settings,
+            has_chat: false,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Player {
+    seat: Seat,
+    id: PlayerId,
+    name: Name,
+    bot: bool,
+    away: bool,
+    ping_ms: Option<u16>,
+    wins: u32,
+}
+
+impl From<current::Player> for Player {
+    fn from(player: current::Player) -> Self {
+        Self {
+            seat: player.seat,
+            id: player.id,
+            name: player.name,
+            bot: player.bot,
+            away: player.away,
+            ping_ms: player.ping_ms,
+            wins: player.wins,
+        }
+    }
+}
+
+impl From<Player> for current::Player {
+    fn from(player: Player) -> Self {
+        Self {
+            seat: player.seat,
+            id: player.id,
+            name: player.name,
+            bot: player.bot,
+            away: player.away,
+            ping_ms: player.ping_ms,
+            wins: player.wins,
+            colour: Colour::of_seat(player.seat),
+            team: None,
+            ready: false,
+            owner: false,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Round {
+    phase: Phase,
+    until: Option<Tick>,
+    inset: u8,
+}
+
+impl From<current::Round> for Round {
+    fn from(round: current::Round) -> Self {
+        // An old client would take the end of a timed round for a ring that is about to close.
+        let is_time_limit = round.timed && round.phase == Phase::Playing;
+        Self {
+            phase: old_phase(round.phase),
+            until: round.until.filter(|_| !is_time_limit),
+            inset: round.inset,
+        }
+    }
+}
+
+impl From<Round> for current::Round {
+    fn from(round: Round) -> Self {
+        Self {
+            phase: old_phase(round.phase),
+            until: round.until,
+            inset: round.inset,
+            timed: false,
         }
     }
 }
@@ -145,7 +251,7 @@ impl From<current::Status> for Status {
         Self {
             period_ns: status.period_ns,
             paused: status.paused,
-            round: status.round.map(old_round),
+            round: status.round.map(Into::into),
         }
     }
 }
@@ -155,7 +261,7 @@ impl From<Status> for current::Status {
         Self {
             period_ns: status.period_ns,
             paused: status.paused,
-            round: status.round.map(old_round),
+            round: status.round.map(Into::into),
         }
     }
 }
@@ -180,6 +286,7 @@ impl From<current::Personal> for Personal {
 impl From<Personal> for current::Personal {
     fn from(personal: Personal) -> Self {
         Self {
+            best: 0,
             place_in_line: personal.place_in_line,
             last_score: personal.last_score,
             standing: personal.standing.and_then(old_standing),

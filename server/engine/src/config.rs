@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use snake_protocol::{Password, Settings};
+use snake_protocol::{Password, Settings, Text};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -16,6 +16,9 @@ pub struct Config {
     pub max_per_ip: u32,
     /// Not counting `main`.
     pub max_rooms: u32,
+    pub has_chat: bool,
+    /// The `HOST:PORT` at which other machines reach the server, if they can.
+    pub network_address: Option<Text>,
     /// It serves only the person whose process it is in, so it need not guard against them.
     pub embedded: bool,
 }
@@ -34,6 +37,8 @@ impl Config {
             max_clients: Self::DEFAULT_MAX_CLIENTS,
             max_per_ip: Self::DEFAULT_MAX_PER_IP,
             max_rooms: Self::DEFAULT_MAX_ROOMS,
+            has_chat: true,
+            network_address: None,
             embedded: false,
         }
     }

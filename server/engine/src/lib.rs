@@ -48,6 +48,7 @@ impl Engine {
         let services = Services {
             admission: Admission::new(&config),
             saved_games: SavedGames::start(&config),
+            network_address: config.network_address.clone(),
             lobby: Lobby::new(config, scores.clone(), tasks.clone(), shutdown.clone()),
             scores,
             room_list: SharedAnswer::default(),

@@ -1,4 +1,4 @@
-//! The open rooms: finding one, making one, and listing them.
+//! The open rooms: finding one, making one, changing one within the limits, and listing them.
 
 use std::{
     collections::HashMap,
@@ -8,8 +8,8 @@ use std::{
 };
 
 use snake_protocol::{
-    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, Settings, Target, Token,
-    require,
+    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, RoomOptions, Settings, Target,
+    Token, Version, require,
 };
 use tokio::time::Instant;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -17,9 +17,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     Config,
     admission::{Budget, Permit, Shortfall, lock},
-    room::Room,
-    settings::{self, GUEST_ROOM, HOST_ROOM},
-    shared_room::{Membership, SharedRoom, first_on_grid},
+    room::{MemberHandle, Room},
+    settings::{self, GUEST_ROOM, HOST_ROOM, RoomLimits},
+    shared_room::{Membership, RoomPermits, SharedRoom, first_on_grid},
     store::Scores,
 };
 
@@ -92,7 +92,7 @@ impl Lobby {
     }
 
     /// Joins the room asked for, making it if need be.
-    pub fn join(&self, join: &Join, from: IpAddr) -> Result<Membership, Refusal> {
+    pub fn join(&self, join: &Join, version: Version, from: IpAddr) -> Result<Membership, Refusal> {
         join.name.check_width()?;
         match &join.room {
             Target::Shared { name, .. } => name.check_width()?,
@@ -105,10 +105,13 @@ impl Lobby {
         let mut rooms = lock(&self.rooms);
 
         let key = RoomKey::new(&join.room, join.token.unwrap_or(new_token));
-        if let Some(room) = rooms.get(&key).and_then(Weak::upgrade)
-            && let Some(membership) = room.join(join, new_token)
+        if let Some(shared) = rooms.get(&key).and_then(Weak::upgrade)
+            && let Some(joined) = shared.with_open(|room| {
+                self.take_over_settings(&shared, room, join)?;
+                room.join(join, version, new_token)
+            })
         {
-            return Ok(membership);
+            return Ok(shared.membership(joined?));
         }
 
         // Before the map grows, it forgets the rooms that have closed.
@@ -118,7 +121,7 @@ impl Lobby {
             rooms.reserve(open);
         }
         let key = RoomKey::new(&join.room, new_token);
-        let membership = self.open_room(&key, join, new_token, from)?;
+        let membership = self.open_room(&key, join, version, new_token, from)?;
         rooms.insert(key, Arc::downgrade(&membership.room));
         Ok(membership)
     }
@@ -127,42 +130,112 @@ impl Lobby {
         &self,
         key: &RoomKey,
         join: &Join,
+        version: Version,
         token: Token,
         from: IpAddr,
     ) -> Result<Membership, Refusal> {
-        let mut permits = Vec::new();
         let info = if key.is_main() {
             self.main_room()
         } else {
-            let info = self.requested_room(join)?;
-            permits.push(self.take_room(from)?);
-            permits.push(self.take_bots(from, info.settings.bots)?);
-            info
+            self.requested_room(join)?
+        };
+        let bots = self.bots_from_budget(&info.settings, key.is_main());
+        let permits = RoomPermits {
+            room: (!key.is_main()).then(|| self.take_room(from)).transpose()?,
+            bots: self
+                .bot_budget
+                .try_take(from, bots)
+                .map_err(too_many_bots)?,
         };
 
-        let room = Room::new(info, self.config.seed)?;
+        let mut room = Room::new(info, self.config.seed)?;
+        let handle = room.join(join, version, token)?;
         let (room, feed) = SharedRoom::new(room, from, permits, self.scores.clone());
-        let membership = room.join_first(join, token);
+        let membership = room.membership(handle);
         let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
         self.tasks
             .spawn(room.run(feed, first_beat, self.shutdown.clone()));
         Ok(membership)
     }
 
+    /// A room with only spectators, such as a wall screen that was switched on first, becomes what
+    /// the first player with options would have made.
+    fn take_over_settings(
+        &self,
+        shared: &SharedRoom,
+        room: &mut Room,
+        join: &Join,
+    ) -> Result<(), Refusal> {
+        let wants_privacy = matches!(join.room, Target::Shared { private: true, .. });
+        let has_options = join.options != RoomOptions::default();
+        if shared.is_main || room.has_players() || join.role == Role::Spectator {
+            return Ok(());
+        }
+        let mut settings = if has_options {
+            self.requested_room(join)?.settings
+        } else {
+            room.settings().clone()
+        };
+        settings.private = wants_privacy || room.settings().private;
+        if settings == *room.settings() {
+            return Ok(());
+        }
+        self.reconfigure(shared, room, settings)
+    }
+
+    /// At the owner's request. If it is refused, nothing has changed.
+    pub fn change_settings(
+        &self,
+        shared: &SharedRoom,
+        room: &mut Room,
+        asker: MemberHandle,
+        changes: &RoomOptions,
+    ) -> Result<(), Refusal> {
+        room.check_may_reconfigure(asker)?;
+        let settings = settings::change(&room.listing(), changes, self.limits(shared.is_main))?;
+        self.reconfigure(shared, room, settings)
+    }
+
+    fn reconfigure(
+        &self,
+        shared: &SharedRoom,
+        room: &mut Room,
+        settings: Settings,
+    ) -> Result<(), Refusal> {
+        if let Some(permits) = &mut *lock(&shared.permits) {
+            let bots = self.bots_from_budget(&settings, shared.is_main);
+            self.bot_budget
+                .try_resize(&mut permits.bots, bots)
+                .map_err(too_many_bots)?;
+        }
+        Ok(room.reconfigure(settings)?)
+    }
+
+    fn limits(&self, is_main: bool) -> &'static RoomLimits {
+        if is_main || self.config.embedded {
+            &HOST_ROOM
+        } else {
+            &GUEST_ROOM
+        }
+    }
+
+    /// Those that the host has given `main` are free.
+    fn bots_from_budget(&self, settings: &Settings, is_main: bool) -> u32 {
+        let free = if is_main { self.config.main.bots } else { 0 };
+        settings.bots.saturating_sub(free).into()
+    }
+
     fn main_room(&self) -> RoomInfo {
         RoomInfo {
             name: Name::sanitized(MAIN_ROOM),
             settings: self.config.main.clone(),
+            has_chat: self.config.has_chat,
         }
     }
 
     fn requested_room(&self, join: &Join) -> Result<RoomInfo, Refusal> {
-        let limits = if self.config.embedded {
-            &HOST_ROOM
-        } else {
-            &GUEST_ROOM
-        };
-        let settings = settings::resolve(&join.options, limits, join.room == Target::Solo)?;
+        let solo = join.room == Target::Solo;
+        let settings = settings::resolve(&join.options, self.limits(false), solo)?;
         let (name, private) = match join.room.clone() {
             Target::Shared { name, private } => (name, private),
             Target::Solo => (Name::sanitized("solo"), true),
@@ -173,6 +246,7 @@ impl Lobby {
                 private,
                 ..settings
             },
+            has_chat: self.config.has_chat,
         })
     }
 
@@ -189,24 +263,9 @@ impl Lobby {
         })
     }
 
-    fn take_bots(&self, from: IpAddr, bots: u16) -> Result<Permit, Refusal> {
-        self.bot_budget
-            .try_take(from, bots.into())
-            .map_err(|shortfall| {
-                Reason::Unavailable.because(match shortfall {
-                    Shortfall::InAll { left } => {
-                        format!("the server has only {left} bots to spare; ask for fewer")
-                    }
-                    Shortfall::ForAddress { left } => format!(
-                        "your address has only {left} bots left of its share; ask for fewer"
-                    ),
-                })
-            })
-    }
-
     /// The public rooms: `main`, and then the others by name.
     pub fn list(&self) -> Vec<Listing> {
-        let RoomInfo { name, settings } = self.main_room();
+        let RoomInfo { name, settings, .. } = self.main_room();
         let mut main = Listing {
             name,
             settings,
@@ -215,10 +274,10 @@ impl Lobby {
         };
         let mut listings = Vec::new();
         for (key, room) in lock(&self.rooms).iter() {
-            let Some(room) = room.upgrade().filter(|room| !room.settings.private) else {
-                continue;
-            };
-            match room.with_open(|room| room.listing()) {
+            let listing = room
+                .upgrade()
+                .and_then(|room| room.with_open(|room| room.listing()));
+            match listing.filter(|listing| !listing.settings.private) {
                 Some(listing) if key.is_main() => main = listing,
                 Some(listing) => listings.push(listing),
                 None => {}
@@ -230,25 +289,32 @@ impl Lobby {
     }
 }
 
+fn too_many_bots(shortfall: Shortfall) -> Refusal {
+    Reason::Unavailable.because(match shortfall {
+        Shortfall::InAll { left } => {
+            format!("the server has only {left} bots to spare; ask for fewer")
+        }
+        Shortfall::ForAddress { left } => {
+            format!("your address has only {left} bots left of its share; ask for fewer")
+        }
+    })
+}
+
 #[cfg(test)]
 mod tests {
-    use snake_protocol::RoomOptions;
-
     use super::*;
     use crate::Engine;
 
     fn watch(engine: &Engine, room: &str) -> Membership {
-        let join = Join {
-            name: Name::sanitized("ada"),
-            role: Role::Spectator,
-            room: Target::public(room),
-            options: RoomOptions::default(),
-            token: None,
-        };
+        let join = Join::new(
+            Name::sanitized("ada"),
+            Role::Spectator,
+            Target::public(room),
+        );
         engine
             .services
             .lobby
-            .join(&join, [127, 0, 0, 1].into())
+            .join(&join, Version::NEWEST, [127, 0, 0, 1].into())
             .unwrap()
     }
 

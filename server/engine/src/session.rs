@@ -5,7 +5,7 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, Request, RequestKind, Update, Welcome,
+    Intent, Join, Reason, Refusal, Request, RequestKind, Text, Update, Welcome,
     connection::{ServerConnection, ServerEvent},
     limits::MAX_TO_SERVER,
 };
@@ -37,6 +37,7 @@ pub struct Services {
     pub saved_games: SavedGames,
     pub room_list: SharedAnswer,
     pub score_list: SharedAnswer,
+    pub network_address: Option<Text>,
     pub shutdown: CancellationToken,
 }
 
@@ -164,6 +165,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                     .get(version, services.scores.list(version))
                     .await?
             }
+            RequestKind::ListMatches(room) => services.scores.list_matches(room).await?,
             RequestKind::TurnBased(key, command) => {
                 version.encode_answer(services.saved_games.run(key, command, self.address).await?)
             }
@@ -193,7 +195,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     }
 
     async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
-        let membership = self.services.lobby.join(join, self.address)?;
+        let version = self.connection.version();
+        let membership = self.services.lobby.join(join, version, self.address)?;
         let handle = membership.handle;
         info!(
             room = membership.room.name.as_str(),
@@ -217,6 +220,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         );
         // If this fails, so will the first read, and the seat is then held as for any lost link.
         let _ = self.write(welcome).await;
+        if let Some(address) = self.services.network_address.clone()
+            && self.address.is_loopback()
+        {
+            let _ = self
+                .write(version.encode_update(&Update::Address(address)))
+                .await;
+        }
         Ok(membership)
     }
 
@@ -227,7 +237,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                 // Messages first, or a run of slow writes could leave them unread. The rate limit
                 // keeps them from crowding out beats.
                 biased;
-                message = self.transport.read() => self.on_message(message, membership),
+                message = self.transport.read() => self.on_message(message, membership).await,
                 beat = membership.feed.changed() => self.on_beat(beat.is_ok(), membership).await,
             };
             if let Err(end) = result {
@@ -258,23 +268,46 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         self.write(bytes).await
     }
 
-    fn on_message(
+    async fn on_message(
         &mut self,
         message: Result<BytesMut, TransportError>,
         membership: &Membership,
     ) -> Result<(), End> {
+        let Some(refusal) = self.carry_out(message, membership)? else {
+            return Ok(());
+        };
+        let notice = self
+            .connection
+            .version()
+            .encode_update(&Update::Notice(refusal.text));
+        self.write(notice).await
+    }
+
+    /// Returns the room's refusal, if any, which is no reason to end the connection.
+    fn carry_out(
+        &mut self,
+        message: Result<BytesMut, TransportError>,
+        membership: &Membership,
+    ) -> Result<Option<Refusal>, End> {
         let acted = match self.receive(message)? {
             ServerEvent::Intent(Intent::Leave) => return Err(End::Done),
+            ServerEvent::Intent(Intent::Set(changes)) => membership.act(|room, member| {
+                let lobby = &self.services.lobby;
+                lobby.change_settings(&membership.room, room, member, &changes)
+            }),
             ServerEvent::Intent(intent) => {
-                membership.act(|room, member| room.handle_intent(member, intent))
+                membership.act(|room, member| Ok(room.handle_intent(member, intent)?))
             }
-            ServerEvent::Acknowledged(beat) => {
-                membership.act(|room, member| room.handle_ack(member, beat))
-            }
+            ServerEvent::Acknowledged(beat) => membership.act(|room, member| {
+                room.handle_ack(member, beat);
+                Ok(())
+            }),
             // These come only in the handshake.
-            ServerEvent::Reply(_) | ServerEvent::Request { .. } => return Ok(()),
+            ServerEvent::Reply(_) | ServerEvent::Request { .. } => return Ok(None),
         };
-        acted.map_err(|evicted| self.explain(evicted))
+        acted
+            .map(Result::err)
+            .map_err(|evicted| self.explain(evicted))
     }
 
     fn receive(&mut self, message: Result<BytesMut, TransportError>) -> Result<ServerEvent, End> {
@@ -302,6 +335,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             Evicted::Replaced => {
                 Reason::Failed.because("another connection has taken over this seat")
             }
+            Evicted::Kicked(refusal) => refusal,
             Evicted::RoomClosed if self.services.shutdown.is_cancelled() => {
                 Reason::Unavailable.because("the server has stopped")
             }

@@ -2,7 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use snake_protocol::{Invalid, RoomOptions, Settings, limits::MAX_SIDE, require};
+use snake_protocol::{
+    Invalid, Listing, RoomOptions, Settings,
+    limits::{FIRST_TO, MAX_SIDE, ROUND_SECS, TEAMS},
+    require,
+};
 
 use crate::game::modes;
 
@@ -40,11 +44,12 @@ pub fn resolve(
     limits: &RoomLimits,
     solo: bool,
 ) -> Result<Settings, Invalid> {
+    check_match_ranges(options)?;
     let mut settings = options.applied_to(&Settings {
         solo,
         ..Settings::default()
     });
-    let has_rounds = modes::rules_for(&settings.mode)?.has_rounds();
+    let has_rounds = modes::rules_for(&settings.mode)?.has_rounds() || settings.has_matches();
     let max_seats = limits.seats.min(settings.size.max_seats());
 
     if solo && has_rounds && options.bots.is_none() {
@@ -56,18 +61,84 @@ pub fn resolve(
     } else if options.seats.is_none() {
         settings.seats = seats_needed.max(Settings::DEFAULT_SEATS).min(max_seats);
     }
+    if settings.has_matches() && options.round_secs.is_none() {
+        settings.round_secs = Settings::DEFAULT_ROUND_SECS;
+    }
 
     check_limits(&settings, limits, max_seats)?;
+    check_match(&settings)?;
     let mode = &settings.mode;
     require!(
         mode.allows_wrap() || !settings.wrap,
         "{mode} needs its walls; leave out --wrap"
     );
+    let contest = if settings.has_matches() {
+        "a match"
+    } else {
+        mode.name()
+    };
     require!(
         !has_rounds || settings.seats > 1,
-        "{mode} needs two snakes; make room for a second with --bots, --seats or --size"
+        "{contest} needs two snakes; make room for a second with --bots, --seats or --size"
     );
     Ok(settings)
+}
+
+/// A room's settings with the changes that its owner asks for. There, 0 teams means none.
+pub fn change(
+    room: &Listing,
+    changes: &RoomOptions,
+    limits: &RoomLimits,
+) -> Result<Settings, Invalid> {
+    check_match_ranges(&RoomOptions {
+        teams: changes.teams.filter(|&teams| teams > 0),
+        ..changes.clone()
+    })?;
+    let asked = changes.applied_to(&room.settings);
+    let settings = resolve(&asked.into(), limits, room.settings.solo)?;
+    require!(
+        settings.seats >= room.players,
+        "{} players have seats; remove some before taking their seats away",
+        room.players
+    );
+    Ok(Settings {
+        private: room.settings.private,
+        ..settings
+    })
+}
+
+fn check_match_ranges(options: &RoomOptions) -> Result<(), Invalid> {
+    for (flag, value, range) in [
+        ("--first-to", options.first_to, FIRST_TO),
+        ("--teams", options.teams, TEAMS),
+        ("--round-secs", options.round_secs, ROUND_SECS),
+    ] {
+        require!(
+            value.is_none_or(|value| range.contains(&value)),
+            "{flag} is from {} to {}",
+            range.start(),
+            range.end()
+        );
+    }
+    Ok(())
+}
+
+fn check_match(settings: &Settings) -> Result<(), Invalid> {
+    for (flag, value) in [
+        ("--teams", settings.teams),
+        ("--round-secs", settings.round_secs),
+    ] {
+        require!(
+            value == 0 || settings.has_matches(),
+            "{flag} is only for a match; add --first-to"
+        );
+    }
+    require!(
+        settings.teams <= settings.seats,
+        "{} teams need at least that many seats",
+        settings.teams
+    );
+    Ok(())
 }
 
 fn check_limits(settings: &Settings, limits: &RoomLimits, max_seats: u16) -> Result<(), Invalid> {
@@ -162,7 +233,7 @@ mod tests {
         assert_eq!(solo.bots, 3);
         assert_eq!(solo.seats, 4);
         let wrapped = RoomOptions {
-            wrap: true,
+            wrap: Some(true),
             ..royale.clone()
         };
         assert!(resolve(&wrapped, &HOST_ROOM, false).is_err());
@@ -171,6 +242,46 @@ mod tests {
             ..royale
         };
         assert!(resolve(&alone, &HOST_ROOM, true).is_err());
+    }
+
+    #[test]
+    fn each_match_limit_admits_its_edge_and_nothing_past_it() {
+        for (first_to, teams, round_secs, refusal) in [
+            (Some(1), Some(2), Some(10), None),
+            (Some(20), Some(4), Some(600), None),
+            (Some(0), None, None, Some("--first-to is from 1 to 20")),
+            (Some(21), None, None, Some("--first-to is from 1 to 20")),
+            (Some(3), Some(0), None, Some("--teams is from 2 to 4")),
+            (Some(3), Some(1), None, Some("--teams is from 2 to 4")),
+            (Some(3), Some(5), None, Some("--teams is from 2 to 4")),
+            (
+                Some(3),
+                None,
+                Some(9),
+                Some("--round-secs is from 10 to 600"),
+            ),
+            (
+                Some(3),
+                None,
+                Some(601),
+                Some("--round-secs is from 10 to 600"),
+            ),
+            (
+                None,
+                Some(2),
+                None,
+                Some("--teams is only for a match; add --first-to"),
+            ),
+        ] {
+            let options = RoomOptions {
+                first_to,
+                teams,
+                round_secs,
+                ..RoomOptions::default()
+            };
+            let error = resolve(&options, &GUEST_ROOM, false).err();
+            assert_eq!(error.as_ref().map(|error| error.0.as_str()), refusal);
+        }
     }
 
     #[test]

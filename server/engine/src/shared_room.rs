@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Join, Name, RoomInfo, Settings, Token};
+use snake_protocol::{Name, Refusal};
 use tokio::{
     sync::watch,
     time::{Instant, sleep_until},
@@ -27,9 +27,16 @@ pub struct SharedRoom {
     scores: Arc<Scores>,
     /// The address that made it, and what it has of the server's budgets until it is empty.
     made_by: IpAddr,
-    permits: Mutex<Vec<Permit>>,
+    pub permits: Mutex<Option<RoomPermits>>,
     pub name: Name,
-    pub settings: Settings,
+    /// It is `main`, whose settings are the host's.
+    pub is_main: bool,
+}
+
+pub struct RoomPermits {
+    /// None for `main`.
+    pub room: Option<Permit>,
+    pub bots: Permit,
 }
 
 /// A session's place in a room. Dropping it leaves the room.
@@ -46,47 +53,41 @@ impl SharedRoom {
     pub fn new(
         room: Room,
         made_by: IpAddr,
-        permits: Vec<Permit>,
+        permits: RoomPermits,
         scores: Arc<Scores>,
     ) -> (Arc<Self>, watch::Sender<Feed>) {
-        let RoomInfo { name, settings } = room.info();
         let (sender, feed) = watch::channel(Feed::default());
         let shared = Self {
+            name: room.info().name,
+            is_main: permits.room.is_none(),
             room: Mutex::new(room),
             feed,
             scores,
             made_by,
-            permits: Mutex::new(permits),
-            name,
-            settings,
+            permits: Mutex::new(Some(permits)),
         };
         (Arc::new(shared), sender)
     }
 
-    /// The only way to the room, so nothing can wait while holding its lock, and any run that ends
-    /// is queued for the score table at once. None if a panic has left the room's state in doubt.
+    /// The only way to the room, so nothing can wait while holding its lock, and whatever it has
+    /// for the store is queued at once. None if a panic has left the room's state in doubt.
     pub fn with<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
         let mut room = self.room.lock().ok()?;
         let result = action(&mut room);
         for run in room.take_finished_runs() {
-            self.scores.record(&self.settings, self.made_by, run);
+            self.scores.record(room.settings(), self.made_by, run);
+        }
+        for request in room.take_best_requests() {
+            self.scores.look_up_best(room.settings(), request);
+        }
+        if let Some(results) = room.take_match_results() {
+            self.scores.record_match(room.info(), self.made_by, results);
         }
         Some(result)
     }
 
-    /// For the member who made the room, before anyone else can see it.
-    pub fn join_first(self: &Arc<Self>, join: &Join, token: Token) -> Membership {
-        let handle = self.with(|room| room.join(join, token));
-        self.membership(handle.expect("nothing can have broken a new room"))
-    }
-
-    /// None if the room has closed. Once it has been empty or broken, it stays closed.
-    pub fn join(self: &Arc<Self>, join: &Join, new_token: Token) -> Option<Membership> {
-        let handle = self.with_open(|room| room.join(join, new_token))?;
-        Some(self.membership(handle))
-    }
-
-    fn membership(self: &Arc<Self>, handle: MemberHandle) -> Membership {
+    /// For a client whom the room has just let in.
+    pub fn membership(self: &Arc<Self>, handle: MemberHandle) -> Membership {
         let mut feed = self.feed.clone();
         let cursor = feed.borrow_and_update().cursor(handle.id);
         Membership {
@@ -97,7 +98,7 @@ impl SharedRoom {
         }
     }
 
-    /// As [`Self::with`], but None for a room that is empty too.
+    /// As [`Self::with`], but None for a room that is empty too. Such a room stays closed.
     pub fn with_open<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
         self.with(|room| {
             if room.is_empty() {
@@ -115,21 +116,24 @@ impl SharedRoom {
         first_beat: Instant,
         shutdown: CancellationToken,
     ) {
-        info!(room = self.name.as_str(), mode = %self.settings.mode, "room opened");
+        let Some(settings) = self.with(|room| room.settings().clone()) else {
+            return;
+        };
+        info!(room = self.name.as_str(), mode = %settings.mode, "room opened");
         shutdown
-            .run_until_cancelled(self.keep_beating(&feed, first_beat))
+            .run_until_cancelled(self.keep_beating(&feed, first_beat, settings.solo))
             .await;
         self.with(Room::end_all_runs);
         info!(room = self.name.as_str(), "room closed");
     }
 
-    async fn keep_beating(&self, feed: &watch::Sender<Feed>, mut due: Instant) {
+    async fn keep_beating(&self, feed: &watch::Sender<Feed>, mut due: Instant, solo: bool) {
         loop {
             sleep_until(due).await;
             let Some(wait) = self.with_open(|room| beat(room, feed)) else {
                 return;
             };
-            due = next_beat(due, wait, Instant::now(), self.settings.solo);
+            due = next_beat(due, wait, Instant::now(), solo);
         }
     }
 }
@@ -163,6 +167,8 @@ pub fn first_on_grid(origin: Instant, step: Duration, soonest: Instant) -> Insta
 pub enum Evicted {
     /// The member has gone, or another connection has taken its place.
     Replaced,
+    /// By the room's owner.
+    Kicked(Refusal),
     RoomClosed,
 }
 
@@ -171,6 +177,8 @@ impl Membership {
     pub fn act<T>(&self, action: impl FnOnce(&mut Room, MemberHandle) -> T) -> Result<T, Evicted> {
         let result = self.room.with(|room| {
             if !room.is_current(self.handle) {
+                room.check_not_kicked(self.handle.token)
+                    .map_err(Evicted::Kicked)?;
                 return Err(Evicted::Replaced);
             }
             Ok(action(room, self.handle))
@@ -193,7 +201,7 @@ impl Drop for Membership {
         self.room.with(|room| room.leave(self.handle));
         let has_closed = self.room.with_open(|_| ()).is_none();
         if has_closed {
-            lock(&self.room.permits).clear();
+            lock(&self.room.permits).take();
         }
     }
 }

@@ -139,6 +139,13 @@ impl Listener {
         snake_cli::print(lines.join("\n"))
     }
 
+    /// The first at which other machines can reach it.
+    pub fn network_address(&self) -> Option<SocketAddr> {
+        let mut addresses = self.reachable_addresses().into_iter();
+        let ip = addresses.find(|ip| !ip.is_loopback())?;
+        Some(SocketAddr::new(ip, self.address.port()))
+    }
+
     fn reachable_addresses(&self) -> Vec<IpAddr> {
         let bound = self.address.ip();
         if !bound.is_unspecified() {

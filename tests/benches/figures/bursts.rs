@@ -105,7 +105,7 @@ fn rooms_and_lists(count: usize) {
     let server = home.server("");
     let mut makers = Crowd::greeted(&server, count);
     measure(&format!("making {count} rooms of 100x100"), &server, || {
-        makers.ask(join_large_room)
+        makers.ask(join_large_room);
     });
     let mut askers = Crowd::greeted(&server, count / 2);
     measure(

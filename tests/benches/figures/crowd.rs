@@ -55,7 +55,7 @@ impl Crowd {
     pub fn send_to_some(&mut self, intent: Intent) {
         for stream in self.0.iter_mut().step_by(10) {
             // The server is expected to close them.
-            let _ = stream.write_all(&Version::NEWEST.encode_intent(intent));
+            let _ = stream.write_all(&Version::NEWEST.encode_intent(&intent));
         }
     }
 }

@@ -37,9 +37,10 @@ pub fn run() {
         let worst = ticks[TICKS - 1];
         println!("mean {mean:.1?} a tick, p99 {p99:.1?}, worst {worst:.1?}");
     }
-    for (snakes, side) in [(8, 40), (100, 150)] {
-        let bytes = crate::runtime(true).block_on(bytes_per_second(snakes, side));
-        println!("  {snakes} snakes of about 10 cells: {bytes:.0} B/s");
+    for (snakes, side, first_to) in [(8, 40, None), (8, 40, Some(3)), (100, 150, None)] {
+        let bytes = crate::runtime(true).block_on(bytes_per_second(snakes, side, first_to));
+        let room = first_to.map_or("", |_| ", in a match");
+        println!("  {snakes} snakes of about 10 cells{room}: {bytes:.0} B/s");
     }
 }
 
@@ -48,12 +49,16 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
     let info = RoomInfo {
         name: Name::sanitized("bench"),
         settings: resolve(options, &HOST_ROOM, false).unwrap(),
+        has_chat: true,
     };
     let mut room = Room::new(info, Some(1)).unwrap();
     let mut handles = Vec::new();
     for number in 0..players {
         let join = joining(&format!("player{number}"));
-        handles.push(room.join(&join, Token(rand::random())));
+        handles.push(
+            room.join(&join, Version::NEWEST, Token(rand::random()))
+                .unwrap(),
+        );
     }
     let mut feed = Feed::default();
     let mut reader = feed.cursor(PlayerId(1));
@@ -62,11 +67,12 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
     for _ in 0..TICKS {
         for (seat, &handle) in (0..).zip(&handles) {
             let is_alive = room.game().snakes().contains_key(&Seat(seat));
-            room.handle_intent(handle, random_intent(is_alive));
+            room.handle_intent(handle, random_intent(is_alive)).unwrap();
         }
         let start = Instant::now();
         room.beat(&mut feed);
         room.take_finished_runs();
+        room.take_best_requests();
         // It is the first reader who has a frame encoded.
         feed.read(&mut reader, Version::NEWEST);
         times.push(start.elapsed());

@@ -52,7 +52,17 @@ fn a_frame_has_the_documented_fields() {
             "away": false,
             "ping_ms": frame["players"][0]["ping_ms"],
             "wins": 0,
+            "colour": "green",
+            "team": null,
+            "ready": false,
+            "owner": false,
+            "kills": 0,
+            "fruit": 0,
+            "round_fruit": 0,
         }],
+        "match": null,
+        "locked": false,
+        "chat": [],
     });
     assert_eq!(frame, expected);
 }

@@ -91,5 +91,5 @@ fn the_menu_lists_rooms_live_and_joins_watches_and_makes_them() {
     ada.press("q\r");
     ada.shows_all(&["room attic", ">"]);
     ada.press("qnquiz den\x1b[C\r");
-    ada.shows("speed   room quiz den");
+    ada.shows_all(&["Lobby   room quiz den", "speed", "first to 3"]);
 }

@@ -215,7 +215,7 @@ fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
     assert!(refused.err.contains("is full"), "{refused:?}");
     stalled.resize(1000, 400);
     stalled.until(|text| {
-        let row = text.lines().nth(28).unwrap_or_default();
+        let row = text.lines().nth(8).unwrap_or_default();
         row.contains("room main")
     });
     signal(stalled.pid(), "STOP");

@@ -82,7 +82,7 @@ async fn one_who_floods_or_acknowledges_the_unsent_is_told_and_loses_the_seat() 
     ] {
         beside_a_player(async |server| {
             let mut eve = Peer::join(&server.local(), joining("eve")).await.unwrap();
-            eve.send_bytes(&Version::NEWEST.encode_intent(intent).repeat(10_000))
+            eve.send_bytes(&Version::NEWEST.encode_intent(&intent).repeat(10_000))
                 .await;
             assert!(eve.final_error().await.contains(words));
             assert_eq!(players_in_main(server).await, 1);

@@ -21,6 +21,7 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
     let room = RoomInfo {
         name: Name::sanitized("main"),
         settings: Settings::default(),
+        has_chat: false,
     };
     let player = Player {
         seat: Seat(0),
@@ -30,6 +31,10 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         away: false,
         ping_ms: None,
         wins: 0,
+        colour: Colour::Green,
+        team: None,
+        ready: false,
+        owner: false,
     };
     let mut script = Greeting::hello(version).encode().to_vec();
     for update in [
@@ -51,7 +56,7 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         match link.next().await {
             Event::Failed(error) => return error.to_string(),
             Event::Snapshot(snapshot) => panic!("it believed {snapshot:?}"),
-            Event::Joined(_) | Event::Status(_) => {}
+            Event::Joined(_) | Event::Notice(_) | Event::Address(_) | Event::Status(_) => {}
         }
     }
 }

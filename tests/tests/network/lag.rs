@@ -74,7 +74,7 @@ async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
         let options = RoomOptions {
             mode: Some(mode.clone()),
             bots: Some(3),
-            wrap: true,
+            wrap: Some(true),
             ..RoomOptions::default()
         };
         let server = TestServer::start(options, |config| config.seed = Some(seed));

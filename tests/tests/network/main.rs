@@ -5,6 +5,7 @@ mod bad_clients;
 mod bad_servers;
 mod lag;
 mod limits;
+mod matches;
 mod reconnect;
 mod stalls;
 mod traffic;
@@ -31,7 +32,7 @@ const REMOTE: [&str; 2] = ["192.0.2.1", "192.0.2.2"];
 /// With no walls, a snake that nobody steers lives on.
 fn endless() -> RoomOptions {
     RoomOptions {
-        wrap: true,
+        wrap: Some(true),
         size: Some(BoardSize::of(100, 100)),
         ..RoomOptions::default()
     }

@@ -56,7 +56,7 @@ async fn a_cut_cable_gives_back_the_same_seat_and_turns_are_still_counted_right(
         let (mut link, cable) = link_by_cable(&server, join).await;
         let before = until(&mut link, |snapshot| snapshot.snakes[0].wait == 0).await;
         let turn = Intent::Turn(Turn::next_tick(before.snakes[0].heading.clockwise()));
-        link.send(turn);
+        link.send(turn.clone());
         until(&mut link, |snapshot| snapshot.snakes[0].turns_done == 1).await;
 
         cable.lock().unwrap().cut();
@@ -68,7 +68,7 @@ async fn a_cut_cable_gives_back_the_same_seat_and_turns_are_still_counted_right(
         assert_eq!(after.snakes.len(), 1);
         assert!(after.tick > before.tick);
         assert_eq!(after.snakes[0].name.as_str(), "ada");
-        link.send(turn);
+        link.send(turn.clone());
         until(&mut link, |snapshot| snapshot.snakes[0].turns_done == 2).await;
     }
 }
@@ -129,12 +129,12 @@ async fn a_pause_or_a_restart_asked_for_while_reconnecting_takes_effect() {
             until(&mut link, |snapshot| snapshot.tick == 20).await;
 
             if is_sent_before_the_loss_is_known {
-                link.send(intent);
+                link.send(intent.clone());
                 cable.lock().unwrap().cut();
             } else {
                 cable.lock().unwrap().cut();
                 assert!(matches!(link.next().await, Event::Status(_)));
-                link.send(intent);
+                link.send(intent.clone());
             }
             sleep(SECOND / 2).await;
             // By now a game that merely went on would be neither paused nor at its start.

@@ -156,7 +156,7 @@ async fn a_client_that_withholds_acknowledgements_stands_for_2_seconds_in_any_30
     const WITHHELD: u32 = 8;
     let server = TestServer::start(RoomOptions::default(), |_| ());
     let mut eve = Peer::join(&server.local(), joining("eve")).await.unwrap();
-    let encode = |intent| Version::NEWEST.encode_intent(intent);
+    let encode = |intent| Version::NEWEST.encode_intent(&intent);
 
     let mut stood_at = Vec::new();
     let mut last_head = None;

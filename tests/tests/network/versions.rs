@@ -230,7 +230,12 @@ async fn clients_of_both_versions_see_the_same_game() {
     let mut saw_an_outcome = false;
     for _ in 0..1000 {
         let snapshot = new.next().await.unwrap();
-        assert_eq!(old.next().await.unwrap(), snapshot);
+        // Version 1 has no tallies.
+        let old_snapshot = Snapshot {
+            tallies: snapshot.tallies.clone(),
+            ..old.next().await.unwrap()
+        };
+        assert_eq!(old_snapshot, snapshot);
         saw_an_outcome |= snapshot.outcome.is_some();
     }
     assert!(saw_an_outcome);

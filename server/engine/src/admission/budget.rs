@@ -66,40 +66,50 @@ impl Budget {
     }
 
     pub fn try_take(&self, address: IpAddr, amount: u32) -> Result<Permit, Shortfall> {
+        let mut permit = Permit {
+            used: self.used.clone(),
+            key: limit_key(address),
+            amount: 0,
+        };
+        self.try_resize(&mut permit, amount)?;
+        Ok(permit)
+    }
+
+    /// For one of this budget's own permits, which stays as it was if this fails.
+    pub fn try_resize(&self, permit: &mut Permit, amount: u32) -> Result<(), Shortfall> {
         let mut used = lock(&self.used);
-        let left = self.total - used.total;
+        let left = self.total - (used.total - permit.amount);
         if amount > left {
             return Err(Shortfall::InAll { left });
         }
-        let key = limit_key(address).filter(|_| amount > 0);
-        if let Some(key) = key {
+        if let Some(key) = permit.key {
             let taken = used.by_address.get(&key).copied().unwrap_or(0);
-            let left = self.per_address - taken;
+            let left = self.per_address - (taken - permit.amount);
             if amount > left {
                 return Err(Shortfall::ForAddress { left });
             }
-            used.by_address.insert(key, taken + amount);
         }
-        used.total += amount;
-        Ok(Permit {
-            used: self.used.clone(),
-            key,
-            amount,
-        })
+        used.replace(permit.key, permit.amount, amount);
+        permit.amount = amount;
+        Ok(())
+    }
+}
+
+impl Usage {
+    fn replace(&mut self, key: Option<IpAddr>, old: u32, new: u32) {
+        self.total = self.total - old + new;
+        let Some(key) = key else {
+            return;
+        };
+        let taken = self.by_address.remove(&key).unwrap_or(0) - old + new;
+        if taken > 0 {
+            self.by_address.insert(key, taken);
+        }
     }
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        let mut used = lock(&self.used);
-        used.total -= self.amount;
-        if let Some(key) = self.key
-            && let Some(taken) = used.by_address.get_mut(&key)
-        {
-            *taken -= self.amount;
-            if *taken == 0 {
-                used.by_address.remove(&key);
-            }
-        }
+        lock(&self.used).replace(self.key, self.amount, 0);
     }
 }

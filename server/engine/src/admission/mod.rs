@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::Config;
 pub use budget::Permit;
-use budget::limit_key;
+pub(crate) use budget::limit_key;
 pub(crate) use budget::{Budget, Shortfall, lock};
 
 /// From one address: enough for a classroom in which everyone has the menu open.

@@ -210,12 +210,23 @@ impl Game {
 
     /// Ends every run and gives their scores. Only the tick and the random numbers carry on.
     pub fn clear(&mut self) -> Vec<(Seat, u32)> {
-        let scores = self.world.scores().collect();
-        let tick = self.world.tick;
-        *self = Self::new(self.settings.clone(), self.world.rng.clone())
+        let scores = self.scores().collect();
+        self.restart_with(self.settings.clone())
             .expect("these settings have made a game before");
-        self.world.tick = tick;
         scores
+    }
+
+    /// An empty board with these settings, at the same tick.
+    pub fn restart_with(&mut self, settings: Settings) -> Result<(), Invalid> {
+        let tick = self.world.tick;
+        *self = Self::new(settings, self.world.rng.clone())?;
+        self.world.tick = tick;
+        Ok(())
+    }
+
+    /// Of every snake that is still in the game, on the board or lifted.
+    pub fn scores(&self) -> impl Iterator<Item = (Seat, u32)> {
+        self.world.scores()
     }
 
     pub fn has_rounds(&self) -> bool {

@@ -60,6 +60,10 @@ impl Bots {
         self.by_id.keys().copied().min_by_key(worth)
     }
 
+    pub fn count(&self) -> usize {
+        self.by_id.len()
+    }
+
     pub fn remove(&mut self, id: PlayerId) {
         self.by_id.remove(&id);
     }

@@ -53,6 +53,13 @@ impl Line {
         Some(&mut self.waiting.get_mut(&id)?.member)
     }
 
+    /// In no order.
+    pub fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.waiting
+            .values_mut()
+            .map(|waiting| &mut *waiting.member)
+    }
+
     /// From the front.
     pub fn ids(&self) -> impl Iterator<Item = PlayerId> {
         self.order.values().copied()

@@ -1,11 +1,17 @@
 //! One player in a room: a client or a bot, and where they are in their life there.
 
 use std::{
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
-use snake_protocol::{Join, Name, PlayerId, Role, Seat, Standing, Token, connection::Acknowledged};
+use snake_protocol::{
+    Colour, Join, Name, PlayerId, Role, Seat, Standing, Team, Token, Version,
+    connection::Acknowledged,
+};
 
 use super::{latency::Latency, stall_guard::StallGuard};
 use crate::game::Game;
@@ -24,7 +30,32 @@ pub struct Member {
     pub idle: Duration,
     /// Rounds that have started since the last key.
     pub idle_rounds: u8,
+    /// Its own, which a team's takes the place of.
+    pub colour: Colour,
+    pub team: Option<Team>,
+    pub tally: Tally,
+    /// It had a seat when this round started.
+    pub is_in_round: bool,
+    /// In a timed round, since its last run ended.
+    pub time_out: Duration,
+}
+
+/// In this match, or since joining a room without matches.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub has_played: bool,
     pub wins: u32,
+    pub kills: u32,
+    /// Of the runs that have ended.
+    pub fruit: u32,
+    pub round_fruit: u32,
+}
+
+/// Who wins a round.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Side {
+    Team(Team),
+    Player(PlayerId),
 }
 
 /// A run is one snake's life, from its first spawn to its score.
@@ -75,11 +106,30 @@ impl FinishedRun {
     }
 }
 
+/// A question for the score table: the best score under this name.
+pub struct BestRequest {
+    pub name: Name,
+    pub bot: bool,
+    best: Arc<AtomicU32>,
+}
+
+impl BestRequest {
+    pub fn answer(&self, score: u32) {
+        self.best.fetch_max(score, Relaxed);
+    }
+}
+
 /// A member at the far end of a connection.
 pub struct Client {
     /// Without any number added to tell it from another.
     given_name: Name,
     is_script: bool,
+    /// An older client cannot say that it is ready, or give an owner's commands.
+    pub knows_matches: bool,
+    pub wanted_colour: Option<Colour>,
+    pub ready: bool,
+    /// With the room's settings. None until the score table has been asked.
+    best: Option<Arc<AtomicU32>>,
     pub token: Token,
     /// Goes up when a new connection takes over.
     pub generation: u32,
@@ -99,14 +149,19 @@ pub enum Presence {
     /// The connection is lost or silent, and the seat is being held.
     Away {
         since: Duration,
+        is_lost: bool,
     },
 }
 
 impl Client {
-    pub fn new(join: &Join, token: Token, now: Duration) -> Self {
+    pub fn new(join: &Join, version: Version, token: Token, now: Duration) -> Self {
         Self {
             given_name: join.name.clone(),
             is_script: join.role == Role::Script,
+            knows_matches: version.has_matches(),
+            wanted_colour: join.colour,
+            ready: false,
+            best: None,
             token,
             generation: 0,
             presence: Presence::Present { last_heard: now },
@@ -127,6 +182,27 @@ impl Client {
         self.stall_guard.protects(self.latency.lead(), game, now)
     }
 
+    pub fn best(&self) -> u32 {
+        self.best.as_ref().map_or(0, |best| best.load(Relaxed))
+    }
+
+    /// For when the room's settings change.
+    pub fn forget_best(&mut self) {
+        self.best = None;
+    }
+
+    /// None if it has been asked already.
+    pub fn ask_for_best(&mut self) -> Option<BestRequest> {
+        if self.best.is_some() {
+            return None;
+        }
+        Some(BestRequest {
+            name: self.given_name.clone(),
+            bot: self.is_script,
+            best: self.best.insert(Arc::default()).clone(),
+        })
+    }
+
     /// A new connection takes the place of the old.
     pub fn reconnect(&mut self) {
         self.generation += 1;
@@ -144,7 +220,11 @@ impl Member {
             life: Life::InLine,
             idle: Duration::ZERO,
             idle_rounds: 0,
-            wins: 0,
+            colour: Colour::default(),
+            team: None,
+            tally: Tally::default(),
+            is_in_round: false,
+            time_out: Duration::ZERO,
         }
     }
 
@@ -176,6 +256,22 @@ impl Member {
         self.client.as_ref().is_some_and(|client| !client.is_script)
     }
 
+    pub fn side(&self) -> Side {
+        self.team.map_or(Side::Player(self.id), Side::Team)
+    }
+
+    /// As everyone sees it.
+    pub fn shown_colour(&self) -> Colour {
+        self.team.map_or(self.colour, Team::colour)
+    }
+
+    /// Whoever has no way to say so always is.
+    pub fn is_ready(&self) -> bool {
+        self.client
+            .as_ref()
+            .is_none_or(|client| client.ready || !client.knows_matches)
+    }
+
     pub fn presence(&self) -> Option<Presence> {
         Some(self.client.as_ref()?.presence)
     }
@@ -188,6 +284,15 @@ impl Member {
         if let Some(client) = &mut self.client {
             client.presence = presence;
         }
+    }
+
+    /// An absence is timed from its start, even if the connection is lost only later.
+    pub fn mark_away(&mut self, now: Duration, is_lost: bool) {
+        let since = match self.presence() {
+            Some(Presence::Away { since, .. }) => since,
+            _ => now,
+        };
+        self.set_presence(Presence::Away { since, is_lost });
     }
 
     pub fn reset_idleness(&mut self) {
@@ -233,6 +338,15 @@ impl Member {
 
     pub fn give_up_seat(&mut self) {
         self.life = Life::InLine;
+        self.is_in_round = false;
+    }
+
+    /// Between matches, when it has no snake.
+    pub fn start_afresh(&mut self, seat: Option<Seat>) {
+        self.life = seat.map_or(Life::InLine, Life::AwaitingSnake);
+        self.is_in_round = false;
+        self.tally = Tally::default();
+        self.reset_idleness();
     }
 
     pub fn ask_for_snake(&mut self) {
@@ -243,6 +357,7 @@ impl Member {
 
     pub fn on_spawned(&mut self, seat: Seat) {
         self.life = Life::Playing(seat);
+        self.tally.has_played = true;
     }
 
     pub fn on_resumed(&mut self, seat: Seat, now: Duration) {
@@ -266,7 +381,13 @@ impl Member {
             score,
             standing: standing.clone(),
         };
+        self.time_out = Duration::ZERO;
+        self.tally.fruit += score;
+        self.tally.round_fruit += score;
         let client = self.client.as_ref()?;
+        if let Some(best) = &client.best {
+            best.fetch_max(score, Relaxed);
+        }
         Some(FinishedRun {
             id: self.id,
             name: client.given_name.clone(),

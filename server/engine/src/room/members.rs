@@ -1,4 +1,4 @@
-//! Who is in a room: those with seats, those in line for one, and a count of those who only watch.
+//! Who is in a room: those with seats, those in line for one, and those who only watch.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -6,14 +6,17 @@ use std::{
 };
 
 use snake_protocol::{
-    Name, Outcome, PlayerId, Seat, Token,
+    Colour, Invalid, Name, Outcome, PlayerId, Seat, Settings, Team, Token,
     limits::{AWAY_AFTER, SEAT_HOLD},
+    require,
 };
 
 use super::{
+    colours::ColourCounts,
     line::Line,
     member::{Client, FinishedRun, Member, Presence},
     names::Names,
+    spectators::Spectators,
 };
 
 /// A player who could play and does not makes way, after this long, for someone who is waiting.
@@ -47,29 +50,38 @@ pub struct Members {
     by_token: HashMap<[u8; 16], PlayerId>,
     names: Names,
     last_id: u32,
-    spectators: u32,
+    teams: u16,
+    pub spectators: Spectators,
     finished_runs: Vec<FinishedRun>,
 }
 
 impl Members {
-    pub fn new(seats: u16) -> Self {
-        Self {
-            free_seats: (0..seats).map(Seat).collect(),
-            ..Self::default()
+    /// Lays out the seats and the teams. Nobody may have a snake, and all who are seated must fit.
+    pub fn arrange(&mut self, settings: &Settings) {
+        self.free_seats = (0..settings.seats).map(Seat).collect();
+        self.occupants.clear();
+        for member in self.seated.values_mut() {
+            let seat = self.free_seats.pop_first().expect("all who are seated fit");
+            member.start_afresh(Some(seat));
+            self.occupants.insert(seat, member.id);
+        }
+        for client in self.all_mut().filter_map(|member| member.client.as_mut()) {
+            client.forget_best();
+        }
+        if self.teams != settings.teams {
+            self.teams = settings.teams;
+            self.deal_into_teams(|_| true);
         }
     }
 
-    pub fn add_spectator(&mut self, token: Token) -> MemberHandle {
-        self.spectators += 1;
+    pub fn add_spectator(&mut self, name: &Name, token: Token) -> MemberHandle {
+        let id = self.new_id();
+        self.spectators.add(id, name.clone(), token);
         MemberHandle {
-            id: self.new_id(),
+            id,
             token,
             generation: None,
         }
-    }
-
-    pub fn remove_spectator(&mut self) {
-        self.spectators -= 1;
     }
 
     pub fn add_client(&mut self, name: &Name, client: Client) -> MemberHandle {
@@ -91,7 +103,7 @@ impl Members {
     /// Adds a member at the back of the line.
     fn add(&mut self, wanted_name: &Name, client: Option<Client>) -> PlayerId {
         let id = self.new_id();
-        let name = self.names.claim(wanted_name);
+        let name = self.names.claim(wanted_name, id);
         self.line.push(Member::new(id, name, client));
         id
     }
@@ -116,8 +128,7 @@ impl Members {
     /// False once its member has gone, or another connection has taken over.
     pub fn is_current(&self, handle: MemberHandle) -> bool {
         let Some(generation) = handle.generation else {
-            // A spectator's place cannot be taken over.
-            return true;
+            return self.spectators.get(handle.id).is_some();
         };
         let client = self
             .get(handle.id)
@@ -125,14 +136,13 @@ impl Members {
         client.is_some_and(|client| client.generation == generation)
     }
 
-    pub fn remove(&mut self, id: PlayerId) {
-        let Some(member) = self.unseat(id).or_else(|| self.line.remove(id)) else {
-            return;
-        };
+    pub fn remove(&mut self, id: PlayerId) -> Option<Member> {
+        let member = self.unseat(id).or_else(|| self.line.remove(id))?;
         self.names.release(&member.name);
-        if let Some(client) = member.client {
+        if let Some(client) = &member.client {
             self.by_token.remove(&client.token.0);
         }
+        Some(member)
     }
 
     /// Hands the free seats to those at the front of the line.
@@ -141,10 +151,76 @@ impl Members {
             && let Some(mut member) = self.line.pop()
         {
             member.take_seat(seat, now);
+            let wanted = member
+                .client
+                .as_ref()
+                .and_then(|client| client.wanted_colour);
+            member.colour = wanted
+                .filter(|&colour| self.make_colour_free(colour, member.id))
+                .unwrap_or_else(|| self.colours_besides(member.id).rarest());
+            member.team = member
+                .team
+                .filter(|team| team.0 <= self.teams)
+                .or_else(|| self.smallest_team());
             self.free_seats.remove(&seat);
             self.occupants.insert(seat, member.id);
             self.seated.insert(member.id, member);
         }
+    }
+
+    pub fn change_colour(&mut self, id: PlayerId, colour: Colour) -> Result<(), Invalid> {
+        self.player_mut(id)?;
+        require!(self.make_colour_free(colour, id), "{colour} is taken");
+        self.player_mut(id)?.colour = colour;
+        Ok(())
+    }
+
+    /// Whether this player can have the colour. One of the server's bots gives it up.
+    fn make_colour_free(&mut self, colour: Colour, id: PlayerId) -> bool {
+        let counts = self.colours_besides(id);
+        if counts.is_free(colour) {
+            return true;
+        }
+        let mut seated = self.seated.values_mut();
+        let Some(bot) = seated.find(|member| member.is_server_bot() && member.colour == colour)
+        else {
+            return false;
+        };
+        bot.colour = counts.rarest();
+        true
+    }
+
+    fn colours_besides(&self, id: PlayerId) -> ColourCounts {
+        let others = self.seated.values().filter(|member| member.id != id);
+        ColourCounts::of(others.map(|member| member.colour))
+    }
+
+    /// Puts each of the chosen, in turn, in whichever team is smallest.
+    pub fn deal_into_teams(&mut self, is_chosen: impl Fn(&Member) -> bool) {
+        let mut sizes = self.team_sizes(|member| !is_chosen(member));
+        for member in self.seated.values_mut().filter(|member| is_chosen(member)) {
+            let smallest = sizes.iter_mut().min_by_key(|(_, size)| **size);
+            member.team = smallest.map(|(&team, size)| {
+                *size += 1;
+                team
+            });
+        }
+    }
+
+    fn smallest_team(&self) -> Option<Team> {
+        let sizes = self.team_sizes(|_| true);
+        let (team, _) = sizes.into_iter().min_by_key(|&(_, size)| size)?;
+        Some(team)
+    }
+
+    fn team_sizes(&self, counts: impl Fn(&Member) -> bool) -> BTreeMap<Team, usize> {
+        let size = |team| {
+            let in_team = |member: &&Member| member.team == Some(team) && counts(member);
+            self.seated.values().filter(in_team).count()
+        };
+        Team::all(self.teams)
+            .map(|team| (team, size(team)))
+            .collect()
     }
 
     pub fn send_to_back_of_line(&mut self, id: PlayerId) {
@@ -179,7 +255,7 @@ impl Members {
     pub fn overdue(&self, now: Duration) -> Vec<PlayerId> {
         let is_overdue = |member: &&Member| match member.presence() {
             Some(Presence::Present { last_heard }) => now - last_heard > AWAY_AFTER,
-            Some(Presence::Away { since }) => now - since > SEAT_HOLD,
+            Some(Presence::Away { since, .. }) => now - since > SEAT_HOLD,
             None => false,
         };
         let players = self.seated().map(|(_, member)| member);
@@ -226,7 +302,35 @@ impl Members {
 
     /// Bots alone do not count.
     pub fn is_empty(&self) -> bool {
-        self.spectators == 0 && self.by_token.is_empty()
+        self.spectators.len() == 0 && !self.has_players()
+    }
+
+    /// Whether any client has a seat or is in line for one.
+    pub fn has_players(&self) -> bool {
+        !self.by_token.is_empty()
+    }
+
+    /// Whoever has been here longest, of those who can give commands: first those who are not
+    /// away, and of them people before scripts.
+    pub fn owner(&self) -> Option<PlayerId> {
+        let can_command = |member: &&Member| {
+            let client = member.client.as_ref();
+            client.is_some_and(|client| client.knows_matches)
+        };
+        let candidates = self.seated.values().filter(can_command);
+        let owner =
+            candidates.min_by_key(|member| (member.is_away(), !member.is_person(), member.id))?;
+        Some(owner.id)
+    }
+
+    /// Anyone who comes later has a higher one.
+    pub fn newest_id(&self) -> PlayerId {
+        PlayerId(self.last_id)
+    }
+
+    /// Not a spectator.
+    pub fn named(&self, name: &Name) -> Option<&Member> {
+        self.get(self.names.holder(name)?)
     }
 
     pub fn free_seats(&self) -> usize {
@@ -244,7 +348,7 @@ impl Members {
 
     /// Spectators, and those in line.
     pub fn watching(&self) -> u32 {
-        self.spectators + self.line.len() as u32
+        (self.spectators.len() + self.line.len()) as u32
     }
 
     pub fn get(&self, id: PlayerId) -> Option<&Member> {
@@ -253,6 +357,12 @@ impl Members {
 
     pub fn get_mut(&mut self, id: PlayerId) -> Option<&mut Member> {
         self.seated.get_mut(&id).or_else(|| self.line.get_mut(id))
+    }
+
+    /// The error is for a spectator, or someone in line, who has asked for what needs a seat.
+    pub fn player_mut(&mut self, id: PlayerId) -> Result<&mut Member, Invalid> {
+        let player = self.seated.get_mut(&id);
+        player.ok_or_else(|| Invalid("only a player with a seat can do that".into()))
     }
 
     pub fn client_mut(&mut self, id: PlayerId) -> Option<&mut Client> {
@@ -267,7 +377,10 @@ impl Members {
         self.seated.get_mut(self.occupants.get(&seat)?)
     }
 
-    #[cfg(test)]
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.seated.values_mut().chain(self.line.members_mut())
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Member> {
         let in_line = self.line.ids().filter_map(|id| self.line.get(id));
         self.seated.values().chain(in_line)

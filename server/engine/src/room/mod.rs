@@ -4,35 +4,50 @@
 //! [`Room::beat`] moves it on, and the other methods are what a client can do to it. Each of its
 //! parts keeps its own state, and knows nothing of the room.
 
+mod access;
 mod bot_ai;
 mod bots;
+mod chat;
+mod colours;
+mod controls;
 mod feed;
+mod format;
 mod latency;
 mod line;
+mod matches;
 mod member;
 mod members;
 mod names;
+mod pause;
 mod publisher;
 mod rounds;
+mod runs;
+mod spectators;
 mod stall_guard;
+mod standings;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 use snake_protocol::{
-    Intent, Invalid, Join, Listing, Name, PlayerId, Role, RoomInfo, Status, Token, Turn,
-    connection::Acknowledged, limits::HEARTBEAT,
+    Intent, Invalid, Join, Listing, MatchState, MatchStatus, Name, Outcome, PlayerId, PlayerResult,
+    Refusal, Role, RoomInfo, Settings, Status, Token, Turn, Version, connection::Acknowledged,
+    limits::HEARTBEAT, require,
 };
 
-use crate::game::{FullBoard, Game, GameRng};
+use crate::game::{Crash, Game, GameRng};
 use bots::Bots;
+use chat::Chat;
+use controls::Controls;
 pub use feed::{Cursor, Feed};
-pub use member::FinishedRun;
-use member::{Client, Life, Member, Presence};
+use format::Format;
+pub use member::{BestRequest, FinishedRun};
+use member::{Client, Member, Presence};
 pub use members::MemberHandle;
 use members::Members;
-use publisher::Publisher;
+use pause::Pause;
+use publisher::{Headlines, Publisher};
 use rounds::RoundState;
 
 pub struct Room {
@@ -40,30 +55,35 @@ pub struct Room {
     game: Game,
     members: Members,
     bots: Bots,
-    /// None in a mode without rounds.
-    round: Option<RoundState>,
+    format: Format,
+    /// None if the host has turned chat off.
+    chat: Option<Chat>,
     publisher: Publisher,
+    best_requests: Vec<BestRequest>,
     /// The time of the coming beat. It leaves out any stall of the server, for which no player
     /// should be found silent.
     clock: Duration,
     next_tick_at: Duration,
-    pause_requested: bool,
+    pause: Pause,
 }
 
 impl Room {
     pub fn new(info: RoomInfo, seed: Option<u64>) -> Result<Self, Invalid> {
-        let members = Members::new(info.settings.seats);
+        let mut members = Members::default();
+        members.arrange(&info.settings);
         let game = Game::new(info.settings, GameRng::new(seed))?;
         Ok(Self {
             name: info.name,
-            round: game.has_rounds().then_some(RoundState::Waiting),
+            format: Format::new(&game),
             game,
             members,
             bots: Bots::default(),
+            chat: info.has_chat.then(Chat::new),
             publisher: Publisher::default(),
+            best_requests: Vec::new(),
             clock: Duration::ZERO,
             next_tick_at: Duration::ZERO,
-            pause_requested: false,
+            pause: Pause::Off,
         })
     }
 
@@ -73,9 +93,11 @@ impl Room {
     /// readers send a heartbeat. Returns the time to wait before calling it again.
     pub fn beat(&mut self, feed: &mut Feed) -> Duration {
         self.check_presence();
+        self.check_pause();
         if self.is_paused() {
             self.next_tick_at = self.clock + self.game.period();
             if self.publisher.is_frame_requested() {
+                self.fill_seats();
                 self.publish(feed);
             }
         } else if self.clock >= self.next_tick_at {
@@ -92,65 +114,57 @@ impl Room {
 
     fn tick(&mut self) {
         self.bots.play(&mut self.game, &mut self.members);
-        self.protect_stalled_players();
+        runs::protect_stalled(&mut self.game, &mut self.members, self.clock);
         let period = self.game.period();
         let report = self.game.step();
-        for seat in report.stopped_short {
-            if let Some(member) = self.members.in_seat_mut(seat)
-                && let Some(client) = &mut member.client
-            {
-                client.stall_guard.on_stopped(period, self.clock);
-            }
-        }
+        runs::charge_for_standing(&mut self.members, &report.stopped_short, period, self.clock);
         for crash in report.crashes {
-            self.publisher.report_crash(crash, &self.members);
-            self.members.end_runs([(crash.seat, crash.score)]);
+            self.on_crash(crash);
         }
         if let Some(full_board) = report.full_board {
-            self.on_full_board(full_board);
+            let outcome = self.members.outcome(full_board.winner);
+            self.members.end_runs(full_board.scores);
+            let decided = self
+                .format
+                .on_full_board(outcome, &mut self.game, &mut self.members);
+            self.report_outcome(decided);
         }
 
-        let may_respawn = self.round.is_none();
-        self.members.add_idle_time(self.game.period(), may_respawn);
+        let is_open = self.format.round().is_none();
+        self.members.add_idle_time(self.game.period(), is_open);
         self.fill_seats();
-        if let Some(round) = &mut self.round {
-            if let Some(outcome) = round.advance(&mut self.game, &mut self.members) {
-                self.publisher.report_outcome(outcome);
-            }
-        } else {
-            self.spawn_due_snakes();
+        let decided = self.format.advance(&mut self.game, &mut self.members);
+        self.report_outcome(decided);
+        if self.format.allows_respawn() {
+            runs::spawn_due(&mut self.game, &mut self.members, self.clock, |member| {
+                is_open || member.is_in_round
+            });
         }
     }
 
-    fn protect_stalled_players(&mut self) {
-        for (seat, member) in self.members.seated_mut() {
-            if let Some(client) = &mut member.client
-                && client.needs_protection(&self.game, self.clock)
-            {
-                self.game.protect(seat);
-            }
+    fn on_crash(&mut self, crash: Crash) {
+        self.publisher.report_crash(crash, &self.members);
+        self.members.end_runs([(crash.seat, crash.score)]);
+        if let Some(killer) = crash.by.and_then(|seat| self.members.in_seat_mut(seat)) {
+            killer.tally.kills += 1;
         }
     }
 
-    fn on_full_board(&mut self, full_board: FullBoard) {
-        let outcome = self.members.outcome(full_board.winner);
-        self.publisher.report_outcome(outcome);
-        self.members.end_runs(full_board.scores);
-        if let Some(round) = &mut self.round {
-            round.end(outcome, &mut self.game, &mut self.members);
+    fn report_outcome(&mut self, outcome: Option<Outcome>) {
+        if let Some(outcome) = outcome {
+            self.publisher.report_outcome(outcome);
         }
     }
 
     /// Those in line get free seats first, then the seats of bots, then those of idle players.
     fn fill_seats(&mut self) {
-        let is_between_rounds = matches!(self.round, Some(RoundState::Over { .. }));
+        let is_between_rounds = matches!(self.format.round(), Some(RoundState::Over { .. }));
         self.members.seat_from_line(self.clock);
         for _ in 0..self.members.line().len() {
             if let Some(bot) = self.bots.most_expendable(&self.game, &self.members) {
-                self.bots.remove(bot);
                 self.remove(bot);
             } else if let Some(idler) = self.members.idlest(is_between_rounds) {
-                self.end_run(idler);
+                runs::end(&mut self.game, &mut self.members, idler);
                 self.members.send_to_back_of_line(idler);
             } else {
                 break;
@@ -158,82 +172,107 @@ impl Room {
             self.members.seat_from_line(self.clock);
         }
         self.bots
-            .top_up(self.game.settings().bots.into(), &mut self.members);
+            .top_up(self.settings().bots.into(), &mut self.members);
         self.members.seat_from_line(self.clock);
-    }
-
-    fn spawn_due_snakes(&mut self) {
-        for (seat, member) in self.members.seated_mut() {
-            let was_lifted = match member.life() {
-                Life::AwaitingSnake(_) => false,
-                Life::Lifted(_) => true,
-                _ => continue,
-            };
-            if member.is_away() || !self.game.spawn(seat) {
-                continue;
-            }
-            if was_lifted {
-                member.on_resumed(seat, self.clock);
-            } else {
-                member.on_spawned(seat);
-            }
-        }
     }
 
     fn publish(&mut self, feed: &mut Feed) {
         let period = self.game.period();
         for (_, member) in self.members.seated_mut() {
             member.update_latency(period, self.clock);
+            let request = member.client.as_mut().and_then(Client::ask_for_best);
+            self.best_requests.extend(request);
         }
-        let status = Status {
-            period_ns: period.as_nanos() as u32,
-            paused: self.is_paused(),
-            round: self.round.map(|round| round.describe(&self.game)),
+        let matches = self.format.matches();
+        let headlines = Headlines {
+            info: self.info(),
+            status: Status {
+                period_ns: period.as_nanos() as u32,
+                paused: self.is_paused(),
+                round: self.format.round().map(|round| round.describe(&self.game)),
+            },
+            match_status: matches.map(|matches| MatchStatus {
+                resumes_in: self.pause.seconds_left(self.clock),
+                ..matches.describe(&self.game)
+            }),
         };
-        let info = self.info();
         self.publisher
-            .publish(feed, info, status, &self.game, &self.members);
+            .publish(feed, headlines, &self.game, &self.members, matches);
     }
 
     // Joining and leaving
 
     /// Lets a client in: as its old self if its token is known here, or else with `new_token`.
-    pub fn join(&mut self, join: &Join, new_token: Token) -> MemberHandle {
+    pub fn join(
+        &mut self,
+        join: &Join,
+        version: Version,
+        new_token: Token,
+    ) -> Result<MemberHandle, Refusal> {
         self.publisher.request_frame();
+        if let Some(token) = join.token {
+            self.check_not_kicked(token)?;
+        }
         if join.role == Role::Spectator {
-            return self.members.add_spectator(new_token);
+            return Ok(self.members.add_spectator(&join.name, new_token));
         }
-        if let Some(token) = join.token
-            && let Some(handle) = self.members.take_over(token)
-        {
+        if let Some(handle) = join.token.and_then(|token| self.members.take_over(token)) {
             self.mark_alive(handle.id);
-            return handle;
+            return Ok(handle);
         }
-        let client = Client::new(join, new_token, self.clock);
+        self.make_way_for(&join.name);
+        let client = Client::new(join, version, new_token, self.clock);
         let handle = self.members.add_client(&join.name, client);
+        if let Ok(matches) = self.format.matches_mut() {
+            matches.admit(handle.id, &mut self.members)?;
+        }
         self.members.seat_from_line(self.clock);
-        handle
+        Ok(handle)
+    }
+
+    pub fn check_not_kicked(&self, token: Token) -> Result<(), Refusal> {
+        let matches = self.format.matches();
+        matches.map_or(Ok(()), |matches| matches.access.check_token(token))
+    }
+
+    /// Someone who starts their client again has no token. In a match they need their name back,
+    /// so the seat that is being held under it is given up.
+    fn make_way_for(&mut self, name: &Name) {
+        let Ok(matches) = self.format.matches_mut() else {
+            return;
+        };
+        matches.make_way(&mut self.game, &mut self.members);
+        if let Some(holder) = self.members.named(name)
+            && let Some(Presence::Away { is_lost: true, .. }) = holder.presence()
+        {
+            self.remove(holder.id);
+        }
     }
 
     /// The end of a handle, which must not be used again.
     pub fn leave(&mut self, handle: MemberHandle) {
         if handle.is_spectator() {
-            self.members.remove_spectator();
+            self.members.spectators.remove(handle.id);
         } else if self.is_current(handle) {
             self.remove(handle.id);
         }
     }
 
     fn remove(&mut self, id: PlayerId) {
-        self.end_run(id);
-        self.members.remove(id);
-    }
-
-    fn end_run(&mut self, id: PlayerId) {
-        if let Some(seat) = self.members.get(id).and_then(Member::seat)
-            && let Some(score) = self.game.retire(seat)
-        {
-            self.members.end_runs([(seat, score)]);
+        runs::end(&mut self.game, &mut self.members, id);
+        self.bots.remove(id);
+        let member = self.members.remove(id);
+        self.publisher.request_frame();
+        let Ok(matches) = self.format.matches_mut() else {
+            return;
+        };
+        if let Some(member) = member {
+            matches.standings.on_left(member);
+        }
+        if self.members.owner().is_none() {
+            // There is nobody left who could undo these.
+            matches.access.unlock();
+            self.pause.end_after_warning(self.clock);
         }
     }
 
@@ -249,7 +288,8 @@ impl Room {
         if seat.is_none() || !self.is_current(handle) {
             return false;
         }
-        self.mark_away(handle.id);
+        self.mark_away(handle.id, true);
+        self.remove_absent_snakes();
         true
     }
 
@@ -258,30 +298,33 @@ impl Room {
             if self.members.get(id).is_some_and(Member::is_away) {
                 self.remove(id);
             } else {
-                self.mark_away(id);
+                self.mark_away(id, false);
             }
         }
     }
 
-    fn mark_away(&mut self, id: PlayerId) {
-        let is_solo = self.is_solo();
-        let Some(member) = self.members.get_mut(id).filter(|member| !member.is_away()) else {
-            return;
-        };
-        member.set_presence(Presence::Away { since: self.clock });
-        self.publisher.request_frame();
-        // A solo game pauses instead.
-        if is_solo || !member.is_on_board() {
-            return;
+    fn mark_away(&mut self, id: PlayerId, is_lost: bool) {
+        if let Some(member) = self.members.get_mut(id) {
+            member.mark_away(self.clock, is_lost);
+            self.publisher.request_frame();
         }
-        match member.seat_to_lift(self.clock) {
-            Some(seat) if self.round.is_none() => {
-                self.game.lift(seat);
-                member.on_lifted(seat);
-            }
-            // Or pulling the cable would be a way to dodge.
-            _ => self.end_run(id),
+    }
+
+    /// A pause gives a player time to come back. A solo game pauses for them.
+    fn remove_absent_snakes(&mut self) {
+        if !self.is_paused() {
+            let may_respawn = self.format.allows_respawn();
+            runs::remove_absent(&mut self.game, &mut self.members, self.clock, may_respawn);
         }
+    }
+
+    fn check_pause(&mut self) {
+        match self.pause.seconds_left(self.clock) {
+            Some(0) => self.pause = Pause::Off,
+            Some(_) => self.publisher.request_frame(),
+            None => {}
+        }
+        self.remove_absent_snakes();
     }
 
     fn mark_alive(&mut self, id: PlayerId) {
@@ -292,33 +335,58 @@ impl Room {
         member.set_presence(Presence::Present {
             last_heard: self.clock,
         });
+        let Some(seat) = member.seat().filter(|_| was_away) else {
+            return;
+        };
+        self.publisher.request_frame();
 
         // A shared room gives this time when it puts the snake back, and a round that is not being
         // played has its snakes still already.
-        let is_in_play = matches!(self.round, None | Some(RoundState::Playing));
-        if let Some(seat) = member.seat()
-            && was_away
-            && is_in_play
-            && self.is_solo()
-        {
+        let is_in_play =
+            self.format.allows_respawn() || self.format.round() == Some(RoundState::Playing);
+        if is_in_play && self.is_solo() {
             self.game.give_time_to_aim(seat);
         }
     }
 
     // What clients send. These need a handle that is current, and each is also a sign of life.
 
-    pub fn handle_intent(&mut self, handle: MemberHandle, intent: Intent) {
-        self.mark_alive(handle.id);
+    /// An error is for the client, and means that nothing has changed.
+    pub fn handle_intent(&mut self, handle: MemberHandle, intent: Intent) -> Result<(), Invalid> {
+        let id = handle.id;
+        self.mark_alive(id);
         match intent {
-            Intent::Turn(turn) => self.steer(handle.id, turn),
-            Intent::Respawn if self.is_solo() => self.restart(),
-            Intent::Respawn => self.respawn(handle.id),
-            Intent::Pause(paused) if self.is_solo() => {
-                self.pause_requested = paused;
-                self.publisher.request_frame();
+            Intent::Turn(turn) => {
+                self.steer(id, turn);
+                return Ok(());
             }
-            Intent::Pause(_) | Intent::Ack(_) | Intent::Leave | Intent::Unknown => {}
+            // A change of settings needs the server's budgets, so it comes through `reconfigure`.
+            Intent::Set(_) | Intent::Ack(_) | Intent::Leave | Intent::Unknown => return Ok(()),
+            Intent::Respawn => self.respawn(id),
+            Intent::Pause(paused) => self.set_paused(id, paused)?,
+            Intent::Say(typed) => self.say(id, &typed)?,
+            Intent::Ready(ready) => {
+                let matches = self.format.matches_mut()?;
+                matches.set_ready(self.members.player_mut(id)?, ready);
+            }
+            Intent::Team(team) => {
+                let matches = self.format.matches_mut()?;
+                matches.change_team(id, team, &self.game, &mut self.members)?;
+            }
+            Intent::Colour(colour) => {
+                self.format.matches_mut()?.require_lobby("colours")?;
+                self.members.change_colour(id, colour)?;
+            }
+            Intent::Start => self.controls(id)?.start_match()?,
+            Intent::End => {
+                let outcome = self.controls(id)?.end_match()?;
+                self.report_outcome(outcome);
+            }
+            Intent::Kick(name) => self.controls(id)?.kick(&name)?,
+            Intent::Lock(locked) => self.controls(id)?.set_locked(locked),
         }
+        self.publisher.request_frame();
+        Ok(())
     }
 
     pub fn handle_ack(&mut self, handle: MemberHandle, beat: Acknowledged) {
@@ -346,9 +414,19 @@ impl Room {
     }
 
     fn respawn(&mut self, id: PlayerId) {
-        if let Some(member) = self.members.get_mut(id) {
-            member.reset_idleness();
-            member.ask_for_snake();
+        let is_solo = self.is_solo();
+        let Some(member) = self.members.get_mut(id) else {
+            return;
+        };
+        member.reset_idleness();
+        match self.format.matches() {
+            Some(matches) if matches.state() == MatchState::Lobby => {
+                matches.set_ready(member, true);
+            }
+            // A match gives out snakes unasked.
+            Some(_) => {}
+            None if is_solo => self.restart(),
+            None => member.ask_for_snake(),
         }
     }
 
@@ -361,10 +439,70 @@ impl Room {
         for (_, member) in self.members.seated_mut() {
             member.ask_for_snake();
         }
-        if let Some(round) = &mut self.round {
-            *round = RoundState::Waiting;
+        self.format = Format::new(&self.game);
+        self.pause = Pause::Off;
+    }
+
+    fn set_paused(&mut self, id: PlayerId, paused: bool) -> Result<(), Invalid> {
+        if self.is_solo() {
+            self.pause = if paused { Pause::On } else { Pause::Off };
+            return Ok(());
         }
-        self.pause_requested = false;
+        let now = self.clock;
+        self.controls(id)?.set_paused(paused, now)
+    }
+
+    fn say(&mut self, id: PlayerId, typed: &str) -> Result<(), Invalid> {
+        let Some(chat) = &mut self.chat else {
+            return Err(Invalid("the host has turned chat off".into()));
+        };
+        let access = self.format.matches().map(|matches| &matches.access);
+        let line = chat.say(id, typed, &self.members, access, self.clock)?;
+        self.publisher.report_chat(line);
+        Ok(())
+    }
+
+    /// Fails for anyone but the owner. Only a room with matches has one.
+    fn controls(&mut self, id: PlayerId) -> Result<Controls<'_>, Invalid> {
+        let matches = self.format.matches_mut()?;
+        require!(
+            self.members.owner() == Some(id),
+            "only the room's owner can do that"
+        );
+        Ok(Controls {
+            owner: id,
+            game: &mut self.game,
+            members: &mut self.members,
+            matches,
+            pause: &mut self.pause,
+        })
+    }
+
+    // Settings
+
+    /// Whether this member may change them just now.
+    pub fn check_may_reconfigure(&mut self, handle: MemberHandle) -> Result<(), Invalid> {
+        self.controls(handle.id)?.matches.require_lobby("settings")
+    }
+
+    /// Takes new settings, in a lobby or in a room with no players. They must have been resolved,
+    /// and have a seat for every client who has one now.
+    pub fn reconfigure(&mut self, settings: Settings) -> Result<(), Invalid> {
+        let room_for_bots = settings.seats - self.members.seated_clients();
+        self.game.restart_with(settings.clone())?;
+        while self.bots.count() > settings.bots.min(room_for_bots).into()
+            && let Some(bot) = self.bots.most_expendable(&self.game, &self.members)
+        {
+            self.bots.remove(bot);
+            self.members.remove(bot);
+        }
+        self.members.arrange(&settings);
+        if !self.members.has_players() {
+            self.format = Format::new(&self.game);
+            self.pause = Pause::Off;
+        }
+        self.publisher.request_frame();
+        Ok(())
     }
 
     // Questions
@@ -379,31 +517,53 @@ impl Room {
         self.members.is_empty()
     }
 
+    pub fn has_players(&self) -> bool {
+        self.members.has_players()
+    }
+
     fn is_solo(&self) -> bool {
-        self.game.settings().solo
+        self.settings().solo
     }
 
     fn is_paused(&self) -> bool {
-        self.is_solo()
-            && (self.pause_requested || self.members.seated().any(|(_, member)| member.is_away()))
+        let waits_for_its_player =
+            self.is_solo() && self.members.seated().any(|(_, member)| member.is_away());
+        self.pause != Pause::Off || waits_for_its_player
     }
 
-    /// The runs that have ended since the last call.
+    // These three are for the store, and give what has come up since the last call.
+
     pub fn take_finished_runs(&mut self) -> Vec<FinishedRun> {
         self.members.take_finished_runs()
+    }
+
+    pub fn take_best_requests(&mut self) -> Vec<BestRequest> {
+        std::mem::take(&mut self.best_requests)
+    }
+
+    pub fn take_match_results(&mut self) -> Option<Vec<PlayerResult>> {
+        match &mut self.format {
+            Format::Matches(matches) => matches.take_unsaved_results(),
+            Format::Open | Format::Rounds(_) => None,
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.game.settings()
     }
 
     pub fn info(&self) -> RoomInfo {
         RoomInfo {
             name: self.name.clone(),
-            settings: self.game.settings().clone(),
+            settings: self.settings().clone(),
+            has_chat: self.chat.is_some(),
         }
     }
 
     pub fn listing(&self) -> Listing {
         Listing {
             name: self.name.clone(),
-            settings: self.game.settings().clone(),
+            settings: self.settings().clone(),
             players: self.members.seated_clients(),
             spectators: self.members.watching(),
         }

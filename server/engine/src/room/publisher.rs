@@ -3,19 +3,28 @@
 use std::collections::BTreeMap;
 
 use snake_protocol::{
-    Death, Frame, Outcome, Personal, Phase, Player, PlayerId, RoomInfo, Status, Update,
+    ChatLine, Death, Frame, MatchStatus, Outcome, Personal, Phase, Player, PlayerId, RoomInfo,
+    Status, Tally, Update,
 };
 
 use super::{
     feed::{Feed, Publication},
-    member::Life,
+    matches::Matches,
+    member::{Life, Member},
     members::Members,
 };
 use crate::game::{Crash, Game};
 
+/// What a room says of itself, beyond its game and its members.
+pub struct Headlines {
+    pub info: RoomInfo,
+    pub status: Status,
+    pub match_status: Option<MatchStatus>,
+}
+
 #[derive(Default)]
 pub struct Publisher {
-    /// Deaths and outcomes since the last frame.
+    /// Deaths, outcomes and chat since the last frame.
     events: Vec<Update>,
     /// The latest, which stands for as long as a round is over.
     outcome: Option<Outcome>,
@@ -43,6 +52,10 @@ impl Publisher {
         self.outcome = Some(outcome);
     }
 
+    pub fn report_chat(&mut self, line: ChatLine) {
+        self.events.push(Update::Chat(line));
+    }
+
     /// Something has changed that clients must see even if the game is paused.
     pub fn request_frame(&mut self) {
         self.frame_requested = true;
@@ -55,11 +68,16 @@ impl Publisher {
     pub fn publish(
         &mut self,
         feed: &mut Feed,
-        info: RoomInfo,
-        status: Status,
+        headlines: Headlines,
         game: &Game,
         members: &Members,
+        matches: Option<&Matches>,
     ) {
+        let Headlines {
+            info,
+            status,
+            match_status,
+        } = headlines;
         self.frame_requested = false;
         let is_round_over = status.round.is_some_and(|round| round.phase == Phase::Over);
         feed.write(Publication {
@@ -68,9 +86,11 @@ impl Publisher {
             state: vec![
                 Update::Room(info),
                 Update::Status(status),
-                Update::Roster(roster(members)),
+                Update::Roster(roster(members, matches)),
                 Update::Stones(game.stones().to_vec()),
                 Update::Watching(members.watching()),
+                Update::Tallies(tallies(game, members)),
+                Update::Match(match_status),
             ],
             events: std::mem::take(&mut self.events),
             personal: personal(members),
@@ -100,7 +120,12 @@ fn frame(game: &Game, members: &Members) -> Frame {
     }
 }
 
-fn roster(members: &Members) -> Vec<Player> {
+fn roster(members: &Members, matches: Option<&Matches>) -> Vec<Player> {
+    let owner = matches.and_then(|_| members.owner());
+    let wins_of = |member: &Member| match matches {
+        Some(matches) => matches.standings.wins_of(member),
+        None => member.tally.wins,
+    };
     let players = members.seated().map(|(seat, member)| Player {
         seat,
         id: member.id,
@@ -111,26 +136,52 @@ fn roster(members: &Members) -> Vec<Player> {
             .client
             .as_ref()
             .and_then(|client| client.latency.ping_ms()),
-        wins: member.wins,
+        wins: wins_of(member),
+        colour: member.shown_colour(),
+        team: member.team,
+        ready: matches.is_some() && member.is_ready(),
+        owner: owner == Some(member.id),
     });
     players.collect()
 }
 
+fn tallies(game: &Game, members: &Members) -> Vec<Tally> {
+    let mut tallies = Vec::new();
+    for (seat, member) in members.seated() {
+        let mut tally = Tally {
+            seat,
+            kills: member.tally.kills,
+            ..Tally::default()
+        };
+        if game.settings().has_matches() {
+            tally.fruit = member.tally.fruit;
+            tally.round_fruit = member.tally.round_fruit;
+        }
+        if tally.kills > 0 || tally.fruit > 0 {
+            tallies.push(tally);
+        }
+    }
+    tallies
+}
+
 fn personal(members: &Members) -> BTreeMap<PlayerId, Personal> {
     let mut by_id = BTreeMap::new();
-    for (_, member) in members
-        .seated()
-        .filter(|(_, member)| !member.is_server_bot())
-    {
+    for (_, member) in members.seated() {
+        let Some(client) = &member.client else {
+            continue;
+        };
+        let mut personal = Personal {
+            best: client.best(),
+            ..Personal::default()
+        };
         if let Life::Out {
             score, standing, ..
         } = member.life()
         {
-            let personal = Personal {
-                place_in_line: None,
-                last_score: Some(*score),
-                standing: standing.get().cloned(),
-            };
+            personal.last_score = Some(*score);
+            personal.standing = standing.get().cloned();
+        }
+        if personal != Personal::default() {
             by_id.insert(member.id, personal);
         }
     }

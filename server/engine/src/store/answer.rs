@@ -1,7 +1,8 @@
 //! A turn-based game told in a room's messages, so that a client reads both the same way.
 
 use snake_protocol::{
-    Death, Frame, Name, Outcome, Personal, Player, PlayerId, RoomInfo, Token, Update, Welcome,
+    Colour, Death, Frame, Name, Outcome, Personal, Player, PlayerId, RoomInfo, Token, Update,
+    Welcome,
 };
 
 use super::gamestate::SEAT;
@@ -15,6 +16,7 @@ pub fn introduction(game: &Game) -> [Update; 3] {
     let room = RoomInfo {
         name: Name::sanitized("turn-based"),
         settings: game.settings().clone(),
+        has_chat: false,
     };
     let player = Player {
         seat: SEAT,
@@ -24,6 +26,10 @@ pub fn introduction(game: &Game) -> [Update; 3] {
         away: false,
         ping_ms: None,
         wins: 0,
+        colour: Colour::default(),
+        team: None,
+        ready: false,
+        owner: false,
     };
     [
         Update::Welcome(Welcome {

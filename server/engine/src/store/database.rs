@@ -1,11 +1,15 @@
-//! The high scores in SQLite: each name's best in each table. Every call here blocks.
+//! `scores.db`, and the high scores in it: each name's best in each table. Every call here blocks.
 
 use std::{fs, net::IpAddr, path::Path, time::Duration};
 
 use anyhow::ensure;
-use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior, params};
+use bytes::Bytes;
+use rusqlite::{
+    Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params,
+};
 use snake_protocol::{BoardSize, Name, Score, Settings, Standing, Text};
 
+use super::match_history::{MatchEntry, MatchHistory, name_in};
 use crate::{
     admission::{Budget, Permit},
     room::FinishedRun,
@@ -46,6 +50,7 @@ pub struct Database {
     new_tables: NewTables,
     /// The last list, which is good until the file changes.
     listed: Option<Listed>,
+    matches: MatchHistory,
 }
 
 struct NewTables {
@@ -88,22 +93,39 @@ impl Database {
                 permits: Vec::new(),
             },
             listed: None,
+            matches: MatchHistory::default(),
         })
     }
 
     /// Returns once the runs are on disk.
     pub fn record(&mut self, entries: &[Entry]) -> anyhow::Result<Vec<Standing>> {
-        let transaction = self
-            .connection
-            .transaction_with_behavior(TransactionBehavior::Immediate)?;
-        // This fails if a newer release has migrated the file since it was opened.
-        pending_migrations(&transaction)?;
+        let transaction = begin_writing(&mut self.connection)?;
         let mut standings = Vec::new();
         for entry in entries {
             standings.push(record(&transaction, entry, &mut self.new_tables)?);
         }
         transaction.commit()?;
         Ok(standings)
+    }
+
+    pub fn record_matches(&mut self, entries: &[MatchEntry]) -> anyhow::Result<()> {
+        let transaction = begin_writing(&mut self.connection)?;
+        for entry in entries {
+            self.matches.record(&transaction, entry)?;
+        }
+        Ok(transaction.commit()?)
+    }
+
+    pub fn list_matches(&mut self, room: Option<&Name>) -> anyhow::Result<Bytes> {
+        self.matches.list(&self.connection, room)
+    }
+
+    /// 0 for a name that is not in the table for these settings.
+    pub fn best(&self, settings: &Settings, name: &Name, bot: bool) -> anyhow::Result<u32> {
+        let Some(table) = find_table(&self.connection, &settings.score_table())? else {
+            return Ok(0);
+        };
+        Ok(best_score(&self.connection, table, name, bot)?.unwrap_or(0))
     }
 
     /// The top of every table.
@@ -126,6 +148,13 @@ impl Database {
     }
 }
 
+fn begin_writing(connection: &mut Connection) -> anyhow::Result<Transaction<'_>> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // This fails if a newer release has migrated the file since it was opened.
+    pending_migrations(&transaction)?;
+    Ok(transaction)
+}
+
 fn read_scores(connection: &Connection) -> anyhow::Result<Vec<Score>> {
     let mut query = connection.prepare_cached(
         "SELECT mode, rows, cols, tick_ms, wrap, solo, bots, private, name, bot, score,
@@ -140,9 +169,8 @@ fn read_scores(connection: &Connection) -> anyhow::Result<Vec<Score>> {
 }
 
 fn read_score(row: &Row) -> anyhow::Result<Score> {
-    let name_in = |column| row.get(column).map(|text: String| Name::sanitized(&text));
     let table = Settings {
-        mode: name_in("mode")?.into(),
+        mode: name_in(row, "mode")?.into(),
         size: BoardSize::new(row.get("rows")?, row.get("cols")?)?,
         seats: 0,
         bots: row.get("bots")?,
@@ -150,11 +178,12 @@ fn read_score(row: &Row) -> anyhow::Result<Score> {
         wrap: row.get("wrap")?,
         solo: row.get("solo")?,
         private: row.get("private")?,
+        ..Settings::default()
     };
     Ok(Score {
         table,
         rank: row.get("rank")?,
-        name: name_in("name")?,
+        name: name_in(row, "name")?,
         bot: row.get("bot")?,
         score: row.get("score")?,
     })
@@ -205,12 +234,12 @@ fn record(
         )));
     };
 
-    let new_best = run.score > best_score(db, table, run)?.unwrap_or(0);
+    let new_best = run.score > best_score(db, table, &run.name, run.bot)?.unwrap_or(0);
     if new_best {
         replace_best(db, table, run)?;
     }
     // Read again, since even a new best may be too low to be kept.
-    let Some(best) = best_score(db, table, run)? else {
+    let Some(best) = best_score(db, table, &run.name, run.bot)? else {
         return Ok(UNRANKED);
     };
     let sql = "SELECT count(*) + 1 FROM best WHERE score_table = ?1 AND score > ?2";
@@ -225,13 +254,14 @@ fn record(
 }
 
 fn best_score(
-    db: &Transaction,
+    db: &Connection,
     table: TableId,
-    run: &FinishedRun,
+    name: &Name,
+    bot: bool,
 ) -> rusqlite::Result<Option<u32>> {
     let sql = "SELECT score FROM best WHERE (score_table, name_key, bot) = (?1, ?2, ?3)";
     db.prepare_cached(sql)?
-        .query_row(params![table, run.name.key(), run.bot], |row| row.get(0))
+        .query_row(params![table, name.key(), bot], |row| row.get(0))
         .optional()
 }
 
@@ -249,14 +279,9 @@ fn replace_best(db: &Transaction, table: TableId, run: &FinishedRun) -> rusqlite
     Ok(())
 }
 
-/// No table is made for a score of 0, or for a stranger past a limit.
-fn find_or_make_table(
-    db: &Transaction,
-    entry: &Entry,
-    new_tables: &mut NewTables,
-) -> rusqlite::Result<Option<TableId>> {
-    let table = entry.settings.score_table();
-    let key = params![
+/// The values of the columns that say which table this is.
+fn table_key(table: &Settings) -> impl Params {
+    (
         table.mode.name(),
         table.size.rows(),
         table.size.cols(),
@@ -264,15 +289,27 @@ fn find_or_make_table(
         table.wrap,
         table.solo,
         table.bots,
-        table.private
-    ];
-    let find = "SELECT id FROM score_table
-                WHERE (mode, rows, cols, tick_ms, wrap, solo, bots, private)
-                    = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
-    let found = db
-        .prepare_cached(find)?
-        .query_row(key, |row| row.get(0))
-        .optional()?;
+        table.private,
+    )
+}
+
+fn find_table(db: &Connection, table: &Settings) -> rusqlite::Result<Option<TableId>> {
+    let sql = "SELECT id FROM score_table
+               WHERE (mode, rows, cols, tick_ms, wrap, solo, bots, private)
+                   = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+    db.prepare_cached(sql)?
+        .query_row(table_key(table), |row| row.get(0))
+        .optional()
+}
+
+/// No table is made for a score of 0, or for a stranger past a limit.
+fn find_or_make_table(
+    db: &Transaction,
+    entry: &Entry,
+    new_tables: &mut NewTables,
+) -> rusqlite::Result<Option<TableId>> {
+    let table = entry.settings.score_table();
+    let found = find_table(db, &table)?;
     if found.is_some() || entry.run.score == 0 {
         return Ok(found);
     }
@@ -286,7 +323,7 @@ fn find_or_make_table(
     }
     let insert = "INSERT INTO score_table (mode, rows, cols, tick_ms, wrap, solo, bots, private)
                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
-    db.execute(insert, key)?;
+    db.execute(insert, table_key(&table))?;
     Ok(Some(db.last_insert_rowid()))
 }
 

@@ -3,6 +3,7 @@
 mod answer;
 mod database;
 pub mod gamestate;
+mod match_history;
 mod saved;
 mod scores;
 

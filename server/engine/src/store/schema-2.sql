@@ -38,3 +38,26 @@ INSERT INTO best SELECT id, score_table, name_key, bot, name, score FROM old_bes
 
 DROP TABLE old_best;
 DROP TABLE old_score_table;
+
+-- Finished matches. A higher id is a later one.
+CREATE TABLE finished_match (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    room TEXT NOT NULL,
+    room_key TEXT NOT NULL, -- the name with its case folded
+    private INTEGER NOT NULL,
+    mode TEXT NOT NULL,
+    ended INTEGER NOT NULL -- seconds since 1970 began, in UTC
+) STRICT;
+
+CREATE TABLE match_player (
+    match_id INTEGER NOT NULL REFERENCES finished_match,
+    place INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    colour TEXT NOT NULL,
+    team INTEGER,
+    wins INTEGER NOT NULL,
+    kills INTEGER NOT NULL,
+    fruit INTEGER NOT NULL,
+    champion INTEGER NOT NULL,
+    PRIMARY KEY (match_id, place)
+) STRICT, WITHOUT ROWID;

@@ -8,9 +8,7 @@ use std::{process::ExitCode, sync::Arc, time::Duration};
 use clap::{Parser, value_parser};
 use snake_cli::{Address, print, warn};
 use snake_client::link::{ConnectionError, Endpoint, Route};
-use snake_protocol::{
-    Join, MAIN_ROOM, Name, Role, RoomOptions, Target, limits::SILENCE_TIMEOUT, require,
-};
+use snake_protocol::{Join, MAIN_ROOM, Name, Role, Target, limits::SILENCE_TIMEOUT, require};
 use tokio::{
     task::JoinSet,
     time::{sleep, timeout},
@@ -97,13 +95,8 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
 
 /// The players come first, and then the spectators.
 fn join_request(number: u32, arguments: &Arguments) -> Join {
-    let mut join = Join {
-        name: Name::sanitized(&format!("load{number}")),
-        role: Role::Script,
-        room: Target::public(MAIN_ROOM),
-        options: RoomOptions::default(),
-        token: None,
-    };
+    let name = Name::sanitized(&format!("load{number}"));
+    let mut join = Join::new(name, Role::Script, Target::public(MAIN_ROOM));
     if number >= arguments.players {
         join.role = Role::Spectator;
     } else if let Some(seats) = arguments.per_room {

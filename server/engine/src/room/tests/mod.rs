@@ -1,20 +1,23 @@
 //! Rooms, with their beats called by hand.
 
 mod bots;
+mod chat;
+mod colours;
+mod matches;
+mod owner;
 mod presence;
 mod rounds;
 mod simulation;
 mod stalls;
 
 use snake_protocol::{
-    BoardSize, Direction, LENGTH_BYTES, Mode, Outcome, Phase, RoomOptions, Seat, Target, Update,
-    Version,
+    BoardSize, Direction, LENGTH_BYTES, Mode, Phase, Player, RoomOptions, Seat, Target, Update,
 };
 
-use super::*;
+use super::{member::Life, *};
 use crate::{
     game::Snake,
-    settings::{HOST_ROOM, resolve},
+    settings::{HOST_ROOM, change, resolve},
 };
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -30,7 +33,7 @@ struct TestRoom {
 /// With no walls, a snake that nobody steers lives on.
 fn endless() -> RoomOptions {
     RoomOptions {
-        wrap: true,
+        wrap: Some(true),
         size: Some(BoardSize::of(100, 100)),
         ..RoomOptions::default()
     }
@@ -40,11 +43,27 @@ fn turn(direction: Direction) -> Intent {
     Intent::Turn(Turn::next_tick(direction))
 }
 
+fn joining(name: &str, role: Role) -> Join {
+    Join::new(Name::sanitized(name), role, Target::Solo)
+}
+
+/// A match of royale, or with another mode, of rounds that last 10 seconds.
+fn first_to(wins: u16, mode: Mode) -> RoomOptions {
+    RoomOptions {
+        wrap: Some(mode.allows_wrap()),
+        mode: Some(mode),
+        first_to: Some(wins),
+        round_secs: Some(10),
+        ..endless()
+    }
+}
+
 impl TestRoom {
     fn new(options: RoomOptions, solo: bool, seed: u64) -> Self {
         let info = RoomInfo {
             name: Name::sanitized("test"),
             settings: resolve(&options, &HOST_ROOM, solo).unwrap(),
+            has_chat: true,
         };
         Self {
             room: Room::new(info, Some(seed)).unwrap(),
@@ -62,18 +81,20 @@ impl TestRoom {
         Self::new(options, true, 1)
     }
 
-    fn join_as(&mut self, name: &str, role: Role, token: Option<Token>) -> MemberHandle {
+    fn try_join(&mut self, join: &Join, version: Version) -> Result<MemberHandle, Refusal> {
         self.tokens_made += 1;
-        let join = Join {
-            name: Name::sanitized(name),
-            role,
-            room: Target::Solo,
-            options: RoomOptions::default(),
-            token,
-        };
-        let handle = self.room.join(&join, Token(self.tokens_made.to_be_bytes()));
+        let token = Token(self.tokens_made.to_be_bytes());
+        let handle = self.room.join(join, version, token)?;
         self.connected.push(handle);
-        handle
+        Ok(handle)
+    }
+
+    fn join_as(&mut self, name: &str, role: Role, token: Option<Token>) -> MemberHandle {
+        let join = Join {
+            token,
+            ..joining(name, role)
+        };
+        self.try_join(&join, Version::NEWEST).unwrap()
     }
 
     fn join(&mut self, name: &str) -> MemberHandle {
@@ -97,9 +118,89 @@ impl TestRoom {
         self.connected
             .retain(|&handle| self.room.is_current(handle));
         for &handle in &self.connected {
-            self.room.handle_intent(handle, Intent::Ack(0));
+            self.room.handle_intent(handle, Intent::Ack(0)).unwrap();
         }
         self.room.beat(&mut self.feed)
+    }
+
+    /// As a session does, but with no budget of bots to ask.
+    fn try_send(&mut self, handle: MemberHandle, intent: Intent) -> Result<(), Invalid> {
+        let Intent::Set(changes) = intent else {
+            return self.room.handle_intent(handle, intent);
+        };
+        self.room.check_may_reconfigure(handle)?;
+        let settings = change(&self.room.listing(), &changes, &HOST_ROOM)?;
+        self.room.reconfigure(settings)
+    }
+
+    #[track_caller]
+    fn send(&mut self, handle: MemberHandle, intent: Intent) {
+        self.try_send(handle, intent).unwrap();
+    }
+
+    #[track_caller]
+    fn refuses(&mut self, handle: MemberHandle, intent: Intent, words: &str) {
+        let refusal = self.try_send(handle, intent).unwrap_err().0;
+        assert!(refusal.contains(words), "{refusal}");
+    }
+
+    /// Returns the beats that it took.
+    #[track_caller]
+    fn run_to(&mut self, wanted: Phase) -> usize {
+        for beats in 1..2000 {
+            self.beat();
+            if self.phase() == wanted {
+                return beats;
+            }
+        }
+        panic!("the round never got to {wanted:?}");
+    }
+
+    fn phase(&self) -> Phase {
+        let round = self.room.format.round().unwrap();
+        round.describe(&self.room.game).phase
+    }
+
+    /// All that a newcomer would be told, as of the last frame.
+    fn published(&self) -> Vec<Update> {
+        self.read(&mut Feed::default().cursor(PlayerId(0)))
+    }
+
+    fn roster(&self) -> Vec<Player> {
+        let roster = self
+            .published()
+            .into_iter()
+            .find_map(|update| match update {
+                Update::Roster(players) => Some(players),
+                _ => None,
+            });
+        roster.unwrap()
+    }
+
+    /// Something about each player in the roster.
+    fn each<T>(&self, property: impl Fn(&Player) -> T) -> Vec<T> {
+        self.roster().iter().map(property).collect()
+    }
+
+    fn match_status(&self) -> MatchStatus {
+        let status = self
+            .published()
+            .into_iter()
+            .find_map(|update| match update {
+                Update::Match(status) => status,
+                _ => None,
+            });
+        status.unwrap()
+    }
+
+    /// Plays a round of royale in which these drop out, and then come back.
+    fn knock_out(&mut self, losers: &mut [&mut MemberHandle]) {
+        self.run_to(Phase::Playing);
+        for loser in losers {
+            self.lose_connection(**loser);
+            **loser = self.reconnect(**loser);
+        }
+        self.run_to(Phase::Over);
     }
 
     fn wait(&mut self, time: Duration) {
@@ -130,7 +231,7 @@ impl TestRoom {
         while self.snake(handle).is_none_or(|snake| snake.score == 0) {
             self.beat();
             let direction = towards_fruit(&self.room.game, self.snake(handle).unwrap());
-            self.room.handle_intent(handle, turn(direction));
+            self.send(handle, turn(direction));
         }
     }
 
@@ -210,7 +311,7 @@ fn a_slow_tick_and_a_pause_are_filled_with_heartbeats() {
     for expected_wait in [250, 250, 100, 250] {
         assert_eq!(test.beat().as_millis(), expected_wait);
     }
-    test.room.handle_intent(ada, Intent::Pause(true));
+    test.send(ada, Intent::Pause(true));
     test.wait(5 * SECOND);
     assert_eq!(test.room.game.tick(), 2);
     assert_eq!(test.beat().as_millis(), 250);
@@ -222,9 +323,9 @@ fn only_a_solo_room_pauses_and_restarts() {
         let mut test = TestRoom::new(endless(), solo, 1);
         let ada = test.join("ada");
         test.eat(ada);
-        test.room.handle_intent(ada, Intent::Respawn);
+        test.send(ada, Intent::Respawn);
         test.beat();
-        test.room.handle_intent(ada, Intent::Pause(true));
+        assert_eq!(test.try_send(ada, Intent::Pause(true)).is_ok(), solo);
         assert_eq!(test.room.is_paused(), solo);
         assert_eq!(test.snake(ada).unwrap().score, u32::from(!solo));
         let recorded: u32 = test

@@ -24,7 +24,7 @@ fn an_idle_player_makes_way_after_60_seconds_but_only_for_someone_waiting() {
     let ada = test.join("ada");
     test.join_as("eve", Role::Spectator, None);
     test.wait(90 * SECOND);
-    test.room.handle_intent(ada, turn(Direction::Up));
+    test.send(ada, turn(Direction::Up));
     test.join("bob");
     test.wait(60 * SECOND - SECOND / 10);
     assert_eq!(test.names(), ["ada"]);
@@ -119,8 +119,8 @@ fn a_forged_token_and_a_spectators_turns_touch_nobody() {
     let forged = Token([7; 16]);
     let forger = test.join_as("eve", Role::Person, Some(forged));
     let watcher = test.join_as("sam", Role::Spectator, Some(ada.token));
-    test.room.handle_intent(watcher, turn(heading.clockwise()));
-    test.room.handle_intent(watcher, Intent::Respawn);
+    test.send(watcher, turn(heading.clockwise()));
+    test.send(watcher, Intent::Respawn);
     test.beat();
     assert!(test.room.is_current(ada));
     assert_ne!(forger.id, ada.id);

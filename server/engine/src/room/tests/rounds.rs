@@ -9,23 +9,12 @@ fn royale() -> RoomOptions {
     }
 }
 
-fn phase(test: &TestRoom) -> Phase {
-    test.room.round.unwrap().describe(&test.room.game).phase
-}
-
-/// Returns the ticks that it took.
-fn run_to(test: &mut TestRoom, wanted: Phase) -> usize {
-    for ticks in 1..2000 {
-        test.beat();
-        if phase(test) == wanted {
-            return ticks;
-        }
-    }
-    panic!("the round never got to {wanted:?}");
-}
-
 fn wins(test: &TestRoom) -> Vec<u32> {
-    test.room.members.all().map(|member| member.wins).collect()
+    test.room
+        .members
+        .all()
+        .map(|member| member.tally.wins)
+        .collect()
 }
 
 #[test]
@@ -33,21 +22,21 @@ fn a_round_waits_for_two_counts_down_and_leaves_latecomers_for_the_next() {
     let mut test = TestRoom::shared(royale());
     let ada = test.join("ada");
     test.wait(5 * SECOND);
-    assert_eq!(phase(&test), Phase::Waiting);
+    assert_eq!(test.phase(), Phase::Waiting);
     assert_eq!(test.snake(ada), None);
     test.join("bob");
-    assert_eq!(run_to(&mut test, Phase::Countdown), 1);
+    assert_eq!(test.run_to(Phase::Countdown), 1);
     let cy = test.join("cy");
-    assert_eq!(run_to(&mut test, Phase::Playing), 30);
-    test.room.handle_intent(cy, Intent::Respawn);
+    assert_eq!(test.run_to(Phase::Playing), 30);
+    test.send(cy, Intent::Respawn);
     let snake = test.snake(ada).unwrap();
     assert!(snake.is_moving());
     assert_eq!(snake.head(), snake.tail());
     test.beat();
     assert_eq!(test.snake(cy), None);
     // Nobody steers, and that holds nothing up.
-    run_to(&mut test, Phase::Over);
-    assert_eq!(run_to(&mut test, Phase::Countdown), 40);
+    test.run_to(Phase::Over);
+    assert_eq!(test.run_to(Phase::Countdown), 40);
     assert_eq!(test.room.game.snakes().len(), 3);
 }
 
@@ -56,15 +45,15 @@ fn the_last_alive_wins_and_a_lost_connection_is_out_but_keeps_its_tally() {
     let mut test = TestRoom::shared(royale());
     let ada = test.join("ada");
     let bob = test.join("bob");
-    run_to(&mut test, Phase::Playing);
+    test.run_to(Phase::Playing);
     test.lose_connection(bob);
-    assert_eq!(run_to(&mut test, Phase::Over), 1);
+    assert_eq!(test.run_to(Phase::Over), 1);
     assert_eq!(wins(&test), [1, 0]);
     test.reconnect(bob);
-    run_to(&mut test, Phase::Playing);
+    test.run_to(Phase::Playing);
     test.lose_connection(ada);
     test.reconnect(ada);
-    assert_eq!(run_to(&mut test, Phase::Over), 1);
+    assert_eq!(test.run_to(Phase::Over), 1);
     assert_eq!(wins(&test), [1, 1]);
 }
 
@@ -73,9 +62,9 @@ fn a_countdown_that_loses_its_second_snake_is_no_run_and_no_win() {
     let mut test = TestRoom::shared(royale());
     test.join("ada");
     let bob = test.join("bob");
-    run_to(&mut test, Phase::Countdown);
+    test.run_to(Phase::Countdown);
     test.room.leave(bob);
-    run_to(&mut test, Phase::Waiting);
+    test.run_to(Phase::Waiting);
     assert_eq!(wins(&test), [0]);
     assert!(
         test.room
@@ -90,11 +79,11 @@ fn a_cancelled_countdown_does_not_report_an_earlier_run_again() {
     let mut test = TestRoom::shared(royale());
     let ada = test.join("ada");
     let bob = test.join("bob");
-    run_to(&mut test, Phase::Over);
-    run_to(&mut test, Phase::Countdown);
+    test.run_to(Phase::Over);
+    test.run_to(Phase::Countdown);
     let mut cursor = test.feed.cursor(ada.id);
     test.room.leave(bob);
-    run_to(&mut test, Phase::Waiting);
+    test.run_to(Phase::Waiting);
     let is_personal = |update: &Update| matches!(update, Update::Personal(_));
     assert!(!test.read(&mut cursor).iter().any(is_personal));
 }
@@ -105,16 +94,16 @@ fn a_draw_is_nobodys_win() {
     let ada = test.join("ada");
     let bob = test.join("bob");
     let mut cursor = test.feed.cursor(ada.id);
-    run_to(&mut test, Phase::Playing);
+    test.run_to(Phase::Playing);
     test.lose_connection(ada);
     test.lose_connection(bob);
-    run_to(&mut test, Phase::Over);
+    test.run_to(Phase::Over);
     assert!(
         test.read(&mut cursor)
             .contains(&Update::Outcome(Outcome::Draw))
     );
     assert_eq!(wins(&test), [0, 0]);
-    assert_eq!(run_to(&mut test, Phase::Waiting), 40);
+    assert_eq!(test.run_to(Phase::Waiting), 40);
 }
 
 #[test]
@@ -125,7 +114,7 @@ fn rounds_of_bots_come_to_an_end() {
             ..royale()
         };
         let mut test = TestRoom::new(options, false, seed);
-        run_to(&mut test, Phase::Over);
+        test.run_to(Phase::Over);
         let total_wins: u32 = wins(&test).iter().sum();
         assert_eq!(total_wins as usize, test.room.game.snakes().len());
     }
@@ -136,10 +125,10 @@ fn whoever_joins_while_a_round_is_over_is_told_who_won_and_only_once() {
     let mut test = TestRoom::shared(royale());
     let ada = test.join("ada");
     let bob = test.join("bob");
-    run_to(&mut test, Phase::Playing);
+    test.run_to(Phase::Playing);
     test.room.leave(bob);
     let joined_just_before = test.feed.cursor(PlayerId(9));
-    run_to(&mut test, Phase::Over);
+    test.run_to(Phase::Over);
     let joined_after = test.feed.cursor(PlayerId(9));
     test.beat();
     for mut cursor in [joined_just_before, joined_after] {
@@ -159,9 +148,9 @@ fn a_seat_goes_to_the_line_after_two_rounds_without_a_key() {
     test.join("bob");
     test.join("cy");
     for expected in [["ada", "bob"], ["ada", "cy"]] {
-        run_to(&mut test, Phase::Countdown);
-        test.room.handle_intent(ada, turn(Direction::Up));
-        run_to(&mut test, Phase::Over);
+        test.run_to(Phase::Countdown);
+        test.send(ada, turn(Direction::Up));
+        test.run_to(Phase::Over);
         assert_eq!(test.names(), ["ada", "bob"]);
         test.beat();
         assert_eq!(test.names(), expected);

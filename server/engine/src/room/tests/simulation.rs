@@ -1,9 +1,12 @@
-//! Clients join, turn, stall, drop, resume and leave at random, and after every beat the room
-//! must still make sense. A failure names its seed, which repeats it.
+//! Clients of both versions join, turn, stall, drop, resume, leave and give the owner's commands at
+//! random, and after every beat the room must still make sense. A failure names its seed, which repeats it.
 
-use std::collections::HashSet;
+use std::{
+    collections::HashSet,
+    mem::{Discriminant, discriminant},
+};
 
-use snake_protocol::{Cell, require};
+use snake_protocol::{Cell, Colour, Team, champions, require};
 
 use super::*;
 use crate::game::Tile;
@@ -14,7 +17,8 @@ const BEATS: usize = 1000;
 fn check(room: &Room) -> Result<(), Invalid> {
     check_owners(room)?;
     check_board(&room.game)?;
-    check_seating(room)
+    check_seating(room)?;
+    check_match(room)
 }
 
 fn check_owners(room: &Room) -> Result<(), Invalid> {
@@ -23,7 +27,7 @@ fn check_owners(room: &Room) -> Result<(), Invalid> {
             return Err(Invalid("a snake has no owner".into()));
         };
         require!(
-            room.is_solo() || !owner.is_away(),
+            room.is_paused() || !owner.is_away(),
             "an absent player is on the board"
         );
         require!(
@@ -86,6 +90,59 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
     Ok(())
 }
 
+fn check_match(room: &Room) -> Result<(), Invalid> {
+    let settings = room.settings();
+    let mut colours = Vec::new();
+    for (seat, member) in room.members.seated() {
+        require!(
+            seat.0 < settings.seats,
+            "someone has a seat that is not there"
+        );
+        let team = member.team.map_or(0, |team| team.0);
+        require!(
+            team <= settings.teams && (team == 0) == (settings.teams == 0),
+            "someone is not in one of the room's teams"
+        );
+        require!(!colours.contains(&member.colour), "a colour is repeated");
+        colours.push(member.colour);
+    }
+    let Some(matches) = room.format.matches() else {
+        return Ok(());
+    };
+    let wins = room
+        .members
+        .all()
+        .map(|member| matches.standings.wins_of(member));
+    let most_wins = wins.max().unwrap_or(0);
+    match matches.state() {
+        MatchState::Lobby => require!(
+            most_wins == 0 && room.game.snakes().is_empty(),
+            "the last match has left something in the lobby"
+        ),
+        MatchState::Playing => require!(
+            most_wins < settings.first_to.into(),
+            "a match that has been won goes on"
+        ),
+        MatchState::Done | MatchState::Unknown => require!(
+            !champions(&matches.describe(&room.game).results).is_empty(),
+            "a match is done without a champion"
+        ),
+    }
+    let is_stuck = matches.access.is_locked() || (room.pause == Pause::On && !room.is_solo());
+    require!(
+        !is_stuck || room.members.owner().is_some(),
+        "nobody can undo a lock or a pause"
+    );
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Shared,
+    Solo,
+    Matches,
+}
+
 struct Simulation {
     test: TestRoom,
     rng: GameRng,
@@ -112,7 +169,9 @@ fn sometimes_take(
 }
 
 impl Simulation {
-    fn new(seed: u64, solo: bool) -> Self {
+    fn new(seed: u64, kind: Kind) -> Self {
+        let solo = kind == Kind::Solo;
+        let has_matches = kind == Kind::Matches;
         let mut rng = GameRng::new(Some(seed));
         let modes = Mode::all();
         let options = RoomOptions {
@@ -121,6 +180,9 @@ impl Simulation {
             seats: Some(4),
             // A solo game of rounds cannot do without one.
             bots: Some(rng.below(3) as u16 + u16::from(solo)),
+            first_to: has_matches.then_some(2),
+            round_secs: has_matches.then_some(10),
+            teams: (has_matches && one_in(2, &mut rng)).then_some(2),
             ..RoomOptions::default()
         };
         Self {
@@ -164,7 +226,12 @@ impl Simulation {
             // The lobby would not bring a stranger to someone's solo room.
             let is_stranger = test.room.members.get(old.id).is_none();
             if !(is_stranger && test.room.is_solo()) {
-                test.reconnect(old);
+                // It may have been removed, or locked out.
+                let join = Join {
+                    token: Some(old.token),
+                    ..joining("whoever", Role::Person)
+                };
+                let _ = test.try_join(&join, Version::NEWEST);
             }
         }
     }
@@ -178,7 +245,68 @@ impl Simulation {
             let role = self
                 .rng
                 .choose(&[Role::Person, Role::Script, Role::Spectator]);
-            self.test.join_as("ada", role.unwrap(), None);
+            let join = Join {
+                colour: self.rng.choose(Colour::ALL),
+                ..joining("ada", role.unwrap())
+            };
+            // The room may be locked.
+            let _ = self
+                .test
+                .try_join(&join, self.rng.choose(&Version::ALL).unwrap());
+        }
+    }
+
+    /// Anything that a match has, from whoever happens to be here. Returns whether it was obeyed.
+    fn send_a_command(&mut self) -> Option<(Intent, bool)> {
+        let handle = self.rng.choose(&self.test.connected)?;
+        let client = self.test.room.members.client_mut(handle.id);
+        let is_old = client.is_some_and(|client| !client.knows_matches);
+        if is_old || !self.test.room.is_current(handle) || !one_in(6, &mut self.rng) {
+            return None;
+        }
+        let intent = self.random_command();
+        self.test.send(handle, Intent::Ack(0));
+        let is_owner = self.test.room.members.owner() == Some(handle.id);
+        let needs_owner = matches!(
+            intent,
+            Intent::Start
+                | Intent::End
+                | Intent::Kick(_)
+                | Intent::Lock(_)
+                | Intent::Set(_)
+                | Intent::Pause(_)
+        );
+        let is_obeyed = self.test.try_send(handle, intent.clone()).is_ok();
+        assert!(!is_obeyed || is_owner || !needs_owner, "{intent:?}");
+        Some((intent, is_obeyed))
+    }
+
+    fn random_command(&mut self) -> Intent {
+        let rng = &mut self.rng;
+        let number = rng.below(6) as u16;
+        let mut changes = RoomOptions::default();
+        match rng.below(6) {
+            0 => changes.mode = Some(Mode::all().swap_remove(rng.below(Mode::all().len()))),
+            1 => changes.seats = Some(number + 1),
+            2 => changes.bots = Some(number),
+            3 => changes.teams = Some(number),
+            4 => changes.first_to = Some(number / 2),
+            _ => changes.size = Some(BoardSize::of(6 + number as u8, 12)),
+        }
+        // What stops a match is rare, or none would get anywhere.
+        match rng.below(24) {
+            0 => Intent::End,
+            1 => Intent::Pause(true),
+            2 => Intent::Lock(true),
+            3 => Intent::Kick(Name::sanitized("ada").numbered(number.into())),
+            4..=5 => Intent::Start,
+            6..=9 => Intent::Pause(false),
+            10..=12 => Intent::Lock(false),
+            13 => Intent::Ready(number > 0),
+            14..=15 => Intent::Team(Team(number)),
+            16 => Intent::Colour(Colour::ALL[usize::from(number)]),
+            17 => Intent::Say("hi".into()),
+            _ => Intent::Set(changes),
         }
     }
 
@@ -198,20 +326,22 @@ impl Simulation {
                 round_trip: Duration::from_millis(60) * (handle.id.0 % 3),
             };
             self.test.room.handle_ack(handle, beat);
-            let turn = Intent::Turn(Turn {
+            let turn = Turn {
                 direction: self.rng.choose(&Direction::ALL).unwrap(),
                 tick: self.test.room.game.tick() + self.rng.below(20) as u32,
-            });
+            };
             // A solo game that was restarted or paused this often would never get anywhere.
             let lets_it_run = self.test.room.is_solo() && !one_in(15, &mut self.rng);
-            let intents = if lets_it_run {
-                [turn, turn, Intent::Pause(false), Intent::Ack(0)]
-            } else {
-                [turn, Intent::Respawn, Intent::Pause(true), Intent::Ack(0)]
+            let has_matches = self.test.room.settings().has_matches();
+            let intent = match self.rng.below(4) {
+                0 => Intent::Turn(turn),
+                1 if lets_it_run => Intent::Turn(turn),
+                1 if !has_matches || one_in(20, &mut self.rng) => Intent::Respawn,
+                2 if !has_matches => Intent::Pause(!lets_it_run),
+                _ => Intent::Ack(0),
             };
-            self.test
-                .room
-                .handle_intent(handle, self.rng.choose(&intents).unwrap());
+            // A shared room refuses to pause.
+            let _ = self.test.try_send(handle, intent);
         }
     }
 
@@ -227,6 +357,10 @@ impl Simulation {
 struct Coverage {
     paused_beats: usize,
     scoring_runs: usize,
+    matches_won: usize,
+    matches_won_by_teams: usize,
+    commands_obeyed: HashSet<Discriminant<Intent>>,
+    commands_refused: usize,
 }
 
 /// Applies any change to `stones`, and puts the whole list in its place.
@@ -245,10 +379,21 @@ fn with_whole_stones(mut updates: Vec<Update>, stones: &mut Vec<Cell>) -> Vec<Up
     updates
 }
 
-fn simulate(solo: bool) -> Coverage {
+/// What is left of these in version 1.
+fn in_version_1(updates: &[Update]) -> Vec<Update> {
+    let encoded = updates
+        .iter()
+        .map(|update| Version::V1.encode_update(update));
+    encoded
+        .filter(|bytes| !bytes.is_empty())
+        .map(|bytes| Version::V1.decode_update(&bytes[LENGTH_BYTES..]).unwrap())
+        .collect()
+}
+
+fn simulate(kind: Kind) -> Coverage {
     let mut coverage = Coverage::default();
     for seed in 0..SEEDS {
-        let mut simulation = Simulation::new(seed, solo);
+        let mut simulation = Simulation::new(seed, kind);
         // Two clients who watch throughout, and must be told the same things.
         let mut old_reader = simulation.test.feed.cursor(PlayerId(1));
         let mut new_reader = simulation.test.feed.cursor(PlayerId(1));
@@ -257,6 +402,15 @@ fn simulate(solo: bool) -> Coverage {
             simulation.disturb_connections();
             simulation.let_someone_in();
             simulation.send_intents();
+            if kind == Kind::Matches {
+                match simulation.send_a_command() {
+                    Some((intent, true)) => {
+                        coverage.commands_obeyed.insert(discriminant(&intent));
+                    }
+                    Some((_, false)) => coverage.commands_refused += 1,
+                    None => {}
+                }
+            }
 
             let test = &mut simulation.test;
             let tick = test.room.game.tick();
@@ -265,13 +419,17 @@ fn simulate(solo: bool) -> Coverage {
             assert_eq!(check(&test.room), Ok(()), "{context}");
             let old_updates = test.read_as(Version::V1, &mut old_reader);
             let new_updates = with_whole_stones(test.read(&mut new_reader), &mut stones);
-            assert_eq!(old_updates, new_updates, "{context}");
+            assert_eq!(old_updates, in_version_1(&new_updates), "{context}");
             if test.room.is_paused() {
                 assert_eq!(test.room.game.tick(), tick, "{context}");
                 coverage.paused_beats += 1;
             }
             let runs = test.room.take_finished_runs();
             coverage.scoring_runs += runs.iter().filter(|run| run.score > 0).count();
+            if let Some(results) = test.room.take_match_results() {
+                coverage.matches_won += 1;
+                coverage.matches_won_by_teams += usize::from(results[0].team.is_some());
+            }
         }
         simulation.everyone_leaves();
         simulation.test.wait(31 * SECOND);
@@ -282,15 +440,25 @@ fn simulate(solo: bool) -> Coverage {
 
 #[test]
 fn the_room_stays_sound_whatever_its_clients_do() {
-    let coverage = simulate(false);
+    let coverage = simulate(Kind::Shared);
     assert!(coverage.scoring_runs > 0);
     assert_eq!(coverage.paused_beats, 0);
 }
 
 #[test]
 fn a_solo_room_stays_sound_whatever_its_player_does() {
-    let coverage = simulate(true);
+    let coverage = simulate(Kind::Solo);
     assert!(coverage.scoring_runs > 0);
+    assert!(coverage.paused_beats > 0);
+}
+
+#[test]
+fn a_room_with_matches_stays_sound_whatever_its_owners_and_guests_do() {
+    let coverage = simulate(Kind::Matches);
+    assert!(coverage.matches_won_by_teams > 10);
+    assert!(coverage.matches_won > coverage.matches_won_by_teams + 10);
+    assert_eq!(coverage.commands_obeyed.len(), 10);
+    assert!(coverage.commands_refused > 0);
     assert!(coverage.paused_beats > 0);
 }
 

@@ -117,9 +117,7 @@ fn a_turn_that_comes_late_saves_it() {
     run.reach_the_wall();
     assert!(run.survives_a_tick());
     let stood = run.test.snake(run.ada).unwrap().clone();
-    run.test
-        .room
-        .handle_intent(run.ada, turn(stood.heading.clockwise()));
+    run.test.send(run.ada, turn(stood.heading.clockwise()));
     assert!(run.survives_a_tick());
     assert_ne!(run.test.snake(run.ada).unwrap().head(), stood.head());
 }
@@ -131,7 +129,7 @@ fn holding_back_acknowledgements_gains_two_seconds_in_any_thirty() {
     for tick in 0..1200 {
         let before = run.test.snake(run.ada).cloned();
         run.acknowledge(8);
-        run.test.room.handle_intent(run.ada, Intent::Respawn);
+        run.test.send(run.ada, Intent::Respawn);
         run.test.beat();
         if let Some(before) = before.filter(Snake::is_moving)
             && run.test.snake(run.ada).map(Snake::head) == Some(before.head())

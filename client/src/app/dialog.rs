@@ -1,0 +1,112 @@
+//! The boxes that a player opens over a game, and that take the keys while they are open.
+
+use snake_protocol::{Direction, Intent, MatchState, Name};
+
+use super::{
+    GameView,
+    choices::{Step, cycle},
+};
+use crate::key::Key;
+
+pub enum Dialog {
+    Help,
+    ConfirmLeaving,
+    Menu(DialogMenu),
+}
+
+pub struct DialogMenu {
+    pub title: &'static str,
+    pub items: Vec<MenuItem>,
+    /// An index into the items, of which there is at least one.
+    pub selected: usize,
+}
+
+pub struct MenuItem {
+    pub label: String,
+    pub action: ItemAction,
+}
+
+#[derive(Clone)]
+pub enum ItemAction {
+    Send(Intent),
+    ChooseWhomToRemove,
+    Close,
+}
+
+impl MenuItem {
+    fn new(label: impl Into<String>, action: ItemAction) -> Self {
+        Self {
+            label: label.into(),
+            action,
+        }
+    }
+}
+
+impl DialogMenu {
+    /// The owner's controls, outside the lobby.
+    pub fn for_owner(game: &GameView, is_paused: bool) -> Option<Self> {
+        let status = game.snapshot.match_status.as_ref()?;
+        let item = |label, intent| MenuItem::new(label, ItemAction::Send(intent));
+        let pause = if is_paused { "Resume" } else { "Pause" };
+        let lock = if status.locked {
+            "Unlock the room"
+        } else {
+            "Lock the room"
+        };
+        let end = if status.state == MatchState::Done {
+            "Back to the lobby"
+        } else {
+            "End the match"
+        };
+        Some(Self {
+            title: "Owner's controls",
+            items: vec![
+                item(pause, Intent::Pause(!is_paused)),
+                MenuItem::new("Remove a player", ItemAction::ChooseWhomToRemove),
+                item(lock, Intent::Lock(!status.locked)),
+                item(end, Intent::End),
+            ],
+            selected: 0,
+        })
+    }
+
+    /// The other players, and the spectators who have been chatting. It starts on nobody, so that
+    /// a second Enter does no harm.
+    pub fn for_removing(game: &GameView) -> Self {
+        let snapshot = &game.snapshot;
+        let others = snapshot
+            .players
+            .iter()
+            .filter(|player| !snapshot.is_you(player.id));
+        let mut names: Vec<&Name> = others.map(|player| &player.name).collect();
+        for line in game.news.iter().filter_map(|item| item.chat()) {
+            if line.colour.is_none() && !names.contains(&&line.name) {
+                names.push(&line.name);
+            }
+        }
+        let mut items = vec![MenuItem::new("(nobody)", ItemAction::Close)];
+        for name in names {
+            let kick = ItemAction::Send(Intent::Kick(name.clone()));
+            items.push(MenuItem::new(name.as_str(), kick));
+        }
+        Self {
+            title: "Remove whom?",
+            items,
+            selected: 0,
+        }
+    }
+
+    /// The action of the item that the key has chosen, if it has.
+    pub fn handle_key(&mut self, key: Key) -> Option<ItemAction> {
+        let step = match key {
+            Key::Enter | Key::Char(' ') => return Some(self.items[self.selected].action.clone()),
+            Key::Esc | Key::Char('q' | 'o') => return Some(ItemAction::Close),
+            Key::Arrow(Direction::Up) => Step::Previous,
+            Key::Arrow(Direction::Down) | Key::Tab => Step::Next,
+            _ => return None,
+        };
+        let indices: Vec<usize> = (0..self.items.len()).collect();
+        self.selected = cycle(&indices, &self.selected, step);
+        None
+    }
+}

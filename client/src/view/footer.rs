@@ -1,0 +1,174 @@
+//! The line at the bottom of a live game: what is being typed, a notice, or else the keys.
+
+use ratatui::{style::Stylize, text::Line};
+use snake_protocol::{MatchState, Phase};
+
+use super::{
+    ViewOptions, news,
+    text::{Footer, GAP, Hint, hint_line, tail, width},
+};
+use crate::{
+    app::{GameView, PlayScreen, lobby::LobbyRow},
+    theme,
+};
+
+const PROMPT: &str = "Say: ";
+
+/// What the rest of the screen has, or lacks.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub width: u16,
+    pub shows_chat: bool,
+    /// Part of the board is out of sight.
+    pub is_cropped: bool,
+}
+
+pub fn footer(
+    play: &PlayScreen,
+    game: &GameView,
+    around: Surroundings,
+    options: ViewOptions,
+) -> Line<'static> {
+    if let Some(draft) = &play.chat.draft {
+        let complaint = play.chat.complaint.as_ref().map(ToString::to_string);
+        return chat_box(draft, complaint, around.width.into());
+    }
+    if let Some(notice) = &play.notice {
+        let footer = Footer {
+            status: Some(notice.text.clone()),
+            ..Footer::default()
+        };
+        return footer.fitted_to(around.width);
+    }
+    if let Some(line) = game.fresh_chat().filter(|_| !around.shows_chat) {
+        return news::one_line(line);
+    }
+
+    let keymap = options.keymap;
+    let steering_keys = format!("arrows/{}", keymap.letters());
+    let status = why_not_playing(play, game, around);
+    let mut hints = match game.snapshot.match_state() {
+        Some(MatchState::Lobby) => lobby_hints(play, game, options),
+        Some(MatchState::Done) => owner_hints(game, options),
+        _ => game_hints(game, &steering_keys, status.is_none(), around, options),
+    };
+    if play.has_chat() {
+        hints.push((keymap.hint("t", ""), "chat"));
+    }
+    let essential = vec![options.leave_hint(), (keymap.hint("?", ""), "help")];
+    Footer {
+        status,
+        hints,
+        essential,
+    }
+    .fitted_to(around.width)
+}
+
+/// It scrolls to keep the end of the line in sight.
+fn chat_box(draft: &str, complaint: Option<String>, columns: usize) -> Line<'static> {
+    let hints = hint_line(&[("Enter", "send"), ("Esc", "drop")]);
+    let typed = PROMPT.len() + width(draft) + "_".len();
+    let after = match complaint {
+        Some(why) => why.fg(theme::AMBER).into(),
+        None if typed + GAP.len() + hints.width() <= columns => hints,
+        None => Line::default(),
+    };
+    let space = columns.saturating_sub(PROMPT.len() + after.width());
+    let shown = tail(draft, space.saturating_sub("_ ".len()));
+    let padding = " ".repeat(space.saturating_sub(width(shown) + "_".len()));
+    let mut line = PROMPT.fg(theme::ACCENT).bold() + format!("{shown}_{padding}").into();
+    line.extend(after);
+    line
+}
+
+fn lobby_hints(play: &PlayScreen, game: &GameView, options: ViewOptions) -> Vec<Hint<'static>> {
+    let room = play.room.as_ref();
+    let ready = (options.keymap.hint("r", "Space"), "ready");
+    let select = ("up/down", "select");
+    match room.and_then(|room| play.lobby.selected(&game.snapshot, &room.settings)) {
+        None => Vec::new(),
+        Some(LobbyRow::Ready) => vec![("Enter", "ready"), select],
+        Some(LobbyRow::Start | LobbyRow::Lock | LobbyRow::Remove) => {
+            vec![("Enter", "do it"), select, ready]
+        }
+        Some(LobbyRow::Team | LobbyRow::Colour | LobbyRow::Setting(_)) => {
+            vec![("left/right", "change"), ready, select]
+        }
+    }
+}
+
+fn owner_hints(game: &GameView, options: ViewOptions) -> Vec<Hint<'static>> {
+    if !game.snapshot.you_are_owner() {
+        return Vec::new();
+    }
+    let pause = if game.snapshot.paused {
+        "resume"
+    } else {
+        "pause"
+    };
+    let keymap = options.keymap;
+    vec![
+        (keymap.hint("o", ""), "owner"),
+        (keymap.hint("p", ""), pause),
+    ]
+}
+
+fn game_hints<'a>(
+    game: &GameView,
+    steering_keys: &'a str,
+    may_play: bool,
+    around: Surroundings,
+    options: ViewOptions,
+) -> Vec<Hint<'a>> {
+    let snapshot = &game.snapshot;
+    let keymap = options.keymap;
+    let is_alive = snapshot.your_snake().is_some();
+    let can_restart = snapshot.solo && snapshot.match_status.is_none();
+
+    let mut hints = owner_hints(game, options);
+    if is_alive {
+        hints.push((steering_keys, "steer"));
+    }
+    if can_restart && is_alive {
+        hints.push((keymap.hint("p", ""), "pause"));
+    }
+    if can_restart && (is_alive || snapshot.round.is_some()) {
+        hints.push((keymap.hint("r", ""), "restart"));
+    }
+    if !is_alive && may_play && snapshot.round.is_none() {
+        hints.push(options.respawn_hint());
+    }
+    if !is_alive && around.is_cropped {
+        hints.push(("Tab", "next"));
+    }
+    if game.shows_overview {
+        hints.push((keymap.hint("z", ""), "close map"));
+    } else if around.is_cropped {
+        hints.push((keymap.hint("z", ""), "map"));
+    }
+    hints
+}
+
+/// None if you are playing, or need only ask to.
+fn why_not_playing(play: &PlayScreen, game: &GameView, around: Surroundings) -> Option<String> {
+    let snapshot = &game.snapshot;
+    if let Some(place) = snapshot.personal.place_in_line {
+        return Some(format!("Full: you are number {place} in line"));
+    }
+    if snapshot.you.is_none() {
+        let followed = game.camera.following.and_then(|id| snapshot.name_of(id));
+        return Some(match followed {
+            Some(name) if around.is_cropped => format!("Watching {name}"),
+            _ => "Watching".into(),
+        });
+    }
+    if snapshot.your_snake().is_some() {
+        return None;
+    }
+    match snapshot.phase() {
+        Some(Phase::Playing) if snapshot.is_timed() && game.ending.is_some() => None,
+        Some(Phase::Playing) => Some("You play in the next round".into()),
+        None if play.awaits_snake => Some("Waiting for a safe place".into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,115 @@
+//! Names beside the snakes' heads: for spectators always, and for players while the snakes wait.
+
+use std::collections::HashSet;
+
+use ratatui::{
+    layout::Rect,
+    style::Stylize,
+    text::{Line, Span},
+};
+use snake_protocol::{Cell, Direction, Phase};
+
+use super::{board::is_waiting_to_start, canvas::Canvas, viewport::Viewport};
+use crate::{
+    app::Prediction,
+    snapshot::{Snake, Snapshot},
+};
+
+/// With more heads than this in sight, names would hide the game.
+const MAX_LABELS: usize = 40;
+
+struct Label {
+    text: Span<'static>,
+    head: Cell,
+    facing: Direction,
+}
+
+pub fn draw(
+    canvas: &mut Canvas,
+    viewport: Viewport,
+    snapshot: &Snapshot,
+    prediction: Option<&Prediction>,
+) {
+    let labels = labels(snapshot, viewport, prediction);
+    if labels.is_empty() {
+        return;
+    }
+    let bodies = snapshot.snakes.iter().flat_map(|snake| &snake.body);
+    let things = bodies.chain(&snapshot.fruit).chain(snapshot.stones.iter());
+    let occupied: HashSet<Cell> = things
+        .copied()
+        .filter(|&cell| viewport.contains(cell))
+        .collect();
+
+    let mut placed: Vec<Rect> = Vec::new();
+    for label in &labels {
+        let hides = |area: Rect, is_hidden: &dyn Fn(Cell) -> bool| {
+            let mut cells = area
+                .positions()
+                .filter_map(|position| viewport.cell_at(position));
+            cells.any(is_hidden)
+        };
+        // The least harm first: never a head if that can be helped, then no label, then nothing.
+        let harm = |&area: &Rect| {
+            let with_margin = Rect::new(area.x.saturating_sub(1), area.y, area.width + 2, 1);
+            [
+                hides(area, &|cell| labels.iter().any(|other| other.head == cell)),
+                placed.iter().any(|other| other.intersects(with_margin)),
+                hides(area, &|cell| occupied.contains(&cell)),
+            ]
+        };
+        if let Some(area) = places(label, viewport).min_by_key(harm) {
+            canvas.draw_line(area, &Line::from(label.text.clone()));
+            placed.push(area);
+        }
+    }
+}
+
+/// Yours comes first, and so gets the best place.
+fn labels(snapshot: &Snapshot, viewport: Viewport, prediction: Option<&Prediction>) -> Vec<Label> {
+    let is_about_to_move = snapshot.phase() == Some(Phase::Countdown)
+        || (snapshot.paused && snapshot.match_status.is_some());
+    let mut labels = Vec::new();
+    if let Some(snake) = snapshot.your_snake()
+        && (is_about_to_move || is_waiting_to_start(snake, snapshot))
+    {
+        labels.push(Label {
+            text: " YOU ".bold().reversed(),
+            head: prediction.map_or(snake.head(), Prediction::head),
+            facing: prediction.map_or(snake.heading, |prediction| prediction.facing),
+        });
+    }
+    if is_about_to_move || snapshot.you.is_none() {
+        let rivals = snapshot
+            .snakes
+            .iter()
+            .filter(|snake| !snapshot.is_you(snake.id));
+        labels.extend(rivals.map(name_label));
+    }
+    labels.retain(|label| viewport.contains(label.head));
+    labels.truncate(MAX_LABELS);
+    labels
+}
+
+fn name_label(snake: &Snake) -> Label {
+    Label {
+        text: snake.name.to_string().bold(),
+        head: snake.head(),
+        facing: snake.heading,
+    }
+}
+
+/// On each side of the head but the one that it faces, moved if need be to stay on the board.
+fn places(label: &Label, viewport: Viewport) -> impl Iterator<Item = Rect> {
+    let head = viewport.area_of(label.head);
+    let width = label.text.width() as u16;
+    let centred = (head.x + head.width / 2).saturating_sub(width / 2);
+    let sides = [
+        (Direction::Up, centred, head.y.saturating_sub(1)),
+        (Direction::Down, centred, head.bottom()),
+        (Direction::Right, head.right() + 1, head.y),
+        (Direction::Left, head.x.saturating_sub(width + 1), head.y),
+    ];
+    let behind_or_beside = sides.into_iter().filter(|(side, ..)| *side != label.facing);
+    behind_or_beside.map(move |(_, x, y)| Rect::new(x, y, width, 1).clamp(viewport.area))
+}

@@ -1,0 +1,311 @@
+//! The screen between matches: who is here and ready, the settings, and how to join.
+
+use ratatui::{
+    layout::{Constraint, Rect},
+    style::{Style, Styled, Stylize},
+    text::{Line, Span},
+};
+use snake_protocol::{Player, Settings};
+
+use super::{
+    canvas::Canvas,
+    invitation,
+    large_text::{LargeText, Pixel},
+    layout::is_wall_screen,
+    list::{action_row, setting_row},
+    news,
+    sidebar::abbreviate,
+    text::{GAP, shorten, swatch},
+    wall::{self, WallRow, take_rows},
+};
+use crate::{
+    app::{
+        GameView, Invitation, PlayScreen,
+        fields::Field,
+        lobby::{Lobby, LobbyRow},
+        narration::describe_champion,
+    },
+    snapshot::Snapshot,
+    theme::{self, Look},
+};
+
+const WIDTH: u16 = 80;
+const HEIGHT: u16 = 30;
+const LIST_WIDTH: u16 = 32;
+/// From this width the players are beside the list, and not above it.
+const SIDE_BY_SIDE: u16 = 68;
+/// That of a player's line when it says least, and when it says all.
+const MIN_PLAYER_WIDTH: u16 = 20;
+const FULL_PLAYER_WIDTH: u16 = 40;
+const MAX_CHAT_ROWS: u16 = 8;
+
+pub struct LobbyScreen<'a> {
+    pub play: &'a PlayScreen,
+    pub game: &'a GameView,
+    pub settings: &'a Settings,
+}
+
+impl LobbyScreen<'_> {
+    pub fn draw(&self, canvas: &mut Canvas, footer: &Line, look: &Look) {
+        let window = canvas.area;
+        let is_wall = is_wall_screen(window, &self.game.snapshot, look);
+        let room_name = self.game.snapshot.room.as_str();
+        let above = Rect {
+            height: window.height.saturating_sub(HEIGHT + 1),
+            ..window
+        };
+        let large_name = LargeText::fitting(room_name, above, &[Pixel::MEDIUM, Pixel::NARROW]);
+        let name_rows = large_name.as_ref().map_or(0, |name| name.height() + 1);
+
+        let mut area = if is_wall {
+            window
+        } else {
+            window.centered(
+                Constraint::Length(WIDTH),
+                Constraint::Length(HEIGHT + name_rows),
+            )
+        };
+        area.height = area.height.saturating_sub(1);
+        canvas.draw_centered(area.bottom(), footer);
+        take_rows(&mut area, is_wall.into());
+        if let Some(name) = large_name {
+            let Rect { y, .. } = take_rows(&mut area, name_rows);
+            name.draw_centred(canvas, Rect { y, ..window }, Style::new().fg(theme::ACCENT));
+        }
+        canvas.draw_centered(take_rows(&mut area, 1).y, &self.title(area.width));
+
+        let invitation = self
+            .play
+            .invitation
+            .as_ref()
+            .filter(|_| !self.settings.solo);
+        if let Some(invitation) = invitation {
+            let command = invitation.command(&self.game.snapshot.room);
+            area.height -= invitation::draw_at_bottom(canvas, area, &command);
+        }
+        if is_wall {
+            self.draw_wall(canvas, area, invitation);
+        } else {
+            self.draw_lists(canvas, area);
+        }
+    }
+
+    fn title(&self, width: u16) -> Line<'static> {
+        let snapshot = &self.game.snapshot;
+        let mut text = format!("room {}", snapshot.room);
+        if let Some(status) = &snapshot.match_status {
+            if status.locked {
+                text += " (locked)";
+            }
+            if !status.results.is_empty() {
+                text += &format!(
+                    "{GAP}{} won the last match",
+                    describe_champion(&status.results)
+                );
+            }
+        }
+        let lobby = format!("Lobby{GAP}");
+        let columns = usize::from(width).saturating_sub(lobby.len());
+        lobby.fg(theme::ACCENT).bold() + shorten(&text, columns).into()
+    }
+
+    fn draw_lists(&self, canvas: &mut Canvas, mut area: Rect) {
+        let (list, selected) = self.list();
+        let list_rows = list.len() as u16;
+        let player_count = self.game.snapshot.players.len() as u16;
+        let list_area = if area.width >= SIDE_BY_SIDE {
+            take_rows(&mut area, 1);
+            let rows = list_rows
+                .max(player_count + 1)
+                .min(list_rows.max(area.height.saturating_sub(4)));
+            let mut players_area = take_rows(&mut area, rows);
+            players_area.width -= LIST_WIDTH + 2;
+            players_area.x += 1;
+            self.draw_players(canvas, players_area);
+            Rect::new(
+                players_area.right() + 1,
+                players_area.y,
+                LIST_WIDTH,
+                players_area.height,
+            )
+        } else {
+            let columns = (area.width / MIN_PLAYER_WIDTH).max(1);
+            let wanted = 1 + player_count.div_ceil(columns);
+            let spare = area
+                .height
+                .saturating_sub(list_rows + 2)
+                .max(area.height / 3);
+            self.draw_players(canvas, take_rows(&mut area, wanted.min(spare)));
+            take_rows(&mut area, 1);
+            take_rows(&mut area, list_rows)
+        };
+        let scroll = (selected + 1).saturating_sub(list_area.height.into());
+        canvas.draw_lines(list_area, &list[scroll.min(list.len())..]);
+
+        if area.height > 2 {
+            take_rows(&mut area, 1);
+        }
+        news::draw_chat(canvas, take_rows(&mut area, MAX_CHAT_ROWS), self.game);
+    }
+
+    /// Each team together.
+    fn players(&self) -> Vec<&Player> {
+        let mut players: Vec<&Player> = self.game.snapshot.players.iter().collect();
+        players.sort_by_key(|player| player.team);
+        players
+    }
+
+    fn counts(&self) -> String {
+        let snapshot = &self.game.snapshot;
+        let ready = snapshot
+            .players
+            .iter()
+            .filter(|player| player.ready)
+            .count();
+        let here = snapshot.players.len();
+        let mut text = format!("{here}/{} seats, {ready} ready", self.settings.seats);
+        if snapshot.spectators > 0 {
+            text += &format!(", {} watching", snapshot.spectators);
+        }
+        text
+    }
+
+    fn draw_players(&self, canvas: &mut Canvas, mut area: Rect) {
+        canvas.draw_line(
+            take_rows(&mut area, 1),
+            &self.counts().fg(theme::MUTED).into(),
+        );
+        let players = self.players();
+        let rows = usize::from(area.height).max(1);
+        let most_columns = usize::from(area.width / MIN_PLAYER_WIDTH).max(1);
+        let columns = players.len().div_ceil(rows).clamp(1, most_columns);
+        let width = area.width / columns as u16;
+
+        let snapshot = &self.game.snapshot;
+        let mut lines: Vec<Line> = players
+            .iter()
+            .map(|player| player_line(player, snapshot, width))
+            .collect();
+        if lines.len() > rows * columns {
+            let hidden = lines.len() - (rows * columns - 1);
+            lines.truncate(rows * columns - 1);
+            lines.push(format!("and {hidden} more").fg(theme::MUTED).into());
+        }
+        for (index, column) in (0..).zip(lines.chunks(rows)) {
+            let x = area.x + index * width;
+            canvas.draw_lines(Rect { x, width, ..area }, column);
+        }
+    }
+
+    /// Its lines, and which of them is selected.
+    fn list(&self) -> (Vec<Line<'static>>, usize) {
+        let snapshot = &self.game.snapshot;
+        let selected = self.play.lobby.selected(snapshot, self.settings);
+        let you = snapshot.your_player();
+        let is_locked = snapshot
+            .match_status
+            .as_ref()
+            .is_some_and(|status| status.locked);
+        let mut lines = Vec::new();
+        let mut selected_line = 0;
+        for row in Lobby::rows(snapshot, self.settings) {
+            if matches!(row, LobbyRow::Setting(Field::Mode) | LobbyRow::Lock) && you.is_some() {
+                lines.push(Line::default());
+            }
+            let is_selected = selected == Some(row);
+            if is_selected {
+                selected_line = lines.len();
+            }
+            let setting = |label, value| setting_row(label, value, is_selected);
+            let action = |label| action_row(label, is_selected);
+            lines.push(match (row, you) {
+                (LobbyRow::Setting(field), _) => setting(field.label(), field.value(self.settings)),
+                (LobbyRow::Ready, Some(you)) if you.ready => action("[x] I am ready"),
+                (LobbyRow::Ready, _) => action("[ ] I am ready"),
+                (LobbyRow::Team, Some(you)) => setting("Team", you.colour.to_string()),
+                (LobbyRow::Colour, Some(you)) => setting("Colour", you.colour.to_string()),
+                (LobbyRow::Team | LobbyRow::Colour, None) => continue,
+                (LobbyRow::Start, _) => action("Start the match now"),
+                (LobbyRow::Lock, _) if is_locked => action("Unlock the room"),
+                (LobbyRow::Lock, _) => action("Lock the room"),
+                (LobbyRow::Remove, _) => action("Remove a player"),
+            });
+        }
+        (lines, selected_line)
+    }
+
+    fn draw_wall(&self, canvas: &mut Canvas, mut area: Rect, invitation: Option<&Invitation>) {
+        let describe = |field: &Field| format!("{}: {}", field.label(), field.value(self.settings));
+        let settings: Vec<String> = Field::all_for(self.settings).iter().map(describe).collect();
+        canvas.draw_centered(take_rows(&mut area, 2).y, &settings.join(GAP).into());
+
+        if let Some(invitation) = invitation {
+            let rows = Pixel::MEDIUM.rows() + 1;
+            area.height = area.height.saturating_sub(rows);
+            let space = Rect::new(area.x, area.bottom(), area.width, rows);
+            let address = invitation.address().to_string();
+            let pixels = [Pixel::MEDIUM, Pixel::SMALL];
+            if let Some(large) = LargeText::fitting(&address, space, &pixels) {
+                large.draw_centred(canvas, space, Style::new().fg(theme::AMBER));
+            }
+        }
+        area.height = area.height.saturating_sub(MAX_CHAT_ROWS);
+        let below = Rect::new(area.x, area.bottom() + 1, area.width, MAX_CHAT_ROWS - 2);
+        let chat = below.centered_horizontally(Constraint::Length(2 * WIDTH));
+        news::draw_chat(canvas, chat, self.game);
+
+        canvas.draw_centered(take_rows(&mut area, 1).y, &self.counts().bold().into());
+        let row = |player: &Player| WallRow {
+            colour: player.colour,
+            name: player.name.to_string(),
+            note: status(player) + role(player).fg(theme::MUTED),
+            numbers: Vec::new(),
+            is_dimmed: !player.ready,
+        };
+        let rows: Vec<WallRow> = self.players().into_iter().map(row).collect();
+        wall::draw_in_columns(canvas, area, &[], &rows);
+    }
+}
+
+fn player_line(player: &Player, snapshot: &Snapshot, width: u16) -> Line<'static> {
+    let is_you = snapshot.is_you(player.id);
+    let style = if is_you {
+        Style::new().bold()
+    } else {
+        Style::new()
+    };
+    let marker = swatch(if is_you { "> " } else { "  " }, player.colour);
+    if width < FULL_PLAYER_WIDTH {
+        let name = abbreviate(player, snapshot, usize::from(width).saturating_sub(11));
+        let crown = if player.owner { "*" } else { " " };
+        return marker
+            + crown.fg(theme::AMBER)
+            + name.set_style(style)
+            + Span::raw(" ")
+            + status(player);
+    }
+    let name = abbreviate(player, snapshot, 16);
+    marker
+        + format!(" {name} ").set_style(style)
+        + format!("{:9}", player.colour).fg(theme::MUTED)
+        + status(player)
+        + role(player).fg(theme::MUTED)
+}
+
+fn status(player: &Player) -> Span<'static> {
+    if player.away {
+        "away  ".fg(theme::AMBER)
+    } else if player.ready {
+        "ready ".fg(theme::ACCENT).bold()
+    } else {
+        "...   ".fg(theme::MUTED)
+    }
+}
+
+fn role(player: &Player) -> &'static str {
+    match (player.owner, player.bot) {
+        (true, _) => "owner",
+        (false, true) => "bot",
+        (false, false) => "",
+    }
+}

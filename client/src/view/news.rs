@@ -1,0 +1,106 @@
+//! Who hit whom, and who said what.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+use snake_protocol::ChatLine;
+use textwrap::WordSplitter;
+
+use super::{canvas::Canvas, text::swatch};
+use crate::{
+    app::{GameView, News},
+    theme,
+};
+
+/// What was said comes first, since crashes are many and can be seen on the board. Each part has
+/// its newest at the top.
+pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
+    let rows = usize::from(area.height);
+    let mut events = Vec::new();
+    for item in game.visible_news() {
+        if let News::Event(text) = &item.news {
+            let style = if events.is_empty() {
+                Style::new()
+            } else {
+                Style::new().fg(theme::MUTED)
+            };
+            events.push(wrap(" ".into(), text, style, area.width));
+        }
+    }
+    // Only a line that is still fresh may take all the rows.
+    let rows_for_chat = if events.is_empty() || game.fresh_chat().is_some() {
+        rows
+    } else {
+        rows / 2
+    };
+    let mut lines = whole_items(chat(game, area.width), rows_for_chat);
+    let rows_left = rows - lines.len();
+    events.truncate(
+        events
+            .iter()
+            .take_while(|item| item.len() <= rows_left)
+            .count(),
+    );
+    lines.extend(whole_items(events, rows_left));
+    canvas.draw_lines(area, &lines);
+}
+
+/// With the newest at the bottom, above where it is typed.
+pub fn draw_chat(canvas: &mut Canvas, area: Rect, game: &GameView) {
+    let mut lines = Vec::new();
+    for mut item in chat(game, area.width) {
+        if !lines.is_empty() && lines.len() + item.len() > area.height.into() {
+            break;
+        }
+        item.append(&mut lines);
+        lines = item;
+    }
+    canvas.draw_lines(area, &lines);
+}
+
+/// The rows of each line, newest first.
+fn chat(game: &GameView, width: u16) -> Vec<Vec<Line<'static>>> {
+    let lines = game.visible_news().filter_map(|item| item.chat());
+    lines
+        .map(|line| wrap(marker(line), &quote(line), Style::new(), width))
+        .collect()
+}
+
+pub fn one_line(line: &ChatLine) -> Line<'static> {
+    marker(line) + quote(line).into()
+}
+
+fn marker(line: &ChatLine) -> Span<'static> {
+    line.colour.map_or(" ".into(), |colour| swatch(" ", colour))
+}
+
+/// A spectator may have a player's name, so is marked.
+fn quote(line: &ChatLine) -> String {
+    match line.colour {
+        Some(_) => format!("{}: {}", line.name, line.text),
+        None => format!("{} (watching): {}", line.name, line.text),
+    }
+}
+
+fn wrap(marker: Span<'static>, text: &str, style: Style, width: u16) -> Vec<Line<'static>> {
+    let options = textwrap::Options::new(usize::from(width).saturating_sub(1))
+        .word_splitter(WordSplitter::NoHyphenation);
+    let rows = textwrap::wrap(text, options).into_iter();
+    rows.map(|row| marker.clone() + Span::styled(row.into_owned(), style))
+        .collect()
+}
+
+/// As many as fit. Only the first is ever cut short.
+fn whole_items(items: Vec<Vec<Line<'static>>>, max_rows: usize) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for item in items {
+        if !lines.is_empty() && lines.len() + item.len() > max_rows {
+            break;
+        }
+        lines.extend(item);
+    }
+    lines.truncate(max_rows);
+    lines
+}

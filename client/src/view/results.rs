@@ -1,0 +1,108 @@
+//! Tables of how a match stands, and of how one ended.
+
+use ratatui::{
+    style::{Style, Styled, Stylize},
+    text::Line,
+};
+use snake_protocol::{Colour, PlayerResult, limits::NAME_COLUMNS};
+
+use super::{
+    sidebar::top_players,
+    text::{fit, swatch},
+};
+use crate::{app::standings, snapshot::Snapshot, theme};
+
+/// With a title and a last line, these still fit on the default board.
+const MAX_IN_RACE: usize = 12;
+/// Past this, wins are given only as a number.
+const MAX_BOXES: u16 = 7;
+
+/// Each side's wins, as boxes still to be filled. Empty in a room without matches.
+pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
+    let Some(status) = &snapshot.match_status else {
+        return Vec::new();
+    };
+    let players = standings::players(snapshot);
+    let teams = standings::teams(&players);
+    let row = |name: &str, colour, wins, fruit: u32, style: Style| {
+        let mut line = swatch("  ", colour) + format!(" {} ", fit(name, 12)).set_style(style);
+        line.extend(progress(wins, status.first_to, colour));
+        if snapshot.is_timed() {
+            line.push_span(format!(" ate {fruit:<3}").fg(theme::MUTED));
+        }
+        line
+    };
+
+    let mut lines = vec![Line::default()];
+    for team in &teams {
+        let name = team.team.to_string();
+        lines.push(row(
+            &name,
+            team.team.colour(),
+            team.wins,
+            team.round_fruit,
+            Style::new(),
+        ));
+    }
+    if teams.is_empty() {
+        for standing in top_players(players, snapshot, MAX_IN_RACE) {
+            let player = standing.player;
+            let mut style = Style::new();
+            if snapshot.is_you(player.id) {
+                style = style.bold().reversed();
+            }
+            let fruit = standing.tally.round_fruit;
+            lines.push(row(
+                player.name.as_str(),
+                player.colour,
+                player.wins,
+                fruit,
+                style,
+            ));
+        }
+    }
+    lines.push(Line::default());
+    lines
+}
+
+fn progress(wins: u32, first_to: u16, colour: Colour) -> Line<'static> {
+    if first_to > MAX_BOXES {
+        return format!("{wins:>2} of {first_to}").into();
+    }
+    let one_box = |index: u16| {
+        if u32::from(index) < wins {
+            swatch("[*]", colour)
+        } else {
+            "[ ]".fg(theme::MUTED)
+        }
+    };
+    (0..first_to).map(one_box).collect()
+}
+
+/// A heading and the players, in at most this many lines of 39 columns.
+pub fn table(results: &[PlayerResult], max_lines: usize) -> Vec<Line<'static>> {
+    let heading = format!("{:1$}  wins kills fruit", "", NAME_COLUMNS + 5);
+    let mut lines = vec![Line::from(heading).fg(theme::MUTED)];
+    for player in results {
+        let marker = if player.champion { "*" } else { "" };
+        let mut style = Style::new();
+        if player.champion {
+            style = style.bold();
+        }
+        let name = fit(player.name.as_str(), NAME_COLUMNS);
+        let PlayerResult {
+            wins, kills, fruit, ..
+        } = player;
+        lines.push(Line::from(vec![
+            format!("{marker:2}").fg(theme::AMBER).bold(),
+            swatch("  ", player.colour),
+            format!(" {name}{wins:>6}{kills:>6}{fruit:>6}").set_style(style),
+        ]));
+    }
+    if lines.len() > max_lines && max_lines > 1 {
+        let hidden = lines.len() - (max_lines - 1);
+        lines.truncate(max_lines - 1);
+        lines.push(format!("and {hidden} more").fg(theme::MUTED).into());
+    }
+    lines
+}

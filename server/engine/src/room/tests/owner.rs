@@ -1,0 +1,255 @@
+//! Who owns a room, and what they can do.
+
+use super::*;
+
+fn royale() -> TestRoom {
+    TestRoom::shared(first_to(3, Mode::Royale))
+}
+
+fn owner(test: &mut TestRoom) -> String {
+    test.beat();
+    let mut owners = test.roster();
+    owners.retain(|player| player.owner);
+    assert_eq!(owners.len(), 1);
+    owners[0].name.to_string()
+}
+
+fn kick(name: &str) -> Intent {
+    Intent::Kick(Name::sanitized(name))
+}
+
+fn set(change: fn(&mut RoomOptions)) -> Intent {
+    let mut options = RoomOptions::default();
+    change(&mut options);
+    Intent::Set(options)
+}
+
+fn every_control() -> [Intent; 8] {
+    [
+        Intent::Start,
+        Intent::End,
+        Intent::Pause(true),
+        Intent::Pause(false),
+        Intent::Lock(true),
+        Intent::Lock(false),
+        kick("ada"),
+        set(|to| to.mode = Some(Mode::Stone)),
+    ]
+}
+
+#[test]
+fn the_owner_is_the_first_person_who_is_there_and_can_command_or_else_a_script() {
+    let mut test = royale();
+    test.join_as("wall", Role::Spectator, None);
+    test.try_join(&joining("old", Role::Person), Version::V1)
+        .unwrap();
+    test.join_as("script", Role::Script, None);
+    assert_eq!(owner(&mut test), "script");
+    let ada = test.join("ada");
+    let bob = test.join("bob");
+    assert_eq!(owner(&mut test), "ada");
+    test.lose_connection(ada);
+    assert_eq!(owner(&mut test), "bob");
+    let ada = test.reconnect(ada);
+    assert_eq!(owner(&mut test), "ada");
+    test.room.leave(ada);
+    test.room.leave(bob);
+    assert_eq!(owner(&mut test), "script");
+}
+
+#[test]
+fn a_guest_who_sends_a_control_is_refused_and_nothing_changes() {
+    let run = |meddles: bool| {
+        let mut test = royale();
+        let ada = test.join("ada");
+        let guests = [
+            test.join("bob"),
+            test.join_as("wall", Role::Spectator, None),
+        ];
+        let mut seen = Vec::new();
+        for owners_move in [Intent::Lock(true), Intent::Start, Intent::Pause(true)] {
+            test.send(ada, owners_move);
+            for guest in guests.into_iter().filter(|_| meddles) {
+                for control in every_control() {
+                    test.refuses(guest, control, "only the room's owner");
+                }
+            }
+            test.wait(4 * SECOND);
+            seen.extend(test.published());
+        }
+        seen
+    };
+    assert_eq!(run(true), run(false));
+}
+
+#[test]
+fn a_room_without_matches_has_no_owner() {
+    let mut test = TestRoom::shared(endless());
+    let bob = test.join("bob");
+    test.join("ada");
+    for control in every_control() {
+        test.refuses(bob, control, "no matches");
+    }
+    test.beat();
+    assert_eq!(test.each(|player| player.owner), [false, false]);
+}
+
+#[test]
+fn a_pause_stops_time_waits_for_the_absent_and_ends_after_a_warning() {
+    let mut test = royale();
+    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|name| test.join(name));
+    test.refuses(ada, Intent::Pause(true), "no match is being played");
+    test.send(ada, Intent::Start);
+    test.run_to(Phase::Playing);
+    test.send(ada, Intent::Pause(true));
+    let tick = test.room.game.tick();
+    test.lose_connection(bob);
+    test.lose_connection(cy);
+    test.wait(20 * SECOND);
+    let bob = test.reconnect(bob);
+
+    test.send(ada, Intent::Pause(false));
+    test.wait(3 * SECOND);
+    assert_eq!(test.match_status().resumes_in, Some(1));
+    assert_eq!(test.room.game.tick(), tick);
+    test.beat();
+    assert_eq!(test.room.game.tick(), tick + 1);
+    assert!(test.snake(bob).is_some());
+    assert_eq!(test.snake(cy), None);
+}
+
+#[test]
+fn a_pause_and_a_lock_end_when_nobody_is_left_who_could_end_them() {
+    let mut test = royale();
+    let ada = test.join("ada");
+    for name in ["old", "older"] {
+        test.try_join(&joining(name, Role::Person), Version::V1)
+            .unwrap();
+    }
+    for intent in [Intent::Start, Intent::Lock(true), Intent::Pause(true)] {
+        test.send(ada, intent);
+    }
+    test.room.leave(ada);
+    test.run_to(Phase::Playing);
+    assert!(!test.match_status().locked);
+}
+
+#[test]
+fn ending_a_match_crowns_a_sole_leader_and_otherwise_goes_back_to_the_lobby() {
+    let mut test = royale();
+    let ada = test.join("ada");
+    let mut bob = test.join("bob");
+    test.refuses(ada, Intent::End, "no match is being played");
+    test.send(ada, Intent::Start);
+    test.refuses(ada, Intent::Start, "started already");
+    test.run_to(Phase::Playing);
+    test.send(ada, Intent::End);
+    test.beat();
+    assert_eq!(test.match_status().state, MatchState::Lobby);
+    assert_eq!(test.room.take_match_results(), None);
+
+    test.send(ada, Intent::Start);
+    test.knock_out(&mut [&mut bob]);
+    test.run_to(Phase::Playing);
+    test.send(ada, Intent::End);
+    let results = test.room.take_match_results().unwrap();
+    assert_eq!(
+        (
+            results[0].name.as_str(),
+            results[0].wins,
+            results[0].champion
+        ),
+        ("ada", 1, true)
+    );
+    test.send(ada, Intent::End);
+    test.beat();
+    assert_eq!(test.match_status().state, MatchState::Lobby);
+}
+
+#[test]
+fn someone_removed_cannot_reconnect_and_a_lock_keeps_them_out_but_lets_others_return() {
+    let mut test = TestRoom::shared(RoomOptions {
+        bots: Some(1),
+        ..first_to(3, Mode::Royale)
+    });
+    let [ada, bob, pest] = ["ada", "bob", "pest"].map(|name| test.join(name));
+    let heckler = test.join_as("heckler", Role::Spectator, None);
+    test.beat();
+    test.refuses(ada, kick("adder"), "set fewer bots");
+    test.refuses(ada, kick("ada"), "nobody else here is called ada");
+    for intent in [Intent::Lock(true), kick("PEST"), kick("heckler")] {
+        test.send(ada, intent);
+    }
+    assert!(!test.room.is_current(pest) && !test.room.is_current(heckler));
+    test.room.leave(bob);
+
+    for (name, token, words) in [
+        ("pest", Some(pest.token), "has removed you"),
+        ("pest", None, "locked"),
+        ("newcomer", None, "locked"),
+        ("ada", None, "locked"),
+    ] {
+        let join = Join {
+            token,
+            ..joining(name, Role::Person)
+        };
+        let refusal = test.try_join(&join, Version::NEWEST).unwrap_err();
+        assert!(refusal.text.as_str().contains(words), "{name}: {refusal}");
+    }
+    test.join("bob");
+    let heckler = test.join_as("heckler", Role::Spectator, None);
+    test.refuses(heckler, Intent::Say("boo".into()), "you can only watch");
+    test.send(ada, Intent::Lock(false));
+    test.join("newcomer");
+}
+
+#[test]
+fn settings_change_in_the_lobby_within_the_limits_and_everyone_stays() {
+    let mut test = TestRoom::shared(RoomOptions {
+        bots: Some(3),
+        ..first_to(3, Mode::Classic)
+    });
+    let ada = test.join("ada");
+    test.beat();
+    let others = ["bob", "cy"].map(|name| test.join(name));
+    let before = test.room.settings().clone();
+    for (intent, words) in [
+        (
+            set(|to| to.first_to = Some(0)),
+            "--first-to is from 1 to 20",
+        ),
+        (set(|to| to.round_secs = Some(0)), "--round-secs is from 10"),
+        (set(|to| to.teams = Some(1)), "--teams is from 2 to 4"),
+        (set(|to| to.tick_ms = Some(5)), "--tick-ms is from"),
+        (set(|to| to.mode = Some(Mode::Royale)), "needs its walls"),
+        (
+            set(|to| to.size = Some(BoardSize::of(4, 4))),
+            "--seats is from",
+        ),
+        (
+            Intent::Set(RoomOptions {
+                seats: Some(2),
+                bots: Some(0),
+                ..RoomOptions::default()
+            }),
+            "3 players have seats",
+        ),
+    ] {
+        test.refuses(ada, intent, words);
+    }
+    assert_eq!(*test.room.settings(), before);
+
+    test.send(ada, set(|to| to.seats = Some(4)));
+    test.send(ada, set(|to| to.teams = Some(2)));
+    test.beat();
+    assert_eq!(test.names(), ["ada", "adder", "bob", "cy"]);
+    let places = test.each(|player| (player.seat.0, player.team.unwrap().0));
+    assert_eq!(places, [(0, 1), (1, 2), (2, 1), (3, 2)]);
+    assert!(others.iter().all(|&other| test.room.is_current(other)));
+
+    test.send(ada, set(|to| to.teams = Some(0)));
+    test.send(ada, Intent::Start);
+    test.refuses(ada, set(|to| to.bots = Some(0)), "only in the lobby");
+    test.beat();
+    assert_eq!(test.each(|player| player.team), [None; 4]);
+}

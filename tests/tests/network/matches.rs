@@ -1,0 +1,223 @@
+//! Matches, the owner and chat, through real connections.
+
+use std::sync::Mutex;
+
+use super::*;
+
+fn a_match() -> RoomOptions {
+    RoomOptions {
+        mode: Some(Mode::Royale),
+        first_to: Some(3),
+        ..RoomOptions::default()
+    }
+}
+
+fn in_den(name: &str, options: RoomOptions) -> Join {
+    Join {
+        room: Target::public("den"),
+        options,
+        ..joining(name)
+    }
+}
+
+fn watching(room: &str) -> Join {
+    Join::new(
+        Name::sanitized("wall"),
+        Role::Spectator,
+        Target::public(room),
+    )
+}
+
+fn is_in(state: MatchState) -> impl Fn(&Snapshot) -> bool {
+    move |snapshot| snapshot.match_state() == Some(state)
+}
+
+/// The next thing that is not a snapshot or a change of room.
+async fn next_news(link: &mut Link) -> Event {
+    for _ in 0..100 {
+        match link.next().await {
+            Event::Snapshot(_) | Event::Joined(_) => {}
+            event => return event,
+        }
+    }
+    panic!("nothing came but frames");
+}
+
+async fn assert_notice(link: &mut Link, words: &str) {
+    let event = next_news(link).await;
+    let is_it = matches!(&event, Event::Notice(text) if text.as_str().contains(words));
+    assert!(is_it, "{event:?}");
+}
+
+/// A link that is read, and so stays present, until the test ends.
+async fn bystander(endpoint: Endpoint, join: Join) {
+    let mut link = Link::open(endpoint, join).await.unwrap();
+    tokio::spawn(async move { while !matches!(link.next().await, Event::Failed(_)) {} });
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_of_spectators_takes_the_first_players_settings_unless_it_is_main() {
+    let server = server();
+    let mut wall = Link::open(server.local(), watching("den")).await.unwrap();
+    until(&mut wall, |snapshot| snapshot.match_status.is_none()).await;
+    let too_large = RoomOptions {
+        seats: Some(33),
+        ..a_match()
+    };
+    assert_refused(
+        Peer::join(&server.local(), in_den("ada", too_large)).await,
+        "--seats",
+    );
+
+    bystander(server.local(), in_den("ada", a_match())).await;
+    bystander(server.local(), in_den("bob", endless())).await;
+    let lobby = until(&mut wall, |snapshot| snapshot.players.len() == 2).await;
+    assert_eq!(
+        (lobby.match_state(), lobby.mode),
+        (Some(MatchState::Lobby), Mode::Royale)
+    );
+
+    bystander(server.local(), watching(MAIN_ROOM)).await;
+    let join = Join {
+        options: a_match(),
+        ..joining("cy")
+    };
+    let mut cy = Peer::join(&server.local(), join).await.unwrap();
+    assert_eq!(cy.next().await.unwrap().match_status, None);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_owner_is_held_to_a_guests_limits_and_their_share_of_the_bots() {
+    let server = server();
+    let with_bots = |bots| RoomOptions {
+        seats: Some(32),
+        bots: Some(bots),
+        ..a_match()
+    };
+    for number in 0..4 {
+        let join = Join {
+            room: Target::public(&format!("room{number}")),
+            ..in_den("ada", with_bots(30))
+        };
+        bystander(server.from(REMOTE[0]), join).await;
+    }
+    let mut ada = Link::open(server.from(REMOTE[0]), in_den("ada", a_match()))
+        .await
+        .unwrap();
+    ada.send(Intent::Set(RoomOptions {
+        tick_ms: Some(49),
+        ..RoomOptions::default()
+    }));
+    assert_notice(&mut ada, "--tick-ms is from 50").await;
+    ada.send(Intent::Set(with_bots(9)));
+    assert_notice(&mut ada, "only 8 bots left").await;
+    for bots in [8, 0, 8] {
+        ada.send(Intent::Set(with_bots(bots)));
+        until(&mut ada, |snapshot| {
+            snapshot.players.len() == 1 + usize::from(bots)
+        })
+        .await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn someone_who_is_removed_is_told_and_does_not_come_back_by_themselves() {
+    for version in Version::ALL {
+        let server = TestServer::start(a_match(), |_| ());
+        let ada = Link::open(server.local(), joining("ada")).await.unwrap();
+        let mut endpoint = server.local();
+        endpoint.offer = version;
+        let mut pest = Link::open(endpoint, joining("pest")).await.unwrap();
+        ada.send(Intent::Kick(Name::sanitized("pest")));
+        let Event::Failed(error) = next_news(&mut pest).await else {
+            panic!("the link went on");
+        };
+        assert_eq!(error.to_string(), "the room's owner has removed you");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_version_1_client_is_always_ready_and_sees_a_teams_win_as_one_members() {
+    let server = TestServer::start(
+        RoomOptions {
+            teams: Some(2),
+            ..a_match()
+        },
+        |_| (),
+    );
+    let mut old = server.local();
+    old.offer = Version::V1;
+    let mut old = Link::open(old, joining("old")).await.unwrap();
+    let lobby = until(&mut old, |snapshot| snapshot.you.is_some()).await;
+    assert_eq!(lobby.phase(), Some(Phase::Waiting));
+    old.send(Intent::Say("hi".into()));
+    assert_notice(&mut old, "too old").await;
+
+    let mut ada = Peer::join(&server.local(), joining("ada")).await.unwrap();
+    ada.send(Intent::Say("hello".into())).await;
+    ada.send(Intent::Ready(true)).await;
+    while ada.next().await.unwrap().phase() != Some(Phase::Playing) {
+        assert_eq!(until(&mut old, |_| true).await.chat, []);
+    }
+    bystander(server.local(), joining("bob")).await;
+    ada.send(Intent::Leave).await;
+    let over = until(&mut old, |snapshot| snapshot.outcome.is_some()).await;
+    assert!(over.you_won());
+    assert_eq!(
+        over.players
+            .iter()
+            .map(|player| player.wins)
+            .collect::<Vec<_>>(),
+        [1, 1]
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_restart_in_mid_match_the_room_is_a_lobby_with_the_settings_that_it_had() {
+    let running = Arc::new(Mutex::new(Arc::new(server())));
+    let current = running.clone();
+    let endpoint = through(move || current.lock().unwrap().connector("127.0.0.1")());
+    let mut ada = Link::open(endpoint.clone(), in_den("ada", a_match()))
+        .await
+        .unwrap();
+    bystander(endpoint, in_den("bob", RoomOptions::default())).await;
+    ada.send(Intent::Set(RoomOptions {
+        teams: Some(2),
+        first_to: Some(5),
+        ..RoomOptions::default()
+    }));
+    ada.send(Intent::Start);
+    until(&mut ada, is_in(MatchState::Playing)).await;
+
+    let old = std::mem::replace(&mut *running.lock().unwrap(), Arc::new(server()));
+    old.stop().await;
+    let both_are_back =
+        |snapshot: &Snapshot| is_in(MatchState::Lobby)(snapshot) && snapshot.players.len() == 2;
+    let lobby = until(&mut ada, both_are_back).await;
+    assert_eq!(lobby.match_status.unwrap().first_to, 5);
+    assert_eq!(lobby.players[1].team, Some(Team(2)));
+    assert!(lobby.players[0].owner);
+}
+
+#[tokio::test(start_paused = true)]
+async fn chat_can_be_turned_off() {
+    let server = TestServer::start(endless(), |config| config.has_chat = false);
+    let mut ada = Link::open(server.local(), joining("ada")).await.unwrap();
+    assert!(matches!(ada.next().await, Event::Joined(room) if !room.has_chat));
+    ada.send(Intent::Say("hi".into()));
+    assert_notice(&mut ada, "the host has turned chat off").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_client_on_the_servers_own_machine_is_told_its_network_address() {
+    let address = Text::new("192.0.2.9:7000");
+    let server = TestServer::start(endless(), |config| {
+        config.network_address = Some(address.clone());
+    });
+    let mut wall = Link::open(server.local(), watching("den")).await.unwrap();
+    assert!(matches!(wall.next().await, Event::Address(told) if told == address));
+    let mut stranger = Link::open(server.from(REMOTE[0]), watching("den"))
+        .await
+        .unwrap();
+    assert!(matches!(stranger.next().await, Event::Joined(_)));
+}
