@@ -37,6 +37,14 @@ pub fn shade(colour: Colour) -> Color {
     })
 }
 
+/// For what is drawn on top of a colour.
+pub fn ink_on(colour: Colour) -> Color {
+    match colour {
+        Colour::Blue | Colour::Purple | Colour::Red => WHITE,
+        _ => BLACK,
+    }
+}
+
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display, VariantArray,
 )]

@@ -33,6 +33,9 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerStanding<'_>> {
     }
     if snapshot.is_timed() {
         standings.sort_by_key(|row| Reverse((row.player.wins, row.tally.round_fruit)));
+    } else if snapshot.match_status.is_some() {
+        // Fruit decides nothing here, so it does not shuffle the list.
+        standings.sort_by_key(|row| Reverse((row.player.wins, row.score.is_some())));
     } else {
         standings.sort_by_key(|row| Reverse((row.player.wins, row.score)));
     }

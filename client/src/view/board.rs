@@ -4,7 +4,7 @@ use ratatui::{
     layout::{Position, Rect},
     style::{Color, Style},
 };
-use snake_protocol::{Board, Cell, Direction, Phase};
+use snake_protocol::{Board, Cell, Colour, Direction, Phase};
 
 use super::{
     canvas::{Canvas, CellStyle},
@@ -155,15 +155,19 @@ impl BoardPainter<'_> {
     }
 
     fn draw_rival(&mut self, snake: &Snake) {
-        let colour = shade(snake.colour);
-        self.put_all(&snake.body, self.look.rival_body, self.solid(colour).bold());
+        let colour = snake.colour;
+        self.put_all(
+            &snake.body,
+            self.look.rival_body,
+            self.solid(shade(colour)).bold(),
+        );
         self.draw_details(&snake.body, self.look.rival_head, snake.heading, colour);
     }
 
     fn draw_yours(&mut self, game: &GameView, snake: &Snake, prediction: Option<&Prediction>) {
         let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
         let facing = prediction.map_or(snake.heading, |prediction| prediction.facing);
-        let colour = shade(snake.colour);
+        let colour = snake.colour;
         self.put_all(body, self.look.your_body, self.patterned(colour));
         self.draw_details(body, self.look.your_head, facing, colour);
 
@@ -172,7 +176,7 @@ impl BoardPainter<'_> {
         }
     }
 
-    fn draw_details(&mut self, body: &[Cell], heads: [&str; 4], facing: Direction, colour: Color) {
+    fn draw_details(&mut self, body: &[Cell], heads: [&str; 4], facing: Direction, colour: Colour) {
         let style = self.patterned(colour);
         if self.look.filled {
             self.draw_seams(body, style);
@@ -272,10 +276,10 @@ impl BoardPainter<'_> {
     }
 
     /// In a filled theme, a block whose characters do.
-    fn patterned(&self, colour: Color) -> Style {
-        let style = self.solid(colour).bold();
+    fn patterned(&self, colour: Colour) -> Style {
+        let style = self.solid(shade(colour)).bold();
         if self.look.filled {
-            style.fg(theme::BLACK)
+            style.fg(theme::ink_on(colour))
         } else {
             style
         }

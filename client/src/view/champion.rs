@@ -31,7 +31,7 @@ const OTHER_ROWS: u16 = 3;
 /// The large name gives way rather than leave the table fewer players than this.
 const MIN_PLAYERS_SHOWN: usize = 12;
 /// Left clear of confetti, in the middle.
-const TABLE_WIDTH: u16 = 44;
+const TABLE_WIDTH: u16 = 50;
 /// About one cell in so many.
 const CONFETTI_SPACING: u32 = 23;
 
@@ -83,20 +83,21 @@ pub fn draw(
         take_rows(&mut area, 1 + gap).y,
         &title.fg(theme::MUTED).into(),
     );
-    let mut clear = TABLE_WIDTH;
+    draw_confetti(canvas, 0..area.y, TABLE_WIDTH);
     if let Some(large) = large {
         let space = take_rows(&mut area, large.height() + gap);
         large.draw_centred(canvas, space, Style::new().fg(colour));
-        clear = clear.max(large.width() + 4);
+        draw_confetti(canvas, space.y..space.bottom(), large.width() + 4);
     }
+    let below_name = area.y;
     let sentence = format!("{name} is the champion!");
     canvas.draw_centered(take_rows(&mut area, 1 + gap).y, &sentence.bold().into());
 
     if is_wall {
-        draw_confetti(canvas, 0..area.y, clear);
+        draw_confetti(canvas, below_name..area.y, TABLE_WIDTH);
         draw_large_table(canvas, area, &status.results);
     } else {
-        draw_confetti(canvas, 0..area.bottom(), clear);
+        draw_confetti(canvas, below_name..area.bottom(), TABLE_WIDTH);
         for (y, line) in
             (area.y..area.bottom()).zip(results::table(&status.results, area.height.into()))
         {
@@ -109,9 +110,11 @@ fn draw_large_table(canvas: &mut Canvas, mut area: Rect, results: &[PlayerResult
     let row = |player: &PlayerResult| WallRow {
         colour: player.colour,
         name: player.name.to_string(),
-        note: if player.champion { "champion" } else { "" }
-            .fg(theme::AMBER)
-            .into(),
+        note: Some(
+            if player.champion { "champion" } else { "" }
+                .fg(theme::AMBER)
+                .into(),
+        ),
         numbers: vec![player.wins, player.kills, player.fruit],
         is_dimmed: false,
     };

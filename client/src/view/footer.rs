@@ -53,7 +53,14 @@ pub fn footer(
         _ => game_hints(game, &steering_keys, status.is_none(), around, options),
     };
     if play.has_chat() {
-        hints.push((keymap.hint("t", ""), "chat"));
+        // In a lobby it comes early, where even a narrow window has room for it.
+        let is_lobby = game.snapshot.match_state() == Some(MatchState::Lobby);
+        let place = if is_lobby {
+            hints.len().min(1)
+        } else {
+            hints.len()
+        };
+        hints.insert(place, (keymap.hint("t", ""), "chat"));
     }
     let essential = vec![options.leave_hint(), (keymap.hint("?", ""), "help")];
     Footer {

@@ -49,12 +49,14 @@ pub fn draw(
                 .filter_map(|position| viewport.cell_at(position));
             cells.any(is_hidden)
         };
-        // The least harm first: never a head if that can be helped, then no label, then nothing.
+        // The least harm first: a head matters most, then a label, a wall, and anything else.
         let harm = |&area: &Rect| {
             let with_margin = Rect::new(area.x.saturating_sub(1), area.y, area.width + 2, 1);
             [
                 hides(area, &|cell| labels.iter().any(|other| other.head == cell)),
                 placed.iter().any(|other| other.intersects(with_margin)),
+                area.positions()
+                    .any(|position| viewport.cell_at(position).is_none()),
                 hides(area, &|cell| occupied.contains(&cell)),
             ]
         };

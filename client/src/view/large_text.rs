@@ -5,6 +5,8 @@ use ratatui::{
     style::Style,
 };
 
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
 use super::canvas::Canvas;
 
 const HEIGHT: u16 = 5;
@@ -40,10 +42,13 @@ pub struct LargeText {
 }
 
 impl LargeText {
-    /// None if the font lacks one of its characters.
+    /// Accents are left off. None if the font lacks one of its characters even so.
     pub fn new(text: &str, pixel: Pixel) -> Option<Self> {
         let mut columns = Vec::new();
-        for character in text.chars() {
+        for character in text
+            .nfd()
+            .filter(|&character| !is_combining_mark(character))
+        {
             let start = columns.len() + usize::from(!columns.is_empty());
             for (y, row) in glyph(character)?.split(' ').enumerate() {
                 columns.resize(start + row.len(), 0);

@@ -15,7 +15,7 @@ use super::{
     list::{action_row, setting_row},
     news,
     sidebar::abbreviate,
-    text::{GAP, shorten, swatch},
+    text::{GAP, shorten, swatch, team_digit},
     wall::{self, WallRow, take_rows},
 };
 use crate::{
@@ -222,7 +222,9 @@ impl LobbyScreen<'_> {
                 (LobbyRow::Setting(field), _) => setting(field.label(), field.value(self.settings)),
                 (LobbyRow::Ready, Some(you)) if you.ready => action("[x] I am ready"),
                 (LobbyRow::Ready, _) => action("[ ] I am ready"),
-                (LobbyRow::Team, Some(you)) => setting("Team", you.colour.to_string()),
+                (LobbyRow::Team, Some(you)) => {
+                    setting("Team", format!("{} {}", team_digit(you.team), you.colour))
+                }
                 (LobbyRow::Colour, Some(you)) => setting("Colour", you.colour.to_string()),
                 (LobbyRow::Team | LobbyRow::Colour, None) => continue,
                 (LobbyRow::Start, _) => action("Start the match now"),
@@ -258,7 +260,7 @@ impl LobbyScreen<'_> {
         let row = |player: &Player| WallRow {
             colour: player.colour,
             name: player.name.to_string(),
-            note: status(player) + role(player).fg(theme::MUTED),
+            note: Some(status(player) + role(player).fg(theme::MUTED)),
             numbers: Vec::new(),
             is_dimmed: !player.ready,
         };
@@ -274,7 +276,11 @@ fn player_line(player: &Player, snapshot: &Snapshot, width: u16) -> Line<'static
     } else {
         Style::new()
     };
-    let marker = swatch(if is_you { "> " } else { "  " }, player.colour);
+    let pointer = if is_you { '>' } else { ' ' };
+    let marker = swatch(
+        format!("{pointer}{}", team_digit(player.team)),
+        player.colour,
+    );
     if width < FULL_PLAYER_WIDTH {
         let name = abbreviate(player, snapshot, usize::from(width).saturating_sub(11));
         let crown = if player.owner { "*" } else { " " };

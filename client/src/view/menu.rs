@@ -187,7 +187,7 @@ fn describe_room(room: &Listing, is_narrow: bool) -> RowText {
         detail += &format!(" +{}", room.spectators);
     }
     if settings.has_matches() {
-        detail += " match";
+        detail += ", match";
     }
     RowText {
         label: format!("   {}", fit(room.name.as_str(), 17)),

@@ -8,7 +8,7 @@ use snake_protocol::{Colour, PlayerResult, limits::NAME_COLUMNS};
 
 use super::{
     sidebar::top_players,
-    text::{fit, swatch},
+    text::{fit, swatch, team_digit},
 };
 use crate::{app::standings, snapshot::Snapshot, theme};
 
@@ -95,7 +95,7 @@ pub fn table(results: &[PlayerResult], max_lines: usize) -> Vec<Line<'static>> {
         } = player;
         lines.push(Line::from(vec![
             format!("{marker:2}").fg(theme::AMBER).bold(),
-            swatch("  ", player.colour),
+            swatch(format!("{:2}", team_digit(player.team)), player.colour),
             format!(" {name}{wins:>6}{kills:>6}{fruit:>6}").set_style(style),
         ]));
     }

@@ -5,7 +5,7 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use snake_protocol::Colour;
+use snake_protocol::{Colour, Team};
 
 use crate::theme;
 
@@ -17,8 +17,16 @@ const ELLIPSIS: &str = "...";
 pub type Hint<'a> = (&'a str, &'a str);
 
 /// A patch of a player's colour. Names are not written in it, since some would be lost on white.
-pub fn swatch(text: &'static str, colour: Colour) -> Span<'static> {
-    text.fg(theme::BLACK).bg(theme::shade(colour))
+pub fn swatch(text: impl Into<String>, colour: Colour) -> Span<'static> {
+    text.into()
+        .fg(theme::ink_on(colour))
+        .bg(theme::shade(colour))
+}
+
+/// For a swatch, so that teams can be told apart without their colours.
+pub fn team_digit(team: Option<Team>) -> char {
+    let digit = team.and_then(|team| char::from_digit(team.0.into(), 10));
+    digit.unwrap_or(' ')
 }
 
 /// A hint with no key is left out: the player has made that key steer.

@@ -2,7 +2,7 @@
 
 use ratatui::{
     layout::{Position, Rect},
-    style::{Style, Stylize},
+    style::{Color, Style, Stylize},
     text::Line,
 };
 use snake_protocol::{Colour, Phase};
@@ -27,16 +27,15 @@ pub const ROW_HEIGHT: u16 = Pixel::SMALL.rows();
 /// Two digits and a gap. A third digit takes the gap.
 const NUMBER_WIDTH: u16 = 11;
 const SWATCH_WIDTH: u16 = 5;
-const CAPTION_WIDTH: u16 = 14;
-/// A caption is left out rather than leave a name less than this.
 const MIN_NAME_WIDTH: u16 = 28;
+const TEAM_LIST_WIDTH: u16 = 48;
 const MIN_NEWS_ROWS: u16 = 4;
 
 pub struct WallRow {
     pub colour: Colour,
     pub name: String,
-    /// Under the name in small letters, which can spell any name.
-    pub note: Line<'static>,
+    /// If there is room, it follows the name, under the same name as it is really spelled.
+    pub note: Option<Line<'static>>,
     pub numbers: Vec<u32>,
     pub is_dimmed: bool,
 }
@@ -67,16 +66,20 @@ impl WallRow {
 
         let left = area.x + SWATCH_WIDTH + 2;
         let small_name = Line::styled(self.name.as_str(), ink).bold();
-        let mut width = right.saturating_sub(left);
-        if width >= MIN_NAME_WIDTH + CAPTION_WIDTH {
-            width -= CAPTION_WIDTH + 1;
-            let caption = |y| Rect::new(right - CAPTION_WIDTH, y, CAPTION_WIDTH + 2, 1);
-            canvas.draw_line(caption(area.y), &small_name);
-            canvas.draw_line(caption(area.y + 1), &self.note);
+        let space = Rect::new(left, area.y, right.saturating_sub(left), ROW_HEIGHT);
+        let large_name = LargeText::cut_to(&self.name, space.width, Pixel::SMALL);
+        let mut caption = space;
+        if let Some(large) = &large_name {
+            large.draw(canvas, space.as_position(), ink);
+            caption.x += large.width() + 2;
+            caption = caption.intersection(space);
         }
-        match LargeText::cut_to(&self.name, width, Pixel::SMALL) {
-            Some(large) => large.draw(canvas, Position::new(left, area.y), ink),
-            None => canvas.draw_line(Rect::new(left, area.y + 1, width, 1), &small_name),
+        let has_room = usize::from(caption.width) >= small_name.width();
+        if large_name.is_none() || (self.note.is_some() && has_room) {
+            canvas.draw_lines(
+                caption,
+                &[small_name, self.note.clone().unwrap_or_default()],
+            );
         }
     }
 }
@@ -100,12 +103,13 @@ pub fn draw_in_columns(
     rows: &[WallRow],
 ) -> usize {
     const GAP: u16 = 6;
+    const MAX_COLUMN_WIDTH: u16 = 100;
     let min_width = SWATCH_WIDTH + MIN_NAME_WIDTH + NUMBER_WIDTH * headings.len() as u16 + GAP;
     let rows_that_fit = usize::from(area.height.saturating_sub(1) / ROW_HEIGHT).max(1);
     let most_columns = usize::from(area.width / min_width).max(1);
     let columns = rows.len().div_ceil(rows_that_fit).clamp(1, most_columns);
     let per_column = rows.len().div_ceil(columns).clamp(1, rows_that_fit);
-    let width = (area.width / columns as u16).min(2 * min_width);
+    let width = (area.width / columns as u16).min(MAX_COLUMN_WIDTH);
     let left = area.x + (area.width - width * columns as u16 + GAP) / 2;
 
     for (index, rows) in (0..).zip(rows.chunks(per_column).take(columns)) {
@@ -123,6 +127,7 @@ pub fn draw_in_columns(
 /// Beside the board: a headline, the standings and the news.
 pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView) {
     let snapshot = &game.snapshot;
+    area.width -= 1;
     let (headline, colour) = headline(snapshot);
     let space = take_rows(&mut area, Pixel::MEDIUM.rows() + 1);
     if let Some(large) = LargeText::fitting(&headline, space, &[Pixel::MEDIUM, Pixel::SMALL]) {
@@ -138,6 +143,7 @@ pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView) {
     }
     if players.iter().any(|row| row.player.team.is_some()) {
         take_rows(&mut area, 1);
+        area.width = area.width.min(TEAM_LIST_WIDTH);
         return sidebar::draw(canvas, area, game);
     }
     if rows.len() > rows_that_fit {
@@ -156,7 +162,7 @@ pub fn take_rows(area: &mut Rect, count: u16) -> Rect {
     taken
 }
 
-fn headline(snapshot: &Snapshot) -> (String, ratatui::style::Color) {
+fn headline(snapshot: &Snapshot) -> (String, Color) {
     let seconds = snapshot.seconds_left().unwrap_or(0);
     match snapshot.phase() {
         _ if snapshot.paused => ("Paused".into(), theme::AMBER),
@@ -188,7 +194,7 @@ fn standings_rows(
         rows.push(WallRow {
             colour: team.team.colour(),
             name: team.team.colour().to_string(),
-            note: Line::default(),
+            note: None,
             numbers: [team.wins, team.round_fruit][..headings.len()].into(),
             is_dimmed: !team.is_alive && !snapshot.is_timed(),
         });
@@ -198,15 +204,10 @@ fn standings_rows(
             None => vec![row.score.unwrap_or(0)],
             Some(_) => [row.player.wins, row.tally.round_fruit][..headings.len()].into(),
         };
-        let note = match row.tally.kills {
-            0 => String::new(),
-            1 => "1 kill".into(),
-            kills => format!("{kills} kills"),
-        };
         rows.push(WallRow {
             colour: row.player.colour,
             name: row.player.name.to_string(),
-            note: note.fg(theme::MUTED).into(),
+            note: None,
             numbers,
             is_dimmed: row.score.is_none(),
         });

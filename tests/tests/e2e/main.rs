@@ -5,6 +5,8 @@ mod errors;
 mod json;
 mod load;
 #[cfg(unix)]
+mod matches;
+#[cfg(unix)]
 mod multiplayer;
 #[cfg(unix)]
 mod released;

@@ -1,5 +1,7 @@
 //! Screens as a terminal shows them, from the bytes that the renderer sends.
 
+mod game_night;
+
 use serde_json::{Value, json};
 use snake_protocol::{Direction, Name, Role, RoomOptions, Target};
 use strum::VariantArray;
@@ -124,6 +126,7 @@ fn every_screen() -> Vec<App> {
             apps.push(app);
         }
     }
+    apps.extend(game_night::every_screen());
     apps
 }
 
@@ -200,8 +203,8 @@ fn sending_only_changes_gives_the_same_screen_as_drawing_afresh() {
 #[test]
 fn every_screen_draws_at_any_size() {
     let apps = every_screen();
-    for cols in [1, 2, 3, 5, 20, 49, 50, 79] {
-        for rows in [1, 2, 3, 4, 9, 23] {
+    for cols in [1, 2, 3, 5, 20, 49, 50, 68, 79, 140] {
+        for rows in [1, 2, 3, 4, 9, 23, 36] {
             for app in &apps {
                 let mut renderer = Renderer::new(WindowSize { cols, rows }, true);
                 let bytes = renderer.render(|canvas| draw(canvas, app));
