@@ -123,6 +123,7 @@ impl Home {
             .env("SNAKE_DATA_DIR", self.0.path());
         for name in [
             "SNAKE_NAME",
+            "SNAKE_COLOUR",
             "SNAKE_THEME",
             "SNAKE_KEYS",
             "SNAKE_PASSWORD",
