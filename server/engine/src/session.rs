@@ -94,6 +94,19 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     }
 }
 
+/// These go through a whole board or a whole room, so they take turns as requests do.
+fn is_costly(intent: &Intent) -> bool {
+    matches!(
+        intent,
+        Intent::Set(_)
+            | Intent::Start
+            | Intent::End
+            | Intent::Kick(_)
+            | Intent::Lock(_)
+            | Intent::Team(_)
+    )
+}
+
 /// The state machine takes std's time. Asking tokio for it lets tests run on virtual time.
 fn now() -> std::time::Instant {
     Instant::now().into_std()
@@ -273,7 +286,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         message: Result<BytesMut, TransportError>,
         membership: &Membership,
     ) -> Result<(), End> {
-        let Some(refusal) = self.carry_out(message, membership)? else {
+        let event = self.receive(message)?;
+        if let ServerEvent::Intent(intent) = &event
+            && is_costly(intent)
+        {
+            Box::pin(self.services.admission.wait_for_turn()).await;
+        }
+        let Some(refusal) = self.carry_out(event, membership)? else {
             return Ok(());
         };
         let notice = self
@@ -285,11 +304,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
 
     /// Returns the room's refusal, if any, which is no reason to end the connection.
     fn carry_out(
-        &mut self,
-        message: Result<BytesMut, TransportError>,
+        &self,
+        event: ServerEvent,
         membership: &Membership,
     ) -> Result<Option<Refusal>, End> {
-        let acted = match self.receive(message)? {
+        let acted = match event {
             ServerEvent::Intent(Intent::Leave) => return Err(End::Done),
             ServerEvent::Intent(Intent::Set(changes)) => membership.act(|room, member| {
                 let lobby = &self.services.lobby;

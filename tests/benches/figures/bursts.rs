@@ -29,6 +29,12 @@ pub fn run() {
     for per_second in [10, 100] {
         score_lists(per_second);
     }
+    for count in [64, 640] {
+        changes_of_settings(count);
+    }
+    for count in [400, 4000] {
+        chat(count);
+    }
     readers_who_stop();
     memory_at_the_limits();
     stones();
@@ -113,6 +119,50 @@ fn rooms_and_lists(count: usize) {
         &server,
         || {
             askers.ask(|_| RequestKind::ListRooms);
+        },
+    );
+}
+
+fn changes_of_settings(owners: usize) {
+    let home = Home::default();
+    let server = home.server("");
+    let with_size = |side| RoomOptions {
+        size: Some(BoardSize::of(side, side)),
+        first_to: Some(3),
+        ..RoomOptions::default()
+    };
+    let mut crowd = Crowd::greeted(&server, owners);
+    crowd.ask(|number| join("ada", &format!("room {number}"), with_size(100)));
+    let changes: Vec<Intent> = (0..90)
+        .map(|turn| Intent::Set(with_size(99 + turn % 2)))
+        .collect();
+    measure(
+        &format!("{owners} owners each change a 100x100 board 90 times"),
+        &server,
+        || {
+            crowd.send_to_all(&changes);
+            sleep(Duration::from_secs(3));
+        },
+    );
+}
+
+fn chat(spectators: usize) {
+    let home = Home::default();
+    let server = home.server("");
+    let mut crowd = Crowd::greeted(&server, spectators);
+    let watch = Join::new(
+        Name::sanitized("eve"),
+        Role::Spectator,
+        Target::public("den"),
+    );
+    crowd.ask(|_| RequestKind::Join(watch.clone()));
+    let lines = vec![Intent::Say("蛇".repeat(120)); 5];
+    measure(
+        &format!("{spectators} spectators each say 5 long lines"),
+        &server,
+        || {
+            crowd.send_to_all(&lines);
+            sleep(Duration::from_secs(1));
         },
     );
 }

@@ -51,6 +51,16 @@ impl Crowd {
         }
     }
 
+    pub fn send_to_all(&mut self, intents: &[Intent]) {
+        let encoded = intents
+            .iter()
+            .map(|intent| Version::NEWEST.encode_intent(intent));
+        let bytes: Vec<u8> = encoded.flatten().collect();
+        for stream in &mut self.0 {
+            stream.write_all(&bytes).unwrap();
+        }
+    }
+
     /// To every tenth connection.
     pub fn send_to_some(&mut self, intent: Intent) {
         for stream in self.0.iter_mut().step_by(10) {

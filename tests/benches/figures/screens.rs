@@ -48,12 +48,25 @@ pub fn client() {
     let server = home.server("--bots 7");
     // The player stays in the room for the later figures.
     let (_, mut player) = launch(&home, &server.address, "steer");
-    report_drawing_cost(&mut player);
+    report_drawing_cost("80x24 with 8 snakes", &mut player);
+    report_cost_in_a_match();
     report_launch_times(&home, &server);
     report_shortest_frame(&home);
 }
 
-fn report_drawing_cost(player: &mut Pty) {
+fn report_cost_in_a_match() {
+    let home = Home::default();
+    let server = home.server("--bots 7 --first-to 3");
+    let (_, mut player) = launch(&home, &server.address, "I am ready");
+    player.press("r");
+    player.shows(" left");
+    report_drawing_cost("the same in a match", &mut player);
+    let (_, mut wall) = launch(&home, &format!("{} --spectate", server.address), "Watching");
+    wall.resize(200, 50);
+    report_drawing_cost("watching that at 200x50", &mut wall);
+}
+
+fn report_drawing_cost(title: &str, player: &mut Pty) {
     let turns = MEASURING_TIME.div_duration_f64(TURN_INTERVAL) as usize;
     let reads_before = player.reads().len();
     let cpu = cpu_share(player.pid(), || {
@@ -66,7 +79,7 @@ fn report_drawing_cost(player: &mut Pty) {
     let bytes: usize = reads[reads_before..].iter().map(|(_, bytes)| bytes).sum();
     let byte_rate = bytes as f64 / MEASURING_TIME.as_secs_f64();
     let percent = 100.0 * cpu;
-    println!("  80x24 with 8 snakes: {percent:.2}% of a core; {byte_rate:.0} B/s to the terminal");
+    println!("  {title}: {percent:.2}% of a core; {byte_rate:.0} B/s to the terminal");
 }
 
 fn report_launch_times(home: &Home, server: &Listening) {
