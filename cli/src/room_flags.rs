@@ -1,5 +1,7 @@
 //! A room's options, as flags.
 
+use std::num::ParseIntError;
+
 use snake_protocol::{BoardSize, Mode, RoomOptions};
 
 // A doc comment here would become the programs' help text.
@@ -12,25 +14,25 @@ pub struct RoomFlags {
     #[arg(long, value_name = "ROWSxCOLS")]
     size: Option<BoardSize>,
     /// How many play at once; the rest wait in line [default: 8, fewer on a small board]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = number)]
     seats: Option<u16>,
     /// Bots to put in free seats [default: 0; 3 in solo royale or a solo match]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = number)]
     bots: Option<u16>,
     /// Milliseconds between moves [default: 100]
-    #[arg(long, value_name = "MS")]
+    #[arg(long, value_name = "MS", value_parser = number)]
     tick_ms: Option<u16>,
     /// Open the walls: leave by one side and come back by the other
     #[arg(long)]
     wrap: bool,
     /// Hold matches, with a lobby and an owner: the first side to win N rounds is champion
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = number)]
     first_to: Option<u16>,
     /// Split a match's players into N teams
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = number)]
     teams: Option<u16>,
     /// How long a match's round lasts, in any mode but royale [default: 90]
-    #[arg(long, value_name = "SECONDS")]
+    #[arg(long, value_name = "SECONDS", value_parser = number)]
     round_secs: Option<u16>,
 }
 
@@ -59,6 +61,12 @@ impl RoomFlags {
             round_secs,
         }
     }
+}
+
+/// One that is too large to send becomes the largest, so that its refusal names the real limit.
+fn number(text: &str) -> Result<u16, ParseIntError> {
+    let number: u64 = text.trim().parse()?;
+    Ok(number.try_into().unwrap_or(u16::MAX))
 }
 
 fn mode_help() -> String {

@@ -28,8 +28,7 @@ impl EscapeFilter {
         let (next, completed) = match (*self, key) {
             (_, Key::Esc) => (Self::AfterEsc, None),
             (Self::AfterEsc, Key::Char('[' | 'O')) => (Self::InSequence, None),
-            // A letter with Alt, which means nothing here.
-            (Self::AfterEsc, Key::Char(_)) => (Self::Idle, None),
+            (Self::AfterEsc, Key::Char(letter)) => (Self::Idle, Some(Key::AfterEsc(letter))),
             (Self::InSequence, Key::Char('0'..='9' | ';' | '[')) => (Self::InSequence, None),
             (Self::InSequence, Key::Char(last)) => (Self::Idle, arrow(last)),
             (_, key) => (Self::Idle, Some(key)),
@@ -95,7 +94,6 @@ mod tests {
     #[test]
     fn other_sequences_are_dropped_whole_and_only_a_lone_esc_is_esc() {
         for text in [
-            "\x1bq",
             "\x1bOq",
             "\x1bOQ",
             "\x1b[1;2Q",
@@ -106,6 +104,7 @@ mod tests {
             assert_eq!(keys(text), [], "{text:?}");
         }
         assert_eq!(keys("\x1b[3~q\x1b"), [Key::Char('q'), Key::Esc]);
+        assert_eq!(keys("\x1bq"), [Key::AfterEsc('q')]);
         assert_eq!(keys("\x1b[\x03"), [Key::Interrupt]);
     }
 }

@@ -7,6 +7,8 @@ use snake_protocol::{Direction, Invalid};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Char(char),
+    /// A letter just after Esc, which is also how a terminal sends it with Alt.
+    AfterEsc(char),
     Arrow(Direction),
     Enter,
     Esc,

@@ -36,7 +36,7 @@ fn play(version: Version, bytes: &[u8]) -> Option<()> {
         let _ = match version.decode_intent(message) {
             Ok(Intent::Set(changes)) => room
                 .check_may_reconfigure(handle)
-                .and_then(|()| change(&room.listing(), &changes, &GUEST_ROOM))
+                .and_then(|()| change(room.settings(), &changes, &GUEST_ROOM))
                 .and_then(|settings| room.reconfigure(settings)),
             intent => intent.and_then(|intent| room.handle_intent(handle, intent)),
         };

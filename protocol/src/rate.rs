@@ -14,6 +14,7 @@ pub struct Rate {
 
 /// The bucket is kept as the time at which it will be full again, so it needs no refilling. The
 /// time is an `Instant`, or a `Duration` on a room's own clock.
+#[derive(Clone)]
 pub struct RateLimiter<Time = Instant> {
     rate: Rate,
     full_at: Time,
@@ -29,7 +30,12 @@ where
 
     /// Takes a token, if there is one.
     pub fn try_acquire(&mut self, now: Time) -> bool {
-        let full_at = self.full_at.max(now) + self.rate.interval;
+        self.try_acquire_many(1, now)
+    }
+
+    /// Takes all of them or none.
+    pub fn try_acquire_many(&mut self, tokens: u32, now: Time) -> bool {
+        let full_at = self.full_at.max(now) + self.rate.interval * tokens;
         let time_to_fill = self.rate.interval * self.rate.burst;
         if full_at > now + time_to_fill {
             return false;

@@ -44,6 +44,8 @@ pub struct Join {
     /// From an earlier welcome, to get the same seat back.
     pub token: Option<Token>,
     pub colour: Option<Colour>,
+    /// It counts only in a room that its clients are making again after a restart.
+    pub was_owner: bool,
 }
 
 impl Join {
@@ -56,6 +58,7 @@ impl Join {
             options: RoomOptions::default(),
             token: None,
             colour: None,
+            was_owner: false,
         }
     }
 }
@@ -116,9 +119,11 @@ pub enum Intent {
     // These are the owner's, as a match's pause is.
     Start,
     End,
+    /// A player, or if none has this name, a spectator.
     Kick(Name),
     Lock(bool),
     Set(RoomOptions),
+    KickSpectator(Name),
     /// From a newer client.
     #[serde(other)]
     Unknown,

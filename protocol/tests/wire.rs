@@ -67,13 +67,13 @@ impl Values {
             Example {
                 message: request(RequestKind::Join(self.plain_join())),
                 v1: "00 00 03616461 00 01 0000000000 00 00",
-                v2: "00 00 03616461 00 01 09 0000000000 00 000000 00 00",
+                v2: "00 00 03616461 00 01 09 0000000000 00 000000 00 00 00",
             },
             Example {
                 message: request(RequestKind::Join(self.full_join())),
                 v1: "00 00 03616461 01 00 03616461 01 0102 01141e 0108 0102 01fb2c01 01 01TOKEN",
                 v2: "00 00 03616461 01 00 03616461 01 \
-                     17 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 01TOKEN 00",
+                     17 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 01TOKEN 00 00",
             },
             same(check_password, "01 027077 01"),
             same(request(RequestKind::ListRooms), "00 02"),
@@ -115,6 +115,7 @@ impl Values {
             },
             token: Some(TOKEN),
             colour: None,
+            was_owner: false,
         }
     }
 
@@ -435,6 +436,7 @@ fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
         (Intent::Start, "09"),
         (Intent::End, "0a"),
         (Intent::Kick(ada.clone()), "0b 03616461"),
+        (Intent::KickSpectator(ada.clone()), "0e 03616461"),
         (Intent::Lock(true), "0c 01"),
         (
             Intent::Set(match_options()),
@@ -447,13 +449,14 @@ fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
     let join = Join {
         options: match_options(),
         colour: Some(Colour::Pink),
+        was_owner: true,
         ..Values::golden().plain_join()
     };
     for (kind, hex) in [
         (RequestKind::ListMatches(Some(ada)), "00 05 01 03616461"),
         (
             RequestKind::Join(join),
-            "00 00 03616461 00 01 0d 0000000000 0100 0103 0102 015a 00 0103",
+            "00 00 03616461 00 01 0d 0000000000 0100 0103 0102 015a 00 0103 01",
         ),
     ] {
         let request = Request {

@@ -1,6 +1,6 @@
 //! The boxes that a player opens over a game, and that take the keys while they are open.
 
-use snake_protocol::{Direction, Intent, MatchState, Name};
+use snake_protocol::{Direction, Intent, MatchState};
 
 use super::{
     GameView,
@@ -78,16 +78,17 @@ impl DialogMenu {
             .players
             .iter()
             .filter(|player| !snapshot.is_you(player.id));
-        let mut names: Vec<&Name> = others.map(|player| &player.name).collect();
-        for line in game.news.iter().filter_map(|item| item.chat()) {
-            if line.colour.is_none() && !names.contains(&&line.name) {
-                names.push(&line.name);
-            }
-        }
         let mut items = vec![MenuItem::new("(nobody)", ItemAction::Close)];
-        for name in names {
-            let kick = ItemAction::Send(Intent::Kick(name.clone()));
-            items.push(MenuItem::new(name.as_str(), kick));
+        for player in others {
+            let kick = ItemAction::Send(Intent::Kick(player.name.clone()));
+            items.push(MenuItem::new(player.name.as_str(), kick));
+        }
+        for line in game.news.iter().filter_map(|item| item.chat()) {
+            let label = format!("{} (watching)", line.name);
+            if line.colour.is_none() && items.iter().all(|item| item.label != label) {
+                let kick = ItemAction::Send(Intent::KickSpectator(line.name.clone()));
+                items.push(MenuItem::new(label, kick));
+            }
         }
         Self {
             title: "Remove whom?",

@@ -91,19 +91,27 @@ impl Field {
     /// The settings with this one a step further on, and the others still possible.
     pub fn step(self, settings: &Settings, step: Step) -> Settings {
         let mut next = settings.clone();
+        // A solo game has as many seats as it needs.
+        let max_bots = |settings: &Settings| {
+            if settings.solo {
+                settings.size.max_seats() - 1
+            } else {
+                settings.seats
+            }
+        };
         match self {
             Self::Mode => next.mode = cycle(&Mode::all(), &next.mode, step),
             Self::FirstTo => next.first_to = nudge(0..=*FIRST_TO.end(), next.first_to, step),
             Self::Teams => next.teams = nudge(TEAMS.chain([0]), next.teams, step),
             Self::RoundSecs => next.round_secs = nudge(ROUND_LENGTHS, next.round_secs, step),
             Self::Seats => next.seats = nudge(1..=u16::MAX, next.seats, step),
-            Self::Bots => next.bots = nudge(0..=next.seats, next.bots, step),
+            Self::Bots => next.bots = nudge(0..=max_bots(&next), next.bots, step),
             Self::Size => next.size = cycle(&SIZES, &next.size, step),
             Self::Pace => next.tick_ms = cycle(&PACES.map(|(ms, _)| ms), &next.tick_ms, step),
             Self::Wrap => next.wrap = !next.wrap,
         }
         next.wrap &= next.mode.allows_wrap();
-        next.bots = next.bots.min(next.seats);
+        next.bots = next.bots.min(max_bots(&next));
         next
     }
 }

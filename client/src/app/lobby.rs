@@ -138,11 +138,7 @@ impl Lobby {
     }
 
     fn change_setting(&mut self, field: Field, step: Step, settings: &Settings) -> Option<Intent> {
-        let mut current = self.asked_for.clone().unwrap_or_else(|| settings.clone());
-        if current.solo {
-            // Its seats follow its bots.
-            current.seats = current.size.max_seats() - 1;
-        }
+        let current = self.asked_for.clone().unwrap_or_else(|| settings.clone());
         let next = field.step(&current, step);
         if next == current || !next.has_matches() {
             return None;

@@ -146,7 +146,8 @@ impl PlayScreen {
     pub fn handle_key(&mut self, key: Key, keymap: Keymap) -> Option<PlayAction> {
         let action = match key {
             Key::Suspend => self.pause_solo_game().map(PlayAction::Send),
-            _ if self.chat.draft.is_some() => self.type_chat(key).map(PlayAction::Send),
+            _ if self.chat.draft.is_some() => self.type_chat(key, keymap).map(PlayAction::Send),
+            Key::AfterEsc(_) => None,
             _ => self.handle_command(keymap.translate(key)),
         }?;
         match &action {
@@ -168,9 +169,17 @@ impl PlayScreen {
     }
 
     /// Letters are text here, even those that steer. The arrows still do.
-    fn type_chat(&mut self, key: Key) -> Option<Intent> {
+    fn type_chat(&mut self, key: Key, keymap: Keymap) -> Option<Intent> {
         match key {
             Key::Arrow(direction) => self.steer(direction),
+            // Someone who drops a line in order to steer does not wait between the two.
+            Key::AfterEsc(letter) => {
+                self.chat.handle_key(Key::Esc);
+                let Key::Arrow(direction) = keymap.translate(Key::Char(letter)) else {
+                    return None;
+                };
+                self.steer(direction)
+            }
             _ => self.chat.handle_key(key).map(Intent::Say),
         }
     }
@@ -197,7 +206,7 @@ impl PlayScreen {
         });
         if is_in_mid_match {
             self.dialog = Some(Dialog::ConfirmLeaving);
-            return None;
+            return self.pause_solo_game().map(PlayAction::Send);
         }
         Some(PlayAction::Leave)
     }

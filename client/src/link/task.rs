@@ -205,7 +205,7 @@ impl LinkTask {
             for snake in &mut snapshot.snakes {
                 snake.turns_done = snake.turns_done.wrapping_add(self.turns_before_connection);
             }
-            self.remember_colour(&snapshot);
+            self.remember_player(&snapshot);
             if self.must_acknowledge(&snapshot) {
                 connection.acknowledge_now().await?;
             }
@@ -225,7 +225,8 @@ impl LinkTask {
         self.join.options = room.settings.into();
     }
 
-    fn remember_colour(&mut self, snapshot: &Snapshot) {
+    fn remember_player(&mut self, snapshot: &Snapshot) {
+        self.join.was_owner = snapshot.you_are_owner();
         if let Some(you) = snapshot.your_player().filter(|you| you.team.is_none()) {
             self.join.colour = Some(you.colour);
         }

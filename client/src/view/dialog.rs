@@ -13,19 +13,21 @@ use crate::{
     theme,
 };
 
-const ITEM_WIDTH: usize = 18;
+const ITEM_WIDTH: usize = 27;
 /// A menu's border, title and hints.
 const OTHER_ROWS: u16 = 4;
 
-pub fn panel(dialog: &Dialog, options: ViewOptions, window_height: u16) -> Panel {
+pub fn panel(dialog: &Dialog, is_solo: bool, options: ViewOptions, window_height: u16) -> Panel {
     match dialog {
         Dialog::Help => help(options),
         Dialog::ConfirmLeaving => {
             let leave = (options.keymap.hint("y", "Enter"), "leave");
-            let lines = [
-                "Your wins will wait for you".into(),
-                hint_line(&[leave, ("n", "stay")]),
-            ];
+            let consequence = if is_solo {
+                "That will end it"
+            } else {
+                "Your wins will wait for you"
+            };
+            let lines = [consequence.into(), hint_line(&[leave, ("n", "stay")])];
             Panel::new(theme::AMBER, "Leave the match?", lines)
         }
         Dialog::Menu(list) => menu(list, window_height),

@@ -77,7 +77,8 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
 /// What comes before anything that the game has to say.
 fn interruption(play: &PlayScreen, options: ViewOptions, window_height: u16) -> Option<Panel> {
     if let Some(open) = &play.dialog {
-        return Some(dialog::panel(open, options, window_height));
+        let is_solo = play.game.as_ref().is_some_and(|game| game.snapshot.solo);
+        return Some(dialog::panel(open, is_solo, options, window_height));
     }
     let leave = hint_line(&[options.leave_hint()]);
     match &play.link_status {

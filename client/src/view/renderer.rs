@@ -130,6 +130,12 @@ fn changed_cells(previous: &Canvas, next: &Canvas) -> Vec<(CellStyle, usize)> {
         }
     }
     changes.sort_unstable();
+    // Each background starts with the foreground that the last one ended with, if it has that.
+    let mut foreground = 0;
+    for run in changes.chunk_by_mut(|(one, _), (other, _)| one.background == other.background) {
+        run.sort_by_key(|(style, _)| style.foreground != foreground);
+        foreground = run[run.len() - 1].0.foreground;
+    }
     changes
 }
 

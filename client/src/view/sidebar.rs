@@ -147,7 +147,7 @@ impl<'a> Table<'a> {
                 Column::Points | Column::Kills | Column::Ping => String::new(),
             });
         }
-        text.set_style(swatch("", colour).style.bold()).into()
+        swatch(text, colour).bold().into()
     }
 
     fn player_row(&self, row: &PlayerStanding) -> Line<'static> {

@@ -18,9 +18,12 @@ pub type Hint<'a> = (&'a str, &'a str);
 
 /// A patch of a player's colour. Names are not written in it, since some would be lost on white.
 pub fn swatch(text: impl Into<String>, colour: Colour) -> Span<'static> {
-    text.into()
-        .fg(theme::ink_on(colour))
-        .bg(theme::shade(colour))
+    let patch = text.into().bg(theme::shade(colour));
+    // A blank one needs no ink, which saves the terminal a change of colour.
+    if patch.content.trim().is_empty() {
+        return patch;
+    }
+    patch.fg(theme::ink_on(colour))
 }
 
 /// For a swatch, so that teams can be told apart without their colours.

@@ -22,6 +22,7 @@ fn join(mode: Mode) -> Request {
         },
         token: None,
         colour: None,
+        was_owner: false,
     };
     Request {
         password: None,

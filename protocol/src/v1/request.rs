@@ -97,6 +97,7 @@ impl TryFrom<current::Join> for Join {
             options,
             token,
             colour: _,
+            was_owner: _,
         } = join;
         let current::RoomOptions {
             mode,
@@ -146,6 +147,7 @@ impl From<Join> for current::Join {
             options,
             token: join.token,
             colour: None,
+            was_owner: false,
         }
     }
 }
@@ -235,6 +237,7 @@ pub fn encode_intent(intent: &current::Intent) -> Bytes {
         | Current::Kick(_)
         | Current::Lock(_)
         | Current::Set(_)
+        | Current::KickSpectator(_)
         | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&intent)

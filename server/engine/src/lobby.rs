@@ -158,8 +158,6 @@ impl Lobby {
         Ok(membership)
     }
 
-    /// A room with only spectators, such as a wall screen that was switched on first, becomes what
-    /// the first player with options would have made.
     fn take_over_settings(
         &self,
         shared: &SharedRoom,
@@ -168,7 +166,7 @@ impl Lobby {
     ) -> Result<(), Refusal> {
         let wants_privacy = matches!(join.room, Target::Shared { private: true, .. });
         let has_options = join.options != RoomOptions::default();
-        if shared.is_main || room.has_players() || join.role == Role::Spectator {
+        if shared.is_main || !room.takes_settings_from(join) {
             return Ok(());
         }
         let mut settings = if has_options {
@@ -192,7 +190,7 @@ impl Lobby {
         changes: &RoomOptions,
     ) -> Result<(), Refusal> {
         room.check_may_reconfigure(asker)?;
-        let settings = settings::change(&room.listing(), changes, self.limits(shared.is_main))?;
+        let settings = settings::change(room.settings(), changes, self.limits(shared.is_main))?;
         self.reconfigure(shared, room, settings)
     }
 
@@ -202,13 +200,19 @@ impl Lobby {
         room: &mut Room,
         settings: Settings,
     ) -> Result<(), Refusal> {
-        if let Some(permits) = &mut *lock(&shared.permits) {
-            let bots = self.bots_from_budget(&settings, shared.is_main);
-            self.bot_budget
-                .try_resize(&mut permits.bots, bots)
-                .map_err(too_many_bots)?;
-        }
-        Ok(room.reconfigure(settings)?)
+        let mut permits = lock(&shared.permits);
+        let mut pay_for = |settings: &Settings| match &mut *permits {
+            Some(permits) => {
+                let bots = self.bots_from_budget(settings, shared.is_main);
+                self.bot_budget.try_resize(&mut permits.bots, bots)
+            }
+            None => Ok(()),
+        };
+        pay_for(&settings).map_err(too_many_bots)?;
+        let reconfigured = room.reconfigure(settings);
+        // If the room has refused, this puts the budget back as it was.
+        pay_for(room.settings()).map_err(too_many_bots)?;
+        Ok(reconfigured?)
     }
 
     fn limits(&self, is_main: bool) -> &'static RoomLimits {

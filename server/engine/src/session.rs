@@ -94,16 +94,12 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     }
 }
 
-/// These go through a whole board or a whole room, so they take turns as requests do.
+/// All but the moves of a game may go through a whole room or need an answer written, so they take
+/// turns as requests do.
 fn is_costly(intent: &Intent) -> bool {
-    matches!(
+    !matches!(
         intent,
-        Intent::Set(_)
-            | Intent::Start
-            | Intent::End
-            | Intent::Kick(_)
-            | Intent::Lock(_)
-            | Intent::Team(_)
+        Intent::Ack(_) | Intent::Turn(_) | Intent::Respawn | Intent::Leave
     )
 }
 

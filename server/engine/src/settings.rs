@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use snake_protocol::{
-    Invalid, Listing, RoomOptions, Settings,
+    Invalid, RoomOptions, Settings,
     limits::{FIRST_TO, MAX_SIDE, ROUND_SECS, TEAMS},
     require,
 };
@@ -86,7 +86,7 @@ pub fn resolve(
 
 /// A room's settings with the changes that its owner asks for. There, 0 teams means none.
 pub fn change(
-    room: &Listing,
+    current: &Settings,
     changes: &RoomOptions,
     limits: &RoomLimits,
 ) -> Result<Settings, Invalid> {
@@ -94,15 +94,10 @@ pub fn change(
         teams: changes.teams.filter(|&teams| teams > 0),
         ..changes.clone()
     })?;
-    let asked = changes.applied_to(&room.settings);
-    let settings = resolve(&asked.into(), limits, room.settings.solo)?;
-    require!(
-        settings.seats >= room.players,
-        "{} players have seats; remove some before taking their seats away",
-        room.players
-    );
+    let asked = changes.applied_to(current);
+    let settings = resolve(&asked.into(), limits, current.solo)?;
     Ok(Settings {
-        private: room.settings.private,
+        private: current.private,
         ..settings
     })
 }

@@ -124,6 +124,7 @@ fn each_refusal_is_a_line_on_stderr_and_chat_is_neither_logged_nor_recorded() {
 fn a_bad_setting_or_colour_is_one_sentence() {
     let home = Home::default();
     for (flags, words) in [
+        ("--first-to 99999", "--first-to is from 1 to 20"),
         ("--first-to 21", "--first-to is from 1 to 20"),
         ("--first-to 3 --teams 5", "--teams is from 2 to 4"),
         (

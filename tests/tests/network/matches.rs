@@ -194,9 +194,9 @@ async fn after_a_restart_in_mid_match_the_room_is_a_lobby_with_the_settings_that
     let both_are_back =
         |snapshot: &Snapshot| is_in(MatchState::Lobby)(snapshot) && snapshot.players.len() == 2;
     let lobby = until(&mut ada, both_are_back).await;
+    assert!(lobby.you_are_owner());
     assert_eq!(lobby.match_status.unwrap().first_to, 5);
     assert_eq!(lobby.players[1].team, Some(Team(2)));
-    assert!(lobby.players[0].owner);
 }
 
 #[tokio::test(start_paused = true)]
@@ -220,4 +220,24 @@ async fn only_a_client_on_the_servers_own_machine_is_told_its_network_address() 
         .await
         .unwrap();
     assert!(matches!(stranger.next().await, Event::Joined(_)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_gets_its_matches_and_its_owner_back_even_if_an_old_client_returns_first() {
+    let server = server();
+    let returning = |name, options, was_owner| Join {
+        token: Some(Token([9; 16])),
+        was_owner,
+        ..in_den(name, options)
+    };
+    let mut old = server.local();
+    old.offer = Version::V1;
+    bystander(old, returning("old", RoomOptions::default(), false)).await;
+    sleep(2 * SECOND).await;
+    bystander(server.local(), returning("bob", a_match(), false)).await;
+    let mut ada = Link::open(server.local(), returning("ada", a_match(), true))
+        .await
+        .unwrap();
+    let lobby = until(&mut ada, |snapshot| snapshot.players.len() == 3).await;
+    assert!(is_in(MatchState::Lobby)(&lobby) && lobby.you_are_owner());
 }

@@ -247,7 +247,11 @@ fn while_a_line_is_typed_the_arrows_steer_and_no_letter_is_a_command() {
     assert!(matches!(sent[0], Intent::Turn(turn) if turn.direction == Direction::Up));
     assert_eq!(sent[1..], [Intent::Say("Wasd q?".into())]);
     assert_eq!(press(&mut app, "tno\x1b\n"), []);
-    assert!(app.play.unwrap().dialog.is_none());
+    press(&mut app, "tno");
+    let steered = app.handle_key(Key::AfterEsc('d'));
+    assert!(matches!(steered, Some(Effect::Send(Intent::Turn(_)))));
+    let play = app.play.unwrap();
+    assert!(play.dialog.is_none() && play.chat.draft.is_none());
 }
 
 #[test]

@@ -12,9 +12,12 @@ const SPEAKER_RATE: Rate = Rate {
 };
 /// Every line goes to everyone, so a crowd has a limit too.
 const CROWD_RATE: Rate = Rate {
-    burst: 100,
+    burst: 64,
     interval: Duration::from_millis(100),
 };
+
+/// Against that limit, a line counts once more for each so many who watch.
+const AUDIENCE_PER_TOKEN: u32 = 250;
 
 type Limiter = RateLimiter<Duration>;
 
@@ -62,33 +65,27 @@ impl Chat {
         } else {
             return Err(Invalid("the room is locked, so you can only watch".into()));
         };
-        self.check_rate(id, line.colour.is_some(), now)?;
-        Ok(line)
-    }
-
-    fn check_rate(&mut self, id: PlayerId, is_seated: bool, now: Duration) -> Result<(), Invalid> {
-        let crowd = if is_seated {
-            &mut self.seated
-        } else {
-            &mut self.watching
+        self.speakers.retain(|_, speaker| !speaker.is_full(now));
+        let mut speaker = self
+            .speakers
+            .get(&id)
+            .cloned()
+            .unwrap_or(Limiter::new(SPEAKER_RATE, now));
+        let Rate { burst, interval } = SPEAKER_RATE;
+        require!(
+            speaker.try_acquire(now),
+            "you are chatting too fast: {burst} lines at once, then one every {} seconds",
+            interval.as_secs()
+        );
+        let crowd = match line.colour {
+            Some(_) => &mut self.seated,
+            None => &mut self.watching,
         };
         require!(
-            crowd.try_acquire(now),
+            crowd.try_acquire_many(1 + members.watching() / AUDIENCE_PER_TOKEN, now),
             "too many are chatting at once; try again in a moment"
         );
-        let speaker = self
-            .speakers
-            .entry(id)
-            .or_insert_with(|| Limiter::new(SPEAKER_RATE, now));
-        if !speaker.try_acquire(now) {
-            crowd.refund();
-            let Rate { burst, interval } = SPEAKER_RATE;
-            return Err(Invalid(format!(
-                "you are chatting too fast: {burst} lines at once, then one every {} seconds",
-                interval.as_secs()
-            )));
-        }
-        self.speakers.retain(|_, speaker| !speaker.is_full(now));
-        Ok(())
+        self.speakers.insert(id, speaker);
+        Ok(line)
     }
 }

@@ -71,11 +71,15 @@ impl Controls<'_> {
             self.members.remove(id);
             return Ok(());
         }
+        self.kick_spectator(name)
+    }
+
+    pub fn kick_spectator(self, name: &Name) -> Result<(), Invalid> {
         let spectators = &mut self.members.spectators;
         let Some(spectator) = spectators.named(name).and_then(|id| spectators.remove(id)) else {
             return Err(Invalid(format!("nobody else here is called {name}")));
         };
-        access.on_kicked(spectator.token);
+        self.matches.access.on_kicked(spectator.token);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use snake_protocol::{Invalid, Outcome};
 
-use super::{matches::Matches, members::Members, rounds::RoundState};
+use super::{matches::Matches, member::Member, members::Members, rounds::RoundState};
 use crate::game::Game;
 
 pub enum Format {
@@ -43,12 +43,7 @@ impl Format {
         match self {
             Self::Open => Some(outcome),
             Self::Rounds(round) => round.end(outcome, game, members),
-            Self::Matches(matches) if matches.round == RoundState::Playing => {
-                matches.round.end(outcome, game, members);
-                matches.on_round_over(outcome, game, members);
-                Some(outcome)
-            }
-            Self::Matches(_) => None,
+            Self::Matches(matches) => matches.on_full_board(outcome, game, members),
         }
     }
 
@@ -57,6 +52,15 @@ impl Format {
             Self::Open => None,
             Self::Rounds(round) => Some(*round),
             Self::Matches(matches) => Some(matches.round),
+        }
+    }
+
+    /// Whether it would sway a round of a match if this bot made way for a newcomer now.
+    pub fn needs(&self, bot: &Member) -> bool {
+        match self.matches().map(|matches| matches.round) {
+            Some(RoundState::Playing) => bot.is_on_board(),
+            Some(RoundState::Timed { .. }) => true,
+            _ => false,
         }
     }
 

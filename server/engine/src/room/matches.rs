@@ -11,7 +11,7 @@ use super::{
     access::Access,
     member::{Member, Side},
     members::Members,
-    rounds::{RoundState, can_line_up, has_two_sides},
+    rounds::{RoundState, can_line_up, has_rivals},
     standings::Standings,
 };
 use crate::game::Game;
@@ -78,10 +78,8 @@ impl Matches {
         self.results.clear();
     }
 
-    /// A seat that is being held counts, since its player may be back at any moment.
     fn has_waited_too_long(&mut self, game: &Game, members: &Members) -> bool {
-        let has_rivals = has_two_sides(members.seated().map(|(_, member)| member));
-        if has_rivals || self.round != RoundState::Waiting {
+        if has_rivals(members) || self.round != RoundState::Waiting {
             self.time_without_rivals = Duration::ZERO;
         } else {
             self.time_without_rivals += game.period();
@@ -89,7 +87,22 @@ impl Matches {
         self.time_without_rivals >= WAIT_FOR_RIVALS
     }
 
-    pub fn on_round_over(&mut self, outcome: Outcome, game: &mut Game, members: &mut Members) {
+    /// A full board decides a round that is to the last side alive, and no other.
+    pub fn on_full_board(
+        &mut self,
+        outcome: Outcome,
+        game: &mut Game,
+        members: &mut Members,
+    ) -> Option<Outcome> {
+        if self.round != RoundState::Playing {
+            return None;
+        }
+        self.round.end(outcome, game, members);
+        self.on_round_over(outcome, game, members);
+        Some(outcome)
+    }
+
+    fn on_round_over(&mut self, outcome: Outcome, game: &mut Game, members: &mut Members) {
         self.rounds_played += 1;
         let Outcome::Winner(id) = outcome else {
             return;
@@ -139,7 +152,7 @@ impl Matches {
     // Coming and going
 
     /// Before a client joins. Bots that have been playing to nobody but spectators make way.
-    pub fn make_way(&mut self, game: &mut Game, members: &mut Members) {
+    pub fn interrupt_bots(&mut self, game: &mut Game, members: &mut Members) {
         let is_only_bots = || !members.has_players() && !self.standings.has_had_a_client(members);
         if self.state != MatchState::Lobby && is_only_bots() {
             self.return_to_lobby(game, members);
@@ -248,12 +261,15 @@ impl Matches {
 
 /// Those who are away hold nobody up, unless they are the only clients.
 fn all_are_ready(members: &Members) -> bool {
-    let present = || {
-        let seated = members.seated().map(|(_, member)| member);
-        seated.filter(|member| !member.is_away())
-    };
-    let has_a_client = present().any(|member| !member.is_server_bot());
-    present().all(Member::is_ready) && (has_a_client || !members.has_players())
+    let mut is_a_client_ready = false;
+    for (_, member) in members.seated().filter(|(_, member)| !member.is_away()) {
+        if !member.is_ready() {
+            return false;
+        }
+        is_a_client_ready |= !member.is_server_bot();
+    }
+    let has_only_bots = !members.has_players();
+    is_a_client_ready || has_only_bots
 }
 
 fn forget_readiness(members: &mut Members) {

@@ -18,6 +18,7 @@ use crate::game::Game;
 
 /// An absence is forgotten after this long back in the game.
 const FORGIVE_AFTER: Duration = Duration::from_secs(30);
+const GONE_AFTER: Duration = Duration::from_secs(3);
 
 pub struct Member {
     pub id: PlayerId,
@@ -126,6 +127,8 @@ pub struct Client {
     is_script: bool,
     /// An older client cannot say that it is ready, or give an owner's commands.
     pub knows_matches: bool,
+    /// Before the server restarted.
+    pub was_owner: bool,
     pub wanted_colour: Option<Colour>,
     pub ready: bool,
     /// With the room's settings. None until the score table has been asked.
@@ -159,6 +162,7 @@ impl Client {
             given_name: join.name.clone(),
             is_script: join.role == Role::Script,
             knows_matches: version.has_matches(),
+            was_owner: false,
             wanted_colour: join.colour,
             ready: false,
             best: None,
@@ -286,6 +290,15 @@ impl Member {
         }
     }
 
+    /// Whether its client is not coming back as things are: the connection is lost, or has been
+    /// silent for longer than a client waits before it makes another.
+    pub fn is_gone(&self, now: Duration) -> bool {
+        match self.presence() {
+            Some(Presence::Away { since, is_lost }) => is_lost || now - since >= GONE_AFTER,
+            Some(Presence::Present { .. }) | None => false,
+        }
+    }
+
     /// An absence is timed from its start, even if the connection is lost only later.
     pub fn mark_away(&mut self, now: Duration, is_lost: bool) {
         let since = match self.presence() {
@@ -339,6 +352,7 @@ impl Member {
     pub fn give_up_seat(&mut self) {
         self.life = Life::InLine;
         self.is_in_round = false;
+        self.tally.round_fruit = 0;
     }
 
     /// Between matches, when it has no snake.

@@ -264,10 +264,11 @@ impl Members {
 
     /// The player who has gone longest without a key, if that is long enough to lose a seat.
     /// Rounds count against a player only when none is under way.
-    pub fn idlest(&self, is_between_rounds: bool) -> Option<PlayerId> {
+    pub fn idlest(&self, is_between_rounds: bool, exempt: Option<PlayerId>) -> Option<PlayerId> {
         let is_idle = |member: &&Member| {
             let has_sat_out_rounds = is_between_rounds && member.idle_rounds >= IDLE_ROUNDS_LIMIT;
-            !member.is_away() && (member.idle >= IDLE_LIMIT || has_sat_out_rounds)
+            let is_excused = member.is_away() || exempt == Some(member.id);
+            !is_excused && (member.idle >= IDLE_LIMIT || has_sat_out_rounds)
         };
         let idlest = self
             .seated
@@ -312,15 +313,16 @@ impl Members {
 
     /// Whoever has been here longest, of those who can give commands: first those who are not
     /// away, and of them people before scripts.
-    pub fn owner(&self) -> Option<PlayerId> {
-        let can_command = |member: &&Member| {
-            let client = member.client.as_ref();
-            client.is_some_and(|client| client.knows_matches)
-        };
-        let candidates = self.seated.values().filter(can_command);
-        let owner =
-            candidates.min_by_key(|member| (member.is_away(), !member.is_person(), member.id))?;
-        Some(owner.id)
+    pub fn owner(&self) -> Option<&Member> {
+        let mut candidates = Vec::new();
+        for member in self.seated.values() {
+            if let Some(client) = member.client.as_ref().filter(|client| client.knows_matches) {
+                let rank = [member.is_away(), !member.is_person(), !client.was_owner];
+                candidates.push((rank, member));
+            }
+        }
+        let (_, owner) = candidates.into_iter().min_by_key(|&(rank, _)| rank)?;
+        Some(owner)
     }
 
     /// Anyone who comes later has a higher one.
@@ -335,6 +337,16 @@ impl Members {
 
     pub fn free_seats(&self) -> usize {
         self.free_seats.len()
+    }
+
+    /// How many of so many seats the seated clients would leave. Fails if they need more.
+    pub fn seats_left_of(&self, seats: u16) -> Result<u16, Invalid> {
+        let clients = self.seated_clients();
+        require!(
+            seats >= clients,
+            "{clients} players have seats; remove some before taking their seats away"
+        );
+        Ok(seats - clients)
     }
 
     pub fn seated_clients(&self) -> u16 {

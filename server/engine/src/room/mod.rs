@@ -32,8 +32,10 @@ use std::time::Duration;
 
 use snake_protocol::{
     Intent, Invalid, Join, Listing, MatchState, MatchStatus, Name, Outcome, PlayerId, PlayerResult,
-    Refusal, Role, RoomInfo, Settings, Status, Token, Turn, Version, connection::Acknowledged,
-    limits::HEARTBEAT, require,
+    Refusal, Role, RoomInfo, Settings, Status, Token, Turn, Version,
+    connection::Acknowledged,
+    limits::{HEARTBEAT, SEAT_HOLD},
+    require,
 };
 
 use crate::game::{Crash, Game, GameRng};
@@ -65,6 +67,8 @@ pub struct Room {
     clock: Duration,
     next_tick_at: Duration,
     pause: Pause,
+    /// It was made by a client that was reconnecting, as after a restart of the server.
+    is_remade: bool,
 }
 
 impl Room {
@@ -84,6 +88,7 @@ impl Room {
             clock: Duration::ZERO,
             next_tick_at: Duration::ZERO,
             pause: Pause::Off,
+            is_remade: false,
         })
     }
 
@@ -162,8 +167,15 @@ impl Room {
         self.members.seat_from_line(self.clock);
         for _ in 0..self.members.line().len() {
             if let Some(bot) = self.bots.most_expendable(&self.game, &self.members) {
+                if self
+                    .members
+                    .get(bot)
+                    .is_some_and(|bot| self.format.needs(bot))
+                {
+                    break;
+                }
                 self.remove(bot);
-            } else if let Some(idler) = self.members.idlest(is_between_rounds) {
+            } else if let Some(idler) = self.members.idlest(is_between_rounds, self.owner()) {
                 runs::end(&mut self.game, &mut self.members, idler);
                 self.members.send_to_back_of_line(idler);
             } else {
@@ -210,6 +222,9 @@ impl Room {
         new_token: Token,
     ) -> Result<MemberHandle, Refusal> {
         self.publisher.request_frame();
+        if self.is_empty() {
+            self.is_remade = join.token.is_some();
+        }
         if let Some(token) = join.token {
             self.check_not_kicked(token)?;
         }
@@ -220,8 +235,12 @@ impl Room {
             self.mark_alive(handle.id);
             return Ok(handle);
         }
-        self.make_way_for(&join.name);
-        let client = Client::new(join, version, new_token, self.clock);
+        if let Ok(matches) = self.format.matches_mut() {
+            matches.interrupt_bots(&mut self.game, &mut self.members);
+            self.free_name(&join.name);
+        }
+        let mut client = Client::new(join, version, new_token, self.clock);
+        client.was_owner = join.was_owner && self.is_being_remade();
         let handle = self.members.add_client(&join.name, client);
         if let Ok(matches) = self.format.matches_mut() {
             matches.admit(handle.id, &mut self.members)?;
@@ -237,15 +256,11 @@ impl Room {
 
     /// Someone who starts their client again has no token. In a match they need their name back,
     /// so the seat that is being held under it is given up.
-    fn make_way_for(&mut self, name: &Name) {
-        let Ok(matches) = self.format.matches_mut() else {
-            return;
-        };
-        matches.make_way(&mut self.game, &mut self.members);
+    fn free_name(&mut self, name: &Name) {
         if let Some(holder) = self.members.named(name)
-            && let Some(Presence::Away { is_lost: true, .. }) = holder.presence()
+            && holder.is_gone(self.clock)
         {
-            self.remove(holder.id);
+            self.retire(holder.id);
         }
     }
 
@@ -259,21 +274,28 @@ impl Room {
     }
 
     fn remove(&mut self, id: PlayerId) {
-        runs::end(&mut self.game, &mut self.members, id);
-        self.bots.remove(id);
-        let member = self.members.remove(id);
-        self.publisher.request_frame();
-        let Ok(matches) = self.format.matches_mut() else {
-            return;
-        };
-        if let Some(member) = member {
-            matches.standings.on_left(member);
-        }
-        if self.members.owner().is_none() {
-            // There is nobody left who could undo these.
+        let was_person = self.members.get(id).is_some_and(Member::is_person);
+        self.retire(id);
+        // A script cannot be counted on to undo what a person has done.
+        let can_undo = |owner: &Member| owner.is_person() || !was_person;
+        if let Ok(matches) = self.format.matches_mut()
+            && !self.members.owner().is_some_and(can_undo)
+        {
             matches.access.unlock();
             self.pause.end_after_warning(self.clock);
         }
+    }
+
+    /// Takes a member out of the room. A match keeps their tally.
+    fn retire(&mut self, id: PlayerId) {
+        runs::end(&mut self.game, &mut self.members, id);
+        self.bots.remove(id);
+        if let Some(member) = self.members.remove(id)
+            && let Ok(matches) = self.format.matches_mut()
+        {
+            matches.standings.on_left(member);
+        }
+        self.publisher.request_frame();
     }
 
     pub fn end_all_runs(&mut self) {
@@ -383,6 +405,7 @@ impl Room {
                 self.report_outcome(outcome);
             }
             Intent::Kick(name) => self.controls(id)?.kick(&name)?,
+            Intent::KickSpectator(name) => self.controls(id)?.kick_spectator(&name)?,
             Intent::Lock(locked) => self.controls(id)?.set_locked(locked),
         }
         self.publisher.request_frame();
@@ -462,11 +485,11 @@ impl Room {
         Ok(())
     }
 
-    /// Fails for anyone but the owner. Only a room with matches has one.
+    /// Fails for anyone but the owner.
     fn controls(&mut self, id: PlayerId) -> Result<Controls<'_>, Invalid> {
         let matches = self.format.matches_mut()?;
         require!(
-            self.members.owner() == Some(id),
+            self.members.owner().is_some_and(|owner| owner.id == id),
             "only the room's owner can do that"
         );
         Ok(Controls {
@@ -485,10 +508,32 @@ impl Room {
         self.controls(handle.id)?.matches.require_lobby("settings")
     }
 
-    /// Takes new settings, in a lobby or in a room with no players. They must have been resolved,
-    /// and have a seat for every client who has one now.
+    /// Whether the room is to become what this player would have made. That is so if it has only
+    /// spectators, such as a wall screen that was switched on first. It is also so if clients are
+    /// making it again, and the first of them was too old to know that it had matches.
+    pub fn takes_settings_from(&self, join: &Join) -> bool {
+        if join.role == Role::Spectator {
+            return false;
+        }
+        let Some(matches) = self.format.matches() else {
+            let had_matches = join.token.is_some() && join.options.first_to.is_some();
+            return !self.members.has_players() || (had_matches && self.is_being_remade());
+        };
+        let has_wins_to_keep =
+            matches.state() == MatchState::Playing && matches.standings.departed().next().is_some();
+        !self.members.has_players() && !has_wins_to_keep
+    }
+
+    fn is_being_remade(&self) -> bool {
+        self.is_remade && self.clock < SEAT_HOLD
+    }
+
+    /// Takes new settings, which must have been resolved. It does nothing if that would cost a
+    /// client their seat.
     pub fn reconfigure(&mut self, settings: Settings) -> Result<(), Invalid> {
-        let room_for_bots = settings.seats - self.members.seated_clients();
+        let room_for_bots = self.members.seats_left_of(settings.seats)?;
+        let is_owners_change = self.members.has_players() && self.format.matches().is_some();
+        self.members.end_runs(self.game.scores());
         self.game.restart_with(settings.clone())?;
         while self.bots.count() > settings.bots.min(room_for_bots).into()
             && let Some(bot) = self.bots.most_expendable(&self.game, &self.members)
@@ -497,7 +542,7 @@ impl Room {
             self.members.remove(bot);
         }
         self.members.arrange(&settings);
-        if !self.members.has_players() {
+        if !is_owners_change {
             self.format = Format::new(&self.game);
             self.pause = Pause::Off;
         }
@@ -517,8 +562,10 @@ impl Room {
         self.members.is_empty()
     }
 
-    pub fn has_players(&self) -> bool {
-        self.members.has_players()
+    /// Only a room with matches has one.
+    fn owner(&self) -> Option<PlayerId> {
+        self.format.matches()?;
+        Some(self.members.owner()?.id)
     }
 
     fn is_solo(&self) -> bool {

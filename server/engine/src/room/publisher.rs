@@ -121,7 +121,7 @@ fn frame(game: &Game, members: &Members) -> Frame {
 }
 
 fn roster(members: &Members, matches: Option<&Matches>) -> Vec<Player> {
-    let owner = matches.and_then(|_| members.owner());
+    let owner = matches.and_then(|_| members.owner()).map(|owner| owner.id);
     let wins_of = |member: &Member| match matches {
         Some(matches) => matches.standings.wins_of(member),
         None => member.tally.wins,

@@ -53,7 +53,7 @@ impl RoundState {
                 let survivor = game.snakes().keys().next().copied();
                 return self.end(members.outcome(survivor), game, members);
             }
-            Self::Timed { time_left } if time_left <= game.period() => {
+            Self::Timed { time_left } if time_left <= game.period() || !has_rivals(members) => {
                 return self.end(biggest_eater(game, members), game, members);
             }
             Self::Timed { time_left } => {
@@ -150,10 +150,15 @@ impl RoundState {
     }
 }
 
-pub fn has_two_sides<'a>(players: impl Iterator<Item = &'a Member>) -> bool {
+fn has_two_sides<'a>(players: impl Iterator<Item = &'a Member>) -> bool {
     let mut sides = players.map(Member::side);
     let first = sides.next();
     sides.any(|side| Some(side) != first)
+}
+
+/// A seat that is being held counts, since its player may be back at any moment.
+pub fn has_rivals(members: &Members) -> bool {
+    has_two_sides(members.seated().map(|(_, member)| member))
 }
 
 pub fn can_line_up(members: &Members) -> bool {
@@ -175,7 +180,7 @@ fn biggest_eater(game: &Game, members: &Members) -> Outcome {
     let running: BTreeMap<_, _> = game.scores().collect();
     let mut totals: BTreeMap<Side, u32> = BTreeMap::new();
     let mut eaters: BTreeSet<(Side, u32, PlayerId)> = BTreeSet::new();
-    for (seat, member) in members.seated().filter(|(_, member)| member.is_in_round) {
+    for (seat, member) in members.seated() {
         let eaten = member.tally.round_fruit + running.get(&seat).unwrap_or(&0);
         *totals.entry(member.side()).or_default() += eaten;
         eaters.insert((member.side(), eaten, member.id));

@@ -100,7 +100,8 @@ impl Scores {
                 ended: since_1970.as_secs(),
                 results,
             },
-            private: room.settings.private,
+            // Offline there is nobody to hide it from.
+            private: room.settings.private && !self.embedded,
             room_made_by,
         };
         if self.jobs.try_send(Job::RecordMatch(entry)).is_err() {

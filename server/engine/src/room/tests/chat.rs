@@ -56,11 +56,13 @@ fn five_lines_go_at_once_and_then_one_every_two_seconds() {
 fn a_crowd_of_spectators_has_a_limit_and_does_not_silence_the_players() {
     let mut test = TestRoom::shared(endless());
     let ada = test.join("ada");
+    let hecklers: Vec<_> = (0..1000)
+        .map(|_| test.join_as("heckler", Role::Spectator, None))
+        .collect();
     let mut said = 0;
-    for _ in 0..500 {
-        let heckler = test.join_as("heckler", Role::Spectator, None);
+    for heckler in hecklers {
         said += usize::from(test.try_send(heckler, say("boo")).is_ok());
     }
-    assert_eq!(said, 100);
+    assert_eq!(said, 64 / 5);
     test.send(ada, say("hush"));
 }

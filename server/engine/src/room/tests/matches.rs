@@ -161,6 +161,10 @@ fn wins_wait_for_whoever_comes_back_under_the_same_name_even_without_a_goodbye()
     test.wait(2 * SECOND);
     test.join("ada");
     assert_eq!(test.names(), ["bob", "ada", "ada 2"]);
+    test.wait(3 * SECOND);
+    let ada = test.join("ada");
+    assert_eq!(test.names(), ["bob", "ada 2", "ada"]);
+    assert_eq!(test.room.members.get(ada.id).unwrap().tally.wins, 1);
 }
 
 #[test]
@@ -253,4 +257,55 @@ fn a_kill_goes_to_the_snake_that_was_run_into() {
         let kills = killers.iter().filter(|&&id| id == member.id).count();
         assert_eq!(member.tally.kills as usize, kills);
     }
+}
+
+#[test]
+fn a_timed_round_ends_when_only_one_side_has_seats_and_a_leavers_fruit_goes_with_them() {
+    let long = RoomOptions {
+        round_secs: Some(600),
+        ..first_to(3, Mode::Classic)
+    };
+    let (mut test, [ada, bob, cy]) = started(long, ["ada", "bob", "cy"]);
+    test.run_to(Phase::Playing);
+    test.eat(ada);
+    test.room.leave(ada);
+    let ada = test.join("ada");
+    let tally = test.room.members.get(ada.id).unwrap().tally;
+    assert_eq!((tally.fruit, tally.round_fruit), (1, 0));
+    test.room.leave(bob);
+    test.room.leave(cy);
+    assert_eq!(test.run_to(Phase::Over), 1);
+}
+
+#[test]
+fn a_bot_keeps_its_seat_from_a_latecomer_until_the_round_is_over() {
+    let duel = RoomOptions {
+        seats: Some(2),
+        bots: Some(1),
+        ..first_to(3, Mode::Royale)
+    };
+    let mut test = TestRoom::shared(duel);
+    let ada = test.join("ada");
+    test.send(ada, Intent::Ready(true));
+    test.run_to(Phase::Playing);
+    test.join("bob");
+    test.run_to(Phase::Over);
+    assert_eq!(test.each(|player| player.wins), [0, 1]);
+    test.beat();
+    assert_eq!(test.names(), ["ada", "bob"]);
+}
+
+#[test]
+fn a_match_that_its_only_player_has_left_keeps_its_settings_for_their_return() {
+    let mut test = TestRoom::shared(RoomOptions {
+        bots: Some(2),
+        ..first_to(3, Mode::Royale)
+    });
+    test.join_as("wall", Role::Spectator, None);
+    assert!(test.room.takes_settings_from(&joining("ada", Role::Person)));
+    let ada = test.join("ada");
+    test.send(ada, Intent::Ready(true));
+    test.run_to(Phase::Playing);
+    test.room.leave(ada);
+    assert!(!test.room.takes_settings_from(&joining("ada", Role::Person)));
 }

@@ -129,7 +129,7 @@ impl TestRoom {
             return self.room.handle_intent(handle, intent);
         };
         self.room.check_may_reconfigure(handle)?;
-        let settings = change(&self.room.listing(), &changes, &HOST_ROOM)?;
+        let settings = change(self.room.settings(), &changes, &HOST_ROOM)?;
         self.room.reconfigure(settings)
     }
 

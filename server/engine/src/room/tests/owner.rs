@@ -24,7 +24,7 @@ fn set(change: fn(&mut RoomOptions)) -> Intent {
     Intent::Set(options)
 }
 
-fn every_control() -> [Intent; 8] {
+fn every_control() -> [Intent; 9] {
     [
         Intent::Start,
         Intent::End,
@@ -33,6 +33,7 @@ fn every_control() -> [Intent; 8] {
         Intent::Lock(true),
         Intent::Lock(false),
         kick("ada"),
+        Intent::KickSpectator(Name::sanitized("wall")),
         set(|to| to.mode = Some(Mode::Stone)),
     ]
 }
@@ -119,13 +120,14 @@ fn a_pause_stops_time_waits_for_the_absent_and_ends_after_a_warning() {
 }
 
 #[test]
-fn a_pause_and_a_lock_end_when_nobody_is_left_who_could_end_them() {
+fn a_pause_and_a_lock_end_when_no_person_is_left_who_could_end_them() {
     let mut test = royale();
     let ada = test.join("ada");
     for name in ["old", "older"] {
         test.try_join(&joining(name, Role::Person), Version::V1)
             .unwrap();
     }
+    test.join_as("script", Role::Script, None);
     for intent in [Intent::Start, Intent::Lock(true), Intent::Pause(true)] {
         test.send(ada, intent);
     }
@@ -252,4 +254,50 @@ fn settings_change_in_the_lobby_within_the_limits_and_everyone_stays() {
     test.refuses(ada, set(|to| to.bots = Some(0)), "only in the lobby");
     test.beat();
     assert_eq!(test.each(|player| player.team), [None; 4]);
+}
+
+#[test]
+fn an_owner_who_does_not_steer_keeps_their_seat() {
+    let mut test = TestRoom::shared(RoomOptions {
+        seats: Some(2),
+        size: None,
+        ..first_to(20, Mode::Royale)
+    });
+    let [ada, ..] = ["ada", "bob", "cy"].map(|name| test.join(name));
+    test.send(ada, Intent::Start);
+    for _ in 0..6 {
+        test.run_to(Phase::Over);
+        test.run_to(Phase::Countdown);
+        assert_eq!(owner(&mut test), "ada");
+    }
+}
+
+#[test]
+fn a_spectator_who_has_a_players_name_can_be_removed_without_that_player() {
+    let mut test = royale();
+    let [ada, bob] = ["ada", "bob"].map(|name| test.join(name));
+    let impostor = test.join_as("bob", Role::Spectator, None);
+    test.send(ada, Intent::KickSpectator(Name::sanitized("bob")));
+    assert!(test.room.is_current(bob) && !test.room.is_current(impostor));
+}
+
+#[test]
+fn only_a_room_that_is_being_made_again_believes_who_was_its_owner() {
+    let returning = |name, was_owner| Join {
+        token: Some(Token([9; 16])),
+        was_owner,
+        ..joining(name, Role::Person)
+    };
+    for (first, delay, expected) in [
+        (returning("bob", false), 1, "ada"),
+        (returning("bob", false), 31, "bob"),
+        (joining("bob", Role::Person), 1, "bob"),
+    ] {
+        let mut test = royale();
+        test.try_join(&first, Version::NEWEST).unwrap();
+        test.wait(delay * SECOND);
+        test.try_join(&returning("ada", true), Version::NEWEST)
+            .unwrap();
+        assert_eq!(owner(&mut test), expected);
+    }
 }

@@ -81,7 +81,11 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
         "two members share a name"
     );
 
-    let bot_has_a_seat = members.seated().any(|(_, member)| member.is_server_bot());
+    // In a match a bot sees its round out, and goes in the tick after.
+    let is_starting = matches!(room.format.round(), Some(RoundState::Countdown { .. }));
+    let must_make_way = room.format.matches().is_none() || is_starting;
+    let bot_has_a_seat =
+        must_make_way && members.seated().any(|(_, member)| member.is_server_bot());
     let seat_is_to_be_had = members.free_seats() > 0 || bot_has_a_seat;
     require!(
         members.line().len() == 0 || !seat_is_to_be_had,
@@ -266,7 +270,7 @@ impl Simulation {
         }
         let intent = self.random_command();
         self.test.send(handle, Intent::Ack(0));
-        let is_owner = self.test.room.members.owner() == Some(handle.id);
+        let is_owner = self.test.room.owner() == Some(handle.id);
         let needs_owner = matches!(
             intent,
             Intent::Start
