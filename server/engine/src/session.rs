@@ -125,6 +125,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             Err(end) => return end,
         };
         let end = self.relay(&mut membership).await;
+        // A crowd can leave in one moment, too.
+        Box::pin(self.services.admission.wait_for_turn()).await;
 
         let lost = matches!(end, End::Lost | End::Silent(_));
         info!(

@@ -277,10 +277,13 @@ impl Room {
         let was_person = self.members.get(id).is_some_and(Member::is_person);
         self.retire(id);
         // A script cannot be counted on to undo what a person has done.
-        let can_undo = |owner: &Member| owner.is_person() || !was_person;
-        if let Ok(matches) = self.format.matches_mut()
-            && !self.members.owner().is_some_and(can_undo)
-        {
+        if was_person && !self.members.owner().is_some_and(Member::is_person) {
+            self.undo_lock_and_pause();
+        }
+    }
+
+    fn undo_lock_and_pause(&mut self) {
+        if let Ok(matches) = self.format.matches_mut() {
             matches.access.unlock();
             self.pause.end_after_warning(self.clock);
         }
@@ -341,6 +344,9 @@ impl Room {
     }
 
     fn check_pause(&mut self) {
+        if self.owner().is_none() {
+            self.undo_lock_and_pause();
+        }
         match self.pause.seconds_left(self.clock) {
             Some(0) => self.pause = Pause::Off,
             Some(_) => self.publisher.request_frame(),
