@@ -6,6 +6,7 @@
 mod address;
 mod arguments;
 mod files;
+mod map_flag;
 mod room_flags;
 mod signals;
 

@@ -2,7 +2,9 @@
 
 use std::num::ParseIntError;
 
-use snake_protocol::{BoardSize, Mode, RoomOptions};
+use snake_protocol::{BoardSize, BotLevel, Invalid, Mode, RoomOptions};
+
+use crate::map_flag::{MapFlag, built_in_names};
 
 // A doc comment here would become the programs' help text.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -13,12 +15,17 @@ pub struct RoomFlags {
     /// The board [default: 20x30]
     #[arg(long, value_name = "ROWSxCOLS")]
     size: Option<BoardSize>,
+    #[arg(long, value_name = "NAME|FILE", help = map_help())]
+    map: Option<MapFlag>,
     /// How many play at once; the rest wait in line [default: 8, fewer on a small board]
     #[arg(long, value_name = "N", value_parser = number)]
     seats: Option<u16>,
-    /// Bots to put in free seats [default: 0; 3 in solo royale or a solo match]
+    /// Bots to put in free seats [default: 0; 3 in a solo game of rounds]
     #[arg(long, value_name = "N", value_parser = number)]
     bots: Option<u16>,
+    /// How well they play: easy, normal or hard [default: normal]
+    #[arg(long, value_name = "LEVEL")]
+    bot_level: Option<BotLevel>,
     /// Milliseconds between moves [default: 100]
     #[arg(long, value_name = "MS", value_parser = number)]
     tick_ms: Option<u16>,
@@ -31,7 +38,7 @@ pub struct RoomFlags {
     /// Split a match's players into N teams
     #[arg(long, value_name = "N", value_parser = number)]
     teams: Option<u16>,
-    /// How long a match's round lasts, in any mode but royale [default: 90]
+    /// How long a match's round lasts, in any mode but royale and trail [default: 90]
     #[arg(long, value_name = "SECONDS", value_parser = number)]
     round_secs: Option<u16>,
 }
@@ -48,6 +55,8 @@ impl RoomFlags {
             first_to,
             teams,
             round_secs,
+            map,
+            bot_level,
         } = self.clone();
         RoomOptions {
             mode,
@@ -59,7 +68,14 @@ impl RoomFlags {
             first_to,
             teams,
             round_secs,
+            map: map.as_ref().map(MapFlag::map),
+            bot_level,
         }
+    }
+
+    /// For a program that runs the server itself: reads the file, if `--map` names one.
+    pub fn read_map_file(&mut self) -> Result<(), Invalid> {
+        self.map.as_mut().map_or(Ok(()), MapFlag::read_file)
     }
 }
 
@@ -67,6 +83,13 @@ impl RoomFlags {
 fn number(text: &str) -> Result<u16, ParseIntError> {
     let number: u64 = text.trim().parse()?;
     Ok(number.try_into().unwrap_or(u16::MAX))
+}
+
+fn map_help() -> String {
+    format!(
+        "Walls inside the board: {}; or, on your own server or offline, a file",
+        built_in_names()
+    )
 }
 
 fn mode_help() -> String {

@@ -8,14 +8,14 @@ use std::{
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_protocol::{BoardSize, Colour};
+use snake_protocol::{BoardSize, BotLevel, Colour, Map};
 
 use crate::theme::Theme;
 
 const VERSION: u32 = 1;
 
 /// Only what has been chosen in the menu, so that a flag given once is not kept.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Preferences {
     pub tick_ms: Option<u16>,
     pub size: Option<BoardSize>,
@@ -23,6 +23,10 @@ pub struct Preferences {
     pub theme: Option<Theme>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub colour: Option<Colour>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map: Option<Map>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot_level: Option<BotLevel>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +72,8 @@ impl PreferenceFile {
             wrap: new.wrap.or(old.wrap),
             theme: new.theme.or(old.theme),
             colour: new.colour.or(old.colour),
+            map: new.map.or(old.map),
+            bot_level: new.bot_level.or(old.bot_level),
         };
         let stored = Stored {
             version: VERSION,

@@ -24,7 +24,10 @@ pub struct Snapshot {
     pub outcome: Option<Outcome>,
     pub snakes: Vec<Snake>,
     pub fruit: Vec<Cell>,
+    pub map: Option<Name>,
+    /// They start with the map's walls.
     pub stones: Arc<[Cell]>,
+    pub wall_count: usize,
     /// Since the snapshot before.
     pub deaths: Vec<Death>,
     pub chat: Vec<ChatLine>,
@@ -72,6 +75,10 @@ impl Snapshot {
         for &cell in bodies.chain(&self.fruit).chain(self.stones.iter()) {
             require!(size.contains(cell), "something is off the board");
         }
+        require!(
+            self.wall_count <= self.stones.len(),
+            "there are more walls than stones"
+        );
         for death in &self.deaths {
             require!(size.depth(death.at) >= -1, "a crash is beyond the walls");
         }
@@ -79,6 +86,20 @@ impl Snapshot {
             require!(!snake.body.is_empty(), "a snake has no head");
         }
         Ok(self)
+    }
+
+    pub fn walls(&self) -> &[Cell] {
+        &self.stones[..self.wall_count]
+    }
+
+    /// Those that are not walls.
+    pub fn loose_stones(&self) -> &[Cell] {
+        &self.stones[self.wall_count..]
+    }
+
+    /// Whether there is anything to score with. A game without rounds always has.
+    pub fn has_scores(&self) -> bool {
+        self.round.is_none() || !self.fruit.is_empty()
     }
 
     pub fn is_you(&self, id: PlayerId) -> bool {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Invalid,
-    limits::{CELLS_PER_SEAT, MAX_SIDE, MIN_SIDE},
+    limits::{MAX_SIDE, MIN_SIDE},
     parse_choice, require,
 };
 
@@ -117,11 +117,6 @@ impl BoardSize {
 
     pub fn area(self) -> usize {
         usize::from(self.rows) * usize::from(self.cols)
-    }
-
-    /// The most snakes that a board of this size can seat.
-    pub fn max_seats(self) -> u16 {
-        (self.area() / CELLS_PER_SEAT) as u16
     }
 
     pub fn centre(self) -> Cell {

@@ -7,12 +7,14 @@
 #![doc(hidden)]
 
 mod body;
+mod bot_level;
 mod codec;
 mod colour;
 pub mod connection;
 mod geometry;
 mod greeting;
 pub mod limits;
+mod map;
 mod matches;
 mod mode;
 mod rate;
@@ -26,10 +28,12 @@ mod v1;
 mod version;
 
 pub use body::Body;
+pub use bot_level::BotLevel;
 pub use codec::LENGTH_BYTES;
 pub use colour::Colour;
 pub use geometry::{Board, BoardSize, Cell, Direction};
 pub use greeting::Greeting;
+pub use map::{Layout, Map};
 pub use matches::*;
 pub use mode::Mode;
 pub use rate::{Rate, RateLimiter};

@@ -39,6 +39,10 @@ pub const MAX_LEAD: u8 = 6;
 /// How many ticks past the position drawn a client may stamp a turn.
 pub const TYPE_AHEAD: u32 = 3;
 
+/// The shortest tick of a room that a remote client makes.
+pub const MIN_GUEST_TICK_MS: u16 = 50;
+pub const MIN_TICK_MS: u16 = 10;
+
 pub const MIN_SIDE: u8 = 4;
 pub const MAX_SIDE: u8 = 250;
 pub const CELLS_PER_SEAT: usize = 16;

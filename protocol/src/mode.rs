@@ -17,6 +17,8 @@ pub enum Mode {
     Speed,
     Stone,
     Royale,
+    Feast,
+    Trail,
     /// One that a newer peer has named.
     #[strum(disabled)]
     Unknown(Name),
@@ -37,7 +39,7 @@ impl Mode {
 
     /// Whether a match's rounds last a set time. A menu must know, so as not to offer one in vain.
     pub fn has_timed_rounds(&self) -> bool {
-        *self != Self::Royale
+        !matches!(self, Self::Royale | Self::Trail)
     }
 
     /// Whether it can be played with the walls open. A menu must know, so as not to ask in vain.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, BoardSize, Mode};
+use crate::{Board, BoardSize, BotLevel, Cell, Map, Mode, limits::CELLS_PER_SEAT};
 
 /// The one description of a room's set-up. Games, rooms, listings and score tables all hold this.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +26,8 @@ pub struct Settings {
     pub teams: u16,
     /// How long a match's round lasts, unless the mode ends its own.
     pub round_secs: u16,
+    pub map: Option<Map>,
+    pub bot_level: BotLevel,
 }
 
 impl Settings {
@@ -36,6 +38,18 @@ impl Settings {
 
     pub fn has_matches(&self) -> bool {
         self.first_to > 0
+    }
+
+    /// Those of its map.
+    pub fn walls(&self) -> &[Cell] {
+        let layout = self.map.as_ref().and_then(Map::layout);
+        layout.map_or(&[], |layout| &layout.walls)
+    }
+
+    /// The most snakes that its floor has room for.
+    pub fn max_seats(&self) -> u16 {
+        let floor = self.size.area().saturating_sub(self.walls().len());
+        (floor / CELLS_PER_SEAT).max(1) as u16
     }
 
     pub fn board(&self) -> Board {
@@ -65,6 +79,12 @@ impl Settings {
             first_to: 0,
             teams: 0,
             round_secs: 0,
+            map: self.map.clone(),
+            bot_level: if self.bots > 0 {
+                self.bot_level
+            } else {
+                BotLevel::default()
+            },
         }
     }
 }
@@ -83,6 +103,8 @@ impl Default for Settings {
             first_to: 0,
             teams: 0,
             round_secs: 0,
+            map: None,
+            bot_level: BotLevel::default(),
         }
     }
 }
@@ -100,14 +122,22 @@ pub struct RoomOptions {
     pub first_to: Option<u16>,
     pub teams: Option<u16>,
     pub round_secs: Option<u16>,
+    /// [`Map::none`] takes one away.
+    pub map: Option<Map>,
+    pub bot_level: Option<BotLevel>,
 }
 
 impl RoomOptions {
     /// The settings that these options spell out, with the rest taken from `base`.
     pub fn applied_to(&self, base: &Settings) -> Settings {
+        let size_of_map = self
+            .map
+            .as_ref()
+            .and_then(Map::layout)
+            .map(|layout| layout.size);
         Settings {
             mode: self.mode.as_ref().unwrap_or(&base.mode).clone(),
-            size: self.size.unwrap_or(base.size),
+            size: self.size.or(size_of_map).unwrap_or(base.size),
             seats: self.seats.unwrap_or(base.seats),
             bots: self.bots.unwrap_or(base.bots),
             tick_ms: self.tick_ms.unwrap_or(base.tick_ms),
@@ -117,6 +147,12 @@ impl RoomOptions {
             first_to: self.first_to.unwrap_or(base.first_to),
             teams: self.teams.unwrap_or(base.teams),
             round_secs: self.round_secs.unwrap_or(base.round_secs),
+            map: self
+                .map
+                .clone()
+                .or(base.map.clone())
+                .and_then(Map::unless_none),
+            bot_level: self.bot_level.unwrap_or(base.bot_level),
         }
     }
 }
@@ -135,6 +171,8 @@ impl From<Settings> for RoomOptions {
             first_to: unless_zero(settings.first_to),
             teams: unless_zero(settings.teams),
             round_secs: unless_zero(settings.round_secs),
+            map: settings.map,
+            bot_level: Some(settings.bot_level),
         }
     }
 }

@@ -44,9 +44,14 @@ impl Name {
 
     /// This name with a number after it, shortened to make room.
     pub fn numbered(&self, number: u32) -> Self {
+        self.with_suffix(&format!(" {number}"))
+    }
+
+    /// The suffix must be short enough to be a name itself.
+    pub(crate) fn with_suffix(&self, suffix: &str) -> Self {
         let mut stem = self.to_string();
         loop {
-            if let Ok(name) = format!("{stem} {number}").parse() {
+            if let Ok(name) = format!("{stem}{suffix}").parse() {
                 return name;
             }
             stem.pop();

@@ -22,6 +22,7 @@ pub enum Update {
     Room(RoomInfo),
     Status(Status),
     Roster(#[serde(with = "record::each")] Vec<Player>),
+    /// A map's walls come first.
     Stones(Vec<Cell>),
     /// Spectators, and those in line.
     Watching(u32),
@@ -49,6 +50,8 @@ pub enum Update {
     /// For a client on the server's own machine: the `HOST:PORT` at which others can join.
     Address(Text),
     FinishedMatch(FinishedMatch),
+    /// How many of the stones are really the walls of a map.
+    Walls(u32),
     /// From a newer server.
     #[serde(other)]
     Unknown,

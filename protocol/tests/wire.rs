@@ -67,13 +67,13 @@ impl Values {
             Example {
                 message: request(RequestKind::Join(self.plain_join())),
                 v1: "00 00 03616461 00 01 0000000000 00 00",
-                v2: "00 00 03616461 00 01 09 0000000000 00 000000 00 00 00",
+                v2: "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
             },
             Example {
                 message: request(RequestKind::Join(self.full_join())),
                 v1: "00 00 03616461 01 00 03616461 01 0102 01141e 0108 0102 01fb2c01 01 01TOKEN",
                 v2: "00 00 03616461 01 00 03616461 01 \
-                     17 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 01TOKEN 00 00",
+                     19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00",
             },
             same(check_password, "01 027077 01"),
             same(request(RequestKind::ListRooms), "00 02"),
@@ -208,7 +208,7 @@ impl Values {
             Example {
                 message: Update::Room(room),
                 v1: "04 03616461 03616461 141e 08 00 64 01 00 01",
-                v2: "04 03616461 0f 03616461 141e 08 00 64 01 00 01 000000 00",
+                v2: "04 03616461 11 03616461 141e 08 00 64 01 00 01 000000 0000 00",
             },
             Example {
                 message: Update::Status(status),
@@ -275,12 +275,12 @@ impl Values {
             Example {
                 message: Update::Listing(listing),
                 v1: "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01",
-                v2: "0c 03616461 0f 03616461 141e 08 00 64 00 00 00 000000 02 fb2c01",
+                v2: "0c 03616461 11 03616461 141e 08 00 64 00 00 00 000000 0000 02 fb2c01",
             },
             Example {
                 message: Update::Score(score),
                 v1: "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01",
-                v2: "0d 0f 03616461 141e 00 00 64 00 01 00 000000 01 03616461 00 fb2c01",
+                v2: "0d 11 03616461 141e 00 00 64 00 01 00 000000 0000 01 03616461 00 fb2c01",
             },
             same(Update::Replaced, "0e"),
             same(Update::Done, "0f"),
@@ -440,7 +440,7 @@ fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
         (Intent::Lock(true), "0c 01"),
         (
             Intent::Set(match_options()),
-            "0d 0000000000 0100 0103 0102 015a",
+            "0d 0000000000 0100 0103 0102 015a 0000",
         ),
     ] {
         assert!(intent.encode(Version::V1).is_empty());
@@ -456,7 +456,7 @@ fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
         (RequestKind::ListMatches(Some(ada)), "00 05 01 03616461"),
         (
             RequestKind::Join(join),
-            "00 00 03616461 00 01 0d 0000000000 0100 0103 0102 015a 00 0103 01",
+            "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01",
         ),
     ] {
         let request = Request {
@@ -508,6 +508,7 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
     };
     for (update, hex) in [
         (Update::Tallies(vec![tally]), "11 01 04 01 02 09 04"),
+        (Update::Walls(9), "17 09"),
         (Update::Match(None), "12 00"),
         (
             Update::Match(Some(status)),
@@ -524,6 +525,21 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
         assert!(update.encode(Version::V1).is_empty());
         assert_golden_in_version_2(update, hex);
     }
+}
+
+#[test]
+fn a_map_travels_as_its_name_and_a_built_in_one_is_known_by_it() {
+    let set = |map: Map| {
+        Intent::Set(RoomOptions {
+            map: Some(map),
+            bot_level: Some(BotLevel::Hard),
+            ..RoomOptions::default()
+        })
+    };
+    let fort = Map::from(Name::sanitized("fort"));
+    assert!(fort.layout().is_some());
+    assert_golden_in_version_2(set(fort), "0d 000000000000 000000 0104666f7274 0102");
+    assert_eq!(Map::from(Name::sanitized("moon")).layout(), None);
 }
 
 #[test]

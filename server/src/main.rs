@@ -47,10 +47,13 @@ fn main() -> ExitCode {
     snake_cli::main(run)
 }
 
-async fn run(arguments: Arguments) -> anyhow::Result<()> {
+async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     let _log = snake_host::log_to_stderr();
+    arguments.room.read_map_file()?;
+    let options = arguments.room.options();
     let mut config = Config {
-        main: settings::resolve(&arguments.room.options(), &HOST_ROOM, false)?,
+        main: settings::resolve(&options, &HOST_ROOM, false)?,
+        own_map: options.map,
         seed: arguments.seed,
         password: arguments.password,
         data_dir: snake_cli::data_dir(arguments.data_dir)?,

@@ -1,7 +1,7 @@
 //! A room's settings as rows of a list, which the menu, a new room's form and the lobby all offer.
 
 use snake_protocol::{
-    BoardSize, Mode, Settings,
+    BoardSize, BotLevel, Map, Mode, Settings,
     limits::{FIRST_TO, TEAMS},
 };
 
@@ -33,6 +33,8 @@ pub enum Field {
     RoundSecs,
     Seats,
     Bots,
+    BotLevel,
+    Map,
     Size,
     Pace,
     Wrap,
@@ -51,11 +53,23 @@ impl Field {
         if !settings.solo {
             fields.push(Self::Seats);
         }
-        fields.extend([Self::Bots, Self::Size, Self::Pace]);
+        fields.push(Self::Bots);
+        if settings.bots > 0 {
+            fields.push(Self::BotLevel);
+        }
+        fields.extend([Self::Map, Self::Size, Self::Pace]);
         if settings.mode.allows_wrap() {
             fields.push(Self::Wrap);
         }
         fields
+    }
+
+    /// Whether a server of version 1 has it.
+    pub fn is_in_version_1(self) -> bool {
+        !matches!(
+            self,
+            Self::FirstTo | Self::Teams | Self::RoundSecs | Self::BotLevel | Self::Map
+        )
     }
 
     pub fn label(self) -> &'static str {
@@ -66,6 +80,8 @@ impl Field {
             Self::RoundSecs => "Round",
             Self::Seats => "Seats",
             Self::Bots => "Bots",
+            Self::BotLevel => "Level",
+            Self::Map => "Map",
             Self::Size => "Board",
             Self::Pace => "Pace",
             Self::Wrap => "Wrap",
@@ -82,6 +98,8 @@ impl Field {
             Self::RoundSecs => format!("{} seconds", settings.round_secs),
             Self::Seats => settings.seats.to_string(),
             Self::Bots => settings.bots.to_string(),
+            Self::BotLevel => format!("{} bots", settings.bot_level),
+            Self::Map => current_map(settings).to_string(),
             Self::Size => settings.size.to_string(),
             Self::Pace => format!("{}, {} ms", pace_name(settings.tick_ms), settings.tick_ms),
             Self::Wrap => if settings.wrap { "on" } else { "off" }.into(),
@@ -94,7 +112,7 @@ impl Field {
         // A solo game has as many seats as it needs.
         let max_bots = |settings: &Settings| {
             if settings.solo {
-                settings.size.max_seats() - 1
+                settings.max_seats() - 1
             } else {
                 settings.seats
             }
@@ -106,7 +124,16 @@ impl Field {
             Self::RoundSecs => next.round_secs = nudge(ROUND_LENGTHS, next.round_secs, step),
             Self::Seats => next.seats = nudge(1..=u16::MAX, next.seats, step),
             Self::Bots => next.bots = nudge(0..=max_bots(&next), next.bots, step),
-            Self::Size => next.size = cycle(&SIZES, &next.size, step),
+            Self::BotLevel => next.bot_level = cycle(&BotLevel::ALL, &next.bot_level, step),
+            Self::Map => {
+                let map = cycle(&Map::choices(), &current_map(&next), step);
+                next.size = map.layout().map_or(next.size, |layout| layout.size);
+                next.map = map.unless_none();
+            }
+            Self::Size => {
+                next.size = cycle(&SIZES, &next.size, step);
+                next.map = None;
+            }
             Self::Pace => next.tick_ms = cycle(&PACES.map(|(ms, _)| ms), &next.tick_ms, step),
             Self::Wrap => next.wrap = !next.wrap,
         }
@@ -114,6 +141,10 @@ impl Field {
         next.bots = next.bots.min(max_bots(&next));
         next
     }
+}
+
+pub fn current_map(settings: &Settings) -> Map {
+    settings.map.clone().unwrap_or_else(Map::none)
 }
 
 fn pace_name(tick_ms: u16) -> &'static str {

@@ -163,6 +163,7 @@ impl GameView {
         let now = &mut self.snapshot;
         if self.ending.is_some() && now.snakes.is_empty() && now.board == before.board {
             now.stones = before.stones.clone();
+            now.wall_count = before.wall_count;
         }
     }
 

@@ -4,7 +4,7 @@ use snake_protocol::{Colour, Direction, Intent, Player, RoomOptions, Settings, T
 
 use super::{
     choices::{Step, cycle},
-    fields::Field,
+    fields::{Field, current_map},
 };
 use crate::{key::Key, snapshot::Snapshot};
 
@@ -146,6 +146,7 @@ impl Lobby {
         self.asked_for = Some(next.clone());
         Some(Intent::Set(RoomOptions {
             teams: Some(next.teams),
+            map: Some(current_map(&next)),
             ..next.into()
         }))
     }

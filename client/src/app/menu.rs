@@ -3,12 +3,13 @@
 use snake_protocol::{
     Colour, Direction, FinishedMatch, Invalid, Listing, Mode, Name, Role, RoomInfo, RoomOptions,
     Score, Settings, Target, Version,
+    limits::{MIN_GUEST_TICK_MS, MIN_TICK_MS},
 };
 use strum::VariantArray;
 
 use super::{
     choices::{Step, cycle},
-    fields::Field,
+    fields::{Field, current_map},
     room_form::RoomForm,
 };
 use crate::{
@@ -54,6 +55,18 @@ pub static SOLO_GAMES: &[SoloGame] = &[
         title: "Royale",
         description: "outlast bots as walls close",
         mode: Mode::Royale,
+        bots: 3,
+    },
+    SoloGame {
+        title: "Feast",
+        description: "crashed snakes turn to fruit",
+        mode: Mode::Feast,
+        bots: 5,
+    },
+    SoloGame {
+        title: "Trail",
+        description: "light cycles: box the bots in",
+        mode: Mode::Trail,
         bots: 3,
     },
 ];
@@ -124,14 +137,25 @@ impl Menu {
             tick_ms: remembered.tick_ms,
             size: remembered.size,
             wrap: remembered.wrap,
+            bot_level: remembered.bot_level,
             ..RoomOptions::default()
         };
+        let remembered_map = RoomOptions {
+            map: remembered
+                .map
+                .filter(|map| map.layout().is_some() && options.size.is_none()),
+            ..RoomOptions::default()
+        };
+        let mut settings = Settings::default();
+        for layer in [&remembered_options, &remembered_map, options] {
+            settings = layer.applied_to(&settings);
+        }
         let asked_for = SOLO_GAMES
             .iter()
             .position(|game| options.mode.as_ref() == Some(&game.mode));
         Self {
             selected: Row::Game(asked_for.unwrap_or(0)),
-            settings: options.applied_to(&remembered_options.applied_to(&Settings::default())),
+            settings,
             theme: remembered.theme.unwrap_or_default(),
             colour: remembered.colour,
             bots: options.bots,
@@ -150,7 +174,16 @@ impl Menu {
     pub fn rows(&self) -> Vec<Row> {
         let mut rows: Vec<Row> = (0..SOLO_GAMES.len()).map(Row::Game).collect();
         rows.push(Row::Colour);
-        rows.extend([Field::Pace, Field::Size, Field::Wrap].map(Row::Setting));
+        rows.extend(
+            [
+                Field::BotLevel,
+                Field::Map,
+                Field::Pace,
+                Field::Size,
+                Field::Wrap,
+            ]
+            .map(Row::Setting),
+        );
         rows.push(Row::Theme);
         if self.online {
             rows.extend((0..self.rooms.len()).map(Row::Room));
@@ -263,7 +296,7 @@ impl Menu {
     }
 
     fn bots_for(&self, game: &SoloGame) -> u16 {
-        let seats_for_bots = self.settings.size.max_seats() - 1;
+        let seats_for_bots = self.settings.max_seats() - 1;
         self.bots.unwrap_or(game.bots.min(seats_for_bots))
     }
 
@@ -283,8 +316,19 @@ impl Menu {
     }
 
     fn settings_for(&self, mode: &Mode) -> Settings {
+        // Speed starts at twice its tick, so half of the pace makes it start at the pace.
+        let shortest_tick = if self.online {
+            MIN_GUEST_TICK_MS
+        } else {
+            MIN_TICK_MS
+        };
+        let tick_ms = match mode {
+            Mode::Speed => (self.settings.tick_ms / 2).max(shortest_tick),
+            _ => self.settings.tick_ms,
+        };
         Settings {
             mode: mode.clone(),
+            tick_ms,
             wrap: self.settings.wrap && mode.allows_wrap(),
             ..self.settings.clone()
         }
@@ -299,6 +343,10 @@ impl Menu {
                 changed.tick_ms = (field == Field::Pace).then_some(self.settings.tick_ms);
                 changed.size = (field == Field::Size).then_some(self.settings.size);
                 changed.wrap = (field == Field::Wrap).then_some(self.settings.wrap);
+                changed.bot_level = (field == Field::BotLevel).then_some(self.settings.bot_level);
+                // Choosing a size takes the map away.
+                let changes_map = matches!(field, Field::Map | Field::Size);
+                changed.map = changes_map.then(|| current_map(&self.settings));
             }
             Row::Theme => {
                 self.theme = cycle(Theme::VARIANTS, &self.theme, step);

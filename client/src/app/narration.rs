@@ -1,7 +1,10 @@
 //! What has happened, in words, as the viewer would say it.
 
-use snake_protocol::{Cause, Death, Join, Name, Outcome, PlayerResult, RoomInfo, Settings, Target};
+use snake_protocol::{
+    BotLevel, Cause, Death, Join, Name, Outcome, PlayerResult, RoomInfo, Settings, Target,
+};
 
+use super::fields::current_map;
 use crate::{json, snapshot::Snapshot};
 
 /// How your run ended.
@@ -141,6 +144,12 @@ pub fn describe_mismatch(asked: &Join, room: &RoomInfo) -> Option<String> {
         "{name} keeps its settings: \
          {mode}, {size}, seats {seats}, bots {bots}, {tick_ms} ms, {edges}"
     );
+    if settings.map.is_some() || asked.options.map.is_some() {
+        text += &format!(", map {}", current_map(settings));
+    }
+    if settings.bot_level != BotLevel::Normal || asked.options.bot_level.is_some() {
+        text += &format!(", {} bots", settings.bot_level);
+    }
     if settings.has_matches() {
         text += &format!(", first to {}", settings.first_to);
     } else if asked.options.first_to.is_some() {

@@ -279,6 +279,7 @@ impl PlayScreen {
         let snapshot = &game.snapshot;
         let is_dead = snapshot.you.is_some() && snapshot.your_snake().is_none();
         let can_respawn = is_dead && snapshot.round.is_none();
+        let can_skip = is_dead && snapshot.solo && !snapshot.is_timed() && !snapshot.paused;
         let can_restart = snapshot.solo && snapshot.match_status.is_none();
         let is_owner = snapshot.you_are_owner();
         if can_restart && key == Key::Char('r') {
@@ -286,7 +287,7 @@ impl PlayScreen {
         }
         match key {
             Key::Arrow(direction) => self.steer(direction),
-            Key::Char('r' | ' ') | Key::Enter if can_respawn => {
+            Key::Char('r' | ' ') | Key::Enter if can_respawn || can_skip => {
                 self.awaits_snake = true;
                 Some(Intent::Respawn)
             }

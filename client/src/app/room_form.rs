@@ -1,6 +1,8 @@
 //! The form for a new room. Letters always go to its name, and the arrows to its settings.
 
-use snake_protocol::{Direction, Invalid, Name, RoomOptions, Settings, Target, limits::NAME_BYTES};
+use snake_protocol::{
+    BotLevel, Direction, Invalid, Name, RoomOptions, Settings, Target, limits::NAME_BYTES,
+};
 
 use super::{
     choices::{Step, cycle},
@@ -20,34 +22,36 @@ pub struct RoomForm {
     pub name: String,
     pub settings: Settings,
     pub selected: FormRow,
-    /// The server has matches.
-    offers_matches: bool,
+    /// The server has what version 1 lacks.
+    is_server_new: bool,
 }
 
 impl RoomForm {
     /// It starts as a match, if the server has them.
-    pub fn new(mut settings: Settings, offers_matches: bool) -> Self {
-        if !offers_matches {
+    pub fn new(mut settings: Settings, is_server_new: bool) -> Self {
+        if !is_server_new {
             settings.first_to = 0;
+            settings.map = None;
+            settings.bot_level = BotLevel::default();
         } else if !settings.has_matches() {
             settings.first_to = USUAL_FIRST_TO;
         }
         if settings.round_secs == 0 {
             settings.round_secs = Settings::DEFAULT_ROUND_SECS;
         }
-        settings.seats = settings.seats.min(settings.size.max_seats());
+        settings.seats = settings.seats.min(settings.max_seats());
         settings.wrap &= settings.mode.allows_wrap();
         Self {
             name: String::new(),
             settings,
             selected: FormRow::Setting(Field::Mode),
-            offers_matches,
+            is_server_new,
         }
     }
 
     pub fn rows(&self) -> Vec<FormRow> {
         let mut fields = Field::all_for(&self.settings);
-        fields.retain(|&field| self.offers_matches || field != Field::FirstTo);
+        fields.retain(|&field| self.is_server_new || field.is_in_version_1());
         let settings = fields.into_iter().map(FormRow::Setting);
         settings.chain([FormRow::Private]).collect()
     }

@@ -1,7 +1,9 @@
 //! `rooms`, `scores` and `matches`.
 
 use snake_cli::print;
-use snake_protocol::{FinishedMatch, Listing, Name, Score, Settings, limits::NAME_COLUMNS};
+use snake_protocol::{
+    BotLevel, FinishedMatch, Listing, Name, Score, Settings, limits::NAME_COLUMNS,
+};
 
 use crate::{
     app::narration::{describe_champion, describe_edges, describe_time},
@@ -55,8 +57,13 @@ fn table_title(table: &Settings) -> String {
     let company = if table.solo { "solo" } else { "shared" };
     let edges = describe_edges(table);
     let mut title = format!("{mode}, {company}, {size}, {tick_ms} ms, {edges}");
-    if table.bots > 0 {
-        title += ", with bots";
+    if let Some(map) = &table.map {
+        title += &format!(", map {map}");
+    }
+    match table.bot_level {
+        _ if table.bots == 0 => {}
+        BotLevel::Normal => title += ", with bots",
+        level => title += &format!(", with {level} bots"),
     }
     if table.private {
         title += ", private";

@@ -31,7 +31,7 @@ const PASSWORD_TRIES: usize = 3;
 /// After a signal, time for a game to say goodbye and end by itself.
 const TIME_TO_END: Duration = Duration::from_millis(400);
 
-pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
+pub async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     let data_dir = snake_cli::data_dir(arguments.data_dir.clone())?;
     if let Some(Command::Replay { file }) = &arguments.command {
         let remembered = PreferenceFile::in_folder(&data_dir)
@@ -48,7 +48,10 @@ pub async fn run(arguments: Arguments) -> anyhow::Result<()> {
         Some(address) => run_on(Route::Tcp(address), &arguments, &data_dir)
             .await
             .map_err(suggest_command),
-        None => run_offline(&arguments, &data_dir).await,
+        None => {
+            arguments.flags.settings.read_map_file()?;
+            run_offline(&arguments, &data_dir).await
+        }
     }
 }
 
@@ -64,7 +67,8 @@ fn suggest_command(error: anyhow::Error) -> anyhow::Error {
 
 #[cfg(feature = "offline")]
 async fn run_offline(arguments: &Arguments, data_dir: &Path) -> anyhow::Result<()> {
-    let server = crate::link::offline::EmbeddedServer::start(data_dir.into(), arguments.seed);
+    let map = arguments.flags.settings.options().map;
+    let server = crate::link::offline::EmbeddedServer::start(data_dir.into(), arguments.seed, map);
     let result = run_on(server.route(), arguments, data_dir).await;
     server.stop().await;
     result

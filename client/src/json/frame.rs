@@ -69,6 +69,10 @@ struct JsonFrame {
     locked: bool,
     #[serde(default)]
     chat: Vec<JsonChatLine>,
+    #[serde(default)]
+    map: Option<Name>,
+    #[serde(default)]
+    walls: Vec<Cell>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -203,6 +207,8 @@ impl From<&Snapshot> for JsonFrame {
             match_status: status.map(JsonMatch::from),
             locked: status.is_some_and(|status| status.locked),
             chat: snapshot.chat.iter().map(JsonChatLine::from).collect(),
+            map: snapshot.map.clone(),
+            walls: snapshot.walls().to_vec(),
         }
     }
 }
@@ -309,7 +315,9 @@ impl TryFrom<JsonFrame> for Snapshot {
             outcome,
             snakes: snakes.collect(),
             fruit: frame.fruit,
+            map: frame.map,
             stones: frame.stones,
+            wall_count: frame.walls.len(),
             deaths: frame.deaths.into_iter().map(Death::from).collect(),
             chat: chat.collect(),
             players,

@@ -3,7 +3,9 @@
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
-use snake_protocol::{FinishedMatch, Listing, Mode, Name, Score, Settings, Team, champions};
+use snake_protocol::{
+    BotLevel, FinishedMatch, Listing, Map, Mode, Name, Score, Settings, Team, champions,
+};
 
 use super::to_json;
 
@@ -61,6 +63,9 @@ struct JsonScore {
     /// Whether the table is for rooms with the server's bots in them.
     with_bots: bool,
     private: bool,
+    map: Option<Map>,
+    /// Null without bots.
+    bot_level: Option<BotLevel>,
 }
 
 #[derive(Serialize)]
@@ -135,6 +140,8 @@ impl From<&Score> for JsonScore {
             score: row.score,
             with_bots: row.table.bots > 0,
             private: row.table.private,
+            map: row.table.map.clone(),
+            bot_level: (row.table.bots > 0).then_some(row.table.bot_level),
         }
     }
 }

@@ -26,6 +26,7 @@ pub struct SnapshotBuilder {
     /// Where each seat's player is in the roster.
     roster_index: BTreeMap<Seat, usize>,
     stones: Arc<[Cell]>,
+    wall_count: u32,
     watching: u32,
     personal: Personal,
     tallies: Arc<BTreeMap<Seat, Tally>>,
@@ -60,6 +61,7 @@ impl SnapshotBuilder {
             }
             Update::Stones(stones) => self.stones = stones.into(),
             Update::StonesChanged { kept, added } => self.change_stones(kept, &added)?,
+            Update::Walls(count) => self.wall_count = count,
             Update::Watching(count) => self.watching = count,
             Update::Personal(personal) => self.personal = personal,
             Update::Death(death) => {
@@ -137,7 +139,9 @@ impl SnapshotBuilder {
             outcome,
             snakes,
             fruit: frame.fruit,
+            map: settings.map.clone().map(Into::into),
             stones: self.stones.clone(),
+            wall_count: self.wall_count as usize,
             players: self.roster.clone(),
             spectators: self.watching,
             you: self.id.filter(is_seated),

@@ -6,7 +6,7 @@ use snake_engine::{
     Config, Engine,
     settings::{self, HOST_ROOM},
 };
-use snake_protocol::{Invalid, RoomOptions};
+use snake_protocol::{Invalid, Map, RoomOptions};
 
 use super::Route;
 
@@ -15,8 +15,9 @@ const PIPE_BYTES: usize = 64 * 1024;
 pub struct EmbeddedServer(Arc<Engine>);
 
 impl EmbeddedServer {
-    pub fn start(data_dir: PathBuf, seed: Option<u64>) -> Self {
+    pub fn start(data_dir: PathBuf, seed: Option<u64>, own_map: Option<Map>) -> Self {
         let config = Config {
+            own_map,
             seed,
             embedded: true,
             ..Config::new(data_dir)
@@ -43,6 +44,11 @@ impl EmbeddedServer {
 
 /// Fails for options that not even a host could have.
 pub fn check_options(options: &RoomOptions, solo: bool) -> Result<(), Invalid> {
-    settings::resolve(options, &HOST_ROOM, solo)?;
+    // A map that is only a name may be one that the server's host has given it.
+    let options = RoomOptions {
+        map: options.map.clone().filter(|map| map.layout().is_some()),
+        ..options.clone()
+    };
+    settings::resolve(&options, &HOST_ROOM, solo)?;
     Ok(())
 }

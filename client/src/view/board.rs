@@ -37,7 +37,16 @@ impl BoardPainter<'_> {
         for wreck in &game.wrecks {
             self.put_all(&wreck.body, self.look.wreck, Style::new().fg(theme::MUTED));
         }
-        self.put_all(&snapshot.stones, self.look.stone, self.solid(theme::MUTED));
+        self.put_all(
+            snapshot.walls(),
+            self.look.inner_wall,
+            self.solid(theme::WALL),
+        );
+        self.put_all(
+            snapshot.loose_stones(),
+            self.look.stone,
+            self.solid(theme::MUTED),
+        );
         self.draw_fruit(snapshot, prediction);
         self.point_to_fruit(snapshot);
         for snake in &snapshot.snakes {
@@ -62,7 +71,7 @@ impl BoardPainter<'_> {
             for x in first.x..=last.x {
                 let cell = Cell::new(x, y);
                 if snapshot.is_wall(cell) {
-                    self.put(cell, self.look.closed_ring, self.solid(theme::WALL));
+                    self.put(cell, self.look.inner_wall, self.solid(theme::WALL));
                 } else if closing_depth == Some(board.depth(cell)) {
                     self.put(cell, self.look.closing_ring, Style::new().fg(theme::RED));
                 } else {

@@ -12,6 +12,7 @@ use crate::{
     theme,
 };
 
+pub const SKIP_HINT: Hint = ("Enter", "next round");
 const PROMPT: &str = "Say: ";
 
 /// What the rest of the screen has, or lacks.
@@ -138,9 +139,10 @@ fn game_hints<'a>(
     }
     if can_restart && is_alive {
         hints.push((keymap.hint("p", ""), "pause"));
-    }
-    if can_restart && (is_alive || snapshot.round.is_some()) {
         hints.push((keymap.hint("r", ""), "restart"));
+    }
+    if snapshot.solo && !is_alive && snapshot.round.is_some() && !snapshot.is_timed() {
+        hints.push(SKIP_HINT);
     }
     if !is_alive && may_play && snapshot.round.is_none() {
         hints.push(options.respawn_hint());

@@ -18,6 +18,7 @@ const LEADER_NAME_WIDTH: usize = 9;
 /// In the order in which they are left out of a line that is too narrow.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fact {
+    Map,
     Mode,
     Room,
     Round,
@@ -58,6 +59,9 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
         Fact::Mode,
         snapshot.mode.to_string().fg(theme::ACCENT).bold(),
     )];
+    if let Some(map) = &snapshot.map {
+        facts.push((Fact::Map, format!("map {map}").into()));
+    }
     if !snapshot.solo {
         facts.push((Fact::Room, format!("room {}", snapshot.room).into()));
     }
@@ -67,7 +71,7 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     if !has_sidebar {
         facts.extend(leaders(snapshot));
     }
-    if let Some(score) = your_score(game) {
+    if let Some(score) = your_score(game).filter(|_| snapshot.has_scores()) {
         let fact = snapshot.round.map_or(Fact::Score, |_| Fact::ScoreInRound);
         facts.push((fact, format!("score {score}").bold()));
         if snapshot.personal.best > 0 {

@@ -13,7 +13,7 @@ use super::{
     large_text::{LargeText, Pixel},
     layout::is_wall_screen,
     list::{action_row, setting_row},
-    news,
+    map_preview, news,
     sidebar::abbreviate,
     text::{GAP, shorten, swatch, team_digit},
     wall::{self, WallRow, take_rows},
@@ -87,6 +87,10 @@ impl LobbyScreen<'_> {
             self.draw_wall(canvas, area, invitation);
         } else {
             self.draw_lists(canvas, area);
+            let selected = self.play.lobby.selected(&self.game.snapshot, self.settings);
+            if selected == Some(LobbyRow::Setting(Field::Map)) {
+                map_preview::draw(canvas, area.as_position(), self.settings, look);
+            }
         }
     }
 

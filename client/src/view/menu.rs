@@ -2,7 +2,7 @@
 
 use ratatui::{
     buffer::Buffer,
-    layout::{Constraint, Layout},
+    layout::{Constraint, Layout, Position, Rect},
     style::Stylize,
     text::{Line, Span},
     widgets::{Paragraph, Widget, Wrap},
@@ -11,11 +11,16 @@ use snake_protocol::{Listing, Score};
 
 use super::{
     ViewOptions,
+    canvas::Canvas,
     list::{HIGHLIGHT, setting_value},
+    map_preview,
     text::{Footer, fit, shorten, swatch, width},
 };
 use crate::{
-    app::menu::{Menu, Row, SOLO_GAMES},
+    app::{
+        fields::Field,
+        menu::{Menu, Row, SOLO_GAMES},
+    },
     theme,
 };
 
@@ -32,7 +37,26 @@ const SCORES_WIDTH: u16 = 24;
 const NOTICE_ROWS: u16 = 3;
 const MAX_SCORES: usize = 10;
 
-pub fn draw(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) {
+pub fn draw(canvas: &mut Canvas, menu: &Menu, options: ViewOptions) {
+    let mut middle = Rect::default();
+    canvas.patch(canvas.area, |buffer| {
+        middle = draw_text(buffer, menu, options);
+    });
+    if menu.selected == Row::Setting(Field::Map) {
+        // Beside the list, or where there is no room for that, over the games and the title.
+        let x = middle.right().saturating_sub(map_preview::WIDTH);
+        let end_of_games = middle.y + SOLO_GAMES.len() as u16 + 1;
+        let y = if middle.width >= LIST_WIDTH + SCORES_WIDTH {
+            middle.y
+        } else {
+            end_of_games.saturating_sub(map_preview::HEIGHT)
+        };
+        map_preview::draw(canvas, Position::new(x, y), &menu.settings, options.look);
+    }
+}
+
+/// Returns where the list and the scores are.
+fn draw_text(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) -> Rect {
     let list_width = buffer.area.width.min(LIST_WIDTH);
     let (list, selected_line) = list(menu, list_width.into());
     // Besides these there are the hints, and a blank row under the title.
@@ -87,6 +111,7 @@ pub fn draw(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) {
     hints(menu, options, hints_area.width)
         .centered()
         .render(hints_area, buffer);
+    middle
 }
 
 /// The logo, if there is room for it.

@@ -1,7 +1,7 @@
 //! The pages that the menu opens: the form for a new room, and the finished matches.
 
 use ratatui::{
-    layout::{Constraint, Rect},
+    layout::{Constraint, Position, Rect},
     style::Stylize,
     text::Line,
     widgets::{Paragraph, Widget, Wrap},
@@ -11,27 +11,30 @@ use snake_protocol::FinishedMatch;
 use super::{
     canvas::Canvas,
     list::{HIGHLIGHT, action_row, setting_row},
-    results,
+    map_preview, results,
     text::{Footer, fit},
     wall::take_rows,
 };
 use crate::{
     app::{
+        fields::Field,
         menu::History,
         narration::{describe_champion, describe_time},
         room_form::{FormRow, RoomForm},
     },
-    theme,
+    theme::{self, Look},
 };
 
 const FORM_WIDTH: u16 = 36;
-const FORM_HEIGHT: u16 = 18;
+const FORM_HEIGHT: u16 = 20;
+/// Clear of the name of a map.
+const PREVIEW_INDENT: u16 = 26;
 const HISTORY_WIDTH: u16 = 70;
 const HISTORY_HEIGHT: u16 = 32;
 const MATCHES_SHOWN: usize = 5;
 const NOTICE_ROWS: u16 = 2;
 
-pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>) {
+pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>, look: &Look) {
     let footer = Footer {
         status: None,
         hints: vec![("arrows", "choose"), ("Tab", "private")],
@@ -61,6 +64,11 @@ pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>) {
     let scroll = (selected + 1).saturating_sub(area.height.into());
     let lines: Vec<Line> = rows.iter().skip(scroll).map(line).collect();
     canvas.draw_lines(area, &lines);
+    let x = area.x + PREVIEW_INDENT;
+    if form.selected == FormRow::Setting(Field::Map) && x + map_preview::WIDTH <= canvas.area.width
+    {
+        map_preview::draw(canvas, Position::new(x, area.y), &form.settings, look);
+    }
 }
 
 pub fn draw_history(canvas: &mut Canvas, history: &History, notice: Option<&str>) {

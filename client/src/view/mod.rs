@@ -13,6 +13,7 @@ mod large_text;
 mod layout;
 mod list;
 mod lobby;
+mod map_preview;
 mod menu;
 mod menu_pages;
 mod news;
@@ -56,11 +57,11 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     if let Some(play) = &app.play {
         play::draw(canvas, play, options);
     } else if let Some(form) = &app.menu.form {
-        menu_pages::draw_form(canvas, form, notice);
+        menu_pages::draw_form(canvas, form, notice, options.look);
     } else if let Some(history) = &app.menu.history {
         menu_pages::draw_history(canvas, history, notice);
     } else {
-        canvas.patch(canvas.area, |buffer| menu::draw(buffer, &app.menu, options));
+        menu::draw(canvas, &app.menu, options);
     }
 }
 

@@ -92,7 +92,10 @@ impl Minimap {
                 self.plot(cell, theme::WALL, '#');
             }
         }
-        for &cell in snapshot.stones.iter() {
+        for &cell in snapshot.walls() {
+            self.plot(cell, theme::WALL, '#');
+        }
+        for &cell in snapshot.loose_stones() {
             self.plot(cell, theme::MUTED, '#');
         }
         for &cell in &snapshot.fruit {

@@ -93,7 +93,11 @@ impl Panel {
                 Some(Self::for_ending(
                     game.ending.as_ref()?,
                     snapshot,
-                    "Out until the next round".into(),
+                    if snapshot.solo {
+                        hint_line(hints)
+                    } else {
+                        "Out until the next round".into()
+                    },
                 ))
             }
             Phase::Playing | Phase::Unknown => None,
@@ -130,6 +134,9 @@ impl Panel {
         } else {
             theme::RED
         };
+        if !snapshot.has_scores() {
+            return Self::new(colour, &ending.how, [last_line]);
+        }
         let score = Line::from(format!("Score {}", ending.score)).bold();
         let standing = describe_standing(snapshot.personal.standing.as_ref());
         Self::new(colour, &ending.how, [score, standing.into(), last_line])

@@ -7,7 +7,7 @@ use super::{
     ViewOptions,
     canvas::Canvas,
     champion, dialog,
-    footer::{Surroundings, footer},
+    footer::{SKIP_HINT, Surroundings, footer},
     layout::GameLayout,
     lobby::LobbyScreen,
     panel::Panel,
@@ -99,7 +99,8 @@ fn game_panel(game: &GameView, options: ViewOptions) -> Option<Panel> {
     let snapshot = &game.snapshot;
     let leave = options.leave_hint();
     if !snapshot.paused {
-        return Panel::for_game(game, &[options.respawn_hint(), leave]);
+        let again = snapshot.round.map_or(options.respawn_hint(), |_| SKIP_HINT);
+        return Panel::for_game(game, &[again, leave]);
     }
     let resumes_in = snapshot
         .match_status

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::decode_exactly;
 use crate::{
-    self as current, BoardSize, Direction, Invalid, Mode, Name, Password, Refusal, Role, Target,
-    Token, Turn, codec,
+    self as current, BoardSize, BotLevel, Direction, Invalid, Map, Mode, Name, Password, Refusal,
+    Role, Target, Token, Turn, codec,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -109,7 +109,15 @@ impl TryFrom<current::Join> for Join {
             first_to,
             teams,
             round_secs,
+            map,
+            bot_level,
         } = options;
+        if map.and_then(Map::unless_none).is_some() {
+            return Err(Refusal::too_old_for("maps"));
+        }
+        if bot_level.is_some_and(|level| level != BotLevel::Normal) {
+            return Err(Refusal::too_old_for("bot levels"));
+        }
         if first_to.or(teams).or(round_secs).is_some() {
             return Err(Refusal::too_old_for("matches"));
         }

@@ -55,6 +55,7 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         | Current::Notice(_)
         | Current::Address(_)
         | Current::FinishedMatch(_)
+        | Current::Walls(_)
         | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&update)

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use snake_protocol::{Password, Settings, Text};
+use snake_protocol::{Map, Password, Settings, Text};
 
 #[derive(Clone, Debug)]
 pub struct Config {
     /// Those of the room called `main`.
     pub main: Settings,
+    /// One from a file, which any room may then ask for by its name.
+    pub own_map: Option<Map>,
     /// The random seed of every room's game.
     pub seed: Option<u64>,
     pub password: Option<Password>,
@@ -31,6 +33,7 @@ impl Config {
     pub fn new(data_dir: PathBuf) -> Self {
         Self {
             main: Settings::default(),
+            own_map: None,
             seed: None,
             password: None,
             data_dir,

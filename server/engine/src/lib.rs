@@ -7,6 +7,7 @@
 #![doc(hidden)]
 
 pub mod admission;
+pub mod bot;
 mod config;
 pub mod game;
 mod lobby;

@@ -190,7 +190,11 @@ impl Lobby {
         changes: &RoomOptions,
     ) -> Result<(), Refusal> {
         room.check_may_reconfigure(asker)?;
-        let settings = settings::change(room.settings(), changes, self.limits(shared.is_main))?;
+        let settings = settings::change(
+            room.settings(),
+            &self.with_own_map(changes),
+            self.limits(shared.is_main),
+        )?;
         self.reconfigure(shared, room, settings)
     }
 
@@ -213,6 +217,15 @@ impl Lobby {
         // If the room has refused, this puts the budget back as it was.
         pay_for(room.settings()).map_err(too_many_bots)?;
         Ok(reconfigured?)
+    }
+
+    /// A map comes from a client as a name. If that is the name of the host's own, this fills it in.
+    fn with_own_map(&self, options: &RoomOptions) -> RoomOptions {
+        let mut options = options.clone();
+        if options.map == self.config.own_map {
+            options.map.clone_from(&self.config.own_map);
+        }
+        options
     }
 
     fn limits(&self, is_main: bool) -> &'static RoomLimits {
@@ -239,7 +252,8 @@ impl Lobby {
 
     fn requested_room(&self, join: &Join) -> Result<RoomInfo, Refusal> {
         let solo = join.room == Target::Solo;
-        let settings = settings::resolve(&join.options, self.limits(false), solo)?;
+        let settings =
+            settings::resolve(&self.with_own_map(&join.options), self.limits(false), solo)?;
         let (name, private) = match join.room.clone() {
             Target::Shared { name, private } => (name, private),
             Target::Solo => (Name::sanitized("solo"), true),

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use snake_protocol::{
-    Invalid, RoomOptions, Settings,
-    limits::{FIRST_TO, MAX_SIDE, ROUND_SECS, TEAMS},
+    Invalid, Map, RoomOptions, Settings,
+    limits::{FIRST_TO, MAX_SIDE, MIN_GUEST_TICK_MS, MIN_TICK_MS, ROUND_SECS, TEAMS},
     require,
 };
 
@@ -28,14 +28,14 @@ pub const HOST_ROOM: RoomLimits = RoomLimits {
     scope: "",
     side: MAX_SIDE,
     seats: 500,
-    tick_ms: 10..=1000,
+    tick_ms: MIN_TICK_MS..=1000,
 };
 /// For a room made over the network.
 pub const GUEST_ROOM: RoomLimits = RoomLimits {
     scope: " in a room that a client makes",
     side: 100,
     seats: 32,
-    tick_ms: 50..=1000,
+    tick_ms: MIN_GUEST_TICK_MS..=1000,
 };
 
 /// Fills in the defaults and checks the limits.
@@ -49,8 +49,9 @@ pub fn resolve(
         solo,
         ..Settings::default()
     });
+    check_map(&settings)?;
     let has_rounds = modes::rules_for(&settings.mode)?.has_rounds() || settings.has_matches();
-    let max_seats = limits.seats.min(settings.size.max_seats());
+    let max_seats = limits.seats.min(settings.max_seats());
 
     if solo && has_rounds && options.bots.is_none() {
         settings.bots = DEFAULT_RIVALS.min(max_seats - 1);
@@ -100,6 +101,25 @@ pub fn change(
         private: current.private,
         ..settings
     })
+}
+
+fn check_map(settings: &Settings) -> Result<(), Invalid> {
+    let Some(map) = &settings.map else {
+        return Ok(());
+    };
+    let Some(layout) = map.layout() else {
+        let names: Vec<String> = Map::choices().iter().map(Map::to_string).collect();
+        return Err(Invalid(format!(
+            "the server has no map called {map}, and only its host can give it a file; choose from {}",
+            names.join(", ")
+        )));
+    };
+    require!(
+        layout.size == settings.size,
+        "the map {map} is {}; leave out --size, or the map",
+        layout.size
+    );
+    Ok(())
 }
 
 fn check_match_ranges(options: &RoomOptions) -> Result<(), Invalid> {
@@ -277,6 +297,37 @@ mod tests {
             let error = resolve(&options, &GUEST_ROOM, false).err();
             assert_eq!(error.as_ref().map(|error| error.0.as_str()), refusal);
         }
+    }
+
+    #[test]
+    fn what_a_menu_is_told_of_each_mode_is_what_its_rules_say() {
+        for mode in Mode::all() {
+            let has_rounds = modes::rules_for(&mode).unwrap().has_rounds();
+            assert_eq!(mode.has_timed_rounds(), !has_rounds, "{mode}");
+        }
+    }
+
+    #[test]
+    fn a_map_sets_the_size_and_its_floor_the_seats() {
+        let map = Map::from_drawing("small", &"....####\n".repeat(8)).unwrap();
+        let on_map = RoomOptions {
+            map: Some(map),
+            ..RoomOptions::default()
+        };
+        let settings = resolve(&on_map, &GUEST_ROOM, false).unwrap();
+        assert_eq!((settings.size, settings.seats), (BoardSize::of(8, 8), 2));
+
+        let resized = options(9, None, 100);
+        let refusal = change(&settings, &resized, &GUEST_ROOM).unwrap_err().0;
+        assert!(refusal.contains("is 8x8; leave out --size"), "{refusal}");
+        let without_map = RoomOptions {
+            map: Some(Map::none()),
+            ..resized
+        };
+        assert_eq!(
+            change(&settings, &without_map, &GUEST_ROOM).unwrap().map,
+            None
+        );
     }
 
     #[test]

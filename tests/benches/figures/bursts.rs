@@ -35,6 +35,9 @@ pub fn run() {
     for count in [400, 4000] {
         chat(count);
     }
+    for rooms in [8, 256] {
+        hard_bots(rooms);
+    }
     readers_who_stop();
     memory_at_the_limits();
     stones();
@@ -142,6 +145,35 @@ fn changes_of_settings(owners: usize) {
         || {
             crowd.send_to_all(&changes);
             sleep(Duration::from_secs(3));
+        },
+    );
+}
+
+/// All the bots that clients may have, at the shortest tick.
+fn hard_bots(rooms: u16) {
+    let home = Home::default();
+    let server = home.server("");
+    let options = RoomOptions {
+        map: Some(Name::sanitized("rooms").into()),
+        tick_ms: Some(50),
+        seats: Some(32),
+        bots: Some(256 / rooms),
+        bot_level: Some(BotLevel::Hard),
+        ..RoomOptions::default()
+    };
+    let mut crowd = Crowd::greeted(&server, rooms.into());
+    measure(
+        &format!("256 hard bots in {rooms} rooms, for 8 s"),
+        &server,
+        || {
+            crowd.ask(|number| {
+                let room = Target::public(&format!("room {number}"));
+                RequestKind::Join(Join {
+                    options: options.clone(),
+                    ..Join::new(Name::sanitized("eve"), Role::Spectator, room)
+                })
+            });
+            sleep(Duration::from_secs(8));
         },
     );
 }

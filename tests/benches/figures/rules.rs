@@ -7,8 +7,8 @@ use snake_engine::{
     settings::{HOST_ROOM, resolve},
 };
 use snake_protocol::{
-    BoardSize, Direction, Intent, Mode, Name, PlayerId, RoomInfo, RoomOptions, Seat, Token, Turn,
-    Version,
+    BoardSize, BotLevel, Direction, Intent, Map, Mode, Name, PlayerId, RoomInfo, RoomOptions, Seat,
+    Settings, Token, Turn, Version,
 };
 use snake_tests::{peer::joining, traffic::bytes_per_second};
 
@@ -30,18 +30,48 @@ pub fn run() {
             bots: Some(bots),
             ..RoomOptions::default()
         };
-        let mut ticks = time_ticks(&options, players);
-        ticks.sort();
-        let mean = ticks.iter().sum::<Duration>() / TICKS as u32;
-        let p99 = ticks[TICKS * 99 / 100];
-        let worst = ticks[TICKS - 1];
-        println!("mean {mean:.1?} a tick, p99 {p99:.1?}, worst {worst:.1?}");
+        report_ticks(&options, players);
+    }
+    let rooms = Map::from(Name::sanitized("rooms"));
+    for (mode, side, map) in [
+        (Mode::Classic, 100, None),
+        (Mode::Classic, 30, None),
+        (Mode::Feast, 30, None),
+        (Mode::Trail, 100, None),
+        (Mode::Classic, 0, Some(rooms)),
+    ] {
+        let options = RoomOptions {
+            mode: Some(mode),
+            size: map.is_none().then(|| BoardSize::of(side, side)),
+            map,
+            seats: Some(32),
+            bots: Some(32),
+            bot_level: Some(BotLevel::Hard),
+            ..RoomOptions::default()
+        };
+        let Settings {
+            mode, size, map, ..
+        } = options.applied_to(&Settings::default());
+        print!(
+            "  32 hard bots, {size} {mode}, map {}: ",
+            map.unwrap_or_else(Map::none)
+        );
+        report_ticks(&options, 0);
     }
     for (snakes, side, first_to) in [(8, 40, None), (8, 40, Some(3)), (100, 150, None)] {
         let bytes = crate::runtime(true).block_on(bytes_per_second(snakes, side, first_to));
         let room = first_to.map_or("", |_| ", in a match");
         println!("  {snakes} snakes of about 10 cells{room}: {bytes:.0} B/s");
     }
+}
+
+fn report_ticks(options: &RoomOptions, players: u16) {
+    let mut ticks = time_ticks(options, players);
+    ticks.sort();
+    let mean = ticks.iter().sum::<Duration>() / TICKS as u32;
+    let p99 = ticks[TICKS * 99 / 100];
+    let worst = ticks[TICKS - 1];
+    println!("mean {mean:.1?} a tick, p99 {p99:.1?}, worst {worst:.1?}");
 }
 
 /// Rules and encoding, for players who turn twice a second at random and respawn at once.

@@ -63,6 +63,8 @@ fn a_frame_has_the_documented_fields() {
         "match": null,
         "locked": false,
         "chat": [],
+        "map": null,
+        "walls": [],
     });
     assert_eq!(frame, expected);
 }

@@ -4,6 +4,7 @@
 mod errors;
 mod json;
 mod load;
+mod maps;
 #[cfg(unix)]
 mod matches;
 #[cfg(unix)]

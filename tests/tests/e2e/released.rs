@@ -76,6 +76,29 @@ fn the_old_client_works_with_the_new_server() {
 }
 
 #[test]
+fn the_old_client_plays_feast_and_trail_on_a_map() {
+    if !has_release() {
+        return;
+    }
+    for mode in ["feast", "trail"] {
+        let home = Home::default();
+        let server = home.server(&format!("--mode {mode} --map cross --bots 2"));
+        let line = format!("{OLD_CLIENT} {} --json --name ada", server.address);
+        let mut ada = Process::start(&mut home.command(&line));
+        let frame = ada.frame(|frame| !snake(frame, "ada").is_null());
+        assert_eq!(frame["stones"].as_array().unwrap().len(), 44);
+        ada.send("up");
+        ada.frame(|frame| {
+            frame["deaths"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|death| death["name"] == "ada")
+        });
+    }
+}
+
+#[test]
 fn the_new_client_works_with_the_old_server() {
     if has_release() {
         everything_works("snake-client", OLD_SERVER);

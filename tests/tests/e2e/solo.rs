@@ -9,11 +9,13 @@ fn the_menu_starts_each_game_and_q_comes_back() {
     let home = Home::default();
     let mut pty = client(&home, "");
     let games = [
-        ("1", "pace 5.0 cells/s"),
+        ("1", "pace 10.0 cells/s"),
         ("2", "stone   score"),
         ("\x1b[B\r", "classic   score"),
         ("4", "adder"),
         ("5", "Round starts in"),
+        ("6", "feast"),
+        ("7", "trail"),
     ];
     for (keys, words) in games {
         pty.shows("every fruit makes it faster");
@@ -23,6 +25,18 @@ fn the_menu_starts_each_game_and_q_comes_back() {
     }
     pty.press("q");
     assert_eq!(pty.exit_code(), 0);
+}
+
+#[test]
+fn once_out_of_a_solo_round_enter_skips_to_the_next() {
+    let home = Home::default();
+    let mut pty = client(
+        &home,
+        "--solo --mode trail --bots 3 --size 100x100 --tick-ms 20",
+    );
+    pty.shows("Enter next round");
+    pty.press("\r");
+    pty.shows("Round starts in");
 }
 
 #[test]

@@ -76,6 +76,18 @@ fn an_arrow_that_arrives_in_two_pieces_turns_the_snake() {
 }
 
 #[test]
+fn a_visitor_can_choose_a_map_but_not_a_file_of_the_hosts() {
+    let Some(host) = Host::start("", "") else {
+        return;
+    };
+    std::fs::write(host.home.join("notes"), "secret").unwrap();
+    let nosy = host.ssh_in_terminal("-t eve@127.0.0.1 -- --room den --map notes");
+    nosy.shows("the server has no map called notes");
+    let ada = host.ssh_in_terminal("-t ada@127.0.0.1 -- --room den --map fort");
+    ada.shows_all(&[">ada", "fort"]);
+}
+
+#[test]
 fn a_client_without_chacha_can_use_aes() {
     let Some(host) = Host::start("", "") else {
         return;

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use snake_client::{
-    app::{App, AppOptions, Effect, Prediction},
+    app::{App, AppOptions, Effect, Prediction, Predictor},
     key::Key,
     preferences::Preferences,
 };
@@ -112,6 +112,38 @@ async fn in_speed_99_percent_land() {
     for round_trip_ms in ROUND_TRIPS_MS {
         assert!(percent_landed(Mode::Speed, round_trip_ms, Role::Person).await >= 99.0);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn in_feast_and_trail_99_percent_land() {
+    for mode in [Mode::Feast, Mode::Trail] {
+        assert!(percent_landed(mode, 150, Role::Person).await >= 99.0);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn in_trail_the_tail_is_drawn_where_it_stays() {
+    let options = RoomOptions {
+        mode: Some(Mode::Trail),
+        bots: Some(1),
+        ..endless()
+    };
+    let server = TestServer::start(options, |_| ());
+    let endpoint = server.over(Network::clean(500), 1);
+    let mut link = Link::open(endpoint, joining("ada")).await.unwrap();
+    let has_lead = |snapshot: &Snapshot| snapshot.your_snake().is_some_and(|snake| snake.lead >= 4);
+    let start = until(&mut link, has_lead)
+        .await
+        .your_snake()
+        .unwrap()
+        .clone();
+    let mut drawn = Vec::new();
+    for _ in 0..60 {
+        let snapshot = until(&mut link, has_lead).await;
+        drawn = Predictor::default().predict(&snapshot).unwrap().body;
+        assert_eq!(drawn.last(), start.body.last());
+    }
+    assert_ne!(drawn[0], start.head());
 }
 
 /// The same client, joined in the role that the server gives no lead. A turn then lands only if

@@ -241,6 +241,45 @@ async fn clients_of_both_versions_see_the_same_game() {
     assert!(saw_an_outcome);
 }
 
+/// It knows a map's walls as stones.
+#[tokio::test(start_paused = true)]
+async fn a_client_of_version_1_plays_the_newer_modes_on_a_map() {
+    // In royale, the rings knock walls down.
+    for mode in [Mode::Feast, Mode::Trail, Mode::Royale] {
+        let options = RoomOptions {
+            mode: Some(mode.clone()),
+            map: Some(Map::built_in()[3].clone()),
+            bots: Some(4),
+            ..RoomOptions::default()
+        };
+        let server = TestServer::start(options, |_| ());
+        let watching = Join {
+            role: Role::Spectator,
+            ..joining("eve")
+        };
+        let endpoint = of_version_1(server.local());
+        let mut old = Peer::join(&endpoint, joining("ada")).await.unwrap();
+        let mut new = Peer::join(&server.local(), watching).await.unwrap();
+        old.until(|snapshot| snapshot.tick == 5).await;
+        new.until(|snapshot| snapshot.tick == 5).await;
+
+        let mut lives = 0;
+        for _ in 0..1500 {
+            let seen = old.next().await.unwrap();
+            let truth = new.next().await.unwrap();
+            assert_eq!(seen.mode, mode);
+            assert_eq!(seen.snakes, truth.snakes);
+            assert_eq!(seen.fruit, truth.fruit);
+            assert_eq!(&seen.stones[..], truth.walls());
+            if seen.your_death().is_some() {
+                lives += 1;
+                old.send(Intent::Respawn).await;
+            }
+        }
+        assert!(lives >= 2, "{lives}");
+    }
+}
+
 #[tokio::test(start_paused = true)]
 async fn a_full_server_of_version_1_is_dialled_twice_and_then_believed() {
     let dials = Arc::new(AtomicUsize::new(0));

@@ -233,6 +233,10 @@ impl Game {
         self.mode.has_rounds()
     }
 
+    pub fn tails_move(&self) -> bool {
+        self.mode.tails_move()
+    }
+
     pub fn start_round(&mut self) {
         self.mode.start_round(&self.world);
     }
@@ -278,6 +282,10 @@ impl Game {
 
     pub fn fruit(&self) -> &[Cell] {
         &self.world.fruit
+    }
+
+    pub fn walls(&self) -> &[Cell] {
+        &self.world.walls
     }
 
     pub fn stones(&self) -> &[Cell] {

@@ -16,12 +16,14 @@ pub struct World {
     pub base_period: Duration,
     pub tick: Tick,
     pub rng: GameRng,
-    /// An index, by cell, of the snakes, fruit and stones below.
+    /// An index, by cell, of the snakes, fruit, walls and stones below.
     pub grid: Grid,
     pub snakes: BTreeMap<Seat, Snake>,
     /// Off the board while their owners are away, but still in the game.
     pub lifted: BTreeMap<Seat, Snake>,
     pub fruit: Vec<Cell>,
+    /// What is left of the map's.
+    pub walls: Vec<Cell>,
     /// Oldest first.
     pub stones: Vec<Cell>,
     /// The cells on which fruit has been eaten in this tick.
@@ -32,15 +34,20 @@ pub struct World {
 
 impl World {
     pub fn new(settings: &Settings, rng: GameRng) -> Self {
+        let mut grid = Grid::new(settings.size);
+        for &cell in settings.walls() {
+            grid.set(cell, Tile::Wall);
+        }
         Self {
             board: settings.board(),
             base_period: settings.tick_length(),
             tick: 0,
             rng,
-            grid: Grid::new(settings.size),
+            grid,
             snakes: BTreeMap::new(),
             lifted: BTreeMap::new(),
             fruit: Vec::new(),
+            walls: settings.walls().to_vec(),
             stones: Vec::new(),
             just_eaten: Vec::new(),
             just_crashed: Vec::new(),

@@ -4,12 +4,11 @@ use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use snake_protocol::{Name, PlayerId, Turn};
 
-use super::{
-    bot_ai::{BotAi, FloodFill},
-    member::Member,
-    members::Members,
+use super::{member::Member, members::Members};
+use crate::{
+    bot::{Brain, Search},
+    game::Game,
 };
-use crate::game::Game;
 
 const NAMES: [&str; 8] = [
     "adder", "boa", "cobra", "krait", "mamba", "racer", "taipan", "viper",
@@ -19,12 +18,11 @@ const RESPAWN_DELAY: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct Bots {
     by_id: BTreeMap<PlayerId, Bot>,
-    flood_fill: FloodFill,
+    search: Search,
 }
 
-#[derive(Default)]
 struct Bot {
-    ai: BotAi,
+    brain: Brain,
     time_dead: Duration,
 }
 
@@ -36,13 +34,25 @@ struct Worth {
     seniority: Reverse<PlayerId>,
 }
 
+impl Bot {
+    fn new(game: &Game, id: PlayerId) -> Self {
+        let seed = game.rng().seed().wrapping_add(id.0.into());
+        Self {
+            brain: Brain::new(game.settings().bot_level, seed),
+            time_dead: Duration::ZERO,
+        }
+    }
+}
+
 impl Bots {
-    /// Adds bots to the line until there are `wanted`, or as many as the free seats will take.
-    pub fn top_up(&mut self, wanted: usize, members: &mut Members) {
+    /// Adds bots to the line until the room has as many as it wants, or no free seat.
+    pub fn top_up(&mut self, game: &Game, members: &mut Members) {
+        let wanted = usize::from(game.settings().bots);
         let count = self.by_id.len();
         for number in count..wanted.min(count + members.free_seats()) {
             let name = Name::sanitized(NAMES[number % NAMES.len()]);
-            self.by_id.insert(members.add_bot(&name), Bot::default());
+            let id = members.add_bot(&name);
+            self.by_id.insert(id, Bot::new(game, id));
         }
     }
 
@@ -58,6 +68,14 @@ impl Bots {
             }
         };
         self.by_id.keys().copied().min_by_key(worth)
+    }
+
+    /// For when the settings change, which may mean another level.
+    pub fn start_afresh(&mut self, game: &Game) {
+        self.search = Search::default();
+        for (&id, bot) in &mut self.by_id {
+            *bot = Bot::new(game, id);
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -79,7 +97,7 @@ impl Bots {
             };
             if let Some(snake) = game.snakes().get(&seat) {
                 bot.time_dead = Duration::ZERO;
-                if let Some(direction) = bot.ai.choose(game, snake, &mut self.flood_fill) {
+                if let Some(direction) = bot.brain.choose(game, snake, &mut self.search) {
                     game.steer(seat, Turn::next_tick(direction));
                 }
             } else {

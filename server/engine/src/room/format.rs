@@ -43,7 +43,7 @@ impl Format {
         match self {
             Self::Open => Some(outcome),
             Self::Rounds(round) => round.end(outcome, game, members),
-            Self::Matches(matches) => matches.on_full_board(outcome, game, members),
+            Self::Matches(matches) => matches.decide_round(outcome, game, members),
         }
     }
 

@@ -87,8 +87,19 @@ impl Matches {
         self.time_without_rivals >= WAIT_FOR_RIVALS
     }
 
-    /// A full board decides a round that is to the last side alive, and no other.
-    pub fn on_full_board(
+    /// For a solo player who is out. The round goes to the longest snake, so skipping dodges nothing.
+    pub fn skip_round(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
+        let longest = game.snakes().iter().max_by_key(|(_, snake)| snake.length());
+        let outcome = members.outcome(longest.map(|(&seat, _)| seat));
+        let decided = self.decide_round(outcome, game, members);
+        if let (MatchState::Playing, RoundState::Over { until }) = (self.state, &mut self.round) {
+            *until = game.tick();
+        }
+        decided
+    }
+
+    /// Ends a round that is to the last side alive, and no other.
+    pub fn decide_round(
         &mut self,
         outcome: Outcome,
         game: &mut Game,

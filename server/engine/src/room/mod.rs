@@ -5,7 +5,6 @@
 //! parts keeps its own state, and knows nothing of the room.
 
 mod access;
-mod bot_ai;
 mod bots;
 mod chat;
 mod colours;
@@ -183,8 +182,7 @@ impl Room {
             }
             self.members.seat_from_line(self.clock);
         }
-        self.bots
-            .top_up(self.settings().bots.into(), &mut self.members);
+        self.bots.top_up(&self.game, &mut self.members);
         self.members.seat_from_line(self.clock);
     }
 
@@ -448,9 +446,14 @@ impl Room {
             return;
         };
         member.reset_idleness();
-        match self.format.matches() {
+        let is_out = !member.is_on_board();
+        match self.format.matches_mut().ok() {
             Some(matches) if matches.state() == MatchState::Lobby => {
                 matches.set_ready(member, true);
+            }
+            Some(matches) if is_solo && is_out => {
+                let outcome = matches.skip_round(&mut self.game, &mut self.members);
+                self.report_outcome(outcome);
             }
             // A match gives out snakes unasked.
             Some(_) => {}
@@ -547,6 +550,7 @@ impl Room {
             self.bots.remove(bot);
             self.members.remove(bot);
         }
+        self.bots.start_afresh(&self.game);
         self.members.arrange(&settings);
         if !is_owners_change {
             self.format = Format::new(&self.game);

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use rusqlite::{
     Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params,
 };
-use snake_protocol::{BoardSize, Name, Score, Settings, Standing, Text};
+use snake_protocol::{BoardSize, Map, Name, Score, Settings, Standing, Text};
 
 use super::match_history::{MatchEntry, MatchHistory, name_in};
 use crate::{
@@ -157,11 +157,13 @@ fn begin_writing(connection: &mut Connection) -> anyhow::Result<Transaction<'_>>
 
 fn read_scores(connection: &Connection) -> anyhow::Result<Vec<Score>> {
     let mut query = connection.prepare_cached(
-        "SELECT mode, rows, cols, tick_ms, wrap, solo, bots, private, name, bot, score,
+        "SELECT mode, rows, cols, tick_ms, wrap, solo, bots, private, map, bot_level,
+                name, bot, score,
                 rank() OVER (PARTITION BY t.id ORDER BY score DESC) AS rank
          FROM score_table t JOIN best ON best.id IN
              (SELECT id FROM best WHERE score_table = t.id ORDER BY score DESC, id LIMIT ?1)
-         ORDER BY mode, solo, rows, cols, tick_ms, wrap, bots, private, score DESC, best.id",
+         ORDER BY mode, solo, rows, cols, tick_ms, wrap, bots, private, map, bot_level,
+                  score DESC, best.id",
     )?;
     query
         .query_and_then([LISTED_PER_TABLE], read_score)?
@@ -178,6 +180,8 @@ fn read_score(row: &Row) -> anyhow::Result<Score> {
         wrap: row.get("wrap")?,
         solo: row.get("solo")?,
         private: row.get("private")?,
+        map: Map::from(name_in(row, "map")?).unless_none(),
+        bot_level: row.get::<_, String>("bot_level")?.parse()?,
         ..Settings::default()
     };
     Ok(Score {
@@ -290,13 +294,15 @@ fn table_key(table: &Settings) -> impl Params {
         table.solo,
         table.bots,
         table.private,
+        table.map.clone().unwrap_or_else(Map::none).to_string(),
+        table.bot_level.to_string(),
     )
 }
 
 fn find_table(db: &Connection, table: &Settings) -> rusqlite::Result<Option<TableId>> {
     let sql = "SELECT id FROM score_table
-               WHERE (mode, rows, cols, tick_ms, wrap, solo, bots, private)
-                   = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+               WHERE (mode, rows, cols, tick_ms, wrap, solo, bots, private, map, bot_level)
+                   = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
     db.prepare_cached(sql)?
         .query_row(table_key(table), |row| row.get(0))
         .optional()
@@ -321,8 +327,9 @@ fn find_or_make_table(
             _ => return Ok(None),
         }
     }
-    let insert = "INSERT INTO score_table (mode, rows, cols, tick_ms, wrap, solo, bots, private)
-                  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
+    let insert = "INSERT INTO score_table
+                      (mode, rows, cols, tick_ms, wrap, solo, bots, private, map, bot_level)
+                  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
     db.execute(insert, table_key(&table))?;
     Ok(Some(db.last_insert_rowid()))
 }

@@ -1,4 +1,4 @@
--- A table's key gains whether the room had bots, and whether it was private. SQLite cannot change
+-- A table's key gains the room's bots, its map, and whether it was private. SQLite cannot change
 -- a UNIQUE constraint, so both tables are made again.
 ALTER TABLE best RENAME TO old_best;
 ALTER TABLE score_table RENAME TO old_score_table;
@@ -15,7 +15,9 @@ CREATE TABLE score_table (
     solo INTEGER NOT NULL,
     bots INTEGER NOT NULL, -- 1 if there were any
     private INTEGER NOT NULL,
-    UNIQUE (mode, rows, cols, tick_ms, wrap, solo, bots, private)
+    map TEXT NOT NULL, -- 'none' for an empty board
+    bot_level TEXT NOT NULL, -- 'normal' if there were no bots
+    UNIQUE (mode, rows, cols, tick_ms, wrap, solo, bots, private, map, bot_level)
 ) STRICT;
 
 -- A new best replaces the row, so among equal scores the lower id came first.
@@ -31,9 +33,10 @@ CREATE TABLE best (
 
 CREATE INDEX ranking ON best (score_table, score DESC, id);
 
--- Version 1 did not record either, but solo royale cannot be played without bots.
+-- Version 1 did not record these, but solo royale cannot be played without bots.
 INSERT INTO score_table
-SELECT id, mode, rows, cols, tick_ms, wrap, solo, solo AND mode = 'royale', 0 FROM old_score_table;
+SELECT id, mode, rows, cols, tick_ms, wrap, solo, solo AND mode = 'royale', 0, 'none', 'normal'
+FROM old_score_table;
 INSERT INTO best SELECT id, score_table, name_key, bot, name, score FROM old_best;
 
 DROP TABLE old_best;

@@ -2,9 +2,11 @@
 //! it to its name in [`Mode`].
 
 mod classic;
+pub(super) mod feast;
 pub(super) mod royale;
 mod speed;
 mod stone;
+mod trail;
 
 use std::{fmt::Debug, time::Duration};
 
@@ -20,6 +22,8 @@ pub fn rules_for(mode: &Mode) -> Result<Box<dyn ModeRules>, Invalid> {
         Mode::Speed => Ok(Box::new(speed::Speed)),
         Mode::Stone => Ok(Box::new(stone::Stone)),
         Mode::Royale => Ok(Box::new(royale::Royale::default())),
+        Mode::Feast => Ok(Box::new(feast::Feast::default())),
+        Mode::Trail => Ok(Box::new(trail::Trail)),
         Mode::Unknown(name) => Err(Invalid(format!(
             "the server has no mode called {name}; ask its host to upgrade"
         ))),
@@ -61,6 +65,11 @@ pub trait ModeRules: DynClone + Debug + Send {
     /// How far the walls have closed in, for clients to draw and bots to avoid.
     fn rings(&self) -> Rings {
         Rings::default()
+    }
+
+    /// Whether a bot can count on a body getting out of its way.
+    fn tails_move(&self) -> bool {
+        true
     }
 
     /// Whether it makes sense for one snake with no clock. Such a game is saved between moves as

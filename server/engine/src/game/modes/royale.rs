@@ -11,6 +11,9 @@ const FIRST_RING_AFTER: Duration = Duration::from_secs(20);
 const NEXT_RING_AFTER: Duration = Duration::from_secs(5);
 /// No ring leaves less than this of the board's short side.
 const MIN_SIDE_LEFT: i16 = 2;
+/// A ring knocks down a map's walls this far inside it. That leaves a way all round, so whatever
+/// floor was joined up still is.
+const CORRIDOR: i16 = 2;
 
 #[derive(Clone, Debug, Default)]
 pub struct Royale {
@@ -57,6 +60,13 @@ impl Royale {
 
 /// Turns to wall the cells that are this far in from the edge.
 fn close_ring(world: &mut World, depth: i16) {
+    let size = world.board.size;
+    for wall in world
+        .walls
+        .extract_if(.., |wall| size.depth(*wall) <= depth + CORRIDOR)
+    {
+        world.grid.set(wall, Tile::Free);
+    }
     let right = world.board.size.cols() - 1 - depth;
     let bottom = world.board.size.rows() - 1 - depth;
     for x in depth..=right {

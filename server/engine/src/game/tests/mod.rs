@@ -1,11 +1,14 @@
 //! Games written as pictures. `A` is a head, and `^ > v <` are segments, each pointing to the one
 //! before it. `o` is fruit and `#` a stone or a closed ring. Rows are separated by spaces.
 
+mod maps;
 mod modes;
 mod properties;
 mod rules;
 
-use snake_protocol::{BoardSize, Cause, Direction, Mode};
+use std::collections::HashSet;
+
+use snake_protocol::{BoardSize, Cause, Direction, Map, Mode};
 
 use super::*;
 
@@ -24,6 +27,37 @@ fn settings(mode: Mode, rows: u8, cols: u8) -> Settings {
 
 fn empty_game(settings: Settings, seed: u64) -> Game {
     Game::new(settings, GameRng::new(Some(seed))).unwrap()
+}
+
+fn on_map(mode: Mode, map: &Map) -> Settings {
+    Settings {
+        mode,
+        size: map.layout().unwrap().size,
+        map: Some(map.clone()),
+        ..Settings::default()
+    }
+}
+
+/// Whether a snake could get from any cell to any other, but for walls and stones.
+fn is_floor_joined_up(game: &Game) -> bool {
+    let board = game.board();
+    let is_floor = |cell: &Cell| !matches!(game.grid().get(*cell), Tile::Wall | Tile::Stone);
+    let mut unreached: HashSet<Cell> = board.size.cells().filter(is_floor).collect();
+    let mut frontier = Vec::from_iter(board.size.cells().find(is_floor));
+    while let Some(cell) = frontier.pop() {
+        if unreached.remove(&cell) {
+            frontier.extend(board.neighbours(cell));
+        }
+    }
+    unreached.is_empty()
+}
+
+/// As if it had eaten a fruit in this tick.
+fn feed(game: &mut Game, seat: Seat) {
+    game.world.snakes.get_mut(&seat).unwrap().grow();
+    let head = game.snakes()[&seat].head();
+    game.world.just_eaten.push(head);
+    game.mode.after_crashes(&mut game.world);
 }
 
 struct Picture {

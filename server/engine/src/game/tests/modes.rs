@@ -1,22 +1,13 @@
-//! What speed, stone and royale add.
-
-use std::collections::HashSet;
+//! What each mode adds.
 
 use super::*;
-use crate::game::modes::royale::Royale;
+use crate::game::modes::{royale::Royale, rules_for};
 
 /// A game with one snake that has yet to move.
 fn lone(settings: Settings, seed: u64) -> Game {
     let mut game = empty_game(settings, seed);
     assert!(game.spawn(A));
     game
-}
-
-fn feed(game: &mut Game, seat: Seat) {
-    game.world.snakes.get_mut(&seat).unwrap().grow();
-    let head = game.snakes()[&seat].head();
-    game.world.just_eaten.push(head);
-    game.mode.after_crashes(&mut game.world);
 }
 
 #[test]
@@ -77,22 +68,11 @@ fn over_1000_seeds_stones_neither_ambush_nor_trap() {
         }
 
         let is_open = |cell: &Cell| !matches!(game.grid().get(*cell), Tile::Wall | Tile::Stone);
-        let mut reached = HashSet::from([snake.head()]);
-        let mut frontier = vec![snake.head()];
-        while let Some(cell) = frontier.pop() {
-            let exits: Vec<Cell> = board.neighbours(cell).into_iter().filter(is_open).collect();
-            assert!(exits.len() >= 2, "seed {seed} has a dead end at {cell}");
-            for exit in exits {
-                if reached.insert(exit) {
-                    frontier.push(exit);
-                }
-            }
+        for cell in board.size.cells().filter(is_open) {
+            let exits = board.neighbours(cell).into_iter().filter(is_open);
+            assert!(exits.count() >= 2, "seed {seed} has a dead end at {cell}");
         }
-        assert_eq!(
-            reached.len() + game.stones().len(),
-            board.size.area(),
-            "seed {seed} has a pocket"
-        );
+        assert!(is_floor_joined_up(&game), "seed {seed} has a pocket");
     }
 }
 
@@ -159,29 +139,88 @@ fn a_mode_that_this_build_lacks_is_refused_by_name() {
     assert!(refusal.0.contains("no mode called chess"));
 }
 
-/// Uses the parts of [`ModeRules`] that today's modes leave alone: there is no fruit but what is
-/// left of the dead.
-#[derive(Clone, Debug)]
-struct Carrion;
+fn in_mode(mode: Mode, picture: &str) -> Game {
+    let mut game = game(picture);
+    game.mode = rules_for(&mode).unwrap();
+    game
+}
 
-impl ModeRules for Carrion {
-    fn after_crashes(&mut self, world: &mut World) {
-        for snake in world.just_crashed.clone() {
-            for cell in snake.body {
-                world.add_fruit(cell);
-            }
-        }
-    }
-
-    fn fruit_wanted(&self, _world: &World) -> usize {
-        0
-    }
+/// Steps, and takes away any fruit that fell by chance, which is all that is not on these cells.
+fn step_keeping(game: &mut Game, cells: &[(i16, i16)]) {
+    game.step();
+    let cells: Vec<Cell> = cells.iter().copied().map(Cell::from).collect();
+    keep_only_fruit(game, &cells);
 }
 
 #[test]
-fn a_mode_can_decide_the_fruit_and_use_the_bodies_of_the_dead() {
-    let mut game = game(".>>A >B.. .... ....");
-    game.mode = Box::new(Carrion);
+fn in_feast_every_second_cell_of_a_crashed_snake_is_fruit_that_a_rival_can_eat() {
+    let mut game = in_mode(
+        Mode::Feast,
+        ">>>>>A
+         ......
+         ......
+         .....B",
+    );
+    game.world.snakes.get_mut(&Seat(1)).unwrap().heading = Direction::Up;
+    let top_row: Vec<_> = (0..6).map(|x| (x, 0)).collect();
+    step_keeping(&mut game, &top_row);
+    assert_board(
+        &game,
+        ".o.o.o
+         ......
+         .....B
+         ......",
+    );
+    step_keeping(&mut game, &top_row);
+    step_keeping(&mut game, &top_row);
+    assert_eq!(game.snakes()[&Seat(1)].score, 1);
+}
+
+#[test]
+fn in_feast_remains_come_beside_the_usual_fruit_and_last_15_seconds() {
+    let mut game = in_mode(Mode::Feast, ">>>>>A ...... ...... ......");
     game.step();
-    assert_board(&game, "..oo .>B. .... ....");
+    let usual = game.fruit()[3];
+    for _ in 0..150 {
+        assert_eq!(game.fruit().len(), 4);
+        game.step();
+    }
+    assert_eq!(game.fruit(), [usual]);
+}
+
+#[test]
+fn in_feast_crashes_leave_at_most_2000_fruit() {
+    let mut game = empty_game(settings(Mode::Feast, 250, 250), 0);
+    for row in 0..40 {
+        let body = (0..250).rev().map(|x| Cell::new(x, row));
+        game.world
+            .just_crashed
+            .push(Snake::new(body, Direction::Right, 0));
+    }
+    game.mode.after_crashes(&mut game.world);
+    assert_eq!(game.fruit().len(), 2000);
+}
+
+#[test]
+fn in_trail_a_tail_never_moves_and_no_fruit_falls() {
+    let mut game = lone(settings(Mode::Trail, 20, 30), 0);
+    let start = game.snakes()[&A].head();
+    for _ in 0..18 {
+        game.step();
+        assert_eq!(game.fruit(), []);
+    }
+    assert_eq!(game.snakes()[&A].tail(), start);
+
+    let mut game = in_mode(Mode::Trail, ">A... ..... ..... .....");
+    game.mode.after_crashes(&mut game.world);
+    assert_eq!(play(&mut game, &["", "d", "l", ""]), []);
+    assert_board(
+        &game,
+        ">>v..
+         A<<..
+         .....
+         .....",
+    );
+    // In any other mode it is safe to follow a tail.
+    assert_eq!(play(&mut game, &["u"])[0].cause, Cause::Itself);
 }

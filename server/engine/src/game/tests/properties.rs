@@ -84,6 +84,25 @@ proptest! {
 }
 
 #[test]
+fn on_every_map_in_every_mode_nothing_overlaps_or_stands_in_a_wall() {
+    let mut rng = GameRng::new(Some(1));
+    for mode in Mode::all() {
+        for map in Map::built_in() {
+            let mut key = || (rng.below(8) as u16, rng.below(4));
+            let script: Script = (0..300).map(|_| vec![key(), key()]).collect();
+            let settings = on_map(mode.clone(), map);
+            let games = history(&settings, 1, &script);
+            for game in &games {
+                let complaint = rebuild(game.setup(), &settings).err();
+                assert_eq!(complaint, None, "{mode} on {map}");
+            }
+            let has_crash = |game: &Game| !game.world.just_crashed.is_empty();
+            assert!(games.iter().any(has_crash), "{mode} on {map}");
+        }
+    }
+}
+
+#[test]
 fn the_check_of_positions_can_fail() {
     let sound = game(">>A. .... .... ...o");
     let complaint_after = |spoil: fn(&mut Setup)| {

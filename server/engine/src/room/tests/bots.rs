@@ -33,8 +33,8 @@ fn bots_give_their_seats_to_people_take_them_back_and_are_not_ranked() {
 }
 
 #[test]
-fn bots_score_in_every_mode() {
-    for mode in Mode::all() {
+fn bots_score_in_every_mode_that_has_fruit() {
+    for mode in Mode::all().into_iter().filter(|mode| *mode != Mode::Trail) {
         let mut test = TestRoom::shared(RoomOptions {
             mode: Some(mode.clone()),
             ..with_bots(3)

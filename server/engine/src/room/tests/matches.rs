@@ -309,3 +309,24 @@ fn a_match_that_its_only_player_has_left_keeps_its_settings_for_their_return() {
     test.room.leave(ada);
     assert!(!test.room.takes_settings_from(&joining("ada", Role::Person)));
 }
+
+#[test]
+fn a_solo_player_who_is_out_can_skip_the_round_but_loses_it() {
+    let mut test = TestRoom::solo(RoomOptions {
+        size: None,
+        wrap: None,
+        ..first_to(3, Mode::Trail)
+    });
+    let ada = test.join("ada");
+    test.send(ada, Intent::Ready(true));
+    test.run_to(Phase::Playing);
+    test.send(ada, Intent::Respawn);
+    assert_eq!(test.phase(), Phase::Playing);
+    while test.snake(ada).is_some() {
+        test.beat();
+    }
+    test.send(ada, Intent::Respawn);
+    assert_eq!(test.run_to(Phase::Countdown), 1);
+    let wins = test.each(|player| player.wins);
+    assert_eq!((wins[0], wins.iter().sum()), (0, 1));
+}

@@ -6,7 +6,7 @@ use std::{
     mem::{Discriminant, discriminant},
 };
 
-use snake_protocol::{Cell, Colour, Team, champions, require};
+use snake_protocol::{BotLevel, Cell, Colour, Map, Team, champions, require};
 
 use super::*;
 use crate::game::Tile;
@@ -184,6 +184,7 @@ impl Simulation {
             seats: Some(4),
             // A solo game of rounds cannot do without one.
             bots: Some(rng.below(3) as u16 + u16::from(solo)),
+            bot_level: rng.choose(&BotLevel::ALL),
             first_to: has_matches.then_some(2),
             round_secs: has_matches.then_some(10),
             teams: (has_matches && one_in(2, &mut rng)).then_some(2),
@@ -289,7 +290,9 @@ impl Simulation {
         let rng = &mut self.rng;
         let number = rng.below(6) as u16;
         let mut changes = RoomOptions::default();
-        match rng.below(6) {
+        match rng.below(8) {
+            6 => changes.map = Some(Map::choices().swap_remove(usize::from(number) % 3)),
+            7 => changes.bot_level = rng.choose(&BotLevel::ALL),
             0 => changes.mode = Some(Mode::all().swap_remove(rng.below(Mode::all().len()))),
             1 => changes.seats = Some(number + 1),
             2 => changes.bots = Some(number),

@@ -1,23 +1,22 @@
-//! How a bot chooses its moves. It heads for fruit and keeps out of spaces too small for it, but
+//! The normal bot. It heads for fruit and keeps out of spaces too small for it, but
 //! plans nothing and expects nobody to cut it off, which is how to beat it.
 
-use std::{cmp::Reverse, time::Duration};
+use std::cmp::Reverse;
 
 use snake_protocol::{Cell, Direction};
 
+use super::{Search, moves, safe_depth};
 use crate::game::{Game, Snake, Tile};
 
 /// The most cells that a bot counts in one direction. This bounds its work on any board.
 const MAX_SPACE_COUNTED: usize = 160;
-/// How long before a ring closes a bot treats it as closed.
-const RING_MARGIN: Duration = Duration::from_millis(1500);
 /// A bot that is stuck grows one level more impatient in this many ticks.
 const TICKS_PER_IMPATIENCE: usize = 5;
 /// As its impatience grows it tries each direction for one level, and then rests for three.
 const DETOUR_CYCLE: usize = Direction::ALL.len() + 3;
 
 #[derive(Default)]
-pub struct BotAi {
+pub struct Normal {
     /// The fruit that it is going for.
     target: Option<Cell>,
     ticks_on_target: usize,
@@ -31,20 +30,13 @@ struct MoveRank {
     is_clear_of_rings: bool,
     avoids_head_on: bool,
     is_the_detour: bool,
+    is_the_way_round_walls: bool,
     nearness_to_target: Reverse<Option<u16>>,
     goes_straight: bool,
 }
 
-impl BotAi {
-    pub fn choose(
-        &mut self,
-        game: &Game,
-        snake: &Snake,
-        flood_fill: &mut FloodFill,
-    ) -> Option<Direction> {
-        if !snake.is_moving() {
-            return None;
-        }
+impl Normal {
+    pub fn choose(&mut self, game: &Game, snake: &Snake, search: &mut Search) -> Option<Direction> {
         let board = game.board();
         let safe_depth = safe_depth(game);
         self.update_target(game, snake, safe_depth);
@@ -60,21 +52,24 @@ impl BotAi {
         let comfortable_space = (2 * snake.length()).min(MAX_SPACE_COUNTED);
         let space_needed = comfortable_space.saturating_sub(impatience).max(1);
 
+        let route = self
+            .target
+            .filter(|_| !game.walls().is_empty())
+            .and_then(|target| search.first_step(game, snake.head(), target));
+
         let rank = |&direction: &Direction| {
             let cell = board.step(snake.head(), direction);
             MoveRank {
-                space: flood_fill.count_open(game, cell, space_needed),
+                space: search.count_open(game, cell, space_needed),
                 is_clear_of_rings: board.size.depth(cell) >= safe_depth,
                 avoids_head_on: !must_give_way(game, snake, cell),
                 is_the_detour: detour == Some(direction),
+                is_the_way_round_walls: route == Some(direction),
                 nearness_to_target: Reverse(self.target.map(|target| board.distance(cell, target))),
                 goes_straight: direction == snake.heading,
             }
         };
-        Direction::ALL
-            .into_iter()
-            .filter(|&direction| !snake.would_reverse(board, direction))
-            .max_by_key(rank)
+        moves(game, snake).max_by_key(rank)
     }
 
     /// Keeps its target while that is there to be eaten, and otherwise takes the nearest fruit.
@@ -100,14 +95,6 @@ impl BotAi {
     }
 }
 
-/// How far in from the edge a cell must be to be neither wall nor about to become it.
-fn safe_depth(game: &Game) -> i16 {
-    let rings = game.rings();
-    let soon = game.tick() + u32::from(game.ticks_in(RING_MARGIN));
-    let is_closing = rings.next.is_some_and(|due| due <= soon);
-    i16::from(rings.closed) + i16::from(is_closing)
-}
-
 /// Of two who could both take a cell, the shorter gives way, as does either if the other is already
 /// heading for it. Their heads' positions break a tie, so that only one of two equals does.
 fn must_give_way(game: &Game, snake: &Snake, cell: Cell) -> bool {
@@ -125,46 +112,4 @@ fn must_give_way(game: &Game, snake: &Snake, cell: Cell) -> bool {
         }
     }
     false
-}
-
-/// A breadth-first search. A room's bots share one, so that its memory is allocated once.
-#[derive(Default)]
-pub struct FloodFill {
-    /// For each cell, the number of the last search that saw it, which saves clearing them all.
-    seen_by: Vec<u32>,
-    search: u32,
-    /// The open cells found so far, which are also the queue.
-    found: Vec<Cell>,
-}
-
-impl FloodFill {
-    /// How many open cells can be reached from `start`, counting no further than `limit`.
-    fn count_open(&mut self, game: &Game, start: Cell, limit: usize) -> usize {
-        self.seen_by.resize(game.board().size.area(), 0);
-        self.search = self.search.wrapping_add(1);
-        self.found.clear();
-        self.visit(game, start);
-
-        let mut next = 0;
-        while next < self.found.len() && self.found.len() < limit {
-            for neighbour in game.board().neighbours(self.found[next]) {
-                self.visit(game, neighbour);
-            }
-            next += 1;
-        }
-        self.found.len().min(limit)
-    }
-
-    fn visit(&mut self, game: &Game, cell: Cell) {
-        let Some(index) = game.board().size.index(cell) else {
-            return;
-        };
-        if self.seen_by[index] == self.search {
-            return;
-        }
-        self.seen_by[index] = self.search;
-        if game.grid().get(cell).is_open() {
-            self.found.push(cell);
-        }
-    }
 }

@@ -1,0 +1,78 @@
+//! `--map`: the name of a built-in map, or a file.
+
+use std::{
+    convert::Infallible,
+    fs::File,
+    io::{self, ErrorKind, Read},
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use snake_protocol::{Invalid, Map, Name, parse_choice, require};
+
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub enum MapFlag {
+    Known(Map),
+    /// Not read unless the program asks for that, as one that serves strangers must not.
+    File(PathBuf),
+}
+
+impl FromStr for MapFlag {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let known = parse_choice(text, &Map::choices());
+        Ok(known.map_or(Self::File(text.into()), Self::Known))
+    }
+}
+
+impl MapFlag {
+    /// A file that has not been read is only a name, which a server may or may not know.
+    pub fn map(&self) -> Map {
+        match self {
+            Self::Known(map) => map.clone(),
+            Self::File(path) => Name::sanitized(&path.to_string_lossy().to_lowercase()).into(),
+        }
+    }
+
+    pub fn read_file(&mut self) -> Result<(), Invalid> {
+        if let Self::File(path) = self {
+            *self = Self::Known(read(path)?);
+        }
+        Ok(())
+    }
+}
+
+pub fn built_in_names() -> String {
+    let names: Vec<String> = Map::built_in().iter().map(Map::to_string).collect();
+    names.join(", ")
+}
+
+fn read(path: &Path) -> Result<Map, Invalid> {
+    let shown = path.display();
+    let bytes = read_start(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Invalid(format!(
+            "there is no map or file called {shown}; the maps are {}",
+            built_in_names()
+        )),
+        _ => Invalid(format!("cannot read the map {shown}: {error}")),
+    })?;
+    require!(
+        bytes.len() as u64 <= MAX_FILE_BYTES,
+        "{shown} is too large: a map file is at most 1 MiB"
+    );
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let title = path.file_stem().unwrap_or_default().to_string_lossy();
+    Map::from_drawing(&title, &text).map_err(|why| Invalid(format!("{shown}: {why}")))
+}
+
+/// One byte more than is allowed, if there are that many.
+fn read_start(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,273 @@
+//! A map as people draw it in a text editor.
+
+use super::Layout;
+use crate::{
+    Board, BoardSize, Cell, Direction, Invalid,
+    limits::{CELLS_PER_SEAT, MAX_SIDE, MIN_SIDE},
+    require,
+};
+
+const WALL: char = '#';
+/// A cell, and the least that a new snake needs ahead of it.
+const SHORTEST_RUN: usize = 4;
+
+/// The rows of a board, and where in the file its top left cell is, counting from 1.
+struct Rows<'a> {
+    rows: Vec<&'a str>,
+    first_line: usize,
+    first_column: usize,
+}
+
+pub fn parse(text: &str) -> Result<Layout, Invalid> {
+    let text = text.replace("\r\n", "\n");
+    let lines: Vec<&str> = text.split(['\n', '\r']).collect();
+    check_characters(&lines)?;
+    let drawing = Rows::find(&lines);
+    let size = drawing.size()?;
+    let is_wall = |cell: Cell| {
+        drawing.rows[cell.y as usize]
+            .as_bytes()
+            .get(cell.x as usize)
+            == Some(&(WALL as u8))
+    };
+
+    let floor: Vec<Cell> = size.cells().filter(|&cell| !is_wall(cell)).collect();
+    require!(
+        floor.len() >= CELLS_PER_SEAT,
+        "a map needs at least {CELLS_PER_SEAT} cells of floor"
+    );
+    let board = Board { size, wrap: false };
+    let is_floor = |cell: Cell| size.contains(cell) && !is_wall(cell);
+    if let Some(cell) = first_cut_off(board, &floor, is_floor) {
+        let line = drawing.first_line + cell.y as usize;
+        let column = drawing.first_column + cell.x as usize;
+        return Err(fault(
+            line,
+            column,
+            "this floor cannot be reached from the rest",
+        ));
+    }
+    let starts_a_run = |&cell: &Cell| {
+        let is_clear = |way| board.ray(cell, way).take(SHORTEST_RUN - 1).all(is_floor);
+        is_clear(Direction::Right) || is_clear(Direction::Down)
+    };
+    require!(
+        floor.iter().any(starts_a_run),
+        "a snake needs {SHORTEST_RUN} cells of floor in a straight line to start on"
+    );
+    let walls = size.cells().filter(|&cell| is_wall(cell)).collect();
+    Ok(Layout { size, walls })
+}
+
+fn fault(line: usize, column: usize, what: &str) -> Invalid {
+    Invalid(format!("line {line}, column {column}: {what}"))
+}
+
+fn check_characters(lines: &[&str]) -> Result<(), Invalid> {
+    for (line, text) in (1..).zip(lines) {
+        for (column, character) in (1..).zip(without_margin(text).chars()) {
+            if !matches!(character, WALL | '.' | ' ') {
+                let what =
+                    format!("{character:?} is neither wall (#) nor floor (a dot or a space)");
+                return Err(fault(line, column, &what));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn without_margin(line: &str) -> &str {
+    line.trim_end_matches([' ', '\t'])
+}
+
+impl<'a> Rows<'a> {
+    /// Spaces at the end of a line are floor only where nothing else shows how wide the map is: in
+    /// one that has neither a border nor any dots.
+    fn find(lines: &[&'a str]) -> Self {
+        let trimmed = Self::between_empty_lines(lines.iter().map(|line| without_margin(line)));
+        if trimmed.has_border() {
+            let inside = &trimmed.rows[1..trimmed.rows.len() - 1];
+            return Self {
+                rows: inside.iter().map(|row| &row[1..row.len() - 1]).collect(),
+                first_line: trimmed.first_line + 1,
+                first_column: 2,
+            };
+        }
+        if lines.iter().any(|line| line.contains('.')) {
+            return trimmed;
+        }
+        Self::between_empty_lines(lines.iter().map(|line| line.trim_end_matches('\t')))
+    }
+
+    fn between_empty_lines(lines: impl Iterator<Item = &'a str>) -> Self {
+        let mut rows: Vec<&str> = lines.collect();
+        while rows.pop_if(|row| row.is_empty()).is_some() {}
+        let skipped = rows.iter().take_while(|row| row.is_empty()).count();
+        Self {
+            rows: rows.split_off(skipped),
+            first_line: 1 + skipped,
+            first_column: 1,
+        }
+    }
+
+    fn has_border(&self) -> bool {
+        let [top, middle @ .., bottom] = &self.rows[..] else {
+            return false;
+        };
+        let is_solid = top.len() >= 2 && top.chars().all(|character| character == WALL);
+        let is_closed =
+            |row: &&str| row.len() == top.len() && row.starts_with(WALL) && row.ends_with(WALL);
+        is_solid && top == bottom && middle.iter().all(is_closed)
+    }
+
+    fn size(&self) -> Result<BoardSize, Invalid> {
+        let limit = usize::from(MAX_SIDE);
+        let too_large = format!("a map is at most {MAX_SIDE}x{MAX_SIDE}");
+        if let Some(index) = self.rows.iter().position(|row| row.len() > limit) {
+            return Err(fault(
+                self.first_line + index,
+                self.first_column + limit,
+                &too_large,
+            ));
+        }
+        let rows = self.rows.len();
+        if rows > limit {
+            return Err(fault(
+                self.first_line + limit,
+                self.first_column,
+                &too_large,
+            ));
+        }
+        let cols = self.rows.iter().map(|row| row.len()).max().unwrap_or(0);
+        BoardSize::new(rows as u16, cols as u16).map_err(|_| {
+            Invalid(format!(
+                "a map is at least {MIN_SIDE}x{MIN_SIDE} inside any border, and this is {rows}x{cols}"
+            ))
+        })
+    }
+}
+
+/// The first cell of the floor that is not joined to its largest part.
+fn first_cut_off(board: Board, floor: &[Cell], is_floor: impl Fn(Cell) -> bool) -> Option<Cell> {
+    let mut seen = vec![false; board.size.area()];
+    let mut is_new = |cell: Cell| match board.size.index(cell) {
+        Some(index) if is_floor(cell) => !std::mem::replace(&mut seen[index], true),
+        _ => false,
+    };
+    // The first cell of each part, and how many it has.
+    let mut parts: Vec<(Cell, usize)> = Vec::new();
+    for &first in floor {
+        let mut frontier = Vec::from_iter(is_new(first).then_some(first));
+        let mut count = 0;
+        while let Some(cell) = frontier.pop() {
+            count += 1;
+            frontier.extend(
+                board
+                    .neighbours(cell)
+                    .into_iter()
+                    .filter(|&next| is_new(next)),
+            );
+        }
+        if count > 0 {
+            parts.push((first, count));
+        }
+    }
+    let &(largest, _) = parts.iter().rev().max_by_key(|&&(_, count)| count)?;
+    parts
+        .into_iter()
+        .map(|(first, _)| first)
+        .find(|&first| first != largest)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::Map;
+
+    const PLAIN: &str = "......\n..#...\n......\n.....#\n";
+    const BORDERED: &str = "########\n#      #\n#  #   #\n#      #\n#     ##\n########\n";
+
+    #[test]
+    fn a_map_is_the_same_however_it_is_drawn_or_saved() {
+        let expected = Layout {
+            size: BoardSize::of(4, 6),
+            walls: vec![Cell::new(2, 1), Cell::new(5, 3)],
+        };
+        let short_lines = "......\n  #\n\n     #";
+        let only_spaces = "      \n  #\n\n     #\n";
+        for text in [PLAIN, BORDERED, short_lines, only_spaces] {
+            for line_end in ["\n", "\r\n", "\r"] {
+                let saved = format!("\n\n{text}\n\n").replace('\n', line_end);
+                assert_eq!(parse(&saved).as_ref(), Ok(&expected), "{saved:?}");
+            }
+        }
+        for text in [PLAIN, BORDERED] {
+            let with_margins = format!(" \n{text}").replace('\n', "  \t\n");
+            assert_eq!(parse(&with_margins).as_ref(), Ok(&expected));
+        }
+    }
+
+    #[test]
+    fn a_bad_map_is_refused_with_its_line_and_column() {
+        let wide = format!("\n....\n{}\n....\n....", ".".repeat(251));
+        let tall = "....\n".repeat(251);
+        for (text, complaint) in [
+            ("\n....\n..x.\n", "line 3, column 3: 'x' is neither"),
+            ("....\n\t...\n", "line 2, column 1: '\\t' is neither"),
+            ("..é\x1b", "line 1, column 3: 'é' is neither"),
+            (
+                ".#....\n##....\n......\n......",
+                "line 1, column 1: this floor cannot",
+            ),
+            (
+                "\n########\n#......#\n#......#\n#....###\n#....#.#\n########",
+                "line 6, column 7: this floor cannot",
+            ),
+            (&wide, "line 3, column 251: a map is at most"),
+            (&tall, "line 251, column 1: a map is at most"),
+            (
+                "#####\n#...#\n#####",
+                "a map is at least 4x4 inside any border, and this is 1x3",
+            ),
+            ("", "a map is at least 4x4"),
+            ("...#\n....\n....\n....", "a map needs at least 16"),
+            (
+                "..####\n...###\n#...##\n##...#\n###...\n####..",
+                "a snake needs 4 cells",
+            ),
+        ] {
+            let refusal = parse(text).unwrap_err().0;
+            assert!(refusal.starts_with(complaint), "{text:?}: {refusal}");
+        }
+        let largest = format!("{}\n", ".".repeat(250)).repeat(250);
+        assert_eq!(parse(&largest).unwrap().size, BoardSize::of(250, 250));
+    }
+
+    #[test]
+    fn a_maps_name_follows_its_layout_and_not_how_that_is_drawn() {
+        let name = |title: &str, text: &str| Map::from_drawing(title, text).unwrap().to_string();
+        assert_eq!(name("Cross", PLAIN), name("cross", BORDERED));
+        assert_ne!(
+            name("cross", PLAIN),
+            name("cross", &PLAIN.replacen('#', ".", 1))
+        );
+        assert!(name("a very long name for a file", PLAIN).starts_with("a very long#"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn any_text_is_refused_or_has_its_walls_on_the_board(text in "([#. ]{0,3}\\.{0,6}[#\t]?[\r\n]){0,9}|[#\n]{0,20}") {
+            if let Ok(layout) = parse(&text) {
+                prop_assert!(layout.walls.iter().all(|&wall| layout.size.contains(wall)));
+            }
+        }
+    }
+}
