@@ -92,7 +92,7 @@ pub struct Look {
     pub panel: border::Set<'static>,
     /// The board and nothing more: no labels on it, and no larger cells in a larger window.
     pub is_minimal: bool,
-    /// Whether a wall screen may draw large letters with half blocks, which are not ASCII.
+    /// Whether large letters and previews of maps may be drawn with half blocks, which are not ASCII.
     pub has_half_blocks: bool,
 }
 

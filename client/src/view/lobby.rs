@@ -86,11 +86,7 @@ impl LobbyScreen<'_> {
         if is_wall {
             self.draw_wall(canvas, area, invitation);
         } else {
-            self.draw_lists(canvas, area);
-            let selected = self.play.lobby.selected(&self.game.snapshot, self.settings);
-            if selected == Some(LobbyRow::Setting(Field::Map)) {
-                map_preview::draw(canvas, area.as_position(), self.settings, look);
-            }
+            self.draw_lists(canvas, area, look);
         }
     }
 
@@ -113,7 +109,7 @@ impl LobbyScreen<'_> {
         lobby.fg(theme::ACCENT).bold() + shorten(&text, columns).into()
     }
 
-    fn draw_lists(&self, canvas: &mut Canvas, mut area: Rect) {
+    fn draw_lists(&self, canvas: &mut Canvas, mut area: Rect, look: &Look) {
         let (list, selected) = self.list();
         let list_rows = list.len() as u16;
         let player_count = self.game.snapshot.players.len() as u16;
@@ -125,7 +121,11 @@ impl LobbyScreen<'_> {
             let mut players_area = take_rows(&mut area, rows);
             players_area.width -= LIST_WIDTH + 2;
             players_area.x += 1;
-            self.draw_players(canvas, players_area);
+            if self.is_choosing_a_map() {
+                map_preview::draw(canvas, players_area.as_position(), self.settings, look);
+            } else {
+                self.draw_players(canvas, players_area);
+            }
             Rect::new(
                 players_area.right() + 1,
                 players_area.y,
@@ -150,6 +150,12 @@ impl LobbyScreen<'_> {
             take_rows(&mut area, 1);
         }
         news::draw_chat(canvas, take_rows(&mut area, MAX_CHAT_ROWS), self.game);
+    }
+
+    fn is_choosing_a_map(&self) -> bool {
+        let selected = self.play.lobby.selected(&self.game.snapshot, self.settings);
+        let has_walls = !self.settings.walls().is_empty();
+        has_walls && selected == Some(LobbyRow::Setting(Field::Map))
     }
 
     /// Each team together.

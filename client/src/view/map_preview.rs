@@ -1,17 +1,19 @@
 //! A small picture of the map that is being chosen.
 
+use std::collections::HashSet;
+
 use ratatui::{
-    layout::{Position, Rect},
+    layout::{Margin, Position, Rect},
     style::Style,
 };
-use snake_protocol::{Cell, Map, Settings};
+use snake_protocol::{Map, Settings};
 
 use super::canvas::Canvas;
 use crate::theme::{self, Look};
 
 /// With its border: that of a default board, at one column and half a row to a cell.
 pub const WIDTH: u16 = 32;
-pub const HEIGHT: u16 = 12;
+pub const HEIGHT: u16 = 11;
 
 /// Over whatever is there. It draws nothing for an empty board, or a map known only by its name.
 pub fn draw(canvas: &mut Canvas, top_left: Position, settings: &Settings, look: &Look) {
@@ -19,33 +21,33 @@ pub fn draw(canvas: &mut Canvas, top_left: Position, settings: &Settings, look: 
         return;
     };
     let (rows, cols): (u16, u16) = layout.size.into();
-    let scale = cols
-        .div_ceil(WIDTH - 2)
-        .max(rows.div_ceil(2 * (HEIGHT - 2)));
-    let inside = Rect::new(
-        top_left.x + 1,
-        top_left.y + 1,
-        cols.div_ceil(scale),
-        rows.div_ceil(2 * scale),
-    );
-    let whole = Rect::new(top_left.x, top_left.y, inside.width + 2, inside.height + 2);
+    let scale = cols.div_ceil(WIDTH - 2).max(rows.div_ceil(2 * HEIGHT - 2));
+    let pixels = Rect::new(0, 0, cols.div_ceil(scale) + 2, rows.div_ceil(scale) + 2);
+    let inside = pixels.inner(Margin::new(1, 1));
+    let border = pixels.positions().filter(|&pixel| !inside.contains(pixel));
+    let mut walls: HashSet<Position> = border.collect();
+    for cell in &layout.walls {
+        let x = 1 + cell.x as u16 / scale;
+        let y = 1 + cell.y as u16 / scale;
+        walls.insert(Position::new(x, y));
+    }
 
-    let mut wall = Style::new().fg(theme::WALL);
-    if look.filled {
-        wall = wall.bg(theme::WALL);
-    }
-    for position in whole.positions() {
-        if inside.contains(position) {
-            canvas.put(position, ' ', Style::new().into());
-        } else {
-            canvas.put(position, '#', wall.into());
+    let [both, upper, lower] = if look.has_half_blocks {
+        ['█', '▀', '▄']
+    } else {
+        ['#', '"', '_']
+    };
+    for row in 0..pixels.height.div_ceil(2) {
+        for x in 0..pixels.width {
+            let is_wall = |y| walls.contains(&Position::new(x, y));
+            let character = match [is_wall(2 * row), is_wall(2 * row + 1)] {
+                [true, true] => both,
+                [true, false] => upper,
+                [false, true] => lower,
+                [false, false] => ' ',
+            };
+            let position = Position::new(top_left.x + x, top_left.y + row);
+            canvas.put(position, character, Style::new().fg(theme::WALL).into());
         }
-    }
-    for &Cell { x, y } in &layout.walls {
-        let position = Position::new(
-            inside.x + x as u16 / scale,
-            inside.y + y as u16 / (2 * scale),
-        );
-        canvas.put(position, '#', wall.into());
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Position, Rect},
-    style::Stylize,
+    style::{Style, Stylize},
     text::{Line, Span},
     widgets::{Paragraph, Widget, Wrap},
 };
@@ -42,17 +42,25 @@ pub fn draw(canvas: &mut Canvas, menu: &Menu, options: ViewOptions) {
     canvas.patch(canvas.area, |buffer| {
         middle = draw_text(buffer, menu, options);
     });
-    if menu.selected == Row::Setting(Field::Map) {
-        // Beside the list, or where there is no room for that, over the games and the title.
-        let x = middle.right().saturating_sub(map_preview::WIDTH);
-        let end_of_games = middle.y + SOLO_GAMES.len() as u16 + 1;
-        let y = if middle.width >= LIST_WIDTH + SCORES_WIDTH {
-            middle.y
-        } else {
-            end_of_games.saturating_sub(map_preview::HEIGHT)
-        };
-        map_preview::draw(canvas, Position::new(x, y), &menu.settings, options.look);
+    if menu.selected == Row::Setting(Field::Map) && menu.settings.map.is_some() {
+        draw_map(canvas, middle, menu, options);
     }
+}
+
+/// Beside the list, or where there is no room for that, in place of the title and the games.
+fn draw_map(canvas: &mut Canvas, middle: Rect, menu: &Menu, options: ViewOptions) {
+    let mut corner = Position::new(middle.right().saturating_sub(map_preview::WIDTH), middle.y);
+    if middle.width < LIST_WIDTH + SCORES_WIDTH {
+        let end_of_games = middle.y + SOLO_GAMES.len() as u16;
+        let Some(y) = end_of_games.checked_sub(map_preview::HEIGHT) else {
+            return;
+        };
+        for position in Rect::new(0, 0, canvas.area.width, end_of_games).positions() {
+            canvas.put(position, ' ', Style::new().into());
+        }
+        corner = Position::new(corner.x / 2, y);
+    }
+    map_preview::draw(canvas, corner, &menu.settings, options.look);
 }
 
 /// Returns where the list and the scores are.

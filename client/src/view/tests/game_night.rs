@@ -170,6 +170,14 @@ fn each_screen_of_a_match() {
 }
 
 #[test]
+fn the_menu_shows_the_map_that_is_being_chosen() {
+    let mut app = app(Theme::Ascii, &[]);
+    press(&mut app, "^^^^^>>>");
+    insta::assert_snapshot!("map", picture(&app, WindowSize::STANDARD));
+    insta::assert_snapshot!("narrow_map", picture(&app, NARROW));
+}
+
+#[test]
 fn every_player_is_named_in_the_lobby_and_at_the_end_in_any_of_the_usual_windows() {
     for size in [WindowSize::STANDARD, WALL, NARROW] {
         for you in [None, Some(1)] {
