@@ -32,7 +32,7 @@ jobs:
         shell: bash
         run: |
           name="snake-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH"
-          for crate in server client ssh; do
+          for crate in server client ssh arena; do
             cargo install --locked --no-track --path "$crate" --root "$name"
           done
           cp README.md LICENSE-* "$name"

@@ -23,6 +23,7 @@ use snake_protocol::{Invalid, Reason, Refusal, Text};
 pub use address::{Address, parse_ip};
 pub use arguments::usage_error;
 pub use files::{check_writable, create_secret, data_dir, replace_file};
+pub use map_flag::MapFlag;
 pub use room_flags::RoomFlags;
 pub use signals::{Signals, stop_signal};
 
@@ -39,10 +40,15 @@ pub fn main<A: Parser>(program: impl AsyncFnOnce(A) -> anyhow::Result<()>) -> Ex
 
 fn run<A: Parser>(program: impl AsyncFnOnce(A) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let arguments = arguments::parse()?;
+    block_on(program(arguments))
+}
+
+/// Runs a task to its end on this thread.
+pub fn block_on(task: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
-    let result = runtime.block_on(program(arguments));
+    let result = runtime.block_on(task);
     // A name lookup or a write to a full pipe may never return.
     runtime.shutdown_background();
     result

@@ -198,6 +198,12 @@ impl Snapshot {
         Some(self.round?.until?.saturating_sub(self.tick))
     }
 
+    /// Until the next ring closes, if one is due.
+    pub fn ticks_to_ring(&self) -> Option<Tick> {
+        let has_rings = self.phase() == Some(Phase::Playing) && !self.is_timed();
+        self.ticks_left().filter(|_| has_rings)
+    }
+
     /// [`Self::ticks_left`] in whole seconds, rounded up.
     pub fn seconds_left(&self) -> Option<u32> {
         let time_left = self.period * self.ticks_left()?;

@@ -34,6 +34,7 @@ pub async fn run(path: &Path, theme: Theme) -> anyhow::Result<()> {
         theme,
         index: 0,
         paused: false,
+        shows_help: false,
         nominal_period,
         next_frame_at: Instant::now() + nominal_period,
     };
@@ -47,6 +48,7 @@ struct Replay {
     /// Of the frame on the screen.
     index: usize,
     paused: bool,
+    shows_help: bool,
     /// The first frame's, by which the clock and the jumps are reckoned.
     nominal_period: Duration,
     next_frame_at: Instant,
@@ -60,8 +62,10 @@ impl Replay {
                 continue;
             };
             match Keymap::default().translate(key) {
-                Key::Interrupt | Key::Esc | Key::Char('q') => return Ok(()),
+                Key::Interrupt => return Ok(()),
                 Key::Suspend => console.suspend().await,
+                _ if self.shows_help => self.shows_help = false,
+                Key::Esc | Key::Char('q') => return Ok(()),
                 key => self.handle_key(key)?,
             }
         }
@@ -73,6 +77,7 @@ impl Replay {
             elapsed: self.nominal_period.mul_f64(self.index as f64),
             total: self.nominal_period.mul_f64(self.recording.last() as f64),
             paused: self.paused,
+            shows_help: self.shows_help,
         };
         let draw = |canvas: &mut _| view::draw_replay(canvas, &self.game, progress, self.theme);
         let wake_at = if self.is_playing() {
@@ -88,7 +93,7 @@ impl Replay {
     }
 
     fn is_playing(&self) -> bool {
-        !self.paused && self.index < self.recording.last()
+        !self.paused && !self.shows_help && self.index < self.recording.last()
     }
 
     fn on_timer(&mut self) -> anyhow::Result<()> {
@@ -106,6 +111,9 @@ impl Replay {
         let index = self.index;
         match key {
             Key::Char('p' | ' ') => self.paused = !self.paused,
+            Key::Char('?') => self.shows_help = true,
+            Key::Char('n') => self.pause_at_death(index + 1..=self.recording.last())?,
+            Key::Char('b') => self.pause_at_death((0..index).rev())?,
             Key::Char('r') => self.go_to(0)?,
             Key::Char('.') => self.pause_at(index + 1)?,
             Key::Char(',') => self.pause_at(index.saturating_sub(1))?,
@@ -122,6 +130,16 @@ impl Replay {
                 self.go_to(index.saturating_sub(frames_in(LONG_JUMP)))?;
             }
             key => self.game.handle_key(key),
+        }
+        Ok(())
+    }
+
+    /// In the first of these frames that has one. With none, it stays where it is.
+    fn pause_at_death(&mut self, frames: impl Iterator<Item = usize>) -> anyhow::Result<()> {
+        for index in frames {
+            if !self.recording.frame(index)?.deaths.is_empty() {
+                return self.pause_at(index);
+            }
         }
         Ok(())
     }

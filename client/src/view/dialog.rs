@@ -6,7 +6,7 @@ use super::{
     ViewOptions,
     list::action_row,
     panel::Panel,
-    text::{fit, hint_line},
+    text::{Hint, fit, hint_line},
 };
 use crate::{
     app::dialog::{Dialog, DialogMenu},
@@ -64,7 +64,7 @@ fn help(options: ViewOptions) -> Panel {
         ("Ctrl-C", "quit"),
     ] {
         if !key.is_empty() {
-            lines.push(format!("{key:>6}  ").bold() + format!("{action:28}").into());
+            lines.push(help_line((key, action)));
         }
     }
     for rule in [
@@ -77,4 +77,8 @@ fn help(options: ViewOptions) -> Panel {
         lines.push(rule.into());
     }
     Panel::new(theme::ACCENT, "Keys", lines)
+}
+
+pub fn help_line((key, action): Hint) -> Line<'static> {
+    format!("{key:>6}  ").bold() + format!("{action:28}").into()
 }

@@ -30,13 +30,36 @@ enum Fact {
     Timer,
     Leaders,
     Score,
+    Head,
+    Tick,
 }
 
 type Facts = Vec<(Fact, Span<'static>)>;
 
 /// As many of the facts as fit. Without a sidebar, they include who leads.
 pub fn header(game: &GameView, has_sidebar: bool, width: usize) -> Line<'static> {
+    fitted(facts(game, has_sidebar), width)
+}
+
+/// The same, and what it takes to find this moment in a bot's log.
+pub fn replay_header(game: &GameView, has_sidebar: bool, width: usize) -> Line<'static> {
+    let snapshot = &game.snapshot;
     let mut facts = facts(game, has_sidebar);
+    facts.push((Fact::Tick, format!("tick {}", snapshot.tick).bold()));
+    let followed = game.camera.following.and_then(|id| snapshot.snake(id));
+    if let Some(death) = snapshot.your_death().or(snapshot.deaths.first()) {
+        let crash = format!("{} crashed at {}", death.name, death.at);
+        facts.push((Fact::Head, crash.fg(theme::RED)));
+    } else if let Some(snake) = followed {
+        facts.push((
+            Fact::Head,
+            format!("{} at {}", snake.name, snake.head()).into(),
+        ));
+    }
+    fitted(facts, width)
+}
+
+fn fitted(mut facts: Facts, width: usize) -> Line<'static> {
     loop {
         let mut line = Line::default();
         for (_, text) in &facts {

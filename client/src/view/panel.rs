@@ -120,7 +120,8 @@ impl Panel {
             Some(outcome) => format!("{outcome}!"),
             None => "The round is over".into(),
         };
-        if snapshot.match_state() == Some(MatchState::Done) {
+        let is_last = snapshot.ticks_left().is_none();
+        if is_last || snapshot.match_state() == Some(MatchState::Done) {
             return Self::banner(&title);
         }
         let mut body = results::race(snapshot);

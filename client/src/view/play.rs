@@ -8,6 +8,7 @@ use super::{
     canvas::Canvas,
     champion, dialog,
     footer::{SKIP_HINT, Surroundings, footer},
+    header::header,
     layout::GameLayout,
     lobby::LobbyScreen,
     panel::Panel,
@@ -62,6 +63,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
             let scene = Scene {
                 game,
                 prediction: play.predictor.predict(&game.snapshot),
+                header: header(game, layout.sidebar.is_some(), window.width.into()),
                 footer: footer_for(game, shows_chat, layout.is_cropped),
                 layout,
                 panel: interruption.or_else(|| game_panel(game, options)),

@@ -1,14 +1,22 @@
-//! What a replay adds to its scene: a progress bar, and its own keys.
+//! What a replay adds to its scene: the tick, a progress bar, and its own keys.
 
 use std::time::Duration;
 
 use ratatui::text::Line;
 
 use super::{
-    canvas::Canvas, champion, header::clock, layout::GameLayout, panel::Panel, scene::Scene,
+    canvas::Canvas,
+    champion, dialog,
+    header::{clock, replay_header},
+    layout::GameLayout,
+    panel::Panel,
+    scene::Scene,
     text::Footer,
 };
-use crate::{app::GameView, theme::Theme};
+use crate::{
+    app::GameView,
+    theme::{self, Theme},
+};
 
 const BAR_WIDTH: usize = 12;
 
@@ -18,22 +26,44 @@ pub struct Progress {
     pub elapsed: Duration,
     pub total: Duration,
     pub paused: bool,
+    pub shows_help: bool,
 }
 
 pub fn draw_replay(canvas: &mut Canvas, game: &GameView, progress: Progress, theme: Theme) {
     let look = theme.look(canvas.has_colour);
     let footer = footer(progress, canvas.area.width);
-    if game.shows_champion() {
+    if game.shows_champion() && !progress.shows_help {
         return champion::draw(canvas, game, None, &footer, look);
     }
+    let layout = GameLayout::new(canvas.area, &game.snapshot, look);
+    let panel = if progress.shows_help {
+        Some(help())
+    } else {
+        Panel::for_game(game, &[("0", "from the start")])
+    };
     let scene = Scene {
         game,
-        layout: GameLayout::new(canvas.area, &game.snapshot, look),
+        header: replay_header(game, layout.sidebar.is_some(), canvas.area.width.into()),
+        layout,
         prediction: None,
         footer,
-        panel: Panel::for_game(game, &[("0", "from the start")]),
+        panel,
     };
     scene.draw(canvas, look);
+}
+
+fn help() -> Panel {
+    let keys = [
+        ("p", "pause, as does Space"),
+        (", .", "step back or forward a tick"),
+        ("n b", "next death; the one before"),
+        ("arrows", "jump 10 seconds, or a minute"),
+        ("0-9", "jump to that tenth"),
+        ("Tab", "follow the next snake"),
+        ("z", "show the whole board small"),
+        ("q", "quit"),
+    ];
+    Panel::new(theme::ACCENT, "Keys", keys.map(dialog::help_line))
 }
 
 fn footer(progress: Progress, width: u16) -> Line<'static> {
@@ -41,6 +71,7 @@ fn footer(progress: Progress, width: u16) -> Line<'static> {
         elapsed,
         total,
         paused,
+        ..
     } = progress;
     let share = if elapsed == total {
         1.0
@@ -57,8 +88,13 @@ fn footer(progress: Progress, width: u16) -> Line<'static> {
     let pause = if paused { "resume" } else { "pause" };
     let footer = Footer {
         status: Some(bar),
-        hints: vec![("p", pause), (", .", "step"), ("arrows 0-9", "jump")],
-        essential: vec![("q", "quit")],
+        hints: vec![
+            ("p", pause),
+            ("n", "next death"),
+            (", .", "step"),
+            ("arrows 0-9", "jump"),
+        ],
+        essential: vec![("q", "quit"), ("?", "help")],
     };
     footer.fitted_to(width)
 }

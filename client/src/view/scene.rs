@@ -3,8 +3,8 @@
 use ratatui::text::Line;
 
 use super::{
-    board::BoardPainter, canvas::Canvas, header::header, labels, layout::GameLayout, news,
-    overview, panel::Panel, sidebar, viewport::Viewport, wall,
+    board::BoardPainter, canvas::Canvas, labels, layout::GameLayout, news, overview, panel::Panel,
+    sidebar, viewport::Viewport, wall,
 };
 use crate::{
     app::{GameView, Prediction},
@@ -15,6 +15,7 @@ pub struct Scene<'a> {
     pub game: &'a GameView,
     pub layout: GameLayout,
     pub prediction: Option<Prediction>,
+    pub header: Line<'static>,
     pub footer: Line<'static>,
     pub panel: Option<Panel>,
 }
@@ -25,10 +26,10 @@ impl Scene<'_> {
             game,
             layout,
             prediction,
+            header,
             footer,
             panel,
         } = self;
-        let width = canvas.area.width;
 
         let mut focus_row = None;
         if game.shows_overview {
@@ -57,7 +58,6 @@ impl Scene<'_> {
             Some(area) => sidebar::draw(canvas, area, game),
             None => news::draw(canvas, layout.news_below.unwrap_or_default(), game),
         }
-        let header = header(game, layout.sidebar.is_some(), width.into());
         canvas.draw_centered(layout.header_row, &header);
         if layout.footer_row != layout.header_row {
             canvas.draw_centered(layout.footer_row, &footer);

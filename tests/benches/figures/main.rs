@@ -2,6 +2,7 @@
 //! it runs on Linux. `cargo bench --bench figures -- PART...` runs only those parts.
 #![allow(clippy::unwrap_used)]
 
+mod arena;
 mod bursts;
 mod crowd;
 mod lag;
@@ -11,7 +12,10 @@ mod screens;
 mod server;
 
 fn main() {
-    let parts: [(&str, fn()); 8] = [
+    if std::env::args().any(|argument| argument == arena::BE_A_BOT) {
+        return arena::answer_at_once();
+    }
+    let parts: [(&str, fn()); 9] = [
         ("rules", rules::run),
         ("load", server::load),
         ("bursts", bursts::run),
@@ -19,6 +23,7 @@ fn main() {
         ("client", screens::client),
         ("ssh", screens::ssh),
         ("lag", lag::run),
+        ("arena", arena::run),
         ("churn", server::churn),
     ];
     let requested: Vec<String> = std::env::args()

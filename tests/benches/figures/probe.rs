@@ -32,10 +32,18 @@ pub fn cpu_share(pid: u32, work: impl FnOnce()) -> f64 {
 }
 
 pub fn resident_kib(pid: u32) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-    let (_, after_label) = status.split_once("VmRSS:").unwrap();
-    let kib = after_label.split_whitespace().next().unwrap();
-    kib.parse().unwrap()
+    status_kib(pid, "VmRSS:").unwrap()
+}
+
+/// None once the process has ended.
+pub fn peak_kib(pid: u32) -> Option<f64> {
+    status_kib(pid, "VmHWM:")
+}
+
+fn status_kib(pid: u32, label: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let (_, after_label) = status.split_once(label)?;
+    after_label.split_whitespace().next()?.parse().ok()
 }
 
 /// For each open connection of the server on this port, the bytes that the kernel holds for its peer.

@@ -1,6 +1,9 @@
 //! The real programs, over real TCP, in real terminals.
 #![allow(clippy::unwrap_used)]
 
+#[cfg(unix)]
+mod arena;
+mod battlesnake;
 mod errors;
 mod json;
 mod load;
@@ -59,6 +62,12 @@ fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
 fn last_frame(lines: &str) -> Value {
     let last_line = lines.lines().last().unwrap();
     serde_json::from_str(last_line).unwrap()
+}
+
+/// A bot's row in what `snake-arena play --json` printed.
+fn standing<'a>(results: &'a Value, name: &str) -> &'a Value {
+    let rows = results["standings"].as_array().unwrap();
+    rows.iter().find(|row| row["name"] == name).unwrap()
 }
 
 /// The public rooms of a server, as JSON.

@@ -16,7 +16,7 @@ use crate::game::{Game, Snake};
 pub use search::Search;
 
 /// How long before a ring closes a bot treats it as closed.
-const RING_MARGIN: Duration = Duration::from_millis(1500);
+pub const RING_MARGIN: Duration = Duration::from_millis(1500);
 
 pub enum Brain {
     Easy(easy::Easy),

@@ -10,6 +10,8 @@ pub struct Setup {
     pub snakes: Vec<(Seat, Snake)>,
     pub fruit: Vec<Cell>,
     pub stones: Vec<Cell>,
+    /// Besides those of the map in the settings.
+    pub walls: Vec<Cell>,
 }
 
 impl Setup {
@@ -19,6 +21,7 @@ impl Setup {
             snakes: world.snakes.clone().into_iter().collect(),
             fruit: world.fruit.clone(),
             stones: world.stones.clone(),
+            walls: Vec::new(),
         }
     }
 
@@ -29,6 +32,8 @@ impl Setup {
         }
         place(world, "a fruit", &self.fruit, Tile::Fruit)?;
         place(world, "a stone", &self.stones, Tile::Stone)?;
+        place(world, "a wall", &self.walls, Tile::Wall)?;
+        world.walls.extend(self.walls);
         world.tick = self.tick;
         world.fruit = self.fruit;
         world.stones = self.stones;

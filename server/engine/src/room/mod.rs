@@ -19,7 +19,7 @@ mod members;
 mod names;
 mod pause;
 mod publisher;
-mod rounds;
+pub mod rounds;
 mod runs;
 mod spectators;
 mod stall_guard;

@@ -17,7 +17,7 @@ use crate::game::Game;
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const TIME_BETWEEN_ROUNDS: Duration = Duration::from_secs(4);
 /// In a timed round, where nobody has to ask.
-const RESPAWN_DELAY: Duration = Duration::from_secs(2);
+pub const RESPAWN_DELAY: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RoundState {

@@ -131,6 +131,7 @@ fn restore(state: GameState) -> Result<Game, Invalid> {
         snakes: vec![(SEAT, Snake::new(state.body, state.heading, score))],
         fruit: state.fruit,
         stones: state.stones,
+        ..Setup::default()
     };
     Game::from_setup(setup, settings, GameRng::resume(state.seed, state.rolls))
 }

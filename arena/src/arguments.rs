@@ -1,0 +1,101 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use snake_cli::{Address, MapFlag};
+use snake_protocol::{BoardSize, Mode, Name, Password};
+
+use crate::entrant::Entry;
+
+const BOTS_HELP: &str = "\
+A BOT is one of these, with NAME= before it if you like:
+  easy, normal, hard       one of the built-in bots
+  \"python3 bot.py\"         a program, in quotes. It runs with your own rights
+  http://localhost:8000    a Battlesnake";
+
+/// JSON tools keep only 53 bits of a number.
+const MAX_SEED: u64 = 1 << 52;
+
+/// Hold a contest between Snake bots, or put one in a live room.
+#[derive(Parser)]
+#[command(name = "snake-arena", version, after_help = BOTS_HELP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play many games, as fast as the bots answer, and print the standings
+    #[command(after_help = BOTS_HELP)]
+    Play(PlayArguments),
+    /// Play one bot on a server, against whoever is there
+    #[command(after_help = BOTS_HELP)]
+    Join(JoinArguments),
+}
+
+#[derive(Args)]
+pub struct PlayArguments {
+    /// Who plays. One alone plays for score
+    #[arg(value_name = "BOT", required = true, num_args = 1..=256)]
+    pub bots: Vec<Entry>,
+    /// How many games
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..=1_000_000))]
+    pub games: u64,
+    /// The first game's random seed; each game after it takes the next
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..=MAX_SEED))]
+    pub seed: u64,
+    /// How long a bot has for a move
+    #[arg(long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u64).range(1..=3_600_000))]
+    pub timeout_ms: u64,
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    pub jobs: Option<u16>,
+    /// Keep each game in this folder as a replay, with what each bot wrote to stderr
+    #[arg(long, value_name = "DIR")]
+    pub record: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub game: GameFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The game")]
+pub struct GameFlags {
+    /// Any mode that a room can have
+    #[arg(long, default_value_t = Mode::Royale)]
+    pub mode: Mode,
+    /// The board [default: 20x30]
+    #[arg(long, value_name = "ROWSxCOLS")]
+    pub size: Option<BoardSize>,
+    /// Walls inside the board: a built-in map, or a file
+    #[arg(long, value_name = "NAME|FILE")]
+    pub map: Option<MapFlag>,
+    /// Open the walls: leave by one side and come back by the other
+    #[arg(long)]
+    pub wrap: bool,
+    /// How many bots are in each game [default: all of them, up to 8]
+    #[arg(long, value_name = "N")]
+    pub seats: Option<u16>,
+    /// How long a game lasts, at ten ticks a second [default: 90; in royale and trail, until it is won]
+    #[arg(long, value_name = "SECONDS")]
+    pub round_secs: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct JoinArguments {
+    /// The server; the port defaults to 7000
+    #[arg(value_name = "HOST[:PORT]")]
+    pub host: Address,
+    /// Who plays
+    pub bot: Entry,
+    /// Join this room, or make it [default: main]
+    #[arg(long, value_name = "NAME")]
+    pub room: Option<Name>,
+    /// The server's password
+    #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true)]
+    pub password: Option<Password>,
+}

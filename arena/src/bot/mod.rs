@@ -1,0 +1,137 @@
+//! A bot of any kind, started and ready to be asked for moves.
+
+mod battlesnake;
+mod battlesnake_request;
+mod built_in;
+mod process;
+mod program;
+
+use std::{fmt::Display, time::Duration};
+
+use anyhow::Context;
+use snake_client::snapshot::Snapshot;
+use snake_protocol::{Direction, Text};
+
+use crate::{
+    entrant::{Entrant, Kind},
+    round::Round,
+    rules::Rules,
+};
+use battlesnake::Battlesnake;
+use built_in::BuiltIn;
+pub use process::Stderr;
+use program::Program;
+
+/// What a bot has for starting up and giving its first answer.
+pub const START_TIMEOUT: Duration = Duration::from_secs(5);
+/// How much of a senseless answer is repeated in a report.
+const QUOTED_CHARS: usize = 60;
+
+pub enum Bot {
+    BuiltIn(BuiltIn),
+    Program(Box<Program>),
+    Battlesnake(Box<Battlesnake>),
+}
+
+pub struct BotOptions {
+    pub seed: u64,
+    /// Two of one kind in a game do not share their whims.
+    pub seat: u16,
+    /// The same for all the bots in a game, and for no other game.
+    pub game_id: String,
+    /// The time for a move, as a Battlesnake is told it.
+    pub timeout: Duration,
+    pub stderr: Stderr,
+}
+
+/// Why a bot has no move.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// What it did, to follow its name.
+    pub what: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Timeout,
+    Error,
+    /// An error that it cannot come back from.
+    Exit,
+}
+
+impl Fault {
+    fn new(kind: FaultKind, what: impl Display) -> Self {
+        Self {
+            kind,
+            what: Text::new(what),
+        }
+    }
+}
+
+fn quoted(answer: &str) -> String {
+    let start: String = answer.trim().chars().take(QUOTED_CHARS).collect();
+    format!("`{start}`")
+}
+
+impl Bot {
+    pub fn start(entrant: &Entrant, options: BotOptions) -> anyhow::Result<Self> {
+        Ok(match &entrant.kind {
+            Kind::BuiltIn(level) => Self::BuiltIn(BuiltIn::new(*level, &options)),
+            Kind::Battlesnake(url) => Self::Battlesnake(Battlesnake::new(url, options).into()),
+            Kind::Program(words) => {
+                let program = Program::start(words, &options);
+                Self::Program(program.with_context(|| cannot_start(entrant))?.into())
+            }
+        })
+    }
+
+    /// Starts it once, to find out before any game whether it can be.
+    pub async fn check(entrant: &Entrant, rules: &Rules, seed: u64) -> anyhow::Result<()> {
+        let options = BotOptions {
+            seed,
+            seat: 0,
+            game_id: String::new(),
+            timeout: START_TIMEOUT,
+            stderr: Stderr::Kept,
+        };
+        let checked = match Self::start(entrant, options)? {
+            Self::BuiltIn(_) => Ok(()),
+            Self::Battlesnake(battlesnake) => battlesnake.check().await,
+            Self::Program(program) => {
+                let mut frame = Round::new(rules, seed, vec![entrant.name.clone()])?.snapshot();
+                frame.you = Some(frame.snakes[0].id);
+                program.check(&frame).await
+            }
+        };
+        checked.with_context(|| cannot_start(entrant))
+    }
+
+    /// The frame must have its snake in it.
+    pub async fn ask(&mut self, frame: &Snapshot, timeout: Duration) -> Result<Direction, Fault> {
+        match self {
+            Self::BuiltIn(built_in) => built_in.choose_from_frame(frame),
+            Self::Program(program) => program.ask(frame, timeout).await,
+            Self::Battlesnake(battlesnake) => battlesnake.ask(frame, timeout).await,
+        }
+    }
+
+    /// Its snake has crashed, or the round is over.
+    pub async fn end_run(&mut self, frame: &Snapshot) {
+        if let Self::Battlesnake(battlesnake) = self {
+            battlesnake.end_run(frame).await;
+        }
+    }
+
+    /// Returns what a program wrote to stderr, if that was kept.
+    pub async fn stop(self) -> Option<Vec<u8>> {
+        match self {
+            Self::Program(program) => Some(program.stop().await),
+            Self::BuiltIn(_) | Self::Battlesnake(_) => None,
+        }
+    }
+}
+
+fn cannot_start(entrant: &Entrant) -> String {
+    format!("{} cannot start", entrant.name)
+}

@@ -1,0 +1,113 @@
+//! A bot's process, which takes all of its children with it when it is stopped or dropped.
+
+use std::{
+    collections::VecDeque,
+    io,
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
+
+use tokio::{
+    io::AsyncReadExt,
+    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command},
+    sync::watch,
+    time::timeout,
+};
+
+/// For ending by itself once its stdin is closed, and again for the last of its stderr to arrive.
+const GRACE: Duration = Duration::from_millis(250);
+/// Only this much of the end of a bot's stderr is kept.
+const MAX_STDERR_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy)]
+pub enum Stderr {
+    Kept,
+    /// It goes where ours does.
+    Shown,
+}
+
+pub struct Process {
+    child: Child,
+    /// Of the process, and of the group that it leads. None once that has been killed.
+    id: Option<u32>,
+    stderr: watch::Receiver<VecDeque<u8>>,
+}
+
+impl Process {
+    pub fn start(
+        words: &[String],
+        seed: u64,
+        stderr: Stderr,
+    ) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+        let mut command = Command::new(&words[0]);
+        command
+            .args(&words[1..])
+            .env("SNAKE_SEED", seed.to_string())
+            // Or a Python bot that forgets to flush would seem never to answer.
+            .env("PYTHONUNBUFFERED", "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(match stderr {
+                Stderr::Kept => Stdio::piped(),
+                Stderr::Shown => Stdio::inherit(),
+            })
+            .kill_on_drop(true);
+        #[cfg(unix)]
+        command.process_group(0);
+
+        let mut child = command.spawn()?;
+        let stdin = child.stdin.take().expect("it is piped");
+        let stdout = child.stdout.take().expect("it is piped");
+        let (kept, stderr) = watch::channel(VecDeque::new());
+        if let Some(pipe) = child.stderr.take() {
+            tokio::spawn(keep_end(pipe, kept));
+        }
+        let id = child.id();
+        Ok((Self { child, id, stderr }, stdin, stdout))
+    }
+
+    /// Gives it a moment to end, and then ends it. Says how it ended, if it did so by itself.
+    pub async fn stop(&mut self) -> Option<ExitStatus> {
+        let status = timeout(GRACE, self.child.wait()).await;
+        self.kill_group();
+        // This fails only if it has gone already.
+        let _ = self.child.kill().await;
+        let to_the_end = async { while self.stderr.changed().await.is_ok() {} };
+        // A child that has left the group may hold the pipe open.
+        let _ = timeout(GRACE, to_the_end).await;
+        status.ok()?.ok()
+    }
+
+    pub fn stderr(&self) -> Vec<u8> {
+        self.stderr.borrow().clone().into()
+    }
+
+    /// Elsewhere there are no groups, and only the process itself is ended.
+    fn kill_group(&mut self) {
+        let Some(_id) = self.id.take() else { return };
+        #[cfg(unix)]
+        if let Some(group) = rustix::process::Pid::from_raw(_id.cast_signed()) {
+            // This fails only if they have all gone already.
+            let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill_group();
+    }
+}
+
+async fn keep_end(mut pipe: ChildStderr, kept: watch::Sender<VecDeque<u8>>) {
+    let mut chunk = [0; 8192];
+    while let Ok(count @ 1..) = pipe.read(&mut chunk).await
+        && !kept.is_closed()
+    {
+        kept.send_modify(|kept| {
+            let excess = (kept.len() + count).saturating_sub(MAX_STDERR_BYTES);
+            kept.drain(..excess);
+            kept.extend(&chunk[..count]);
+        });
+    }
+}

@@ -1,0 +1,218 @@
+//! `join`: one bot in a live room. The room does not wait for it, so it is given only the newest frame.
+
+use std::{cell::Cell, time::Duration};
+
+use anyhow::bail;
+use snake_cli::{Signals, warn};
+use snake_client::{
+    link::{Endpoint, Event, Link, LinkStatus, Route},
+    snapshot::Snapshot,
+};
+use snake_protocol::{Direction, Intent, Join, MAIN_ROOM, Phase, Role, Target, Turn};
+use tokio::{
+    sync::{Notify, mpsc},
+    time::Instant,
+};
+
+use crate::{
+    arguments::JoinArguments,
+    bot::{Bot, BotOptions, FaultKind, START_TIMEOUT, Stderr},
+    entrant::Entrant,
+    rules::Rules,
+};
+
+/// Between two requests for a snake.
+const RESPAWN_INTERVAL: Duration = Duration::from_millis(250);
+/// The part of a tick that a Battlesnake is told that it has. The rest is for the network.
+const THINKING_SHARE: f64 = 0.7;
+/// The most that are carried over from frames that the bot was not given.
+const MAX_UNSEEN_EVENTS: usize = 1000;
+
+pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
+    let entrant = Entrant::from(arguments.bot);
+    let stop = snake_cli::stop_signal(Signals::Usual)?;
+    tokio::pin!(stop);
+    let mut endpoint = Endpoint::new(Route::Tcp(arguments.host));
+    endpoint.password = arguments.password;
+    let room = match arguments.room {
+        Some(name) => Target::public(name.as_str()),
+        None => Target::public(MAIN_ROOM),
+    };
+    let open = async {
+        Bot::check(&entrant, &Rules::default(), 0).await?;
+        Link::open(
+            endpoint,
+            Join::new(entrant.name.clone(), Role::Script, room),
+        )
+        .await
+    };
+    let mut link = tokio::select! {
+        link = open => link?,
+        () = &mut stop => return Ok(()),
+    };
+
+    let newest = NewestFrame::default();
+    let (turn_sender, turns) = mpsc::unbounded_channel();
+    let result = tokio::select! {
+        result = relay(&mut link, &newest, turns) => result,
+        result = think(&entrant, &newest, turn_sender) => result,
+        () = stop => Ok(()),
+    };
+    link.leave().await;
+    result
+}
+
+/// The frame that the bot will be given next, with what happened in any that it replaced.
+#[derive(Default)]
+struct NewestFrame {
+    frame: Cell<Option<Snapshot>>,
+    arrived: Notify,
+}
+
+impl NewestFrame {
+    fn put(&self, mut frame: Snapshot) {
+        if let Some(replaced) = self.frame.take() {
+            carry_over(replaced, &mut frame);
+        }
+        self.frame.set(Some(frame));
+        self.arrived.notify_one();
+    }
+
+    async fn take(&self) -> Snapshot {
+        loop {
+            if let Some(frame) = self.frame.take() {
+                return frame;
+            }
+            self.arrived.notified().await;
+        }
+    }
+}
+
+fn carry_over(unseen: Snapshot, next: &mut Snapshot) {
+    if unseen.deaths.len() + unseen.chat.len() < MAX_UNSEEN_EVENTS {
+        next.deaths.splice(..0, unseen.deaths);
+        next.chat.splice(..0, unseen.chat);
+    }
+}
+
+/// Keeps up with the server, however long the bot takes.
+async fn relay(
+    link: &mut Link,
+    newest: &NewestFrame,
+    mut turns: mpsc::UnboundedReceiver<Direction>,
+) -> anyhow::Result<()> {
+    let mut next_respawn = Instant::now();
+    loop {
+        let event = tokio::select! {
+            event = link.next() => event,
+            Some(direction) = turns.recv() => {
+                link.send(Intent::Turn(Turn::next_tick(direction)));
+                continue;
+            }
+        };
+        match event {
+            Event::Snapshot(frame) => {
+                if wants_to_play(&frame) && Instant::now() >= next_respawn {
+                    next_respawn = Instant::now() + RESPAWN_INTERVAL;
+                    link.send(Intent::Respawn);
+                }
+                newest.put(*frame);
+            }
+            Event::Failed(error) => return Err(error),
+            Event::Joined(room) => {
+                let mode = room.settings.mode;
+                warn(format_args!(
+                    "Playing {mode} in room {}. Ctrl-C leaves.",
+                    room.name
+                ));
+            }
+            Event::Status(LinkStatus::Reconnecting(why)) => {
+                warn(format_args!("{why}; reconnecting"));
+            }
+            Event::Notice(why) => warn(why),
+            Event::Status(_) | Event::Address(_) => {}
+        }
+    }
+}
+
+/// A request to respawn also says, between matches, that the bot is ready.
+fn wants_to_play(frame: &Snapshot) -> bool {
+    frame.your_snake().is_none() && !frame.your_player().is_some_and(|player| player.ready)
+}
+
+async fn think(
+    entrant: &Entrant,
+    newest: &NewestFrame,
+    turns: mpsc::UnboundedSender<Direction>,
+) -> anyhow::Result<()> {
+    let name = &entrant.name;
+    let mut frame = newest.take().await;
+    let mut bot = Bot::start(entrant, options_for(&frame))?;
+    let mut complaints = Complaints::default();
+    loop {
+        let is_over = frame.your_snake().is_none() || frame.phase() == Some(Phase::Over);
+        if is_over || frame.your_death().is_some() {
+            bot.end_run(&frame).await;
+        }
+        let will_move = frame.your_snake().is_some_and(|snake| snake.wait == 0);
+        if is_over || !will_move || frame.paused {
+            let mut next = newest.take().await;
+            carry_over(frame, &mut next);
+            frame = next;
+            continue;
+        }
+
+        let asked_at = Instant::now();
+        match bot.ask(&frame, START_TIMEOUT).await {
+            Ok(direction) => turns.send(direction)?,
+            Err(fault) if fault.kind == FaultKind::Exit => bail!("{name} {}", fault.what),
+            Err(fault) => complaints.of_fault(format_args!("{name} {}", fault.what)),
+        }
+        complaints.of_slowness(entrant, asked_at.elapsed(), frame.period);
+        frame = newest.take().await;
+    }
+}
+
+fn options_for(frame: &Snapshot) -> BotOptions {
+    let seed: u32 = rand::random();
+    BotOptions {
+        seed: seed.into(),
+        seat: 0,
+        game_id: format!("{seed:08x}"),
+        timeout: frame.period.mul_f64(THINKING_SHARE),
+        stderr: Stderr::Shown,
+    }
+}
+
+/// Each kind is made once.
+#[derive(Default)]
+struct Complaints {
+    has_had_fault: bool,
+    slow_moves: u32,
+}
+
+impl Complaints {
+    /// The first may be only the bot starting up.
+    const SLOW_MOVES: u32 = 2;
+
+    fn of_fault(&mut self, what: impl std::fmt::Display) {
+        if !std::mem::replace(&mut self.has_had_fault, true) {
+            warn(format_args!("warning: {what}"));
+        }
+    }
+
+    fn of_slowness(&mut self, entrant: &Entrant, took: Duration, period: Duration) {
+        if took <= period {
+            return;
+        }
+        self.slow_moves += 1;
+        if self.slow_moves == Self::SLOW_MOVES {
+            warn(format_args!(
+                "warning: {} took {} ms for a move and a tick is {} ms, so its turns come late",
+                entrant.name,
+                took.as_millis(),
+                period.as_millis()
+            ));
+        }
+    }
+}
