@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, value_parser};
 use snake_cli::{Address, MapFlag};
 use snake_protocol::{BoardSize, Mode, Name, Password};
+use snake_transport::tls::Fingerprint;
 
 use crate::entrant::Entry;
 
@@ -98,4 +99,10 @@ pub struct JoinArguments {
     /// The server's password
     #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true)]
     pub password: Option<Password>,
+    /// Go no further unless the server has this key, which it prints when it starts
+    #[arg(long, value_name = "KEY")]
+    pub fingerprint: Option<Fingerprint>,
+    /// Where servers' keys are remembered [default: the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR")]
+    pub data_dir: Option<PathBuf>,
 }

@@ -5,6 +5,11 @@ use std::{collections::HashSet, path::Path, str::FromStr};
 use snake_protocol::{BotLevel, Invalid, Name, require};
 use ureq::http::Uri;
 
+/// One of these alone is the first word of a command whose quotes were forgotten.
+const INTERPRETERS: [&str; 8] = [
+    "python", "python3", "py", "node", "ruby", "java", "sh", "bash",
+];
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     BuiltIn(BotLevel),
@@ -63,6 +68,10 @@ impl FromStr for Kind {
             return Err(Invalid("the command has a quote that is not closed".into()));
         };
         require!(!words.is_empty(), "a bot is a level, a command or a URL");
+        require!(
+            words.len() > 1 || !INTERPRETERS.contains(&words[0].as_str()),
+            "{text} has nothing to run; put the whole command in quotes, as in \"python3 bot.py\""
+        );
         Ok(Self::Program(words))
     }
 }
@@ -145,7 +154,7 @@ mod tests {
         let words = ["python3", "my bot.py", "--depth=2"].map(String::from);
         let command = "python3 'my bot.py' --depth=2";
         assert_eq!(kind(command), Ok(Kind::Program(words.into())));
-        for bad in ["", "ada=", "=hard", "python3 'bot", "http://a b"] {
+        for bad in ["", "ada=", "=hard", "python3", "python3 'bot", "http://a b"] {
             assert!(kind(bad).is_err(), "{bad}");
         }
     }

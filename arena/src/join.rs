@@ -32,7 +32,12 @@ pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
     let entrant = Entrant::from(arguments.bot);
     let stop = snake_cli::stop_signal(Signals::Usual)?;
     tokio::pin!(stop);
-    let mut endpoint = Endpoint::new(Route::Tcp(arguments.host));
+    let data_dir = snake_cli::data_dir(arguments.data_dir)?;
+    let mut endpoint = Endpoint::new(Route::tls(
+        arguments.host,
+        &data_dir,
+        arguments.fingerprint,
+    )?);
     endpoint.password = arguments.password;
     let room = match arguments.room {
         Some(name) => Target::public(name.as_str()),
@@ -41,7 +46,7 @@ pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
     let open = async {
         Bot::check(&entrant, &Rules::default(), 0).await?;
         Link::open(
-            endpoint,
+            endpoint.clone(),
             Join::new(entrant.name.clone(), Role::Script, room),
         )
         .await
@@ -50,6 +55,8 @@ pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
         link = open => link?,
         () = &mut stop => return Ok(()),
     };
+
+    endpoint.warn_if_not_encrypted();
 
     let newest = NewestFrame::default();
     let (turn_sender, turns) = mpsc::unbounded_channel();
@@ -116,13 +123,19 @@ async fn relay(
                     next_respawn = Instant::now() + RESPAWN_INTERVAL;
                     link.send(Intent::Respawn);
                 }
+                if let Some(death) = frame.your_death() {
+                    warn(format_args!(
+                        "Crashed at tick {}, with a score of {}.",
+                        frame.tick, death.score
+                    ));
+                }
                 newest.put(*frame);
             }
             Event::Failed(error) => return Err(error),
             Event::Joined(room) => {
                 let mode = room.settings.mode;
                 warn(format_args!(
-                    "Playing {mode} in room {}. Ctrl-C leaves.",
+                    "Playing {mode} in room {}; watch with snake-client --spectate. Ctrl-C leaves.",
                     room.name
                 ));
             }
@@ -164,11 +177,13 @@ async fn think(
 
         let asked_at = Instant::now();
         match bot.ask(&frame, START_TIMEOUT).await {
-            Ok(direction) => turns.send(direction)?,
+            Ok(direction) => {
+                turns.send(direction)?;
+                complaints.of_slowness(entrant, asked_at.elapsed(), frame.period);
+            }
             Err(fault) if fault.kind == FaultKind::Exit => bail!("{name} {}", fault.what),
             Err(fault) => complaints.of_fault(format_args!("{name} {}", fault.what)),
         }
-        complaints.of_slowness(entrant, asked_at.elapsed(), frame.period);
         frame = newest.take().await;
     }
 }

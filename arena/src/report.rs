@@ -90,7 +90,14 @@ pub fn text(standings: &Standings, rules: &Rules, record_in: Option<&Path>) -> S
     if let [leader, second, ..] = rows[..] {
         paragraphs.push(verdict(leader, second, is_for_score));
     }
-    paragraphs.push(faults(standings).join("\n"));
+    let mut faults = faults(standings);
+    if rows.iter().any(|row| row.errors > 0) {
+        faults.push(match record_in {
+            Some(folder) => format!("What programs wrote to stderr is in {}.", folder.display()),
+            None => "--record DIR keeps what programs write to stderr.".into(),
+        });
+    }
+    paragraphs.push(faults.join("\n"));
     if let Some(loss) = rows.iter().rev().find_map(|row| row.worst_loss) {
         paragraphs.push(how_to_watch(loss.seed, record_in));
     }
@@ -114,7 +121,7 @@ fn title(standings: &Standings, rules: &Rules) -> String {
         .values()
         .filter(|game| game.winner.is_none());
     format!(
-        "{title}, {} at a time; {}",
+        "{title}, {} bots in each; {}",
         rules.seats,
         count(draws.count(), "draw")
     )

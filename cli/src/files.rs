@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::Context;
-use atomicwrites::{AllowOverwrite, AtomicFile, DisallowOverwrite};
+use atomicwrites::{AllowOverwrite, AtomicFile, DisallowOverwrite, OverwriteBehavior};
 use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 
 /// How `atomicwrites` starts the name of the folder in which it prepares a file.
@@ -46,20 +46,26 @@ pub fn create_secret(path: &Path, text: &str) -> anyhow::Result<()> {
     if path.exists() {
         return Ok(());
     }
-    match write_private(path, text) {
+    match write_private(path, text, DisallowOverwrite) {
         // Another process may have got there first.
         Err(_) if path.exists() => Ok(()),
         result => result.with_context(|| format!("cannot write {}", path.display())),
     }
 }
 
-fn write_private(path: &Path, text: &str) -> io::Result<()> {
+/// The same, in place of any file that is there.
+pub fn replace_secret(path: &Path, text: &str) -> anyhow::Result<()> {
+    write_private(path, text, AllowOverwrite)
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_private(path: &Path, text: &str, overwrite: OverwriteBehavior) -> io::Result<()> {
     let mut options = fs::OpenOptions::new();
     options.write(true).create(true);
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     prepare_folder(path)?;
-    AtomicFile::new(path, DisallowOverwrite)
+    AtomicFile::new(path, overwrite)
         .write_with_options(|file| file.write_all(text.as_bytes()), options)?;
     Ok(())
 }

@@ -22,7 +22,7 @@ use snake_protocol::{Invalid, Reason, Refusal, Text};
 
 pub use address::{Address, parse_ip};
 pub use arguments::usage_error;
-pub use files::{check_writable, create_secret, data_dir, replace_file};
+pub use files::{check_writable, create_secret, data_dir, replace_file, replace_secret};
 pub use map_flag::MapFlag;
 pub use room_flags::RoomFlags;
 pub use signals::{Signals, stop_signal};

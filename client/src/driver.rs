@@ -58,7 +58,7 @@ impl Driver {
     ) -> anyhow::Result<Self> {
         let mut link = None;
         let mut scores = InFlight(None);
-        if let Some(room) = flags.target(endpoint.is_remote()) {
+        if let Some(room) = flags.target(app.menu.online) {
             let role = if flags.spectate {
                 Role::Spectator
             } else {
@@ -70,6 +70,7 @@ impl Driver {
             let endpoint = endpoint.clone();
             scores.start(async move { endpoint.scores().await });
         }
+        app.note_encryption(endpoint.is_encrypted());
         let mut refresh = interval(REFRESH_INTERVAL);
         refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
         Ok(Self {
@@ -125,6 +126,7 @@ impl Driver {
             Wakeup::Link(event) => {
                 self.refresh.reset();
                 self.record(&event);
+                self.app.note_encryption(self.endpoint.is_encrypted());
                 return self.app.handle_event(event);
             }
             Wakeup::Joined(Ok(link)) => self.link = Some(link),

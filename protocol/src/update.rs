@@ -230,6 +230,19 @@ pub struct ChatLine {
     pub text: Text,
     /// None for someone without a seat, who may have the same name as a player.
     pub colour: Option<Colour>,
+    /// Anyone can take the name, but only the server's host can set this.
+    pub is_from_host: bool,
+}
+
+impl ChatLine {
+    pub fn from_host(text: Text) -> Self {
+        Self {
+            name: Name::sanitized("host"),
+            text,
+            colour: None,
+            is_from_host: true,
+        }
+    }
 }
 
 /// What concerns one client alone.

@@ -505,6 +505,7 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
         name: ada,
         text: Text::new("hi"),
         colour: Some(Colour::Blue),
+        is_from_host: false,
     };
     for (update, hex) in [
         (Update::Tallies(vec![tally]), "11 01 04 01 02 09 04"),
@@ -514,7 +515,7 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
             Update::Match(Some(status)),
             "12 01 03 02 04 01 0102 01 0b 03616461 02 0102 03 04 05 01",
         ),
-        (Update::Chat(line), "13 03616461 026869 0101"),
+        (Update::Chat(line), "13 03616461 026869 0101 00"),
         (Update::Notice(Text::new("no")), "14 026e6f"),
         (Update::Address(Text::new("a:1")), "15 03613a31"),
         (

@@ -1,96 +1,93 @@
-//! `snake-server`: the engine behind a TCP port.
+//! `snake-server`: the engine, behind a TCP port and whichever other doors its host opens.
 
-use std::{path::PathBuf, process::ExitCode};
+mod admin;
+mod arguments;
+mod doors;
+mod game_port;
+mod http;
+mod metrics;
+mod tls_key;
 
-use clap::Parser;
-use snake_cli::{Address, RoomFlags, Signals};
+use std::{process::ExitCode, sync::Arc};
+
+use snake_cli::{Signals, warn};
 use snake_engine::{
     Config, Engine,
     settings::{self, HOST_ROOM},
 };
-use snake_host::{Listener, ListenerFlags, Service};
-use snake_protocol::{
-    Greeting, Password, Text, Version,
-    limits::{DEFAULT_PORT, SILENCE_TIMEOUT},
-};
 
-/// Host games of Snake. Friends join with `snake-client HOST:PORT`. The room settings are those
-/// of `main`, where clients go unless they name another room.
-#[derive(Parser)]
-#[command(name = "snake-server", version)]
-struct Arguments {
-    /// The TCP port; 0 takes any free one
-    #[arg(long, default_value_t = DEFAULT_PORT)]
-    port: u16,
-    #[command(flatten)]
-    listener: ListenerFlags,
-    /// The most rooms besides `main`
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT_MAX_ROOMS)]
-    max_rooms: u32,
-    /// Admit only clients who know this
-    #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true)]
-    password: Option<Password>,
-    /// Turn chat off, in every room
-    #[arg(long)]
-    no_chat: bool,
-    /// Where to keep scores, matches and turn-based games [default: the platform's data folder]
-    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR")]
-    data_dir: Option<PathBuf>,
-    /// Random seed, for repeatable games
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    #[command(flatten)]
-    room: RoomFlags,
-}
+use arguments::{Arguments, Command};
+use doors::Doors;
+use game_port::GamePort;
+use tls_key::TlsKey;
 
 fn main() -> ExitCode {
     snake_cli::main(run)
 }
 
 async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
+    match arguments.command.take() {
+        Some(Command::Admin(admin)) => {
+            admin::run(admin, &snake_cli::data_dir(arguments.data_dir)?).await
+        }
+        None => serve(arguments).await,
+    }
+}
+
+async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     let _log = snake_host::log_to_stderr();
     arguments.room.read_map_file()?;
+    let mut config = config(&arguments)?;
+    let data_dir = config.data_dir.clone();
+    let stop = snake_cli::stop_signal(Signals::Usual)?;
+
+    // Whatever can fail comes before the first line is printed, which programs wait for.
+    let game_port = GamePort::bind(arguments.listener.bind, arguments.port)?;
+    let mut doors = Doors::bind(&arguments, &data_dir)?;
+    let writable = snake_cli::check_writable(&data_dir);
+    let key = TlsKey::load(&data_dir, writable.is_ok())?;
+    config.network_address = game_port.network_address();
+    let engine = Arc::new(Engine::start(config));
+    if let Err(error) = engine.admin().load_bans().await {
+        warn(format_args!("warning: {error:#}"));
+    }
+    if let Err(error) =
+        writable.and_then(|()| doors.bind_admin(&data_dir, game_port.address().port()))
+    {
+        warn(format_args!(
+            "warning: {error:#}; `admin` will not work, and a new key will not last"
+        ));
+    }
+
+    let mut lines = vec![format!("listening on {}", game_port.address())];
+    lines.extend(doors.addresses());
+    lines.extend(game_port.invitations());
+    lines.extend(doors.invitations());
+    lines.push(format!("TLS key: {}", key.fingerprint));
+    snake_cli::print(lines.join("\n"))?;
+
+    let doors = doors.open(&engine);
+    game_port.run(&engine, key.config, stop).await;
+    tracing::info!("stopping");
+    doors.close().await;
+    engine.stop().await;
+    Ok(())
+}
+
+fn config(arguments: &Arguments) -> anyhow::Result<Config> {
     let options = arguments.room.options();
-    let mut config = Config {
+    Ok(Config {
         main: settings::resolve(&options, &HOST_ROOM, false)?,
         own_map: options.map,
         seed: arguments.seed,
-        password: arguments.password,
-        data_dir: snake_cli::data_dir(arguments.data_dir)?,
+        password: arguments.password.clone(),
+        requires_encryption: arguments.require_tls,
+        data_dir: snake_cli::data_dir(arguments.data_dir.clone())?,
         max_clients: arguments.listener.max_clients,
         max_per_ip: arguments.listener.max_per_ip,
         max_rooms: arguments.max_rooms,
         has_chat: !arguments.no_chat,
         network_address: None,
         embedded: false,
-    };
-    let stop = snake_cli::stop_signal(Signals::Usual)?;
-    let listener = Listener::bind(arguments.listener.bind, arguments.port, service())?;
-    listener.announce(|address| format!("snake-client {}", Address::from(address).for_shell()))?;
-    config.network_address = listener
-        .network_address()
-        .map(|address| Text::new(Address::from(address)));
-    if let Err(error) = snake_cli::check_writable(&config.data_dir) {
-        snake_cli::warn(format_args!("warning: {error:#}"));
-    }
-
-    let engine = Engine::start(config);
-    listener
-        .run(stop, |stream, from| engine.serve(stream, from))
-        .await;
-    engine.stop().await;
-    Ok(())
-}
-
-fn service() -> Service {
-    let busy = Greeting {
-        version: Version::NEWEST.number(),
-        refusal: Some(Text::new(
-            "the server is too busy for another connection; try again later",
-        )),
-    };
-    Service {
-        busy_message: busy.encode().into(),
-        stall_timeout: SILENCE_TIMEOUT,
-    }
+    })
 }

@@ -11,8 +11,7 @@ use russh::{
     keys::PrivateKey,
     server::{Config, start_stream},
 };
-use snake_cli::Address;
-use snake_client::link::{Endpoint, Route, Stream};
+use snake_client::link::Stream;
 use snake_engine::admission::{ConnectionLimiter, PasswordThrottle};
 use snake_protocol::Refusal;
 use tokio::{
@@ -23,6 +22,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    Backend,
     login::{Login, Refuser},
     visit::Visitor,
 };
@@ -37,17 +37,15 @@ const MAX_BEING_REFUSED: u32 = 64;
 const MAX_BEING_REFUSED_PER_ADDRESS: u32 = 4;
 
 pub struct Door {
-    server: Endpoint,
+    backend: Backend,
     ssh: Arc<Config>,
-    /// The server sees every visitor as loopback, so its limits for each address are kept here.
-    connections: ConnectionLimiter,
     being_refused: ConnectionLimiter,
     guesses: Arc<PasswordThrottle>,
     shutdown: CancellationToken,
 }
 
 impl Door {
-    pub fn new(server: Address, host_key: PrivateKey, connections: ConnectionLimiter) -> Self {
+    pub fn new(backend: Backend, host_key: PrivateKey) -> Self {
         let ssh = Config {
             keys: vec![host_key],
             methods: [MethodKind::None, MethodKind::Password][..].into(),
@@ -63,14 +61,10 @@ impl Door {
             event_buffer_size: 2,
             ..Config::default()
         };
-        let mut server = Endpoint::new(Route::Tcp(server));
-        server.password_advice =
-            Some("the server's password has changed; connect again, and ssh will ask for it");
         Self {
-            server,
+            backend,
             being_refused: ConnectionLimiter::new(MAX_BEING_REFUSED, MAX_BEING_REFUSED_PER_ADDRESS),
             ssh: Arc::new(ssh),
-            connections,
             guesses: Arc::default(),
             shutdown: CancellationToken::new(),
         }
@@ -87,12 +81,12 @@ impl Door {
         from: IpAddr,
         to: SocketAddr,
     ) {
-        let _permit = match self.connections.try_acquire(from) {
-            Ok(permit) => permit,
+        let (_permit, server) = match self.backend.admit(from) {
+            Ok(admitted) => admitted,
             Err(refusal) => return self.refuse(stream, from, refusal).await,
         };
         let deadline = Instant::now() + LOGIN_TIMEOUT;
-        let (login, visitor) = Login::new(self.server.clone(), self.guesses.clone(), from);
+        let (login, visitor) = Login::new(server, self.guesses.clone(), from);
         let starting = start_stream(self.ssh.clone(), stream, login);
         let Ok(Ok((_handle, session))) = timeout_at(deadline, starting).await else {
             return;
@@ -141,6 +135,7 @@ impl Door {
 mod tests {
     use futures_util::future::join_all;
     use russh::{client, keys::PublicKeyOrCertificate};
+    use snake_client::link::Route;
     use tokio::{
         io::{AsyncReadExt, DuplexStream, duplex},
         time::sleep,
@@ -151,9 +146,10 @@ mod tests {
     /// With the real configuration, for one visitor from each address.
     fn door() -> Arc<Door> {
         let folder = tempfile::tempdir().unwrap();
-        let key = crate::host_key::load(folder.path()).unwrap();
-        let no_server = "127.0.0.1:1".parse().unwrap();
-        Arc::new(Door::new(no_server, key, ConnectionLimiter::new(9, 1)))
+        let key = crate::host_key::load(&folder.path().join("key")).unwrap();
+        let no_server = Route::Tcp("127.0.0.1:1".parse().unwrap());
+        let backend = Backend::Remote(no_server, ConnectionLimiter::new(9, 1));
+        Arc::new(Door::new(backend, key))
     }
 
     fn connect(door: &Arc<Door>) -> DuplexStream {

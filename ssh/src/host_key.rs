@@ -10,11 +10,10 @@ use russh::keys::{
 
 /// Made on first start. One that cannot be read is never replaced, since every visitor would then
 /// be warned of an impostor.
-pub fn load(data_dir: &Path) -> anyhow::Result<PrivateKey> {
-    let path = data_dir.join("ssh_host_ed25519_key");
+pub fn load(path: &Path) -> anyhow::Result<PrivateKey> {
     let fresh = PrivateKey::from(Ed25519Keypair::from_seed(&rand::random()));
-    snake_cli::create_secret(&path, &fresh.to_openssh(LineEnding::LF)?)?;
-    load_secret_key(&path, None).with_context(|| {
+    snake_cli::create_secret(path, &fresh.to_openssh(LineEnding::LF)?)?;
+    load_secret_key(path, None).with_context(|| {
         format!(
             "cannot use the host key {}; restore it or move it away",
             path.display()

@@ -1,29 +1,17 @@
-//! `snake-ssh`: a door to a Snake server for people who have only `ssh`. Each visitor gets the
-//! client library, on an ordinary connection to the server, with their terminal as its console.
+//! `snake-ssh`: the SSH door as a program of its own, in front of any server.
 
-mod door;
-mod host_key;
-mod keyboard;
-mod login;
-mod visit;
-
-use std::{net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
-use russh::keys::HashAlg;
 use snake_cli::{Address, Signals};
+use snake_client::link::Route;
 use snake_engine::admission::ConnectionLimiter;
-use snake_host::{Listener, ListenerFlags, Service};
-use tokio::net::TcpStream;
-use tokio_util::task::TaskTracker;
-
-use door::Door;
-
-/// How long a stopping door waits for its visitors' terminals to be restored.
-const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
+use snake_host::ListenerFlags;
+use snake_ssh::{Backend, HOST_KEY_FILE, SshListener};
 
 /// Let people play on a Snake server with nothing but `ssh -p 2222 NAME@HOST`. No account or key is
-/// needed. If the server has a password, ssh asks for it.
+/// needed. If the server has a password, ssh asks for it. For a server of your own,
+/// `snake-server --ssh-port` does the same in one process.
 #[derive(Parser)]
 #[command(name = "snake-ssh", version)]
 struct Arguments {
@@ -46,35 +34,28 @@ fn main() -> ExitCode {
 
 async fn run(arguments: Arguments) -> anyhow::Result<()> {
     let _log = snake_host::log_to_stderr();
-    let key = host_key::load(&snake_cli::data_dir(arguments.data_dir)?)?;
+    let data_dir = snake_cli::data_dir(arguments.data_dir)?;
     let stop = snake_cli::stop_signal(Signals::Usual)?;
     let ListenerFlags {
         bind,
         max_clients,
         max_per_ip,
     } = arguments.listener;
-    let service = Service {
-        busy_message: b"the door is too busy for another connection; try again later\r\n".into(),
-        stall_timeout: visit::WRITE_TIMEOUT,
-    };
-    let listener = Listener::bind(bind, arguments.port, service)?;
-    listener.announce(|address| format!("ssh -p {} NAME@{}", address.port(), address.ip()))?;
-    snake_cli::print(format!("host key: {}", key.fingerprint(HashAlg::Sha256)))?;
+    let route = Route::tls(arguments.server, &data_dir, None)?;
+    let door = SshListener::bind(
+        bind,
+        arguments.port,
+        "--port",
+        &data_dir.join(HOST_KEY_FILE),
+    )?;
+
+    let mut lines = vec![format!("listening on {}", door.address())];
+    lines.extend(door.invitations());
+    lines.push(format!("host key: {}", door.fingerprint()));
+    snake_cli::print(lines.join("\n"))?;
 
     let connections = ConnectionLimiter::new(max_clients, max_per_ip);
-    let door = Arc::new(Door::new(arguments.server, key, connections));
-    let visits = TaskTracker::new();
-    let serve = |stream: TcpStream, from| {
-        // This fails only for a connection that has gone already.
-        if let Ok(local) = stream.local_addr() {
-            let to = SocketAddr::new(local.ip().to_canonical(), local.port());
-            visits.spawn(door.clone().serve(stream, from, to));
-        }
-    };
-    listener.run(stop, serve).await;
-
-    door.close();
-    visits.close();
-    let _ = tokio::time::timeout(SHUTDOWN_GRACE, visits.wait()).await;
+    door.run(Backend::Remote(route, connections), stop).await;
+    tracing::info!("stopped");
     Ok(())
 }

@@ -4,6 +4,7 @@
 // A failure here should stop a test where it happened.
 #![allow(clippy::unwrap_used)]
 
+pub mod http;
 pub mod lag;
 pub mod peer;
 pub mod programs;

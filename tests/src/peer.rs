@@ -8,7 +8,7 @@ use snake_client::{
     snapshot::Snapshot,
 };
 use snake_engine::{
-    Config, Engine,
+    Config, Engine, Via,
     settings::{HOST_ROOM, resolve},
 };
 use snake_protocol::{Intent, Join, MAIN_ROOM, Name, Role, RoomOptions, Target};
@@ -20,7 +20,7 @@ use crate::{lag::Network, programs::Home};
 const MAX_FRAMES: usize = 2000;
 
 pub struct TestServer {
-    engine: Arc<Engine>,
+    pub engine: Arc<Engine>,
     _data: Home,
 }
 
@@ -46,7 +46,7 @@ impl TestServer {
         let from: IpAddr = from.parse().unwrap();
         move || {
             let (client_end, server_end) = duplex(1 << 20);
-            engine.serve(server_end, from);
+            engine.serve(server_end, engine.admit(from, Via::Tcp));
             client_end
         }
     }

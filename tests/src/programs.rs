@@ -187,7 +187,7 @@ impl Home {
     }
 
     /// OpenSSH, with none of the caller's configuration or keys. `rest` includes the destination.
-    pub fn ssh(&self, door: &Listening, rest: &str) -> Command {
+    pub fn ssh(&self, door_address: &str, rest: &str) -> Command {
         let options = [
             "-F none",
             "-o UserKnownHostsFile=known_hosts",
@@ -196,7 +196,7 @@ impl Home {
             "-o PubkeyAuthentication=no",
         ]
         .join(" ");
-        let port = door.port();
+        let port = door_address.rsplit(':').next().unwrap();
         self.command(&format!("ssh {options} -p {port} {rest}"))
     }
 
@@ -248,6 +248,16 @@ pub struct Listening {
 impl Listening {
     pub fn port(&self) -> &str {
         self.address.rsplit(':').next().unwrap()
+    }
+
+    /// Reads on through what it printed at its start, and returns the rest of the line that begins so.
+    #[track_caller]
+    pub fn announced(&self, start: &str) -> String {
+        loop {
+            if let Some(rest) = self.process.line().strip_prefix(start) {
+                return rest.to_owned();
+            }
+        }
     }
 }
 

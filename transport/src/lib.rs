@@ -4,6 +4,8 @@
 //! These items serve the sibling crates and may change in any release.
 #![doc(hidden)]
 
+pub mod tls;
+
 use std::io;
 
 use bytes::BytesMut;
@@ -50,6 +52,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport<S> {
                 Err(TransportError::Oversized(Invalid(format!(
                     "a message is over {limit} bytes"
                 ))))
+            }
+            // That is how TLS reports a peer that closed its socket without a word.
+            Some(Err(error)) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Err(TransportError::Closed)
             }
             Some(Err(error)) => Err(TransportError::Broken(error)),
             None => Err(TransportError::Closed),

@@ -1,32 +1,19 @@
 //! A bot that is a web server, speaking version 1 of the Battlesnake API. Each life of its snake is
 //! one of its games, from `/start` to `/end`.
 
-use std::{
-    sync::{Arc, LazyLock},
-    time::Duration,
-};
+use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
 use serde_json::Value;
 use snake_client::snapshot::Snapshot;
 use snake_protocol::Direction;
+use snake_transport::tls::PROVIDER;
 use tokio::{task::spawn_blocking, time::Instant};
 use ureq::{Agent, http::Uri, tls::TlsConfig};
 
 use super::{BotOptions, Fault, FaultKind, START_TIMEOUT, battlesnake_request::Life, quoted};
 
 const MAX_RESPONSE_BYTES: u64 = 64 << 10;
-
-static TLS: LazyLock<TlsConfig> = LazyLock::new(|| {
-    #[expect(
-        deprecated,
-        reason = "the provider that replaces it needs cmake to build"
-    )]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    TlsConfig::builder()
-        .unversioned_rustls_crypto_provider(provider)
-        .build()
-});
 
 pub struct Battlesnake {
     agent: Agent,
@@ -38,13 +25,14 @@ pub struct Battlesnake {
 
 impl Battlesnake {
     pub fn new(url: &Uri, options: BotOptions) -> Self {
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(PROVIDER.clone());
         let config = Agent::config_builder()
             // A proxy in the environment would capture even localhost.
             .proxy(None)
             .max_redirects(0)
             .http_status_as_error(false)
             .user_agent(concat!("snake-arena/", env!("CARGO_PKG_VERSION")))
-            .tls_config(TLS.clone())
+            .tls_config(tls.build())
             .build();
         Self {
             agent: config.into(),
@@ -127,6 +115,9 @@ impl Battlesnake {
         let error = |what: String| Err(Fault::new(FaultKind::Error, what));
         match outcome.expect("a request does not panic") {
             Ok((200, text)) => Ok(text),
+            Ok((status @ 300..400, _)) => error(format!(
+                "answered /{path} with a redirect ({status}); give the URL that it leads to"
+            )),
             Ok((status, _)) => error(format!("answered /{path} with HTTP status {status}")),
             Err(ureq::Error::Timeout(_)) => {
                 let what = format!("did not answer within {} ms", timeout.as_millis());

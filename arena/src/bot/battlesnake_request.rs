@@ -86,6 +86,8 @@ impl Life {
 
     fn snake(&self, snake: &Snake, frame: &Snapshot) -> Value {
         let health = match self.last_meals.get(&snake.id) {
+            // As in their constrictor, which has no food either.
+            Some(_) if frame.mode == Mode::Trail => FULL_HEALTH,
             Some(meal) => {
                 let hunger = frame.tick.saturating_sub(meal.tick);
                 FULL_HEALTH.saturating_sub(hunger).max(1)

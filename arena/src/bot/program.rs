@@ -14,7 +14,7 @@ use tokio::{
 use super::{BotOptions, Fault, FaultKind, START_TIMEOUT, process::Process, quoted};
 
 /// A line that is longer counts as several.
-const MAX_LINE_BYTES: usize = 1024;
+const MAX_LINE_BYTES: usize = 4 << 10;
 
 pub struct Program {
     process: Process,
@@ -71,7 +71,7 @@ impl Program {
             && status.is_some_and(|status| !status.success())
             && self.has_unread_input()
         {
-            bail!("it {}", fault.what);
+            bail!("it {}; run it by itself to see more", fault.what);
         }
         self.stop().await;
         Ok(())

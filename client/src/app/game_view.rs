@@ -107,9 +107,10 @@ impl GameView {
         now.match_state() == Some(MatchState::Done) && (now.paused || !is_last_look)
     }
 
-    /// Newest first, and without chat if that is hidden.
+    /// Newest first, and without anyone's chat but the host's if that is hidden.
     pub fn visible_news(&self) -> impl Iterator<Item = &NewsItem> {
-        let is_visible = |item: &&NewsItem| !self.hides_chat || item.chat().is_none();
+        let is_visible =
+            |item: &&NewsItem| !self.hides_chat || item.chat().is_none_or(|line| line.is_from_host);
         self.news.iter().filter(is_visible)
     }
 

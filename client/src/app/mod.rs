@@ -66,6 +66,8 @@ pub struct App {
     invitation: Option<Invitation>,
     pub keymap: Keymap,
     pub once: bool,
+    /// None offline.
+    pub is_encrypted: Option<bool>,
     pub menu: Menu,
     /// In front of the menu, while there is one.
     pub play: Option<PlayScreen>,
@@ -84,6 +86,7 @@ impl App {
             invitation: options.invitation,
             keymap: options.keymap,
             once: options.once,
+            is_encrypted: None,
             menu,
             play: None,
         }
@@ -146,6 +149,14 @@ impl App {
         };
         self.play = Some(PlayScreen::new(join.clone(), self.invitation.clone()));
         join
+    }
+
+    /// Of the connection to the server. For a visitor over SSH, what counts is their own.
+    pub fn note_encryption(&mut self, is_encrypted: Option<bool>) {
+        self.is_encrypted = match self.invitation {
+            Some(Invitation::Ssh(_)) => Some(true),
+            _ => is_encrypted,
+        };
     }
 
     pub fn on_join_failed(&mut self, error: &anyhow::Error) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use snake_cli::Address;
 use snake_protocol::{BoardSize, Direction, Mode, Name, Password};
+use snake_transport::tls::Fingerprint;
 use strsim::damerau_levenshtein;
 
 use crate::flags::PlayFlags;
@@ -28,6 +29,9 @@ pub struct Arguments {
     /// The server's password [default: asked for if needed]
     #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true, global = true)]
     pub password: Option<Password>,
+    /// Go no further unless the server has this key, which it prints when it starts
+    #[arg(long, value_name = "KEY", global = true)]
+    pub fingerprint: Option<Fingerprint>,
     /// Where to keep settings, and offline scores and games [default: the platform's data folder]
     #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR", global = true)]
     pub data_dir: Option<PathBuf>,

@@ -3,6 +3,7 @@
 mod arguments;
 mod frame_printer;
 mod lists;
+mod login;
 mod play;
 mod replay;
 mod script;
@@ -13,7 +14,7 @@ use std::{io::IsTerminal, path::Path, time::Duration};
 
 use anyhow::{anyhow, bail};
 use snake_cli::Signals;
-use snake_protocol::{BoardSize, Command as TurnBased, Reason};
+use snake_protocol::{BoardSize, Command as TurnBased};
 
 pub use arguments::Arguments;
 use arguments::Command;
@@ -27,7 +28,6 @@ use crate::{
 };
 
 const TURN_BASED_SIZE: BoardSize = BoardSize::of(10, 22);
-const PASSWORD_TRIES: usize = 3;
 /// After a signal, time for a game to say goodbye and end by itself.
 const TIME_TO_END: Duration = Duration::from_millis(400);
 
@@ -45,9 +45,11 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
         return replay::run(file, theme).await;
     }
     match arguments.server() {
-        Some(address) => run_on(Route::Tcp(address), &arguments, &data_dir)
-            .await
-            .map_err(suggest_command),
+        Some(address) => {
+            let route = Route::tls(address, &data_dir, arguments.fingerprint)?;
+            let result = run_on(route, &arguments, &data_dir).await;
+            result.map_err(suggest_command)
+        }
         None => {
             arguments.flags.settings.read_map_file()?;
             run_offline(&arguments, &data_dir).await
@@ -76,7 +78,7 @@ async fn run_offline(arguments: &Arguments, data_dir: &Path) -> anyhow::Result<(
 
 #[cfg(not(feature = "offline"))]
 async fn run_offline(_: &Arguments, _: &Path) -> anyhow::Result<()> {
-    Err(Reason::Usage
+    Err(snake_protocol::Reason::Usage
         .because("this build has no server of its own; name one")
         .into())
 }
@@ -87,9 +89,8 @@ async fn run_on(route: Route, arguments: &Arguments, data_dir: &Path) -> anyhow:
     }
     let mut endpoint = Endpoint::new(route);
     endpoint.password = arguments.password.clone();
-    if endpoint.is_remote() && endpoint.password.is_none() && std::io::stdin().is_terminal() {
-        ask_for_password_if_needed(&mut endpoint).await?;
-        let has_prompted = endpoint.password.is_some();
+    if endpoint.is_remote() && std::io::stdin().is_terminal() {
+        let has_prompted = login::ask_what_is_needed(&mut endpoint).await?;
         if has_prompted {
             return until_signal(run_command(endpoint, arguments, data_dir)).await;
         }
@@ -116,15 +117,26 @@ async fn run_command(
     arguments: &Arguments,
     data_dir: &Path,
 ) -> anyhow::Result<()> {
+    if arguments.command.is_none() {
+        return play::run(endpoint, arguments, data_dir).await;
+    }
+    ask_once(&endpoint, arguments, data_dir).await?;
+    endpoint.warn_if_not_encrypted();
+    Ok(())
+}
+
+async fn ask_once(
+    endpoint: &Endpoint,
+    arguments: &Arguments,
+    data_dir: &Path,
+) -> anyhow::Result<()> {
     let command = match &arguments.command {
-        None | Some(Command::Replay { .. }) => {
-            return play::run(endpoint, arguments, data_dir).await;
-        }
-        Some(Command::Rooms(_)) => return lists::rooms(&endpoint, arguments.json).await,
-        Some(Command::Scores(_)) => return lists::scores(&endpoint, arguments.json).await,
+        None | Some(Command::Replay { .. }) => unreachable!("neither asks a server anything"),
+        Some(Command::Rooms(_)) => return lists::rooms(endpoint, arguments.json).await,
+        Some(Command::Scores(_)) => return lists::scores(endpoint, arguments.json).await,
         Some(Command::Matches { room, .. }) => {
             let room = room.clone().or(arguments.flags.room.clone());
-            return lists::matches(&endpoint, room, arguments.json).await;
+            return lists::matches(endpoint, room, arguments.json).await;
         }
         Some(Command::Newgame {
             size, mode, seed, ..
@@ -146,27 +158,7 @@ async fn run_command(
     } else {
         Output::Board(arguments.flags.theme.unwrap_or(Theme::Glyph))
     };
-    turn_based::run(&endpoint, data_dir, command, output).await
-}
-
-async fn ask_for_password_if_needed(endpoint: &mut Endpoint) -> anyhow::Result<()> {
-    let mut tries = 0;
-    while let Err(error) = endpoint.check_password().await {
-        let wants_password = snake_cli::refusal_reason(&error) == Some(Reason::Password);
-        if !wants_password || tries == PASSWORD_TRIES {
-            return Err(error);
-        }
-        let complaint = if tries > 0 {
-            "That password is wrong. "
-        } else {
-            ""
-        };
-        let typed =
-            terminal::read_password(&format!("{complaint}Password for {endpoint}: ")).await?;
-        endpoint.password = Some(typed.parse()?);
-        tries += 1;
-    }
-    Ok(())
+    turn_based::run(endpoint, data_dir, command, output).await
 }
 
 #[cfg(test)]

@@ -46,8 +46,10 @@ pub async fn run(
     once: bool,
     recorder: Option<&mut Recorder>,
 ) -> anyhow::Result<()> {
+    let link = Link::open(endpoint.clone(), request.clone()).await?;
+    endpoint.warn_if_not_encrypted();
     let mut script = Script {
-        link: Link::open(endpoint, request.clone()).await?,
+        link,
         request,
         once,
         recorder,

@@ -86,6 +86,8 @@ struct JsonMatch {
 struct JsonChatLine {
     name: Name,
     text: Text,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    host: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -228,6 +230,7 @@ impl From<&ChatLine> for JsonChatLine {
         Self {
             name: line.name.clone(),
             text: line.text.clone(),
+            host: line.is_from_host,
         }
     }
 }
@@ -293,6 +296,7 @@ impl TryFrom<JsonFrame> for Snapshot {
             name: line.name,
             text: line.text,
             colour: None,
+            is_from_host: line.host,
         });
         let outcome = match frame.winner {
             Some(id) => Some(Outcome::Winner(id)),

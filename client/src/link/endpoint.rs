@@ -1,23 +1,27 @@
 //! Reaching a server and asking it something, with a plain reason for each way that can fail.
 
-use std::{fmt, io::ErrorKind, net::SocketAddr, sync::Arc, time::Duration};
+use std::{fmt, io::ErrorKind, net::SocketAddr, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, anyhow, bail};
 use futures_util::future::select_ok;
 use snake_cli::Address;
 use snake_protocol::{
-    FinishedMatch, Join, Listing, Name, Password, Reason, Request, RequestKind, Score, Update,
-    Version, Welcome,
+    FinishedMatch, Greeting, Join, LENGTH_BYTES, Listing, Name, Password, Reason, Request,
+    RequestKind, Score, Update, Version, Welcome,
     connection::ClientError,
     limits::{DEFAULT_PORT, HANDSHAKE_TIMEOUT},
 };
+use snake_transport::tls::{self, ConnectError, Fingerprint};
 use tokio::{
     io::DuplexStream,
     net::{TcpStream, lookup_host},
     time::{sleep, timeout},
 };
 
-use super::connection::{Connection, ConnectionError, Stream};
+use super::{
+    connection::{Connection, ConnectionError, Stream},
+    trust::Trust,
+};
 
 /// The head start that each of a host's addresses gets over the next.
 const STAGGER: Duration = Duration::from_millis(200);
@@ -28,9 +32,23 @@ pub struct UnknownHost(pub String);
 
 #[derive(Clone)]
 pub enum Route {
+    /// Encrypted, unless the server is too old for that and has never been known to be.
+    Tls(Address, Arc<Trust>),
+    /// Never encrypted.
     Tcp(Address),
     /// Makes a pipe to a server in this process.
     Pipe(Arc<dyn Fn() -> DuplexStream + Send + Sync>),
+}
+
+impl Route {
+    pub fn tls(
+        address: Address,
+        data_dir: &Path,
+        demanded: Option<Fingerprint>,
+    ) -> anyhow::Result<Self> {
+        let trust = Trust::load(&address, data_dir, demanded)?;
+        Ok(Self::Tls(address, Arc::new(trust)))
+    }
 }
 
 /// A server, and what it takes to connect to it.
@@ -133,6 +151,7 @@ impl Endpoint {
         let mut offer = self.offer;
         loop {
             let stream: Box<dyn Stream> = match &self.route {
+                Route::Tls(address, trust) => self.dial_tls(address, trust).await?,
                 Route::Tcp(address) => Box::new(dial(address).await?),
                 Route::Pipe(make_pipe) => Box::new(make_pipe()),
             };
@@ -140,6 +159,35 @@ impl Endpoint {
                 Ok(connection) => return Ok(connection),
                 Err(ConnectionError::Protocol(ClientError::RetryWith(older))) => offer = older,
                 Err(error) => return Err(self.explain(error)),
+            }
+        }
+    }
+
+    async fn dial_tls(&self, address: &Address, trust: &Trust) -> anyhow::Result<Box<dyn Stream>> {
+        let stream = dial(address).await?;
+        let is_loopback = stream
+            .peer_addr()
+            .is_ok_and(|peer| peer.ip().to_canonical().is_loopback());
+        let answer = match timeout(HANDSHAKE_TIMEOUT, tls::connect(stream)).await {
+            Ok(Ok((stream, key))) => {
+                trust.check(Some(key), is_loopback)?;
+                return Ok(Box::new(stream));
+            }
+            Ok(Err(ConnectError::NotTls(answer))) => {
+                answer.get(LENGTH_BYTES..).and_then(Greeting::decode)
+            }
+            Ok(Err(ConnectError::Failed(_))) | Err(_) => None,
+        };
+        match answer {
+            None => Err(self.explain(ClientError::NotASnakeServer)),
+            // Every server of a later version has TLS, so this one is only turning people away.
+            Some(Greeting {
+                version,
+                refusal: Some(why),
+            }) if version > Version::V1.number() => Err(Reason::Unavailable.because(why).into()),
+            Some(_) => {
+                trust.check(None, is_loopback)?;
+                Ok(Box::new(dial(address).await?))
             }
         }
     }
@@ -197,8 +245,29 @@ impl Endpoint {
     /// None for a server in this process.
     pub fn address(&self) -> Option<&Address> {
         match &self.route {
-            Route::Tcp(address) => Some(address),
+            Route::Tls(address, _) | Route::Tcp(address) => Some(address),
             Route::Pipe(_) => None,
+        }
+    }
+
+    pub fn trust(&self) -> Option<&Trust> {
+        match &self.route {
+            Route::Tls(_, trust) => Some(trust),
+            Route::Tcp(_) | Route::Pipe(_) => None,
+        }
+    }
+
+    /// Whether the last connection was. None if there has been none, or no network.
+    pub fn is_encrypted(&self) -> Option<bool> {
+        self.trust()?.is_encrypted()
+    }
+
+    /// For a program with no screen to show it on.
+    pub fn warn_if_not_encrypted(&self) {
+        if self.is_encrypted() == Some(false) {
+            snake_cli::warn(format_args!(
+                "warning: {self} is an older server, so this is not encrypted"
+            ));
         }
     }
 

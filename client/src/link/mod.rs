@@ -10,6 +10,7 @@ mod endpoint;
 #[cfg(feature = "offline")]
 pub mod offline;
 mod task;
+mod trust;
 
 use anyhow::anyhow;
 use snake_protocol::{Intent, Join};
@@ -20,6 +21,7 @@ pub use connection::{Connection, ConnectionError, Stream};
 pub use endpoint::{Endpoint, Route, UnknownHost};
 pub use task::{Event, LinkStatus};
 use task::{LEAVE_TIMEOUT, LinkTask};
+pub use trust::{Trust, Untrusted};
 
 /// Short, so that a consumer who stops reading stops the acknowledgements too.
 const EVENT_QUEUE: usize = 4;

@@ -3,7 +3,7 @@
 use std::{net::Ipv4Addr, path::PathBuf, sync::Arc};
 
 use snake_engine::{
-    Config, Engine,
+    Config, Engine, Via,
     settings::{self, HOST_ROOM},
 };
 use snake_protocol::{Invalid, Map, RoomOptions};
@@ -29,7 +29,10 @@ impl EmbeddedServer {
         let engine = self.0.clone();
         Route::Pipe(Arc::new(move || {
             let (client_end, server_end) = tokio::io::duplex(PIPE_BYTES);
-            engine.serve(server_end, Ipv4Addr::LOCALHOST.into());
+            engine.serve(
+                server_end,
+                engine.admit(Ipv4Addr::LOCALHOST.into(), Via::Tcp),
+            );
             client_end
         }))
     }

@@ -15,6 +15,7 @@ use super::{
     builder::SnapshotBuilder,
     connection::{Connection, ConnectionError, Received},
     endpoint::Endpoint,
+    trust::Untrusted,
 };
 use crate::snapshot::Snapshot;
 
@@ -309,7 +310,8 @@ impl Outage {
     }
 }
 
-/// Whether the server has refused in a way that trying again will not change.
+/// Whether trying again would make no difference.
 fn is_final(error: &anyhow::Error) -> bool {
-    snake_cli::refusal_reason(error).is_some_and(|reason| reason != Reason::Unavailable)
+    let reason = snake_cli::refusal_reason(error);
+    error.is::<Untrusted>() || reason.is_some_and(|reason| reason != Reason::Unavailable)
 }

@@ -6,7 +6,7 @@ use ratatui::{
 };
 use snake_protocol::Phase;
 
-use super::{sidebar::abbreviate, text::GAP};
+use super::{ViewOptions, sidebar::abbreviate, text::GAP};
 use crate::{
     app::{GameView, standings},
     snapshot::Snapshot,
@@ -18,12 +18,14 @@ const LEADER_NAME_WIDTH: usize = 9;
 /// In the order in which they are left out of a line that is too narrow.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fact {
+    Encrypted,
     Map,
     Mode,
     Room,
     Round,
     Alive,
     Pace,
+    NotEncrypted,
     ScoreInRound,
     YourPlace,
     Best,
@@ -37,11 +39,22 @@ enum Fact {
 type Facts = Vec<(Fact, Span<'static>)>;
 
 /// As many of the facts as fit. Without a sidebar, they include who leads.
-pub fn header(game: &GameView, has_sidebar: bool, width: usize) -> Line<'static> {
-    fitted(facts(game, has_sidebar), width)
+pub fn header(
+    game: &GameView,
+    has_sidebar: bool,
+    width: usize,
+    options: ViewOptions,
+) -> Line<'static> {
+    let mut facts = facts(game, has_sidebar);
+    let fact = match options.is_encrypted {
+        Some(false) => Fact::NotEncrypted,
+        _ => Fact::Encrypted,
+    };
+    facts.extend(options.encryption().map(|label| (fact, label)));
+    fitted(facts, width)
 }
 
-/// The same, and what it takes to find this moment in a bot's log.
+/// For a replay, with what it takes to find this moment in a bot's log.
 pub fn replay_header(game: &GameView, has_sidebar: bool, width: usize) -> Line<'static> {
     let snapshot = &game.snapshot;
     let mut facts = facts(game, has_sidebar);

@@ -8,6 +8,7 @@ use ratatui::{
 use snake_protocol::{Player, Settings};
 
 use super::{
+    ViewOptions,
     canvas::Canvas,
     invitation,
     large_text::{LargeText, Pixel},
@@ -46,7 +47,8 @@ pub struct LobbyScreen<'a> {
 }
 
 impl LobbyScreen<'_> {
-    pub fn draw(&self, canvas: &mut Canvas, footer: &Line, look: &Look) {
+    pub fn draw(&self, canvas: &mut Canvas, footer: &Line, options: ViewOptions) {
+        let look = options.look;
         let window = canvas.area;
         let is_wall = is_wall_screen(window, &self.game.snapshot, look);
         let room_name = self.game.snapshot.room.as_str();
@@ -72,7 +74,7 @@ impl LobbyScreen<'_> {
             let Rect { y, .. } = take_rows(&mut area, name_rows);
             name.draw_centred(canvas, Rect { y, ..window }, Style::new().fg(theme::ACCENT));
         }
-        canvas.draw_centered(take_rows(&mut area, 1).y, &self.title(area.width));
+        canvas.draw_centered(take_rows(&mut area, 1).y, &self.title(area.width, options));
 
         let invitation = self
             .play
@@ -90,7 +92,7 @@ impl LobbyScreen<'_> {
         }
     }
 
-    fn title(&self, width: u16) -> Line<'static> {
+    fn title(&self, width: u16, options: ViewOptions) -> Line<'static> {
         let snapshot = &self.game.snapshot;
         let mut text = format!("room {}", snapshot.room);
         if let Some(status) = &snapshot.match_status {
@@ -106,7 +108,13 @@ impl LobbyScreen<'_> {
         }
         let lobby = format!("Lobby{GAP}");
         let columns = usize::from(width).saturating_sub(lobby.len());
-        lobby.fg(theme::ACCENT).bold() + shorten(&text, columns).into()
+        let mut title = lobby.fg(theme::ACCENT).bold() + shorten(&text, columns).into();
+        if let Some(label) = options.encryption()
+            && title.width() + GAP.len() + label.width() <= width.into()
+        {
+            title.extend([GAP.into(), label]);
+        }
+        title
     }
 
     fn draw_lists(&self, canvas: &mut Canvas, mut area: Rect, look: &Look) {

@@ -52,6 +52,7 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
         look: app.menu.theme.look(canvas.has_colour),
         keymap: app.keymap,
         has_menu: !app.once,
+        is_encrypted: app.is_encrypted,
     };
     let notice = app.menu.notice.as_deref();
     if let Some(play) = &app.play {

@@ -2,7 +2,7 @@
 
 use ratatui::{
     layout::Rect,
-    style::Style,
+    style::{Style, Stylize},
     text::{Line, Span},
 };
 use snake_protocol::ChatLine;
@@ -73,12 +73,16 @@ pub fn one_line(line: &ChatLine) -> Line<'static> {
 }
 
 fn marker(line: &ChatLine) -> Span<'static> {
+    if line.is_from_host {
+        return "!".fg(theme::AMBER).reversed();
+    }
     line.colour.map_or(" ".into(), |colour| swatch(" ", colour))
 }
 
 /// A spectator may have a player's name, so is marked.
 fn quote(line: &ChatLine) -> String {
     match line.colour {
+        _ if line.is_from_host => format!("The host says: {}", line.text),
         Some(_) => format!("{}: {}", line.name, line.text),
         None => format!("{} (watching): {}", line.name, line.text),
     }

@@ -1,7 +1,12 @@
 //! What differs from one viewer's screens to another's.
 
+use ratatui::{style::Stylize, text::Span};
+
 use super::text::Hint;
-use crate::{key::Keymap, theme::Look};
+use crate::{
+    key::Keymap,
+    theme::{self, Look},
+};
 
 #[derive(Clone, Copy)]
 pub struct ViewOptions {
@@ -9,9 +14,19 @@ pub struct ViewOptions {
     pub keymap: Keymap,
     /// Whether leaving a game goes to a menu, rather than ending the program.
     pub has_menu: bool,
+    /// None offline.
+    pub is_encrypted: Option<bool>,
 }
 
 impl ViewOptions {
+    pub(super) fn encryption(self) -> Option<Span<'static>> {
+        Some(if self.is_encrypted? {
+            "encrypted".fg(theme::MUTED)
+        } else {
+            "not encrypted".fg(theme::AMBER)
+        })
+    }
+
     pub(super) fn leave_key(self) -> &'static str {
         self.keymap.hint("q", "Esc")
     }

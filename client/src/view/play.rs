@@ -44,7 +44,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
                 game,
                 settings: &room.settings,
             };
-            screen.draw(canvas, &footer_for(game, true, false), options.look);
+            screen.draw(canvas, &footer_for(game, true, false), options);
         }
         (Some(game), _) if game.shows_champion() => {
             let invitation = play.invitation.as_ref().filter(|_| !game.snapshot.solo);
@@ -63,7 +63,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
             let scene = Scene {
                 game,
                 prediction: play.predictor.predict(&game.snapshot),
-                header: header(game, layout.sidebar.is_some(), window.width.into()),
+                header: header(game, layout.sidebar.is_some(), window.width.into(), options),
                 footer: footer_for(game, shows_chat, layout.is_cropped),
                 layout,
                 panel: interruption.or_else(|| game_panel(game, options)),

@@ -39,6 +39,7 @@ pub fn parse(text: &str) -> Result<Layout, Invalid> {
     let board = Board { size, wrap: false };
     let is_floor = |cell: Cell| size.contains(cell) && !is_wall(cell);
     if let Some(cell) = first_cut_off(board, &floor, is_floor) {
+        drawing.check_border_is_straight()?;
         let line = drawing.first_line + cell.y as usize;
         let column = drawing.first_column + cell.x as usize;
         return Err(fault(
@@ -118,6 +119,31 @@ impl<'a> Rows<'a> {
         let is_closed =
             |row: &&str| row.len() == top.len() && row.starts_with(WALL) && row.ends_with(WALL);
         is_solid && top == bottom && middle.iter().all(is_closed)
+    }
+
+    /// What is left outside a crooked or indented border would otherwise be blamed, as floor.
+    fn check_border_is_straight(&self) -> Result<(), Invalid> {
+        let is_solid = |row: &str| row.trim().starts_with(WALL) && !row.trim().contains(['.', ' ']);
+        let [top, .., bottom] = self.rows[..] else {
+            return Ok(());
+        };
+        if self.first_column > 1 || !is_solid(top) || !is_solid(bottom) {
+            return Ok(());
+        }
+        for (line, row) in (self.first_line..).zip(&self.rows) {
+            if row.starts_with(' ') {
+                return Err(fault(line, 1, "a border starts in the first column"));
+            }
+            if row.len() != top.len() {
+                let what = format!(
+                    "this line has {} columns, and the top of the border {}",
+                    row.len(),
+                    top.len()
+                );
+                return Err(fault(line, row.len().min(top.len()) + 1, &what));
+            }
+        }
+        Ok(())
     }
 
     fn size(&self) -> Result<BoardSize, Invalid> {
@@ -224,6 +250,14 @@ mod tests {
             (
                 "\n########\n#......#\n#......#\n#....###\n#....#.#\n########",
                 "line 6, column 7: this floor cannot",
+            ),
+            (
+                "######\n#....#\n#.....#\n#....#\n#....#\n######",
+                "line 3, column 7: this line has 7 columns, and the top of the border 6",
+            ),
+            (
+                " ######\n #....#\n #....#\n #....#\n #....#\n ######",
+                "line 1, column 1: a border starts in the first column",
             ),
             (&wide, "line 3, column 251: a map is at most"),
             (&tall, "line 251, column 1: a map is at most"),

@@ -13,6 +13,8 @@ pub struct Config {
     /// The random seed of every room's game.
     pub seed: Option<u64>,
     pub password: Option<Password>,
+    /// Of all but loopback.
+    pub requires_encryption: bool,
     pub data_dir: PathBuf,
     pub max_clients: u32,
     pub max_per_ip: u32,
@@ -36,6 +38,7 @@ impl Config {
             own_map: None,
             seed: None,
             password: None,
+            requires_encryption: false,
             data_dir,
             max_clients: Self::DEFAULT_MAX_CLIENTS,
             max_per_ip: Self::DEFAULT_MAX_PER_IP,

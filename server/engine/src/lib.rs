@@ -6,29 +6,41 @@
 //! the command line and the wire protocol.
 #![doc(hidden)]
 
+pub mod admin;
 pub mod admission;
 pub mod bot;
 mod config;
+mod directory;
 pub mod game;
 mod lobby;
+mod origin;
 pub mod room;
 mod session;
 pub mod settings;
 mod shared_answer;
 mod shared_room;
+pub mod stats;
 pub mod store;
 
 use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use snake_protocol::Text;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    runtime::Handle,
+    time::Instant,
+};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
+use admin::Admin;
 use admission::Admission;
 pub use config::Config;
+use directory::Directory;
 use lobby::Lobby;
+pub use origin::{Arrival, Origin, Via};
 use session::Services;
 use shared_answer::SharedAnswer;
+use stats::{Ground, Stats};
 use store::{SavedGames, Scores};
 
 /// How long a stopping server waits for its clients to hear of it.
@@ -38,6 +50,8 @@ pub struct Engine {
     services: Arc<Services>,
     /// Every session and every room.
     tasks: TaskTracker,
+    /// Where they run, whichever thread a door is on.
+    runtime: Handle,
 }
 
 impl Engine {
@@ -46,11 +60,20 @@ impl Engine {
         let tasks = TaskTracker::new();
         let shutdown = CancellationToken::new();
         let scores = Arc::new(Scores::start(&config));
+        let stats = Arc::new(Stats::default());
         let services = Services {
+            directory: Directory::default(),
             admission: Admission::new(&config),
             saved_games: SavedGames::start(&config),
             network_address: config.network_address.clone(),
-            lobby: Lobby::new(config, scores.clone(), tasks.clone(), shutdown.clone()),
+            lobby: Lobby::new(
+                config,
+                scores.clone(),
+                stats.clone(),
+                tasks.clone(),
+                shutdown.clone(),
+            ),
+            stats,
             scores,
             room_list: SharedAnswer::default(),
             score_list: SharedAnswer::default(),
@@ -59,6 +82,24 @@ impl Engine {
         Self {
             services: Arc::new(services),
             tasks,
+            runtime: Handle::current(),
+        }
+    }
+
+    /// Counts a new connection against the limits, until the result and its clones are dropped.
+    pub fn admit(&self, address: IpAddr, via: Via) -> Arrival {
+        let permit = self.services.admission.connections.try_acquire(address);
+        if permit.is_err() {
+            self.stats().refusals(Ground::Full).add(1);
+        }
+        Arrival {
+            origin: Origin {
+                address,
+                via,
+                encrypted: via == Via::Ssh,
+            },
+            at: Instant::now(),
+            permit: permit.map(Arc::new),
         }
     }
 
@@ -66,10 +107,48 @@ impl Engine {
     pub fn serve(
         &self,
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
-        from: IpAddr,
+        arrival: Arrival,
     ) {
-        self.tasks
-            .spawn(session::serve(self.services.clone(), stream, from));
+        let session = session::serve(self.services.clone(), stream, arrival);
+        self.tasks.spawn_on(session, &self.runtime);
+    }
+
+    /// For work on the ticks' thread that comes in bursts: any tick that is due runs first.
+    pub async fn wait_for_turn(&self) {
+        self.services.admission.wait_for_turn().await;
+    }
+
+    /// Returns once the ticks' thread has had time to answer.
+    pub async fn ping(&self) {
+        // This fails only if that thread has ended, and then it never will answer.
+        if self.runtime.spawn(async {}).await.is_err() {
+            std::future::pending::<()>().await;
+        }
+    }
+
+    pub fn admin(&self) -> Admin {
+        Admin(self.services.clone())
+    }
+
+    pub fn stats(&self) -> &Stats {
+        &self.services.stats
+    }
+
+    /// Those who are in rooms and came this way.
+    pub fn clients(&self, via: Via) -> usize {
+        let visitors = self.services.directory.visitors().into_iter();
+        let connected = visitors.filter(|visitor| visitor.is_connected());
+        connected
+            .filter(|visitor| visitor.origin.via == via)
+            .count()
+    }
+
+    pub fn rooms(&self) -> usize {
+        self.services.lobby.rooms().len()
+    }
+
+    pub fn failed_writes(&self) -> u64 {
+        self.services.scores.failed_writes.get() + self.services.saved_games.failed_writes.get()
     }
 
     /// Ends every run, tells every client, and waits for the scores to be written. If the last of

@@ -20,6 +20,7 @@ use crate::{
     room::{MemberHandle, Room},
     settings::{self, GUEST_ROOM, HOST_ROOM, RoomLimits},
     shared_room::{Membership, RoomPermits, SharedRoom, first_on_grid},
+    stats::Stats,
     store::Scores,
 };
 
@@ -41,6 +42,7 @@ pub struct Lobby {
     config: Config,
     started: Instant,
     scores: Arc<Scores>,
+    stats: Arc<Stats>,
     tasks: TaskTracker,
     shutdown: CancellationToken,
 }
@@ -71,6 +73,7 @@ impl Lobby {
     pub fn new(
         config: Config,
         scores: Arc<Scores>,
+        stats: Arc<Stats>,
         tasks: TaskTracker,
         shutdown: CancellationToken,
     ) -> Self {
@@ -86,6 +89,7 @@ impl Lobby {
             config,
             started: Instant::now(),
             scores,
+            stats,
             tasks,
             shutdown,
         }
@@ -154,7 +158,7 @@ impl Lobby {
         let membership = room.membership(handle);
         let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
         self.tasks
-            .spawn(room.run(feed, first_beat, self.shutdown.clone()));
+            .spawn(room.run(feed, first_beat, self.stats.clone(), self.shutdown.clone()));
         Ok(membership)
     }
 
@@ -279,6 +283,12 @@ impl Lobby {
                 }
             })
         })
+    }
+
+    /// All of them, private and solo too.
+    pub fn rooms(&self) -> Vec<Arc<SharedRoom>> {
+        let rooms = lock(&self.rooms);
+        rooms.values().filter_map(Weak::upgrade).collect()
     }
 
     /// The public rooms: `main`, and then the others by name.

@@ -1,7 +1,7 @@
 //! One connection, from its first byte to its last. [`ServerConnection`] says what the messages
 //! mean, and this carries them to and from a room. Whatever goes wrong here ends only this one.
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use snake_protocol::{
@@ -18,11 +18,14 @@ use tokio_util::sync::CancellationToken;
 use tracing::{debug, info};
 
 use crate::{
-    admission::{Admission, Permit},
+    Arrival, Origin,
+    admission::{Admission, Ban, Permit},
+    directory::{Directory, Registration},
     lobby::Lobby,
     room::Room,
     shared_answer::SharedAnswer,
     shared_room::{Evicted, Membership},
+    stats::{Ground, Stats},
     store::{SavedGames, Scores},
 };
 
@@ -33,6 +36,8 @@ const LINGER: Duration = Duration::from_millis(500);
 pub struct Services {
     pub admission: Admission,
     pub lobby: Lobby,
+    pub directory: Directory,
+    pub stats: Arc<Stats>,
     pub scores: Arc<Scores>,
     pub saved_games: SavedGames,
     pub room_list: SharedAnswer,
@@ -47,20 +52,20 @@ enum End {
     Done,
     /// The stream closed or broke.
     Lost,
-    /// As good as lost, but the client is told in case it can still hear.
-    Silent(Refusal),
-    Refused(Refusal),
+    /// A silent client is as good as lost, but is told in case it can still hear.
+    Refused(Ground, Refusal),
 }
 
 impl From<Refusal> for End {
     fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal)
+        Self::Refused(refusal.reason.into(), refusal)
     }
 }
 
 /// The seat of a player whose connection is lost, and who may yet come back.
 struct HeldSeat {
     membership: Membership,
+    _registration: Registration,
     _permit: Permit,
 }
 
@@ -68,23 +73,33 @@ struct Session<S> {
     services: Arc<Services>,
     transport: Transport<S>,
     connection: ServerConnection,
-    address: IpAddr,
+    origin: Origin,
+    /// While it is in a room.
+    registration: Option<Registration>,
+    /// The count of its room's frames at the last beat.
+    frames_so_far: u64,
     held_seat: Option<Box<HeldSeat>>,
 }
 
 pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     services: Arc<Services>,
     stream: S,
-    address: IpAddr,
+    arrival: Arrival,
 ) {
     let mut session = Session {
         services,
         transport: Transport::new(stream, MAX_TO_SERVER),
-        connection: ServerConnection::new(now()),
-        address,
+        connection: ServerConnection::new(arrival.at.into_std()),
+        origin: arrival.origin,
+        registration: None,
+        frames_so_far: 0,
         held_seat: None,
     };
-    let end = session.run().await;
+    let end = match arrival.permit {
+        Ok(_permit) => session.run().await,
+        Err(refusal) => End::Refused(Ground::Full, refusal),
+    };
+    session.registration = None;
     let held_seat = session.held_seat.take();
     // A task keeps room for the largest future that it awaits. This one and `serve_request` are
     // large and brief, so they are boxed.
@@ -110,15 +125,10 @@ fn now() -> std::time::Instant {
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     async fn run(&mut self) -> End {
-        let _permit = match self
-            .services
-            .admission
-            .connections
-            .try_acquire(self.address)
-        {
-            Ok(permit) => permit,
-            Err(refusal) => return End::Refused(refusal),
-        };
+        // Before the greeting, so that no password is sent.
+        if let Err(refusal) = self.services.admission.check_encryption(self.origin) {
+            return End::Refused(Ground::NotEncrypted, refusal);
+        }
         let mut membership = match Box::pin(self.serve_request()).await {
             Ok(Some(membership)) => membership,
             Ok(None) => return End::Done,
@@ -128,7 +138,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         // A crowd can leave in one moment, too.
         Box::pin(self.services.admission.wait_for_turn()).await;
 
-        let lost = matches!(end, End::Lost | End::Silent(_));
+        let lost = matches!(end, End::Lost | End::Refused(Ground::Silent, _));
         info!(
             room = membership.room.name.as_str(),
             id = membership.handle.id.0,
@@ -152,9 +162,10 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             return Err(End::Lost);
         };
         let (request, round_trip) = handshake?;
+        self.check_not_banned()?;
         services
             .admission
-            .check_request(request.password, self.address)
+            .check_request(request.password, self.origin.address)
             .await?;
 
         services.admission.wait_for_turn().await;
@@ -177,13 +188,23 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                     .await?
             }
             RequestKind::ListMatches(room) => services.scores.list_matches(room).await?,
-            RequestKind::TurnBased(key, command) => {
-                version.encode_answer(services.saved_games.run(key, command, self.address).await?)
-            }
+            RequestKind::TurnBased(key, command) => version.encode_answer(
+                services
+                    .saved_games
+                    .run(key, command, self.origin.address)
+                    .await?,
+            ),
             RequestKind::Unknown => return Err(Refusal::too_old_for("this request").into()),
         };
         self.write(answer).await?;
         Ok(None)
+    }
+
+    fn check_not_banned(&self) -> Result<(), End> {
+        if self.services.admission.bans.covers(self.origin.address) {
+            return Err(End::Refused(Ground::Banned, Ban::refusal()));
+        }
+        Ok(())
     }
 
     /// Returns the client's request, and a first round trip.
@@ -191,7 +212,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         let deadline = self.connection.handshake_deadline();
         loop {
             let Ok(message) = timeout_at(deadline.into(), self.transport.read()).await else {
-                return Err(self.connection.on_timeout().into());
+                return Err(End::Refused(Ground::Silent, self.connection.on_timeout()));
             };
             match self.receive(message)? {
                 ServerEvent::Reply(greeting) => self.write(greeting).await?,
@@ -207,14 +228,26 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
 
     async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
         let version = self.connection.version();
-        let membership = self.services.lobby.join(join, version, self.address)?;
+        let directory = &self.services.directory;
+        // Again, since a ban may have come while this waited for its turn.
+        self.check_not_banned()?;
+        if let Some(why) = join.token.and_then(|token| directory.dismissal_of(token)) {
+            return Err(End::Refused(Ground::Removed, why));
+        }
+        let membership = self
+            .services
+            .lobby
+            .join(join, version, self.origin.address)?;
+        self.registration = Some(directory.register(&membership, join.role, self.origin));
+        self.frames_so_far = membership.feed.borrow().sequence();
         let handle = membership.handle;
         info!(
             room = membership.room.name.as_str(),
             id = handle.id.0,
             name = join.name.as_str(),
             role = ?join.role,
-            address = %self.address,
+            address = %self.origin.address,
+            via = <&str>::from(self.origin.via),
             "joined"
         );
         membership
@@ -232,7 +265,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         // If this fails, so will the first read, and the seat is then held as for any lost link.
         let _ = self.write(welcome).await;
         if let Some(address) = self.services.network_address.clone()
-            && self.address.is_loopback()
+            && self.origin.address.is_loopback()
         {
             let _ = self
                 .write(version.encode_update(&Update::Address(address)))
@@ -262,6 +295,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         is_room_open: bool,
         membership: &mut Membership,
     ) -> Result<(), End> {
+        if let Some(end) = self.dismissal() {
+            return Err(end);
+        }
         if !is_room_open {
             return Err(self.explain(Evicted::RoomClosed));
         }
@@ -270,7 +306,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             let may_send = self
                 .connection
                 .on_beat(feed.room_time, feed.tick(), now())
-                .map_err(End::Silent)?;
+                .map_err(|refusal| End::Refused(Ground::Silent, refusal))?;
+            let new_frames = feed.sequence() - self.frames_so_far;
+            self.frames_so_far = feed.sequence();
+            let skipped = new_frames.saturating_sub(may_send.into());
+            if skipped > 0 {
+                self.services.stats.frames_skipped.add(skipped);
+            }
             if !may_send {
                 return Ok(());
             }
@@ -347,12 +389,20 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         }
     }
 
+    fn dismissal(&self) -> Option<End> {
+        let why = self.registration.as_ref()?.dismissal()?;
+        Some(End::Refused(Ground::Removed, why.clone()))
+    }
+
     fn explain(&self, evicted: Evicted) -> End {
-        End::Refused(match evicted {
+        if let Some(end) = self.dismissal() {
+            return end;
+        }
+        End::from(match evicted {
             Evicted::Replaced => {
                 Reason::Failed.because("another connection has taken over this seat")
             }
-            Evicted::Kicked(refusal) => refusal,
+            Evicted::Kicked(refusal) => return End::Refused(Ground::Removed, refusal),
             Evicted::RoomClosed if self.services.shutdown.is_cancelled() => {
                 Reason::Unavailable.because("the server has stopped")
             }
@@ -363,28 +413,35 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     }
 
     /// If the seat cannot be held, the membership is dropped here.
-    fn hold_seat(&self, membership: Membership) -> Option<Box<HeldSeat>> {
+    fn hold_seat(&mut self, membership: Membership) -> Option<Box<HeldSeat>> {
         let permit = self
             .services
             .admission
             .held_seats
-            .try_acquire(self.address)
+            .try_acquire(self.origin.address)
             .ok()?;
         let is_held = membership.act(Room::hold_seat).ok()?;
         if !is_held {
             return None;
         }
+        let registration = self.registration.take()?;
+        registration.on_connection_lost();
         Some(Box::new(HeldSeat {
             membership,
+            _registration: registration,
             _permit: permit,
         }))
     }
 
     async fn close(mut self, end: End) {
-        let (End::Silent(refusal) | End::Refused(refusal)) = end else {
+        let End::Refused(ground, refusal) = end else {
             return;
         };
-        debug!(address = %self.address, "refused: {refusal}");
+        // That one was counted on arrival, since a door may turn it away with no session.
+        if ground != Ground::Full {
+            self.services.stats.refusals(ground).add(1);
+        }
+        debug!(address = %self.origin.address, "refused: {refusal}");
         let last_message = self.connection.refuse(refusal);
         let goodbye = async {
             self.transport.write(&last_message).await?;

@@ -18,6 +18,7 @@ use tracing::info;
 use crate::{
     admission::{Permit, lock},
     room::{Cursor, Feed, MemberHandle, Room},
+    stats::Stats,
     store::Scores,
 };
 
@@ -114,6 +115,7 @@ impl SharedRoom {
         self: Arc<Self>,
         feed: watch::Sender<Feed>,
         first_beat: Instant,
+        stats: Arc<Stats>,
         shutdown: CancellationToken,
     ) {
         let Some(settings) = self.with(|room| room.settings().clone()) else {
@@ -121,15 +123,22 @@ impl SharedRoom {
         };
         info!(room = self.name.as_str(), mode = %settings.mode, "room opened");
         shutdown
-            .run_until_cancelled(self.keep_beating(&feed, first_beat, settings.solo))
+            .run_until_cancelled(self.keep_beating(&feed, first_beat, settings.solo, &stats))
             .await;
         self.with(Room::end_all_runs);
         info!(room = self.name.as_str(), "room closed");
     }
 
-    async fn keep_beating(&self, feed: &watch::Sender<Feed>, mut due: Instant, solo: bool) {
+    async fn keep_beating(
+        &self,
+        feed: &watch::Sender<Feed>,
+        mut due: Instant,
+        solo: bool,
+        stats: &Stats,
+    ) {
         loop {
             sleep_until(due).await;
+            stats.count_beat(due.elapsed());
             let Some(wait) = self.with_open(|room| beat(room, feed)) else {
                 return;
             };

@@ -44,6 +44,8 @@ pub struct ListenerFlags {
 
 /// What a listener needs to know of the protocol that it carries.
 pub struct Service {
+    /// The flag that chose the port.
+    pub flag: &'static str,
     /// The last words to a connection for which there is no descriptor.
     pub busy_message: Vec<u8>,
     /// How long the kernel may keep trying to send to a peer that takes nothing. Linux only.
@@ -69,7 +71,7 @@ impl Listener {
             Some(address) => open(SocketAddr::new(address, port), &service),
             None => open_everywhere(port, &service),
         };
-        let socket = socket.map_err(|error| explain_bind_error(&error, port))?;
+        let socket = socket.map_err(|error| explain_bind_error(&error, port, service.flag))?;
         Ok(Self {
             address: socket.local_addr()?,
             socket,
@@ -78,7 +80,7 @@ impl Listener {
         })
     }
 
-    /// Hands each connection to `serve`, and returns up the port when `stop` comes.
+    /// Hands each connection to `serve`, and gives up the port when `stop` comes.
     pub async fn run(
         mut self,
         stop: impl Future<Output = ()>,
@@ -91,7 +93,6 @@ impl Listener {
                 () = &mut stop => break,
             }
         }
-        tracing::info!("stopping");
     }
 
     /// Outlasts errors. The usual one, having no descriptors left, passes when someone leaves.
@@ -124,9 +125,13 @@ impl Listener {
         }
     }
 
-    /// Prints where it listens, and the command that gets there by each of the machine's addresses.
-    pub fn announce(&self, join_command: impl Fn(SocketAddr) -> String) -> anyhow::Result<()> {
-        let mut lines = vec![format!("listening on {}", self.address)];
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// A line with the command that gets here by each of the machine's addresses.
+    pub fn invitations(&self, join_command: impl Fn(SocketAddr) -> String) -> Vec<String> {
+        let mut lines = Vec::new();
         for ip in self.reachable_addresses() {
             let from = if ip.is_loopback() {
                 "this machine"
@@ -136,7 +141,7 @@ impl Listener {
             let command = join_command(SocketAddr::new(ip, self.address.port()));
             lines.push(format!("join from {from}: {command}"));
         }
-        snake_cli::print(lines.join("\n"))
+        lines
     }
 
     /// The first at which other machines can reach it.
@@ -204,7 +209,7 @@ async fn turn_away(mut stream: TcpStream, message: &[u8]) -> io::Result<usize> {
     stream.read(&mut [0; 1024]).await
 }
 
-fn explain_bind_error(error: &io::Error, port: u16) -> anyhow::Error {
+fn explain_bind_error(error: &io::Error, port: u16, flag: &str) -> anyhow::Error {
     match error.kind() {
         ErrorKind::AddrInUse => {
             let hint = if port == AIRPLAY_PORT {
@@ -212,12 +217,12 @@ fn explain_bind_error(error: &io::Error, port: u16) -> anyhow::Error {
             } else {
                 ""
             };
-            anyhow!("port {port} is already in use{hint}; choose another with --port")
+            anyhow!("port {port} is already in use{hint}; choose another with {flag}")
         }
         ErrorKind::AddrNotAvailable => {
-            anyhow!("this machine does not have that address; check --bind")
+            anyhow!("this machine does not have the address to listen on; check --bind or {flag}")
         }
-        _ => anyhow!("cannot listen on port {port} ({error}); try another --port"),
+        _ => anyhow!("cannot listen on port {port} ({error}); try another {flag}"),
     }
 }
 
@@ -231,6 +236,7 @@ mod tests {
     async fn a_peer_that_stops_reading_is_sent_under_128_kib_and_has_a_timeout() {
         let stall_timeout = Duration::from_secs(10);
         let service = Service {
+            flag: "--port",
             busy_message: Vec::new(),
             stall_timeout,
         };

@@ -3,6 +3,7 @@
 
 use std::{
     fs,
+    io::{self, Read},
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread::{self, sleep},
     time::{Duration, Instant},
@@ -14,8 +15,10 @@ use snake_tests::{
     peer::{Peer, joining},
     programs::{Home, Listening, fixture},
 };
+use snake_transport::tls;
+use tokio::{net::TcpStream, task::JoinSet};
 
-use crate::{crowd::Crowd, probe::*};
+use crate::{crowd::Crowd, probe::*, screens::start_visitor};
 
 const MAX_ROOMS: usize = 2000;
 
@@ -37,6 +40,12 @@ pub fn run() {
     }
     for rooms in [8, 256] {
         hard_bots(rooms);
+    }
+    for count in [100, 1000] {
+        tls_handshakes(count);
+    }
+    for count in [20, 200] {
+        ssh_visitors(count);
     }
     readers_who_stop();
     memory_at_the_limits();
@@ -197,6 +206,43 @@ fn chat(spectators: usize) {
             sleep(Duration::from_secs(1));
         },
     );
+}
+
+fn tls_handshakes(count: usize) {
+    let home = Home::default();
+    let server = home.server("");
+    let shake_hands = async {
+        let mut streams = Vec::new();
+        for _ in 0..count {
+            streams.push(TcpStream::connect(&server.address).await.unwrap());
+        }
+        let handshakes: JoinSet<_> = streams.into_iter().map(tls::connect).collect();
+        assert!(handshakes.join_all().await.iter().all(Result::is_ok));
+    };
+    measure(&format!("{count} TLS handshakes"), &server, || {
+        crate::runtime(false).block_on(shake_hands);
+    });
+}
+
+fn ssh_visitors(count: usize) {
+    let home = Home::default();
+    let server = home.server("--ssh-port 0");
+    let door = server.announced("ssh on ");
+    let title = format!("{count} SSH visitors connecting, and playing for 5 s");
+    let mut visitors = Vec::new();
+    measure(&title, &server, || {
+        visitors.extend((0..count).map(|number| start_visitor(&home, &door, number)));
+        for visitor in &mut visitors {
+            let mut screen = visitor.stdout.take().unwrap();
+            screen.read_exact(&mut [0]).unwrap();
+            thread::spawn(move || io::copy(&mut screen, &mut io::sink()));
+        }
+        sleep(Duration::from_secs(5));
+    });
+    for visitor in &mut visitors {
+        visitor.kill().unwrap();
+        visitor.wait().unwrap();
+    }
 }
 
 fn score_lists(per_second: u32) {

@@ -116,16 +116,17 @@ fn report_shortest_frame(home: &Home) {
 
 pub fn ssh() {
     let home = Home::default();
-    let server = home.server("");
-    let door = home.door(&server, "");
-    let pid = door.process.child.id();
+    let server = home.server("--ssh-port 0");
+    let door = server.announced("ssh on ");
+    let pid = server.process.child.id();
     let kib_when_empty = resident_kib(pid);
     let bytes_drawn = AtomicUsize::new(0);
     thread::scope(|scope| {
         let mut visitors = Vec::new();
         for number in 0..VISITORS {
-            let mut visitor = connect_visitor(&home, &door, number);
-            let screen = visitor.stdout.take().unwrap();
+            let mut visitor = start_visitor(&home, &door, number);
+            let mut screen = visitor.stdout.take().unwrap();
+            screen.read_exact(&mut [0]).unwrap();
             scope.spawn(|| count_bytes(screen, &bytes_drawn));
             visitors.push(visitor);
         }
@@ -151,20 +152,16 @@ pub fn ssh() {
     });
 }
 
-/// Starts `ssh`, and waits for the first byte of its screen.
-fn connect_visitor(home: &Home, door: &Listening, number: usize) -> Child {
+/// `ssh`, on its way to a room of 8.
+pub fn start_visitor(home: &Home, door: &str, number: usize) -> Child {
     let room = number / 8;
     // With no terminal of its own, ssh asks for 0x0, which is taken as 80x24.
     let arguments = format!("-tt v{number}@127.0.0.1 -- --room r{room} --wrap");
-    let mut visitor = home
-        .ssh(door, &arguments)
-        .stdin(Stdio::piped())
+    let mut ssh = home.ssh(door, &arguments);
+    ssh.stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
-        .unwrap();
-    let screen = visitor.stdout.as_mut().unwrap();
-    screen.read_exact(&mut [0]).unwrap();
-    visitor
+        .unwrap()
 }
 
 fn count_bytes(mut screen: ChildStdout, total: &AtomicUsize) {

@@ -22,11 +22,17 @@ struct Workload {
     clients: usize,
 }
 
-const WORKLOADS: [Workload; 4] = [
+const WORKLOADS: [Workload; 5] = [
     Workload {
         title: "2,000 players in rooms of 8",
         server_flags: "",
         load_flags: "--players 2000 --per-room 8",
+        clients: 2000,
+    },
+    Workload {
+        title: "2,000 players in rooms of 8, with TLS",
+        server_flags: "",
+        load_flags: "--players 2000 --per-room 8 --tls",
         clients: 2000,
     },
     Workload {
@@ -55,7 +61,7 @@ pub fn load() {
     for workload in &WORKLOADS {
         println!("  {}", workload.title);
         println!("    now:      {}", measure(workload, ""));
-        if with_release {
+        if with_release && !workload.load_flags.contains("--tls") {
             println!("    released: {}", measure(workload, "released/"));
         }
     }

@@ -267,7 +267,7 @@ fn the_example_and_a_built_in_bot_get_ready_and_play_a_live_match() {
     }
     let server = home.server("--password sesame");
     let place = format!("{} --room den --password sesame", server.address);
-    let settings = "--mode royale --map pillars --first-to 1 --tick-ms 50";
+    let settings = "--mode royale --map pillars --first-to 20 --tick-ms 50";
     let mut owner = home.script(&format!("{place} --name eve {settings}"));
     owner.next_frame();
     let _bots = [example(), "hard".into()]

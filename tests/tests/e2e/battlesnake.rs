@@ -264,7 +264,7 @@ fn a_bad_battlesnake_loses_its_moves_and_is_reported() {
             "errors",
             "answered /move with HTTP status 500",
         ),
-        (|_| Some((302, String::new())), "errors", "HTTP status 302"),
+        (|_| Some((302, String::new())), "errors", "a redirect (302)"),
         (
             |_| Some((200, r#"{"move":7}"#.into())),
             "errors",

@@ -2,14 +2,19 @@
 #![allow(clippy::unwrap_used)]
 
 #[cfg(unix)]
+mod admin;
+#[cfg(unix)]
 mod arena;
 mod battlesnake;
+#[cfg(unix)]
+mod encryption;
 mod errors;
 mod json;
 mod load;
 mod maps;
 #[cfg(unix)]
 mod matches;
+mod metrics;
 #[cfg(unix)]
 mod multiplayer;
 #[cfg(unix)]

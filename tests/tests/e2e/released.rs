@@ -114,7 +114,7 @@ fn the_old_door_works_with_the_new_server() {
     let server = home.server("--wrap --size 60x60 --password sesame");
     let address = &server.address;
     let door = start_server(&home, "released/snake-ssh", address);
-    let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
+    let mut ada = Pty::start(home.ssh(&door.address, "ada@127.0.0.1"));
     ada.shows("password:");
     ada.press("sesame\r");
     ada.shows(">ada");

@@ -24,12 +24,12 @@ impl Host {
     }
 
     fn ssh_in_terminal(&self, arguments: &str) -> Pty {
-        Pty::start(self.home.ssh(&self.door, arguments))
+        Pty::start(self.home.ssh(&self.door.address, arguments))
     }
 
     /// Runs `ssh` to its end, with no terminal.
     fn run_ssh(&self, arguments: &str) -> Outcome {
-        Outcome::of(&mut self.home.ssh(&self.door, arguments))
+        Outcome::of(&mut self.home.ssh(&self.door.address, arguments))
     }
 
     /// A `--json` spectator, connected straight to the server.
@@ -167,7 +167,7 @@ fn a_visitor_whose_server_gains_a_password_is_told_to_connect_again() {
     let Some(Host { server, door, home }) = Host::start("", "") else {
         return;
     };
-    let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
+    let mut ada = Pty::start(home.ssh(&door.address, "ada@127.0.0.1"));
     ada.shows(">ada");
     let port = server.port().to_owned();
     drop(server);
@@ -182,7 +182,7 @@ fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_termina
     let Some(Host { server, door, home }) = Host::start("", "") else {
         return;
     };
-    let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
+    let mut ada = Pty::start(home.ssh(&door.address, "ada@127.0.0.1"));
     ada.shows(">ada");
     signal(door.process.child.id(), "TERM");
     let printed = door.process.finish().ok();
@@ -209,7 +209,7 @@ fn a_visitor_is_told_if_the_server_is_down() {
         return;
     };
     drop(server);
-    let mut ssh = home.ssh(&door, "-tt 127.0.0.1");
+    let mut ssh = home.ssh(&door.address, "-tt 127.0.0.1");
     Outcome::of(&mut ssh).fails(1, "not answering; tell the host");
 }
 
@@ -239,4 +239,29 @@ fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
     signal(stalled.pid(), "KILL");
     let watcher = host.spectator();
     watcher.frame(|frame| frame["players"].as_array().unwrap().len() == 1);
+}
+
+#[test]
+fn the_servers_own_door_has_its_password_its_limits_and_the_key_of_a_separate_door() {
+    let Some(Host { server, door, home }) = Host::start("", "") else {
+        return;
+    };
+    let old_key = door.announced("host key: ");
+    drop((server, door));
+    let server = home.server("--ssh-port 0 --wrap --max-clients 1 --password sesame");
+    let door = server.announced("ssh on ");
+    assert_eq!(server.announced("ssh host key: "), old_key);
+
+    let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
+    ada.shows("password:");
+    ada.press("sesame\r");
+    ada.shows(">ada");
+    let rooms = format!("snake-client rooms --server {}", server.address);
+    home.run(&rooms).fails(1, "the server is full");
+    ada.press("q");
+    ada.shows("Rooms on this server");
+
+    signal(server.process.child.id(), "TERM");
+    assert_eq!(ada.exit_code(), 1);
+    server.process.finish().ok();
 }

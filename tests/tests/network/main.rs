@@ -1,6 +1,7 @@
 //! The real server and the real client, joined by pipes on virtual time.
 #![allow(clippy::unwrap_used)]
 
+mod admin;
 mod bad_clients;
 mod bad_servers;
 mod lag;

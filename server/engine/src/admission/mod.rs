@@ -1,5 +1,6 @@
-//! Who is let in: limits on connections, rate limits for each address, and the password.
+//! Who is let in: bans, limits on connections, rate limits for each address, and the password.
 
+mod bans;
 mod budget;
 
 use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
@@ -7,7 +8,9 @@ use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
 use snake_protocol::{Password, Rate, RateLimiter, Reason, Refusal};
 use tokio::time::{Instant, sleep};
 
-use crate::Config;
+use crate::{Config, Origin};
+pub use bans::Ban;
+use bans::Bans;
 pub use budget::Permit;
 pub(crate) use budget::limit_key;
 pub(crate) use budget::{Budget, Shortfall, lock};
@@ -28,6 +31,8 @@ pub(crate) struct Admission {
     pub connections: ConnectionLimiter,
     /// Limited like connections, or one address could drop and drop until it held every seat.
     pub held_seats: ConnectionLimiter,
+    pub bans: Bans,
+    requires_encryption: bool,
     requests: AddressThrottle,
     password: Option<Password>,
     guesses: PasswordThrottle,
@@ -39,6 +44,8 @@ impl Admission {
         Self {
             connections: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
             held_seats: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
+            bans: Bans::default(),
+            requires_encryption: config.requires_encryption,
             requests: AddressThrottle::new(REQUEST_RATE),
             password: config.password.clone(),
             guesses: PasswordThrottle::default(),
@@ -51,6 +58,14 @@ impl Admission {
     pub async fn wait_for_turn(&self) {
         let _turn = self.turn.lock().await;
         tokio::task::yield_now().await;
+    }
+
+    pub fn check_encryption(&self, origin: Origin) -> Result<(), Refusal> {
+        if origin.encrypted || origin.address.is_loopback() || !self.requires_encryption {
+            return Ok(());
+        }
+        let text = "this server takes only encrypted connections; upgrade snake-client";
+        Err(Reason::Failed.because(text))
     }
 
     pub async fn check_request(

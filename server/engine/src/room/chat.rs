@@ -53,6 +53,7 @@ impl Chat {
                 name: member.name.clone(),
                 text,
                 colour: member.seat().map(|_| member.shown_colour()),
+                is_from_host: false,
             }
         } else if let Some(spectator) = members.spectators.get(id)
             && access.is_none_or(|access| access.lets_spectator_chat(id))
@@ -61,6 +62,7 @@ impl Chat {
                 name: spectator.name.clone(),
                 text,
                 colour: None,
+                is_from_host: false,
             }
         } else {
             return Err(Invalid("the room is locked, so you can only watch".into()));

@@ -262,7 +262,8 @@ impl Feed {
         }
     }
 
-    fn sequence(&self) -> Sequence {
+    /// How many frames there have been.
+    pub fn sequence(&self) -> Sequence {
         self.frame.as_ref().map_or(0, |frame| frame.sequence)
     }
 }

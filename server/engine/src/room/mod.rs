@@ -30,8 +30,8 @@ mod tests;
 use std::time::Duration;
 
 use snake_protocol::{
-    Intent, Invalid, Join, Listing, MatchState, MatchStatus, Name, Outcome, PlayerId, PlayerResult,
-    Refusal, Role, RoomInfo, Settings, Status, Token, Turn, Version,
+    ChatLine, Intent, Invalid, Join, Listing, MatchState, MatchStatus, Name, Outcome, PlayerId,
+    PlayerResult, Refusal, Role, RoomInfo, Settings, Status, Token, Turn, Version,
     connection::Acknowledged,
     limits::{HEARTBEAT, SEAT_HOLD},
     require,
@@ -494,6 +494,12 @@ impl Room {
         Ok(())
     }
 
+    /// The host's word, which is heard even where chat is off.
+    pub fn announce(&mut self, line: ChatLine) {
+        self.publisher.report_chat(line);
+        self.publisher.request_frame();
+    }
+
     /// Fails for anyone but the owner.
     fn controls(&mut self, id: PlayerId) -> Result<Controls<'_>, Invalid> {
         let matches = self.format.matches_mut()?;
@@ -565,6 +571,16 @@ impl Room {
     /// False once its member has gone, or another connection has taken over.
     pub fn is_current(&self, handle: MemberHandle) -> bool {
         self.members.is_current(handle)
+    }
+
+    pub fn name_of(&self, handle: MemberHandle) -> Option<Name> {
+        if !self.is_current(handle) {
+            return None;
+        }
+        match self.members.get(handle.id) {
+            Some(member) => Some(member.name.clone()),
+            None => Some(self.members.spectators.get(handle.id)?.name.clone()),
+        }
     }
 
     /// Bots alone do not keep a room open.

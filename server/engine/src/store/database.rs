@@ -7,11 +7,12 @@ use bytes::Bytes;
 use rusqlite::{
     Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params,
 };
+use serde::{Deserialize, Serialize};
 use snake_protocol::{BoardSize, Map, Name, Score, Settings, Standing, Text};
 
 use super::match_history::{MatchEntry, MatchHistory, name_in};
 use crate::{
-    admission::{Budget, Permit},
+    admission::{Ban, Budget, Permit},
     room::FinishedRun,
 };
 
@@ -20,7 +21,7 @@ const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema
 /// "SNAK", in the header field that says whose file this is.
 const APPLICATION_ID: i32 = 0x534e_414b;
 /// How long to wait for another process's lock.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Once there are this many, only the host's own rooms can start another.
 const MAX_TABLES: u32 = 1000;
@@ -43,6 +44,13 @@ pub struct Entry {
     pub run: FinishedRun,
     /// The address that chose these settings, unless it was the host who did.
     pub stranger: Option<IpAddr>,
+}
+
+/// How much was kept under a name.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forgotten {
+    pub scores: usize,
+    pub matches: usize,
 }
 
 pub struct Database {
@@ -118,6 +126,41 @@ impl Database {
 
     pub fn list_matches(&mut self, room: Option<&Name>) -> anyhow::Result<Bytes> {
         self.matches.list(&self.connection, room)
+    }
+
+    pub fn forget(&mut self, name: &Name) -> anyhow::Result<Forgotten> {
+        let transaction = begin_writing(&mut self.connection)?;
+        let forgotten = Forgotten {
+            scores: transaction.execute("DELETE FROM best WHERE name_key = ?1", [name.key()])?,
+            matches: self.matches.forget(&transaction, name)?,
+        };
+        transaction.commit()?;
+        Ok(forgotten)
+    }
+
+    pub fn add_ban(&mut self, ban: &Ban) -> anyhow::Result<()> {
+        let values = params![ban.address.to_string(), ban.name.as_ref().map(Name::as_str)];
+        let transaction = begin_writing(&mut self.connection)?;
+        transaction.execute("REPLACE INTO ban (address, name) VALUES (?1, ?2)", values)?;
+        Ok(transaction.commit()?)
+    }
+
+    pub fn remove_ban(&mut self, address: IpAddr) -> anyhow::Result<()> {
+        let transaction = begin_writing(&mut self.connection)?;
+        transaction.execute("DELETE FROM ban WHERE address = ?1", [address.to_string()])?;
+        Ok(transaction.commit()?)
+    }
+
+    pub fn bans(&self) -> anyhow::Result<Vec<Ban>> {
+        let read = |row: &Row| {
+            let name: Option<String> = row.get("name")?;
+            Ok(Ban {
+                address: row.get::<_, String>("address")?.parse()?,
+                name: name.as_deref().map(Name::sanitized),
+            })
+        };
+        let mut query = self.connection.prepare("SELECT address, name FROM ban")?;
+        query.query_and_then([], read)?.collect()
     }
 
     /// 0 for a name that is not in the table for these settings.

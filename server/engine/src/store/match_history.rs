@@ -50,6 +50,22 @@ impl MatchHistory {
         Ok(())
     }
 
+    /// Takes a name out of every match, and returns how many that was. One with nobody left goes.
+    pub fn forget(&mut self, db: &Transaction, name: &Name) -> rusqlite::Result<usize> {
+        self.lists.clear();
+        let count = db.execute("DELETE FROM match_player WHERE name_key = ?1", [name.key()])?;
+        let sql =
+            "SELECT id FROM finished_match WHERE id NOT IN (SELECT match_id FROM match_player)";
+        let mut query = db.prepare(sql)?;
+        let empty: Vec<MatchId> = query
+            .query_map([], |row| row.get(0))?
+            .collect::<Result<_, _>>()?;
+        for id in empty {
+            self.delete(db, id)?;
+        }
+        Ok(count)
+    }
+
     fn oldest_past_share(&self, address: IpAddr) -> Option<MatchId> {
         let mut its_own = self.made_by.iter().filter(|(_, by)| **by == address);
         let (&oldest, _) = its_own.next()?;
@@ -116,8 +132,8 @@ fn insert(db: &Transaction, entry: &MatchEntry) -> rusqlite::Result<MatchId> {
     let id = db.last_insert_rowid();
     let mut add_player = db.prepare_cached(
         "INSERT INTO match_player
-             (match_id, place, name, colour, team, wins, kills, fruit, champion)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+             (match_id, place, name, colour, team, wins, kills, fruit, champion, name_key)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
     )?;
     for (place, player) in (1..).zip(results) {
         add_player.execute(params![
@@ -129,7 +145,8 @@ fn insert(db: &Transaction, entry: &MatchEntry) -> rusqlite::Result<MatchId> {
             player.wins,
             player.kills,
             player.fruit,
-            player.champion
+            player.champion,
+            player.name.key()
         ])?;
     }
     Ok(id)

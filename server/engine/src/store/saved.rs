@@ -25,6 +25,7 @@ use crate::{
     Config,
     admission::{AddressThrottle, Budget, Permit},
     game::Game,
+    stats::Counter,
 };
 
 const FILE: &str = "gamestate.json";
@@ -48,11 +49,13 @@ pub struct SavedGames {
     /// Locked for each command, so that a crowd waits here rather than on a thread each.
     store: Arc<Mutex<Store>>,
     new_games: AddressThrottle,
+    pub failed_writes: Arc<Counter>,
 }
 
 impl SavedGames {
     pub fn start(config: &Config) -> Self {
         let store = Store::new(config.data_dir.join("games"), config.embedded);
+        let failed_writes = store.failed_writes.clone();
         let store = Arc::new(Mutex::new(store));
         if !config.embedded {
             tokio::spawn(keep_sweeping(Arc::downgrade(&store)));
@@ -60,6 +63,7 @@ impl SavedGames {
         Self {
             store,
             new_games: AddressThrottle::new(NEW_GAME_RATE),
+            failed_writes,
         }
     }
 
@@ -100,6 +104,7 @@ struct Store {
     shares: Budget,
     /// By each game's file.
     permits: HashMap<PathBuf, Permit>,
+    failed_writes: Arc<Counter>,
 }
 
 impl Store {
@@ -110,6 +115,7 @@ impl Store {
             game_count: None,
             shares: Budget::per_address(MAX_GAMES_PER_ADDRESS),
             permits: HashMap::new(),
+            failed_writes: Arc::default(),
         }
     }
 
@@ -271,6 +277,7 @@ impl Store {
     }
 
     fn unwritable(&self, file: &Path, error: io::Error) -> Refusal {
+        self.failed_writes.add(1);
         self.file_error(
             file,
             format!("cannot be written ({error}), so nothing has changed"),

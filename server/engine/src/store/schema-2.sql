@@ -56,6 +56,7 @@ CREATE TABLE match_player (
     match_id INTEGER NOT NULL REFERENCES finished_match,
     place INTEGER NOT NULL,
     name TEXT NOT NULL,
+    name_key TEXT NOT NULL, -- the name with its case folded
     colour TEXT NOT NULL,
     team INTEGER,
     wins INTEGER NOT NULL,
@@ -63,4 +64,9 @@ CREATE TABLE match_player (
     fruit INTEGER NOT NULL,
     champion INTEGER NOT NULL,
     PRIMARY KEY (match_id, place)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ban (
+    address TEXT PRIMARY KEY, -- for IPv6, the first of its /64
+    name TEXT -- who was there, if anyone was
 ) STRICT, WITHOUT ROWID;

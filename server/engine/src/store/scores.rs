@@ -4,6 +4,7 @@
 use std::{
     net::IpAddr,
     path::PathBuf,
+    sync::Arc,
     thread,
     time::{Duration, SystemTime},
 };
@@ -22,9 +23,10 @@ use super::{
 use crate::{
     Config,
     room::{BestRequest, FinishedRun},
+    stats::Counter,
 };
 
-const FILE: &str = "scores.db";
+pub const FILE: &str = "scores.db";
 /// Room for every client's run to end at once, as they do when the server stops.
 const QUEUE_LENGTH: usize = 16_384;
 /// The pause after a transaction, in which a busy server's runs pile up for the next.
@@ -38,16 +40,13 @@ enum Job {
 }
 
 /// It is answered after every run that was queued before it has been written.
-enum Query {
-    List(Version, oneshot::Sender<Result<Bytes, Text>>),
-    ListMatches(Option<Name>, oneshot::Sender<Result<Bytes, Text>>),
-    LastError(oneshot::Sender<Option<Text>>),
-}
+type Query = Box<dyn FnOnce(&mut ScoreWriter) + Send>;
 
 pub struct Scores {
     jobs: mpsc::Sender<Job>,
     main: Settings,
     embedded: bool,
+    pub failed_writes: Arc<Counter>,
 }
 
 impl Scores {
@@ -60,7 +59,9 @@ impl Scores {
         } else {
             FILE.into()
         };
+        let failed_writes = Arc::new(Counter::default());
         let writer = ScoreWriter {
+            failed_writes: failed_writes.clone(),
             path,
             shown_path,
             database: None,
@@ -71,12 +72,14 @@ impl Scores {
             jobs,
             main: config.main.clone(),
             embedded: config.embedded,
+            failed_writes,
         }
     }
 
     /// The run's standing is set when it is on disk, or known not to be.
     pub fn record(&self, settings: &Settings, room_made_by: IpAddr, run: FinishedRun) {
         let Ok(place_in_queue) = self.jobs.try_reserve() else {
+            self.failed_writes.add(1);
             run.set_standing(Standing::Unsaved(Text::new(
                 "the server's disk is not keeping up",
             )));
@@ -105,6 +108,7 @@ impl Scores {
             room_made_by,
         };
         if self.jobs.try_send(Job::RecordMatch(entry)).is_err() {
+            self.failed_writes.add(1);
             tracing::warn!("a match was not saved: the disk is not keeping up");
         }
     }
@@ -120,30 +124,51 @@ impl Scores {
 
     /// The whole answer, encoded on the other thread, since it can be a megabyte.
     pub async fn list(&self, version: Version) -> Result<Bytes, Refusal> {
-        or_refusal(self.query(|reply| Query::List(version, reply)).await)
+        let list = self.query(move |writer| {
+            let scores = writer.read(Database::list)?;
+            Ok(version.encode_answer(scores.into_iter().map(Update::Score)))
+        });
+        list.await.map_err(|why| Reason::Failed.because(why))
     }
 
     pub async fn list_matches(&self, room: Option<Name>) -> Result<Bytes, Refusal> {
-        or_refusal(self.query(|reply| Query::ListMatches(room, reply)).await)
+        let list = self.read(move |database| database.list_matches(room.as_ref()).map(Some));
+        let list = list.await.map_err(|why| Reason::Failed.because(why))?;
+        Ok(list.unwrap_or_else(|| match_history::encode_list(Vec::new())))
     }
 
     /// Waits for the runs handed over so far. If the last could not be saved, says why.
     pub async fn flush(&self) -> Option<Text> {
-        self.query(Query::LastError).await.flatten()
+        let last_error = self.query(|writer| Ok(writer.last_error.clone()));
+        last_error.await.ok()?
     }
 
-    /// None if the thread has died.
-    async fn query<T>(&self, query: impl FnOnce(oneshot::Sender<T>) -> Query) -> Option<T> {
+    /// With no file, it gives the default.
+    pub async fn read<T: Default + Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Database) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<T, Text> {
+        self.query(|writer| writer.read(work)).await
+    }
+
+    pub async fn write<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Database) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<T, Text> {
+        self.query(|writer| writer.write(work)).await
+    }
+
+    async fn query<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut ScoreWriter) -> Result<T, Text> + Send + 'static,
+    ) -> Result<T, Text> {
         let (reply, answer) = oneshot::channel();
-        self.jobs.send(Job::Query(query(reply))).await.ok()?;
-        answer.await.ok()
-    }
-}
-
-fn or_refusal(answer: Option<Result<Bytes, Text>>) -> Result<Bytes, Refusal> {
-    match answer {
-        Some(answer) => answer.map_err(|why| Reason::Failed.because(why)),
-        None => Err(Reason::Failed.because("the score table has failed")),
+        // An asker who has gone needs no answer.
+        let query = Box::new(|writer: &mut ScoreWriter| drop(reply.send(work(writer))));
+        // If the thread has died, this drops the reply.
+        let _ = self.jobs.send(Job::Query(query)).await;
+        let answer = answer.await;
+        answer.unwrap_or_else(|_| Err(Text::new("the score table has failed")))
     }
 }
 
@@ -154,6 +179,7 @@ struct ScoreWriter {
     database: Option<Database>,
     /// Why the last runs were not saved.
     last_error: Option<Text>,
+    failed_writes: Arc<Counter>,
 }
 
 impl ScoreWriter {
@@ -176,7 +202,7 @@ impl ScoreWriter {
             self.record_matches(&matches);
             self.look_up_bests(&best_requests);
             for query in queries {
-                self.answer(query);
+                query(&mut self);
             }
             if !entries.is_empty() {
                 thread::sleep(PAUSE_AFTER_WRITING);
@@ -189,7 +215,7 @@ impl ScoreWriter {
         if entries.is_empty() {
             return;
         }
-        let standings = match self.with_database(|database| database.record(entries)) {
+        let standings = match self.write(|database| database.record(entries)) {
             Ok(standings) => {
                 self.last_error = None;
                 standings
@@ -209,7 +235,7 @@ impl ScoreWriter {
 
     fn record_matches(&mut self, entries: &[MatchEntry]) {
         if !entries.is_empty()
-            && let Err(why) = self.with_database(|database| database.record_matches(entries))
+            && let Err(why) = self.write(|database| database.record_matches(entries))
         {
             tracing::warn!("a match was not saved: {why}");
             self.last_error = Some(why);
@@ -217,11 +243,11 @@ impl ScoreWriter {
     }
 
     fn look_up_bests(&mut self, requests: &[(Settings, BestRequest)]) {
-        if requests.is_empty() || !self.has_file() {
+        if requests.is_empty() {
             return;
         }
         // A player is told what is wrong when there is a score to save.
-        let _ = self.with_database(|database| {
+        let _ = self.read(|database| {
             for (settings, request) in requests {
                 request.answer(database.best(settings, &request.name, request.bot)?);
             }
@@ -229,40 +255,23 @@ impl ScoreWriter {
         });
     }
 
-    /// An asker who has gone needs no answer.
-    fn answer(&mut self, query: Query) {
-        match query {
-            Query::List(version, reply) => {
-                let _ = reply.send(self.list(version));
-            }
-            Query::ListMatches(room, reply) => {
-                let _ = reply.send(self.list_matches(room.as_ref()));
-            }
-            Query::LastError(reply) => {
-                let _ = reply.send(self.last_error.clone());
-            }
+    /// Only saving makes the file. If there is no telling whether it is there, opening it says why.
+    fn read<T: Default>(
+        &mut self,
+        work: impl FnOnce(&mut Database) -> anyhow::Result<T>,
+    ) -> Result<T, Text> {
+        if !self.path.try_exists().unwrap_or(true) {
+            return Ok(T::default());
         }
+        self.with_database(work)
     }
 
-    fn list(&mut self, version: Version) -> Result<Bytes, Text> {
-        let scores = if self.has_file() {
-            self.with_database(Database::list)?
-        } else {
-            Vec::new()
-        };
-        Ok(version.encode_answer(scores.into_iter().map(Update::Score)))
-    }
-
-    fn list_matches(&mut self, room: Option<&Name>) -> Result<Bytes, Text> {
-        if !self.has_file() {
-            return Ok(match_history::encode_list(Vec::new()));
-        }
-        self.with_database(|database| database.list_matches(room))
-    }
-
-    /// Only saving makes the file. If there is no telling, opening it will say why.
-    fn has_file(&self) -> bool {
-        self.path.try_exists().unwrap_or(true)
+    fn write<T>(
+        &mut self,
+        work: impl FnOnce(&mut Database) -> anyhow::Result<T>,
+    ) -> Result<T, Text> {
+        let written = self.with_database(work);
+        written.inspect_err(|_| self.failed_writes.add(1))
     }
 
     fn with_database<T>(

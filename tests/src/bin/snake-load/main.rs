@@ -37,6 +37,9 @@ struct Arguments {
     /// How long to measure, once all have joined
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     seconds: u32,
+    /// Connect as snake-client does, and not in the clear
+    #[arg(long)]
+    tls: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -55,7 +58,12 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         "there is no load; give --players or --spectators"
     );
     rlimit::increase_nofile_limit(u64::MAX)?;
-    let endpoint = Endpoint::new(Route::Tcp(arguments.server.clone()));
+    let server = arguments.server.clone();
+    let endpoint = Endpoint::new(if arguments.tls {
+        Route::tls(server, &snake_cli::data_dir(None)?, None)?
+    } else {
+        Route::Tcp(server)
+    });
     let meter = Arc::new(Meter::default());
 
     let mut clients = Clients::new();

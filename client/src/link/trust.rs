@@ -1,0 +1,210 @@
+//! Whether a server is the one that it was last time. Its key is taken on trust at first, and from
+//! then on it must show the same one.
+
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use anyhow::Context;
+use snake_cli::Address;
+use snake_transport::tls::Fingerprint;
+
+pub struct Trust {
+    server: Address,
+    file: PathBuf,
+    /// By the user, for this run. It outranks the one that is remembered.
+    demanded: Option<Fingerprint>,
+    known: Mutex<Known>,
+}
+
+struct Known {
+    key: Option<Fingerprint>,
+    /// Of the last connection.
+    is_encrypted: Option<bool>,
+}
+
+/// The server is not what it should be, and has been sent nothing.
+#[derive(Debug, thiserror::Error)]
+#[error("{problem}; {advice}")]
+pub struct Untrusted {
+    pub problem: String,
+    advice: String,
+    /// None if it has no encryption.
+    pub key: Option<Fingerprint>,
+    pub can_be_accepted: bool,
+}
+
+impl Trust {
+    pub fn load(
+        server: &Address,
+        data_dir: &Path,
+        demanded: Option<Fingerprint>,
+    ) -> anyhow::Result<Self> {
+        let name = format!("{}-{}", server.host.replace([':', '%'], "_"), server.port);
+        let file = data_dir.join("servers").join(name + ".fingerprint");
+        let key = match (read(&file), demanded) {
+            (Ok(key), _) => key,
+            (Err(_), Some(_)) => None,
+            (Err(error), None) => return Err(error),
+        };
+        Ok(Self {
+            server: server.clone(),
+            file,
+            demanded,
+            known: Mutex::new(Known {
+                key,
+                is_encrypted: None,
+            }),
+        })
+    }
+
+    /// Of a server that shows this key, or none. One on loopback is not remembered: nobody is in
+    /// between, and test servers come and go there.
+    pub fn check(&self, key: Option<Fingerprint>, is_loopback: bool) -> Result<(), Untrusted> {
+        let remembered = self.known().key;
+        if self
+            .demanded
+            .or(remembered)
+            .is_some_and(|expected| Some(expected) != key)
+        {
+            return Err(self.complaint(key));
+        }
+        self.known().is_encrypted = Some(key.is_some());
+        let is_worth_keeping = remembered.is_some() || !is_loopback;
+        if key != remembered
+            && is_worth_keeping
+            && let Err(error) = self.accept(key)
+        {
+            snake_cli::warn(format_args!("warning: {error:#}"));
+        }
+        Ok(())
+    }
+
+    /// From now on this is the key to expect, or with None, any or no key.
+    pub fn accept(&self, key: Option<Fingerprint>) -> anyhow::Result<()> {
+        self.known().key = key;
+        let saved = match key {
+            Some(key) => snake_cli::replace_file(&self.file, &format!("{key}\n")),
+            None => fs::remove_file(&self.file),
+        };
+        saved.with_context(|| {
+            format!(
+                "cannot remember the server's key in {}",
+                self.file.display()
+            )
+        })
+    }
+
+    /// None before the first connection.
+    pub fn is_encrypted(&self) -> Option<bool> {
+        self.known().is_encrypted
+    }
+
+    fn complaint(&self, key: Option<Fingerprint>) -> Untrusted {
+        let server = &self.server;
+        let warning = "so someone may be posing as it";
+        let (problem, advice) = match (key, self.demanded) {
+            (Some(key), Some(_)) => (
+                format!("{server} has the key {key}, not the one given"),
+                "check --fingerprint with its host".into(),
+            ),
+            (None, Some(_)) => (
+                format!("{server} has no encryption, so it has no key to check"),
+                "ask its host to upgrade".into(),
+            ),
+            (Some(key), None) => (
+                format!("the key of {server} has changed, {warning}"),
+                format!("if its host confirms the new one, add --fingerprint {key}"),
+            ),
+            (None, None) => (
+                format!("{server} is no longer encrypted, {warning}"),
+                format!("if its host confirms that, delete {}", self.file.display()),
+            ),
+        };
+        Untrusted {
+            problem,
+            advice,
+            key,
+            can_be_accepted: self.demanded.is_none(),
+        }
+    }
+
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn read(file: &Path) -> anyhow::Result<Option<Fingerprint>> {
+    let shown = file.display();
+    let bytes = match fs::read(file) {
+        Ok(bytes) => bytes,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        Err(error) => return Err(error).context(format!("cannot read {shown}")),
+    };
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let key = text.parse().ok();
+    key.map(Some)
+        .with_context(|| format!("{shown} does not hold a key; delete it to start again"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(digit: &str) -> Option<Fingerprint> {
+        digit.repeat(64).parse().ok()
+    }
+
+    /// As a new run of the client would.
+    fn load(folder: &Path, server: &str, demanded: Option<Fingerprint>) -> Trust {
+        Trust::load(&server.parse().unwrap(), folder, demanded).unwrap()
+    }
+
+    #[test]
+    fn the_first_key_is_remembered_for_that_host_and_port_until_another_is_accepted() {
+        let folder = tempfile::tempdir().unwrap();
+        let check = |server, key| load(folder.path(), server, None).check(key, false);
+        assert!(check("host", None).is_ok());
+        assert!(check("host", key("1")).is_ok());
+        assert!(check("HOST:7000", key("1")).is_ok());
+        assert!(check("host:7001", key("2")).is_ok());
+        assert!(
+            check("host", key("2"))
+                .unwrap_err()
+                .problem
+                .contains("has changed")
+        );
+        assert!(
+            check("host", None)
+                .unwrap_err()
+                .problem
+                .contains("no longer encrypted")
+        );
+
+        assert!(
+            load(folder.path(), "host", key("2"))
+                .check(key("1"), false)
+                .is_err()
+        );
+        assert!(
+            load(folder.path(), "host", key("2"))
+                .check(key("2"), false)
+                .is_ok()
+        );
+        assert!(check("host", key("2")).is_ok());
+        assert!(check("host", key("1")).is_err());
+    }
+
+    #[test]
+    fn a_key_on_loopback_is_not_remembered() {
+        let folder = tempfile::tempdir().unwrap();
+        let trust = load(folder.path(), "localhost", None);
+        assert!(trust.check(key("1"), true).is_ok() && trust.check(key("2"), true).is_ok());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+}

@@ -1,0 +1,45 @@
+//! The key by which clients know the server again.
+
+use std::{fs, path::Path, sync::Arc};
+
+use anyhow::Context;
+use rcgen::{CertificateParams, KeyPair};
+use rustls::{ServerConfig, pki_types::PrivateKeyDer};
+use snake_transport::tls::{self, Fingerprint};
+
+const FILE: &str = "tls_key.pem";
+
+pub struct TlsKey {
+    pub config: Arc<ServerConfig>,
+    pub fingerprint: Fingerprint,
+}
+
+impl TlsKey {
+    /// Made on first start. One that cannot be read is never replaced, since every client would
+    /// then be warned of an impostor.
+    pub fn load(data_dir: &Path, can_save: bool) -> anyhow::Result<Self> {
+        let path = data_dir.join(FILE);
+        let fresh = KeyPair::generate()?;
+        if can_save {
+            snake_cli::create_secret(&path, &fresh.serialize_pem())?;
+        } else if !path.exists() {
+            return Self::new(&fresh);
+        }
+        let read = || {
+            let bytes = fs::read(&path)?;
+            Self::new(&KeyPair::from_pem(&String::from_utf8_lossy(&bytes))?)
+        };
+        let shown = path.display();
+        read().with_context(|| format!("cannot use the key {shown}; restore it or move it away"))
+    }
+
+    /// The certificate is only a wrapper for the key, and is made afresh each time.
+    fn new(key: &KeyPair) -> anyhow::Result<Self> {
+        let certificate = CertificateParams::default().self_signed(key)?;
+        let private = PrivateKeyDer::Pkcs8(key.serialize_der().into());
+        Ok(Self {
+            fingerprint: Fingerprint::of(certificate.der())?,
+            config: tls::server_config(certificate.into(), private)?.into(),
+        })
+    }
+}
