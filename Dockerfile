@@ -7,7 +7,7 @@ COPY . .
 RUN cargo build --release --locked -p snake-server -p snake-client -p snake-ssh
 
 FROM ${RUNTIME_IMAGE}
-RUN useradd --uid 10001 snake && install -d -o snake /data
+RUN useradd --uid 10001 snake && install -d -o snake /data /host-key
 COPY --from=build \
     /src/target/release/snake-server /src/target/release/snake-client /src/target/release/snake-ssh \
     /usr/local/bin/

@@ -1,5 +1,6 @@
-# docker compose up                  the server on 7000 and the SSH door on 2222
-# docker compose run --rm client     play against it
+# docker compose up -d                               the game on 7000, and the SSH door on 2222
+# docker compose run --rm client                     play against it
+# docker compose exec server snake-server admin who  govern it
 # Set SNAKE_PASSWORD in the environment to admit only those who know it.
 name: snake
 
@@ -7,35 +8,32 @@ x-snake: &snake
   build: .
   read_only: true
   cap_drop: [ALL]
-  depends_on:
-    server:
-      condition: service_healthy
 
 services:
   server:
     <<: *snake
-    depends_on: {}
-    command: [snake-server, --port, "7000", --bots, "3"]
+    command:
+      - snake-server
+      - --bots=3
+      - --port=7000
+      - --ssh-port=2222
+      - --ssh-host-key=/host-key/ssh_host_ed25519_key
     environment: [SNAKE_PASSWORD]
     ports: ["7000:7000", "2222:2222"]
-    volumes: ["data:/data"]
+    volumes: ["data:/data", "host-key:/host-key"]
     restart: unless-stopped
     healthcheck:
       test: [CMD, snake-client, rooms, --server, "127.0.0.1:7000"]
       interval: 10s
       timeout: 5s
 
-  ssh:
-    <<: *snake
-    command: [snake-ssh, --port, "2222", "127.0.0.1:7000"]
-    # On the server's own network, so that it comes from loopback and is not limited as one address.
-    network_mode: service:server
-    volumes: ["host-key:/data"]
-    restart: unless-stopped
-
+  # Not a part of the server: `up` does not start it.
   client:
     <<: *snake
     profiles: [play]
+    depends_on:
+      server:
+        condition: service_healthy
     entrypoint: [snake-client, "server:7000"]
     environment:
       SNAKE_NAME: ${SNAKE_NAME:-${USER:-player}}

@@ -17,7 +17,7 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # The tests build the last release from history.
           fetch-depth: 0
@@ -30,15 +30,9 @@ jobs:
       - name: Pack the programs
         if: github.ref_type == 'tag'
         shell: bash
-        run: |
-          name="snake-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH"
-          for crate in server client ssh arena; do
-            cargo install --locked --no-track --path "$crate" --root "$name"
-          done
-          cp README.md LICENSE-* "$name"
-          tar czf "$name.tar.gz" "$name"
+        run: .ci/pack "snake-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH"
       - if: github.ref_type == 'tag'
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: snake-*.tar.gz
@@ -50,7 +44,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes snake-*.tar.gz

@@ -32,7 +32,8 @@ pub fn with_length(write: impl FnOnce(&mut Vec<u8>)) -> Bytes {
     write(&mut bytes);
     let length = (bytes.len() - LENGTH_BYTES) as u32;
     bytes[..LENGTH_BYTES].copy_from_slice(&length.to_be_bytes());
-    bytes.into()
+    // Rooms keep these, so the room to spare is given back.
+    bytes.into_boxed_slice().into()
 }
 
 /// The value that `bytes` starts with, and how many of them it took.

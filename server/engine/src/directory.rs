@@ -73,7 +73,7 @@ impl Directory {
         lock(&self.visitors).by_number.values().cloned().collect()
     }
 
-    /// They are out of their rooms at once, and each session tells its client at the next beat.
+    /// They are out of their rooms at once, and each session tells its client when it next hears from it.
     pub fn dismiss(&self, visitors: &[Arc<Visitor>], why: &Refusal) {
         let now = Instant::now();
         let mut dismissed = lock(&self.dismissed);

@@ -295,9 +295,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         is_room_open: bool,
         membership: &mut Membership,
     ) -> Result<(), End> {
-        if let Some(end) = self.dismissal() {
-            return Err(end);
-        }
         if !is_room_open {
             return Err(self.explain(Evicted::RoomClosed));
         }
@@ -389,14 +386,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         }
     }
 
-    fn dismissal(&self) -> Option<End> {
-        let why = self.registration.as_ref()?.dismissal()?;
-        Some(End::Refused(Ground::Removed, why.clone()))
-    }
-
     fn explain(&self, evicted: Evicted) -> End {
-        if let Some(end) = self.dismissal() {
-            return end;
+        if let Some(why) = self.registration.as_ref().and_then(Registration::dismissal) {
+            return End::Refused(Ground::Removed, why.clone());
         }
         End::from(match evicted {
             Evicted::Replaced => {
