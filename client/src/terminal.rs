@@ -42,6 +42,7 @@ pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> 
     restore_on_panic();
     let size = take_over().context("cannot take over the terminal")?;
 
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let (mut console, TerminalChannels { input, output }) = Console::new(size, has_colour());
     #[cfg(unix)]
     console.job_control.replace(crate::console::JobControl {
