@@ -14,5 +14,5 @@ COPY --from=build \
 USER snake
 ENV SNAKE_DATA_DIR=/data
 VOLUME /data
-EXPOSE 7000 2222
+EXPOSE 7000 2222 8080
 CMD ["snake-server"]

@@ -1,7 +1,8 @@
-# docker compose up -d                               the game on 7000, and the SSH door on 2222
+# docker compose up -d                               the game on 7000, SSH on 2222 and the page on 8080
 # docker compose run --rm client                     play against it
 # docker compose exec server snake-server admin who  govern it
-# Set SNAKE_PASSWORD in the environment to admit only those who know it.
+# Set SNAKE_PASSWORD in the environment to admit only those who know it, and SNAKE_WEB_URL to
+# the address at which guests reach the page.
 name: snake
 
 x-snake: &snake
@@ -16,10 +17,11 @@ services:
       - snake-server
       - --bots=3
       - --port=7000
+      - --web-port=8080
       - --ssh-port=2222
       - --ssh-host-key=/host-key/ssh_host_ed25519_key
-    environment: [SNAKE_PASSWORD]
-    ports: ["7000:7000", "2222:2222"]
+    environment: [SNAKE_PASSWORD, SNAKE_WEB_URL]
+    ports: ["7000:7000", "2222:2222", "8080:8080"]
     volumes: ["data:/data", "host-key:/host-key"]
     restart: unless-stopped
     healthcheck:

@@ -143,7 +143,7 @@ async fn relay(
                 warn(format_args!("{why}; reconnecting"));
             }
             Event::Notice(why) => warn(why),
-            Event::Status(_) | Event::Address(_) => {}
+            Event::Status(_) | Event::Address(_) | Event::WebPage(_) => {}
         }
     }
 }

@@ -52,6 +52,7 @@ pub enum Update {
     FinishedMatch(FinishedMatch),
     /// How many of the stones are really the walls of a map.
     Walls(u32),
+    WebPage(WebPage),
     /// From a newer server.
     #[serde(other)]
     Unknown,
@@ -62,6 +63,15 @@ impl Update {
     pub fn is_beat(&self) -> bool {
         matches!(self, Self::Frame(_) | Self::Heartbeat)
     }
+}
+
+/// Where a browser can join.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WebPage {
+    /// For plain HTTP, on the same host as the game.
+    pub port: u16,
+    /// The host's own word for it, which outranks that.
+    pub url: Option<Text>,
 }
 
 /// Whoever is in a room. A room never uses a number twice.

@@ -127,6 +127,7 @@ impl Values {
         vec![
             same(Intent::Ack(self.number), "00 fb2c01"),
             same(Intent::Turn(turn), "01 02 fb2c01"),
+            same(Intent::Ack(70_000), "00 fc70110100"),
             same(Intent::Respawn, "02"),
             same(Intent::Pause(self.flag), "03 01"),
             same(Intent::Leave, "04"),
@@ -400,11 +401,8 @@ fn changes_to_the_stones_are_only_in_version_2() {
         kept: 300,
         added: vec![Cell::new(7, -1)],
     };
-    assert_eq!(
-        changes.without_length(Version::V2),
-        b"\x10\xfb\x2c\x01\x01\x0e\x01"
-    );
     assert!(changes.encode(Version::V1).is_empty());
+    assert_golden_in_version_2(changes, "10 fb2c01 01 0e01");
 }
 
 /// The message has these bytes in version 2, and is read back from them.
@@ -507,9 +505,14 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
         colour: Some(Colour::Blue),
         is_from_host: false,
     };
+    let page = WebPage {
+        port: 80,
+        url: Some(Text::new("hi")),
+    };
     for (update, hex) in [
         (Update::Tallies(vec![tally]), "11 01 04 01 02 09 04"),
         (Update::Walls(9), "17 09"),
+        (Update::WebPage(page), "18 50 01026869"),
         (Update::Match(None), "12 00"),
         (
             Update::Match(Some(status)),

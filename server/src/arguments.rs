@@ -8,7 +8,7 @@ use snake_engine::Config;
 use snake_host::ListenerFlags;
 use snake_protocol::{Invalid, Password, limits::DEFAULT_PORT};
 
-use crate::admin::AdminArguments;
+use crate::{admin::AdminArguments, web::WebFlags};
 
 /// Host games of Snake. Friends join with `snake-client HOST:PORT`. The room settings are those
 /// of `main`, where clients go unless they name another room.
@@ -26,6 +26,8 @@ pub struct Arguments {
     /// The key for that, which is made if it is missing [default: one in the data folder]
     #[arg(long, value_name = "FILE", requires = "ssh_port")]
     pub ssh_host_key: Option<PathBuf>,
+    #[command(flatten)]
+    pub web: WebFlags,
     /// Serve /metrics, for Prometheus, and /healthz at this address
     #[arg(long, value_name = "ADDR:PORT", value_parser = socket_address)]
     pub metrics: Option<SocketAddr>,

@@ -1,16 +1,18 @@
 //! The ways in besides the game's port. They run on other threads than the one that ticks.
 
-use std::{path::Path, sync::Arc};
+use std::{net::SocketAddr, path::Path, sync::Arc};
 
 use snake_engine::Engine;
+use snake_protocol::WebPage;
 use snake_ssh::{Backend, HOST_KEY_FILE, SshListener};
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{admin::AdminPort, arguments::Arguments, metrics::MetricsListener};
+use crate::{admin::AdminPort, arguments::Arguments, metrics::MetricsListener, web::WebListener};
 
 pub struct Doors {
     ssh: Option<SshListener>,
+    web: Option<WebListener>,
     metrics: Option<MetricsListener>,
     admin: Option<AdminPort>,
     threads: Threads,
@@ -65,6 +67,7 @@ impl Doors {
             ssh: threads
                 .enter(|| arguments.ssh_port.map(bind_ssh))
                 .transpose()?,
+            web: threads.enter(|| WebListener::bind(address, &arguments.web))?,
             metrics: threads
                 .enter(|| arguments.metrics.map(MetricsListener::bind))
                 .transpose()?,
@@ -82,25 +85,41 @@ impl Doors {
         Ok(())
     }
 
+    pub fn web_page(&self) -> Option<WebPage> {
+        self.web.as_ref().map(WebListener::page)
+    }
+
     pub fn addresses(&self) -> Vec<String> {
-        let ssh = self
-            .ssh
-            .iter()
-            .map(|ssh| format!("ssh on {}", ssh.address()));
-        let metrics = self
-            .metrics
-            .iter()
-            .map(|metrics| format!("metrics on {}", metrics.address()));
-        ssh.chain(metrics).collect()
+        let doors = [
+            ("ssh", self.ssh.as_ref().map(SshListener::address)),
+            ("web", self.web.as_ref().map(WebListener::address)),
+            (
+                "metrics",
+                self.metrics.as_ref().map(MetricsListener::address),
+            ),
+        ];
+        let describe =
+            |(name, address): (&str, Option<SocketAddr>)| Some(format!("{name} on {}", address?));
+        doors.into_iter().filter_map(describe).collect()
     }
 
     pub fn invitations(&self) -> Vec<String> {
         let mut lines = Vec::new();
+        if let Some(web) = &self.web {
+            lines.extend(web.invitations());
+        }
         if let Some(ssh) = &self.ssh {
             lines.extend(ssh.invitations());
             lines.push(format!("ssh host key: {}", ssh.fingerprint()));
         }
         lines
+    }
+
+    pub fn qr_code(&self) -> Vec<String> {
+        self.web
+            .as_ref()
+            .map(WebListener::qr_code)
+            .unwrap_or_default()
     }
 
     pub fn open(self, engine: &Arc<Engine>) -> OpenDoors {
@@ -110,6 +129,9 @@ impl Doors {
         self.threads.enter(|| {
             if let Some(ssh) = self.ssh {
                 tasks.spawn(ssh.run(Backend::InProcess(engine.clone()), stopped()));
+            }
+            if let Some(web) = self.web {
+                tasks.spawn(web.run(engine.clone(), stopped()));
             }
             if let Some(metrics) = self.metrics {
                 tasks.spawn(metrics.run(engine.clone(), stopped()));

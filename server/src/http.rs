@@ -1,4 +1,6 @@
-//! HTTP for strangers: one request to a connection, which must be short and come at once.
+//! HTTP for strangers: a request must be short and come at once, and a connection does not last.
+
+use std::time::Duration;
 
 use axum::Router;
 use hyper::server::conn::http1;
@@ -6,12 +8,15 @@ use hyper_util::{
     rt::{TokioIo, TokioTimer},
     service::TowerToHyperService,
 };
+use snake_engine::admission::Permit;
 use snake_host::Service;
 use snake_protocol::limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT};
 use tokio::{net::TcpStream, time::timeout};
 
 /// For the request line and the headers together. No request has a body.
 const MAX_REQUEST_BYTES: usize = 16 << 10;
+/// Unless it has become a WebSocket by then.
+const CONNECTION_LIFETIME: Duration = Duration::from_secs(60);
 
 pub fn service(flag: &'static str) -> Service {
     Service {
@@ -21,13 +26,14 @@ pub fn service(flag: &'static str) -> Service {
     }
 }
 
-pub async fn serve(stream: TcpStream, routes: Router) {
+pub async fn serve(stream: TcpStream, routes: Router, _permit: Permit) {
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
+        // This is also how long it may be idle between requests.
         .header_read_timeout(HANDSHAKE_TIMEOUT)
         .max_buf_size(MAX_REQUEST_BYTES)
-        .keep_alive(false)
-        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes));
+        .serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes))
+        .with_upgrades();
     // Whatever goes wrong is the peer's own loss.
-    let _ = timeout(HANDSHAKE_TIMEOUT + SILENCE_TIMEOUT, connection).await;
+    let _ = timeout(CONNECTION_LIFETIME, connection).await;
 }

@@ -7,6 +7,7 @@ mod game_port;
 mod http;
 mod metrics;
 mod tls_key;
+mod web;
 
 use std::{process::ExitCode, sync::Arc};
 
@@ -47,6 +48,7 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     let writable = snake_cli::check_writable(&data_dir);
     let key = TlsKey::load(&data_dir, writable.is_ok())?;
     config.network_address = game_port.network_address();
+    config.web_page = doors.web_page();
     let engine = Arc::new(Engine::start(config));
     if let Err(error) = engine.admin().load_bans().await {
         warn(format_args!("warning: {error:#}"));
@@ -64,6 +66,7 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     lines.extend(game_port.invitations());
     lines.extend(doors.invitations());
     lines.push(format!("TLS key: {}", key.fingerprint));
+    lines.extend(doors.qr_code());
     snake_cli::print(lines.join("\n"))?;
 
     let doors = doors.open(&engine);
@@ -88,6 +91,7 @@ fn config(arguments: &Arguments) -> anyhow::Result<Config> {
         max_rooms: arguments.max_rooms,
         has_chat: !arguments.no_chat,
         network_address: None,
+        web_page: None,
         embedded: false,
     })
 }

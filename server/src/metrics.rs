@@ -51,14 +51,9 @@ impl MetricsListener {
             .with_state(engine);
         let connections = ConnectionLimiter::new(MAX_CONNECTIONS, MAX_PER_ADDRESS);
         let serve = |stream, from| {
-            let Ok(permit) = connections.try_acquire(from) else {
-                return;
-            };
-            let routes = routes.clone();
-            tokio::spawn(async move {
-                http::serve(stream, routes).await;
-                drop(permit);
-            });
+            if let Ok(permit) = connections.try_acquire(from) {
+                tokio::spawn(http::serve(stream, routes.clone(), permit));
+            }
         };
         self.0.run(stop, serve).await;
     }

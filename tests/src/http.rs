@@ -17,7 +17,7 @@ pub struct Response {
 pub fn get(address: &str, path: &str) -> Response {
     send(
         address,
-        &format!("GET {path} HTTP/1.1\r\nHost: {address}\r\n\r\n"),
+        &format!("GET {path} HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n"),
     )
 }
 

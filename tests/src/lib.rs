@@ -4,6 +4,7 @@
 // A failure here should stop a test where it happened.
 #![allow(clippy::unwrap_used)]
 
+pub mod browser;
 pub mod http;
 pub mod lag;
 pub mod peer;
@@ -11,6 +12,7 @@ pub mod programs;
 #[cfg(unix)]
 pub mod pty;
 pub mod traffic;
+pub mod websocket;
 
 use std::time::{Duration, Instant};
 

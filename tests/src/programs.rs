@@ -76,6 +76,15 @@ pub fn has_release() -> bool {
     has_release
 }
 
+/// Says that a test is skipped for lack of something, so that Rust alone runs the suite. In CI that
+/// is a failure.
+pub fn skip<T>(missing: &str) -> Option<T> {
+    assert!(std::env::var_os("CI").is_none(), "CI needs {missing}");
+    // Straight to stderr, since a test that passes has its printing hidden.
+    snake_cli::warn(format_args!("skipped a test that needs {missing}"));
+    None
+}
+
 pub fn path(program: &str) -> &'static Path {
     &BUILT[program]
 }
@@ -127,6 +136,7 @@ impl Home {
             "SNAKE_THEME",
             "SNAKE_KEYS",
             "SNAKE_PASSWORD",
+            "SNAKE_WEB_URL",
             "NO_COLOR",
         ] {
             command.env_remove(name);
@@ -134,18 +144,10 @@ impl Home {
         command
     }
 
-    /// Whether a program that is not ours is installed. A test that needs a missing one is skipped,
-    /// so that Rust alone runs the suite, except in CI, where that is a failure.
+    /// Whether a program that is not ours is installed. If not, the test is to be skipped.
     pub fn has(&self, program: &str) -> bool {
-        let version_output = self.command(&format!("{program} -V")).output();
-        if version_output.is_ok() {
-            return true;
-        }
-        let in_ci = std::env::var_os("CI").is_some();
-        assert!(!in_ci, "{program} is not installed");
-        // Straight to stderr, since a test that passes has its printing hidden.
-        snake_cli::warn(format_args!("skipped a test that needs {program}"));
-        false
+        let is_installed = self.command(&format!("{program} -V")).output().is_ok();
+        is_installed || skip::<()>(program).is_some()
     }
 
     pub fn run(&self, line: &str) -> Outcome {
@@ -289,6 +291,12 @@ impl Process {
         self.lines
             .recv_timeout(PATIENCE)
             .expect("the program has no more to say")
+    }
+
+    /// For a program that has time limits of its own.
+    #[track_caller]
+    pub fn line_however_late(&self) -> String {
+        self.lines.recv().expect("the program has ended")
     }
 
     #[track_caller]

@@ -1,7 +1,7 @@
-//! The command that a screen shows for others to join with.
+//! The command and the link that a screen shows for others to join with.
 
 use snake_cli::Address;
-use snake_protocol::{MAIN_ROOM, Name};
+use snake_protocol::{MAIN_ROOM, Name, WebPage};
 
 /// It is the way that this viewer came.
 #[derive(Clone, Debug)]
@@ -14,6 +14,22 @@ impl Invitation {
     pub fn address(&self) -> &Address {
         let (Self::Client(address) | Self::Ssh(address)) = self;
         address
+    }
+
+    pub fn link(&self, page: &WebPage, room: &Name) -> String {
+        let address = Address {
+            host: self.address().host.clone(),
+            port: page.port,
+        };
+        let base = page
+            .url
+            .as_ref()
+            .map_or(format!("http://{address}/"), ToString::to_string);
+        let mut query = form_urlencoded::Serializer::new(String::new());
+        format!(
+            "{base}?{}",
+            query.append_pair("room", room.as_str()).finish()
+        )
     }
 
     pub fn command(&self, room: &Name) -> String {
@@ -49,6 +65,26 @@ fn quote(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_link_is_to_the_same_host_unless_the_server_names_another() {
+        let invitation = Invitation::Ssh("[::1]:22".parse().unwrap());
+        let room = Name::sanitized("a&b é");
+        let mut page = WebPage {
+            port: 81,
+            url: None,
+        };
+        assert_eq!(
+            invitation.link(&page, &room),
+            "http://[::1]:81/?room=a%26b+%C3%A9"
+        );
+        page.url = Some(snake_protocol::Text::new("https://example.org/snake/"));
+        assert!(
+            invitation
+                .link(&page, &room)
+                .starts_with("https://example.org/snake/?room=")
+        );
+    }
 
     #[test]
     fn a_rooms_name_gets_through_the_shell_as_it_is() {

@@ -129,6 +129,7 @@ impl App {
             }
             Event::Notice(why) => play.on_refused(&why),
             Event::Address(address) => play.on_address(&address),
+            Event::WebPage(page) => play.web_page = Some(page),
             Event::Snapshot(snapshot) => play.show(*snapshot),
             Event::Status(status) => play.link_status = status,
             Event::Failed(error) => return Some(Effect::Quit(Err(error))),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use snake_protocol::{Direction, Intent, Join, MatchState, RoomInfo, Text};
+use snake_protocol::{Direction, Intent, Join, MatchState, RoomInfo, Text, WebPage};
 
 use super::{
     GameView, Invitation, Predictor,
@@ -36,6 +36,7 @@ pub struct PlayScreen {
     pub lobby: Lobby,
     /// None if nobody else could join.
     pub invitation: Option<Invitation>,
+    pub web_page: Option<WebPage>,
     /// A snake has been asked for and has not come yet.
     pub awaits_snake: bool,
 }
@@ -65,6 +66,7 @@ impl PlayScreen {
             chat: ChatBox::default(),
             lobby: Lobby::default(),
             invitation,
+            web_page: None,
             awaits_snake: true,
         }
     }
@@ -87,6 +89,16 @@ impl PlayScreen {
         {
             *address = better;
         }
+    }
+
+    /// The address that brings a browser to this room.
+    pub fn web_link(&self) -> Option<String> {
+        let room = self.room.as_ref().filter(|room| !room.settings.solo)?;
+        Some(
+            self.invitation
+                .as_ref()?
+                .link(self.web_page.as_ref()?, &room.name),
+        )
     }
 
     pub fn on_refused(&mut self, why: &Text) {

@@ -102,7 +102,7 @@ impl Script<'_> {
                 warn(format_args!("{why}; reconnecting"));
             }
             Event::Notice(why) => warn(why),
-            Event::Joined(_) | Event::Status(_) | Event::Address(_) => {}
+            Event::Joined(_) | Event::Status(_) | Event::Address(_) | Event::WebPage(_) => {}
         }
         Ok(Next::Continue)
     }

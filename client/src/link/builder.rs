@@ -90,6 +90,7 @@ impl SnapshotBuilder {
             | Update::Score(_)
             | Update::Notice(_)
             | Update::Address(_)
+            | Update::WebPage(_)
             | Update::FinishedMatch(_)
             | Update::Replaced
             | Update::Done

@@ -4,7 +4,8 @@ use std::{mem::discriminant, time::Duration};
 
 use anyhow::anyhow;
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, RoomInfo, Target, Text, Update, Welcome, limits::SEAT_HOLD,
+    Intent, Join, Reason, Refusal, RoomInfo, Target, Text, Update, WebPage, Welcome,
+    limits::SEAT_HOLD,
 };
 use tokio::{
     sync::mpsc,
@@ -33,6 +34,7 @@ pub enum Event {
     Notice(Text),
     /// Where others can reach a server that is on this machine.
     Address(Text),
+    WebPage(WebPage),
     Snapshot(Box<Snapshot>),
     Status(LinkStatus),
     /// The last event.
@@ -190,6 +192,7 @@ impl LinkTask {
             }
             Update::Notice(text) => self.emit(Event::Notice(text.clone())).await,
             Update::Address(text) => self.emit(Event::Address(text.clone())).await,
+            Update::WebPage(page) => self.emit(Event::WebPage(page.clone())).await,
             _ => {}
         }
         let is_beat = update.is_beat();

@@ -15,6 +15,7 @@ use super::{
     layout::is_wall_screen,
     list::{action_row, setting_row},
     map_preview, news,
+    qr_code::QrPanel,
     sidebar::abbreviate,
     text::{GAP, shorten, swatch, team_digit},
     wall::{self, WallRow, take_rows},
@@ -39,6 +40,7 @@ const SIDE_BY_SIDE: u16 = 68;
 const MIN_PLAYER_WIDTH: u16 = 20;
 const FULL_PLAYER_WIDTH: u16 = 40;
 const MAX_CHAT_ROWS: u16 = 8;
+const QR_COLUMNS: u16 = 54;
 
 pub struct LobbyScreen<'a> {
     pub play: &'a PlayScreen,
@@ -268,6 +270,15 @@ impl LobbyScreen<'_> {
             if let Some(large) = LargeText::fitting(&address, space, &pixels) {
                 large.draw_centred(canvas, space, Style::new().fg(theme::AMBER));
             }
+        }
+        if let Some(link) = self.play.web_link()
+            && let Some(code) = QrPanel::fitting(&link, QR_COLUMNS, area.height)
+        {
+            area.width -= QR_COLUMNS;
+            code.draw(
+                canvas,
+                Rect::new(area.right(), area.y, QR_COLUMNS, area.height),
+            );
         }
         area.height = area.height.saturating_sub(MAX_CHAT_ROWS);
         let below = Rect::new(area.x, area.bottom() + 1, area.width, MAX_CHAT_ROWS - 2);

@@ -48,6 +48,7 @@ pub fn draw_replay(canvas: &mut Canvas, game: &GameView, progress: Progress, the
         prediction: None,
         footer,
         panel,
+        web_link: None,
     };
     scene.draw(canvas, look);
 }

@@ -18,6 +18,8 @@ pub struct Scene<'a> {
     pub header: Line<'static>,
     pub footer: Line<'static>,
     pub panel: Option<Panel>,
+    /// For a wall screen to show.
+    pub web_link: Option<String>,
 }
 
 impl Scene<'_> {
@@ -29,6 +31,7 @@ impl Scene<'_> {
             header,
             footer,
             panel,
+            web_link,
         } = self;
 
         let mut focus_row = None;
@@ -54,7 +57,9 @@ impl Scene<'_> {
             focus_row = Some(viewport.locate(focus).y);
         }
         match layout.sidebar {
-            Some(area) if layout.is_wall => wall::draw_sidebar(canvas, area, game),
+            Some(area) if layout.is_wall => {
+                wall::draw_sidebar(canvas, area, game, web_link.as_deref());
+            }
             Some(area) => sidebar::draw(canvas, area, game),
             None => news::draw(canvas, layout.news_below.unwrap_or_default(), game),
         }

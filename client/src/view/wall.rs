@@ -11,7 +11,9 @@ use super::{
     canvas::Canvas,
     header::clock,
     large_text::{LargeText, Pixel},
-    news, sidebar,
+    news,
+    qr_code::QrPanel,
+    sidebar,
 };
 use crate::{
     app::{
@@ -125,9 +127,18 @@ pub fn draw_in_columns(
 }
 
 /// Beside the board: a headline, the standings and the news.
-pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView) {
+pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView, web_link: Option<&str>) {
     let snapshot = &game.snapshot;
     area.width -= 1;
+    if let Some(code) =
+        web_link.and_then(|link| QrPanel::fitting(link, area.width, area.height / 2))
+    {
+        area.height -= code.height();
+        code.draw(
+            canvas,
+            Rect::new(area.x, area.bottom(), area.width, code.height()),
+        );
+    }
     let (headline, colour) = headline(snapshot);
     let space = take_rows(&mut area, Pixel::MEDIUM.rows() + 1);
     if let Some(large) = LargeText::fitting(&headline, space, &[Pixel::MEDIUM, Pixel::SMALL]) {

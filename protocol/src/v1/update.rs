@@ -54,6 +54,7 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         | Current::Chat(_)
         | Current::Notice(_)
         | Current::Address(_)
+        | Current::WebPage(_)
         | Current::FinishedMatch(_)
         | Current::Walls(_)
         | Current::Unknown => return Bytes::new(),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use snake_protocol::{Map, Password, Settings, Text};
+use snake_protocol::{Map, Password, Settings, Text, WebPage};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -23,6 +23,7 @@ pub struct Config {
     pub has_chat: bool,
     /// The `HOST:PORT` at which other machines reach the server, if they can.
     pub network_address: Option<Text>,
+    pub web_page: Option<WebPage>,
     /// It serves only the person whose process it is in, so it need not guard against them.
     pub embedded: bool,
 }
@@ -45,6 +46,7 @@ impl Config {
             max_rooms: Self::DEFAULT_MAX_ROOMS,
             has_chat: true,
             network_address: None,
+            web_page: None,
             embedded: false,
         }
     }

@@ -66,6 +66,7 @@ impl Engine {
             admission: Admission::new(&config),
             saved_games: SavedGames::start(&config),
             network_address: config.network_address.clone(),
+            web_page: config.web_page.clone(),
             lobby: Lobby::new(
                 config,
                 scores.clone(),

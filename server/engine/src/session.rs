@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, Request, RequestKind, Text, Update, Welcome,
+    Intent, Join, Reason, Refusal, Request, RequestKind, Text, Update, WebPage, Welcome,
     connection::{ServerConnection, ServerEvent},
     limits::MAX_TO_SERVER,
 };
@@ -43,6 +43,7 @@ pub struct Services {
     pub room_list: SharedAnswer,
     pub score_list: SharedAnswer,
     pub network_address: Option<Text>,
+    pub web_page: Option<WebPage>,
     pub shutdown: CancellationToken,
 }
 
@@ -264,14 +265,20 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         );
         // If this fails, so will the first read, and the seat is then held as for any lost link.
         let _ = self.write(welcome).await;
-        if let Some(address) = self.services.network_address.clone()
-            && self.origin.address.is_loopback()
-        {
-            let _ = self
-                .write(version.encode_update(&Update::Address(address)))
-                .await;
+        for update in self.ways_to_join() {
+            let _ = self.write(version.encode_update(&update)).await;
         }
         Ok(membership)
+    }
+
+    /// What a client needs, beyond its own way here, in order to invite others.
+    fn ways_to_join(&self) -> Vec<Update> {
+        let mut updates = Vec::new();
+        if self.origin.address.is_loopback() {
+            updates.extend(self.services.network_address.clone().map(Update::Address));
+        }
+        updates.extend(self.services.web_page.clone().map(Update::WebPage));
+        updates
     }
 
     /// Carries beats out and intents in, until there is a reason to stop.

@@ -46,8 +46,8 @@ pub fn run() {
     });
 }
 
-/// Returns the address of a proxy for one client, which lasts as long as this process.
-fn start_proxy(server: String, round_trip_ms: u64) -> String {
+/// Returns the address of a proxy, which lasts as long as this process.
+pub fn start_proxy(server: String, round_trip_ms: u64) -> String {
     let runtime = crate::runtime(false);
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap().to_string();

@@ -10,12 +10,13 @@ mod probe;
 mod rules;
 mod screens;
 mod server;
+mod web;
 
 fn main() {
     if std::env::args().any(|argument| argument == arena::BE_A_BOT) {
         return arena::answer_at_once();
     }
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("rules", rules::run),
         ("load", server::load),
         ("bursts", bursts::run),
@@ -23,6 +24,7 @@ fn main() {
         ("client", screens::client),
         ("ssh", screens::ssh),
         ("lag", lag::run),
+        ("web", web::run),
         ("arena", arena::run),
         ("churn", server::churn),
     ];

@@ -22,7 +22,7 @@ struct Workload {
     clients: usize,
 }
 
-const WORKLOADS: [Workload; 5] = [
+const WORKLOADS: [Workload; 6] = [
     Workload {
         title: "2,000 players in rooms of 8",
         server_flags: "",
@@ -33,6 +33,12 @@ const WORKLOADS: [Workload; 5] = [
         title: "2,000 players in rooms of 8, with TLS",
         server_flags: "",
         load_flags: "--players 2000 --per-room 8 --tls",
+        clients: 2000,
+    },
+    Workload {
+        title: "2,000 players in rooms of 8, by WebSocket",
+        server_flags: "--web-port 0",
+        load_flags: "--players 2000 --per-room 8 --web",
         clients: 2000,
     },
     Workload {
@@ -61,7 +67,10 @@ pub fn load() {
     for workload in &WORKLOADS {
         println!("  {}", workload.title);
         println!("    now:      {}", measure(workload, ""));
-        if with_release && !workload.load_flags.contains("--tls") {
+        let is_new = ["--tls", "--web"]
+            .iter()
+            .any(|flag| workload.load_flags.contains(flag));
+        if with_release && !is_new {
             println!("    released: {}", measure(workload, "released/"));
         }
     }
@@ -81,7 +90,11 @@ fn measure(workload: &Workload, prefix: &str) -> String {
     let pid = server.process.child.id();
     let empty_kib = resident_kib(pid);
 
-    let address = &server.address;
+    let address = if load_flags.contains("--web") {
+        server.announced("web on ")
+    } else {
+        server.address.clone()
+    };
     let line = format!("{prefix}snake-load {address} {load_flags} --seconds {SECONDS} --json");
     let mut load = Process::start(home.command(&line).stderr(Stdio::piped()));
     let mut progress = BufReader::new(load.child.stderr.take().unwrap()).lines();

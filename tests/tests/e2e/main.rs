@@ -7,6 +7,8 @@ mod admin;
 mod arena;
 mod battlesnake;
 #[cfg(unix)]
+mod browser;
+#[cfg(unix)]
 mod encryption;
 mod errors;
 mod json;
@@ -29,6 +31,7 @@ mod ssh;
 #[cfg(unix)]
 mod terminal;
 mod turn_based;
+mod web;
 
 use std::io::Write;
 

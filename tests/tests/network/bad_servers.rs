@@ -56,7 +56,11 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         match link.next().await {
             Event::Failed(error) => return error.to_string(),
             Event::Snapshot(snapshot) => panic!("it believed {snapshot:?}"),
-            Event::Joined(_) | Event::Notice(_) | Event::Address(_) | Event::Status(_) => {}
+            Event::Joined(_)
+            | Event::Notice(_)
+            | Event::Address(_)
+            | Event::WebPage(_)
+            | Event::Status(_) => {}
         }
     }
 }

@@ -8,7 +8,7 @@ use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
 use snake_protocol::{Password, Rate, RateLimiter, Reason, Refusal};
 use tokio::time::{Instant, sleep};
 
-use crate::{Config, Origin};
+use crate::{Config, Origin, Via};
 pub use bans::Ban;
 use bans::Bans;
 pub use budget::Permit;
@@ -64,7 +64,11 @@ impl Admission {
         if origin.encrypted || origin.address.is_loopback() || !self.requires_encryption {
             return Ok(());
         }
-        let text = "this server takes only encrypted connections; upgrade snake-client";
+        let advice = match origin.via {
+            Via::Web => "ask its host for its https address",
+            Via::Tcp | Via::Ssh => "upgrade snake-client",
+        };
+        let text = format!("this server takes only encrypted connections; {advice}");
         Err(Reason::Failed.because(text))
     }
 

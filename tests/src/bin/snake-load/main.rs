@@ -9,6 +9,7 @@ use clap::{Parser, value_parser};
 use snake_cli::{Address, print, warn};
 use snake_client::link::{ConnectionError, Endpoint, Route};
 use snake_protocol::{Join, MAIN_ROOM, Name, Role, Target, limits::SILENCE_TIMEOUT, require};
+use snake_tests::websocket;
 use tokio::{
     task::JoinSet,
     time::{sleep, timeout},
@@ -40,6 +41,9 @@ struct Arguments {
     /// Connect as snake-client does, and not in the clear
     #[arg(long)]
     tls: bool,
+    /// Connect as a browser does. The port is then the server's --web-port
+    #[arg(long, conflicts_with = "tls")]
+    web: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -58,12 +62,7 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         "there is no load; give --players or --spectators"
     );
     rlimit::increase_nofile_limit(u64::MAX)?;
-    let server = arguments.server.clone();
-    let endpoint = Endpoint::new(if arguments.tls {
-        Route::tls(server, &snake_cli::data_dir(None)?, None)?
-    } else {
-        Route::Tcp(server)
-    });
+    let endpoint = endpoint(&arguments)?;
     let meter = Arc::new(Meter::default());
 
     let mut clients = Clients::new();
@@ -99,6 +98,17 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         print(format_args!("{name:20}{value}"))?;
     }
     Ok(())
+}
+
+fn endpoint(arguments: &Arguments) -> anyhow::Result<Endpoint> {
+    let server = arguments.server.clone();
+    Ok(if arguments.web {
+        websocket::endpoint(&server.to_string(), &[])
+    } else if arguments.tls {
+        Endpoint::new(Route::tls(server, &snake_cli::data_dir(None)?, None)?)
+    } else {
+        Endpoint::new(Route::Tcp(server))
+    })
 }
 
 /// The players come first, and then the spectators.

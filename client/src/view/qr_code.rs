@@ -1,0 +1,60 @@
+//! A link as a QR code, in half blocks.
+
+use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
+use ratatui::{
+    layout::Rect,
+    style::{Style, Stylize},
+    text::Line,
+};
+
+use super::{
+    canvas::Canvas,
+    text::{shorten, width},
+};
+use crate::theme;
+
+/// They are to be shown black on white. None for a link that is too long for any code.
+pub fn qr_rows(link: &str) -> Option<Vec<String>> {
+    // A screen has no smudges to correct for, and the least correction gives the smallest code.
+    let code = QrCode::with_error_correction_level(link, EcLevel::L).ok()?;
+    let picture = code.render::<Dense1x2>().build();
+    Some(picture.lines().map(str::to_owned).collect())
+}
+
+/// A code with its link under it.
+pub struct QrPanel<'a> {
+    link: &'a str,
+    rows: Vec<String>,
+}
+
+impl<'a> QrPanel<'a> {
+    /// None if it would not fit in so many columns and rows.
+    pub fn fitting(link: &'a str, columns: u16, rows: u16) -> Option<Self> {
+        let panel = Self {
+            link,
+            rows: qr_rows(link)?,
+        };
+        let fits = width(&panel.rows[0]) <= columns.into() && panel.height() <= rows;
+        fits.then_some(panel)
+    }
+
+    pub fn height(&self) -> u16 {
+        self.rows.len() as u16 + 1
+    }
+
+    /// In the middle of `area`.
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        let ink = Style::new().fg(theme::BLACK).bg(theme::WHITE);
+        let mut lines: Vec<Line> = self
+            .rows
+            .iter()
+            .map(|row| Line::styled(row.as_str(), ink))
+            .collect();
+        lines.push(shorten(self.link, area.width.into()).bold().into());
+        let top = area.y + area.height.saturating_sub(self.height()) / 2;
+        for (y, line) in (top..).zip(&lines) {
+            let margin = area.width.saturating_sub(line.width() as u16) / 2;
+            canvas.draw_line(Rect::new(area.x + margin, y, area.width - margin, 1), line);
+        }
+    }
+}

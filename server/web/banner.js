@@ -1,0 +1,55 @@
+// What is said over the board.
+
+/** @import { Snapshot } from "./types.js" */
+import { describeOutcome, describeScore } from "./narration.js";
+import { secondsLeft } from "./snapshot.js";
+
+/**
+ * @typedef {object} Banner
+ * @property {"box" | "strip" | "count"} look Only a box may hide the game.
+ * @property {string} title
+ * @property {string} [detail]
+ * @property {"respawn" | "resume"} [action]
+ */
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {string | null} yourCrash How your last snake ended, until you have another.
+ * @returns {Banner | null}
+ */
+export function bannerFor(snapshot, yourCrash) {
+	const { you, yourSnake, round, match, personal } = snapshot;
+	if (snapshot.isPaused) {
+		if (match?.resumesIn) return { look: "count", title: String(match.resumesIn) };
+		return { look: "box", title: "Paused", action: you?.isOwner ? "resume" : undefined };
+	}
+	if (personal.placeInLine !== null) {
+		return { look: "strip", title: `The room is full: you are number ${personal.placeInLine} in line` };
+	}
+	if (round) return bannerInRound(snapshot, yourCrash);
+	if (!you || yourSnake) return null;
+	if (personal.lastScore === null) return { look: "strip", title: "Waiting for a safe place" };
+	const title = yourCrash ?? "Your run is over";
+	return { look: "box", title, detail: describeScore(personal), action: "respawn" };
+}
+
+/** @type {(snapshot: Snapshot, yourCrash: string | null) => Banner | null} */
+function bannerInRound(snapshot, yourCrash) {
+	const { round, match } = snapshot;
+	const seconds = secondsLeft(snapshot);
+	switch (round?.phase) {
+		case "waiting":
+			return { look: "box", title: "Waiting for a rival" };
+		case "countdown":
+			return { look: "count", title: String(seconds) };
+		case "over": {
+			const isLast = match?.state === "done" || seconds === null;
+			const detail = isLast ? undefined : `Next round in ${seconds}`;
+			return { look: "box", title: `${describeOutcome(snapshot) ?? "The round is over"}!`, detail };
+		}
+		default:
+			if (!snapshot.you || snapshot.yourSnake) return null;
+			if (yourCrash && round?.isTimed) return { look: "strip", title: yourCrash };
+			return { look: "strip", title: yourCrash ?? "", detail: "You play in the next round" };
+	}
+}

@@ -1,0 +1,182 @@
+// The canvas: it keeps what moves between one snapshot and the next, and paints at the screen's rate.
+
+/** @import { Cell, Prediction, Snake, Snapshot } from "./types.js" */
+/** @import { Viewport } from "./camera.js" */
+import { viewport } from "./camera.js";
+import { clamp, includes } from "./geometry.js";
+import { Motion } from "./motion.js";
+import * as paint from "./paint.js";
+import { SHADES } from "./protocol.js";
+
+const WRECK_MS = 700;
+/** More is only slower to paint. */
+const MAX_PIXEL_RATIO = 2;
+
+/** @typedef {{lines: Cell[][], at: Cell, sinceMs: number, isYours: boolean}} Wreck */
+
+export class BoardView {
+	#canvas;
+	#pen;
+	/** @type {Snapshot | undefined} */
+	#snapshot;
+	/** @type {Prediction | null} */
+	#prediction = null;
+	/** @type {Map<number, Motion>} By player. */
+	#motions = new Map();
+	/** @type {Wreck[]} */
+	#wrecks = [];
+	/** @type {Cell | null} Your head, or where it last was. */
+	#focus = null;
+	#advancedAtMs = 0;
+	#animation = 0;
+
+	/** @param {HTMLCanvasElement} canvas */
+	constructor(canvas) {
+		this.#canvas = canvas;
+		this.#pen = /** @type {paint.Pen} */ (canvas.getContext("2d"));
+	}
+
+	/** @type {(snapshot: Snapshot, prediction: Prediction | null) => void} */
+	show(snapshot, prediction) {
+		this.#advance();
+		for (const { id, at } of snapshot.deaths) {
+			const lines = this.#motions.get(id)?.lines() ?? [];
+			this.#wrecks.push({ lines, at, sinceMs: this.#advancedAtMs, isYours: id === snapshot.you?.id });
+		}
+		// Yours is left until you play again, so that you can see what happened.
+		const keepsYours = !snapshot.yourSnake && !snapshot.round;
+		this.#wrecks = this.#wrecks.filter((wreck) => this.#ageOf(wreck) < 1 || (wreck.isYours && keepsYours));
+
+		const motions = new Map();
+		for (const snake of snapshot.snakes) {
+			const motion = this.#motions.get(snake.player.id) ?? new Motion();
+			motion.moveTo(snake === snapshot.yourSnake && prediction ? prediction.body : snake.body);
+			motions.set(snake.player.id, motion);
+		}
+		this.#motions = motions;
+		this.#snapshot = snapshot;
+		this.#prediction = prediction;
+		this.#animation ||= requestAnimationFrame(() => this.#animate());
+	}
+
+	/**
+	 * After a turn, which the eyes show before any frame does.
+	 * @param {Prediction} prediction
+	 */
+	aim(prediction) {
+		this.#prediction = prediction;
+	}
+
+	stop() {
+		cancelAnimationFrame(this.#animation);
+		this.#animation = 0;
+		this.#motions.clear();
+		this.#wrecks = [];
+	}
+
+	/** @param {Wreck} wreck */
+	#ageOf(wreck) {
+		return (this.#advancedAtMs - wreck.sinceMs) / WRECK_MS;
+	}
+
+	#advance() {
+		const nowMs = performance.now();
+		const ticks = (nowMs - this.#advancedAtMs) / (this.#snapshot?.periodMs ?? 1);
+		for (const motion of this.#motions.values()) motion.advance(ticks);
+		this.#advancedAtMs = nowMs;
+	}
+
+	#animate() {
+		this.#animation = requestAnimationFrame(() => this.#animate());
+		this.#advance();
+		const snapshot = this.#snapshot;
+		if (!snapshot || this.#canvas.clientHeight === 0) return;
+		this.#updateFocus(snapshot);
+		this.#pen.save();
+		this.#paint(snapshot, this.#prepareCanvas(snapshot));
+		this.#pen.restore();
+	}
+
+	/** @param {Snapshot} snapshot */
+	#updateFocus({ yourSnake }) {
+		if (yourSnake) this.#focus = this.#linesOf(yourSnake)[0][0];
+		else if (!this.#wrecks.some((wreck) => wreck.isYours)) this.#focus = null;
+	}
+
+	/** @param {Snapshot} snapshot */
+	#prepareCanvas(snapshot) {
+		const canvas = this.#canvas;
+		const screen = { width: canvas.clientWidth, height: canvas.clientHeight };
+		const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+		const width = Math.round(screen.width * ratio);
+		const height = Math.round(screen.height * ratio);
+		if (canvas.width !== width || canvas.height !== height) {
+			canvas.width = width;
+			canvas.height = height;
+			// That has emptied the pen's saved state.
+			this.#pen.save();
+		}
+		this.#pen.clearRect(0, 0, width, height);
+		const view = viewport(screen, snapshot.settings.size, this.#focus);
+		this.#pen.scale(view.scale * ratio, view.scale * ratio);
+		this.#pen.translate(0.5 - view.left, 0.5 - view.top);
+		return view;
+	}
+
+	/** @param {Snake} snake */
+	#linesOf(snake) {
+		return this.#motions.get(snake.player.id)?.lines() ?? [[snake.head]];
+	}
+
+	/** @type {(snapshot: Snapshot, view: Viewport) => void} */
+	#paint(snapshot, view) {
+		const pen = this.#pen;
+		paint.paintGround(pen, snapshot, view);
+		paint.paintObstacles(pen, snapshot, this.#advancedAtMs);
+		const fruit = snapshot.fruit.filter((cell) => !includes(this.#prediction?.eaten ?? [], cell));
+		for (const cell of fruit) paint.paintFruit(pen, cell);
+		for (const wreck of this.#wrecks) this.#paintWreck(wreck);
+
+		const { yourSnake } = snapshot;
+		const rivals = snapshot.snakes.filter((snake) => snake !== yourSnake);
+		for (const snake of rivals) {
+			paint.paintSnake(pen, this.#linesOf(snake), snake.heading, SHADES[snake.player.colour], false);
+		}
+		if (yourSnake) {
+			const facing = this.#prediction?.facing ?? yourSnake.heading;
+			paint.paintSnake(pen, this.#linesOf(yourSnake), facing, SHADES[yourSnake.player.colour], true);
+		}
+		this.#paintLabels(snapshot, view);
+		if (view.isCropped && this.#focus && fruit.length > 0) {
+			paint.paintPointer(pen, nearest(fruit, this.#focus), view);
+		}
+	}
+
+	/** @param {Wreck} wreck */
+	#paintWreck(wreck) {
+		const age = clamp(this.#ageOf(wreck), 0, 1);
+		this.#pen.globalAlpha = Math.max(1 - age, wreck.isYours ? 0.6 : 0);
+		paint.paintLines(this.#pen, wreck.lines, 0.6, "#7c8499");
+		paint.paintCrash(this.#pen, wreck.at, 0.4 + 0.8 * age);
+		this.#pen.globalAlpha = 1;
+	}
+
+	/** @type {(snapshot: Snapshot, view: Viewport) => void} */
+	#paintLabels(snapshot, view) {
+		const { yourSnake } = snapshot;
+		const namesAll = !yourSnake || snapshot.isPaused || snapshot.round?.phase === "countdown";
+		for (const snake of snapshot.snakes) {
+			if (namesAll || (snake === yourSnake && snake.wait > 0)) {
+				const name = snake === yourSnake ? "You" : snake.player.name;
+				paint.paintLabel(this.#pen, name, this.#linesOf(snake)[0][0], view, snapshot.settings.size.cols);
+			}
+		}
+	}
+}
+
+/** @type {(cells: Cell[], to: Cell) => Cell} */
+function nearest(cells, to) {
+	/** @param {Cell} cell */
+	const distance = (cell) => Math.hypot(cell.x - to.x, cell.y - to.y);
+	return cells.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
+}

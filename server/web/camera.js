@@ -1,0 +1,43 @@
+// What part of the board is in sight, and how large.
+
+/** @import { Cell, Size } from "./types.js" */
+import { clamp } from "./geometry.js";
+
+/** In CSS pixels. A player's board that would have smaller cells is followed instead. */
+const MIN_CELL = 10;
+const FOLLOWED_CELL = 16;
+/** Left for the wall, in cells. */
+export const MARGIN = 0.3;
+
+/**
+ * @typedef {object} Viewport The top left corner and the extent are in cells.
+ * @property {number} scale
+ * @property {number} left
+ * @property {number} top
+ * @property {number} width
+ * @property {number} height
+ * @property {boolean} isCropped
+ */
+
+/**
+ * @param {{width: number, height: number}} screen In CSS pixels.
+ * @param {Size} size
+ * @param {Cell | null} focus Null for the whole board, however small that makes it.
+ * @returns {Viewport}
+ */
+export function viewport(screen, { rows, cols }, focus) {
+	const toFit = Math.min(screen.width / (cols + 2 * MARGIN), screen.height / (rows + 2 * MARGIN));
+	const isCropped = focus !== null && toFit < MIN_CELL;
+	const scale = isCropped ? FOLLOWED_CELL : toFit;
+	const width = screen.width / scale;
+	const height = screen.height / scale;
+	const left = startOfView(cols, width, focus?.x ?? 0);
+	const top = startOfView(rows, height, focus?.y ?? 0);
+	return { scale, left, top, width, height, isCropped };
+}
+
+/** @type {(cells: number, inSight: number, focus: number) => number} */
+function startOfView(cells, inSight, focus) {
+	if (cells + 2 * MARGIN <= inSight) return (cells - inSight) / 2;
+	return clamp(focus + 0.5 - inSight / 2, -MARGIN, cells + MARGIN - inSight);
+}

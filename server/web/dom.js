@@ -1,0 +1,69 @@
+// Making and finding elements. Text only ever goes in as text, so nothing that a player types is HTML.
+
+import { SHADES } from "./protocol.js";
+
+/** @type {<T extends HTMLElement>(id: string, type: new () => T) => T} */
+export function find(id, type) {
+	const element = document.getElementById(id);
+	if (!(element instanceof type)) throw new Error(`the page has no ${id}`);
+	return element;
+}
+
+/** @param {string} id */
+export const part = (id) => find(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties, ...children) {
+	const element = Object.assign(document.createElement(tag), properties);
+	element.append(...children);
+	return element;
+}
+
+/** @type {<T extends HTMLElement>(element: T, colour: string) => T} */
+export function tint(element, colour) {
+	element.style.setProperty("--shade", SHADES[colour]);
+	return element;
+}
+
+/** @type {(name: string, colour: string) => HTMLElement} */
+export function nameTag(name, colour) {
+	return tint(make("bdi", { className: "name" }, name), colour);
+}
+
+/** @type {(element: HTMLElement, text: string) => void} */
+export function setText(element, text) {
+	if (element.textContent !== text) element.textContent = text;
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const shown = new WeakMap();
+
+/**
+ * Builds an element's children again only if `data` has changed, so that focus and taps survive.
+ * @type {<T>(element: HTMLElement, data: T, build: (data: T) => (Node | string)[]) => void}
+ */
+export function fill(element, data, build) {
+	const key = JSON.stringify(data);
+	if (shown.get(element) === key) return;
+	shown.set(element, key);
+	element.replaceChildren(...build(data));
+}
+
+/**
+ * Radio buttons that look like their colours.
+ * @type {(group: string, colours: string[], describe: (colour: string) => string) => HTMLElement[]}
+ */
+export function swatches(group, colours, describe) {
+	return colours.map((colour) => {
+		const label = describe(colour);
+		const input = make("input", { type: "radio", name: group, value: colour, title: label });
+		input.setAttribute("aria-label", label);
+		return tint(input, colour);
+	});
+}

@@ -1,0 +1,148 @@
+// The first screen: a name, a colour and a room.
+
+/** @import { Choices, Join, Listing, Refusal, Settings } from "./types.js" */
+import { listRooms } from "./connection.js";
+import { fill, find, make, part, setText, swatches } from "./dom.js";
+import { sentence } from "./narration.js";
+import { COLOURS } from "./protocol.js";
+import { SettingsForm, toOptions } from "./settings.js";
+import * as storage from "./storage.js";
+
+export const MAIN_ROOM = "main";
+const REFRESH_MS = 3000;
+const MAX_ROOMS_SHOWN = 30;
+
+/** @type {(name: string, room: string, isSpectator: boolean) => Join} */
+export function plainJoin(name, room, isSpectator) {
+	const colour = storage.preferences.get()?.colour ?? null;
+	return { name: name || "screen", room, isSpectator, colour, options: {}, token: null, wasOwner: false };
+}
+
+export class HomeScreen {
+	#root = part("home");
+	#name = find("name", HTMLInputElement);
+	#room = find("room-wanted", HTMLInputElement);
+	#password = find("password", HTMLInputElement);
+	#isNew = find("new-room", HTMLDetailsElement);
+	/** @type {Settings} For a new room. */
+	#settings = {
+		mode: "royale",
+		size: { rows: 20, cols: 30 },
+		seats: 12,
+		bots: 0,
+		tickMs: 100,
+		wrap: false,
+		isSolo: false,
+		isPrivate: false,
+		firstTo: 3,
+		teams: 0,
+		roundSecs: 90,
+		map: null,
+		botLevel: "normal",
+	};
+	/** @type {Listing[]} */
+	#listings = [];
+	#onJoin;
+	#timer = 0;
+
+	/**
+	 * @param {Choices} choices
+	 * @param {(join: Join, password: string) => void} onJoin
+	 */
+	constructor(choices, onJoin) {
+		this.#onJoin = onJoin;
+		part("colours").append(...swatches("colour", COLOURS, (colour) => colour));
+		const form = new SettingsForm(part("new-settings"), choices, (changes) => {
+			this.#settings = { ...this.#settings, ...changes };
+			form.show(this.#settings);
+		});
+		form.show(this.#settings);
+		part("join").onsubmit = (event) => {
+			event.preventDefault();
+			this.#submit(event.submitter?.id === "watch");
+		};
+		setText(part("encryption"), location.protocol === "https:" ? "Encrypted" : "This page is not encrypted");
+	}
+
+	/** @type {(room: string | null, why?: Refusal) => void} */
+	show(room, why) {
+		const remembered = storage.preferences.get();
+		this.#root.hidden = false;
+		this.#name.value ||= remembered?.name ?? "";
+		this.#room.value = room ?? remembered?.room ?? MAIN_ROOM;
+		this.#password.value ||= storage.password.get() ?? "";
+		for (const input of part("colours").querySelectorAll("input")) {
+			input.checked = input.value === remembered?.colour;
+		}
+		const needsPassword = why?.reason === "password";
+		const isFirstAsking = needsPassword && !this.#password.value;
+		setText(part("problem"), isFirstAsking ? "This server needs a password." : sentence(why?.text ?? ""));
+		if (needsPassword) {
+			part("password-row").hidden = false;
+			storage.password.set(null);
+			this.#password.select();
+		} else if (!this.#name.value) {
+			this.#name.focus();
+		}
+		this.#refresh();
+	}
+
+	hide() {
+		this.#root.hidden = true;
+		clearTimeout(this.#timer);
+	}
+
+	/** @param {boolean} isSpectator */
+	#submit(isSpectator) {
+		const name = this.#name.value.trim();
+		const room = this.#room.value.trim() || MAIN_ROOM;
+		const isTaken = this.#listings.some((one) => one.name.toLowerCase() === room.toLowerCase() && one.players > 0);
+		if (this.#isNew.open && (isTaken || room.toLowerCase() === MAIN_ROOM)) {
+			setText(part("problem"), `There is a room called ${room} already. Give yours another name.`);
+			this.#room.select();
+			return;
+		}
+		const colour = /** @type {HTMLInputElement | null} */ (part("colours").querySelector(":checked"))?.value ?? null;
+		storage.preferences.set({ name, colour, room });
+		const join = { ...plainJoin(name, room, isSpectator), colour };
+		if (this.#isNew.open) {
+			join.options = { ...toOptions(this.#settings), isPrivate: find("private", HTMLInputElement).checked };
+		}
+		this.#onJoin(join, this.#password.value.trim());
+	}
+
+	/** It never tries what is only half typed, which would use up this address's guesses. */
+	async #refresh() {
+		const answer = await listRooms(storage.password.get() ?? "");
+		clearTimeout(this.#timer);
+		if (this.#root.hidden) return;
+		if (Array.isArray(answer)) {
+			this.#showRooms(answer);
+		} else if (answer.reason === "password") {
+			part("password-row").hidden = false;
+			return;
+		}
+		this.#timer = setTimeout(() => this.#refresh(), REFRESH_MS);
+	}
+
+	/** @param {Listing[]} listings */
+	#showRooms(listings) {
+		this.#listings = listings;
+		part("open-rooms").hidden = false;
+		fill(part("room-list"), listings.slice(0, MAX_ROOMS_SHOWN), (rooms) =>
+			rooms.map(({ name, settings, players }) => {
+				const match = settings.firstTo > 0 ? `, first to ${settings.firstTo}` : "";
+				const details = make("small", {}, `${settings.mode}${match} · ${players}/${settings.seats}`);
+				const onclick = () => this.#choose(name);
+				return make("li", {}, make("button", { onclick }, make("bdi", {}, name), details));
+			}),
+		);
+	}
+
+	/** @param {string} room */
+	#choose(room) {
+		this.#room.value = room;
+		this.#isNew.open = false;
+		find("join", HTMLFormElement).requestSubmit();
+	}
+}

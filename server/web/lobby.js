@@ -1,0 +1,85 @@
+// The screen between matches: who is here and ready, your colour or team, and the settings.
+
+/** @import { Choices, Intent, Player, Settings, Snapshot } from "./types.js" */
+import { fill, find, make, nameTag, part, setText, swatches } from "./dom.js";
+import { championOf, nameOfSide } from "./narration.js";
+import { COLOURS, TEAM_COLOURS } from "./protocol.js";
+import { SettingsForm } from "./settings.js";
+
+export class Lobby {
+	#form;
+	#ready = find("ready", HTMLButtonElement);
+	#sides = part("sides");
+	/** @type {Settings | undefined} */
+	#settings;
+
+	/**
+	 * @param {Choices} choices
+	 * @param {(intent: Intent) => void} send
+	 */
+	constructor(choices, send) {
+		this.#form = new SettingsForm(part("room-settings"), choices, (options) => send({ kind: "set", options }));
+		this.#ready.onclick = () => send({ kind: "ready", isOn: this.#ready.ariaPressed !== "true" });
+		part("start").onclick = () => send({ kind: "start" });
+		this.#sides.onchange = (event) => {
+			const colour = /** @type {HTMLInputElement} */ (event.target).value;
+			if (this.#settings?.teams) send({ kind: "team", team: TEAM_COLOURS.indexOf(colour) + 1 });
+			else send({ kind: "colour", colour });
+		};
+	}
+
+	onRefused() {
+		this.#form.revert();
+	}
+
+	/** @param {Snapshot} snapshot */
+	show(snapshot) {
+		const { you, players, settings } = snapshot;
+		if (settings !== this.#settings) this.#form.show(settings);
+		this.#settings = settings;
+		const summary = this.#form.summarize(settings);
+		fill(part("summary"), summary, () => summary.map((text) => make("li", {}, text)));
+
+		const champion = championOf(snapshot.match?.results ?? []);
+		setText(part("last-match"), champion ? `${nameOfSide(champion)} won the last match` : "");
+		const ready = players.filter((player) => player.isReady).length;
+		setText(part("counts"), `${players.length} here, ${ready} ready`);
+		const byTeam = [...players].sort((player, other) => (player.team ?? 0) - (other.team ?? 0));
+		const cards = byTeam.map((player) => describe(player, you));
+		fill(part("players"), cards, () => cards.map(card));
+
+		part("your-part").hidden = !you;
+		part("owners-part").hidden = !you?.isOwner;
+		part("summary").hidden = you?.isOwner ?? false;
+		if (you) this.#showYourPart(snapshot, you);
+	}
+
+	/** @type {(snapshot: Snapshot, you: Player) => void} */
+	#showYourPart({ settings: { teams }, players }, you) {
+		this.#ready.ariaPressed = String(you.isReady);
+		setText(this.#ready, you.isReady ? "Ready ✓" : "I am ready");
+		setText(part("sides-legend"), teams > 0 ? "Your team" : "Your colour");
+		const colours = teams > 0 ? TEAM_COLOURS.slice(0, teams) : COLOURS;
+		fill(this.#sides, colours, () => swatches("side", colours, (colour) => (teams > 0 ? `Team ${colour}` : colour)));
+
+		const taken = new Set(players.filter((player) => player !== you && !player.isBot).map((one) => one.colour));
+		for (const input of this.#sides.querySelectorAll("input")) {
+			input.checked = input.value === you.colour;
+			input.disabled = teams === 0 && taken.has(input.value) && !input.checked;
+		}
+	}
+}
+
+/** @type {(player: Player, you: Player | undefined) => {name: string, colour: string, notes: string, state: string}} */
+function describe(player, you) {
+	const notes = [player === you && "you", player.isOwner && "owner", player.isBot && "bot"];
+	const readiness = player.isReady ? "ready" : "waiting";
+	const state = player.isAway ? "away" : readiness;
+	return { name: player.name, colour: player.colour, notes: notes.filter(Boolean).join(", "), state };
+}
+
+/** @param {ReturnType<typeof describe>} player */
+function card({ name, colour, notes, state }) {
+	const status = make("span", { className: "state" }, state === "waiting" ? "…" : state);
+	return make("li", { className: state }, nameTag(name, colour), make("small", {}, notes), status);
+}

@@ -1,0 +1,73 @@
+// The dialog behind the Menu button: the owner's controls, the invitation, and the way out.
+
+/** @import { Intent, Snapshot } from "./types.js" */
+import { fill, find, make, nameTag, part, setText } from "./dom.js";
+
+export class Menu {
+	#dialog = find("menu", HTMLDialogElement);
+	#send;
+	/** @type {Snapshot | undefined} */
+	#snapshot;
+
+	/**
+	 * @param {(intent: Intent) => void} send
+	 * @param {() => void} leave
+	 */
+	constructor(send, leave) {
+		this.#send = send;
+		part("open-menu").onclick = () => this.open();
+		part("manage").onclick = () => this.open();
+		part("close-menu").onclick = () => this.close();
+		part("leave").onclick = leave;
+		part("lock").onclick = () => send({ kind: "lock", isOn: !this.#snapshot?.match?.isLocked });
+		part("resume").onclick = () => this.#closeWith({ kind: "pause", isOn: false });
+		part("end").onclick = () => this.#closeWith({ kind: "end" });
+	}
+
+	get isOpen() {
+		return this.#dialog.open;
+	}
+
+	/** It hides the board, so an owner's match waits for it. */
+	open() {
+		if (this.#snapshot?.you?.isOwner && this.#snapshot.match?.state === "playing") {
+			this.#send({ kind: "pause", isOn: true });
+		}
+		this.#dialog.showModal();
+	}
+
+	close() {
+		this.#dialog.close();
+	}
+
+	/** @type {(snapshot: Snapshot, hecklers: Set<string>) => void} */
+	show(snapshot, hecklers) {
+		this.#snapshot = snapshot;
+		const { you, match, players } = snapshot;
+		setText(part("leave"), you && match?.state === "playing" ? "Leave in mid-match" : "Leave the room");
+		part("owner-controls").hidden = !you?.isOwner;
+		if (!you?.isOwner) return;
+		part("resume").hidden = !snapshot.isPaused;
+		part("end").hidden = match?.state === "lobby";
+		setText(part("end"), match?.state === "done" ? "Back to the lobby" : "End the match");
+		setText(part("lock"), match?.isLocked ? "Unlock the room" : "Lock the room");
+
+		const others = players.filter((player) => player !== you).map(({ name, colour }) => ({ name, colour }));
+		fill(part("removals"), [others, [...hecklers]], () => [
+			...others.map(({ name, colour }) => this.#removal("kick", name, nameTag(name, colour))),
+			...[...hecklers].map((name) => this.#removal("kickSpectator", name, `${name} (watching)`)),
+		]);
+	}
+
+	/** @type {(kind: "kick" | "kickSpectator", name: string, label: Node | string) => HTMLElement} */
+	#removal(kind, name, label) {
+		const onclick = () => this.#send({ kind, text: name });
+		return make("li", {}, label, make("button", { onclick, ariaLabel: `Remove ${name}` }, "Remove"));
+	}
+
+	/** @param {Intent} intent */
+	#closeWith(intent) {
+		this.#send(intent);
+		this.close();
+	}
+}

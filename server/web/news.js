@@ -1,0 +1,52 @@
+// Who said what, and who hit whom.
+
+/** @import { ChatLine, Snapshot } from "./types.js" */
+import { make, nameTag } from "./dom.js";
+import { describeDeath } from "./narration.js";
+
+/** Counted apart, so that a run of crashes does not push out what people have said. */
+const KEPT = { said: 12, event: 4 };
+
+export class News {
+	#list;
+	/** @type {Set<string>} Spectators who have spoken, whom an owner can therefore remove. */
+	hecklers = new Set();
+
+	/** @param {HTMLElement} list */
+	constructor(list) {
+		this.#list = list;
+	}
+
+	clear() {
+		this.#list.replaceChildren();
+		this.hecklers.clear();
+	}
+
+	/** @param {Snapshot} snapshot */
+	show(snapshot) {
+		for (const death of snapshot.deaths.slice(-KEPT.event)) {
+			this.#add("event", describeDeath(death, snapshot));
+		}
+		for (const line of snapshot.chat) this.#addChat(line);
+	}
+
+	/** @param {ChatLine} line */
+	#addChat({ name, text, colour, isFromHost }) {
+		const said = make("bdi", {}, text);
+		if (isFromHost) {
+			this.#add("said", make("strong", { className: "host" }, "The host says:"), " ", said);
+		} else if (colour) {
+			this.#add("said", nameTag(name, colour), " ", said);
+		} else {
+			this.#add("said", make("bdi", { className: "muted" }, `${name} (watching)`), " ", said);
+			this.hecklers = new Set([...this.hecklers, name].slice(-KEPT.said));
+		}
+	}
+
+	/** @type {(kind: "said" | "event", ...parts: (Node | string)[]) => void} */
+	#add(kind, ...parts) {
+		this.#list.append(make("p", { className: kind }, ...parts));
+		const ofItsKind = this.#list.querySelectorAll(`.${kind}`);
+		if (ofItsKind.length > KEPT[kind]) ofItsKind[0].remove();
+	}
+}

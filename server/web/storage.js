@@ -1,0 +1,34 @@
+// What the browser remembers. It may be set to remember nothing, and the page then works all the same.
+
+/**
+ * @template T
+ * @param {"localStorage" | "sessionStorage"} area
+ * @param {string} key
+ */
+function slot(area, key) {
+	return {
+		/** @returns {T | null} */
+		get() {
+			try {
+				return JSON.parse(window[area].getItem(key) ?? "null");
+			} catch {
+				return null;
+			}
+		},
+		/** @param {T | null} value */
+		set(value) {
+			try {
+				window[area].setItem(key, JSON.stringify(value));
+			} catch {
+				// It will be asked for again next time.
+			}
+		},
+	};
+}
+
+/** @type {ReturnType<typeof slot<{name: string, colour: string | null, room: string}>>} */
+export const preferences = slot("localStorage", "snake.preferences");
+/** @type {ReturnType<typeof slot<string>>} Kept only for as long as the tab. */
+export const password = slot("sessionStorage", "snake.password");
+/** @type {ReturnType<typeof slot<import("./types.js").Join>>} For getting a seat back after a reload. */
+export const seat = slot("sessionStorage", "snake.seat");

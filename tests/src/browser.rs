@@ -1,0 +1,119 @@
+//! A real browser: headless Chromium, which `tests/web/browser.js` drives.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::{Value, json};
+
+use crate::{
+    eventually,
+    programs::{Process, skip},
+};
+
+const CHROMIUM_NAMES: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
+
+pub struct Browser(Process);
+
+fn find_program(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH")?;
+    let mut candidates = env::split_paths(&path).map(|folder| folder.join(name));
+    candidates.find(|file| file.is_file())
+}
+
+/// To be run in `tests/web`. None, which it says, if Node is not installed.
+pub fn node() -> Option<Command> {
+    let Some(program) = find_program("node") else {
+        return skip("Node");
+    };
+    let mut command = Command::new(program);
+    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("web"));
+    Some(command)
+}
+
+impl Browser {
+    /// None, which it says, if anything that it needs is not installed.
+    pub fn start() -> Option<Self> {
+        let mut node = node()?;
+        let Some(chromium) = CHROMIUM_NAMES.into_iter().find_map(find_program) else {
+            return skip("Chromium");
+        };
+        if !node
+            .get_current_dir()?
+            .join("../../node_modules/playwright-core")
+            .exists()
+        {
+            return skip("Playwright, which `npm ci` installs");
+        }
+        Some(Self(Process::start(node.arg("browser.js").arg(chromium))))
+    }
+
+    /// An action of `browser.js`, and then its arguments.
+    #[track_caller]
+    pub fn act(&mut self, action: Value) -> Value {
+        self.0.send(&action.to_string());
+        let mut answer: Value = serde_json::from_str(&self.0.line_however_late()).unwrap();
+        if let Some(error) = answer["error"].as_str() {
+            panic!("{action} failed: {error}");
+        }
+        answer["value"].take()
+    }
+
+    /// On a phone that has not been here before. `rest` follows the slash.
+    #[track_caller]
+    pub fn open(&mut self, address: &str, rest: &str) {
+        self.act(json!(["open", format!("http://{address}/{rest}")]));
+    }
+
+    /// From a link to a room, as far as being in it.
+    #[track_caller]
+    pub fn join(&mut self, address: &str, room: &str, name: &str) {
+        self.open(address, &format!("?room={room}"));
+        self.fill("Name", name);
+        self.tap("Play");
+    }
+
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.act(json!(["fill", label, text]));
+    }
+
+    #[track_caller]
+    pub fn tap(&mut self, button: &str) {
+        self.act(json!(["tap", "button", button]));
+    }
+
+    #[track_caller]
+    pub fn press(&mut self, key: &str) {
+        self.act(json!(["press", key]));
+    }
+
+    #[track_caller]
+    pub fn shows(&mut self, text: &str) {
+        self.act(json!(["shows", text]));
+    }
+
+    #[track_caller]
+    pub fn evaluate(&mut self, expression: &str) -> Value {
+        self.act(json!(["evaluate", expression]))
+    }
+
+    /// Waits until it is true in the page.
+    #[track_caller]
+    pub fn until(&mut self, expression: &str) {
+        eventually(|| match self.evaluate(expression) {
+            Value::Bool(true) => Ok(()),
+            other => Err(format!("{expression} is {other}")),
+        });
+    }
+
+    /// Asserts that no script has failed, and that nothing broke the content security policy.
+    #[track_caller]
+    pub fn finish(mut self) {
+        assert_eq!(self.act(json!(["errors"])), json!([]));
+        drop(self.0.child.stdin.take());
+        self.0.finish().ok();
+    }
+}

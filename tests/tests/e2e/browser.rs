@@ -1,0 +1,229 @@
+//! The page in a real browser, which is a phone with a touch screen unless a test says otherwise.
+
+use snake_tests::browser::Browser;
+
+use super::*;
+
+const FITS_ITS_WINDOW: &str = "scrollX === 0 && scrollY === 0 && visualViewport.scale === 1
+    && ['board', 'open-menu', 'draft'].every((id) => {
+        const box = document.getElementById(id).getBoundingClientRect();
+        return box.height > 20 && box.right <= innerWidth && box.bottom <= innerHeight;
+    })";
+
+struct Party {
+    browser: Browser,
+    server: Listening,
+    web: String,
+    home: Home,
+}
+
+impl Party {
+    /// None if there is no browser.
+    fn start(flags: &str) -> Option<Self> {
+        let browser = Browser::start()?;
+        let home = Home::default();
+        let server = home.server(&format!("--web-port 0 {flags}"));
+        let web = server.announced("web on ");
+        Some(Self {
+            browser,
+            server,
+            web,
+            home,
+        })
+    }
+
+    fn watcher(&self, flags: &str) -> Process {
+        self.home
+            .script(&format!("{} --spectate {flags}", self.server.address))
+    }
+}
+
+fn player<'a>(frame: &'a Value, name: &str) -> &'a Value {
+    let players = frame["players"].as_array().unwrap();
+    players
+        .iter()
+        .find(|player| player["name"] == name)
+        .unwrap_or(&Value::Null)
+}
+
+#[test]
+fn a_phone_and_a_terminal_play_one_match() {
+    let Some(mut party) = Party::start("--seed 1") else {
+        return;
+    };
+    let phone = &mut party.browser;
+    phone.open(&party.web, "");
+    phone.fill("Name", "<i>ada</i>");
+    phone.act(json!(["tap", "radio", "pink"]));
+    phone.fill("Room", "friday");
+    phone.evaluate("document.querySelector('summary').click()");
+    phone.act(json!(["choose", "Match", "first to 1"]));
+    phone.tap("Play");
+    phone.shows("1 here, 0 ready");
+
+    let mut bob = client(
+        &party.home,
+        &format!("{} --room friday --name bob", party.server.address),
+    );
+    bob.shows_all(&["<i>ada</i>", "pink", "royale"]);
+    phone.act(json!(["choose", "Mode", "trail"]));
+    phone.act(json!(["choose", "Map", "map cross"]));
+    phone.act(json!(["choose", "Teams", "2 teams"]));
+    bob.shows_all(&["trail", "cross", "2 orange"]);
+    bob.press("t<img src=x onerror=alert(1)>\r");
+    phone.shows("<img src=x onerror=alert(1)>");
+    assert_eq!(
+        phone.evaluate("document.querySelectorAll('#news img, i').length"),
+        0
+    );
+    phone.fill("Chat", "good luck");
+    phone.tap("Send");
+    bob.shows("good luck");
+
+    phone.tap("I am ready");
+    bob.press("r");
+    phone.shows("round 1");
+    phone.tap("Menu");
+    bob.shows("Paused");
+    phone.tap("Resume");
+    // Nobody steers, so a round may be drawn, but not every one.
+    let announcement = bob.shows("is the champion!");
+    phone.shows("is the champion!");
+    let champion = phone.evaluate("document.getElementById('champion-name').textContent");
+    assert!(announcement.contains(&format!("{} is the champion!", champion.as_str().unwrap())));
+
+    phone.tap("Menu");
+    phone.tap("Remove bob");
+    bob.shows("removed");
+    party.browser.finish();
+}
+
+#[test]
+fn swipes_chain_without_lifting_keys_steer_and_the_page_stays_put() {
+    let Some(mut party) = Party::start("--wrap --size 100x100") else {
+        return;
+    };
+    let watcher = party.watcher("");
+    let phone = &mut party.browser;
+    phone.join(&party.web, "main", "ada");
+    phone.shows("score 0");
+    let turns =
+        |wanted: &str| drop(watcher.frame(|frame| snake(frame, "ada")["heading"] == wanted));
+
+    // The first two strokes leave it going down, whichever way it began.
+    phone.act(json!(["touch", 100, 600, true]));
+    phone.act(json!(["touch", 160, 600]));
+    phone.act(json!(["touch", 160, 660]));
+    turns("down");
+    for (x, y, direction) in [(220, 660, "right"), (220, 500, "up"), (100, 500, "left")] {
+        phone.act(json!(["touch", x, y]));
+        turns(direction);
+    }
+    phone.act(json!(["lift"]));
+    assert_eq!(phone.evaluate(FITS_ITS_WINDOW), true);
+    phone.act(json!(["resize", 844, 390]));
+    phone.until(FITS_ITS_WINDOW);
+
+    phone.press("w");
+    turns("up");
+    phone.press("t");
+    phone.act(json!(["type", "sad"]));
+    phone.press("ArrowLeft");
+    turns("left");
+    phone.press("Enter");
+    let frame = watcher.frame(|frame| frame["chat"][0]["text"] == "sad");
+    assert_eq!(snake(&frame, "ada")["heading"], "left");
+    party.browser.finish();
+}
+
+#[test]
+fn the_seat_comes_back_after_a_reload_a_locked_screen_and_a_restart() {
+    let Some(mut party) = Party::start("--wrap --password sesame") else {
+        return;
+    };
+    let watcher = party.watcher("--password sesame --room den --mode stone --wrap");
+    watcher.next_frame();
+    let phone = &mut party.browser;
+    phone.join(&party.web, "den", "ada");
+    phone.shows("This server needs a password.");
+    phone.fill("Password", "sesamo");
+    phone.tap("Play");
+    phone.shows("That password is wrong");
+    phone.fill("Password", " sesame ");
+    phone.tap("Play");
+    let id = player(
+        &watcher.frame(|frame| !player(frame, "ada").is_null()),
+        "ada",
+    )["id"]
+        .clone();
+    let is_away = |away: bool| {
+        watcher.frame(|frame| {
+            player(frame, "ada")["id"] == id && player(frame, "ada")["away"] == away
+        });
+    };
+    phone.shows("score");
+
+    phone.act(json!(["go", "about:blank"]));
+    is_away(true);
+    phone.act(json!(["go", format!("http://{}/?room=den", party.web)]));
+    is_away(false);
+    phone.act(json!(["freeze", true]));
+    is_away(true);
+    phone.act(json!(["freeze", false]));
+    is_away(false);
+
+    drop(watcher);
+    drop(party.server);
+    phone.shows("Reconnecting");
+    let port = party.web.rsplit(':').next().unwrap();
+    let server = party
+        .home
+        .server(&format!("--web-port {port} --password sesame"));
+    let rooms = format!(
+        "snake-client rooms --json --password sesame --server {}",
+        server.address
+    );
+    wait_until(
+        || party.home.run(&rooms).json()[1]["mode"] == "stone",
+        || party.home.log(),
+    );
+
+    party.home.run("snake-server admin kick ada").ok();
+    phone.shows("The host has removed you");
+    phone.act(json!(["reload"]));
+    phone.until("document.getElementById('name').value === 'ada'");
+    assert_eq!(
+        phone.evaluate("document.getElementById('room-wanted').value"),
+        "den"
+    );
+    party.browser.finish();
+}
+
+#[test]
+fn a_wall_screen_needs_no_name_and_shows_the_standings_and_a_code_for_its_room() {
+    let Some(mut party) = Party::start("--web-url https://snake.example") else {
+        return;
+    };
+    let flags = format!(
+        "{} --room a&b --name ada --bots 2 --wrap",
+        party.server.address
+    );
+    let ada = party.home.script(&flags);
+    ada.next_frame();
+    let wall = &mut party.browser;
+    let url = format!("http://{}/?room=a%26b&watch", party.web);
+    wall.act(json!(["open", url, {"width": 1920, "height": 1080}]));
+    wall.shows("ada");
+    wall.shows("https://snake.example/?room=a%26b");
+    wall.until("document.querySelector('#invitation img').naturalWidth > 0");
+    wall.until("document.getElementById('board').clientHeight > 0.85 * innerHeight");
+
+    let terminal = client(
+        &party.home,
+        &format!("{} --room a&b --spectate", party.server.address),
+    );
+    terminal.shows("ada");
+    terminal.resize(200, 50);
+    terminal.shows_all(&["█▀▀▀▀▀█", "https://snake.example/?room=a%26b"]);
+    party.browser.finish();
+}

@@ -1,0 +1,183 @@
+//! The web port, without a browser.
+
+use std::{io::Read, net::TcpStream};
+
+use futures_util::{SinkExt, StreamExt};
+use snake_tests::{
+    PATIENCE, browser,
+    http::{get, send},
+    peer::{Peer, joining},
+    websocket::{self, Headers},
+};
+use tokio_tungstenite::tungstenite::Message;
+
+use super::*;
+
+const FIRST: Headers = &[
+    ("x-forwarded-for", "192.0.2.1"),
+    ("x-forwarded-proto", "https"),
+];
+const SECOND: Headers = &[("x-forwarded-for", "192.0.2.1, 192.0.2.2")];
+
+fn start(home: &Home, flags: &str) -> (Listening, String) {
+    let server = home.server(&format!("--web-port 0 --wrap {flags}"));
+    let web = server.announced("web on ");
+    (server, web)
+}
+
+async fn join(web: &str, headers: Headers, name: &str) -> Result<Peer, String> {
+    let peer = Peer::join(&websocket::endpoint(web, headers), joining(name)).await;
+    peer.map_err(|error| error.to_string())
+}
+
+#[test]
+fn the_pages_own_tests_pass() {
+    if let Some(mut node) = browser::node() {
+        Outcome::of(node.args(["--test", "protocol.test.js", "steering.test.js"])).ok();
+    }
+}
+
+#[test]
+fn the_whole_page_is_at_most_100_kb_and_has_a_content_security_policy() {
+    let home = Home::default();
+    let (_server, web) = start(&home, "");
+    let mut paths = vec![
+        "/".to_owned(),
+        "/choices.json".into(),
+        "/qr.svg?link=http://192.168.100.200:8080/?room=friday".into(),
+    ];
+    for entry in std::fs::read_dir(fixture("../../server/web")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if name != "index.html" && name != "types.js" {
+            paths.push(format!("/{name}"));
+        }
+    }
+    let mut bytes = 0;
+    for path in paths {
+        let response = get(&web, &path);
+        assert_eq!(response.status, 200, "{path}");
+        assert!(
+            response
+                .head
+                .contains("content-security-policy: default-src 'none'"),
+            "{path}"
+        );
+        bytes += response.body.len();
+    }
+    assert!(bytes <= 100_000, "{bytes}");
+    assert_eq!(get(&web, "/../Cargo.toml").status, 404);
+}
+
+#[test]
+fn the_server_prints_the_address_and_a_qr_code() {
+    let home = Home::default();
+    let (server, _) = start(&home, "--web-url HTTPS://snake.example");
+    assert_eq!(
+        server.announced("join from a browser: "),
+        "https://snake.example/"
+    );
+    server.announced("    █▀▀▀▀▀█");
+    home.run("snake-server --bind 127.0.0.1 --port 0 --web-port 0 --web-url snake.example")
+        .fails(2, "write it as https://");
+}
+
+#[test]
+fn slow_and_oversized_requests_are_cut_off() {
+    let home = Home::default();
+    let (_server, web) = start(&home, "");
+    let mut slow = TcpStream::connect(&web).unwrap();
+    slow.write_all(b"GET / HTTP/1.1\r\n").unwrap();
+    let padding = "x".repeat(17 << 10);
+    assert_eq!(
+        send(&web, &format!("GET / HTTP/1.1\r\nPadding: {padding}")).status,
+        431
+    );
+    assert_eq!(
+        get(&web, &format!("/qr.svg?link={}", "x".repeat(513))).status,
+        414
+    );
+    slow.set_read_timeout(Some(PATIENCE)).unwrap();
+    assert_eq!(slow.read(&mut [0]).unwrap(), 0);
+}
+
+#[tokio::test]
+async fn a_websocket_from_another_origin_is_refused() {
+    let home = Home::default();
+    let (_server, web) = start(&home, "");
+    let refusal = websocket::connect(&web, &[("origin", "http://127.0.0.1")]).await;
+    assert!(refusal.unwrap_err().to_string().contains("403"));
+}
+
+#[tokio::test]
+async fn text_a_huge_message_or_a_flood_of_pings_ends_a_websocket_with_no_answer() {
+    let home = Home::default();
+    let (_server, web) = start(&home, "");
+    let hello = Message::binary(&b"\0\0\0\x06SNAK\0\x02"[..]);
+    let pings = |count| vec![Message::Ping(Vec::new().into()); count];
+    for (messages, is_answered) in [
+        (pings(3), true),
+        (pings(1000), false),
+        (vec![Message::text("hi")], false),
+        (vec![Message::binary(vec![0; 5000])], false),
+    ] {
+        let mut socket = websocket::connect(&web, &[]).await.unwrap();
+        for message in messages.into_iter().chain([hello.clone()]) {
+            // The server may have closed it already.
+            let _ = socket.send(message).await;
+        }
+        let mut answers =
+            socket.filter(|message| std::future::ready(!matches!(message, Ok(Message::Pong(_)))));
+        let answer = answers.next().await.and_then(Result::ok);
+        assert_eq!(answer.is_some_and(|answer| answer.is_binary()), is_answered);
+    }
+}
+
+#[tokio::test]
+async fn behind_a_trusted_proxy_limits_bans_and_encryption_go_by_the_forwarded_address() {
+    let home = Home::default();
+    let (_server, web) = start(
+        &home,
+        "--trusted-proxy 127.0.0.1 --max-per-ip 1 --require-tls",
+    );
+    let mut ada = join(&web, FIRST, "ada").await.unwrap();
+    let who = home.run("snake-server admin who --json").json();
+    let expected = json!({"name": "ada", "room": "main", "role": "player", "address": "192.0.2.1", "via": "web", "encrypted": true});
+    assert_eq!(who, json!([expected]));
+    assert!(
+        join(&web, FIRST, "twin")
+            .await
+            .err()
+            .unwrap()
+            .contains("too many connections")
+    );
+    assert!(
+        join(&web, SECOND, "bob")
+            .await
+            .err()
+            .unwrap()
+            .contains("its https address")
+    );
+
+    home.run("snake-server admin ban ada").ok();
+    assert!(ada.final_error().await.contains("banned"));
+    join(&web, &[], "cy").await.unwrap();
+}
+
+#[tokio::test]
+async fn without_that_flag_forwarded_headers_count_for_nothing_and_the_password_applies() {
+    let home = Home::default();
+    let (_server, web) = start(&home, "--password sesame");
+    assert!(
+        join(&web, FIRST, "eve")
+            .await
+            .err()
+            .unwrap()
+            .contains("needs a password")
+    );
+    let mut endpoint = websocket::endpoint(&web, FIRST);
+    endpoint.password = "sesame".parse().ok();
+    let _ada = Peer::join(&endpoint, joining("ada")).await.unwrap();
+    let who = home.run("snake-server admin who --json").json();
+    assert_eq!(who[0]["address"], "127.0.0.1");
+    assert_eq!(who[0]["encrypted"], false);
+}
