@@ -63,7 +63,7 @@ impl Name {
     pub fn check_width(&self) -> Result<(), Invalid> {
         require!(
             (1..=NAME_COLUMNS).contains(&self.0.width()),
-            "a name is 1 to {NAME_COLUMNS} columns wide"
+            "a name is 1 to {NAME_COLUMNS} columns wide, of which a wide letter takes two"
         );
         Ok(())
     }

@@ -6,7 +6,7 @@ use clap::{Parser, Subcommand};
 use snake_cli::RoomFlags;
 use snake_engine::Config;
 use snake_host::ListenerFlags;
-use snake_protocol::{Invalid, Password, limits::DEFAULT_PORT};
+use snake_protocol::{Invalid, Password};
 
 use crate::{admin::AdminArguments, web::WebFlags};
 
@@ -15,9 +15,9 @@ use crate::{admin::AdminArguments, web::WebFlags};
 #[derive(Parser)]
 #[command(name = "snake-server", version)]
 pub struct Arguments {
-    /// The TCP port; 0 takes any free one
-    #[arg(long, default_value_t = DEFAULT_PORT)]
-    pub port: u16,
+    /// The TCP port; 0 takes any free one [default: 7000]
+    #[arg(long)]
+    pub port: Option<u16>,
     #[command(flatten)]
     pub listener: ListenerFlags,
     /// Also let people in with nothing but ssh, on this port

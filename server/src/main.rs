@@ -16,6 +16,7 @@ use snake_engine::{
     Config, Engine,
     settings::{self, HOST_ROOM},
 };
+use snake_protocol::limits::DEFAULT_PORT;
 
 use arguments::{Arguments, Command};
 use doors::Doors;
@@ -29,7 +30,12 @@ fn main() -> ExitCode {
 async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command.take() {
         Some(Command::Admin(admin)) => {
-            admin::run(admin, &snake_cli::data_dir(arguments.data_dir)?).await
+            admin::run(
+                admin,
+                arguments.port,
+                &snake_cli::data_dir(arguments.data_dir)?,
+            )
+            .await
         }
         None => serve(arguments).await,
     }
@@ -43,7 +49,10 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     let stop = snake_cli::stop_signal(Signals::Usual)?;
 
     // Whatever can fail comes before the first line is printed, which programs wait for.
-    let game_port = GamePort::bind(arguments.listener.bind, arguments.port)?;
+    let game_port = GamePort::bind(
+        arguments.listener.bind,
+        arguments.port.unwrap_or(DEFAULT_PORT),
+    )?;
     let mut doors = Doors::bind(&arguments, &data_dir)?;
     let writable = snake_cli::check_writable(&data_dir);
     let key = TlsKey::load(&data_dir, writable.is_ok())?;

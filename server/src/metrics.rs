@@ -117,7 +117,7 @@ impl Metrics {
     fn clients(&self, out: &mut DescriptorEncoder) -> fmt::Result {
         let help = "Players and spectators in rooms, by door";
         let mut metric = out.encode_descriptor("clients", help, None, MetricType::Gauge)?;
-        for via in Via::ALL {
+        for &via in Via::VARIANTS {
             let count = ConstGauge::new(self.0.clients(via) as i64);
             count.encode(metric.encode_family(&[("via", <&str>::from(via))])?)?;
         }
@@ -145,7 +145,7 @@ impl Metrics {
         let count = buckets.iter().map(|(_, count)| count).sum();
         let sum = stats.total_lateness_us.get() as f64 / 1e6;
 
-        let help = "How long after its time each room's tick began";
+        let help = "How long after its time each room's tick or heartbeat began";
         out.encode_descriptor("tick_lateness_seconds", help, None, MetricType::Histogram)?
             .encode_histogram::<NoLabelSet>(sum, count, &buckets, None)
     }

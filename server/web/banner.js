@@ -1,7 +1,7 @@
 // What is said over the board.
 
 /** @import { Snapshot } from "./types.js" */
-import { describeOutcome, describeScore } from "./narration.js";
+import { describeOutcome, describePlaceInLine, describeScore } from "./narration.js";
 import { secondsLeft } from "./snapshot.js";
 
 /**
@@ -21,11 +21,14 @@ export function bannerFor(snapshot, yourCrash) {
 	const { you, yourSnake, round, match, personal } = snapshot;
 	if (snapshot.isPaused) {
 		if (match?.resumesIn) return { look: "count", title: String(match.resumesIn) };
-		return { look: "box", title: "Paused", action: you?.isOwner ? "resume" : undefined };
+		return {
+			look: "box",
+			title: "Paused",
+			detail: describePlaceInLine(personal),
+			action: you?.isOwner ? "resume" : undefined,
+		};
 	}
-	if (personal.placeInLine !== null) {
-		return { look: "strip", title: `The room is full: you are number ${personal.placeInLine} in line` };
-	}
+	if (personal.placeInLine !== null) return { look: "strip", title: describePlaceInLine(personal) };
 	if (round) return bannerInRound(snapshot, yourCrash);
 	if (!you || yourSnake) return null;
 	if (personal.lastScore === null) return { look: "strip", title: "Waiting for a safe place" };

@@ -78,7 +78,7 @@ export class Connection {
 	#handle(message) {
 		if (this.#request) {
 			const refusal = refusalIn(message);
-			if (refusal) this.#lose(refusal);
+			if (refusal) this.#end({ reason: "greeting", text: refusal });
 			else this.#write(this.#request);
 			this.#request = null;
 			return;

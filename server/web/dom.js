@@ -33,7 +33,7 @@ export function tint(element, colour) {
 
 /** @type {(name: string, colour: string) => HTMLElement} */
 export function nameTag(name, colour) {
-	return tint(make("bdi", { className: "name" }, name), colour);
+	return tint(make("span", { className: "name" }, make("bdi", {}, name)), colour);
 }
 
 /** @type {(element: HTMLElement, text: string) => void} */

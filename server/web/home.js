@@ -52,7 +52,7 @@ export class HomeScreen {
 	constructor(choices, onJoin) {
 		this.#onJoin = onJoin;
 		part("colours").append(...swatches("colour", COLOURS, (colour) => colour));
-		const form = new SettingsForm(part("new-settings"), choices, (changes) => {
+		const form = new SettingsForm(part("new-settings"), choices, "new", (changes) => {
 			this.#settings = { ...this.#settings, ...changes };
 			form.show(this.#settings);
 		});
@@ -76,7 +76,7 @@ export class HomeScreen {
 		}
 		const needsPassword = why?.reason === "password";
 		const isFirstAsking = needsPassword && !this.#password.value;
-		setText(part("problem"), isFirstAsking ? "This server needs a password." : sentence(why?.text ?? ""));
+		showProblem(isFirstAsking ? "this server needs a password" : (why?.text ?? ""));
 		if (needsPassword) {
 			part("password-row").hidden = false;
 			storage.password.set(null);
@@ -85,6 +85,17 @@ export class HomeScreen {
 			this.#name.focus();
 		}
 		this.#refresh();
+	}
+
+	/**
+	 * The first button is the one that Enter presses.
+	 * @param {"play" | "watch"} id
+	 */
+	prefer(id) {
+		const first = part(id);
+		first.parentElement?.prepend(first);
+		first.className = "primary";
+		first.nextElementSibling?.classList.remove("primary");
 	}
 
 	hide() {
@@ -98,7 +109,7 @@ export class HomeScreen {
 		const room = this.#room.value.trim() || MAIN_ROOM;
 		const isTaken = this.#listings.some((one) => one.name.toLowerCase() === room.toLowerCase() && one.players > 0);
 		if (this.#isNew.open && (isTaken || room.toLowerCase() === MAIN_ROOM)) {
-			setText(part("problem"), `There is a room called ${room} already. Give yours another name.`);
+			showProblem(`there is a room called ${room} already; give yours another name`);
 			this.#room.select();
 			return;
 		}
@@ -120,6 +131,9 @@ export class HomeScreen {
 			this.#showRooms(answer);
 		} else if (answer.reason === "password") {
 			part("password-row").hidden = false;
+			return;
+		} else if (answer.reason !== "unavailable") {
+			showProblem(answer.text);
 			return;
 		}
 		this.#timer = setTimeout(() => this.#refresh(), REFRESH_MS);
@@ -145,4 +159,10 @@ export class HomeScreen {
 		this.#isNew.open = false;
 		find("join", HTMLFormElement).requestSubmit();
 	}
+}
+
+/** @param {string} text */
+function showProblem(text) {
+	setText(part("problem"), sentence(text));
+	if (text) part("problem").scrollIntoView({ block: "nearest" });
 }

@@ -1,6 +1,6 @@
 // The link and the QR code that bring another browser to this room.
 
-/** @import { Update } from "./types.js" */
+/** @import { Snapshot, Update } from "./types.js" */
 import { fill, make } from "./dom.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
@@ -17,12 +17,13 @@ export class Invitation {
 		if (update.kind === "webPage" && update.value.url) this.#page = new URL(update.value.url);
 	}
 
-	/** @type {(figure: HTMLElement, room: string) => void} */
-	show(figure, room) {
-		const link = new URL(`?${new URLSearchParams({ room })}`, this.#page).href;
-		fill(figure, link, () => [
+	/** @type {(figure: HTMLElement, snapshot: Snapshot) => void} */
+	show(figure, { room, match }) {
+		const link = new URL(`?${new URLSearchParams({ room: room.name })}`, this.#page).href;
+		const title = match?.isLocked ? "The room is locked" : "Scan to play";
+		fill(figure, [link, title], () => [
 			make("img", { src: `qr.svg?${new URLSearchParams({ link })}`, alt: "A QR code that joins this room" }),
-			make("figcaption", {}, make("strong", {}, "Scan to play"), link.replace(/^http:\/\//, "")),
+			make("figcaption", {}, make("strong", {}, title), link.replace(/^http:\/\//, "")),
 		]);
 	}
 }

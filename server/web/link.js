@@ -95,12 +95,9 @@ export class Link {
 	}
 
 	/** A snake that cannot be seen would run on and crash. Being absent takes it off the board. */
-	onHidden() {
-		if (this.#snapshot?.yourSnake && !this.#snapshot.isPaused) this.#disconnect();
-	}
-
-	onShown() {
-		if (!this.#connection) this.#connect();
+	followVisibility() {
+		if (!document.hidden && !this.#connection) this.#connect();
+		if (document.hidden && this.#snapshot?.yourSnake && !this.#snapshot.isPaused) this.#disconnect();
 	}
 
 	#disconnect() {
@@ -144,6 +141,7 @@ export class Link {
 		if (!snapshot) return;
 		this.#remember(snapshot);
 		this.#events.onSnapshot(snapshot, this.#predictor.predict(snapshot));
+		this.followVisibility();
 	}
 
 	/** @param {T.Snapshot} snapshot */
@@ -156,7 +154,9 @@ export class Link {
 	/** @param {T.Refusal} why */
 	#onEnd(why) {
 		this.#disconnect();
-		if (why.reason !== "unavailable") {
+		// A greeting does not say whether its refusal will pass. For one who had a seat, it may.
+		const mayPass = why.reason === "unavailable" || (why.reason === "greeting" && this.join.token !== null);
+		if (!mayPass) {
 			this.#events.onFailure(why);
 			return;
 		}

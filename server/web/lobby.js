@@ -2,7 +2,7 @@
 
 /** @import { Choices, Intent, Player, Settings, Snapshot } from "./types.js" */
 import { fill, find, make, nameTag, part, setText, swatches } from "./dom.js";
-import { championOf, nameOfSide } from "./narration.js";
+import { championOf, describePlaceInLine, nameOfSide } from "./narration.js";
 import { COLOURS, TEAM_COLOURS } from "./protocol.js";
 import { SettingsForm } from "./settings.js";
 
@@ -18,7 +18,7 @@ export class Lobby {
 	 * @param {(intent: Intent) => void} send
 	 */
 	constructor(choices, send) {
-		this.#form = new SettingsForm(part("room-settings"), choices, (options) => send({ kind: "set", options }));
+		this.#form = new SettingsForm(part("room-settings"), choices, "open", (options) => send({ kind: "set", options }));
 		this.#ready.onclick = () => send({ kind: "ready", isOn: this.#ready.ariaPressed !== "true" });
 		part("start").onclick = () => send({ kind: "start" });
 		this.#sides.onchange = (event) => {
@@ -42,8 +42,10 @@ export class Lobby {
 
 		const champion = championOf(snapshot.match?.results ?? []);
 		setText(part("last-match"), champion ? `${nameOfSide(champion)} won the last match` : "");
+		setText(part("in-line"), describePlaceInLine(snapshot.personal));
 		const ready = players.filter((player) => player.isReady).length;
-		setText(part("counts"), `${players.length} here, ${ready} ready`);
+		const watching = snapshot.spectators > 0 ? `, ${snapshot.spectators} watching` : "";
+		setText(part("counts"), `${players.length} here, ${ready} ready${watching}`);
 		const byTeam = [...players].sort((player, other) => (player.team ?? 0) - (other.team ?? 0));
 		const cards = byTeam.map((player) => describe(player, you));
 		fill(part("players"), cards, () => cards.map(card));

@@ -16,16 +16,19 @@ const room = new RoomScreen(choices, onExit);
 /** @type {(join: Join, password: string) => void} */
 function onJoin(join, password) {
 	storage.password.set(password);
-	const query = new URLSearchParams({ room: join.room });
-	history.pushState(null, "", `?${query}${join.isSpectator ? "&watch" : ""}`);
+	const query = `?${new URLSearchParams({ room: join.room })}${join.isSpectator ? "&watch" : ""}`;
+	// Back leads to the first screen, and never to a room over again.
+	if (location.search) history.replaceState(null, "", query);
+	else history.pushState(null, "", query);
 	enter(join, password);
 }
 
 /** @param {Refusal} [why] */
 function onExit(why) {
-	const name = new URLSearchParams(location.search).get("room");
+	const query = new URLSearchParams(location.search);
 	history.replaceState(null, "", location.pathname);
-	goHome(name, why);
+	goHome(query.get("room"), why);
+	home.prefer(why && query.has("watch") ? "watch" : "play");
 }
 
 /** @type {(join: Join, password: string) => void} */

@@ -8,6 +8,8 @@ export class Menu {
 	#send;
 	/** @type {Snapshot | undefined} */
 	#snapshot;
+	/** @type {"leave" | "end" | null} The button that is waiting to be pressed again. */
+	#asking = null;
 
 	/**
 	 * @param {(intent: Intent) => void} send
@@ -18,10 +20,10 @@ export class Menu {
 		part("open-menu").onclick = () => this.open();
 		part("manage").onclick = () => this.open();
 		part("close-menu").onclick = () => this.close();
-		part("leave").onclick = leave;
+		part("leave").onclick = () => this.#askFirst("leave", leave);
 		part("lock").onclick = () => send({ kind: "lock", isOn: !this.#snapshot?.match?.isLocked });
 		part("resume").onclick = () => this.#closeWith({ kind: "pause", isOn: false });
-		part("end").onclick = () => this.#closeWith({ kind: "end" });
+		part("end").onclick = () => this.#askFirst("end", () => this.#closeWith({ kind: "end" }));
 	}
 
 	get isOpen() {
@@ -33,6 +35,8 @@ export class Menu {
 		if (this.#snapshot?.you?.isOwner && this.#snapshot.match?.state === "playing") {
 			this.#send({ kind: "pause", isOn: true });
 		}
+		this.#asking = null;
+		this.#showLabels();
 		this.#dialog.showModal();
 	}
 
@@ -44,12 +48,11 @@ export class Menu {
 	show(snapshot, hecklers) {
 		this.#snapshot = snapshot;
 		const { you, match, players } = snapshot;
-		setText(part("leave"), you && match?.state === "playing" ? "Leave in mid-match" : "Leave the room");
+		this.#showLabels();
 		part("owner-controls").hidden = !you?.isOwner;
 		if (!you?.isOwner) return;
 		part("resume").hidden = !snapshot.isPaused;
 		part("end").hidden = match?.state === "lobby";
-		setText(part("end"), match?.state === "done" ? "Back to the lobby" : "End the match");
 		setText(part("lock"), match?.isLocked ? "Unlock the room" : "Lock the room");
 
 		const others = players.filter((player) => player !== you).map(({ name, colour }) => ({ name, colour }));
@@ -63,6 +66,23 @@ export class Menu {
 	#removal(kind, name, label) {
 		const onclick = () => this.#send({ kind, text: name });
 		return make("li", {}, label, make("button", { onclick, ariaLabel: `Remove ${name}` }, "Remove"));
+	}
+
+	/**
+	 * Only for a player in mid-match.
+	 * @type {(button: "leave" | "end", action: () => void) => void}
+	 */
+	#askFirst(button, action) {
+		const hasMuchToLose = this.#snapshot?.you && this.#snapshot.match?.state === "playing";
+		if (!hasMuchToLose || this.#asking === button) action();
+		else this.#asking = button;
+		this.#showLabels();
+	}
+
+	#showLabels() {
+		const end = this.#snapshot?.match?.state === "done" ? "Back to the lobby" : "End the match";
+		setText(part("end"), this.#asking === "end" ? "Yes, end it for everyone" : end);
+		setText(part("leave"), this.#asking === "leave" ? "Yes, leave in mid-match" : "Leave the room");
 	}
 
 	/** @param {Intent} intent */

@@ -49,6 +49,11 @@ export function describeOutcome({ outcome, players, you }) {
 }
 
 /** @param {Personal} personal */
+export function describePlaceInLine({ placeInLine }) {
+	return placeInLine === null ? "" : `The room is full: you are number ${placeInLine} in line`;
+}
+
+/** @param {Personal} personal */
 export function describeScore({ lastScore, standing }) {
 	const score = `Score ${lastScore}`;
 	if (!standing || ("best" in standing && standing.best === 0)) return score;

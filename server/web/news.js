@@ -22,6 +22,10 @@ export class News {
 		this.hecklers.clear();
 	}
 
+	clearEvents() {
+		for (const line of this.#list.querySelectorAll(".event")) line.remove();
+	}
+
 	/** @param {Snapshot} snapshot */
 	show(snapshot) {
 		for (const death of snapshot.deaths.slice(-KEPT.event)) {
@@ -45,7 +49,9 @@ export class News {
 
 	/** @type {(kind: "said" | "event", ...parts: (Node | string)[]) => void} */
 	#add(kind, ...parts) {
-		this.#list.append(make("p", { className: kind }, ...parts));
+		// An event fades, and then gives its place back.
+		const line = make("p", { className: kind, onanimationend: () => line.remove() }, ...parts);
+		this.#list.append(line);
 		const ofItsKind = this.#list.querySelectorAll(`.${kind}`);
 		if (ofItsKind.length > KEPT[kind]) ofItsKind[0].remove();
 	}

@@ -144,8 +144,9 @@ export function paintCrash(pen, { x, y }, radius) {
  * Beside a head, and kept on the board.
  * @type {(pen: Pen, text: string, head: Cell, view: Viewport, cols: number) => void}
  */
-export function paintLabel(pen, text, head, { scale }, cols) {
-	const pixels = clamp(0.6 * scale, 13, 26);
+export function paintLabel(pen, text, head, { scale, height }, cols) {
+	// By the height of the screen, so that it can be read from across a room.
+	const pixels = Math.max(13, (height * scale) / 38);
 	const half = pixels / scale / 2;
 	pen.save();
 	pen.scale(1 / scale, 1 / scale);

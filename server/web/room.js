@@ -11,6 +11,7 @@ import { Lobby } from "./lobby.js";
 import { Menu } from "./menu.js";
 import { championOf, describeDeath, describeOutcome, headline, nameOfSide, sentence } from "./narration.js";
 import { News } from "./news.js";
+import { isAsAsked } from "./settings.js";
 import { showResults, showStandings } from "./standings.js";
 import * as storage from "./storage.js";
 
@@ -34,6 +35,8 @@ export class RoomScreen {
 	#snapshot;
 	/** @type {string | null} */
 	#yourCrash = null;
+	/** @type {T.Options} */
+	#asked = {};
 	#championAtMs = 0;
 	#noticeTimer = 0;
 	#lastSaid = "";
@@ -59,6 +62,7 @@ export class RoomScreen {
 		this.#root.hidden = false;
 		this.#root.classList.toggle("wall", join.isSpectator);
 		this.#root.dataset.view = "joining";
+		this.#asked = join.token ? {} : join.options;
 		this.#link = new Link(join, password, {
 			onSnapshot: (snapshot, prediction) => this.#show(snapshot, prediction),
 			onUpdate: (update) => this.#onUpdate(update),
@@ -118,8 +122,8 @@ export class RoomScreen {
 		part("chat").hidden = !room.hasChat;
 		this.#news.show(snapshot);
 		this.#menu.show(snapshot, this.#news.hecklers);
-		this.#invitation.show(part("invitation"), room.name);
-		this.#invitation.show(part("menu-invitation"), room.name);
+		this.#invitation.show(part("invitation"), snapshot);
+		this.#invitation.show(part("menu-invitation"), snapshot);
 		if (snapshot.chat.some((line) => line.name === (you?.name ?? this.#link?.join.name))) this.#lastSaid = "";
 	}
 
@@ -130,6 +134,9 @@ export class RoomScreen {
 	#follow(snapshot) {
 		const before = this.#snapshot;
 		this.#snapshot = snapshot;
+		if (!before && !isAsAsked(snapshot.settings, this.#asked)) {
+			this.#showNotice(`${snapshot.room.name} was already open, and keeps its own settings`);
+		}
 		const death = snapshot.deaths.findLast((one) => one.id === snapshot.you?.id);
 		if (death) this.#yourCrash = describeDeath(death, snapshot);
 		else if (snapshot.yourSnake) this.#yourCrash = null;
@@ -149,6 +156,8 @@ export class RoomScreen {
 		this.#root.dataset.view = view;
 		// What was open was about a screen that has gone, and would hide the board.
 		if (view === "game") this.#menu.close();
+		if (view === "game" && !this.#draft.value) this.#draft.blur();
+		if (view === "lobby") this.#news.clearEvents();
 		if (view === "lobby" && document.activeElement !== this.#draft) part("ready").focus({ preventScroll: true });
 	}
 
@@ -186,7 +195,7 @@ export class RoomScreen {
 		if (this.#lastSaid) this.#link?.send({ kind: "say", text: this.#lastSaid });
 		this.#draft.value = "";
 		// The letters steer again, and a phone puts its keyboard away.
-		if (this.#snapshot?.yourSnake) this.#draft.blur();
+		if (this.#root.dataset.view === "game") this.#draft.blur();
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -224,13 +233,8 @@ export class RoomScreen {
 	}
 
 	#onVisibilityChange() {
-		if (!this.#link) return;
-		if (document.hidden) {
-			this.#link.onHidden();
-		} else {
-			this.#link.onShown();
-			keepScreenOn();
-		}
+		this.#link?.followVisibility();
+		if (this.#link && !document.hidden) keepScreenOn();
 	}
 }
 

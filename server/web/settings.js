@@ -28,10 +28,14 @@ const range = (first, last) => Array.from({ length: last - first + 1 }, (_, inde
 /** @param {Size} size */
 const describeSize = ({ rows, cols }) => `${rows}×${cols}`;
 
-/** @type {(choices: Choices) => Field[]} */
-function fieldsFor({ modes, maps }) {
+/** @type {(choices: Choices, fewestWins: number) => Field[]} */
+function fieldsFor({ modes, maps, cellsPerSeat }, fewestWins) {
 	/** @param {Settings} settings */
 	const modeOf = (settings) => modes.find((mode) => mode.name === settings.mode);
+	/** @param {Size} size */
+	const mostSeats = ({ rows, cols }) => Math.min(MAX_SEATS, Math.floor((rows * cols) / cellsPerSeat));
+	/** @type {(settings: Settings, seats: number) => Options} */
+	const withSeats = ({ bots }, seats) => ({ seats, bots: Math.min(bots, seats) });
 	return [
 		{
 			label: "Mode",
@@ -41,7 +45,7 @@ function fieldsFor({ modes, maps }) {
 		{
 			label: "Match",
 			describe: ({ firstTo }) => (firstTo > 0 ? `first to ${firstTo}` : "none: come and go"),
-			offer: () => range(0, 20).map((firstTo) => ({ firstTo })),
+			offer: () => range(fewestWins, 20).map((firstTo) => ({ firstTo })),
 		},
 		{
 			label: "Teams",
@@ -58,7 +62,7 @@ function fieldsFor({ modes, maps }) {
 		{
 			label: "Seats",
 			describe: ({ seats }) => `${seats} seats`,
-			offer: ({ bots }) => range(2, MAX_SEATS).map((seats) => ({ seats, bots: Math.min(bots, seats) })),
+			offer: (settings) => range(2, mostSeats(settings.size)).map((seats) => withSeats(settings, seats)),
 		},
 		{
 			label: "Bots",
@@ -79,7 +83,8 @@ function fieldsFor({ modes, maps }) {
 		{
 			label: "Board",
 			describe: ({ size }) => describeSize(size),
-			offer: () => SIZES.map((size) => ({ size, map: NO_MAP })),
+			offer: (settings) =>
+				SIZES.map((size) => ({ size, map: NO_MAP, ...withSeats(settings, Math.min(settings.seats, mostSeats(size))) })),
 		},
 		{
 			label: "Pace",
@@ -105,6 +110,13 @@ export function toOptions(settings) {
 	return { ...others, firstTo, roundSecs, teams: teams || undefined };
 }
 
+/** @type {(settings: Settings, asked: Options) => boolean} */
+export function isAsAsked(settings, asked) {
+	const actual = { ...settings, map: settings.map ?? NO_MAP };
+	const wanted = Object.entries(asked).filter(([, value]) => value !== undefined && value !== null);
+	return wanted.every(([key, value]) => JSON.stringify(Reflect.get(actual, key)) === JSON.stringify(value));
+}
+
 export class SettingsForm {
 	#rows;
 	/** @type {Settings | undefined} */
@@ -113,10 +125,11 @@ export class SettingsForm {
 	/**
 	 * @param {HTMLElement} container
 	 * @param {Choices} choices
+	 * @param {"new" | "open"} room One that is open with matches cannot give them up.
 	 * @param {(changes: Options) => void} onChange
 	 */
-	constructor(container, choices, onChange) {
-		this.#rows = fieldsFor(choices).map((field) => {
+	constructor(container, choices, room, onChange) {
+		this.#rows = fieldsFor(choices, room === "new" ? 0 : 1).map((field) => {
 			const select = make("select", {});
 			select.addEventListener("change", () => onChange(JSON.parse(select.value)));
 			const label = make("label", {}, make("span", {}, field.label), select);

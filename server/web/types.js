@@ -150,6 +150,7 @@
  * @typedef {object} Choices What the server can play.
  * @property {{name: string, isTimed: boolean, allowsWrap: boolean}[]} modes
  * @property {{name: string, size: Size}[]} maps
+ * @property {number} cellsPerSeat
  */
 
 export {};

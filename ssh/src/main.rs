@@ -8,6 +8,7 @@ use snake_client::link::Route;
 use snake_engine::admission::ConnectionLimiter;
 use snake_host::ListenerFlags;
 use snake_ssh::{Backend, HOST_KEY_FILE, SshListener};
+use snake_transport::tls::Fingerprint;
 
 /// Let people play on a Snake server with nothing but `ssh -p 2222 NAME@HOST`. No account or key is
 /// needed. If the server has a password, ssh asks for it. For a server of your own,
@@ -23,6 +24,9 @@ struct Arguments {
     port: u16,
     #[command(flatten)]
     listener: ListenerFlags,
+    /// Go no further unless the server has this key, which it prints when it starts
+    #[arg(long, value_name = "KEY")]
+    fingerprint: Option<Fingerprint>,
     /// Where to keep the host key [default: the platform's data folder]
     #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR")]
     data_dir: Option<PathBuf>,
@@ -41,7 +45,7 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         max_clients,
         max_per_ip,
     } = arguments.listener;
-    let route = Route::tls(arguments.server, &data_dir, None)?;
+    let route = Route::tls(arguments.server, &data_dir, arguments.fingerprint)?;
     let door = SshListener::bind(
         bind,
         arguments.port,

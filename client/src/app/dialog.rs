@@ -85,7 +85,10 @@ impl DialogMenu {
         }
         for line in game.news.iter().filter_map(|item| item.chat()) {
             let label = format!("{} (watching)", line.name);
-            if line.colour.is_none() && items.iter().all(|item| item.label != label) {
+            if line.colour.is_none()
+                && !line.is_from_host
+                && items.iter().all(|item| item.label != label)
+            {
                 let kick = ItemAction::Send(Intent::KickSpectator(line.name.clone()));
                 items.push(MenuItem::new(label, kick));
             }

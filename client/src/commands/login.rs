@@ -21,7 +21,7 @@ pub async fn ask_what_is_needed(endpoint: &mut Endpoint) -> anyhow::Result<bool>
             && tries == 0
             && is_accepted(untrusted)
         {
-            trust.accept(untrusted.key)?;
+            trust.accept(untrusted.key);
             continue;
         }
         let wants_password = snake_cli::refusal_reason(&error) == Some(Reason::Password);

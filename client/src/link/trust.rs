@@ -15,7 +15,7 @@ use snake_transport::tls::Fingerprint;
 pub struct Trust {
     server: Address,
     file: PathBuf,
-    /// By the user, for this run. It outranks the one that is remembered.
+    /// By the user. It outranks the one that is remembered, and then takes its place.
     demanded: Option<Fingerprint>,
     known: Mutex<Known>,
 }
@@ -74,28 +74,25 @@ impl Trust {
         }
         self.known().is_encrypted = Some(key.is_some());
         let is_worth_keeping = remembered.is_some() || !is_loopback;
-        if key != remembered
-            && is_worth_keeping
-            && let Err(error) = self.accept(key)
-        {
-            snake_cli::warn(format_args!("warning: {error:#}"));
+        if key != remembered && is_worth_keeping {
+            self.accept(key);
         }
         Ok(())
     }
 
     /// From now on this is the key to expect, or with None, any or no key.
-    pub fn accept(&self, key: Option<Fingerprint>) -> anyhow::Result<()> {
+    pub fn accept(&self, key: Option<Fingerprint>) {
         self.known().key = key;
         let saved = match key {
             Some(key) => snake_cli::replace_file(&self.file, &format!("{key}\n")),
             None => fs::remove_file(&self.file),
         };
-        saved.with_context(|| {
-            format!(
-                "cannot remember the server's key in {}",
-                self.file.display()
-            )
-        })
+        if let Err(error) = saved {
+            let file = self.file.display();
+            snake_cli::warn(format_args!(
+                "warning: cannot remember the server's key in {file}: {error}"
+            ));
+        }
     }
 
     /// None before the first connection.

@@ -366,9 +366,9 @@ pub fn is_waiting_to_start(snake: &Snake, snapshot: &Snapshot) -> bool {
 
 /// How far in from the edge the ring is that is about to close, if one is.
 fn closing_ring_depth(snapshot: &Snapshot) -> Option<i16> {
+    snapshot.ticks_to_ring()?;
     let is_soon = snapshot.seconds_left()? <= RING_WARNING_SECONDS;
-    let is_closing = is_soon && snapshot.phase() == Some(Phase::Playing) && !snapshot.is_timed();
-    is_closing.then_some(snapshot.inset())
+    is_soon.then_some(snapshot.inset())
 }
 
 fn is_bare_floor(game: &GameView, cell: Cell) -> bool {

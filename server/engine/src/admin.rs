@@ -67,9 +67,12 @@ impl Admin {
 
     pub fn close(&self, room: &Name) -> anyhow::Result<Vec<Attendee>> {
         let key = room.key();
-        let inside = self.find(|visitor| visitor.room.name.key() == key);
+        // Every solo room has the same name.
+        let is_shared =
+            |visitor: &Visitor| visitor.room.with(|room| room.settings().solo) == Some(false);
+        let inside = self.find(|visitor| visitor.room.name.key() == key && is_shared(visitor));
         if inside.is_empty() {
-            bail!("no room called {room} is open");
+            bail!("no shared room called {room} is open");
         }
         let why = Reason::Failed.because("the host has closed this room");
         Ok(self.dismiss(&inside, &why))
@@ -88,14 +91,17 @@ impl Admin {
     }
 
     /// Removes everyone who is at that address. If it cannot be saved, it still holds until a restart.
-    pub async fn ban(&self, address: IpAddr) -> anyhow::Result<Vec<Attendee>> {
+    pub async fn ban(&self, address: IpAddr, name: Option<Name>) -> anyhow::Result<Vec<Attendee>> {
         let address = Ban::key(address);
-        let visitors = self.find(|visitor| Ban::key(visitor.origin.address) == address);
-        let ban = Ban {
+        let bans = &self.0.admission.bans;
+        // First, so that whoever is joining at this moment either sees the ban or is found here.
+        bans.add(Ban {
             address,
-            name: visitors.iter().find_map(|visitor| visitor.name()),
-        };
-        self.0.admission.bans.add(ban.clone());
+            name: None,
+        });
+        let visitors = self.find(|visitor| Ban::key(visitor.origin.address) == address);
+        let name = name.or_else(|| visitors.iter().find_map(|visitor| visitor.name()));
+        let ban = bans.add(Ban { address, name });
         info!(%address, "banned");
         let removed = self.dismiss(&visitors, &Ban::refusal());
         let saved = self.0.scores.write(move |database| database.add_ban(&ban));

@@ -21,7 +21,7 @@ use crate::{
 #[derive(Default)]
 pub struct Directory {
     visitors: Arc<Mutex<Visitors>>,
-    /// By token, and for as long as a client that missed being told would try to reconnect.
+    /// By token, for a client that missed being told and reconnects. Old ones go as new ones come.
     dismissed: Mutex<HashMap<[u8; 16], (Instant, Refusal)>>,
 }
 

@@ -4,21 +4,20 @@ use std::{net::IpAddr, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use snake_protocol::Refusal;
+use strum::{IntoStaticStr, VariantArray};
 use tokio::time::Instant;
 
 use crate::admission::Permit;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Via {
     Tcp,
     Ssh,
     Web,
-}
-
-impl Via {
-    pub const ALL: [Self; 3] = [Self::Tcp, Self::Ssh, Self::Web];
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -230,8 +230,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
         let version = self.connection.version();
         let directory = &self.services.directory;
-        // Again, since a ban may have come while this waited for its turn.
-        self.check_not_banned()?;
         if let Some(why) = join.token.and_then(|token| directory.dismissal_of(token)) {
             return Err(End::Refused(Ground::Removed, why));
         }
@@ -240,6 +238,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             .lobby
             .join(join, version, self.origin.address)?;
         self.registration = Some(directory.register(&membership, join.role, self.origin));
+        // Again, for a ban that has come since and did not find this in the directory.
+        self.check_not_banned()?;
         self.frames_so_far = membership.feed.borrow().sequence();
         let handle = membership.handle;
         info!(

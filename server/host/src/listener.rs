@@ -146,11 +146,15 @@ impl Listener {
 
     /// The first at which other machines can reach it.
     pub fn network_address(&self) -> Option<SocketAddr> {
-        let mut addresses = self.reachable_addresses().into_iter();
-        let ip = addresses.find(|ip| !ip.is_loopback())?;
-        Some(SocketAddr::new(ip, self.address.port()))
+        Some(self.best_address()).filter(|address| !address.ip().is_loopback())
     }
 
+    /// That, or else the one for this machine.
+    pub fn best_address(&self) -> SocketAddr {
+        SocketAddr::new(self.reachable_addresses()[0], self.address.port())
+    }
+
+    /// Never none, and any on loopback last.
     fn reachable_addresses(&self) -> Vec<IpAddr> {
         let bound = self.address.ip();
         if !bound.is_unspecified() {

@@ -5,7 +5,7 @@ use std::{net::IpAddr, str::FromStr};
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use snake_engine::admin::{Admin, Attendee, Ban, Forgotten};
-use snake_protocol::{Invalid, Name, clean_chat};
+use snake_protocol::{Invalid, Name, clean_chat, require};
 
 #[derive(Subcommand, Serialize, Deserialize)]
 pub enum Command {
@@ -49,6 +49,11 @@ impl FromStr for Whom {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
+        let is_range = text
+            .split_once('/')
+            .is_some_and(|(start, _)| snake_cli::parse_ip(start).is_ok());
+        require!(!is_range, "give one address; for IPv6 a ban covers its /64");
+        // Not `parse_ip`, which would take a player called localhost for this machine.
         match text.trim().trim_matches(['[', ']']).parse() {
             Ok(address) => Ok(Self::Address(address)),
             Err(_) => text.parse().map(Self::Name),
@@ -106,12 +111,12 @@ impl Command {
 }
 
 async fn ban(admin: &Admin, whom: Whom) -> anyhow::Result<Answer> {
-    let address = match whom {
-        Whom::Address(address) => address,
-        Whom::Name(name) => admin.address_of(&name)?,
+    let (address, name) = match whom {
+        Whom::Address(address) => (address, None),
+        Whom::Name(name) => (admin.address_of(&name)?, Some(name)),
     };
     Ok(Answer::Banned {
         address: Ban::key(address),
-        removed: admin.ban(address).await?,
+        removed: admin.ban(address, name).await?,
     })
 }

@@ -34,8 +34,13 @@ enum Action {
     Backup { file: PathBuf },
 }
 
-pub async fn run(arguments: AdminArguments, data_dir: &Path) -> anyhow::Result<()> {
-    let server = RunningServer::find(data_dir, arguments.game_port).await;
+/// `port` is any that was given before the word `admin`.
+pub async fn run(
+    arguments: AdminArguments,
+    port: Option<u16>,
+    data_dir: &Path,
+) -> anyhow::Result<()> {
+    let server = RunningServer::find(data_dir, arguments.game_port.or(port)).await;
     let command = match arguments.action {
         Action::Send(command) => command,
         Action::Backup { file } => return backup(server, data_dir, &file, arguments.json).await,

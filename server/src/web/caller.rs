@@ -88,7 +88,7 @@ mod tests {
         let mut headers = HeaderMap::new();
         headers.insert(HOST, "snake.example:8080".parse().unwrap());
         for &(name, value) in lines {
-            headers.append(name, value.parse().unwrap());
+            headers.append(name, value.as_bytes().try_into().unwrap());
         }
         let caller = peer.identify(&headers).ok()?;
         Some(format!("{} {}", caller.address, caller.is_encrypted))

@@ -103,7 +103,7 @@ impl WebListener {
 
     /// Of the address that is likeliest to work from a phone.
     pub fn qr_code(&self) -> Vec<String> {
-        let address = self.listener.network_address().unwrap_or(self.address());
+        let address = self.listener.best_address();
         let link = self
             .url
             .as_ref()

@@ -18,7 +18,7 @@ use bytes::Bytes;
 use qrcode::{EcLevel, QrCode, render::svg};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use snake_protocol::{Map, Mode};
+use snake_protocol::{Map, Mode, limits::CELLS_PER_SEAT};
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {
@@ -124,6 +124,7 @@ async fn choices() -> Json<Value> {
     };
     Json(json!({
         "modes": Mode::all().iter().map(describe_mode).collect::<Value>(),
+        "cellsPerSeat": CELLS_PER_SEAT,
         "maps": Map::built_in().iter().filter_map(describe_map).collect::<Value>(),
     }))
 }

@@ -77,7 +77,9 @@ fn one_who_is_kicked_is_told_and_stays_away_but_may_come_back() {
     ada.press("\x03");
     ada.exit_code();
 
-    admin(&home, "close attic").fails(1, "no room called attic");
+    let _alone = join(&home, &server, "--solo --wrap");
+    admin(&home, "close solo").fails(1, "no shared room called solo");
+    admin(&home, "close attic").fails(1, "no shared room called attic");
     assert_eq!(
         admin(&home, "close Den --json").json()["removed"][0]["name"],
         "bob"
@@ -91,12 +93,20 @@ fn a_ban_covers_every_door_and_outlasts_a_restart() {
     let home = Home::default();
     let server = home.server("--wrap");
     let eve = join(&home, &server, "--name eve");
+    let _neighbours = ["ann", "zoe"].map(|name| join(&home, &server, &format!("--name {name}")));
+    admin(&home, "ban 10.0.0.0/8").fails(2, "give one address");
     let said = admin(&home, "ban eve").ok();
     assert!(
-        said.starts_with("Banned 127.0.0.1.\nRemoved eve from main.\nThat is this machine"),
+        said.starts_with(
+            "Banned 127.0.0.1.
+Removed ann from main.
+"
+        ),
         "{said}"
     );
+    assert!(said.contains("That is this machine"), "{said}");
     eve.finish().fails(1, "banned");
+    admin(&home, "ban 127.0.0.1").ok();
     admin(&home, "ban 2001:DB8::7").ok();
     drop(server);
 
@@ -183,6 +193,9 @@ fn servers_that_share_a_folder_are_told_apart_by_port() {
         admin(&home, &format!("who --json --port {}", second.port())).json(),
         json!([])
     );
+
+    let port_first = format!("snake-server --port {} admin kick ada", second.port());
+    home.run(&port_first).fails(1, "nobody called ada");
 
     let file = home.join(&format!("admin/{}.json", second.port()));
     signal(second.process.child.id(), "TERM");

@@ -85,6 +85,8 @@ fn a_phone_and_a_terminal_play_one_match() {
     phone.shows("round 1");
     phone.tap("Menu");
     bob.shows("Paused");
+    phone.tap("End the match");
+    phone.shows("Yes, end it for everyone");
     phone.tap("Resume");
     // Nobody steers, so a round may be drawn, but not every one.
     let announcement = bob.shows("is the champion!");
@@ -137,7 +139,7 @@ fn swipes_chain_without_lifting_keys_steer_and_the_page_stays_put() {
 }
 
 #[test]
-fn the_seat_comes_back_after_a_reload_a_locked_screen_and_a_restart() {
+fn the_seat_comes_back_after_a_hidden_tab_a_reload_and_a_locked_screen() {
     let Some(mut party) = Party::start("--wrap --password sesame") else {
         return;
     };
@@ -145,7 +147,7 @@ fn the_seat_comes_back_after_a_reload_a_locked_screen_and_a_restart() {
     watcher.next_frame();
     let phone = &mut party.browser;
     phone.join(&party.web, "den", "ada");
-    phone.shows("This server needs a password.");
+    phone.shows("This server needs a password");
     phone.fill("Password", "sesamo");
     phone.tap("Play");
     phone.shows("That password is wrong");
@@ -163,6 +165,13 @@ fn the_seat_comes_back_after_a_reload_a_locked_screen_and_a_restart() {
     };
     phone.shows("score");
 
+    // This is noticed at the next frame, as when a snake spawns in a tab that is hidden already.
+    phone.evaluate(
+        "void Object.defineProperty(document, 'hidden', {value: true, configurable: true})",
+    );
+    is_away(true);
+    phone.evaluate("delete document.hidden; document.dispatchEvent(new Event('visibilitychange'))");
+    is_away(false);
     phone.act(json!(["go", "about:blank"]));
     is_away(true);
     phone.act(json!(["go", format!("http://{}/?room=den", party.web)]));
@@ -172,17 +181,25 @@ fn the_seat_comes_back_after_a_reload_a_locked_screen_and_a_restart() {
     phone.act(json!(["freeze", false]));
     is_away(false);
 
+    party.browser.finish();
+}
+
+#[test]
+fn the_page_makes_its_room_again_after_a_restart_but_stays_out_after_a_kick() {
+    let Some(mut party) = Party::start("") else {
+        return;
+    };
+    let watcher = party.watcher("--room den --mode stone");
+    watcher.next_frame();
+    let phone = &mut party.browser;
+    phone.join(&party.web, "den", "ada");
+    phone.shows("stone");
     drop(watcher);
     drop(party.server);
     phone.shows("Reconnecting");
     let port = party.web.rsplit(':').next().unwrap();
-    let server = party
-        .home
-        .server(&format!("--web-port {port} --password sesame"));
-    let rooms = format!(
-        "snake-client rooms --json --password sesame --server {}",
-        server.address
-    );
+    let server = party.home.server(&format!("--web-port {port}"));
+    let rooms = format!("snake-client rooms --json --server {}", server.address);
     wait_until(
         || party.home.run(&rooms).json()[1]["mode"] == "stone",
         || party.home.log(),
@@ -225,5 +242,40 @@ fn a_wall_screen_needs_no_name_and_shows_the_standings_and_a_code_for_its_room()
     terminal.shows("ada");
     terminal.resize(200, 50);
     terminal.shows_all(&["█▀▀▀▀▀█", "https://snake.example/?room=a%26b"]);
+    party.browser.finish();
+}
+
+#[test]
+fn a_wall_that_is_asked_for_the_password_stays_a_wall_and_settings_that_are_not_used_get_a_notice()
+{
+    let Some(mut party) = Party::start("--password sesame") else {
+        return;
+    };
+    let flags = format!(
+        "{} --password sesame --room den --first-to 2",
+        party.server.address
+    );
+    let owner = party.home.script(&flags);
+    owner.next_frame();
+    let browser = &mut party.browser;
+    browser.open(&party.web, "?room=den&watch");
+    browser.shows("needs a password");
+    browser.fill("Password", "sesame");
+    browser.press("Enter");
+    browser.shows("1 here, 0 ready, 1 watching");
+
+    browser.open(&party.web, "?room=den");
+    browser.fill("Name", "ada");
+    browser.fill("Password", "sesame");
+    browser.evaluate("document.querySelector('summary').click()");
+    browser.act(json!(["choose", "Board", "8×8"]));
+    assert_eq!(
+        browser.evaluate("document.querySelector('#new-settings').innerText.includes('5 seats')"),
+        false
+    );
+    let pages_before = browser.evaluate("history.length");
+    browser.tap("Play");
+    browser.shows("den was already open, and keeps its own settings");
+    assert_eq!(browser.evaluate("history.length"), pages_before);
     party.browser.finish();
 }

@@ -69,7 +69,10 @@ async fn a_ban_takes_a_whole_ipv6_network_and_a_name_at_two_addresses_bans_nobod
         .unwrap();
     assert_refused(admin.address_of(&name("eve")), "several addresses");
 
-    let removed = admin.ban("2001:db8::2".parse().unwrap()).await.unwrap();
+    let removed = admin
+        .ban("2001:db8::2".parse().unwrap(), None)
+        .await
+        .unwrap();
     assert_eq!(removed.len(), 1);
     assert!(eve.final_error().await.contains("banned"));
     assert_refused(server.from("2001:db8::ffff").rooms().await, "banned");

@@ -273,6 +273,22 @@ fn a_line_stops_at_its_limit_and_one_that_is_refused_is_offered_again() {
 }
 
 #[test]
+fn the_host_is_not_among_those_whom_an_owner_can_remove() {
+    let mut changes = evening("royale", "lobby", "waiting");
+    changes["chat"] =
+        json!([{"name": "host", "text": "hi", "host": true}, {"name": "eve", "text": "boo"}]);
+    let game = seen_by(Some(1), changes).play.unwrap().game.unwrap();
+    let menu = crate::app::dialog::DialogMenu::for_removing(&game);
+    let labels = menu.items.iter().map(|item| item.label.as_str());
+    assert_eq!(
+        labels
+            .filter(|label| label.contains("watching"))
+            .collect::<Vec<_>>(),
+        ["eve (watching)"]
+    );
+}
+
+#[test]
 fn chat_is_shown_as_text_on_every_screen_until_it_is_hidden() {
     for size in [
         WindowSize::STANDARD,

@@ -34,8 +34,14 @@ impl Bans {
         lock(&self.0).contains_key(&Ban::key(address))
     }
 
-    pub fn add(&self, ban: Ban) {
-        lock(&self.0).insert(ban.address, ban);
+    /// Returns it as it now stands: one with no name does not erase a name.
+    pub fn add(&self, ban: Ban) -> Ban {
+        let mut bans = lock(&self.0);
+        let entry = bans.entry(ban.address).or_insert(ban.clone());
+        if ban.name.is_some() {
+            entry.name = ban.name;
+        }
+        entry.clone()
     }
 
     pub fn remove(&self, key: IpAddr) {

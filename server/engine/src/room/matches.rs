@@ -178,7 +178,7 @@ impl Matches {
             return Ok(());
         }
         members.remove(id);
-        Err(Reason::Failed.because("the room is locked; ask its owner, or watch with --spectate"))
+        Err(Reason::Failed.because("the room is locked; ask its owner, or join as a spectator"))
     }
 
     // What players ask for
