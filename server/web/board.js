@@ -72,6 +72,7 @@ export class BoardView {
 		this.#animation = 0;
 		this.#motions.clear();
 		this.#wrecks = [];
+		this.#focus = null;
 	}
 
 	/** @param {Wreck} wreck */
@@ -98,9 +99,11 @@ export class BoardView {
 	}
 
 	/** @param {Snapshot} snapshot */
-	#updateFocus({ yourSnake }) {
+	#updateFocus({ yourSnake, round }) {
+		// In a timed round you are back in a moment.
+		const stays = round?.isTimed || this.#wrecks.some((wreck) => wreck.isYours);
 		if (yourSnake) this.#focus = this.#linesOf(yourSnake)[0][0];
-		else if (!this.#wrecks.some((wreck) => wreck.isYours)) this.#focus = null;
+		else if (!stays) this.#focus = null;
 	}
 
 	/** @param {Snapshot} snapshot */

@@ -36,6 +36,15 @@ export function viewport(screen, { rows, cols }, focus) {
 	return { scale, left, top, width, height, isCropped };
 }
 
+/**
+ * The width over the height that an upright screen gives the board. One that is followed is square.
+ * @type {(screenWidth: number, size: Size) => number}
+ */
+export function shapeFor(screenWidth, { rows, cols }) {
+	const shape = (cols + 2 * MARGIN) / (rows + 2 * MARGIN);
+	return screenWidth / (cols + 2 * MARGIN) < MIN_CELL ? Math.min(shape, 1) : shape;
+}
+
 /** @type {(cells: number, inSight: number, focus: number) => number} */
 function startOfView(cells, inSight, focus) {
 	if (cells + 2 * MARGIN <= inSight) return (cells - inSight) / 2;

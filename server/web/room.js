@@ -3,6 +3,7 @@
 /** @import * as T from "./types.js" */
 import { bannerFor } from "./banner.js";
 import { BoardView } from "./board.js";
+import { shapeFor } from "./camera.js";
 import { directionOfKey, isTyping, listenForSwipes } from "./controls.js";
 import { find, part, setText, tint } from "./dom.js";
 import { Invitation } from "./invitation.js";
@@ -163,8 +164,7 @@ export class RoomScreen {
 
 	/** @type {(snapshot: T.Snapshot, prediction: T.Prediction | null) => void} */
 	#showGame(snapshot, prediction) {
-		const { rows, cols } = snapshot.settings.size;
-		this.#root.style.setProperty("--board-shape", `${cols} / ${rows}`);
+		this.#root.style.setProperty("--board-shape", String(shapeFor(innerWidth, snapshot.settings.size)));
 		this.#board.show(snapshot, prediction);
 		showStandings(part("standings"), snapshot);
 
