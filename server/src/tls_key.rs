@@ -3,7 +3,7 @@
 use std::{fs, path::Path, sync::Arc};
 
 use anyhow::Context;
-use rcgen::{CertificateParams, KeyPair};
+use rcgen::{CertificateParams, KeyPair, PKCS_ED25519};
 use rustls::{ServerConfig, pki_types::PrivateKeyDer};
 use snake_transport::tls::{self, Fingerprint};
 
@@ -19,7 +19,8 @@ impl TlsKey {
     /// then be warned of an impostor.
     pub fn load(data_dir: &Path, can_save: bool) -> anyhow::Result<Self> {
         let path = data_dir.join(FILE);
-        let fresh = KeyPair::generate()?;
+        // The default, P-384, is slow to sign with, and every handshake signs.
+        let fresh = KeyPair::generate_for(&PKCS_ED25519)?;
         if can_save {
             snake_cli::create_secret(&path, &fresh.serialize_pem())?;
         } else if !path.exists() {

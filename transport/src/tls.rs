@@ -7,7 +7,8 @@ use std::{
 };
 
 use rustls::{
-    ClientConfig, DigitallySignedStruct, PeerIncompatible, ServerConfig, SignatureScheme,
+    ClientConfig, DigitallySignedStruct, NamedGroup, PeerIncompatible, ServerConfig,
+    SignatureScheme,
     client::{
         Resumption,
         danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier},
@@ -32,8 +33,14 @@ const MAX_OTHER_BYTES: usize = 1024;
     deprecated,
     reason = "the provider that replaces it needs cmake to build"
 )]
-pub static PROVIDER: LazyLock<Arc<CryptoProvider>> =
-    LazyLock::new(|| Arc::new(rustls::crypto::ring::default_provider()));
+pub static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
+    let mut provider = rustls::crypto::ring::default_provider();
+    // It would start with P-384, which costs the ticks' thread several times as much.
+    provider
+        .kx_groups
+        .sort_by_key(|group| group.name() != NamedGroup::X25519);
+    Arc::new(provider)
+});
 
 static CONNECTOR: LazyLock<TlsConnector> = LazyLock::new(|| {
     let mut config = ClientConfig::builder_with_provider(PROVIDER.clone())

@@ -83,20 +83,20 @@ pub fn routes() -> Router {
         .route("/qr.svg", get(qr_code));
     for &(path, text) in FILES {
         let (content_type, body) = match path.rsplit('.').next() {
-            Some("js") => (
-                "text/javascript; charset=utf-8",
-                without_comments(text).into(),
-            ),
-            Some("css") => ("text/css; charset=utf-8", Bytes::from(text)),
-            _ => (SVG, Bytes::from(text)),
+            Some("js") => ("text/javascript; charset=utf-8", without_comments(text)),
+            Some("css") => ("text/css; charset=utf-8", without_comments(text)),
+            _ => (SVG, text.to_owned()),
         };
-        routes = routes.route(path, get(([(CONTENT_TYPE, content_type)], body)));
+        routes = routes.route(
+            path,
+            get(([(CONTENT_TYPE, content_type)], Bytes::from(body))),
+        );
     }
     routes.layer(map_response(async |response: Response| (HEADERS, response)))
 }
 
-/// Type annotations are a fifth of the scripts. Lines that hold nothing but a comment are left
-/// blank, so that line numbers stay true.
+/// Type annotations are a fifth of the scripts. Indentation goes, and lines that hold nothing but a
+/// comment are left blank, so that line numbers stay true.
 fn without_comments(script: &str) -> String {
     let mut code = String::new();
     let mut is_in_comment = false;
@@ -107,7 +107,7 @@ fn without_comments(script: &str) -> String {
             .is_some_and(|(_, rest)| !rest.is_empty());
         is_in_comment |= text.starts_with("/*") && !has_code_after;
         if !is_in_comment && !text.starts_with("//") {
-            code += line;
+            code += text;
         }
         is_in_comment &= !text.ends_with("*/");
         code.push('\n');
@@ -143,7 +143,9 @@ async fn qr_code(
     }
     let code = QrCode::with_error_correction_level(link, EcLevel::M)
         .map_err(|_| StatusCode::BAD_REQUEST)?;
-    Ok(([(CONTENT_TYPE, SVG)], code.render::<svg::Color>().build()))
+    // One unit to a module makes the shortest text, and the page scales it.
+    let picture = code.render::<svg::Color>().module_dimensions(1, 1).build();
+    Ok(([(CONTENT_TYPE, SVG)], picture))
 }
 
 #[cfg(test)]
@@ -155,7 +157,7 @@ mod tests {
         let script = "// a\n/**\n * b\n */\nf(1\n  * 2);\n/** c */\n/** d */ (e) /* f */\n";
         assert_eq!(
             without_comments(script),
-            "\n\n\n\nf(1\n  * 2);\n\n/** d */ (e) /* f */\n"
+            "\n\n\n\nf(1\n* 2);\n\n/** d */ (e) /* f */\n"
         );
     }
 }
