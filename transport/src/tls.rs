@@ -33,17 +33,20 @@ const MAX_OTHER_BYTES: usize = 1024;
     deprecated,
     reason = "the provider that replaces it needs cmake to build"
 )]
-pub static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
-    let mut provider = rustls::crypto::ring::default_provider();
-    // It would start with P-384, which costs the ticks' thread several times as much.
+pub static PROVIDER: LazyLock<Arc<CryptoProvider>> =
+    LazyLock::new(|| Arc::new(rustls::crypto::ring::default_provider()));
+
+/// Given a choice, a server picks P-384 whatever the order, at several times the cost to its ticks.
+fn with_only_x25519() -> Arc<CryptoProvider> {
+    let mut provider = CryptoProvider::clone(&PROVIDER);
     provider
         .kx_groups
-        .sort_by_key(|group| group.name() != NamedGroup::X25519);
+        .retain(|group| group.name() == NamedGroup::X25519);
     Arc::new(provider)
-});
+}
 
 static CONNECTOR: LazyLock<TlsConnector> = LazyLock::new(|| {
-    let mut config = ClientConfig::builder_with_provider(PROVIDER.clone())
+    let mut config = ClientConfig::builder_with_provider(with_only_x25519())
         .with_protocol_versions(&[&TLS13])
         .expect("the provider has TLS 1.3")
         .dangerous()
@@ -90,7 +93,7 @@ pub fn server_config(
     certificate: CertificateDer<'static>,
     key: PrivateKeyDer<'static>,
 ) -> Result<ServerConfig, rustls::Error> {
-    let mut config = ServerConfig::builder_with_provider(PROVIDER.clone())
+    let mut config = ServerConfig::builder_with_provider(with_only_x25519())
         .with_protocol_versions(&[&TLS13])?
         .with_no_client_auth()
         .with_single_cert(vec![certificate], key)?;
@@ -215,6 +218,20 @@ mod tests {
         let expected = Fingerprint::of(certificate).ok();
         assert_eq!(handshake(certificate, &real.signing_key).await, expected);
         assert_eq!(handshake(certificate, &identity().signing_key).await, None);
+    }
+
+    #[tokio::test]
+    async fn a_handshake_is_one_round_trip_with_x25519() {
+        let CertifiedKey { cert, signing_key } = identity();
+        let key = PrivateKeyDer::Pkcs8(signing_key.serialize_der().into());
+        let config = server_config(cert.into(), key).unwrap();
+        let (near, far) = tokio::io::duplex(1 << 16);
+        let accept = TlsAcceptor::from(Arc::new(config)).accept(far);
+        let (_connected, accepted) = tokio::join!(connect(near), accept);
+        let (_, session) = accepted.unwrap().into_inner();
+        assert_eq!(session.handshake_kind(), Some(rustls::HandshakeKind::Full));
+        let group = session.negotiated_key_exchange_group().unwrap();
+        assert_eq!(group.name(), NamedGroup::X25519);
     }
 
     #[test]

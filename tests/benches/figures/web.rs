@@ -16,7 +16,7 @@ const TIME_TO_FIRST_FRAME: &str = "new Promise((resolve) => {
     check();
 })";
 const BYTES_FETCHED: &str =
-    "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)";
+    "performance.getEntries().reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)";
 
 pub fn run() {
     let Some(mut browser) = Browser::start() else {
@@ -34,7 +34,7 @@ pub fn run() {
         bytes = browser.evaluate(BYTES_FETCHED);
         browser.act(json!(["go", "about:blank"]));
     }
-    println!("  the page, with its headers: {bytes} bytes");
+    println!("  the page: {bytes} bytes");
     println!("  the slowest first frame of {LOADS}, with an empty cache: {slowest:.0} ms");
 
     browser.join(&start_proxy(web, ROUND_TRIP_MS), "main", "ada");
