@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use snake_cli::MapFlag;
-use snake_engine::settings::{HOST_ROOM, resolve};
-use snake_protocol::{Invalid, RoomOptions, Settings, Tick, limits::ROUND_SECS, require};
+use snake_engine::settings::{HOST_ROOM, check_match_ranges, resolve};
+use snake_protocol::{Invalid, RoomOptions, Settings, Tick};
 
 use crate::arguments::GameFlags;
 
@@ -35,14 +35,10 @@ impl Rules {
         let settings = resolve(&options, &HOST_ROOM, false)?;
         let seats = usize::from(flags.seats.unwrap_or(settings.seats)).min(bots);
 
-        require!(
-            flags
-                .round_secs
-                .is_none_or(|secs| ROUND_SECS.contains(&secs)),
-            "--round-secs is from {} to {}",
-            ROUND_SECS.start(),
-            ROUND_SECS.end()
-        );
+        check_match_ranges(&RoomOptions {
+            round_secs: flags.round_secs,
+            ..RoomOptions::default()
+        })?;
         let is_timed = settings.mode.has_timed_rounds();
         let default_secs = is_timed.then_some(Settings::DEFAULT_ROUND_SECS);
         let max_ticks = match flags.round_secs.or(default_secs) {

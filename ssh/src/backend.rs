@@ -10,9 +10,6 @@ use snake_engine::{
 use snake_protocol::Refusal;
 use tokio::time::Instant;
 
-/// As much as a socket would hold for a visitor who has stalled.
-const PIPE_BYTES: usize = 64 << 10;
-
 pub enum Backend {
     /// It knows each visitor's address, and its own limits and bans apply.
     InProcess(Arc<Engine>),
@@ -39,12 +36,9 @@ impl Backend {
 
 fn pipe_to(engine: Arc<Engine>, arrival: Arrival) -> Route {
     Route::Pipe(Arc::new(move || {
-        let (client_end, server_end) = tokio::io::duplex(PIPE_BYTES);
-        let arrival = Arrival {
+        engine.connect(Arrival {
             at: Instant::now(),
             ..arrival.clone()
-        };
-        engine.serve(server_end, arrival);
-        client_end
+        })
     }))
 }

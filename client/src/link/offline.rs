@@ -10,8 +10,6 @@ use snake_protocol::{Invalid, Map, RoomOptions};
 
 use super::Route;
 
-const PIPE_BYTES: usize = 64 * 1024;
-
 pub struct EmbeddedServer(Arc<Engine>);
 
 impl EmbeddedServer {
@@ -28,12 +26,7 @@ impl EmbeddedServer {
     pub fn route(&self) -> Route {
         let engine = self.0.clone();
         Route::Pipe(Arc::new(move || {
-            let (client_end, server_end) = tokio::io::duplex(PIPE_BYTES);
-            engine.serve(
-                server_end,
-                engine.admit(Ipv4Addr::LOCALHOST.into(), Via::Tcp),
-            );
-            client_end
+            engine.connect(engine.admit(Ipv4Addr::LOCALHOST.into(), Via::Tcp))
         }))
     }
 

@@ -59,10 +59,12 @@ impl GameLayout {
 
         let spare = window.width.saturating_sub(full_board.cols);
         let is_wall = is_wall_screen(window, snapshot, look) && spare >= MIN_WALL_SIDEBAR_WIDTH;
-        let widest = match (is_wall, scale) {
-            (true, _) => MAX_WALL_SIDEBAR_WIDTH,
-            (false, 1) => MAX_SIDEBAR_WIDTH,
-            (false, _) => MAX_WIDE_SIDEBAR_WIDTH,
+        let widest = if is_wall {
+            MAX_WALL_SIDEBAR_WIDTH
+        } else if scale == 1 {
+            MAX_SIDEBAR_WIDTH
+        } else {
+            MAX_WIDE_SIDEBAR_WIDTH
         };
         let wanted = spare.clamp(MIN_SIDEBAR_WIDTH, widest);
         let fits = window.width >= wanted + full_board.cols.min(MIN_BOARD_WIDTH);

@@ -338,9 +338,11 @@ fn status(player: &Player) -> Span<'static> {
 }
 
 fn role(player: &Player) -> &'static str {
-    match (player.owner, player.bot) {
-        (true, _) => "owner",
-        (false, true) => "bot",
-        (false, false) => "",
+    if player.owner {
+        "owner"
+    } else if player.bot {
+        "bot"
+    } else {
+        ""
     }
 }

@@ -26,7 +26,7 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use snake_protocol::Text;
 use tokio::{
-    io::{AsyncRead, AsyncWrite},
+    io::{AsyncRead, AsyncWrite, DuplexStream},
     runtime::Handle,
     time::Instant,
 };
@@ -45,6 +45,8 @@ use store::{SavedGames, Scores};
 
 /// How long a stopping server waits for its clients to hear of it.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
+/// As much as a socket would hold for a client that has stalled.
+const PIPE_BYTES: usize = 64 << 10;
 
 pub struct Engine {
     services: Arc<Services>,
@@ -112,6 +114,13 @@ impl Engine {
     ) {
         let session = session::serve(self.services.clone(), stream, arrival);
         self.tasks.spawn_on(session, &self.runtime);
+    }
+
+    /// Serves a client in this process, and returns its end of the pipe.
+    pub fn connect(&self, arrival: Arrival) -> DuplexStream {
+        let (client_end, server_end) = tokio::io::duplex(PIPE_BYTES);
+        self.serve(server_end, arrival);
+        client_end
     }
 
     /// For work on the ticks' thread that comes in bursts: any tick that is due runs first.

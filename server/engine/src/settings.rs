@@ -122,7 +122,7 @@ fn check_map(settings: &Settings) -> Result<(), Invalid> {
     Ok(())
 }
 
-fn check_match_ranges(options: &RoomOptions) -> Result<(), Invalid> {
+pub fn check_match_ranges(options: &RoomOptions) -> Result<(), Invalid> {
     for (flag, value, range) in [
         ("--first-to", options.first_to, FIRST_TO),
         ("--teams", options.teams, TEAMS),
