@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          # The tests build the last release from history.
+          # The tests build the releases from history.
           fetch-depth: 0
       - run: rustup default 1.95
       - if: runner.os == 'Linux'

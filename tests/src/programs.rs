@@ -16,10 +16,15 @@ use tempfile::TempDir;
 
 use crate::{PATIENCE, eventually};
 
-/// Names a folder with the last release's programs in it.
+/// Names a folder that has a folder of programs for each release.
 const RELEASED_VARIABLE: &str = "SNAKE_RELEASED";
+/// The commits that were released, oldest first.
+pub const RELEASES: [&str; 2] = ["6d1ae6e", "1a827cc"];
+/// It speaks only version 1 of the protocol.
+pub const FIRST_RELEASE: &str = RELEASES[0];
+pub const LAST_RELEASE: &str = RELEASES[RELEASES.len() - 1];
 
-/// The path of each of our programs, by name. The last release's are called `released/NAME`.
+/// The path of each of our programs, by name. A release's are called `COMMIT/NAME`.
 static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(build_programs);
 
 /// Cargo builds only a package's own binaries for its tests, so we ask it for the others.
@@ -58,22 +63,21 @@ fn build_programs() -> HashMap<String, PathBuf> {
         }
     }
     if let Some(folder) = std::env::var_os(RELEASED_VARIABLE) {
-        for name in ["snake-server", "snake-client", "snake-ssh", "snake-load"] {
-            programs.insert(format!("released/{name}"), Path::new(&folder).join(name));
+        for release in RELEASES {
+            for file in fs::read_dir(Path::new(&folder).join(release)).unwrap() {
+                let file = file.unwrap();
+                let name = file.file_name().into_string().unwrap();
+                programs.insert(format!("{release}/{name}"), file.path());
+            }
         }
     }
     programs
 }
 
-/// Whether the last release's programs are at hand. If not, it says that something is skipped.
-pub fn has_release() -> bool {
-    let has_release = std::env::var_os(RELEASED_VARIABLE).is_some();
-    if !has_release {
-        snake_cli::warn(format_args!(
-            "skipped a comparison with the last release: {RELEASED_VARIABLE} is not set"
-        ));
-    }
-    has_release
+/// Whether the releases' programs are at hand. If not, the test is to be skipped.
+pub fn has_releases() -> bool {
+    let is_set = std::env::var_os(RELEASED_VARIABLE).is_some();
+    is_set || skip::<()>("the releases that `.ci/build-releases` builds").is_some()
 }
 
 /// Says that a test is skipped for lack of something, so that Rust alone runs the suite. In CI that

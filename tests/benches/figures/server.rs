@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use snake_tests::programs::{Home, Process, has_release};
+use snake_tests::programs::{Home, LAST_RELEASE, Process, has_releases};
 
 use crate::probe::*;
 
@@ -63,15 +63,13 @@ const WORKLOADS: [Workload; 6] = [
 
 /// The last release, if it is at hand, is measured straight after today's programs.
 pub fn load() {
-    let with_release = has_release();
+    let with_release = has_releases();
     for workload in &WORKLOADS {
         println!("  {}", workload.title);
         println!("    now:      {}", measure(workload, ""));
-        let is_new = ["--tls", "--web"]
-            .iter()
-            .any(|flag| workload.load_flags.contains(flag));
-        if with_release && !is_new {
-            println!("    released: {}", measure(workload, "released/"));
+        if with_release {
+            let released = measure(workload, &format!("{LAST_RELEASE}/"));
+            println!("    released: {released}");
         }
     }
 }

@@ -183,13 +183,13 @@ fn your_best_from_an_earlier_game_is_shown_while_you_play() {
 
 #[test]
 fn the_released_client_plays_in_a_match_and_the_released_server_has_none() {
-    if !has_release() {
+    if !has_releases() {
         return;
     }
     let home = Home::default();
     let server = home.server("--first-to 1 --teams 2 --round-secs 10 --wrap");
     let old = Pty::start(home.command(&format!(
-        "released/snake-client {} --name old",
+        "{FIRST_RELEASE}/snake-client {} --name old",
         server.address
     )));
     old.shows("Waiting for a second snake");
@@ -199,7 +199,9 @@ fn the_released_client_plays_in_a_match_and_the_released_server_has_none() {
     old.shows("Round starts in");
     old.shows("Next round in");
 
-    let old_server = home.listen(home.command("released/snake-server --bind 127.0.0.1 --port 0"));
+    let old_server = home.listen(home.command(&format!(
+        "{FIRST_RELEASE}/snake-server --bind 127.0.0.1 --port 0"
+    )));
     let address = &old_server.address;
     for arguments in [
         format!("{address} --json --room den --first-to 3"),

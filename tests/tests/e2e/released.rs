@@ -1,12 +1,27 @@
-//! Today's programs with those of the last release, which speak only version 1 of the protocol.
-//! These are skipped unless `SNAKE_RELEASED` is the folder that `.ci/build-last-release` prints.
+//! Today's programs with those of each release, either way round. These are skipped unless
+//! `SNAKE_RELEASED` is the folder that `.ci/build-releases` prints.
 
 use std::{io::Read, net::TcpStream};
 
 use super::*;
 
-const OLD_CLIENT: &str = "released/snake-client";
-const OLD_SERVER: &str = "released/snake-server";
+fn client_of(release: &str) -> String {
+    format!("{release}/snake-client")
+}
+
+fn server_of(release: &str) -> String {
+    format!("{release}/snake-server")
+}
+
+fn with_each_release(test: impl Fn(&str)) {
+    if !has_releases() {
+        return;
+    }
+    for release in RELEASES {
+        println!("with {release}");
+        test(release);
+    }
+}
 
 /// A terminal showing the game on this server.
 fn play(home: &Home, client: &str, server: &Listening, name: &str) -> Pty {
@@ -69,21 +84,20 @@ fn everything_works(client: &str, server: &str) {
 }
 
 #[test]
-fn the_old_client_works_with_the_new_server() {
-    if has_release() {
-        everything_works(OLD_CLIENT, "snake-server");
-    }
+fn an_old_client_works_with_the_new_server() {
+    with_each_release(|release| everything_works(&client_of(release), "snake-server"));
 }
 
 #[test]
-fn the_old_client_plays_feast_and_trail_on_a_map() {
-    if !has_release() {
+fn the_first_client_plays_feast_and_trail_on_a_map() {
+    if !has_releases() {
         return;
     }
+    let client = client_of(FIRST_RELEASE);
     for mode in ["feast", "trail"] {
         let home = Home::default();
         let server = home.server(&format!("--mode {mode} --map cross --bots 2"));
-        let line = format!("{OLD_CLIENT} {} --json --name ada", server.address);
+        let line = format!("{client} {} --json --name ada", server.address);
         let mut ada = Process::start(&mut home.command(&line));
         let frame = ada.frame(|frame| !snake(frame, "ada").is_null());
         assert_eq!(frame["stones"].as_array().unwrap().len(), 44);
@@ -99,21 +113,94 @@ fn the_old_client_plays_feast_and_trail_on_a_map() {
 }
 
 #[test]
-fn the_new_client_works_with_the_old_server() {
-    if has_release() {
-        everything_works("snake-client", OLD_SERVER);
+fn the_new_client_works_with_an_old_server() {
+    with_each_release(|release| everything_works("snake-client", &server_of(release)));
+}
+
+/// One client makes a room and changes it, and both play a match there to its end.
+fn a_match_is_played(server: &str, owner: &str, guest: &str) {
+    let home = Home::default();
+    let server = start_server(&home, server, "");
+    let address = &server.address;
+    let join = |client: &str, flags: &str| {
+        let line = format!("{client} {address} --json --room den {flags}");
+        let script = Process::start(&mut home.command(&line));
+        script.next_frame();
+        script
+    };
+    let mut ada = join(owner, "--name ada --first-to 5 --tick-ms 50");
+    let mut bob = join(guest, "--name bob");
+    for word in ["set mode trail", "set first-to 1", "say good luck"] {
+        ada.send(word);
+    }
+    let lobby = bob.frame(|frame| frame["chat"][0]["text"] == "good luck");
+    assert_eq!(lobby["mode"], "trail");
+    ada.send("ready");
+    bob.send("ready");
+
+    let mut stdin = ada.child.stdin.take().unwrap();
+    let last = ada.frame(|frame| {
+        // If neither steered, every round could be a draw.
+        if let Some(direction) = turn_at_the_wall(frame, "ada") {
+            writeln!(stdin, "{direction}").unwrap();
+        }
+        frame["match"]["state"] == "done"
+    });
+    let champion = &last["match"]["champion"];
+    assert_eq!(champion.as_array().unwrap().len(), 1);
+    bob.frame(|frame| frame["match"]["champion"] == *champion);
+    for client in [owner, guest] {
+        let listed = home.run(&format!("{client} matches --json --server {address}"));
+        assert_eq!(listed.json()[0]["champion"], *champion);
+    }
+}
+
+/// To the right, if a wall is near.
+fn turn_at_the_wall(frame: &Value, name: &str) -> Option<&'static str> {
+    let snake = snake(frame, name);
+    let Point { x, y } = Point::from_json(&snake["body"][0]);
+    match snake["heading"].as_str()? {
+        "up" if y < 3 => Some("right"),
+        "right" if x > 26 => Some("down"),
+        "down" if y > 16 => Some("left"),
+        "left" if x < 3 => Some("up"),
+        _ => None,
     }
 }
 
 #[test]
-fn the_old_door_works_with_the_new_server() {
+fn the_last_releases_client_runs_a_match_on_the_new_server() {
+    if has_releases() {
+        a_match_is_played("snake-server", &client_of(LAST_RELEASE), "snake-client");
+    }
+}
+
+#[test]
+fn the_new_client_runs_a_match_on_the_last_releases_server() {
+    if has_releases() {
+        let client = client_of(LAST_RELEASE);
+        a_match_is_played(&server_of(LAST_RELEASE), "snake-client", &client);
+    }
+}
+
+#[test]
+fn an_old_door_works_with_the_new_server() {
+    with_each_release(|release| a_door_works(&format!("{release}/snake-ssh"), "snake-server"));
+}
+
+#[test]
+fn the_new_door_works_with_an_old_server() {
+    with_each_release(|release| a_door_works("snake-ssh", &server_of(release)));
+}
+
+fn a_door_works(door: &str, server: &str) {
     let home = Home::default();
-    if !has_release() || !home.has("ssh") {
+    if !home.has("ssh") {
         return;
     }
-    let server = home.server("--wrap --size 60x60 --password sesame");
+    let server = start_server(&home, server, "--wrap --size 60x60 --password sesame");
     let address = &server.address;
-    let door = start_server(&home, "released/snake-ssh", address);
+    let door = start_server(&home, door, address);
     let mut ada = Pty::start(home.ssh(&door.address, "ada@127.0.0.1"));
     ada.shows("password:");
     ada.press("sesame\r");
@@ -126,12 +213,13 @@ fn the_old_door_works_with_the_new_server() {
 
 #[test]
 fn old_and_new_clients_share_a_room_and_follow_it_through_an_upgrade() {
-    if !has_release() {
-        return;
-    }
+    with_each_release(clients_follow_an_upgrade_from);
+}
+
+fn clients_follow_an_upgrade_from(release: &str) {
     let home = Home::default();
-    let server = start_server(&home, OLD_SERVER, "--wrap --size 60x60");
-    let old = play(&home, OLD_CLIENT, &server, "old");
+    let server = start_server(&home, &server_of(release), "--wrap --size 60x60");
+    let old = play(&home, &client_of(release), &server, "old");
     let new = play(&home, "snake-client", &server, "new");
     old.shows(" new ");
     new.shows(" old ");
@@ -149,12 +237,12 @@ fn old_and_new_clients_share_a_room_and_follow_it_through_an_upgrade() {
 
 /// Or the tests above could pass with two copies of today's programs.
 #[test]
-fn the_old_server_is_one_that_refuses_version_2() {
-    if !has_release() {
+fn the_first_server_is_one_that_refuses_version_2() {
+    if !has_releases() {
         return;
     }
     let home = Home::default();
-    let server = start_server(&home, OLD_SERVER, "");
+    let server = start_server(&home, &server_of(FIRST_RELEASE), "");
     let mut stream = TcpStream::connect(&server.address).unwrap();
     stream.write_all(b"\0\0\0\x06SNAK\0\x02").unwrap();
     let mut reply = Vec::new();
