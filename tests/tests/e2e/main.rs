@@ -28,6 +28,7 @@ mod scores;
 mod solo;
 #[cfg(unix)]
 mod ssh;
+mod stored;
 #[cfg(unix)]
 mod terminal;
 mod turn_based;
