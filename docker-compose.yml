@@ -1,6 +1,6 @@
 # docker compose up -d                               the game on 7000, SSH on 2222 and the page on 8080
 # docker compose run --rm client                     play against it
-# docker compose exec server snake-server admin who  govern it
+# docker compose exec server snake-server admin who  manage it
 # Set SNAKE_PASSWORD in the environment to admit only those who know it, and SNAKE_WEB_URL to
 # the address at which guests reach the page.
 name: snake

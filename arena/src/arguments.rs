@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
-use snake_cli::{Address, MapFlag};
-use snake_protocol::{BoardSize, Mode, Name, Password};
+use snake_cli::Address;
+use snake_protocol::{Name, Password};
 use snake_transport::tls::Fingerprint;
 
-use crate::entrant::Entry;
+use crate::{entrant::Entry, game_flags::GameFlags};
 
 const BOTS_HELP: &str = "\
 A BOT is one of these, with NAME= before it if you like:
@@ -61,29 +61,6 @@ pub struct PlayArguments {
     pub json: bool,
     #[command(flatten)]
     pub game: GameFlags,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "The game")]
-pub struct GameFlags {
-    /// Any mode that a room can have
-    #[arg(long, default_value_t = Mode::Royale)]
-    pub mode: Mode,
-    /// The board [default: 20x30]
-    #[arg(long, value_name = "ROWSxCOLS")]
-    pub size: Option<BoardSize>,
-    /// Walls inside the board: a built-in map, or a file
-    #[arg(long, value_name = "NAME|FILE")]
-    pub map: Option<MapFlag>,
-    /// Open the walls: leave by one side and come back by the other
-    #[arg(long)]
-    pub wrap: bool,
-    /// How many bots are in each game [default: all of them, up to 8]
-    #[arg(long, value_name = "N")]
-    pub seats: Option<u16>,
-    /// How long a game lasts, at ten ticks a second [default: 90; in royale and trail, until it is won]
-    #[arg(long, value_name = "SECONDS")]
-    pub round_secs: Option<u16>,
 }
 
 #[derive(Args)]

@@ -18,7 +18,7 @@ use crate::{
     arguments::JoinArguments,
     bot::{Bot, BotOptions, FaultKind, START_TIMEOUT, Stderr},
     entrant::Entrant,
-    rules::Rules,
+    terms::Terms,
 };
 
 /// Between two requests for a snake.
@@ -44,7 +44,7 @@ pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
         None => Target::public(MAIN_ROOM),
     };
     let open = async {
-        Bot::check(&entrant, &Rules::default(), 0).await?;
+        Bot::check(&entrant, &Terms::default(), 0).await?;
         Link::open(
             endpoint.clone(),
             Join::new(entrant.name.clone(), Role::Script, room),

@@ -3,16 +3,17 @@
 mod arguments;
 mod bot;
 mod entrant;
+mod game_flags;
 mod join;
 mod play;
 mod recorder;
 mod referee;
 mod report;
 mod round;
-mod rules;
 mod schedule;
 mod standings;
 mod statistics;
+mod terms;
 
 use std::process::ExitCode;
 

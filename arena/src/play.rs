@@ -21,21 +21,21 @@ use crate::{
     entrant, recorder,
     referee::{self, Contest, GameResult},
     report,
-    rules::Rules,
     schedule::Schedule,
     standings::Standings,
+    terms::Terms,
 };
 
 const PROGRESS_TEMPLATE: &str = "[{bar:24}] {pos}/{len} games, {eta} left  {msg}";
 
 pub async fn run(arguments: PlayArguments) -> anyhow::Result<()> {
     let entrants = entrant::name_all(arguments.bots)?;
-    let rules = Rules::new(arguments.game, entrants.len())?;
+    let terms = Terms::new(arguments.game, entrants.len())?;
     let seeds = arguments.seed..arguments.seed + arguments.games;
     let contest = Arc::new(Contest {
-        schedule: Schedule::new(entrants.len(), rules.seats),
+        schedule: Schedule::new(entrants.len(), terms.seats),
         entrants,
-        rules,
+        terms,
         timeout: Duration::from_millis(arguments.timeout_ms),
         record_in: arguments.record,
         id: rand::random(),
@@ -76,15 +76,15 @@ pub async fn run(arguments: PlayArguments) -> anyhow::Result<()> {
         snake_cli::print(report::json(&standings))?;
     } else if played > 0 {
         let record_in = contest.record_in.as_deref();
-        snake_cli::print(report::text(&standings, &contest.rules, record_in))?;
+        snake_cli::print(report::text(&standings, &contest.terms, record_in))?;
     }
     gathered
 }
 
 /// No more are started at once than the games themselves will start.
 async fn check_bots(contest: &Contest, seed: u64, jobs: usize) -> anyhow::Result<()> {
-    for entrants in contest.entrants.chunks(jobs * contest.rules.seats) {
-        let check = |entrant| Bot::check(entrant, &contest.rules, seed);
+    for entrants in contest.entrants.chunks(jobs * contest.terms.seats) {
+        let check = |entrant| Bot::check(entrant, &contest.terms, seed);
         try_join_all(entrants.iter().map(check)).await?;
     }
     Ok(())

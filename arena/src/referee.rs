@@ -14,8 +14,8 @@ use crate::{
     entrant::Entrant,
     recorder::Recorder,
     round::{Round, id_of},
-    rules::Rules,
     schedule::Schedule,
+    terms::Terms,
 };
 
 /// A bot that has missed so many moves in a row, over this long, is not waited for again in its game.
@@ -24,7 +24,7 @@ const HUNG_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Contest {
     pub entrants: Vec<Entrant>,
-    pub rules: Rules,
+    pub terms: Terms,
     pub schedule: Schedule,
     pub timeout: Duration,
     pub record_in: Option<PathBuf>,
@@ -65,7 +65,7 @@ pub async fn play(contest: &Contest, seed: u64) -> anyhow::Result<GameResult> {
     let line_up = contest.schedule.line_up(seed);
     let name_of = |entrant: usize| contest.entrants[entrant].name.clone();
     let names = line_up.iter().copied().map(name_of).collect();
-    let mut round = Round::new(&contest.rules, seed, names)?;
+    let mut round = Round::new(&contest.terms, seed, names)?;
     let mut recorder = Recorder::create(contest.record_in.as_deref(), seed)?;
     let mut competitors = Vec::new();
     for (seat, &entrant) in (0..).map(Seat).zip(&line_up) {

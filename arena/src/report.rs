@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{
     recorder::replay_path,
-    rules::Rules,
     standings::{Row, Standings},
+    terms::Terms,
 };
 
 /// Programs rely on these, so a field may be added but never changed.
@@ -82,11 +82,11 @@ pub fn faults(standings: &Standings) -> Vec<String> {
         .collect()
 }
 
-pub fn text(standings: &Standings, rules: &Rules, record_in: Option<&Path>) -> String {
+pub fn text(standings: &Standings, terms: &Terms, record_in: Option<&Path>) -> String {
     let rows = standings.best_first();
-    let is_for_score = rules.seats == 1;
+    let is_for_score = terms.seats == 1;
     let cells: Vec<_> = rows.iter().map(|row| cells(row, is_for_score)).collect();
-    let mut paragraphs = vec![title(standings, rules), table(&cells)];
+    let mut paragraphs = vec![title(standings, terms), table(&cells)];
     if let [leader, second, ..] = rows[..] {
         paragraphs.push(verdict(leader, second, is_for_score));
     }
@@ -105,15 +105,15 @@ pub fn text(standings: &Standings, rules: &Rules, record_in: Option<&Path>) -> S
     paragraphs.join("\n\n")
 }
 
-fn title(standings: &Standings, rules: &Rules) -> String {
-    let settings = &rules.settings;
+fn title(standings: &Standings, terms: &Terms) -> String {
+    let settings = &terms.settings;
     let games = count(standings.games.len(), "game");
     let board = match &settings.map {
         Some(map) => format!("the map {map}"),
         None => settings.size.to_string(),
     };
     let title = format!("{games} of {} on {board}", settings.mode);
-    if rules.seats == 1 {
+    if terms.seats == 1 {
         return format!("{title}, alone");
     }
     let draws = standings
@@ -122,7 +122,7 @@ fn title(standings: &Standings, rules: &Rules) -> String {
         .filter(|game| game.winner.is_none());
     format!(
         "{title}, {} bots in each; {}",
-        rules.seats,
+        terms.seats,
         count(draws.count(), "draw")
     )
 }

@@ -5,22 +5,22 @@ use std::collections::BTreeMap;
 use snake_client::snapshot::{Snake, Snapshot};
 use snake_engine::{
     game::{Crash, Game, GameRng},
-    room::rounds::{RESPAWN_DELAY, sole_best},
+    scoring::{Contestant, RESPAWN_DELAY, Tally, round_winner},
 };
 use snake_protocol::{
     Colour, Death, Direction, Invalid, MatchState, MatchStatus, Name, Outcome, Personal, Phase,
-    Player, PlayerId, Seat, Tally, Tick, Turn, require,
+    PlayerId, PlayerInfo, RoundStatus, Seat, Tick, Turn, require,
 };
 
-use crate::rules::{Rules, ticks_in};
+use crate::terms::{Terms, ticks_in};
 
 pub struct Round {
     game: Game,
     seed: u64,
     /// Each of these three is by seat.
-    players: Vec<Player>,
-    /// The fruit in these is that of the runs that have ended.
-    tallies: Vec<Tally>,
+    players: Vec<PlayerInfo>,
+    /// Each is a side of its own.
+    contestants: Vec<Contestant<Seat>>,
     respawns_at: Vec<Option<Tick>>,
     started_at: Tick,
     ends_at: Tick,
@@ -33,8 +33,8 @@ pub fn id_of(seat: Seat) -> PlayerId {
     PlayerId(u32::from(seat.0) + 1)
 }
 
-fn player(seat: Seat, name: Name) -> Player {
-    Player {
+fn player(seat: Seat, name: Name) -> PlayerInfo {
+    PlayerInfo {
         seat,
         id: id_of(seat),
         name,
@@ -51,10 +51,10 @@ fn player(seat: Seat, name: Name) -> Player {
 
 impl Round {
     /// With every snake about to move.
-    pub fn new(rules: &Rules, seed: u64, names: Vec<Name>) -> Result<Self, Invalid> {
-        let mut game = Game::new(rules.settings.clone(), GameRng::new(Some(seed)))?;
+    pub fn new(terms: &Terms, seed: u64, names: Vec<Name>) -> Result<Self, Invalid> {
+        let mut game = Game::new(terms.settings.clone(), GameRng::new(Some(seed)))?;
         let mut players = Vec::new();
-        let mut tallies = Vec::new();
+        let mut contestants = Vec::new();
         for (seat, name) in (0..).map(Seat).zip(names) {
             require!(
                 game.spawn(seat),
@@ -63,9 +63,10 @@ impl Round {
             );
             game.freeze(seat, 1);
             players.push(player(seat, name));
-            tallies.push(Tally {
+            contestants.push(Contestant {
                 seat,
-                ..Tally::default()
+                side: seat,
+                tally: Tally::default(),
             });
         }
         // The first fruit falls in this step, while the snakes are still.
@@ -75,9 +76,9 @@ impl Round {
             seed,
             respawns_at: vec![None; players.len()],
             players,
-            tallies,
+            contestants,
             started_at: game.tick(),
-            ends_at: game.tick() + rules.max_ticks,
+            ends_at: game.tick() + terms.max_ticks,
             deaths: Vec::new(),
             outcome: None,
             game,
@@ -97,14 +98,13 @@ impl Round {
     }
 
     pub fn winner(&self) -> Option<Seat> {
-        let is_winner = |player: &&Player| self.outcome == Some(Outcome::Winner(player.id));
+        let is_winner = |player: &&PlayerInfo| self.outcome == Some(Outcome::Winner(player.id));
         Some(self.players.iter().find(is_winner)?.seat)
     }
 
     /// The fruit that it has eaten, over all its lives.
     pub fn score(&self, seat: Seat) -> u32 {
-        let snake = self.game.snakes().get(&seat);
-        self.tallies[usize::from(seat.0)].fruit + snake.map_or(0, |snake| snake.score)
+        self.contestants[usize::from(seat.0)].eaten(&self.game)
     }
 
     pub fn steer(&mut self, seat: Seat, direction: Direction) {
@@ -127,21 +127,16 @@ impl Round {
 
         let alive = self.game.snakes().len();
         let is_time_up = self.game.tick() >= self.ends_at;
+        let is_down_to_one = self.game.has_rounds() && alive <= 1;
         if self.players.len() == 1 {
             if alive == 0 || is_time_up {
                 self.end(None);
             }
-        } else if self.game.has_rounds() {
-            if alive <= 1 {
-                let survivor = self.game.snakes().keys().next().copied();
-                self.end(survivor.or(longest_on_full_board));
-            } else if is_time_up {
-                self.end(None);
-            }
+        } else if is_down_to_one {
+            self.end(round_winner(&self.game, &self.contestants).or(longest_on_full_board));
         } else if is_time_up {
-            let seats = self.players.iter().map(|player| player.seat);
-            self.end(sole_best(seats.map(|seat| (seat, self.score(seat)))));
-        } else {
+            self.end(round_winner(&self.game, &self.contestants));
+        } else if !self.game.has_rounds() {
             self.respawn();
         }
     }
@@ -156,15 +151,14 @@ impl Round {
             score: crash.score,
         });
         if let Some(killer) = crash.by.filter(|&killer| killer != crash.seat) {
-            self.tallies[usize::from(killer.0)].kills += 1;
+            self.contestants[usize::from(killer.0)].tally.kills += 1;
         }
         self.end_run(crash.seat, crash.score);
     }
 
     fn end_run(&mut self, seat: Seat, score: u32) {
         let index = usize::from(seat.0);
-        self.tallies[index].fruit += score;
-        self.tallies[index].round_fruit += score;
+        self.contestants[index].tally.add_run(score);
         let delay = ticks_in(RESPAWN_DELAY, self.game.settings());
         self.respawns_at[index] = Some(self.game.tick() + delay);
     }
@@ -189,7 +183,10 @@ impl Round {
     pub fn snapshot(&self) -> Snapshot {
         let game = &self.game;
         let is_timed = !game.has_rounds();
-        let tallies = self.tallies.iter().map(|&tally| (tally.seat, tally));
+        let tallies = self
+            .contestants
+            .iter()
+            .map(|one| (one.seat, one.tally.describe(one.seat)));
         Snapshot {
             tick: game.tick(),
             room: Name::sanitized(&format!("seed {}", self.seed)),
@@ -223,7 +220,7 @@ impl Round {
         }
     }
 
-    fn describe(&self) -> snake_protocol::Round {
+    fn describe(&self) -> RoundStatus {
         let timed = !self.game.has_rounds();
         let (phase, until) = if self.is_over() {
             (Phase::Over, None)
@@ -232,7 +229,7 @@ impl Round {
         } else {
             (Phase::Playing, self.game.rings().next)
         };
-        snake_protocol::Round {
+        RoundStatus {
             phase,
             until,
             inset: self.game.rings().closed,
@@ -270,7 +267,7 @@ mod tests {
     use super::*;
 
     fn round(mode: Mode, seats: usize, max_ticks: Tick) -> Round {
-        let rules = Rules {
+        let terms = Terms {
             settings: Settings {
                 mode,
                 ..Settings::default()
@@ -278,7 +275,7 @@ mod tests {
             seats,
             max_ticks,
         };
-        Round::new(&rules, 1, vec![Name::sanitized("ada"); seats]).unwrap()
+        Round::new(&terms, 1, vec![Name::sanitized("ada"); seats]).unwrap()
     }
 
     fn circle(round: &mut Round, seat: Seat) {
@@ -331,13 +328,13 @@ mod tests {
     #[test]
     fn a_bot_against_itself_wins_from_every_seat_about_equally() {
         const GAMES: u64 = 400;
-        let mut rules = Rules::default();
-        rules.settings.mode = Mode::Royale;
-        rules.settings.size = BoardSize::of(11, 11);
-        rules.max_ticks = 6000;
+        let mut terms = Terms::default();
+        terms.settings.mode = Mode::Royale;
+        terms.settings.size = BoardSize::of(11, 11);
+        terms.max_ticks = 6000;
         let mut wins = [0; 4];
         for seed in 0..GAMES {
-            let mut round = Round::new(&rules, seed, vec![Name::sanitized("ada"); 4]).unwrap();
+            let mut round = Round::new(&terms, seed, vec![Name::sanitized("ada"); 4]).unwrap();
             let mut brains = wins.map(|_| Brain::new(BotLevel::Normal, 0));
             let mut search = Search::default();
             while !round.is_over() {

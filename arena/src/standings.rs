@@ -7,7 +7,7 @@ use snake_protocol::{Name, Text, Tick};
 use crate::{
     entrant::Entrant,
     referee::{GameResult, SeatResult},
-    statistics::{Record, Scores},
+    statistics::{Record, ScoreSample},
 };
 
 pub struct Standings {
@@ -25,7 +25,7 @@ pub struct GameSummary {
 pub struct Row {
     pub name: Name,
     pub record: Record,
-    pub scores: Scores,
+    pub scores: ScoreSample,
     pub timeouts: u64,
     pub errors: u64,
     pub worst_loss: Option<Loss>,
@@ -50,7 +50,7 @@ impl Standings {
         let row = |entrant: &Entrant| Row {
             name: entrant.name.clone(),
             record: Record::default(),
-            scores: Scores::default(),
+            scores: ScoreSample::default(),
             timeouts: 0,
             errors: 0,
             worst_loss: None,

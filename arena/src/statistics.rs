@@ -39,13 +39,13 @@ impl Record {
 
 /// These are whole numbers, so the order in which games end makes no difference.
 #[derive(Clone, Copy, Default)]
-pub struct Scores {
+pub struct ScoreSample {
     count: u64,
     sum: u64,
     sum_of_squares: u64,
 }
 
-impl Scores {
+impl ScoreSample {
     /// With fewer, the mean is too far from normal for the test below.
     const ENOUGH: u64 = 10;
 
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn a_higher_mean_is_sure_only_if_it_stands_out_from_the_spread() {
         let scores = |least: u32| {
-            let mut scores = Scores::default();
+            let mut scores = ScoreSample::default();
             for score in least..least + 20 {
                 scores.add(score);
             }

@@ -12,7 +12,7 @@ use crate::key::Key;
 /// An Esc with nothing after it for this long is the key.
 const LONE_ESC_TIMEOUT: Duration = Duration::from_millis(300);
 /// Nobody means to type `ESC [`, so its end is worth a longer wait.
-pub const SEQUENCE_TIMEOUT: Duration = Duration::from_secs(2);
+const SEQUENCE_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Default)]
 pub enum EscapeFilter {

@@ -1,10 +1,6 @@
 //! What the menu remembers, in `preferences.json`.
 
-use std::{
-    fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
@@ -49,12 +45,9 @@ impl PreferenceFile {
     }
 
     fn read(&self) -> anyhow::Result<Preferences> {
-        let bytes = match fs::read(&self.0) {
-            Ok(bytes) => bytes,
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Preferences::default()),
-            Err(error) => return Err(error.into()),
+        let Some(text) = snake_cli::read_text(&self.0)? else {
+            return Ok(Preferences::default());
         };
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let stored: Stored = serde_json::from_str(&text)?;
         ensure!(
             stored.version <= VERSION,

@@ -4,8 +4,11 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
     Board, Cell, ChatLine, Colour, Death, Direction, Invalid, MatchState, MatchStatus, Mode, Name,
-    Outcome, Personal, Phase, Player, PlayerId, Round, Seat, Tally, Tick, require,
+    Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus, Seat, TallyInfo, Tick, require,
 };
+
+/// How many cells past where it is drawn a snake is near an obstacle.
+const NEAR_CELLS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Snapshot {
@@ -19,7 +22,7 @@ pub struct Snapshot {
     /// The mode has made the period differ from the room's tick.
     pub period_varies: bool,
     pub paused: bool,
-    pub round: Option<Round>,
+    pub round: Option<RoundStatus>,
     /// For one frame when the board fills, and for as long as a round is over.
     pub outcome: Option<Outcome>,
     pub snakes: Vec<Snake>,
@@ -31,9 +34,9 @@ pub struct Snapshot {
     /// Since the snapshot before.
     pub deaths: Vec<Death>,
     pub chat: Vec<ChatLine>,
-    pub players: Arc<[Player]>,
+    pub players: Arc<[PlayerInfo]>,
     /// As the server sends them: see [`Self::tally`].
-    pub tallies: Arc<BTreeMap<Seat, Tally>>,
+    pub tallies: Arc<BTreeMap<Seat, TallyInfo>>,
     /// None in a room without matches.
     pub match_status: Option<MatchStatus>,
     pub spectators: u32,
@@ -106,11 +109,11 @@ impl Snapshot {
         self.you == Some(id)
     }
 
-    pub fn player(&self, id: PlayerId) -> Option<&Player> {
+    pub fn player(&self, id: PlayerId) -> Option<&PlayerInfo> {
         self.players.iter().find(|player| player.id == id)
     }
 
-    pub fn your_player(&self) -> Option<&Player> {
+    pub fn your_player(&self) -> Option<&PlayerInfo> {
         self.player(self.you?)
     }
 
@@ -119,7 +122,7 @@ impl Snapshot {
     }
 
     /// With the fruit of the run that is going on.
-    pub fn tally(&self, player: &Player) -> Tally {
+    pub fn tally(&self, player: &PlayerInfo) -> TallyInfo {
         let mut tally = self.tallies.get(&player.seat).copied().unwrap_or_default();
         if self.match_status.is_some()
             && let Some(snake) = self.snake(player.id)
@@ -191,6 +194,19 @@ impl Snapshot {
     /// Whether a cell is off the board, or in a ring that has closed.
     pub fn is_wall(&self, cell: Cell) -> bool {
         self.board.size.depth(cell) < self.inset()
+    }
+
+    /// Whether a wall, a stone or its own body is a short way straight ahead of your snake.
+    pub fn is_near_obstacle(&self) -> bool {
+        let Some(snake) = self.your_snake() else {
+            return false;
+        };
+        let is_obstacle =
+            |cell| self.is_wall(cell) || self.stones.contains(&cell) || snake.body.contains(&cell);
+        let ahead = self.board.ray(snake.head(), snake.heading);
+        ahead
+            .take(usize::from(snake.lead) + NEAR_CELLS)
+            .any(is_obstacle)
     }
 
     /// To the next phase or ring, or the end of a timed round.

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Cell, Direction, Invalid, require};
+use crate::{
+    geometry::{Board, Cell, Direction},
+    invalid::{Invalid, require},
+};
 
 const GROUP_BITS: usize = 2;
 const GROUP_MASK: u8 = 0b11;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Invalid, parse_choice};
+use crate::{invalid::Invalid, text::parse_choice};
 
 /// Normal comes first on the wire, since its zero is what there was before. The list never grows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

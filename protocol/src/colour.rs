@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
-use crate::{Invalid, Seat, parse_choice};
+use crate::{invalid::Invalid, text::parse_choice, update::Seat};
 
 /// In the order in which they are given out: the easiest to tell apart come first, and red, which
 /// is also the fruit's, comes last. The list never grows.

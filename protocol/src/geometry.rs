@@ -5,9 +5,9 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Invalid,
+    invalid::{Invalid, require},
     limits::{MAX_SIDE, MIN_SIDE},
-    parse_choice, require,
+    text::parse_choice,
 };
 
 /// A position, written `[x, y]`. It may be off the board: that is where a head meets a wall.

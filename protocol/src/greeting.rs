@@ -3,7 +3,7 @@
 
 use bytes::Bytes;
 
-use crate::{Text, Version, codec};
+use crate::{codec, text::Text, version::Version};
 
 const MAGIC: &[u8] = b"SNAK";
 

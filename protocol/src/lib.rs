@@ -13,6 +13,7 @@ mod colour;
 pub mod connection;
 mod geometry;
 mod greeting;
+mod invalid;
 pub mod limits;
 mod map;
 mod matches;
@@ -21,8 +22,9 @@ mod rate;
 mod record;
 mod request;
 mod secret;
-mod settings;
+pub mod settings;
 mod text;
+mod tick;
 mod update;
 mod v1;
 mod version;
@@ -33,6 +35,7 @@ pub use codec::LENGTH_BYTES;
 pub use colour::Colour;
 pub use geometry::{Board, BoardSize, Cell, Direction};
 pub use greeting::Greeting;
+pub use invalid::Invalid;
 pub use map::{Layout, Map};
 pub use matches::*;
 pub use mode::Mode;
@@ -41,23 +44,6 @@ pub use request::*;
 pub use secret::{Password, Token};
 pub use settings::{RoomOptions, Settings};
 pub use text::{Name, Text, clean_chat, parse_choice};
+pub use tick::Tick;
 pub use update::*;
 pub use version::Version;
-
-/// A count of game steps. In a room it only ever goes up.
-pub type Tick = u32;
-
-/// Why a value was refused, in words for the person who typed it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Invalid(pub String);
-
-/// Returns [`Invalid`] from the calling function unless the condition holds.
-#[macro_export]
-macro_rules! require {
-    ($condition:expr, $($reason:tt)+) => {
-        if !$condition {
-            return Err($crate::Invalid(format!($($reason)+)).into());
-        }
-    };
-}

@@ -1,6 +1,6 @@
 //! The limits and timings that both ends of a connection rely on.
 
-use std::{ops::RangeInclusive, time::Duration};
+use std::time::Duration;
 
 pub const DEFAULT_PORT: u16 = 7000;
 
@@ -14,10 +14,6 @@ pub const NAME_BYTES: usize = 64;
 pub const PASSWORD_BYTES: usize = 128;
 pub const CHAT_CHARACTERS: usize = 120;
 pub const CHAT_BYTES: usize = 400;
-
-pub const FIRST_TO: RangeInclusive<u16> = 1..=20;
-pub const TEAMS: RangeInclusive<u16> = 2..=4;
-pub const ROUND_SECS: RangeInclusive<u16> = 10..=600;
 
 /// From connecting to having made a request.
 pub const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -38,10 +34,6 @@ pub const TURN_QUEUE: usize = 9;
 pub const MAX_LEAD: u8 = 6;
 /// How many ticks past the position drawn a client may stamp a turn.
 pub const TYPE_AHEAD: u32 = 3;
-
-/// The shortest tick of a room that a remote client makes.
-pub const MIN_GUEST_TICK_MS: u16 = 50;
-pub const MIN_TICK_MS: u16 = 10;
 
 pub const MIN_SIDE: u8 = 4;
 pub const MAX_SIDE: u8 = 250;

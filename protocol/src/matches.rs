@@ -4,7 +4,7 @@ use std::{cmp::Reverse, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Colour, Mode, Name, record};
+use crate::{colour::Colour, mode::Mode, record, text::Name};
 
 /// Counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

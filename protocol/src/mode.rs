@@ -5,7 +5,10 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use strum::{AsRefStr, EnumIter, IntoEnumIterator};
 
-use crate::{Invalid, Name, parse_choice};
+use crate::{
+    invalid::Invalid,
+    text::{Name, parse_choice},
+};
 
 /// It travels as its name, so a client can play a mode that is newer than itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, AsRefStr, EnumIter)]

@@ -10,7 +10,7 @@ use serde::{
     de::{DeserializeOwned, Error},
 };
 
-use crate::{Invalid, codec};
+use crate::{codec, invalid::Invalid};
 
 /// Read in place of the fields that an older peer did not write.
 const MISSING_FIELDS: [u8; 64] = [0; 64];

@@ -6,7 +6,15 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BoardSize, Colour, Direction, Mode, Name, Password, RoomOptions, Team, Tick, Token, record,
+    colour::Colour,
+    geometry::{BoardSize, Direction},
+    matches::Team,
+    mode::Mode,
+    record,
+    secret::{Password, Token},
+    settings::RoomOptions,
+    text::Name,
+    tick::Tick,
 };
 
 /// The room that every server has.

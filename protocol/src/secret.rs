@@ -5,7 +5,10 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use crate::{Invalid, limits::PASSWORD_BYTES, require};
+use crate::{
+    invalid::{Invalid, require},
+    limits::PASSWORD_BYTES,
+};
 
 /// 128 random bits that prove a claim to a seat or to a saved game.
 #[derive(Clone, Copy, Serialize, Deserialize)]

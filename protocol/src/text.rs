@@ -8,9 +8,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
-    Invalid,
+    invalid::{Invalid, require},
     limits::{CHAT_BYTES, CHAT_CHARACTERS, NAME_BYTES, NAME_COLUMNS},
-    require,
 };
 
 /// Whether a character acts on a terminal, or on the text around it, rather than being text.

@@ -8,8 +8,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Body, Cell, Colour, Direction, FinishedMatch, Invalid, MatchStatus, Name, Settings, Team, Text,
-    Tick, Token, record,
+    body::Body,
+    colour::Colour,
+    geometry::{Cell, Direction},
+    invalid::Invalid,
+    matches::{FinishedMatch, MatchStatus, Team},
+    record,
+    secret::Token,
+    settings::{Settings, with_flags},
+    text::{Name, Text},
+    tick::Tick,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +29,7 @@ pub enum Update {
     Welcome(Welcome),
     Room(RoomInfo),
     Status(Status),
-    Roster(#[serde(with = "record::each")] Vec<Player>),
+    Roster(#[serde(with = "record::each")] Vec<PlayerInfo>),
     /// A map's walls come first.
     Stones(Vec<Cell>),
     /// Spectators, and those in line.
@@ -41,7 +49,7 @@ pub enum Update {
         added: Vec<Cell>,
     },
     /// Apart from the roster, since they change more often. A seat that is left out has zeros.
-    Tallies(#[serde(with = "record::each")] Vec<Tally>),
+    Tallies(#[serde(with = "record::each")] Vec<TallyInfo>),
     /// None in a room without matches.
     Match(Option<MatchStatus>),
     Chat(ChatLine),
@@ -147,7 +155,7 @@ impl Refusal {
 
 impl From<Invalid> for Refusal {
     fn from(invalid: Invalid) -> Self {
-        Reason::Usage.because(invalid)
+        Reason::Usage.because(with_flags(invalid))
     }
 }
 
@@ -173,7 +181,7 @@ pub struct Status {
     pub period_ns: u32,
     pub paused: bool,
     #[serde(with = "record")]
-    pub round: Option<Round>,
+    pub round: Option<RoundStatus>,
 }
 
 impl Status {
@@ -183,7 +191,7 @@ impl Status {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Round {
+pub struct RoundStatus {
     pub phase: Phase,
     /// The tick of the next phase or ring, if one is due.
     pub until: Option<Tick>,
@@ -207,7 +215,7 @@ pub enum Phase {
 
 /// Someone with a seat, whether or not their snake is on the board.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Player {
+pub struct PlayerInfo {
     pub seat: Seat,
     pub id: PlayerId,
     pub name: Name,
@@ -225,7 +233,7 @@ pub struct Player {
 
 /// What the player in a seat has done in this match, or since joining a room without matches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct TallyInfo {
     pub seat: Seat,
     pub kills: u32,
     /// Counted only in a match, and without the score of a snake that is on the board.
@@ -264,13 +272,13 @@ pub struct Personal {
     pub last_score: Option<u32>,
     /// How that run compares, once the score table has answered.
     #[serde(with = "record")]
-    pub standing: Option<Standing>,
+    pub saved_score: Option<SavedScore>,
     /// The best score under this name with the room's settings, or 0.
     pub best: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Standing {
+pub enum SavedScore {
     /// On disk. There is no rank for a name that has not made the table.
     Saved {
         best: u32,

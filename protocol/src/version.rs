@@ -3,7 +3,14 @@
 
 use bytes::Bytes;
 
-use crate::{Intent, Invalid, Refusal, Request, Update, codec, record, v1};
+use crate::{
+    codec,
+    invalid::Invalid,
+    record,
+    request::{Intent, Request},
+    update::{Refusal, Update},
+    v1,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {

@@ -194,7 +194,7 @@ impl Values {
             settings,
             has_chat: false,
         };
-        let round = Round {
+        let round = RoundStatus {
             phase: Phase::Playing,
             until: Some(self.number),
             inset: 1,
@@ -227,15 +227,15 @@ impl Values {
     }
 
     fn personal_state(&self) -> Vec<Example<Update>> {
-        let personal = |standing| {
+        let personal = |saved_score| {
             Update::Personal(Personal {
                 place_in_line: None,
                 last_score: Some(5),
-                standing: Some(standing),
+                saved_score: Some(saved_score),
                 best: 0,
             })
         };
-        let saved = Standing::Saved {
+        let saved = SavedScore::Saved {
             best: 9,
             rank: Some(2),
             new_best: self.flag,
@@ -247,7 +247,7 @@ impl Values {
                 v2: "09 00 0105 06 01 00 09 0102 01 00",
             },
             Example {
-                message: personal(Standing::Unsaved(Text::new(&self.name))),
+                message: personal(SavedScore::Unsaved(Text::new(&self.name))),
                 v1: "09 00 0105 01 01 03616461",
                 v2: "09 00 0105 06 01 01 03616461 00",
             },
@@ -296,8 +296,8 @@ impl Values {
         }
     }
 
-    fn player(&self) -> Player {
-        Player {
+    fn player(&self) -> PlayerInfo {
+        PlayerInfo {
             seat: Seat(1),
             id: PlayerId(3),
             name: self.name.clone(),
@@ -493,7 +493,7 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
         ended: 1 << 31,
         results,
     };
-    let tally = Tally {
+    let tally = TallyInfo {
         seat: Seat(1),
         kills: 2,
         fruit: 9,
@@ -549,7 +549,7 @@ fn a_map_travels_as_its_name_and_a_built_in_one_is_known_by_it() {
 #[test]
 fn version_1_is_not_told_when_a_timed_round_ends() {
     let status = |until, timed| {
-        let round = Round {
+        let round = RoundStatus {
             phase: Phase::Playing,
             until,
             inset: 0,
@@ -655,7 +655,7 @@ fn version_2_reads_a_record_that_is_longer_or_shorter_than_it_knows() {
     let shorter = b"\x07\x01\x03\x03ada\x01";
     let roster = [&b"\x06\x02"[..], longer, shorter].concat();
     let whole = Values::golden().player();
-    let with_zeros = Player {
+    let with_zeros = PlayerInfo {
         away: false,
         ping_ms: None,
         wins: 0,
@@ -697,7 +697,7 @@ fn version_2_has_a_fallback_for_every_choice_that_may_grow() {
             ..
         })
     ));
-    let round = Some(Round {
+    let round = Some(RoundStatus {
         phase: Phase::Unknown,
         until: None,
         inset: 2,
@@ -710,11 +710,11 @@ fn version_2_has_a_fallback_for_every_choice_that_may_grow() {
             ..Status::default()
         })
     );
-    let standing = Some(Standing::Unknown);
+    let saved_score = Some(SavedScore::Unknown);
     assert_eq!(
         update(b"\x09\x00\x00\x03\x01\x63\xff"),
         Update::Personal(Personal {
-            standing,
+            saved_score,
             ..Personal::default()
         })
     );

@@ -7,57 +7,70 @@ use snake_cli::RoomFlags;
 use snake_engine::Config;
 use snake_host::ListenerFlags;
 use snake_protocol::{Invalid, Password};
+use snake_web::WebFlags;
 
-use crate::{admin::AdminArguments, web::WebFlags};
+use crate::admin::AdminArguments;
 
-/// Host games of Snake. Friends join with `snake-client HOST:PORT`. The room settings are those
-/// of `main`, where clients go unless they name another room.
+const USAGE: &str = "\
+snake-server                     friends join with `snake-client HOST`
+       snake-server --web-port 8080     phones can join too
+       snake-server --bots 3 [OPTIONS]  bots fill the free seats
+       snake-server admin COMMAND       manage a server that is running";
+const PUBLIC: &str = "A public server";
+const OTHER: &str = "Other options";
+
+/// Host games of Snake. The room settings are those of `main`, where people go unless they name
+/// another room.
 #[derive(Parser)]
-#[command(name = "snake-server", version)]
+#[command(name = "snake-server", version, override_usage = USAGE)]
 pub struct Arguments {
-    /// The TCP port; 0 takes any free one [default: 7000]
+    /// The port for snake-client; 0 takes any free one [default: 7000]
     #[arg(long)]
     pub port: Option<u16>,
-    #[command(flatten)]
-    pub listener: ListenerFlags,
-    /// Also let people in with nothing but ssh, on this port
+    /// Let people in with a browser too, on this port
+    #[arg(long, value_name = "PORT")]
+    pub web_port: Option<u16>,
+    /// Let people in with nothing but ssh too, on this port
     #[arg(long, value_name = "PORT")]
     pub ssh_port: Option<u16>,
-    /// The key for that, which is made if it is missing [default: one in the data folder]
-    #[arg(long, value_name = "FILE", requires = "ssh_port")]
-    pub ssh_host_key: Option<PathBuf>,
-    #[command(flatten)]
-    pub web: WebFlags,
-    /// Serve /metrics, for Prometheus, and /healthz at this address
-    #[arg(long, value_name = "ADDR:PORT", value_parser = socket_address)]
-    pub metrics: Option<SocketAddr>,
-    /// Turn away clients that do not encrypt, except on loopback
-    #[arg(long)]
-    pub require_tls: bool,
-    /// The most rooms besides `main`
-    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT_MAX_ROOMS)]
-    pub max_rooms: u32,
-    /// Admit only clients who know this
+    /// Admit only those who know this
     #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true)]
     pub password: Option<Password>,
-    /// Turn chat off, in every room
-    #[arg(long)]
-    pub no_chat: bool,
-    /// Where to keep scores, bans, keys and turn-based games [default: the platform's data folder]
-    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR", global = true)]
-    pub data_dir: Option<PathBuf>,
-    /// Random seed, for repeatable games
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
     #[command(flatten)]
     pub room: RoomFlags,
+    #[command(flatten, next_help_heading = PUBLIC)]
+    pub listener: ListenerFlags,
+    /// The most rooms besides `main`
+    #[arg(long, value_name = "N", default_value_t = Config::DEFAULT_MAX_ROOMS)]
+    #[arg(help_heading = PUBLIC)]
+    pub max_rooms: u32,
+    /// Turn chat off in every room
+    #[arg(long, help_heading = PUBLIC)]
+    pub no_chat: bool,
+    /// Turn away clients that do not encrypt, except on loopback
+    #[arg(long, help_heading = PUBLIC)]
+    pub require_tls: bool,
+    #[command(flatten, next_help_heading = PUBLIC)]
+    pub web: WebFlags,
+    /// Serve /metrics, for Prometheus, and /healthz at this address
+    #[arg(long, value_name = "ADDR:PORT", value_parser = socket_address, help_heading = PUBLIC)]
+    pub metrics: Option<SocketAddr>,
+    /// Where to keep scores, bans, keys and turn-based games [default: the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR", global = true, help_heading = OTHER)]
+    pub data_dir: Option<PathBuf>,
+    /// The SSH door's key, which is made if it is missing [default: one in the data folder]
+    #[arg(long, value_name = "FILE", requires = "ssh_port", help_heading = OTHER)]
+    pub ssh_host_key: Option<PathBuf>,
+    /// Random seed, for repeatable games
+    #[arg(long, value_name = "N", help_heading = OTHER)]
+    pub seed: Option<u64>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Govern a server that is running. Whoever can read its data folder may
+    /// Manage a running server: list, remove or ban people, or back up the scores
     Admin(AdminArguments),
 }
 

@@ -5,10 +5,11 @@ use std::{net::SocketAddr, path::Path, sync::Arc};
 use snake_engine::Engine;
 use snake_protocol::WebPage;
 use snake_ssh::{Backend, HOST_KEY_FILE, SshListener};
+use snake_web::WebListener;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::{admin::AdminPort, arguments::Arguments, metrics::MetricsListener, web::WebListener};
+use crate::{admin::AdminPort, arguments::Arguments, metrics::MetricsListener};
 
 pub struct Doors {
     ssh: Option<SshListener>,
@@ -62,12 +63,15 @@ impl Doors {
             .clone()
             .unwrap_or(data_dir.join(HOST_KEY_FILE));
         let bind_ssh = |port| SshListener::bind(address, port, "--ssh-port", &host_key);
+        let bind_web = |port| WebListener::bind(address, port, &arguments.web);
         let threads = Threads::start()?;
         Ok(Self {
             ssh: threads
                 .enter(|| arguments.ssh_port.map(bind_ssh))
                 .transpose()?,
-            web: threads.enter(|| WebListener::bind(address, &arguments.web))?,
+            web: threads
+                .enter(|| arguments.web_port.map(bind_web))
+                .transpose()?,
             metrics: threads
                 .enter(|| arguments.metrics.map(MetricsListener::bind))
                 .transpose()?,

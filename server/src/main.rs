@@ -3,25 +3,17 @@
 mod admin;
 mod arguments;
 mod doors;
-mod game_port;
-mod http;
 mod metrics;
-mod tls_key;
-mod web;
 
 use std::{process::ExitCode, sync::Arc};
 
 use snake_cli::{Signals, warn};
-use snake_engine::{
-    Config, Engine,
-    settings::{self, HOST_ROOM},
-};
-use snake_protocol::limits::DEFAULT_PORT;
+use snake_engine::{Config, Engine, settings};
+use snake_host::{GamePort, TlsKey};
+use snake_protocol::{limits::DEFAULT_PORT, settings::HOST_ROOM};
 
 use arguments::{Arguments, Command};
 use doors::Doors;
-use game_port::GamePort;
-use tls_key::TlsKey;
 
 fn main() -> ExitCode {
     snake_cli::main(run)

@@ -18,13 +18,12 @@ use prometheus_client::{
 use snake_engine::{
     Engine, Via,
     admission::ConnectionLimiter,
-    stats::{Ground, LATENESS_BOUNDS_MS},
+    stats::{LATENESS_BOUNDS_MS, RefusalKind},
 };
 use snake_host::Listener;
+use snake_web::http;
 use strum::VariantArray;
 use tokio::time::timeout;
-
-use crate::http;
 
 const MAX_CONNECTIONS: u32 = 64;
 const MAX_PER_ADDRESS: u32 = 8;
@@ -127,9 +126,9 @@ impl Metrics {
     fn refusals(&self, out: &mut DescriptorEncoder) -> fmt::Result {
         let help = "Connections that the server turned away or ended, by reason";
         let mut metric = out.encode_descriptor("refusals", help, None, MetricType::Counter)?;
-        for &ground in Ground::VARIANTS {
-            let count = ConstCounter::new(self.0.stats().refusals(ground).get());
-            count.encode(metric.encode_family(&[("reason", <&str>::from(ground))])?)?;
+        for &kind in RefusalKind::VARIANTS {
+            let count = ConstCounter::new(self.0.stats().refusals(kind).get());
+            count.encode(metric.encode_family(&[("reason", <&str>::from(kind))])?)?;
         }
         Ok(())
     }

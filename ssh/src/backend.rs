@@ -3,10 +3,7 @@
 use std::{net::IpAddr, sync::Arc};
 
 use snake_client::link::{Endpoint, Route};
-use snake_engine::{
-    Arrival, Engine, Via,
-    admission::{ConnectionLimiter, Permit},
-};
+use snake_engine::{Arrival, Engine, Via, admission::ConnectionLimiter, budget::Permit};
 use snake_protocol::Refusal;
 use tokio::time::Instant;
 

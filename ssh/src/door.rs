@@ -22,7 +22,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Backend,
+    backend::Backend,
     login::{Login, Refuser},
     visit::Visitor,
 };

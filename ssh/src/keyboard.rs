@@ -2,96 +2,75 @@
 
 use std::time::Duration;
 
-use snake_client::{escape::SEQUENCE_TIMEOUT, key::Key};
-use snake_protocol::Direction;
-use termina::{
-    Event, Parser,
-    event::{KeyCode, Modifiers},
-};
+use encoding_rs::{Decoder, UTF_8};
+use snake_client::{escape::EscapeFilter, key::Key};
 
 /// An Esc with nothing after it for this long is passed on. The console waits longer still for the
 /// rest of an arrow key.
 const LONE_ESC_TIMEOUT: Duration = Duration::from_millis(50);
-/// No key is this long. A paste or a report that has not ended by then is thrown away.
-const LONGEST_SEQUENCE: usize = 64;
 
-const ESC: u8 = 0x1b;
-const CTRL_C: u8 = 0x03;
-
-#[derive(Default)]
 pub struct Keyboard {
-    parser: Parser,
-    /// Bytes since the last whole event.
-    unfinished: usize,
+    /// It keeps the start of a character whose end is in the next packet.
+    decoder: Decoder,
+    /// The console has one too, but the door's rate limit must count an arrow as one key.
+    escapes: EscapeFilter,
+}
+
+impl Default for Keyboard {
+    fn default() -> Self {
+        Self {
+            decoder: UTF_8.new_decoder_without_bom_handling(),
+            escapes: EscapeFilter::default(),
+        }
+    }
 }
 
 impl Keyboard {
     /// The keys that these bytes complete.
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Key> {
-        bytes
-            .iter()
-            .filter_map(|&byte| self.feed_byte(byte))
+        let capacity = self.decoder.max_utf8_buffer_length(bytes.len());
+        let mut text = String::with_capacity(capacity.unwrap_or_default());
+        let _ = self.decoder.decode_to_string(bytes, &mut text, false);
+        text.chars()
+            .filter_map(key_for)
+            .filter_map(|key| self.escapes.feed(key))
+            // That is a letter with Alt.
+            .filter(|key| !matches!(key, Key::AfterEsc(_)))
             .collect()
-    }
-
-    fn feed_byte(&mut self, byte: u8) -> Option<Key> {
-        // These always start afresh, so that a garbled sequence cannot swallow them. And the parser
-        // would take a second Esc as the end of the first.
-        if byte == ESC || byte == CTRL_C {
-            *self = Self::default();
-        }
-        let more_may_come = true;
-        self.parser.parse(&[byte], more_may_come);
-        if let Some(event) = self.parser.pop() {
-            self.unfinished = 0;
-            return translate(event);
-        }
-        self.unfinished += 1;
-        if self.unfinished > LONGEST_SEQUENCE {
-            *self = Self::default();
-        }
-        None
     }
 
     /// How long to wait for another byte before calling [`Self::flush`].
     pub fn timeout(&self) -> Option<Duration> {
-        match self.unfinished {
-            0 => None,
-            1 => Some(LONE_ESC_TIMEOUT),
-            _ => Some(SEQUENCE_TIMEOUT),
+        match self.escapes {
+            EscapeFilter::AfterEsc => Some(LONE_ESC_TIMEOUT),
+            escapes => escapes.timeout(),
         }
     }
 
     /// No more is coming: gives a lone Esc, and forgets any other start of a sequence.
     pub fn flush(&mut self) -> Option<Key> {
-        let more_may_come = false;
-        self.parser.parse(&[], more_may_come);
-        let event = self.parser.pop();
-        *self = Self::default();
-        translate(event?)
+        self.escapes.flush()
     }
 }
 
-fn translate(event: Event) -> Option<Key> {
-    let Event::Key(key) = event else { return None };
-    Some(match key.code {
-        KeyCode::Char(letter) if key.modifiers == Modifiers::CONTROL => Key::with_control(letter)?,
-        KeyCode::Char(_) if key.modifiers.contains(Modifiers::ALT) => return None,
-        KeyCode::Char(letter) => Key::Char(letter),
-        KeyCode::Up => Key::Arrow(Direction::Up),
-        KeyCode::Down => Key::Arrow(Direction::Down),
-        KeyCode::Left => Key::Arrow(Direction::Left),
-        KeyCode::Right => Key::Arrow(Direction::Right),
-        KeyCode::Enter => Key::Enter,
-        KeyCode::Escape => Key::Esc,
-        KeyCode::Tab => Key::Tab,
-        KeyCode::Backspace => Key::Backspace,
-        _ => return None,
-    })
+fn key_for(character: char) -> Option<Key> {
+    match character {
+        '\x1b' => Some(Key::Esc),
+        '\r' => Some(Key::Enter),
+        '\t' => Some(Key::Tab),
+        '\x7f' => Some(Key::Backspace),
+        // Ctrl-A to Ctrl-Z.
+        '\x01'..='\x1a' => Key::with_control(char::from(b'a' - 1 + character as u8)),
+        char::REPLACEMENT_CHARACTER => None,
+        _ if character.is_control() => None,
+        _ => Some(Key::Char(character)),
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use snake_protocol::Direction;
+
     use super::*;
 
     fn keys(bytes: &[u8]) -> Vec<Key> {
@@ -111,6 +90,16 @@ mod tests {
             Key::Esc,
         ];
         assert_eq!(keys("\x1b[A\x1bODé\x03\x1b".as_bytes()), expected);
+    }
+
+    #[test]
+    fn a_character_may_be_split_between_packets_and_junk_is_no_key() {
+        let mut keyboard = Keyboard::default();
+        assert_eq!(keyboard.feed(b"\xff\x00\xe8\x9b"), []);
+        assert_eq!(
+            keyboard.feed(b"\x87\x7f"),
+            [Key::Char('蛇'), Key::Backspace]
+        );
     }
 
     #[test]

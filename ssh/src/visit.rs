@@ -15,7 +15,7 @@ use snake_client::{
     preferences::Preferences,
     view::WindowSize,
 };
-use snake_protocol::{Invalid, Name, Rate, RateLimiter, Text};
+use snake_protocol::{Invalid, Name, Rate, RateLimiter};
 use tokio::{
     sync::mpsc,
     time::{Instant, sleep, timeout, timeout_at},
@@ -203,7 +203,7 @@ async fn report_exit(
             output.exit_status(0).await?;
         }
         Err(error) => {
-            let text = Text::new(format!("{error:#}"));
+            let text = snake_cli::error_line(format_args!("{error:#}"));
             output
                 .extended_data_bytes(STDERR, with_line_ends(text.as_str()))
                 .await?;

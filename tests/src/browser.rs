@@ -1,4 +1,4 @@
-//! A real browser: headless Chromium, which `tests/web/browser.js` drives.
+//! A real browser: headless Chromium, which `crates/web/tests/browser.js` drives.
 
 use std::{
     env,
@@ -23,13 +23,13 @@ fn find_program(name: &str) -> Option<PathBuf> {
     candidates.find(|file| file.is_file())
 }
 
-/// To be run in `tests/web`. None, which it says, if Node is not installed.
+/// To be run in `crates/web/tests`. None, which it says, if Node is not installed.
 pub fn node() -> Option<Command> {
     let Some(program) = find_program("node") else {
         return skip("Node");
     };
     let mut command = Command::new(program);
-    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("web"));
+    command.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/web/tests"));
     Some(command)
 }
 
@@ -42,10 +42,10 @@ impl Browser {
         };
         if !node
             .get_current_dir()?
-            .join("../../node_modules/playwright-core")
+            .join("../node_modules/playwright-core")
             .exists()
         {
-            return skip("Playwright, which `npm ci` installs");
+            return skip("Playwright, which `npm ci --prefix crates/web` installs");
         }
         Some(Self(Process::start(node.arg("browser.js").arg(chromium))))
     }

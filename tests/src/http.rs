@@ -12,6 +12,8 @@ pub struct Response {
     /// In lower case.
     pub head: String,
     pub body: String,
+    /// As it came, which for a compressed body is not the length of that text.
+    pub body_bytes: usize,
 }
 
 pub fn get(address: &str, path: &str) -> Response {
@@ -21,19 +23,30 @@ pub fn get(address: &str, path: &str) -> Response {
     )
 }
 
+/// As a browser asks.
+pub fn get_gzipped(address: &str, path: &str) -> Response {
+    let headers = "Accept-Encoding: gzip, deflate\r\nConnection: close";
+    send(
+        address,
+        &format!("GET {path} HTTP/1.1\r\nHost: {address}\r\n{headers}\r\n\r\n"),
+    )
+}
+
 /// Reads until the server closes the connection.
 pub fn send(address: &str, request: &str) -> Response {
     let mut stream = TcpStream::connect(address).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
     stream.write_all(request.as_bytes()).unwrap();
-    let mut text = String::new();
+    let mut bytes = Vec::new();
     // A server that refuses a request half way resets the connection after its answer.
-    let _ = stream.read_to_string(&mut text);
+    let _ = stream.read_to_end(&mut bytes);
+    let text = String::from_utf8_lossy(&bytes);
     let (head, body) = text.split_once("\r\n\r\n").unwrap();
     Response {
         status: head.split(' ').nth(1).unwrap().parse().unwrap(),
         head: head.to_lowercase(),
         body: body.to_owned(),
+        body_bytes: bytes.len() - head.len() - "\r\n\r\n".len(),
     }
 }
 

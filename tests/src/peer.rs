@@ -7,11 +7,10 @@ use snake_client::{
     link::{Connection, Endpoint, Route, SnapshotBuilder},
     snapshot::Snapshot,
 };
-use snake_engine::{
-    Config, Engine, Via,
-    settings::{HOST_ROOM, resolve},
+use snake_engine::{Config, Engine, Via, settings::resolve};
+use snake_protocol::{
+    Intent, Join, MAIN_ROOM, Name, Role, RoomOptions, Target, settings::HOST_ROOM,
 };
-use snake_protocol::{Intent, Join, MAIN_ROOM, Name, Role, RoomOptions, Target};
 use tokio::io::{DuplexStream, duplex};
 
 use crate::{lag::Network, programs::Home};

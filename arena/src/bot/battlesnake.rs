@@ -11,7 +11,11 @@ use snake_transport::tls::PROVIDER;
 use tokio::{task::spawn_blocking, time::Instant};
 use ureq::{Agent, http::Uri, tls::TlsConfig};
 
-use super::{BotOptions, Fault, FaultKind, START_TIMEOUT, battlesnake_request::Life, quoted};
+use super::{
+    battlesnake_request::Run,
+    fault::{Fault, FaultKind, quoted},
+    options::{BotOptions, START_TIMEOUT},
+};
 
 const MAX_RESPONSE_BYTES: u64 = 64 << 10;
 
@@ -20,7 +24,7 @@ pub struct Battlesnake {
     url: Uri,
     options: BotOptions,
     lives: u32,
-    life: Option<Life>,
+    run: Option<Run>,
 }
 
 impl Battlesnake {
@@ -39,7 +43,7 @@ impl Battlesnake {
             url: url.clone(),
             options,
             lives: 0,
-            life: None,
+            run: None,
         }
     }
 
@@ -57,19 +61,19 @@ impl Battlesnake {
     }
 
     pub async fn ask(&mut self, frame: &Snapshot, timeout: Duration) -> Result<Direction, Fault> {
-        let is_first = self.life.is_none();
-        let mut life = self.life.take().unwrap_or_else(|| self.new_life(frame));
-        life.observe(frame);
+        let is_first = self.run.is_none();
+        let mut run = self.run.take().unwrap_or_else(|| self.new_life(frame));
+        run.observe(frame);
         if is_first {
-            self.notify("start", life.request(frame), START_TIMEOUT)
+            self.notify("start", run.request(frame), START_TIMEOUT)
                 .await;
         }
         let asked_at = Instant::now();
         let answer = self
-            .request("move", Some(life.request(frame)), timeout)
+            .request("move", Some(run.request(frame)), timeout)
             .await;
-        life.latency = asked_at.elapsed().min(timeout);
-        self.life = Some(life);
+        run.latency = asked_at.elapsed().min(timeout);
+        self.run = Some(run);
 
         let answer = answer?;
         let response: Value = serde_json::from_str(&answer).unwrap_or_default();
@@ -81,20 +85,20 @@ impl Battlesnake {
     }
 
     pub async fn end_run(&mut self, frame: &Snapshot) {
-        if let Some(mut life) = self.life.take() {
-            life.observe(frame);
-            self.notify("end", life.request(frame), self.options.timeout)
+        if let Some(mut run) = self.run.take() {
+            run.observe(frame);
+            self.notify("end", run.request(frame), self.options.timeout)
                 .await;
         }
     }
 
-    fn new_life(&mut self, frame: &Snapshot) -> Life {
+    fn new_life(&mut self, frame: &Snapshot) -> Run {
         self.lives += 1;
         let mut id = self.options.game_id.clone();
         if self.lives > 1 {
             id += &format!("-{}-{}", self.options.seat, self.lives);
         }
-        Life::new(id, self.options.timeout, frame)
+        Run::new(id, self.options.timeout, frame)
     }
 
     /// The API says that the response to these is ignored.

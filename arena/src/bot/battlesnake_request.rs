@@ -11,7 +11,7 @@ const FULL_HEALTH: u32 = 100;
 const TICKS_BETWEEN_RINGS: u32 = 50;
 
 /// What a request needs that no one frame says.
-pub struct Life {
+pub struct Run {
     game_id: String,
     timeout: Duration,
     first_tick: Tick,
@@ -28,7 +28,7 @@ struct Meal {
     score_after: u32,
 }
 
-impl Life {
+impl Run {
     pub fn new(game_id: String, timeout: Duration, first: &Snapshot) -> Self {
         Self {
             game_id,

@@ -9,7 +9,10 @@ use snake_engine::{
 };
 use snake_protocol::{BotLevel, Cell, Direction, Invalid, Mode, Seat, Settings};
 
-use super::{BotOptions, Fault, FaultKind};
+use super::{
+    fault::{Fault, FaultKind},
+    options::BotOptions,
+};
 
 pub struct BuiltIn {
     brain: Brain,

@@ -3,75 +3,33 @@
 mod battlesnake;
 mod battlesnake_request;
 mod built_in;
+mod fault;
+mod options;
 mod process;
 mod program;
 
-use std::{fmt::Display, time::Duration};
+use std::time::Duration;
 
 use anyhow::Context;
 use snake_client::snapshot::Snapshot;
-use snake_protocol::{Direction, Text};
+use snake_protocol::Direction;
 
 use crate::{
     entrant::{Entrant, Kind},
     round::Round,
-    rules::Rules,
+    terms::Terms,
 };
 use battlesnake::Battlesnake;
 use built_in::BuiltIn;
+pub use fault::{Fault, FaultKind};
+pub use options::{BotOptions, START_TIMEOUT};
 pub use process::Stderr;
 use program::Program;
-
-/// What a bot has for starting up and giving its first answer.
-pub const START_TIMEOUT: Duration = Duration::from_secs(5);
-/// How much of a senseless answer is repeated in a report.
-const QUOTED_CHARS: usize = 60;
 
 pub enum Bot {
     BuiltIn(BuiltIn),
     Program(Box<Program>),
     Battlesnake(Box<Battlesnake>),
-}
-
-pub struct BotOptions {
-    pub seed: u64,
-    /// Two of one kind in a game do not share their whims.
-    pub seat: u16,
-    /// The same for all the bots in a game, and for no other game.
-    pub game_id: String,
-    /// The time for a move, as a Battlesnake is told it.
-    pub timeout: Duration,
-    pub stderr: Stderr,
-}
-
-/// Why a bot has no move.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub kind: FaultKind,
-    /// What it did, to follow its name.
-    pub what: Text,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FaultKind {
-    Timeout,
-    Error,
-    /// An error that it cannot come back from.
-    Exit,
-}
-
-impl Fault {
-    fn new(kind: FaultKind, what: impl Display) -> Self {
-        Self {
-            kind,
-            what: Text::new(what),
-        }
-    }
-}
-
-fn quoted(answer: &str) -> String {
-    let start: String = answer.trim().chars().take(QUOTED_CHARS).collect();
-    format!("`{start}`")
 }
 
 impl Bot {
@@ -87,7 +45,7 @@ impl Bot {
     }
 
     /// Starts it once, to find out before any game whether it can be.
-    pub async fn check(entrant: &Entrant, rules: &Rules, seed: u64) -> anyhow::Result<()> {
+    pub async fn check(entrant: &Entrant, terms: &Terms, seed: u64) -> anyhow::Result<()> {
         let options = BotOptions {
             seed,
             seat: 0,
@@ -99,7 +57,7 @@ impl Bot {
             Self::BuiltIn(_) => Ok(()),
             Self::Battlesnake(battlesnake) => battlesnake.check().await,
             Self::Program(program) => {
-                let mut frame = Round::new(rules, seed, vec![entrant.name.clone()])?.snapshot();
+                let mut frame = Round::new(terms, seed, vec![entrant.name.clone()])?.snapshot();
                 frame.you = Some(frame.snakes[0].id);
                 program.check(&frame).await
             }

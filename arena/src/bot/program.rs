@@ -11,7 +11,11 @@ use tokio::{
     process::{ChildStdin, ChildStdout},
 };
 
-use super::{BotOptions, Fault, FaultKind, START_TIMEOUT, process::Process, quoted};
+use super::{
+    fault::{Fault, FaultKind, quoted},
+    options::{BotOptions, START_TIMEOUT},
+    process::Process,
+};
 
 /// A line that is longer counts as several.
 const MAX_LINE_BYTES: usize = 4 << 10;
@@ -189,7 +193,7 @@ mod tests {
     use snake_protocol::Name;
 
     use super::*;
-    use crate::{bot::Stderr, round::Round, rules::Rules};
+    use crate::{bot::Stderr, round::Round, terms::Terms};
 
     const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -205,7 +209,7 @@ mod tests {
     }
 
     async fn ask(program: &mut Program, timeout: Duration) -> Result<Direction, FaultKind> {
-        let round = Round::new(&Rules::default(), 1, vec![Name::sanitized("ada")]).unwrap();
+        let round = Round::new(&Terms::default(), 1, vec![Name::sanitized("ada")]).unwrap();
         let answer = program.ask(&round.snapshot(), timeout).await;
         answer.map_err(|fault| fault.kind)
     }

@@ -1,5 +1,7 @@
 //! Going through a list of choices with the arrow keys.
 
+use snake_protocol::settings::{Setting, SettingsForm};
+
 /// Which way to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
@@ -19,12 +21,22 @@ pub fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: Step) -> T 
     choices[index].clone()
 }
 
-/// The nearest choice above or below this number, or the number itself if there is none.
-pub fn nudge(choices: impl IntoIterator<Item = u16>, current: u16, step: Step) -> u16 {
-    let choices = choices.into_iter();
-    let nearest = match step {
-        Step::Next => choices.filter(|&choice| choice > current).min(),
-        Step::Previous => choices.filter(|&choice| choice < current).max(),
+/// Moves one setting of a form a step on. An amount stops at the ends of its choices.
+pub fn step_setting(form: &mut SettingsForm, setting: &Setting, step: Step) {
+    let choices = form.choices(setting);
+    let texts: Vec<&str> = choices.iter().map(|choice| choice.text.as_str()).collect();
+    let current = choices.iter().find(|choice| choice.is_current);
+    let current = current.map_or("", |choice| &choice.text);
+    let end = match step {
+        Step::Previous => texts.first(),
+        Step::Next => texts.last(),
     };
-    nearest.unwrap_or(current)
+    let Some(&end) = end else {
+        return;
+    };
+    if setting.is_amount && current == end {
+        return;
+    }
+    form.choose(setting, cycle(&texts, &current, step))
+        .expect("a setting reads its choices");
 }

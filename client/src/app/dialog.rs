@@ -3,8 +3,8 @@
 use snake_protocol::{Direction, Intent, MatchState};
 
 use super::{
-    GameView,
     choices::{Step, cycle},
+    game_view::GameView,
 };
 use crate::key::Key;
 

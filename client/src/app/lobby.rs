@@ -1,11 +1,11 @@
 //! The lobby's list: what a player can choose before a match, and what the owner can.
 
-use snake_protocol::{Colour, Direction, Intent, Player, RoomOptions, Settings, Team};
-
-use super::{
-    choices::{Step, cycle},
-    fields::{Field, current_map},
+use snake_protocol::{
+    Colour, Direction, Intent, PlayerInfo, Settings, Team,
+    settings::{RoomLimits, Setting, SettingsForm},
 };
+
+use super::choices::{Step, cycle, step_setting};
 use crate::{key::Key, snapshot::Snapshot};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum LobbyRow {
     Team,
     Colour,
     Start,
-    Setting(Field),
+    Setting(&'static Setting),
     Lock,
     Remove,
 }
@@ -25,14 +25,29 @@ pub enum LobbyAction {
     ChooseWhomToRemove,
 }
 
-#[derive(Default)]
 pub struct Lobby {
     selected: LobbyRow,
-    /// The settings last asked for and not yet confirmed, so that quick keys add up.
-    asked_for: Option<Settings>,
+    limits: &'static RoomLimits,
+    /// The owner's choices so far. It runs ahead of the server, so that quick keys add up.
+    form: Option<SettingsForm>,
+    /// The server has yet to confirm the last of them.
+    is_pending: bool,
 }
 
 impl Lobby {
+    pub fn new(limits: &'static RoomLimits) -> Self {
+        Self {
+            selected: LobbyRow::default(),
+            limits,
+            form: None,
+            is_pending: false,
+        }
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self::new(self.limits);
+    }
+
     /// Everyone is shown the settings, though only the owner can select them.
     pub fn rows(snapshot: &Snapshot, settings: &Settings) -> Vec<LobbyRow> {
         let mut rows = Vec::new();
@@ -43,7 +58,11 @@ impl Lobby {
                 None => LobbyRow::Colour,
             });
         }
-        rows.extend(Field::all_for(settings).into_iter().map(LobbyRow::Setting));
+        rows.extend(
+            SettingsForm::rows_for(settings)
+                .into_iter()
+                .map(LobbyRow::Setting),
+        );
         if snapshot.you_are_owner() {
             rows.insert(1, LobbyRow::Start);
         }
@@ -67,11 +86,17 @@ impl Lobby {
     }
 
     pub fn on_settings(&mut self, settings: &Settings) {
-        self.asked_for.take_if(|asked_for| asked_for == settings);
+        if self.form.as_ref().is_some_and(|form| form.shows(settings)) {
+            self.is_pending = false;
+        } else if !self.is_pending {
+            // Someone else has changed them.
+            self.form = None;
+        }
     }
 
     pub fn on_refused(&mut self) {
-        self.asked_for = None;
+        self.form = None;
+        self.is_pending = false;
     }
 
     pub fn handle_key(
@@ -122,7 +147,7 @@ impl Lobby {
         &mut self,
         row: LobbyRow,
         step: Step,
-        you: &Player,
+        you: &PlayerInfo,
         snapshot: &Snapshot,
         settings: &Settings,
     ) -> Option<Intent> {
@@ -132,28 +157,32 @@ impl Lobby {
                 Some(Intent::Team(cycle(&teams, &you.team?, step)))
             }
             LobbyRow::Colour => Some(Intent::Colour(next_free_colour(you, snapshot, step))),
-            LobbyRow::Setting(field) => self.change_setting(field, step, settings),
+            LobbyRow::Setting(setting) => self.change_setting(setting, step, settings),
             LobbyRow::Ready | LobbyRow::Start | LobbyRow::Lock | LobbyRow::Remove => None,
         }
     }
 
-    fn change_setting(&mut self, field: Field, step: Step, settings: &Settings) -> Option<Intent> {
-        let current = self.asked_for.clone().unwrap_or_else(|| settings.clone());
-        let next = field.step(&current, step);
-        if next == current || !next.has_matches() {
+    fn change_setting(
+        &mut self,
+        setting: &Setting,
+        step: Step,
+        settings: &Settings,
+    ) -> Option<Intent> {
+        let form = self
+            .form
+            .get_or_insert_with(|| SettingsForm::for_open_room(settings.clone(), self.limits));
+        let before = form.options();
+        step_setting(form, setting, step);
+        if form.options() == before {
             return None;
         }
-        self.asked_for = Some(next.clone());
-        Some(Intent::Set(RoomOptions {
-            teams: Some(next.teams),
-            map: Some(current_map(&next)),
-            ..next.into()
-        }))
+        self.is_pending = true;
+        Some(Intent::Set(form.options()))
     }
 }
 
 /// If all are taken, simply the next, and the server says whether that can be had.
-fn next_free_colour(you: &Player, snapshot: &Snapshot, step: Step) -> Colour {
+fn next_free_colour(you: &PlayerInfo, snapshot: &Snapshot, step: Step) -> Colour {
     let is_taken = |colour| {
         let mut others = snapshot.players.iter().filter(|player| player.id != you.id);
         others.any(|player| player.colour == colour)

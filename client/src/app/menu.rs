@@ -3,13 +3,12 @@
 use snake_protocol::{
     Colour, Direction, FinishedMatch, Invalid, Listing, Mode, Name, Role, RoomInfo, RoomOptions,
     Score, Settings, Target, Version,
-    limits::{MIN_GUEST_TICK_MS, MIN_TICK_MS},
+    settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
 };
 use strum::VariantArray;
 
 use super::{
-    choices::{Step, cycle},
-    fields::{Field, current_map},
+    choices::{Step, cycle, step_setting},
     room_form::RoomForm,
 };
 use crate::{
@@ -72,10 +71,10 @@ pub static SOLO_GAMES: &[SoloGame] = &[
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Row {
+pub enum MenuRow {
     /// With its index in [`SOLO_GAMES`].
     Game(usize),
-    Setting(Field),
+    Setting(&'static Setting),
     Theme,
     Colour,
     /// With its index in [`Menu::rooms`].
@@ -107,7 +106,7 @@ pub struct History {
 }
 
 pub struct Menu {
-    pub selected: Row,
+    pub selected: MenuRow,
     /// For games and rooms started from here, but for their mode, seats and bots.
     pub settings: Settings,
     pub theme: Theme,
@@ -154,7 +153,7 @@ impl Menu {
             .iter()
             .position(|game| options.mode.as_ref() == Some(&game.mode));
         Self {
-            selected: Row::Game(asked_for.unwrap_or(0)),
+            selected: MenuRow::Game(asked_for.unwrap_or(0)),
             settings,
             theme: remembered.theme.unwrap_or_default(),
             colour: remembered.colour,
@@ -171,26 +170,17 @@ impl Menu {
         }
     }
 
-    pub fn rows(&self) -> Vec<Row> {
-        let mut rows: Vec<Row> = (0..SOLO_GAMES.len()).map(Row::Game).collect();
-        rows.push(Row::Colour);
-        rows.extend(
-            [
-                Field::BotLevel,
-                Field::Map,
-                Field::Pace,
-                Field::Size,
-                Field::Wrap,
-            ]
-            .map(Row::Setting),
-        );
-        rows.push(Row::Theme);
+    pub fn rows(&self) -> Vec<MenuRow> {
+        let mut rows: Vec<MenuRow> = (0..SOLO_GAMES.len()).map(MenuRow::Game).collect();
+        rows.push(MenuRow::Colour);
+        rows.extend([&BOT_LEVEL, &MAP, &TICK_MS, &SIZE, &WRAP].map(MenuRow::Setting));
+        rows.push(MenuRow::Theme);
         if self.online {
-            rows.extend((0..self.rooms.len()).map(Row::Room));
-            rows.push(Row::NewRoom);
+            rows.extend((0..self.rooms.len()).map(MenuRow::Room));
+            rows.push(MenuRow::NewRoom);
         }
         if self.online && self.has_matches {
-            rows.push(Row::Matches);
+            rows.push(MenuRow::Matches);
         }
         rows
     }
@@ -198,12 +188,12 @@ impl Menu {
     /// The high scores of the selected game or room, best first. None on any other row.
     pub fn selected_scores(&self) -> Option<impl Iterator<Item = &Score>> {
         let settings = match self.selected {
-            Row::Game(index) => Settings {
+            MenuRow::Game(index) => Settings {
                 solo: true,
                 bots: self.bots_for(&SOLO_GAMES[index]),
                 ..self.settings_for(&SOLO_GAMES[index].mode)
             },
-            Row::Room(index) => self.rooms[index].settings.clone(),
+            MenuRow::Room(index) => self.rooms[index].settings.clone(),
             _ => return None,
         };
         let table = settings.score_table();
@@ -232,10 +222,10 @@ impl Menu {
             rooms
                 .iter()
                 .position(|room| room.name == *name)
-                .map(Row::Room)
+                .map(MenuRow::Room)
         };
-        if let Row::Room(index) = self.selected {
-            self.selected = row_of(&self.rooms[index].name).unwrap_or(Row::NewRoom);
+        if let MenuRow::Room(index) = self.selected {
+            self.selected = row_of(&self.rooms[index].name).unwrap_or(MenuRow::NewRoom);
         }
         if let Some(name) = self.came_from.take()
             && let Some(row) = row_of(&name)
@@ -259,17 +249,19 @@ impl Menu {
             Key::Char(digit @ '1'..='9') => self.start_game(digit as usize - '1' as usize),
             Key::Char('v') => self.join_selected_room(Role::Spectator),
             Key::Char('n') if self.online => self.open_form(),
-            Key::Char('m') if self.rows().contains(&Row::Matches) => self.open_history(),
+            Key::Char('m') if self.rows().contains(&MenuRow::Matches) => self.open_history(),
             Key::Arrow(Direction::Up) => self.move_selection(Step::Previous),
             Key::Arrow(Direction::Down) | Key::Tab => self.move_selection(Step::Next),
             Key::Arrow(Direction::Left) => self.change_setting(Step::Previous),
             Key::Arrow(Direction::Right) => self.change_setting(Step::Next),
             Key::Enter | Key::Char(' ') => match self.selected {
-                Row::Game(index) => self.start_game(index),
-                Row::Setting(_) | Row::Theme | Row::Colour => self.change_setting(Step::Next),
-                Row::Room(_) => self.join_selected_room(Role::Person),
-                Row::NewRoom => self.open_form(),
-                Row::Matches => self.open_history(),
+                MenuRow::Game(index) => self.start_game(index),
+                MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Colour => {
+                    self.change_setting(Step::Next)
+                }
+                MenuRow::Room(_) => self.join_selected_room(Role::Person),
+                MenuRow::NewRoom => self.open_form(),
+                MenuRow::Matches => self.open_history(),
             },
             _ => None,
         }
@@ -282,7 +274,7 @@ impl Menu {
 
     fn start_game(&mut self, index: usize) -> Option<MenuAction> {
         let game = SOLO_GAMES.get(index)?;
-        self.selected = Row::Game(index);
+        self.selected = MenuRow::Game(index);
         let options = RoomOptions {
             seats: None,
             bots: Some(self.bots_for(game)),
@@ -301,7 +293,7 @@ impl Menu {
     }
 
     fn join_selected_room(&self, role: Role) -> Option<MenuAction> {
-        let Row::Room(index) = self.selected else {
+        let MenuRow::Room(index) = self.selected else {
             return None;
         };
         let room = Target::Shared {
@@ -317,11 +309,7 @@ impl Menu {
 
     fn settings_for(&self, mode: &Mode) -> Settings {
         // Speed starts at twice its tick, so half of the pace makes it start at the pace.
-        let shortest_tick = if self.online {
-            MIN_GUEST_TICK_MS
-        } else {
-            MIN_TICK_MS
-        };
+        let shortest_tick = *self.limits().tick_ms.start();
         let tick_ms = match mode {
             Mode::Speed => (self.settings.tick_ms / 2).max(shortest_tick),
             _ => self.settings.tick_ms,
@@ -337,40 +325,54 @@ impl Menu {
     fn change_setting(&mut self, step: Step) -> Option<MenuAction> {
         let mut changed = Preferences::default();
         match self.selected {
-            Row::Setting(field) => {
-                // These are for any game, whatever mode the command line has named.
-                self.settings = field.step(&self.settings_for_any_mode(), step);
-                changed.tick_ms = (field == Field::Pace).then_some(self.settings.tick_ms);
-                changed.size = (field == Field::Size).then_some(self.settings.size);
-                changed.wrap = (field == Field::Wrap).then_some(self.settings.wrap);
-                changed.bot_level = (field == Field::BotLevel).then_some(self.settings.bot_level);
+            MenuRow::Setting(setting) => {
+                self.step_setting(setting, step);
+                let chosen = &self.settings;
+                changed.tick_ms = (*setting == TICK_MS).then_some(chosen.tick_ms);
+                changed.size = (*setting == SIZE).then_some(chosen.size);
+                changed.wrap = (*setting == WRAP).then_some(chosen.wrap);
+                changed.bot_level = (*setting == BOT_LEVEL).then_some(chosen.bot_level);
                 // Choosing a size takes the map away.
-                let changes_map = matches!(field, Field::Map | Field::Size);
-                changed.map = changes_map.then(|| current_map(&self.settings));
+                let changes_map = *setting == MAP || *setting == SIZE;
+                changed.map = changes_map.then(|| chosen.map_or_none());
             }
-            Row::Theme => {
+            MenuRow::Theme => {
                 self.theme = cycle(Theme::VARIANTS, &self.theme, step);
                 changed.theme = Some(self.theme);
             }
-            Row::Colour => {
+            MenuRow::Colour => {
                 let last = Colour::ALL[Colour::ALL.len() - 1];
                 self.colour = Some(cycle(Colour::ALL, &self.colour.unwrap_or(last), step));
                 changed.colour = self.colour;
             }
-            Row::Game(_) | Row::Room(_) | Row::NewRoom | Row::Matches => return None,
+            MenuRow::Game(_) | MenuRow::Room(_) | MenuRow::NewRoom | MenuRow::Matches => {
+                return None;
+            }
         }
         Some(MenuAction::Remember(changed))
     }
 
-    fn settings_for_any_mode(&self) -> Settings {
-        Settings {
+    /// The menu's settings are for any game, whatever mode the command line has named.
+    fn step_setting(&mut self, setting: &Setting, step: Step) {
+        let for_any_mode = Settings {
             mode: Mode::default(),
             ..self.settings.clone()
-        }
+        };
+        let mut form = SettingsForm::for_new_room(for_any_mode, self.limits());
+        step_setting(&mut form, setting, step);
+        self.settings = Settings {
+            // A new room's form fits these to its own board.
+            seats: self.settings.seats,
+            ..form.settings()
+        };
+    }
+
+    fn limits(&self) -> &'static RoomLimits {
+        RoomLimits::of(!self.online)
     }
 
     fn open_form(&mut self) -> Option<MenuAction> {
-        self.selected = Row::NewRoom;
+        self.selected = MenuRow::NewRoom;
         self.form = Some(RoomForm::new(self.settings.clone(), self.has_matches));
         None
     }
@@ -399,7 +401,7 @@ impl Menu {
     }
 
     fn open_history(&mut self) -> Option<MenuAction> {
-        self.selected = Row::Matches;
+        self.selected = MenuRow::Matches;
         self.history = Some(History::default());
         Some(MenuAction::ListMatches {
             private_room: self.private_room.clone(),

@@ -5,7 +5,6 @@ mod camera;
 mod chat_box;
 mod choices;
 pub mod dialog;
-pub mod fields;
 mod game_view;
 mod invitation;
 pub mod lobby;
@@ -14,9 +13,11 @@ pub mod narration;
 mod play;
 mod prediction;
 pub mod room_form;
-pub mod standings;
+pub mod scoreboard;
 
-use snake_protocol::{Colour, Intent, Join, Name, Role, RoomOptions, Target};
+use snake_protocol::{
+    Colour, Intent, Join, Name, Role, RoomOptions, Target, settings::without_flags,
+};
 
 pub use game_view::{GameView, News};
 pub use invitation::Invitation;
@@ -166,7 +167,7 @@ impl App {
     }
 
     pub fn show_error(&mut self, error: &anyhow::Error) {
-        self.show_notice(format!("{error:#}"));
+        self.show_notice(without_flags(format_args!("{error:#}")));
     }
 
     /// On whichever screen is up.

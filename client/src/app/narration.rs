@@ -1,10 +1,10 @@
 //! What has happened, in words, as the viewer would say it.
 
 use snake_protocol::{
-    BotLevel, Cause, Death, Join, Name, Outcome, PlayerResult, RoomInfo, Settings, Target,
+    Cause, ChatLine, Death, Join, Name, Outcome, PlayerResult, RoomInfo, Settings, Target,
+    settings::SettingsForm,
 };
 
-use super::fields::current_map;
 use crate::{json, snapshot::Snapshot};
 
 /// How your run ended.
@@ -86,6 +86,15 @@ pub fn describe_other_colour(asked: &Join, snapshot: &Snapshot) -> Option<String
     ))
 }
 
+/// A spectator may have a player's name, so is marked.
+pub fn describe_speaker(line: &ChatLine) -> String {
+    match line.colour {
+        _ if line.is_from_host => "The host says".into(),
+        Some(_) => line.name.to_string(),
+        None => format!("{} (watching)", line.name),
+    }
+}
+
 /// Who hit what.
 pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
     let is_yours = snapshot.is_you(death.id);
@@ -144,19 +153,13 @@ pub fn describe_mismatch(asked: &Join, room: &RoomInfo) -> Option<String> {
         "{name} keeps its settings: \
          {mode}, {size}, seats {seats}, bots {bots}, {tick_ms} ms, {edges}"
     );
-    if settings.map.is_some() || asked.options.map.is_some() {
-        text += &format!(", map {}", current_map(settings));
-    }
-    if settings.bot_level != BotLevel::Normal || asked.options.bot_level.is_some() {
-        text += &format!(", {} bots", settings.bot_level);
-    }
-    if settings.has_matches() {
-        text += &format!(", first to {}", settings.first_to);
-    } else if asked.options.first_to.is_some() {
-        text += ", no matches";
-    }
-    if settings.teams > 0 {
-        text += &format!(", {} teams", settings.teams);
+    // Those are what every room has had. The others are named only where they are of interest.
+    let wanted = asked.options.applied_to(settings);
+    for setting in SettingsForm::rows_for(settings) {
+        let is_unusual = setting.differs(settings, &Settings::default());
+        if setting.newer_feature.is_some() && (is_unusual || setting.differs(settings, &wanted)) {
+            text += &format!(", {}", (setting.phrase)(settings));
+        }
     }
     Some(text)
 }

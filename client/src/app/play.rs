@@ -2,14 +2,19 @@
 
 use std::time::Duration;
 
-use snake_protocol::{Direction, Intent, Join, MatchState, RoomInfo, Text, WebPage};
+use snake_protocol::{
+    Direction, Intent, Join, MAIN_ROOM, MatchState, RoomInfo, Target, Text, WebPage,
+    settings::{RoomLimits, without_flags},
+};
 
 use super::{
-    GameView, Invitation, Predictor,
     chat_box::ChatBox,
     dialog::{Dialog, DialogMenu, ItemAction},
+    game_view::GameView,
+    invitation::Invitation,
     lobby::{Lobby, LobbyAction},
     narration::{describe_mismatch, describe_other_colour},
+    prediction::Predictor,
 };
 use crate::{
     key::{Key, Keymap},
@@ -54,6 +59,9 @@ pub struct Notice {
 
 impl PlayScreen {
     pub fn new(request: Join, invitation: Option<Invitation>) -> Self {
+        let is_main =
+            matches!(&request.room, Target::Shared { name, .. } if name.key() == MAIN_ROOM);
+        let is_offline = invitation.is_none();
         Self {
             request,
             sent_this_frame: Vec::new(),
@@ -64,7 +72,7 @@ impl PlayScreen {
             notice: None,
             dialog: None,
             chat: ChatBox::default(),
-            lobby: Lobby::default(),
+            lobby: Lobby::new(RoomLimits::of(is_main || is_offline)),
             invitation,
             web_page: None,
             awaits_snake: true,
@@ -106,8 +114,7 @@ impl PlayScreen {
         self.sent_this_frame.clear();
         self.lobby.on_refused();
         self.chat.on_refused();
-        // The server names a setting by its flag.
-        self.show_notice(why.as_str().trim_start_matches("--").into());
+        self.show_notice(without_flags(why));
     }
 
     pub fn show_notice(&mut self, text: String) {
@@ -138,7 +145,7 @@ impl PlayScreen {
         if game.snapshot.match_state() != snapshot.match_state() {
             // What was open was about a screen that has gone, and would take the steering keys.
             self.dialog = None;
-            self.lobby = Lobby::default();
+            self.lobby.reset();
         }
         game.show(snapshot);
     }

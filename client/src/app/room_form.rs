@@ -1,26 +1,26 @@
 //! The form for a new room. Letters always go to its name, and the arrows to its settings.
 
 use snake_protocol::{
-    BotLevel, Direction, Invalid, Name, RoomOptions, Settings, Target, limits::NAME_BYTES,
+    BotLevel, Direction, Invalid, Name, RoomOptions, Settings, Target,
+    limits::NAME_BYTES,
+    settings::{GUEST_ROOM, MODE, Setting, SettingsForm},
 };
 
-use super::{
-    choices::{Step, cycle},
-    fields::Field,
-};
+use super::choices::{Step, cycle, step_setting};
 use crate::key::Key;
 
 const USUAL_FIRST_TO: u16 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FormRow {
-    Setting(Field),
+    Setting(&'static Setting),
     Private,
 }
 
 pub struct RoomForm {
     pub name: String,
-    pub settings: Settings,
+    form: SettingsForm,
+    pub is_private: bool,
     pub selected: FormRow,
     /// The server has what version 1 lacks.
     is_server_new: bool,
@@ -36,24 +36,24 @@ impl RoomForm {
         } else if !settings.has_matches() {
             settings.first_to = USUAL_FIRST_TO;
         }
-        if settings.round_secs == 0 {
-            settings.round_secs = Settings::DEFAULT_ROUND_SECS;
-        }
-        settings.seats = settings.seats.min(settings.max_seats());
-        settings.wrap &= settings.mode.allows_wrap();
         Self {
             name: String::new(),
-            settings,
-            selected: FormRow::Setting(Field::Mode),
+            form: SettingsForm::for_new_room(settings, &GUEST_ROOM),
+            is_private: false,
+            selected: FormRow::Setting(&MODE),
             is_server_new,
         }
     }
 
+    pub fn settings(&self) -> Settings {
+        self.form.settings()
+    }
+
     pub fn rows(&self) -> Vec<FormRow> {
-        let mut fields = Field::all_for(&self.settings);
-        fields.retain(|&field| self.is_server_new || field.is_in_version_1());
-        let settings = fields.into_iter().map(FormRow::Setting);
-        settings.chain([FormRow::Private]).collect()
+        let mut settings = SettingsForm::rows_for(&self.settings());
+        settings.retain(|setting| self.is_server_new || setting.newer_feature.is_none());
+        let rows = settings.into_iter().map(FormRow::Setting);
+        rows.chain([FormRow::Private]).collect()
     }
 
     /// Any key but Enter and Esc. The error says why a letter was not taken.
@@ -67,7 +67,7 @@ impl RoomForm {
             Key::Backspace => {
                 self.name.pop();
             }
-            Key::Tab => self.settings.private = !self.settings.private,
+            Key::Tab => self.is_private = !self.is_private,
             Key::Arrow(Direction::Up) => self.select(Step::Previous),
             Key::Arrow(Direction::Down) => self.select(Step::Next),
             Key::Arrow(Direction::Left) => self.change(Step::Previous),
@@ -83,8 +83,8 @@ impl RoomForm {
 
     fn change(&mut self, step: Step) {
         match self.selected {
-            FormRow::Setting(field) => self.settings = field.step(&self.settings, step),
-            FormRow::Private => self.settings.private = !self.settings.private,
+            FormRow::Setting(setting) => step_setting(&mut self.form, setting, step),
+            FormRow::Private => self.is_private = !self.is_private,
         }
     }
 
@@ -95,13 +95,8 @@ impl RoomForm {
         }
         let room = Target::Shared {
             name: self.name.parse()?,
-            private: self.settings.private,
+            private: self.is_private,
         };
-        let mut options = RoomOptions::from(self.settings.clone());
-        if !self.settings.has_matches() {
-            options.teams = None;
-            options.round_secs = None;
-        }
-        Ok((room, options))
+        Ok((room, self.form.options()))
     }
 }

@@ -10,42 +10,68 @@ use strsim::damerau_levenshtein;
 
 use crate::flags::PlayFlags;
 
-/// Play Snake: with friends on a server, or alone from a menu if you name none.
+const USAGE: &str = "\
+snake-client                        play alone, from a menu
+       snake-client HOST --name ada        play with others
+       snake-client HOST --spectate        watch
+       snake-client HOST --room NAME --first-to 3 [OPTIONS]
+                                           make a room for matches
+       snake-client COMMAND";
+const OTHER: &str = "Other options";
+
+/// Play Snake in a terminal, alone or with others.
 #[derive(Parser)]
-#[command(name = "snake-client", version)]
+#[command(name = "snake-client", version, override_usage = USAGE)]
 pub struct Arguments {
     /// The server to join; the port defaults to 7000
     #[arg(value_name = "HOST[:PORT]")]
     pub host: Option<Address>,
-    /// What others see [default: your login name]
+    /// The name that others see [default: your login name]
     #[arg(long, env = "SNAKE_NAME")]
     pub name: Option<Name>,
-    /// Print JSON: an answer, or a line for each frame of a game that is steered from stdin
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// Write the game to a new file, for `replay`
-    #[arg(long, value_name = "FILE")]
-    pub record: Option<PathBuf>,
-    /// The server's password [default: asked for if needed]
-    #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true, global = true)]
-    pub password: Option<Password>,
-    /// Go no further unless the server has this key, which it prints when it starts
-    #[arg(long, value_name = "KEY", global = true)]
-    pub fingerprint: Option<Fingerprint>,
-    /// Where to keep settings, and offline scores and games [default: the platform's data folder]
-    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR", global = true)]
-    pub data_dir: Option<PathBuf>,
-    /// Random seed, for a repeatable offline game
-    #[arg(long, value_name = "N", conflicts_with = "host")]
-    pub seed: Option<u64>,
     #[command(flatten)]
     pub flags: PlayFlags,
+    /// The server's password [default: asked for if needed]
+    #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true, global = true, help_heading = OTHER)]
+    pub password: Option<Password>,
+    /// Print JSON: an answer, or a line for each frame of a game that is steered from stdin
+    #[arg(long, global = true, help_heading = OTHER)]
+    pub json: bool,
+    /// Write the game to a new file, for `replay`
+    #[arg(long, value_name = "FILE", help_heading = OTHER)]
+    pub record: Option<PathBuf>,
+    /// Go no further unless the server has this key, which it prints when it starts
+    #[arg(long, value_name = "KEY", global = true, help_heading = OTHER)]
+    pub fingerprint: Option<Fingerprint>,
+    /// Where to keep settings, and offline scores and games [default: the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR", global = true, help_heading = OTHER)]
+    pub data_dir: Option<PathBuf>,
+    /// Random seed, for a repeatable offline game
+    #[arg(long, value_name = "N", conflicts_with = "host", help_heading = OTHER)]
+    pub seed: Option<u64>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// List a server's rooms
+    Rooms(ServerFlag),
+    /// List the high scores
+    Scores(ServerFlag),
+    /// List finished matches, newest first
+    Matches {
+        /// Only this room's. A private room's are listed only when it is named
+        #[arg(long, value_name = "NAME")]
+        room: Option<Name>,
+        #[command(flatten)]
+        server: ServerFlag,
+    },
+    /// Watch a recording
+    Replay {
+        /// Made by --record, or saved from --json
+        file: PathBuf,
+    },
     /// Start a turn-based game, played one command to a move
     Newgame {
         /// The board [default: 10x22]
@@ -71,23 +97,6 @@ pub enum Command {
     Info(ServerFlag),
     /// End the turn-based game
     Endgame(ServerFlag),
-    /// List a server's rooms
-    Rooms(ServerFlag),
-    /// List the high scores
-    Scores(ServerFlag),
-    /// List finished matches, newest first
-    Matches {
-        /// Only this room's. A private room's are listed only when it is named
-        #[arg(long, value_name = "NAME")]
-        room: Option<Name>,
-        #[command(flatten)]
-        server: ServerFlag,
-    },
-    /// Watch a recording
-    Replay {
-        /// Made by --record, or saved from --json
-        file: PathBuf,
-    },
 }
 
 // A direction, with or without its flag. (A doc comment would become help text.)

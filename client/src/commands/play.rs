@@ -4,7 +4,7 @@ use std::path::Path;
 
 use snake_protocol::{Join, Name, Role, Target, require};
 
-use super::{Arguments, script};
+use super::{arguments::Arguments, script};
 use crate::{
     app::{App, Invitation},
     driver::Driver,

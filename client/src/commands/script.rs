@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 use snake_cli::{Signals, warn};
-use snake_protocol::{Join, Standing};
+use snake_protocol::{Join, SavedScore};
 use tokio::sync::mpsc;
 
 use super::{
@@ -114,7 +114,7 @@ impl Script<'_> {
             warn(text);
         }
         self.has_started = true;
-        if let Some(Standing::Unsaved(why)) = &snapshot.personal.standing
+        if let Some(SavedScore::Unsaved(why)) = &snapshot.personal.saved_score
             && !self.has_warned_of_unsaved
         {
             warn(format_args!("warning: a score was not saved: {why}"));

@@ -1,6 +1,6 @@
 //! The turn-based game: one shell command, one move, one board.
 
-use std::{fs, io::ErrorKind, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, bail};
 use snake_cli::{Address, print, warn};
@@ -136,12 +136,10 @@ fn load_key(server: &Address, data_dir: &Path, command: &Command) -> anyhow::Res
         let new_key = Token(rand::random());
         snake_cli::create_secret(&path, &format!("{}\n", new_key.to_hex()))?;
     }
-    let bytes = match fs::read(&path) {
-        Ok(bytes) => bytes,
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(error).context(format!("cannot read {}", path.display())),
+    let text = snake_cli::read_text(&path);
+    let Some(text) = text.with_context(|| format!("cannot read {}", path.display()))? else {
+        return Ok(None);
     };
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let Some(key) = Token::from_hex(text.trim()) else {
         bail!(
             "{} does not hold a key; move it away to start again",

@@ -1,8 +1,8 @@
 //! What a script may send: one command to a line.
 
-use clap::Parser;
-use snake_cli::RoomFlags;
-use snake_protocol::{Intent, Invalid, RoomOptions, Team, Turn, clean_chat, parse_choice};
+use snake_protocol::{
+    Intent, Invalid, RoomOptions, Team, Turn, clean_chat, parse_choice, settings::SETTINGS,
+};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Word {
@@ -53,35 +53,14 @@ fn split_word(text: &str) -> (String, &str) {
     (first.to_lowercase(), rest.trim())
 }
 
-// Any room setting that has a flag can be set under that flag's name.
-#[derive(Parser)]
-#[command(no_binary_name = true, disable_help_flag = true)]
-struct Change {
-    #[command(flatten)]
-    flags: RoomFlags,
-}
-
 fn parse_change(text: &str) -> Result<RoomOptions, Invalid> {
     let (name, value) = split_word(text);
     let name = name.trim_start_matches('-').replace('_', "-");
-    let command = <Change as clap::CommandFactory>::command();
-    let names: Vec<&str> = command
-        .get_arguments()
-        .filter_map(clap::Arg::get_long)
-        .collect();
-    let name = parse_choice(&name, &names).map_err(|why| Invalid(format!("set what? {why}")))?;
-
+    let setting =
+        parse_choice(&name, SETTINGS).map_err(|why| Invalid(format!("set what? {why}")))?;
     let mut options = RoomOptions::default();
-    match (name, value.to_lowercase().as_str()) {
-        ("wrap", "" | "on" | "true" | "yes") => options.wrap = Some(true),
-        ("wrap", "off" | "false" | "no") => options.wrap = Some(false),
-        ("wrap", _) => return Err(Invalid("set wrap on, or set wrap off".into())),
-        ("teams", "off" | "none") => options.teams = Some(0),
-        _ => match Change::try_parse_from([format!("--{name}={value}")]) {
-            Ok(change) => options = change.flags.options(),
-            Err(error) => return Err(snake_cli::usage_error(&error)),
-        },
-    }
+    (setting.parse)(value, &mut options)
+        .map_err(|why| Invalid(format!("invalid value '{value}' for {setting}: {why}")))?;
     Ok(options)
 }
 

@@ -5,11 +5,11 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use serde::{Deserialize, Serialize, Serializer};
 use snake_protocol::{
     Board, BoardSize, Cause, Cell, ChatLine, Colour, Death, Direction, Invalid, MatchState,
-    MatchStatus, Mode, Name, Outcome, Personal, Phase, Player, PlayerId, PlayerResult, Round, Seat,
-    Tally, Team, Text, Tick, champions, require,
+    MatchStatus, Mode, Name, Outcome, Personal, Phase, PlayerId, PlayerInfo, PlayerResult,
+    RoundStatus, Seat, TallyInfo, Team, Text, Tick, champions, require,
 };
 
-use super::to_json;
+use super::line::to_json;
 use crate::snapshot::{Snake, Snapshot};
 
 const MAX_PERIOD_MS: f64 = 60_000.0;
@@ -249,7 +249,7 @@ impl From<&Death> for JsonDeath {
 }
 
 impl JsonPlayer {
-    fn new(player: &Player, tally: Tally) -> Self {
+    fn new(player: &PlayerInfo, tally: TallyInfo) -> Self {
         Self {
             seat: player.seat,
             id: player.id,
@@ -281,13 +281,13 @@ impl TryFrom<JsonFrame> for Snapshot {
         );
         let match_status = read_match(&frame);
         let tallies = read_tallies(&frame);
-        let round = frame.round.map(|round| Round {
+        let round = frame.round.map(|round| RoundStatus {
             phase: round.phase,
             until: round.ticks_left.map(|left| frame.tick.saturating_add(left)),
             inset: round.inset,
             timed: match_status.is_some() && frame.mode.has_timed_rounds(),
         });
-        let players: Arc<[Player]> = frame.players.iter().map(Player::from).collect();
+        let players: Arc<[PlayerInfo]> = frame.players.iter().map(PlayerInfo::from).collect();
         let snakes = frame
             .snakes
             .into_iter()
@@ -345,7 +345,7 @@ fn read_match(frame: &JsonFrame) -> Option<MatchStatus> {
     if let Some(champions) = &status.champion {
         results.extend(frame.players.iter().map(|player| PlayerResult {
             name: player.name.clone(),
-            colour: Player::from(player).colour,
+            colour: PlayerInfo::from(player).colour,
             team: player.team,
             wins: player.wins,
             kills: player.kills,
@@ -364,12 +364,12 @@ fn read_match(frame: &JsonFrame) -> Option<MatchStatus> {
 }
 
 /// A snapshot adds each snake's score to its tally, so that is taken off here.
-fn read_tallies(frame: &JsonFrame) -> BTreeMap<Seat, Tally> {
+fn read_tallies(frame: &JsonFrame) -> BTreeMap<Seat, TallyInfo> {
     let mut tallies = BTreeMap::new();
     for player in &frame.players {
         let snake = frame.snakes.iter().find(|snake| snake.id == player.id);
         let score = snake.map_or(0, |snake| snake.score);
-        let tally = Tally {
+        let tally = TallyInfo {
             seat: player.seat,
             kills: player.kills,
             fruit: player.fruit.saturating_sub(score),
@@ -381,7 +381,7 @@ fn read_tallies(frame: &JsonFrame) -> BTreeMap<Seat, Tally> {
 }
 
 /// Nobody steers a recording, so it needs nothing for prediction.
-fn read_snake(snake: JsonSnake, players: &[Player]) -> Snake {
+fn read_snake(snake: JsonSnake, players: &[PlayerInfo]) -> Snake {
     let player = players.iter().find(|player| player.id == snake.id);
     Snake {
         id: snake.id,
@@ -411,7 +411,7 @@ impl From<JsonDeath> for Death {
     }
 }
 
-impl From<&JsonPlayer> for Player {
+impl From<&JsonPlayer> for PlayerInfo {
     fn from(player: &JsonPlayer) -> Self {
         Self {
             seat: player.seat,

@@ -7,7 +7,7 @@ use snake_protocol::{
     BotLevel, FinishedMatch, Listing, Map, Mode, Name, Score, Settings, Team, champions,
 };
 
-use super::to_json;
+use super::line::to_json;
 
 pub fn rooms(listings: &[Listing]) -> String {
     let rooms: Vec<JsonRoom> = listings.iter().map(JsonRoom::from).collect();

@@ -2,13 +2,8 @@
 //! a field may be added but never changed. It has types of its own, so that nothing else is frozen.
 
 mod frame;
+mod line;
 mod lists;
-
-use serde::Serialize;
 
 pub use frame::{frame_line, parse_frame, recorded_line};
 pub use lists::{matches, rooms, scores, timestamp};
-
-fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("these types are plain data with string keys")
-}

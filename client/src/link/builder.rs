@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Death, Frame, Invalid, MatchStatus, Outcome, Personal, Phase, Player,
-    PlayerId, RoomInfo, Seat, SnakeFrame, Status, Tally, Update,
+    Board, Cell, ChatLine, Death, Frame, Invalid, MatchStatus, Outcome, Personal, Phase, PlayerId,
+    PlayerInfo, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Update,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
@@ -22,14 +22,14 @@ pub struct SnapshotBuilder {
     id: Option<PlayerId>,
     room: Option<RoomInfo>,
     status: Status,
-    roster: Arc<[Player]>,
+    roster: Arc<[PlayerInfo]>,
     /// Where each seat's player is in the roster.
     roster_index: BTreeMap<Seat, usize>,
     stones: Arc<[Cell]>,
     wall_count: u32,
     watching: u32,
     personal: Personal,
-    tallies: Arc<BTreeMap<Seat, Tally>>,
+    tallies: Arc<BTreeMap<Seat, TallyInfo>>,
     match_status: Option<MatchStatus>,
     deaths: Vec<Death>,
     chat: Vec<ChatLine>,

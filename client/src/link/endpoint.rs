@@ -205,6 +205,10 @@ impl Endpoint {
                 Some(advice) if refusal.reason == Reason::Password => {
                     Reason::Password.because(advice).into()
                 }
+                None if refusal.reason == Reason::Password && self.password.is_none() => {
+                    let advice = "the server needs a password; give it with --password";
+                    Reason::Password.because(advice).into()
+                }
                 _ => refusal.into(),
             },
             ClientError::NoGame => Reason::Failed

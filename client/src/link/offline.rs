@@ -2,13 +2,10 @@
 
 use std::{net::Ipv4Addr, path::PathBuf, sync::Arc};
 
-use snake_engine::{
-    Config, Engine, Via,
-    settings::{self, HOST_ROOM},
-};
-use snake_protocol::{Invalid, Map, RoomOptions};
+use snake_engine::{Config, Engine, Via, settings};
+use snake_protocol::{Invalid, Map, RoomOptions, settings::HOST_ROOM};
 
-use super::Route;
+use super::endpoint::Route;
 
 pub struct EmbeddedServer(Arc<Engine>);
 

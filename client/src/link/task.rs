@@ -20,8 +20,6 @@ use super::{
 };
 use crate::snapshot::Snapshot;
 
-/// How many cells past where it is drawn a snake is near an obstacle.
-const NEAR_CELLS: usize = 4;
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const MAX_BACKOFF: Duration = Duration::from_secs(2);
 pub const LEAVE_TIMEOUT: Duration = Duration::from_millis(300);
@@ -283,14 +281,7 @@ impl LinkTask {
             return false;
         };
         let is_turning = snake.turns_done != self.turns_forwarded;
-        let is_obstacle = |cell| {
-            snapshot.is_wall(cell) || snapshot.stones.contains(&cell) || snake.body.contains(&cell)
-        };
-        let ahead = snapshot.board.ray(snake.head(), snake.heading);
-        is_turning
-            || ahead
-                .take(usize::from(snake.lead) + NEAR_CELLS)
-                .any(is_obstacle)
+        is_turning || snapshot.is_near_obstacle()
     }
 
     async fn set_status(&mut self, status: LinkStatus) {

@@ -3,7 +3,6 @@
 
 use std::{
     fs,
-    io::ErrorKind,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -136,14 +135,10 @@ impl Trust {
 
 fn read(file: &Path) -> anyhow::Result<Option<Fingerprint>> {
     let shown = file.display();
-    let bytes = match fs::read(file) {
-        Ok(bytes) => bytes,
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(None);
-        }
-        Err(error) => return Err(error).context(format!("cannot read {shown}")),
+    let text = snake_cli::read_text(file).with_context(|| format!("cannot read {shown}"))?;
+    let Some(text) = text else {
+        return Ok(None);
     };
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let key = text.parse().ok();
     key.map(Some)
         .with_context(|| format!("{shown} does not hold a key; delete it to start again"))

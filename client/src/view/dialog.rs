@@ -3,8 +3,8 @@
 use ratatui::{style::Stylize, text::Line};
 
 use super::{
-    ViewOptions,
     list::action_row,
+    options::ViewOptions,
     panel::Panel,
     text::{Hint, fit, hint_line},
 };

@@ -4,7 +4,8 @@ use ratatui::{style::Stylize, text::Line};
 use snake_protocol::{MatchState, Phase};
 
 use super::{
-    ViewOptions, news,
+    news,
+    options::ViewOptions,
     text::{Footer, GAP, Hint, hint_line, tail, width},
 };
 use crate::{

@@ -6,9 +6,9 @@ use ratatui::{
 };
 use snake_protocol::Phase;
 
-use super::{ViewOptions, sidebar::abbreviate, text::GAP};
+use super::{options::ViewOptions, sidebar::abbreviate, text::GAP};
 use crate::{
-    app::{GameView, standings},
+    app::{GameView, scoreboard},
     snapshot::Snapshot,
     theme,
 };
@@ -22,7 +22,7 @@ enum Fact {
     Map,
     Mode,
     Room,
-    Round,
+    RoundStatus,
     Alive,
     Pace,
     NotEncrypted,
@@ -102,7 +102,10 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
         facts.push((Fact::Room, format!("room {}", snapshot.room).into()));
     }
     if let Some(status) = &snapshot.match_status {
-        facts.push((Fact::Round, format!("first to {}", status.first_to).into()));
+        facts.push((
+            Fact::RoundStatus,
+            format!("first to {}", status.first_to).into(),
+        ));
     }
     if !has_sidebar {
         facts.extend(leaders(snapshot));
@@ -153,8 +156,8 @@ fn leaders(snapshot: &Snapshot) -> Facts {
             wins.to_string()
         }
     };
-    let players = standings::players(snapshot);
-    let teams = standings::teams(&players);
+    let players = scoreboard::players(snapshot);
+    let teams = scoreboard::teams(&players);
     if !teams.is_empty() {
         let mut facts = Vec::new();
         for (index, team) in teams.iter().enumerate() {

@@ -5,16 +5,19 @@ use ratatui::{
     style::{Style, Styled, Stylize},
     text::{Line, Span},
 };
-use snake_protocol::{Player, Settings};
+use snake_protocol::{
+    PlayerInfo, Settings,
+    settings::{MAP, MODE, Setting, SettingsForm},
+};
 
 use super::{
-    ViewOptions,
     canvas::Canvas,
     invitation,
     large_text::{LargeText, Pixel},
     layout::is_wall_screen,
     list::{action_row, setting_row},
     map_preview, news,
+    options::ViewOptions,
     qr_code::QrPanel,
     sidebar::abbreviate,
     text::{GAP, shorten, swatch, team_digit},
@@ -23,7 +26,6 @@ use super::{
 use crate::{
     app::{
         GameView, Invitation, PlayScreen,
-        fields::Field,
         lobby::{Lobby, LobbyRow},
         narration::describe_champion,
     },
@@ -165,12 +167,12 @@ impl LobbyScreen<'_> {
     fn is_choosing_a_map(&self) -> bool {
         let selected = self.play.lobby.selected(&self.game.snapshot, self.settings);
         let has_walls = !self.settings.walls().is_empty();
-        has_walls && selected == Some(LobbyRow::Setting(Field::Map))
+        has_walls && selected == Some(LobbyRow::Setting(&MAP))
     }
 
     /// Each team together.
-    fn players(&self) -> Vec<&Player> {
-        let mut players: Vec<&Player> = self.game.snapshot.players.iter().collect();
+    fn players(&self) -> Vec<&PlayerInfo> {
+        let mut players: Vec<&PlayerInfo> = self.game.snapshot.players.iter().collect();
         players.sort_by_key(|player| player.team);
         players
     }
@@ -229,23 +231,25 @@ impl LobbyScreen<'_> {
         let mut lines = Vec::new();
         let mut selected_line = 0;
         for row in Lobby::rows(snapshot, self.settings) {
-            if matches!(row, LobbyRow::Setting(Field::Mode) | LobbyRow::Lock) && you.is_some() {
+            if [LobbyRow::Setting(&MODE), LobbyRow::Lock].contains(&row) && you.is_some() {
                 lines.push(Line::default());
             }
             let is_selected = selected == Some(row);
             if is_selected {
                 selected_line = lines.len();
             }
-            let setting = |label, value| setting_row(label, value, is_selected);
+            let choice = |label, value| setting_row(label, value, is_selected);
             let action = |label| action_row(label, is_selected);
             lines.push(match (row, you) {
-                (LobbyRow::Setting(field), _) => setting(field.label(), field.value(self.settings)),
+                (LobbyRow::Setting(setting), _) => {
+                    choice(setting.label, (setting.value)(self.settings))
+                }
                 (LobbyRow::Ready, Some(you)) if you.ready => action("[x] I am ready"),
                 (LobbyRow::Ready, _) => action("[ ] I am ready"),
                 (LobbyRow::Team, Some(you)) => {
-                    setting("Team", format!("{} {}", team_digit(you.team), you.colour))
+                    choice("Team", format!("{} {}", team_digit(you.team), you.colour))
                 }
-                (LobbyRow::Colour, Some(you)) => setting("Colour", you.colour.to_string()),
+                (LobbyRow::Colour, Some(you)) => choice("Colour", you.colour.to_string()),
                 (LobbyRow::Team | LobbyRow::Colour, None) => continue,
                 (LobbyRow::Start, _) => action("Start the match now"),
                 (LobbyRow::Lock, _) if is_locked => action("Unlock the room"),
@@ -257,8 +261,12 @@ impl LobbyScreen<'_> {
     }
 
     fn draw_wall(&self, canvas: &mut Canvas, mut area: Rect, invitation: Option<&Invitation>) {
-        let describe = |field: &Field| format!("{}: {}", field.label(), field.value(self.settings));
-        let settings: Vec<String> = Field::all_for(self.settings).iter().map(describe).collect();
+        let describe =
+            |setting: &&Setting| format!("{}: {}", setting.label, (setting.value)(self.settings));
+        let settings: Vec<String> = SettingsForm::rows_for(self.settings)
+            .iter()
+            .map(describe)
+            .collect();
         canvas.draw_centered(take_rows(&mut area, 2).y, &settings.join(GAP).into());
 
         if let Some(invitation) = invitation {
@@ -286,7 +294,7 @@ impl LobbyScreen<'_> {
         news::draw_chat(canvas, chat, self.game);
 
         canvas.draw_centered(take_rows(&mut area, 1).y, &self.counts().bold().into());
-        let row = |player: &Player| WallRow {
+        let row = |player: &PlayerInfo| WallRow {
             colour: player.colour,
             name: player.name.to_string(),
             note: Some(status(player) + role(player).fg(theme::MUTED)),
@@ -298,7 +306,7 @@ impl LobbyScreen<'_> {
     }
 }
 
-fn player_line(player: &Player, snapshot: &Snapshot, width: u16) -> Line<'static> {
+fn player_line(player: &PlayerInfo, snapshot: &Snapshot, width: u16) -> Line<'static> {
     let is_you = snapshot.is_you(player.id);
     let style = if is_you {
         Style::new().bold()
@@ -327,7 +335,7 @@ fn player_line(player: &Player, snapshot: &Snapshot, width: u16) -> Line<'static
         + role(player).fg(theme::MUTED)
 }
 
-fn status(player: &Player) -> Span<'static> {
+fn status(player: &PlayerInfo) -> Span<'static> {
     if player.away {
         "away  ".fg(theme::AMBER)
     } else if player.ready {
@@ -337,7 +345,7 @@ fn status(player: &Player) -> Span<'static> {
     }
 }
 
-fn role(player: &Player) -> &'static str {
+fn role(player: &PlayerInfo) -> &'static str {
     if player.owner {
         "owner"
     } else if player.bot {

@@ -7,20 +7,17 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Paragraph, Widget, Wrap},
 };
-use snake_protocol::{Listing, Score};
+use snake_protocol::{Listing, Score, settings::MAP};
 
 use super::{
-    ViewOptions,
     canvas::Canvas,
     list::{HIGHLIGHT, setting_value},
     map_preview,
+    options::ViewOptions,
     text::{Footer, fit, shorten, swatch, width},
 };
 use crate::{
-    app::{
-        fields::Field,
-        menu::{Menu, Row, SOLO_GAMES},
-    },
+    app::menu::{Menu, MenuRow, SOLO_GAMES},
     theme,
 };
 
@@ -42,7 +39,7 @@ pub fn draw(canvas: &mut Canvas, menu: &Menu, options: ViewOptions) {
     canvas.patch(canvas.area, |buffer| {
         middle = draw_text(buffer, menu, options);
     });
-    if menu.selected == Row::Setting(Field::Map) && menu.settings.map.is_some() {
+    if menu.selected == MenuRow::Setting(&MAP) && menu.settings.map.is_some() {
         draw_map(canvas, middle, menu, options);
     }
 }
@@ -145,10 +142,10 @@ fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
     let mut selected_line = 0;
     let is_narrow = columns < LIST_WIDTH.into();
     for row in menu.rows() {
-        if row == Row::Colour || row == Row::Room(0) {
+        if row == MenuRow::Colour || row == MenuRow::Room(0) {
             lines.push(Line::default());
         }
-        if row == Row::Room(0) {
+        if row == MenuRow::Room(0) {
             let gap = if is_narrow { 8 } else { 16 };
             let heading = format!("  Rooms on this server{:gap$}seats +watch", "");
             lines.push(shorten(&heading, columns).fg(theme::MUTED).into());
@@ -162,7 +159,7 @@ fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
         } else {
             lines.push(Span::styled("  ", HIGHLIGHT) + label.into() + detail);
         }
-        if let (Row::Colour, Some(colour), Some(line)) = (row, menu.colour, lines.last_mut()) {
+        if let (MenuRow::Colour, Some(colour), Some(line)) = (row, menu.colour, lines.last_mut()) {
             line.extend([" ".into(), swatch("<><><>", colour)]);
         }
     }
@@ -175,8 +172,8 @@ struct RowText {
     detail: Span<'static>,
 }
 
-fn describe_row(menu: &Menu, row: Row, is_narrow: bool) -> RowText {
-    let setting = |name: &str, value: String| RowText {
+fn describe_row(menu: &Menu, row: MenuRow, is_narrow: bool) -> RowText {
+    let choice = |name: &str, value: String| RowText {
         label: format!("   {name:7}"),
         detail: setting_value(&value, row == menu.selected).into(),
     };
@@ -185,23 +182,23 @@ fn describe_row(menu: &Menu, row: Row, is_narrow: bool) -> RowText {
         detail: "".into(),
     };
     match row {
-        Row::Game(index) => {
+        MenuRow::Game(index) => {
             let game = &SOLO_GAMES[index];
             RowText {
                 label: format!("{}  {:9}", index + 1, game.title),
                 detail: game.description.fg(theme::MUTED),
             }
         }
-        Row::Setting(field) => setting(field.label(), field.value(&menu.settings)),
-        Row::Theme => setting("Theme", menu.theme.to_string()),
-        Row::Colour => setting(
+        MenuRow::Setting(setting) => choice(setting.label, (setting.value)(&menu.settings)),
+        MenuRow::Theme => choice("Theme", menu.theme.to_string()),
+        MenuRow::Colour => choice(
             "Colour",
             menu.colour
                 .map_or("any".into(), |colour| colour.to_string()),
         ),
-        Row::Room(index) => describe_room(&menu.rooms[index], is_narrow),
-        Row::NewRoom => command("n  New room"),
-        Row::Matches => command("m  Match results"),
+        MenuRow::Room(index) => describe_room(&menu.rooms[index], is_narrow),
+        MenuRow::NewRoom => command("n  New room"),
+        MenuRow::Matches => command("m  Match results"),
     }
 }
 
@@ -234,7 +231,7 @@ fn high_scores(menu: &Menu) -> Vec<Line<'static>> {
     };
     let mut lines: Vec<Line> = scores.take(MAX_SCORES).map(score_row).collect();
     let title = match menu.selected {
-        Row::Game(index) => SOLO_GAMES[index].title,
+        MenuRow::Game(index) => SOLO_GAMES[index].title,
         _ => "Room",
     };
     let heading = if lines.is_empty() {
@@ -261,11 +258,13 @@ fn hints(menu: &Menu, options: ViewOptions, columns: u16) -> Line<'static> {
     let digits = format!("1-{}", SOLO_GAMES.len());
     // What a narrow window can best do without is last.
     let hints = match menu.selected {
-        Row::Game(_) => vec![(digits.as_str(), "play"), select, ("Enter", "play")],
-        Row::Setting(_) | Row::Theme | Row::Colour => vec![("left/right", "change"), select],
-        Row::Room(_) => vec![("Enter", "join"), ("v", "watch"), select],
-        Row::NewRoom => vec![("Enter", "set it up"), select],
-        Row::Matches => vec![("Enter", "see them"), select],
+        MenuRow::Game(_) => vec![(digits.as_str(), "play"), select, ("Enter", "play")],
+        MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Colour => {
+            vec![("left/right", "change"), select]
+        }
+        MenuRow::Room(_) => vec![("Enter", "join"), ("v", "watch"), select],
+        MenuRow::NewRoom => vec![("Enter", "set it up"), select],
+        MenuRow::Matches => vec![("Enter", "see them"), select],
     };
     let essential = vec![(options.leave_key(), "quit")];
     Footer {

@@ -6,7 +6,7 @@ use ratatui::{
     text::Line,
     widgets::{Paragraph, Widget, Wrap},
 };
-use snake_protocol::FinishedMatch;
+use snake_protocol::{FinishedMatch, settings::MAP};
 
 use super::{
     canvas::Canvas,
@@ -17,7 +17,6 @@ use super::{
 };
 use crate::{
     app::{
-        fields::Field,
         menu::History,
         narration::{describe_champion, describe_time},
         room_form::{FormRow, RoomForm},
@@ -48,11 +47,12 @@ pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>, loo
     }
     canvas.draw_line(take_rows(&mut area, 2), &name);
 
+    let settings = form.settings();
     let rows = form.rows();
     let line = |&row: &FormRow| {
         let (label, value) = match row {
-            FormRow::Setting(field) => (field.label(), field.value(&form.settings)),
-            FormRow::Private if form.settings.private => ("Shown", "private".into()),
+            FormRow::Setting(setting) => (setting.label, (setting.value)(&settings)),
+            FormRow::Private if form.is_private => ("Shown", "private".into()),
             FormRow::Private => ("Shown", "listed".into()),
         };
         setting_row(label, value, row == form.selected)
@@ -65,9 +65,8 @@ pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>, loo
     let lines: Vec<Line> = rows.iter().skip(scroll).map(line).collect();
     canvas.draw_lines(area, &lines);
     let x = area.x + PREVIEW_INDENT;
-    if form.selected == FormRow::Setting(Field::Map) && x + map_preview::WIDTH <= canvas.area.width
-    {
-        map_preview::draw(canvas, Position::new(x, area.y), &form.settings, look);
+    if form.selected == FormRow::Setting(&MAP) && x + map_preview::WIDTH <= canvas.area.width {
+        map_preview::draw(canvas, Position::new(x, area.y), &settings, look);
     }
 }
 

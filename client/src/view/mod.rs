@@ -38,7 +38,6 @@ use snake_protocol::Cell;
 use board::BoardPainter;
 pub use canvas::{Canvas, WindowSize};
 use options::ViewOptions;
-pub use qr_code::qr_rows;
 pub use renderer::Renderer;
 pub use replay::{Progress, draw_replay};
 pub use text::fit;

@@ -10,7 +10,7 @@ use textwrap::WordSplitter;
 
 use super::{canvas::Canvas, text::swatch};
 use crate::{
-    app::{GameView, News},
+    app::{GameView, News, narration::describe_speaker},
     theme,
 };
 
@@ -79,13 +79,8 @@ fn marker(line: &ChatLine) -> Span<'static> {
     line.colour.map_or(" ".into(), |colour| swatch(" ", colour))
 }
 
-/// A spectator may have a player's name, so is marked.
 fn quote(line: &ChatLine) -> String {
-    match line.colour {
-        _ if line.is_from_host => format!("The host says: {}", line.text),
-        Some(_) => format!("{}: {}", line.name, line.text),
-        None => format!("{} (watching): {}", line.name, line.text),
-    }
+    format!("{}: {}", describe_speaker(line), line.text)
 }
 
 fn wrap(marker: Span<'static>, text: &str, style: Style, width: u16) -> Vec<Line<'static>> {

@@ -7,7 +7,7 @@ use ratatui::{
     text::{Line, Span},
     widgets::{Block, Padding, Paragraph, Widget, Wrap},
 };
-use snake_protocol::{MatchState, Phase, Standing};
+use snake_protocol::{MatchState, Phase, SavedScore};
 
 use super::{
     canvas::Canvas,
@@ -139,8 +139,8 @@ impl Panel {
             return Self::new(colour, &ending.how, [last_line]);
         }
         let score = Line::from(format!("Score {}", ending.score)).bold();
-        let standing = describe_standing(snapshot.personal.standing.as_ref());
-        Self::new(colour, &ending.how, [score, standing.into(), last_line])
+        let saved_score = describe_standing(snapshot.personal.saved_score.as_ref());
+        Self::new(colour, &ending.how, [score, saved_score.into(), last_line])
     }
 
     /// Over the middle of the board, unless that would hide `focus_row`.
@@ -223,9 +223,9 @@ fn covers_row(area: Rect, row: u16) -> bool {
     (area.top()..area.bottom()).contains(&row)
 }
 
-fn describe_standing(standing: Option<&Standing>) -> Span<'static> {
-    match standing {
-        Some(&Standing::Saved {
+fn describe_standing(saved_score: Option<&SavedScore>) -> Span<'static> {
+    match saved_score {
+        Some(&SavedScore::Saved {
             best,
             rank,
             new_best,
@@ -235,7 +235,7 @@ fn describe_standing(standing: Option<&Standing>) -> Span<'static> {
             Some(rank) => format!("Your best is {best}, rank {rank}").fg(theme::MUTED),
             None => "Not on the score table yet".fg(theme::MUTED),
         },
-        Some(Standing::Unsaved(why)) => format!("Not saved: {why}").fg(theme::AMBER),
-        Some(Standing::Unknown) | None => "".into(),
+        Some(SavedScore::Unsaved(why)) => format!("Not saved: {why}").fg(theme::AMBER),
+        Some(SavedScore::Unknown) | None => "".into(),
     }
 }

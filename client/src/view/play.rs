@@ -4,13 +4,13 @@ use ratatui::{style::Stylize, text::Line};
 use snake_protocol::MatchState;
 
 use super::{
-    ViewOptions,
     canvas::Canvas,
     champion, dialog,
     footer::{SKIP_HINT, Surroundings, footer},
     header::header,
     layout::GameLayout,
     lobby::LobbyScreen,
+    options::ViewOptions,
     panel::Panel,
     scene::Scene,
     text::hint_line,

@@ -1,25 +1,17 @@
 //! A link as a QR code, in half blocks.
 
-use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
 use ratatui::{
     layout::Rect,
     style::{Style, Stylize},
     text::Line,
 };
+use snake_cli::qr_rows;
 
 use super::{
     canvas::Canvas,
     text::{shorten, width},
 };
 use crate::theme;
-
-/// They are to be shown black on white. None for a link that is too long for any code.
-pub fn qr_rows(link: &str) -> Option<Vec<String>> {
-    // A screen has no smudges to correct for, and the least correction gives the smallest code.
-    let code = QrCode::with_error_correction_level(link, EcLevel::L).ok()?;
-    let picture = code.render::<Dense1x2>().build();
-    Some(picture.lines().map(str::to_owned).collect())
-}
 
 /// A code with its link under it.
 pub struct QrPanel<'a> {

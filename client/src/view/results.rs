@@ -10,7 +10,7 @@ use super::{
     sidebar::top_players,
     text::{fit, swatch, team_digit},
 };
-use crate::{app::standings, snapshot::Snapshot, theme};
+use crate::{app::scoreboard, snapshot::Snapshot, theme};
 
 /// With a title and a last line, these still fit on the default board.
 const MAX_IN_RACE: usize = 12;
@@ -22,8 +22,8 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
     let Some(status) = &snapshot.match_status else {
         return Vec::new();
     };
-    let players = standings::players(snapshot);
-    let teams = standings::teams(&players);
+    let players = scoreboard::players(snapshot);
+    let teams = scoreboard::teams(&players);
     let row = |name: &str, colour, wins, fruit: u32, style: Style| {
         let mut line = swatch("  ", colour) + format!(" {} ", fit(name, 12)).set_style(style);
         line.extend(progress(wins, status.first_to, colour));
@@ -45,13 +45,13 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
         ));
     }
     if teams.is_empty() {
-        for standing in top_players(players, snapshot, MAX_IN_RACE) {
-            let player = standing.player;
+        for saved_score in top_players(players, snapshot, MAX_IN_RACE) {
+            let player = saved_score.player;
             let mut style = Style::new();
             if snapshot.is_you(player.id) {
                 style = style.bold().reversed();
             }
-            let fruit = standing.tally.round_fruit;
+            let fruit = saved_score.tally.round_fruit;
             lines.push(row(
                 player.name.as_str(),
                 player.colour,

@@ -5,7 +5,7 @@ use ratatui::{
     style::{Style, Styled, Stylize},
     text::Line,
 };
-use snake_protocol::Player;
+use snake_protocol::PlayerInfo;
 
 use super::{
     canvas::Canvas,
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     app::{
         GameView,
-        standings::{self, PlayerStanding, TeamStanding},
+        scoreboard::{self, PlayerRow, TeamRow},
     },
     snapshot::Snapshot,
     theme,
@@ -48,8 +48,8 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let snapshot = &game.snapshot;
     let rows_left_by_news = area.height.saturating_sub(MIN_NEWS_ROWS + OTHER_ROWS);
     let max_players = rows_left_by_news.max(area.height / 2);
-    let players = standings::players(snapshot);
-    let teams = standings::teams(&players);
+    let players = scoreboard::players(snapshot);
+    let teams = scoreboard::teams(&players);
     let shown = top_players(players, snapshot, max_players.into());
 
     let table = Table::new(snapshot, area.width);
@@ -78,10 +78,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
 
 /// At most `limit`, best first. You are always among them.
 pub fn top_players<'a>(
-    mut players: Vec<PlayerStanding<'a>>,
+    mut players: Vec<PlayerRow<'a>>,
     snapshot: &Snapshot,
     limit: usize,
-) -> Vec<PlayerStanding<'a>> {
+) -> Vec<PlayerRow<'a>> {
     if let Some(your_index) = players
         .iter()
         .position(|row| snapshot.is_you(row.player.id))
@@ -137,7 +137,7 @@ impl<'a> Table<'a> {
         Line::from(text).fg(theme::MUTED)
     }
 
-    fn team_row(&self, team: &TeamStanding) -> Line<'static> {
+    fn team_row(&self, team: &TeamRow) -> Line<'static> {
         let colour = team.team.colour();
         let mut text = fit(&format!(" {colour}"), MARKER_WIDTH + self.name_width);
         for column in self.columns {
@@ -150,7 +150,7 @@ impl<'a> Table<'a> {
         swatch(text, colour).bold().into()
     }
 
-    fn player_row(&self, row: &PlayerStanding) -> Line<'static> {
+    fn player_row(&self, row: &PlayerRow) -> Line<'static> {
         let player = row.player;
         let is_you = self.snapshot.is_you(player.id);
         let mut style = Style::new();
@@ -178,7 +178,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn ping(player: &Player) -> String {
+fn ping(player: &PlayerInfo) -> String {
     if player.away {
         "off".into()
     } else if player.bot {
@@ -191,7 +191,7 @@ fn ping(player: &Player) -> String {
 }
 
 /// A name that is cut keeps the part that tells it from the others in the room.
-pub fn abbreviate(player: &Player, snapshot: &Snapshot, columns: usize) -> String {
+pub fn abbreviate(player: &PlayerInfo, snapshot: &Snapshot, columns: usize) -> String {
     let name = player.name.as_str();
     if width(name) <= columns {
         return fit(name, columns);

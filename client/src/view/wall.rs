@@ -19,7 +19,7 @@ use crate::{
     app::{
         GameView,
         narration::describe_outcome,
-        standings::{self, PlayerStanding},
+        scoreboard::{self, PlayerRow},
     },
     snapshot::Snapshot,
     theme::{self, shade},
@@ -145,7 +145,7 @@ pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView, web_li
         large.draw_centred(canvas, space, Style::new().fg(colour));
     }
 
-    let players = standings::players(snapshot);
+    let players = scoreboard::players(snapshot);
     let (headings, rows) = standings_rows(snapshot, &players);
     draw_headings(canvas, take_rows(&mut area, 1), headings);
     let rows_that_fit = usize::from(area.height.saturating_sub(MIN_NEWS_ROWS) / ROW_HEIGHT);
@@ -192,14 +192,14 @@ fn headline(snapshot: &Snapshot) -> (String, Color) {
 /// One for each team, or else for each player, and the headings of their numbers.
 fn standings_rows(
     snapshot: &Snapshot,
-    players: &[PlayerStanding],
+    players: &[PlayerRow],
 ) -> (&'static [&'static str], Vec<WallRow>) {
     let headings: &[&str] = match snapshot.round {
         None => &["points"],
         Some(round) if round.timed => &["wins", "fruit"],
         Some(_) => &["wins"],
     };
-    let teams = standings::teams(players);
+    let teams = scoreboard::teams(players);
     let mut rows = Vec::new();
     for team in &teams {
         rows.push(WallRow {

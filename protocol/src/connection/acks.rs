@@ -5,7 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{Invalid, Tick, limits::ACK_WINDOW, require};
+use crate::{
+    invalid::{Invalid, require},
+    limits::ACK_WINDOW,
+    tick::Tick,
+};
 
 /// A little under the heartbeat, so that every heartbeat is answered.
 const PLAYER_INTERVAL: Duration = Duration::from_millis(240);

@@ -6,9 +6,13 @@ use bytes::{Bytes, BytesMut};
 
 use super::acks::AckSchedule;
 use crate::{
-    Greeting, Intent, Invalid, LENGTH_BYTES, PlayerId, Reason, Refusal, Request, RequestKind, Seat,
-    Update, Version,
+    codec::LENGTH_BYTES,
+    greeting::Greeting,
+    invalid::Invalid,
     limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
+    request::{Intent, Request, RequestKind},
+    update::{PlayerId, Reason, Refusal, Seat, Update},
+    version::Version,
 };
 
 /// More than the longest honest answer has.

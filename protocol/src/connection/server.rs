@@ -6,9 +6,14 @@ use bytes::Bytes;
 
 use super::acks::{AckWindow, Acknowledged};
 use crate::{
-    Greeting, Intent, Invalid, Rate, RateLimiter, Reason, Refusal, Request, Tick, Update, Version,
-    Welcome,
+    greeting::Greeting,
+    invalid::Invalid,
     limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
+    rate::{Rate, RateLimiter},
+    request::{Intent, Request},
+    tick::Tick,
+    update::{Reason, Refusal, Update, Welcome},
+    version::Version,
 };
 
 /// What a client may send, not counting acknowledgements of new beats.

@@ -187,7 +187,7 @@ fn a_spectator_acknowledges_every_tenth_beat_and_that_times_the_round_trip() {
 #[test]
 fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
     let mut pair = Pair::joined(Version::NEWEST);
-    let you = Player {
+    let you = PlayerInfo {
         seat: Seat(3),
         id: WELCOME.id,
         name: Name::sanitized("ada"),

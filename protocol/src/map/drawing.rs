@@ -1,15 +1,21 @@
 //! A map as people draw it in a text editor.
 
-use super::Layout;
 use crate::{
-    Board, BoardSize, Cell, Direction, Invalid,
+    geometry::{Board, BoardSize, Cell, Direction},
+    invalid::{Invalid, require},
     limits::{CELLS_PER_SEAT, MAX_SIDE, MIN_SIDE},
-    require,
 };
 
 const WALL: char = '#';
 /// A cell, and the least that a new snake needs ahead of it.
 const SHORTEST_RUN: usize = 4;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub size: BoardSize,
+    /// Row by row. Every other cell can be reached from every other.
+    pub walls: Vec<Cell>,
+}
 
 /// The rows of a board, and where in the file its top left cell is, counting from 1.
 struct Rows<'a> {

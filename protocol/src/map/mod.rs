@@ -10,7 +10,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardSize, Cell, Invalid, Name};
+use crate::{
+    geometry::Cell,
+    invalid::Invalid,
+    text::{Name, parse_choice},
+};
+pub use drawing::Layout;
 
 const NONE: &str = "none";
 const DRAWINGS: [(&str, &str); 6] = [
@@ -41,13 +46,6 @@ pub struct Map {
     layout: Option<Arc<Layout>>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub struct Layout {
-    pub size: BoardSize,
-    /// Row by row. Every other cell can be reached from every other.
-    pub walls: Vec<Cell>,
-}
-
 impl Map {
     pub fn built_in() -> &'static [Self] {
         &*BUILT_IN
@@ -61,6 +59,12 @@ impl Map {
     /// [`Self::none`], and then those that are built in.
     pub fn choices() -> Vec<Self> {
         [&[Self::none()], Self::built_in()].concat()
+    }
+
+    /// One of [`Self::choices`], or else only a name, which a server may or may not know.
+    pub fn named(text: &str) -> Self {
+        let known = parse_choice(text, &Self::choices());
+        known.unwrap_or_else(|_| Name::sanitized(&text.to_lowercase()).into())
     }
 
     /// One of someone's own. Its name ends with a checksum of its layout, so that a map that has

@@ -7,15 +7,5 @@
 mod request;
 mod update;
 
-use serde::de::DeserializeOwned;
-
 pub use request::{decode_intent, decode_request, encode_intent, encode_request};
 pub use update::{decode_update, encode_update};
-
-use crate::{Invalid, codec, require};
-
-fn decode_exactly<T: DeserializeOwned>(message: &[u8]) -> Result<T, Invalid> {
-    let (value, bytes_used) = codec::decode_prefix(message)?;
-    require!(bytes_used == message.len(), "a message has bytes left over");
-    Ok(value)
-}

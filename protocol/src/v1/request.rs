@@ -3,10 +3,17 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::decode_exactly;
 use crate::{
-    self as current, BoardSize, BotLevel, Direction, Invalid, Map, Mode, Name, Password, Refusal,
-    Role, Target, Token, Turn, codec,
+    codec,
+    geometry::{BoardSize, Direction},
+    invalid::Invalid,
+    mode::Mode,
+    request as current,
+    request::{Role, Target, Turn},
+    secret::{Password, Token},
+    settings::{RoomOptions, SETTINGS, Settings},
+    text::Name,
+    update::Refusal,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -75,7 +82,7 @@ pub fn encode_request(request: &current::Request) -> Result<Bytes, Refusal> {
 
 pub fn decode_request(message: &[u8]) -> Result<current::Request, Invalid> {
     use current::RequestKind as Current;
-    let Request { password, kind } = decode_exactly(message)?;
+    let Request { password, kind } = codec::decode_exactly(message)?;
     let kind = match kind {
         RequestKind::Join(join) => Current::Join(join.into()),
         RequestKind::CheckPassword => Current::CheckPassword,
@@ -99,28 +106,24 @@ impl TryFrom<current::Join> for Join {
             colour: _,
             was_owner: _,
         } = join;
-        let current::RoomOptions {
+        let usual = Settings::default();
+        let asked = options.applied_to(&usual);
+        for setting in SETTINGS {
+            if let Some(feature) = setting.newer_feature
+                && setting.differs(&asked, &usual)
+            {
+                return Err(Refusal::too_old_for(feature));
+            }
+        }
+        let RoomOptions {
             mode,
             size,
             seats,
             bots,
             tick_ms,
             wrap,
-            first_to,
-            teams,
-            round_secs,
-            map,
-            bot_level,
+            ..
         } = options;
-        if map.and_then(Map::unless_none).is_some() {
-            return Err(Refusal::too_old_for("maps"));
-        }
-        if bot_level.is_some_and(|level| level != BotLevel::Normal) {
-            return Err(Refusal::too_old_for("bot levels"));
-        }
-        if first_to.or(teams).or(round_secs).is_some() {
-            return Err(Refusal::too_old_for("matches"));
-        }
         let mode = mode.map(ModeNumber::try_from).transpose()?;
         Ok(Self {
             name,
@@ -139,14 +142,14 @@ impl TryFrom<current::Join> for Join {
 
 impl From<Join> for current::Join {
     fn from(join: Join) -> Self {
-        let options = current::RoomOptions {
+        let options = RoomOptions {
             mode: join.mode.map(Mode::from),
             size: join.size,
             seats: join.seats,
             bots: join.bots,
             tick_ms: join.tick_ms,
             wrap: join.wrap.then_some(true),
-            ..current::RoomOptions::default()
+            ..RoomOptions::default()
         };
         Self {
             name: join.name,
@@ -253,7 +256,7 @@ pub fn encode_intent(intent: &current::Intent) -> Bytes {
 
 pub fn decode_intent(message: &[u8]) -> Result<current::Intent, Invalid> {
     use current::Intent as Current;
-    Ok(match decode_exactly(message)? {
+    Ok(match codec::decode_exactly(message)? {
         Intent::Ack(count) => Current::Ack(count),
         Intent::Turn(turn) => Current::Turn(turn),
         Intent::Respawn => Current::Respawn,

@@ -3,10 +3,19 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::decode_exactly;
 use crate::{
-    self as current, BoardSize, Cause, Cell, Colour, Death, Frame, Invalid, Mode, Name, Outcome,
-    Phase, PlayerId, Reason, Refusal, Seat, Settings, Standing, Tick, Welcome, codec,
+    codec,
+    colour::Colour,
+    geometry::{BoardSize, Cell},
+    invalid::Invalid,
+    mode::Mode,
+    settings::Settings,
+    text::Name,
+    tick::Tick,
+    update as current,
+    update::{
+        Cause, Death, Frame, Outcome, Phase, PlayerId, Reason, Refusal, SavedScore, Seat, Welcome,
+    },
 };
 
 #[derive(Serialize, Deserialize)]
@@ -17,7 +26,7 @@ enum Update {
     Welcome(Welcome),
     Room(RoomInfo),
     Status(Status),
-    Roster(Vec<Player>),
+    Roster(Vec<PlayerInfo>),
     Stones(Vec<Cell>),
     Watching(u32),
     Personal(Personal),
@@ -38,7 +47,9 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         Current::Welcome(welcome) => Update::Welcome(welcome),
         Current::Room(room) => Update::Room(room.into()),
         Current::Status(status) => Update::Status(status.into()),
-        Current::Roster(players) => Update::Roster(players.into_iter().map(Player::from).collect()),
+        Current::Roster(players) => {
+            Update::Roster(players.into_iter().map(PlayerInfo::from).collect())
+        }
         Current::Stones(stones) => Update::Stones(stones),
         Current::Watching(count) => Update::Watching(count),
         Current::Personal(personal) => Update::Personal(personal.into()),
@@ -88,16 +99,16 @@ fn old_phase(phase: Phase) -> Phase {
     }
 }
 
-fn old_standing(standing: Standing) -> Option<Standing> {
-    match standing {
-        Standing::Saved { .. } | Standing::Unsaved(_) => Some(standing),
-        Standing::Unknown => None,
+fn old_standing(saved_score: SavedScore) -> Option<SavedScore> {
+    match saved_score {
+        SavedScore::Saved { .. } | SavedScore::Unsaved(_) => Some(saved_score),
+        SavedScore::Unknown => None,
     }
 }
 
 pub fn decode_update(message: &[u8]) -> Result<current::Update, Invalid> {
     use current::Update as Current;
-    Ok(match decode_exactly(message)? {
+    Ok(match codec::decode_exactly(message)? {
         Update::Frame(frame) => Current::Frame(frame),
         Update::Heartbeat => Current::Heartbeat,
         Update::Refusal(refusal) => Current::Refusal(old_refusal(refusal)),
@@ -169,7 +180,7 @@ impl From<RoomInfo> for current::RoomInfo {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Player {
+struct PlayerInfo {
     seat: Seat,
     id: PlayerId,
     name: Name,
@@ -179,8 +190,8 @@ struct Player {
     wins: u32,
 }
 
-impl From<current::Player> for Player {
-    fn from(player: current::Player) -> Self {
+impl From<current::PlayerInfo> for PlayerInfo {
+    fn from(player: current::PlayerInfo) -> Self {
         Self {
             seat: player.seat,
             id: player.id,
@@ -193,8 +204,8 @@ impl From<current::Player> for Player {
     }
 }
 
-impl From<Player> for current::Player {
-    fn from(player: Player) -> Self {
+impl From<PlayerInfo> for current::PlayerInfo {
+    fn from(player: PlayerInfo) -> Self {
         Self {
             seat: player.seat,
             id: player.id,
@@ -212,14 +223,14 @@ impl From<Player> for current::Player {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Round {
+struct RoundStatus {
     phase: Phase,
     until: Option<Tick>,
     inset: u8,
 }
 
-impl From<current::Round> for Round {
-    fn from(round: current::Round) -> Self {
+impl From<current::RoundStatus> for RoundStatus {
+    fn from(round: current::RoundStatus) -> Self {
         // An old client would take the end of a timed round for a ring that is about to close.
         let is_time_limit = round.timed && round.phase == Phase::Playing;
         Self {
@@ -230,8 +241,8 @@ impl From<current::Round> for Round {
     }
 }
 
-impl From<Round> for current::Round {
-    fn from(round: Round) -> Self {
+impl From<RoundStatus> for current::RoundStatus {
+    fn from(round: RoundStatus) -> Self {
         Self {
             phase: old_phase(round.phase),
             until: round.until,
@@ -245,7 +256,7 @@ impl From<Round> for current::Round {
 struct Status {
     period_ns: u32,
     paused: bool,
-    round: Option<Round>,
+    round: Option<RoundStatus>,
 }
 
 impl From<current::Status> for Status {
@@ -272,7 +283,7 @@ impl From<Status> for current::Status {
 struct Personal {
     place_in_line: Option<u32>,
     last_score: Option<u32>,
-    standing: Option<Standing>,
+    saved_score: Option<SavedScore>,
 }
 
 impl From<current::Personal> for Personal {
@@ -280,7 +291,7 @@ impl From<current::Personal> for Personal {
         Self {
             place_in_line: personal.place_in_line,
             last_score: personal.last_score,
-            standing: personal.standing.and_then(old_standing),
+            saved_score: personal.saved_score.and_then(old_standing),
         }
     }
 }
@@ -291,7 +302,7 @@ impl From<Personal> for current::Personal {
             best: 0,
             place_in_line: personal.place_in_line,
             last_score: personal.last_score,
-            standing: personal.standing.and_then(old_standing),
+            saved_score: personal.saved_score.and_then(old_standing),
         }
     }
 }

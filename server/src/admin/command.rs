@@ -4,7 +4,7 @@ use std::{net::IpAddr, str::FromStr};
 
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
-use snake_engine::admin::{Admin, Attendee, Ban, Forgotten};
+use snake_engine::admin::{Admin, Ban, Forgotten, MemberInfo};
 use snake_protocol::{Invalid, Name, clean_chat, require};
 
 #[derive(Subcommand, Serialize, Deserialize)]
@@ -63,14 +63,14 @@ impl FromStr for Whom {
 
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
-    Present(Vec<Attendee>),
+    Present(Vec<MemberInfo>),
     Said {
         rooms: usize,
     },
-    Removed(Vec<Attendee>),
+    Removed(Vec<MemberInfo>),
     Banned {
         address: IpAddr,
-        removed: Vec<Attendee>,
+        removed: Vec<MemberInfo>,
     },
     Unbanned(IpAddr),
     Bans(Vec<Ban>),

@@ -31,7 +31,7 @@ const MAX_CONNECTIONS: u32 = 256;
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Access {
+struct Credentials {
     address: SocketAddr,
     token: Token,
 }
@@ -46,13 +46,13 @@ struct Request {
 pub struct AdminPort {
     listener: Listener,
     token: Token,
-    _file: AccessFile,
+    _file: CredentialsFile,
 }
 
 /// Dropping it removes the file.
-struct AccessFile(PathBuf);
+struct CredentialsFile(PathBuf);
 
-impl Drop for AccessFile {
+impl Drop for CredentialsFile {
     fn drop(&mut self) {
         // One that is left, as after a crash, leads nowhere and does no harm.
         let _ = fs::remove_file(&self.0);
@@ -69,16 +69,16 @@ impl AdminPort {
             stall_timeout: ANSWER_TIMEOUT,
         };
         let listener = Listener::bind(Some(Ipv4Addr::LOCALHOST.into()), 0, service)?;
-        let access = Access {
+        let credentials = Credentials {
             address: listener.address(),
             token: Token(rand::random()),
         };
         let file = data_dir.join(FOLDER).join(format!("{game_port}.json"));
-        snake_cli::replace_secret(&file, &serde_json::to_string(&access)?)?;
+        snake_cli::replace_secret(&file, &serde_json::to_string(&credentials)?)?;
         Ok(Self {
             listener,
-            token: access.token,
-            _file: AccessFile(file),
+            token: credentials.token,
+            _file: CredentialsFile(file),
         })
     }
 
@@ -123,18 +123,18 @@ pub struct RunningServer {
 impl RunningServer {
     pub async fn find(data_dir: &Path, game_port: Option<u16>) -> anyhow::Result<Self> {
         let shown = data_dir.display();
-        let known = read_access_files(&data_dir.join(FOLDER))
+        let known = read_credentials(&data_dir.join(FOLDER))
             .with_context(|| format!("cannot read {shown}; run this as the server's own user"))?;
         let mut running = Vec::new();
-        for (port, access) in known {
+        for (port, credentials) in known {
             if game_port.is_none_or(|wanted| wanted == port)
                 && let Ok(Ok(stream)) =
-                    timeout(HANDSHAKE_TIMEOUT, TcpStream::connect(access.address)).await
+                    timeout(HANDSHAKE_TIMEOUT, TcpStream::connect(credentials.address)).await
             {
                 running.push(Self {
                     game_port: port,
                     stream,
-                    token: access.token,
+                    token: credentials.token,
                 });
             }
         }
@@ -177,7 +177,7 @@ impl RunningServer {
 }
 
 /// By the game's port.
-fn read_access_files(folder: &Path) -> std::io::Result<Vec<(u16, Access)>> {
+fn read_credentials(folder: &Path) -> std::io::Result<Vec<(u16, Credentials)>> {
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries?,
@@ -187,9 +187,9 @@ fn read_access_files(folder: &Path) -> std::io::Result<Vec<(u16, Access)>> {
         let path = entry?.path();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         if let Ok(port) = stem.parse()
-            && let Ok(access) = serde_json::from_slice(&fs::read(&path)?)
+            && let Ok(credentials) = serde_json::from_slice(&fs::read(&path)?)
         {
-            found.push((port, access));
+            found.push((port, credentials));
         }
     }
     found.sort_by_key(|(port, _)| *port);

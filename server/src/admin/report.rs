@@ -3,8 +3,8 @@
 use std::net::IpAddr;
 
 use serde_json::{Value, json};
-use snake_client::view::fit;
-use snake_engine::admin::{Attendee, Ban, Forgotten};
+use snake_cli::pad;
+use snake_engine::admin::{Ban, Forgotten, MemberInfo};
 use snake_protocol::limits::NAME_COLUMNS;
 
 use super::command::Answer;
@@ -26,7 +26,7 @@ pub fn json(answer: &Answer) -> Value {
 pub fn text(answer: &Answer) -> String {
     match answer {
         Answer::Present(present) if present.is_empty() => "Nobody is here.".into(),
-        Answer::Present(present) => attendee_table(present),
+        Answer::Present(present) => member_table(present),
         Answer::Said { rooms } => format!("Said in {}.", count(*rooms, "room", "rooms")),
         Answer::Removed(removed) => describe_removed(removed).join("\n"),
         Answer::Banned { address, removed } => describe_ban(*address, removed),
@@ -50,14 +50,14 @@ fn count(number: usize, one: &str, several: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { several })
 }
 
-fn attendee_table(present: &[Attendee]) -> String {
+fn member_table(present: &[MemberInfo]) -> String {
     let row = |name: &str, room: &str, role: &str, via: &str, encrypted: &str, address: &str| {
-        let name = fit(name, NAME_COLUMNS);
-        let room = fit(room, NAME_COLUMNS);
+        let name = pad(name, NAME_COLUMNS);
+        let room = pad(room, NAME_COLUMNS);
         format!("{name}  {room}  {role:9}  {via}  {encrypted:9}  {address}")
     };
     let mut lines = vec![row("NAME", "ROOM", "ROLE", "VIA", "ENCRYPTED", "ADDRESS")];
-    for Attendee {
+    for MemberInfo {
         name,
         room,
         role,
@@ -88,12 +88,12 @@ fn ban_table(bans: &[Ban]) -> String {
     lines.join("\n")
 }
 
-fn describe_removed(removed: &[Attendee]) -> Vec<String> {
-    let describe = |one: &Attendee| format!("Removed {} from {}.", one.name, one.room);
+fn describe_removed(removed: &[MemberInfo]) -> Vec<String> {
+    let describe = |one: &MemberInfo| format!("Removed {} from {}.", one.name, one.room);
     removed.iter().map(describe).collect()
 }
 
-fn describe_ban(address: IpAddr, removed: &[Attendee]) -> String {
+fn describe_ban(address: IpAddr, removed: &[MemberInfo]) -> String {
     let mut lines = vec![format!("Banned {}.", describe_range(address))];
     lines.extend(describe_removed(removed));
     if address.is_loopback() {

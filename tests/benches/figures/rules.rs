@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use snake_engine::{
-    room::{Feed, Room},
-    settings::{HOST_ROOM, resolve},
+    room::{Feed, Quota, Room},
+    settings::resolve,
 };
 use snake_protocol::{
     BoardSize, BotLevel, Direction, Intent, Map, Mode, Name, PlayerId, RoomInfo, RoomOptions, Seat,
-    Settings, Token, Turn, Version,
+    Settings, Token, Turn, Version, settings::HOST_ROOM,
 };
 use snake_tests::{peer::joining, traffic::bytes_per_second};
 
@@ -81,7 +81,7 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
         settings: resolve(options, &HOST_ROOM, false).unwrap(),
         has_chat: true,
     };
-    let mut room = Room::new(info, Some(1)).unwrap();
+    let mut room = Room::new(info, Some(1), Quota::unshared(&HOST_ROOM)).unwrap();
     let mut handles = Vec::new();
     for number in 0..players {
         let join = joining(&format!("player{number}"));

@@ -269,10 +269,7 @@ fn a_wall_that_is_asked_for_the_password_stays_a_wall_and_settings_that_are_not_
     browser.fill("Password", "sesame");
     browser.evaluate("document.querySelector('summary').click()");
     browser.act(json!(["choose", "Board", "8×8"]));
-    assert_eq!(
-        browser.evaluate("document.querySelector('#new-settings').innerText.includes('5 seats')"),
-        false
-    );
+    browser.until("!document.querySelector('#new-settings').innerText.includes('5 seats')");
     let pages_before = browser.evaluate("history.length");
     browser.tap("Play");
     browser.shows("den was already open, and keeps its own settings");

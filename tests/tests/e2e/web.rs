@@ -5,7 +5,7 @@ use std::{io::Read, net::TcpStream};
 use futures_util::{SinkExt, StreamExt};
 use snake_tests::{
     PATIENCE, browser,
-    http::{get, send},
+    http::{get, get_gzipped, send},
     peer::{Peer, joining},
     websocket::{self, Headers},
 };
@@ -33,7 +33,7 @@ async fn join(web: &str, headers: Headers, name: &str) -> Result<Peer, String> {
 #[test]
 fn the_pages_own_tests_pass() {
     if let Some(mut node) = browser::node() {
-        Outcome::of(node.args(["--test", "protocol.test.js", "steering.test.js"])).ok();
+        Outcome::of(node.arg("--test")).ok();
     }
 }
 
@@ -46,7 +46,7 @@ fn the_whole_page_is_at_most_100_kb_and_has_a_content_security_policy() {
         "/choices.json".into(),
         "/qr.svg?link=http://192.168.100.200:8080/?room=friday".into(),
     ];
-    for entry in std::fs::read_dir(fixture("../../server/web")).unwrap() {
+    for entry in std::fs::read_dir(fixture("../../crates/web/page")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         if name != "index.html" && name != "types.js" {
             paths.push(format!("/{name}"));
@@ -54,7 +54,7 @@ fn the_whole_page_is_at_most_100_kb_and_has_a_content_security_policy() {
     }
     let mut bytes = 0;
     for path in paths {
-        let response = get(&web, &path);
+        let response = get_gzipped(&web, &path);
         assert_eq!(response.status, 200, "{path}");
         assert!(
             response
@@ -62,10 +62,45 @@ fn the_whole_page_is_at_most_100_kb_and_has_a_content_security_policy() {
                 .contains("content-security-policy: default-src 'none'"),
             "{path}"
         );
-        bytes += response.body.len();
+        bytes += response.body_bytes;
     }
     assert!(bytes <= 100_000, "{bytes}");
     assert_eq!(get(&web, "/../Cargo.toml").status, 404);
+}
+
+#[test]
+fn a_file_is_compressed_only_for_those_who_ask() {
+    let home = Home::default();
+    let (_server, web) = start(&home, "");
+    let source = std::fs::read_to_string(fixture("../../crates/web/page/room.js")).unwrap();
+    assert_eq!(get(&web, "/room.js").body, source);
+    let compressed = get_gzipped(&web, "/room.js");
+    assert!(compressed.head.contains("content-encoding: gzip"));
+    assert!(compressed.body_bytes < source.len() / 2);
+}
+
+#[test]
+fn the_pages_form_fits_its_choices_to_the_room_and_refuses_nonsense() {
+    let home = Home::default();
+    let (_server, web) = start(&home, "");
+    let ask = |query: &str| get(&web, &format!("/choices.json?{query}"));
+    let form = |query: &str| serde_json::from_str::<Value>(&ask(query).body).unwrap();
+    let twelve = "wanted=%7B%22seats%22:12,%22firstTo%22:3%7D";
+    let small = form(&format!("{twelve}&setting=size&value=8x8"));
+    assert_eq!(small["options"]["seats"], 4);
+    assert_eq!(small["wanted"]["seats"], 12);
+
+    let most_seats = |room: &str| {
+        let form = form(&format!("{twelve}&room={room}"));
+        let mut rows = form["rows"].as_array().unwrap().iter();
+        let seats = rows.find(|row| row["name"] == "seats").unwrap();
+        seats["choices"].as_array().unwrap().last().unwrap()["phrase"].clone()
+    };
+    assert_eq!(most_seats("open"), "32 seats");
+    assert_eq!(most_seats("main"), "37 seats");
+    for query in ["wanted=oops", "setting=colour", "setting=seats&value=many"] {
+        assert_eq!(ask(query).status, 400, "{query}");
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         settings: Settings::default(),
         has_chat: false,
     };
-    let player = Player {
+    let player = PlayerInfo {
         seat: Seat(0),
         id,
         name: Name::sanitized("ada"),

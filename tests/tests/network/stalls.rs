@@ -18,7 +18,7 @@ const REACTION_TIME: Duration = Duration::from_millis(250);
 const CELLS_OF_WARNING: usize = 3;
 
 /// The real client, steered round the default board by someone who goes by what is drawn.
-struct Player {
+struct PlayerInfo {
     app: App,
     link: Link,
     /// A key that has been decided on, and when it will be pressed.
@@ -34,7 +34,7 @@ struct Counts {
     ticks_stood: u32,
 }
 
-impl Player {
+impl PlayerInfo {
     async fn play(&mut self, counts: &mut Counts) {
         let end = Instant::now() + VISIT_LENGTH;
         while Instant::now() < end {
@@ -120,7 +120,7 @@ async fn play(network: Network) -> Counts {
             Role::Person,
         );
         let link = Link::open(server.over(network, seed), join).await.unwrap();
-        let mut player = Player {
+        let mut player = PlayerInfo {
             app,
             link,
             reaction: None,

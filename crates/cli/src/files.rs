@@ -1,0 +1,136 @@
+//! Where data is kept, and writes that a crash cannot leave half done.
+
+use std::{
+    fs,
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::Context;
+use atomicwrites::{AllowOverwrite, AtomicFile, DisallowOverwrite, OverwriteBehavior};
+use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
+
+/// How `atomicwrites` starts the name of the folder in which it prepares a file.
+const TEMPORARY_PREFIX: &str = ".atomicwrite";
+/// No write takes this long, so a temporary folder that is older was left by a crash.
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
+
+/// The folder given, or else the platform's place for an application's data.
+pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
+    if let Some(folder) = given {
+        return Ok(folder);
+    }
+    let platform = choose_native_strategy()
+        .context("there is no home folder to keep data in; give --data-dir")?;
+    Ok(platform.data_dir().join("snake"))
+}
+
+/// Makes the folder if need be, and tries writing in it.
+pub fn check_writable(folder: &Path) -> anyhow::Result<()> {
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(folder)?;
+        tempfile::tempfile_in(folder)?.write_all(b"x")
+    };
+    write().with_context(|| format!("nothing can be saved in {}", folder.display()))
+}
+
+/// The text of a file as an editor may have saved it. None if there is no such file.
+pub fn read_text(path: &Path) -> io::Result<Option<String>> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {
+    prepare_folder(path)?;
+    AtomicFile::new(path, AllowOverwrite).write(|file| file.write_all(text.as_bytes()))?;
+    Ok(())
+}
+
+/// Writes a file that only its owner can read, unless the file is there already.
+pub fn create_secret(path: &Path, text: &str) -> anyhow::Result<()> {
+    if path.exists() {
+        return Ok(());
+    }
+    match write_private(path, text, DisallowOverwrite) {
+        // Another process may have got there first.
+        Err(_) if path.exists() => Ok(()),
+        result => result.with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
+/// The same, in place of any file that is there.
+pub fn replace_secret(path: &Path, text: &str) -> anyhow::Result<()> {
+    write_private(path, text, AllowOverwrite)
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn write_private(path: &Path, text: &str, overwrite: OverwriteBehavior) -> io::Result<()> {
+    let mut options = fs::OpenOptions::new();
+    options.write(true).create(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    prepare_folder(path)?;
+    AtomicFile::new(path, overwrite)
+        .write_with_options(|file| file.write_all(text.as_bytes()), options)?;
+    Ok(())
+}
+
+/// Makes a file's folder, and clears it of what any write that was killed has left.
+fn prepare_folder(file: &Path) -> io::Result<()> {
+    let Some(folder) = file.parent() else {
+        return Ok(());
+    };
+    fs::create_dir_all(folder)?;
+    // The write can go ahead whether or not the clearing works.
+    let _ = remove_temporaries(folder, ABANDONED_AFTER);
+    Ok(())
+}
+
+/// Removes what writes that were killed have left, unless it is younger than this.
+pub fn remove_temporaries(folder: &Path, min_age: Duration) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry
+            .file_name()
+            .to_string_lossy()
+            .starts_with(TEMPORARY_PREFIX)
+        {
+            let age = entry.metadata()?.modified()?.elapsed().unwrap_or_default();
+            if age >= min_age {
+                fs::remove_dir_all(entry.path())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn a_write_clears_abandoned_temporaries_and_spares_one_in_use() {
+        let folder = tempfile::tempdir().unwrap();
+        let abandoned = folder.path().join(".atomicwriteOLD");
+        let in_use = folder.path().join(".atomicwriteNEW");
+        fs::create_dir(&abandoned).unwrap();
+        fs::create_dir(&in_use).unwrap();
+        let long_ago = SystemTime::now() - 2 * ABANDONED_AFTER;
+        fs::File::open(&abandoned)
+            .unwrap()
+            .set_modified(long_ago)
+            .unwrap();
+
+        replace_file(&folder.path().join("file"), "text").unwrap();
+        assert!(!abandoned.exists());
+        assert!(in_use.exists());
+    }
+}

@@ -1,0 +1,24 @@
+//! What the Snake programs do alike: read arguments, report errors, find their data and stop.
+//!
+//! These items serve the sibling crates and may change in any release.
+#![doc(hidden)]
+
+mod address;
+mod arguments;
+mod files;
+mod map_file;
+mod output;
+mod program;
+mod room_flags;
+mod signals;
+
+pub use address::{Address, parse_ip};
+pub use arguments::usage_error;
+pub use files::{
+    check_writable, create_secret, data_dir, read_text, remove_temporaries, replace_file,
+    replace_secret,
+};
+pub use output::{error_line, pad, print, qr_rows, warn};
+pub use program::{block_on, exit_code, main, refusal_reason};
+pub use room_flags::{RoomFlags, setting_flag};
+pub use signals::{Signals, stop_signal};

@@ -1,0 +1,184 @@
+//! What a host can do to a running server. Who may is for the program around the engine to decide.
+
+use std::{collections::BTreeSet, net::IpAddr, sync::Arc};
+
+use anyhow::{anyhow, bail};
+use serde::{Deserialize, Serialize};
+use snake_protocol::{ChatLine, Name, Reason, Refusal, Role, clean_chat};
+use tracing::info;
+
+pub use crate::{admission::Ban, store::Forgotten};
+use crate::{origin::Origin, session::Services, session_registry::SessionEntry};
+
+#[derive(Clone)]
+pub struct Admin(pub(crate) Arc<Services>);
+
+/// Someone in a room. Programs rely on its JSON, so a field may be added but never changed.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct MemberInfo {
+    pub name: Name,
+    pub room: Name,
+    pub role: String,
+    #[serde(flatten)]
+    pub origin: Origin,
+}
+
+fn describe(entry: &SessionEntry) -> Option<MemberInfo> {
+    let role = match entry.role {
+        Role::Person => "player",
+        Role::Script => "bot",
+        Role::Spectator => "spectator",
+    };
+    Some(MemberInfo {
+        name: entry.name()?,
+        room: entry.room.name.clone(),
+        role: role.into(),
+        origin: entry.origin,
+    })
+}
+
+fn describe_all(entries: &[Arc<SessionEntry>]) -> Vec<MemberInfo> {
+    let mut all: Vec<MemberInfo> = entries.iter().filter_map(|one| describe(one)).collect();
+    all.sort_by_cached_key(|one| (one.room.key(), one.name.key()));
+    all
+}
+
+impl Admin {
+    /// By room, and then by name.
+    pub fn who(&self) -> Vec<MemberInfo> {
+        describe_all(&self.find(SessionEntry::is_connected))
+    }
+
+    /// Returns how many rooms were told.
+    pub fn say(&self, typed: &str) -> anyhow::Result<usize> {
+        let line = ChatLine::from_host(clean_chat(typed)?);
+        let rooms = self.0.rooms.all();
+        let told = rooms
+            .iter()
+            .filter_map(|room| room.with_open(|room| room.announce(line.clone())));
+        Ok(told.count())
+    }
+
+    /// Everyone of that name, in any room.
+    pub fn kick(&self, name: &Name) -> anyhow::Result<Vec<MemberInfo>> {
+        let why = Reason::Failed.because("the host has removed you from the server");
+        Ok(self.dismiss(&self.named(name)?, &why))
+    }
+
+    pub fn close(&self, room: &Name) -> anyhow::Result<Vec<MemberInfo>> {
+        let key = room.key();
+        // Every solo room has the same name.
+        let is_shared =
+            |entry: &SessionEntry| entry.room.with(|room| room.settings().solo) == Some(false);
+        let inside = self.find(|entry| entry.room.name.key() == key && is_shared(entry));
+        if inside.is_empty() {
+            bail!("no shared room called {room} is open");
+        }
+        let why = Reason::Failed.because("the host has closed this room");
+        Ok(self.dismiss(&inside, &why))
+    }
+
+    /// Anyone can take any name, so this is refused if it could shut out the wrong person.
+    pub fn address_of(&self, name: &Name) -> anyhow::Result<IpAddr> {
+        let entries = self.named(name)?;
+        let keys = entries.iter().map(|one| Ban::key(one.origin.address));
+        match Vec::from_iter(keys.collect::<BTreeSet<_>>())[..] {
+            [address] => Ok(address),
+            _ => bail!(
+                "people at several addresses are called {name}; see `who`, and ban an address"
+            ),
+        }
+    }
+
+    /// Removes everyone who is at that address. If it cannot be saved, it still holds until a restart.
+    pub async fn ban(
+        &self,
+        address: IpAddr,
+        name: Option<Name>,
+    ) -> anyhow::Result<Vec<MemberInfo>> {
+        let address = Ban::key(address);
+        let bans = &self.0.admission.bans;
+        // First, so that whoever is joining at this moment either sees the ban or is found here.
+        bans.add(Ban {
+            address,
+            name: None,
+        });
+        let entries = self.find(|entry| Ban::key(entry.origin.address) == address);
+        let name = name.or_else(|| entries.iter().find_map(|entry| entry.name()));
+        let ban = bans.add(Ban { address, name });
+        info!(%address, "banned");
+        let removed = self.dismiss(&entries, &Ban::refusal());
+        let saved = self.0.scores.write(move |database| database.add_ban(&ban));
+        saved
+            .await
+            .map_err(|why| anyhow!("the ban will last only until a restart: {why}"))?;
+        Ok(removed)
+    }
+
+    pub async fn unban(&self, address: IpAddr) -> anyhow::Result<()> {
+        if !self.0.admission.bans.covers(address) {
+            bail!("{address} is not banned; see `bans`");
+        }
+        let address = Ban::key(address);
+        self.0.admission.bans.remove(address);
+        info!(%address, "unbanned");
+        let saved = self
+            .0
+            .scores
+            .write(move |database| database.remove_ban(address));
+        saved
+            .await
+            .map_err(|why| anyhow!("the ban will be back after a restart: {why}"))
+    }
+
+    pub fn bans(&self) -> Vec<Ban> {
+        self.0.admission.bans.list()
+    }
+
+    /// Those on disk. It is for before the first connection.
+    pub async fn load_bans(&self) -> anyhow::Result<()> {
+        let saved = self.0.scores.read(|database| database.bans()).await;
+        for ban in saved.map_err(|why| anyhow!("no bans apply: {why}"))? {
+            self.0.admission.bans.add(ban);
+        }
+        Ok(())
+    }
+
+    pub async fn forget(&self, name: Name) -> anyhow::Result<Forgotten> {
+        let forgotten = self.0.scores.write(move |database| database.forget(&name));
+        forgotten.await.map_err(|why| anyhow!("{why}"))
+    }
+
+    /// Waits until every run and match that has ended is on disk.
+    pub async fn flush(&self) {
+        self.0.scores.flush().await;
+    }
+
+    fn find(&self, is_wanted: impl Fn(&SessionEntry) -> bool) -> Vec<Arc<SessionEntry>> {
+        let mut entries = self.0.sessions.all();
+        entries.retain(|entry| is_wanted(entry));
+        entries
+    }
+
+    fn named(&self, name: &Name) -> anyhow::Result<Vec<Arc<SessionEntry>>> {
+        let key = name.key();
+        let found = self.find(|entry| entry.name().is_some_and(|name| name.key() == key));
+        if found.is_empty() {
+            bail!("nobody called {name} is here; see `who`");
+        }
+        Ok(found)
+    }
+
+    fn dismiss(&self, entries: &[Arc<SessionEntry>], why: &Refusal) -> Vec<MemberInfo> {
+        let removed = describe_all(entries);
+        for MemberInfo { name, room, .. } in &removed {
+            info!(
+                name = name.as_str(),
+                room = room.as_str(),
+                "removed by the host"
+            );
+        }
+        self.0.sessions.dismiss(entries, why);
+        removed
+    }
+}

@@ -1,0 +1,183 @@
+//! Who is let in: bans, limits on connections, rate limits for each address, and the password.
+
+mod bans;
+
+use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
+
+use snake_protocol::{Password, Rate, RateLimiter, Reason, Refusal};
+use tokio::time::{Instant, sleep};
+
+use crate::{
+    budget::{Budget, Permit, Shortfall, limit_key, lock},
+    config::Config,
+    origin::{Origin, Via},
+};
+pub use bans::Ban;
+use bans::Bans;
+
+/// From one address: enough for a classroom in which everyone has the menu open.
+const REQUEST_RATE: Rate = Rate {
+    burst: 200,
+    interval: Duration::from_millis(10),
+};
+const WRONG_PASSWORD_RATE: Rate = Rate {
+    burst: 10,
+    interval: Duration::from_secs(3),
+};
+const WRONG_PASSWORD_DELAY: Duration = Duration::from_millis(500);
+
+/// The checks that a session must pass.
+pub(crate) struct Admission {
+    pub connections: ConnectionLimiter,
+    /// Limited like connections, or one address could drop and drop until it held every seat.
+    pub held_seats: ConnectionLimiter,
+    pub bans: Bans,
+    requires_encryption: bool,
+    requests: AddressThrottle,
+    password: Option<Password>,
+    guesses: PasswordThrottle,
+    slot: tokio::sync::Mutex<()>,
+}
+
+impl Admission {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            connections: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
+            held_seats: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
+            bans: Bans::default(),
+            requires_encryption: config.requires_encryption,
+            requests: AddressThrottle::new(REQUEST_RATE),
+            password: config.password.clone(),
+            guesses: PasswordThrottle::default(),
+            slot: tokio::sync::Mutex::default(),
+        }
+    }
+
+    /// Lets requests through one at a time, and between any two, lets every tick that is due run.
+    /// Without this a burst would all be ready to run at once, and a tick would wait behind it.
+    pub async fn wait_for_slot(&self) {
+        let _slot = self.slot.lock().await;
+        tokio::task::yield_now().await;
+    }
+
+    pub fn check_encryption(&self, origin: Origin) -> Result<(), Refusal> {
+        if origin.encrypted || origin.address.is_loopback() || !self.requires_encryption {
+            return Ok(());
+        }
+        let advice = match origin.via {
+            Via::Web => "ask its host for its https address",
+            Via::Tcp | Via::Ssh => "upgrade snake-client",
+        };
+        let text = format!("this server takes only encrypted connections; {advice}");
+        Err(Reason::Failed.because(text))
+    }
+
+    pub async fn check_request(
+        &self,
+        password: Option<Password>,
+        from: IpAddr,
+    ) -> Result<(), Refusal> {
+        if !self.requests.try_acquire(from) {
+            return Err(
+                Reason::Unavailable.because("your address makes too many requests; slow down")
+            );
+        }
+        let Some(expected) = &self.password else {
+            return Ok(());
+        };
+        let Some(given) = password else {
+            return Err(Reason::Password.because("the server needs a password"));
+        };
+        self.guesses.check(from, async { given == *expected }).await
+    }
+}
+
+/// Counts connections, in all and by address.
+pub struct ConnectionLimiter(Budget);
+
+impl ConnectionLimiter {
+    pub fn new(max_total: u32, max_per_address: u32) -> Self {
+        Self(Budget::new(max_total, max_per_address))
+    }
+
+    pub fn try_acquire(&self, address: IpAddr) -> Result<Permit, Refusal> {
+        self.0.try_take(address, 1).map_err(|shortfall| {
+            Reason::Unavailable.because(match shortfall {
+                Shortfall::InAll { .. } => "the server is full; try again later",
+                Shortfall::ForAddress { .. } => {
+                    "too many connections come from your address; close one, or ask the host"
+                }
+            })
+        })
+    }
+}
+
+/// A rate limit for each address.
+pub(crate) struct AddressThrottle {
+    rate: Rate,
+    limiters: Mutex<HashMap<IpAddr, RateLimiter>>,
+}
+
+impl AddressThrottle {
+    pub fn new(rate: Rate) -> Self {
+        Self {
+            rate,
+            limiters: Mutex::default(),
+        }
+    }
+
+    pub fn try_acquire(&self, address: IpAddr) -> bool {
+        let Some(key) = limit_key(address) else {
+            return true;
+        };
+        let now = Instant::now().into_std();
+        let mut limiters = lock(&self.limiters);
+        // Before the map grows, it forgets the addresses that are as good as new.
+        if limiters.len() == limiters.capacity() {
+            limiters.retain(|_, limiter| !limiter.is_full(now));
+        }
+        let limiter = limiters
+            .entry(key)
+            .or_insert_with(|| RateLimiter::new(self.rate, now));
+        limiter.try_acquire(now)
+    }
+
+    fn refund(&self, address: IpAddr) {
+        if let Some(key) = limit_key(address)
+            && let Some(limiter) = lock(&self.limiters).get_mut(&key)
+        {
+            limiter.refund();
+        }
+    }
+}
+
+/// Slows down the guessing of passwords.
+pub struct PasswordThrottle(AddressThrottle);
+
+impl Default for PasswordThrottle {
+    fn default() -> Self {
+        Self(AddressThrottle::new(WRONG_PASSWORD_RATE))
+    }
+}
+
+impl PasswordThrottle {
+    /// An address that is out of guesses is refused before its guess is looked at, so guessing on
+    /// many connections at once gains nothing.
+    pub async fn check(
+        &self,
+        address: IpAddr,
+        is_right: impl Future<Output = bool>,
+    ) -> Result<(), Refusal> {
+        if !self.0.try_acquire(address) {
+            let text = "too many wrong passwords came from your address; wait a few seconds";
+            return Err(Reason::Unavailable.because(text));
+        }
+        if is_right.await {
+            self.0.refund(address);
+            return Ok(());
+        }
+        tracing::warn!(%address, "wrong password");
+        sleep(WRONG_PASSWORD_DELAY).await;
+        Err(Reason::Password.because("that password is wrong; ask the host for the right one"))
+    }
+}

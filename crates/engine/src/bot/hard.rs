@@ -1,0 +1,110 @@
+//! The hard bot. It takes the move that leaves it the most cells that it can get to before its
+//! rivals, and them the fewest. Cutting someone off needs no rule of its own: it is that, at its best.
+
+use snake_protocol::{Cell, Direction};
+
+use super::{
+    moves::{moves, safe_depth},
+    search::Search,
+};
+use crate::game::{Game, Snake};
+
+/// These bound its work for a move.
+const CELLS_SHARED_OUT: usize = 300;
+const MAX_SPACE_NEEDED: usize = 120;
+const MAX_RIVALS: usize = 4;
+/// A rival whose head is further off than this is not contested.
+const RIVAL_RANGE: u16 = 14;
+/// What a step towards a fruit is worth, in cells. A longer snake wins a head-on, so it is hungry
+/// until it has this many segments more than any rival near it.
+const HUNGER: i32 = 20;
+const APPETITE: i32 = 4;
+const SAFE_LEAD: usize = 3;
+/// What a fruit that it cannot get to first counts as, in steps.
+const NO_FRUIT: u16 = 20;
+
+/// How good a move is. The fields are in order of priority, and more is better.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MoveRank {
+    /// The cells beyond it, up to as many as the snake needs.
+    space: usize,
+    cannot_lose_a_head_on: bool,
+    is_clear_of_rings: bool,
+    /// In cells.
+    gain: i32,
+    is_towards_fruit: bool,
+    /// Keeping close to things wastes the least of a space that it has to itself.
+    closed_sides: usize,
+}
+
+pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Direction> {
+    let board = game.board();
+    let rivals = nearest_rivals(game, snake);
+    let has_lead = rivals
+        .iter()
+        .all(|rival| snake.length() >= rival.length() + SAFE_LEAD);
+    let fruit_worth = if has_lead { APPETITE } else { HUNGER };
+    let space_needed = (2 * snake.length()).min(MAX_SPACE_NEEDED);
+    let safe_depth = safe_depth(game);
+    let nearest_fruit = game
+        .fruit()
+        .iter()
+        .min_by_key(|&&fruit| board.distance(snake.head(), fruit));
+    let route = nearest_fruit.and_then(|&fruit| way_to(fruit, game, snake, search));
+
+    let rank = |&direction: &Direction| {
+        let cell = board.step(snake.head(), direction);
+        let territory = search.territory(game, snake, direction, &rivals, CELLS_SHARED_OUT);
+        let mut space = territory.own;
+        if space < space_needed {
+            space = search
+                .territory(game, snake, direction, &[], space_needed)
+                .own;
+        }
+        // With nobody to contest it, space beyond what it needs would only keep it from the fruit.
+        let lead_in_cells = if rivals.is_empty() {
+            0
+        } else {
+            territory.own as i32 - territory.rivals as i32
+        };
+        let steps_to_fruit = territory.steps_to_fruit.unwrap_or(NO_FRUIT).min(NO_FRUIT);
+        let sides = board.neighbours(cell).into_iter();
+        MoveRank {
+            space: space.min(space_needed),
+            cannot_lose_a_head_on: !rivals.iter().any(|rival| {
+                rival.length() >= snake.length()
+                    && rival.is_moving()
+                    && board.distance(rival.head(), cell) == 1
+            }),
+            is_clear_of_rings: board.size.depth(cell) >= safe_depth,
+            gain: lead_in_cells - fruit_worth * i32::from(steps_to_fruit),
+            is_towards_fruit: route == Some(direction),
+            closed_sides: sides
+                .filter(|&side| !game.grid().get(side).is_open())
+                .count(),
+        }
+    };
+    moves(game, snake).max_by_key(rank)
+}
+
+fn nearest_rivals<'a>(game: &'a Game, snake: &Snake) -> Vec<&'a Snake> {
+    let distance = |rival: &&Snake| game.board().distance(snake.head(), rival.head());
+    let mut rivals: Vec<&Snake> = game
+        .snakes()
+        .values()
+        .filter(|rival| (1..=RIVAL_RANGE).contains(&distance(rival)))
+        .collect();
+    rivals.sort_by_key(distance);
+    rivals.truncate(MAX_RIVALS);
+    rivals
+}
+
+/// The first move. It is searched for only where there are walls to go round.
+fn way_to(target: Cell, game: &Game, snake: &Snake, search: &mut Search) -> Option<Direction> {
+    if !game.walls().is_empty() {
+        return search.first_step(game, snake.head(), target);
+    }
+    let board = game.board();
+    moves(game, snake)
+        .min_by_key(|&direction| board.distance(board.step(snake.head(), direction), target))
+}

@@ -1,0 +1,173 @@
+//! The Snake server without a network: the rules, the rooms that play by them, and the sessions that
+//! join byte streams to those rooms. `snake-server` puts it behind a port, and a client that is
+//! offline runs it in its own process.
+//!
+//! These items serve the sibling crates and may change in any release. The stable interfaces are
+//! the command line and the wire protocol.
+#![doc(hidden)]
+
+pub mod admin;
+pub mod admission;
+pub mod bot;
+pub mod budget;
+mod config;
+pub mod game;
+mod origin;
+pub mod room;
+mod room_registry;
+pub mod scoring;
+mod session;
+mod session_registry;
+pub mod settings;
+mod shared_answer;
+mod shared_room;
+pub mod stats;
+pub mod store;
+
+use std::{net::IpAddr, sync::Arc, time::Duration};
+
+use snake_protocol::Text;
+use tokio::{
+    io::{AsyncRead, AsyncWrite, DuplexStream},
+    runtime::Handle,
+    time::Instant,
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use admin::Admin;
+use admission::Admission;
+pub use config::Config;
+pub use origin::{Arrival, Origin, Via};
+use room_registry::RoomRegistry;
+use session::Services;
+use session_registry::SessionRegistry;
+use shared_answer::SharedAnswer;
+use stats::{RefusalKind, Stats};
+use store::{SavedGames, ScoreStore};
+
+/// How long a stopping server waits for its clients to hear of it.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
+/// As much as a socket would hold for a client that has stalled.
+const PIPE_BYTES: usize = 64 << 10;
+
+pub struct Engine {
+    services: Arc<Services>,
+    /// Every session and every room.
+    tasks: TaskTracker,
+    /// Where they run, whichever thread a door is on.
+    runtime: Handle,
+}
+
+impl Engine {
+    /// Must be called inside a tokio runtime.
+    pub fn start(config: Config) -> Self {
+        let tasks = TaskTracker::new();
+        let shutdown = CancellationToken::new();
+        let scores = Arc::new(ScoreStore::start(&config));
+        let stats = Arc::new(Stats::default());
+        let services = Services {
+            sessions: SessionRegistry::default(),
+            admission: Admission::new(&config),
+            saved_games: SavedGames::start(&config),
+            network_address: config.network_address.clone(),
+            web_page: config.web_page.clone(),
+            rooms: RoomRegistry::new(
+                config,
+                scores.clone(),
+                stats.clone(),
+                tasks.clone(),
+                shutdown.clone(),
+            ),
+            stats,
+            scores,
+            room_list: SharedAnswer::default(),
+            score_list: SharedAnswer::default(),
+            shutdown,
+        };
+        Self {
+            services: Arc::new(services),
+            tasks,
+            runtime: Handle::current(),
+        }
+    }
+
+    /// Counts a new connection against the limits, until the result and its clones are dropped.
+    pub fn admit(&self, address: IpAddr, via: Via) -> Arrival {
+        let permit = self.services.admission.connections.try_acquire(address);
+        if permit.is_err() {
+            self.stats().refusals(RefusalKind::Full).add(1);
+        }
+        Arrival {
+            origin: Origin {
+                address,
+                via,
+                encrypted: via == Via::Ssh,
+            },
+            at: Instant::now(),
+            permit: permit.map(Arc::new),
+        }
+    }
+
+    /// Serves one connection, of any kind, in a task of its own.
+    pub fn serve(
+        &self,
+        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+        arrival: Arrival,
+    ) {
+        let session = session::serve(self.services.clone(), stream, arrival);
+        self.tasks.spawn_on(session, &self.runtime);
+    }
+
+    /// Serves a client in this process, and returns its end of the pipe.
+    pub fn connect(&self, arrival: Arrival) -> DuplexStream {
+        let (client_end, server_end) = tokio::io::duplex(PIPE_BYTES);
+        self.serve(server_end, arrival);
+        client_end
+    }
+
+    /// For work on the ticks' thread that comes in bursts: any tick that is due runs first.
+    pub async fn wait_for_slot(&self) {
+        self.services.admission.wait_for_slot().await;
+    }
+
+    /// Returns once the ticks' thread has had time to answer.
+    pub async fn ping(&self) {
+        // This fails only if that thread has ended, and then it never will answer.
+        if self.runtime.spawn(async {}).await.is_err() {
+            std::future::pending::<()>().await;
+        }
+    }
+
+    pub fn admin(&self) -> Admin {
+        Admin(self.services.clone())
+    }
+
+    pub fn stats(&self) -> &Stats {
+        &self.services.stats
+    }
+
+    /// Those who are in rooms and came this way.
+    pub fn clients(&self, via: Via) -> usize {
+        let entries = self.services.sessions.all().into_iter();
+        let connected = entries.filter(|entry| entry.is_connected());
+        connected.filter(|entry| entry.origin.via == via).count()
+    }
+
+    pub fn rooms(&self) -> usize {
+        self.services.rooms.all().len()
+    }
+
+    pub fn failed_writes(&self) -> u64 {
+        self.services.scores.failed_writes.get() + self.services.saved_games.failed_writes.get()
+    }
+
+    /// Ends every run, tells every client, and waits for the scores to be written. If the last of
+    /// them could not be, says why.
+    pub async fn stop(&self) -> Option<Text> {
+        self.services.shutdown.cancel();
+        self.tasks.close();
+        // Only a client that has stopped reading takes longer.
+        let _ = tokio::time::timeout(SHUTDOWN_GRACE, self.tasks.wait()).await;
+        self.services.scores.flush().await
+    }
+}

@@ -1,0 +1,93 @@
+//! Who may chat, and how often. The lines themselves pass through the feed, and are not kept.
+
+use std::{collections::HashMap, time::Duration};
+
+use snake_protocol::{ChatLine, Invalid, PlayerId, Rate, RateLimiter, clean_chat, require};
+
+use super::{access::Access, members::Members};
+
+const SPEAKER_RATE: Rate = Rate {
+    burst: 5,
+    interval: Duration::from_secs(2),
+};
+/// Every line goes to everyone, so a crowd has a limit too.
+const CROWD_RATE: Rate = Rate {
+    burst: 64,
+    interval: Duration::from_millis(100),
+};
+
+/// Against that limit, a line counts once more for each so many who watch.
+const AUDIENCE_PER_TOKEN: u32 = 250;
+
+type Limiter = RateLimiter<Duration>;
+
+pub struct Chat {
+    /// Only those who have spoken lately.
+    speakers: HashMap<PlayerId, Limiter>,
+    /// Apart, so that those who watch cannot drown out those who play.
+    seated: Limiter,
+    watching: Limiter,
+}
+
+impl Chat {
+    pub fn new() -> Self {
+        Self {
+            speakers: HashMap::new(),
+            seated: Limiter::new(CROWD_RATE, Duration::ZERO),
+            watching: Limiter::new(CROWD_RATE, Duration::ZERO),
+        }
+    }
+
+    /// The line to pass on. A room without matches has no `access`, and so no lock.
+    pub fn say(
+        &mut self,
+        id: PlayerId,
+        typed: &str,
+        members: &Members,
+        access: Option<&Access>,
+        now: Duration,
+    ) -> Result<ChatLine, Invalid> {
+        let text = clean_chat(typed)?;
+        let line = if let Some(player) = members.get(id) {
+            ChatLine {
+                name: player.name.clone(),
+                text,
+                colour: player.seat().map(|_| player.shown_colour()),
+                is_from_host: false,
+            }
+        } else if let Some(spectator) = members.spectators.get(id)
+            && access.is_none_or(|access| access.lets_spectator_chat(id))
+        {
+            ChatLine {
+                name: spectator.name.clone(),
+                text,
+                colour: None,
+                is_from_host: false,
+            }
+        } else {
+            return Err(Invalid("the room is locked, so you can only watch".into()));
+        };
+        self.speakers.retain(|_, speaker| !speaker.is_full(now));
+        let mut speaker = self
+            .speakers
+            .get(&id)
+            .cloned()
+            .unwrap_or(Limiter::new(SPEAKER_RATE, now));
+        let Rate { burst, interval } = SPEAKER_RATE;
+        require!(
+            speaker.try_acquire(now),
+            "you are chatting too fast: {burst} lines at once, then one every {} seconds",
+            interval.as_secs()
+        );
+        let crowd = match line.colour {
+            Some(_) => &mut self.seated,
+            None => &mut self.watching,
+        };
+        require!(
+            crowd.try_acquire_many(1 + members.watching() / AUDIENCE_PER_TOKEN, now),
+            "too many are chatting at once; try again in a moment"
+        );
+        self.speakers.insert(id, speaker);
+        Ok(line)
+    }
+}

@@ -1,0 +1,87 @@
+//! What happens to the players' snakes, other than by the rules: they are spawned, lifted off the
+//! board, held back in a stall, and retired.
+
+use std::time::Duration;
+
+use snake_protocol::{PlayerId, Seat};
+
+use super::{
+    members::Members,
+    player::{Life, Player},
+};
+use crate::game::Game;
+
+/// Gives a snake to each of the eligible who is due one, if there is a safe place for it.
+pub fn spawn_due(
+    game: &mut Game,
+    members: &mut Members,
+    now: Duration,
+    is_eligible: impl Fn(&Player) -> bool,
+) {
+    for (seat, player) in members.seated_mut() {
+        let was_lifted = match player.life() {
+            Life::AwaitingSnake(_) => false,
+            Life::Lifted(_) => true,
+            _ => continue,
+        };
+        if player.is_away() || !is_eligible(player) || !game.spawn(seat) {
+            continue;
+        }
+        if was_lifted {
+            player.on_resumed(seat, now);
+        } else {
+            player.on_spawned(seat);
+        }
+    }
+}
+
+pub fn end(game: &mut Game, members: &mut Members, id: PlayerId) {
+    if let Some(seat) = members.get(id).and_then(Player::seat)
+        && let Some(score) = game.retire(seat)
+    {
+        members.end_runs([(seat, score)]);
+    }
+}
+
+/// Takes the snakes of absent players off the board. Where players respawn, a first absence only
+/// lifts a snake. Any other ends its run, or pulling the cable would be a way to dodge.
+pub fn remove_absent(game: &mut Game, members: &mut Members, now: Duration, may_respawn: bool) {
+    let mut ended = Vec::new();
+    for (_, player) in members.seated_mut() {
+        if !player.is_away() || !player.is_on_board() {
+            continue;
+        }
+        match player.seat_to_lift(now) {
+            Some(seat) if may_respawn => {
+                game.lift(seat);
+                player.on_lifted(seat);
+            }
+            _ => ended.push(player.id),
+        }
+    }
+    for id in ended {
+        end(game, members, id);
+    }
+}
+
+/// Before a step.
+pub fn protect_stalled(game: &mut Game, members: &mut Members, now: Duration) {
+    for (seat, player) in members.seated_mut() {
+        if let Some(client) = &mut player.client
+            && client.needs_protection(game, now)
+        {
+            game.protect(seat);
+        }
+    }
+}
+
+/// After a step of this length, in which these protected snakes stood still.
+pub fn charge_for_standing(members: &mut Members, seats: &[Seat], step: Duration, now: Duration) {
+    for &seat in seats {
+        if let Some(player) = members.in_seat_mut(seat)
+            && let Some(client) = &mut player.client
+        {
+            client.stall_guard.on_stopped(step, now);
+        }
+    }
+}

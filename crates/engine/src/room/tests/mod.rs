@@ -1,0 +1,359 @@
+//! Rooms, with their beats called by hand.
+
+mod bots;
+mod chat;
+mod colours;
+mod matches;
+mod owner;
+mod presence;
+mod rounds;
+mod simulation;
+mod stalls;
+
+use snake_protocol::{
+    BoardSize, Direction, LENGTH_BYTES, Mode, Phase, PlayerInfo, RoomOptions, Seat, Target, Update,
+    settings::{HOST_ROOM, with_flags},
+};
+
+use super::{player::Life, *};
+use crate::{game::Snake, settings::resolve};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+struct TestRoom {
+    room: Room,
+    feed: Feed,
+    /// Those whose acknowledgements are getting through.
+    connected: Vec<MemberHandle>,
+    tokens_made: u128,
+}
+
+/// With no walls, a snake that nobody steers lives on.
+fn endless() -> RoomOptions {
+    RoomOptions {
+        wrap: Some(true),
+        size: Some(BoardSize::of(100, 100)),
+        ..RoomOptions::default()
+    }
+}
+
+fn turn(direction: Direction) -> Intent {
+    Intent::Turn(Turn::next_tick(direction))
+}
+
+fn joining(name: &str, role: Role) -> Join {
+    Join::new(Name::sanitized(name), role, Target::Solo)
+}
+
+/// A match of royale, or with another mode, of rounds that last 10 seconds.
+fn first_to(wins: u16, mode: Mode) -> RoomOptions {
+    RoomOptions {
+        wrap: Some(mode.allows_wrap()),
+        mode: Some(mode),
+        first_to: Some(wins),
+        round_secs: Some(10),
+        ..endless()
+    }
+}
+
+impl TestRoom {
+    fn new(options: RoomOptions, solo: bool, seed: u64) -> Self {
+        let info = RoomInfo {
+            name: Name::sanitized("test"),
+            settings: resolve(&options, &HOST_ROOM, solo).unwrap(),
+            has_chat: true,
+        };
+        Self {
+            room: Room::new(info, Some(seed), Quota::unshared(&HOST_ROOM)).unwrap(),
+            feed: Feed::default(),
+            connected: Vec::new(),
+            tokens_made: 0,
+        }
+    }
+
+    fn shared(options: RoomOptions) -> Self {
+        Self::new(options, false, 1)
+    }
+
+    fn solo(options: RoomOptions) -> Self {
+        Self::new(options, true, 1)
+    }
+
+    fn try_join(&mut self, join: &Join, version: Version) -> Result<MemberHandle, Refusal> {
+        self.tokens_made += 1;
+        let token = Token(self.tokens_made.to_be_bytes());
+        let handle = self.room.join(join, version, token)?;
+        self.connected.push(handle);
+        Ok(handle)
+    }
+
+    fn join_as(&mut self, name: &str, role: Role, token: Option<Token>) -> MemberHandle {
+        let join = Join {
+            token,
+            ..joining(name, role)
+        };
+        self.try_join(&join, Version::NEWEST).unwrap()
+    }
+
+    fn join(&mut self, name: &str) -> MemberHandle {
+        self.join_as(name, Role::Person, None)
+    }
+
+    fn reconnect(&mut self, old: MemberHandle) -> MemberHandle {
+        self.join_as("whoever", Role::Person, Some(old.token))
+    }
+
+    fn fall_silent(&mut self, handle: MemberHandle) {
+        self.connected.retain(|&other| other != handle);
+    }
+
+    fn lose_connection(&mut self, handle: MemberHandle) {
+        self.fall_silent(handle);
+        assert!(self.room.hold_seat(handle));
+    }
+
+    fn beat(&mut self) -> Duration {
+        self.connected
+            .retain(|&handle| self.room.is_current(handle));
+        for &handle in &self.connected {
+            self.room.handle_intent(handle, Intent::Ack(0)).unwrap();
+        }
+        self.room.beat(&mut self.feed)
+    }
+
+    fn try_send(&mut self, handle: MemberHandle, intent: Intent) -> Result<(), Invalid> {
+        self.room.handle_intent(handle, intent)
+    }
+
+    #[track_caller]
+    fn send(&mut self, handle: MemberHandle, intent: Intent) {
+        self.try_send(handle, intent).unwrap();
+    }
+
+    #[track_caller]
+    fn refuses(&mut self, handle: MemberHandle, intent: Intent, words: &str) {
+        let Invalid(refusal) = self.try_send(handle, intent).unwrap_err();
+        let refusal = with_flags(refusal);
+        assert!(refusal.contains(words), "{refusal}");
+    }
+
+    /// Returns the beats that it took.
+    #[track_caller]
+    fn run_to(&mut self, wanted: Phase) -> usize {
+        for beats in 1..2000 {
+            self.beat();
+            if self.phase() == wanted {
+                return beats;
+            }
+        }
+        panic!("the round never got to {wanted:?}");
+    }
+
+    fn phase(&self) -> Phase {
+        let round = self.room.format.round().unwrap();
+        round.describe(&self.room.game).phase
+    }
+
+    /// All that a newcomer would be told, as of the last frame.
+    fn published(&self) -> Vec<Update> {
+        self.read(&mut Feed::default().cursor(PlayerId(0)))
+    }
+
+    fn roster(&self) -> Vec<PlayerInfo> {
+        let roster = self
+            .published()
+            .into_iter()
+            .find_map(|update| match update {
+                Update::Roster(players) => Some(players),
+                _ => None,
+            });
+        roster.unwrap()
+    }
+
+    /// Something about each player in the roster.
+    fn each<T>(&self, property: impl Fn(&PlayerInfo) -> T) -> Vec<T> {
+        self.roster().iter().map(property).collect()
+    }
+
+    fn match_status(&self) -> MatchStatus {
+        let status = self
+            .published()
+            .into_iter()
+            .find_map(|update| match update {
+                Update::Match(status) => status,
+                _ => None,
+            });
+        status.unwrap()
+    }
+
+    /// Plays a round of royale in which these drop out, and then come back.
+    fn knock_out(&mut self, losers: &mut [&mut MemberHandle]) {
+        self.run_to(Phase::Playing);
+        for loser in losers {
+            self.lose_connection(**loser);
+            **loser = self.reconnect(**loser);
+        }
+        self.run_to(Phase::Over);
+    }
+
+    fn wait(&mut self, time: Duration) {
+        let until = self.room.clock + time;
+        while self.room.clock < until {
+            self.beat();
+        }
+    }
+
+    fn seat(&self, handle: MemberHandle) -> Option<Seat> {
+        self.room.members.get(handle.id)?.seat()
+    }
+
+    fn snake(&self, handle: MemberHandle) -> Option<&Snake> {
+        self.room.game.snakes().get(&self.seat(handle)?)
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.room
+            .members
+            .seated()
+            .map(|(_, player)| player.name.as_str())
+            .collect()
+    }
+
+    /// Steers to the nearest fruit until one is eaten.
+    fn eat(&mut self, handle: MemberHandle) {
+        while self.snake(handle).is_none_or(|snake| snake.score == 0) {
+            self.beat();
+            let direction = towards_fruit(&self.room.game, self.snake(handle).unwrap());
+            self.send(handle, turn(direction));
+        }
+    }
+
+    fn read(&self, cursor: &mut Cursor) -> Vec<Update> {
+        self.read_as(Version::NEWEST, cursor)
+    }
+
+    fn read_as(&self, version: Version, cursor: &mut Cursor) -> Vec<Update> {
+        let bytes = self.feed.read(cursor, version);
+        let mut updates = Vec::new();
+        let mut unread = &bytes[..];
+        while let Some((length, rest)) = unread.split_first_chunk::<LENGTH_BYTES>() {
+            let (message, rest) = rest.split_at(u32::from_be_bytes(*length) as usize);
+            updates.push(version.decode_update(message).unwrap());
+            unread = rest;
+        }
+        updates
+    }
+}
+
+fn towards_fruit(game: &Game, snake: &Snake) -> Direction {
+    let board = game.board();
+    let distance_to_fruit = |&direction: &Direction| {
+        let next = board.step(snake.head(), direction);
+        game.fruit()
+            .iter()
+            .map(|&fruit| board.distance(fruit, next))
+            .min()
+    };
+    let allowed = Direction::ALL
+        .into_iter()
+        .filter(|&direction| !snake.would_reverse(board, direction));
+    allowed.min_by_key(distance_to_fruit).unwrap()
+}
+
+#[test]
+fn a_reader_who_skips_frames_gets_the_latest_and_every_death_once() {
+    let mut test = TestRoom::shared(RoomOptions::default());
+    let ada = test.join("ada");
+    test.join("bob");
+    let mut cursor = test.feed.cursor(ada.id);
+    test.wait(8 * SECOND);
+    let updates = test.read(&mut cursor);
+    let deaths = updates
+        .iter()
+        .filter(|update| matches!(update, Update::Death(_)));
+    assert_eq!(deaths.count(), 2);
+    assert!(matches!(updates.last(), Some(Update::Frame(frame)) if frame.tick == 80));
+    test.beat();
+    assert!(matches!(test.read(&mut cursor)[..], [Update::Frame(_)]));
+    assert_eq!(test.read(&mut cursor), [Update::Heartbeat]);
+}
+
+#[test]
+fn readers_of_one_version_share_the_bytes_of_a_frame() {
+    let mut test = TestRoom::shared(endless());
+    let ada = test.join("ada");
+    for version in Version::ALL {
+        let mut cursors = [test.feed.cursor(ada.id), test.feed.cursor(ada.id)];
+        test.beat();
+        for cursor in &mut cursors {
+            test.feed.read(cursor, version);
+        }
+        test.beat();
+        let [first, second] = cursors.map(|mut cursor| test.feed.read(&mut cursor, version));
+        assert_eq!(first.as_ptr(), second.as_ptr());
+    }
+}
+
+#[test]
+fn a_slow_tick_and_a_pause_are_filled_with_heartbeats() {
+    let mut test = TestRoom::solo(RoomOptions {
+        tick_ms: Some(600),
+        ..endless()
+    });
+    let ada = test.join("ada");
+    for expected_wait in [250, 250, 100, 250] {
+        assert_eq!(test.beat().as_millis(), expected_wait);
+    }
+    test.send(ada, Intent::Pause(true));
+    test.wait(5 * SECOND);
+    assert_eq!(test.room.game.tick(), 2);
+    assert_eq!(test.beat().as_millis(), 250);
+}
+
+#[test]
+fn only_a_solo_room_pauses_and_restarts() {
+    for solo in [false, true] {
+        let mut test = TestRoom::new(endless(), solo, 1);
+        let ada = test.join("ada");
+        test.eat(ada);
+        test.send(ada, Intent::Respawn);
+        test.beat();
+        assert_eq!(test.try_send(ada, Intent::Pause(true)).is_ok(), solo);
+        assert_eq!(test.room.is_paused(), solo);
+        assert_eq!(test.snake(ada).unwrap().score, u32::from(!solo));
+        let recorded: u32 = test
+            .room
+            .take_finished_runs()
+            .iter()
+            .map(|run| run.score)
+            .sum();
+        assert_eq!(recorded, u32::from(solo));
+    }
+}
+
+#[test]
+fn a_reader_is_sent_changes_to_the_stones_unless_it_has_missed_some() {
+    let stone = RoomOptions {
+        mode: Some(Mode::Stone),
+        bots: Some(20),
+        ..endless()
+    };
+    let mut test = TestRoom::shared(stone);
+    let mut prompt = test.feed.cursor(PlayerId(0));
+    let mut stalled = test.feed.cursor(PlayerId(0));
+    test.beat();
+    test.read(&mut prompt);
+    test.read(&mut stalled);
+
+    let is_whole = |update: &Update| matches!(update, Update::Stones(_));
+    let is_change = |update: &Update| matches!(update, Update::StonesChanged { .. });
+    let mut updates = Vec::new();
+    for _ in 0..100 {
+        test.beat();
+        updates.extend(test.read(&mut prompt));
+    }
+    assert!(updates.iter().any(is_change));
+    assert!(!updates.iter().any(is_whole));
+    let whole = Update::Stones(test.room.game.stones().to_vec());
+    assert!(test.read(&mut stalled).contains(&whole));
+}

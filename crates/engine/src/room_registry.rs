@@ -1,0 +1,308 @@
+//! The open rooms: finding one, making one, and listing them.
+
+use std::{
+    collections::HashMap,
+    net::IpAddr,
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use snake_protocol::{
+    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, RoomOptions, Settings, Target,
+    Token, Version, require, settings::RoomLimits,
+};
+use tokio::time::Instant;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    budget::{Budget, Permit, Shortfall, lock},
+    config::Config,
+    room::{Quota, Room},
+    settings,
+    shared_room::{Membership, SharedRoom, first_on_grid},
+    stats::Stats,
+    store::ScoreStore,
+};
+
+/// Bots in all the rooms that remote clients have made.
+const MAX_GUEST_BOTS: u32 = 256;
+/// Of those, in the rooms that one address has made: enough for 32 people to play the arena.
+const MAX_BOTS_PER_ADDRESS: u32 = 128;
+
+/// Rooms start on multiples of this. They stay spread over the tick, which keeps frames steady,
+/// but many share each wake-up, which is most of what a frame costs beyond its write.
+const START_SLOT: Duration = Duration::from_millis(10);
+
+/// Even `main` exists only while someone is in it: that is how it does no work when empty, and how
+/// it comes back after a panic.
+pub struct RoomRegistry {
+    rooms: Mutex<Rooms>,
+    room_budget: Budget,
+    bot_budget: Budget,
+    config: Config,
+    started: Instant,
+    scores: Arc<ScoreStore>,
+    stats: Arc<Stats>,
+    tasks: TaskTracker,
+    shutdown: CancellationToken,
+}
+
+type Rooms = HashMap<RoomKey, Weak<SharedRoom>>;
+
+#[derive(PartialEq, Eq, Hash)]
+enum RoomKey {
+    Named(String),
+    /// Found only by its player's token.
+    Solo([u8; 16]),
+}
+
+impl RoomKey {
+    fn new(target: &Target, token: Token) -> Self {
+        match target {
+            Target::Shared { name, .. } => Self::Named(name.key()),
+            Target::Solo => Self::Solo(token.0),
+        }
+    }
+
+    fn is_main(&self) -> bool {
+        matches!(self, Self::Named(name) if name == MAIN_ROOM)
+    }
+}
+
+impl RoomRegistry {
+    pub fn new(
+        config: Config,
+        scores: Arc<ScoreStore>,
+        stats: Arc<Stats>,
+        tasks: TaskTracker,
+        shutdown: CancellationToken,
+    ) -> Self {
+        let max_bots = if config.embedded {
+            u32::MAX
+        } else {
+            MAX_GUEST_BOTS
+        };
+        Self {
+            rooms: Mutex::default(),
+            room_budget: Budget::new(config.max_rooms, config.max_rooms.div_ceil(2)),
+            bot_budget: Budget::new(max_bots, MAX_BOTS_PER_ADDRESS),
+            config,
+            started: Instant::now(),
+            scores,
+            stats,
+            tasks,
+            shutdown,
+        }
+    }
+
+    /// Joins the room asked for, making it if need be.
+    pub fn join(&self, join: &Join, version: Version, from: IpAddr) -> Result<Membership, Refusal> {
+        join.name.check_width()?;
+        match &join.room {
+            Target::Shared { name, .. } => name.check_width()?,
+            Target::Solo => require!(
+                join.role != Role::Spectator,
+                "a solo game has no spectators"
+            ),
+        }
+        let new_token = Token(rand::random());
+        let mut rooms = lock(&self.rooms);
+
+        let key = RoomKey::new(&join.room, join.token.unwrap_or(new_token));
+        if let Some(shared) = rooms.get(&key).and_then(Weak::upgrade)
+            && let Some(joined) = shared.with_open(|room| {
+                if !key.is_main() {
+                    self.take_over_settings(room, join)?;
+                }
+                room.join(join, version, new_token)
+            })
+        {
+            return Ok(shared.membership(joined?));
+        }
+
+        // Before the map grows, it forgets the rooms that have closed.
+        if rooms.len() == rooms.capacity() {
+            rooms.retain(|_, room| room.strong_count() > 0);
+            let open = rooms.len();
+            rooms.reserve(open);
+        }
+        let key = RoomKey::new(&join.room, new_token);
+        let membership = self.open_room(&key, join, version, new_token, from)?;
+        rooms.insert(key, Arc::downgrade(&membership.room));
+        Ok(membership)
+    }
+
+    fn open_room(
+        &self,
+        key: &RoomKey,
+        join: &Join,
+        version: Version,
+        token: Token,
+        from: IpAddr,
+    ) -> Result<Membership, Refusal> {
+        let mut quota = self.quota(key.is_main(), from);
+        let info = if key.is_main() {
+            self.main_room()
+        } else {
+            let info = self.requested_room(join, &quota)?;
+            quota.place = Some(self.take_room(from)?);
+            info
+        };
+        let mut room = Room::new(info, self.config.seed, quota)?;
+        let handle = room.join(join, version, token)?;
+        let (room, feed) = SharedRoom::new(room, from, self.scores.clone());
+        let membership = room.membership(handle);
+        let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
+        self.tasks
+            .spawn(room.run(feed, first_beat, self.stats.clone(), self.shutdown.clone()));
+        Ok(membership)
+    }
+
+    fn take_over_settings(&self, room: &mut Room, join: &Join) -> Result<(), Refusal> {
+        let wants_privacy = matches!(join.room, Target::Shared { private: true, .. });
+        let has_options = join.options != RoomOptions::default();
+        if !room.takes_settings_from(join) {
+            return Ok(());
+        }
+        let mut settings = if has_options {
+            self.requested_room(join, room.quota())?.settings
+        } else {
+            room.settings().clone()
+        };
+        settings.private = wants_privacy || room.settings().private;
+        if settings == *room.settings() {
+            return Ok(());
+        }
+        room.reconfigure(settings)
+    }
+
+    fn quota(&self, is_main: bool, from: IpAddr) -> Quota {
+        Quota {
+            limits: RoomLimits::of(is_main || self.config.embedded),
+            own_map: self.config.own_map.clone(),
+            free_bots: if is_main { self.config.main.bots } else { 0 },
+            bots: self.bot_budget.empty_permit(from),
+            place: None,
+        }
+    }
+
+    fn main_room(&self) -> RoomInfo {
+        RoomInfo {
+            name: Name::sanitized(MAIN_ROOM),
+            settings: self.config.main.clone(),
+            has_chat: self.config.has_chat,
+        }
+    }
+
+    fn requested_room(&self, join: &Join, quota: &Quota) -> Result<RoomInfo, Refusal> {
+        let solo = join.room == Target::Solo;
+        let settings = settings::resolve(&quota.with_own_map(&join.options), quota.limits, solo)?;
+        let (name, private) = match join.room.clone() {
+            Target::Shared { name, private } => (name, private),
+            Target::Solo => (Name::sanitized("solo"), true),
+        };
+        Ok(RoomInfo {
+            name,
+            settings: Settings {
+                private,
+                ..settings
+            },
+            has_chat: self.config.has_chat,
+        })
+    }
+
+    fn take_room(&self, from: IpAddr) -> Result<Permit, Refusal> {
+        self.room_budget.try_take(from, 1).map_err(|shortfall| {
+            Reason::Unavailable.because(match shortfall {
+                Shortfall::InAll { .. } => {
+                    "the server has all the rooms it allows; join one of them"
+                }
+                Shortfall::ForAddress { .. } => {
+                    "your address has made its share of the rooms; join one of them"
+                }
+            })
+        })
+    }
+
+    /// All of them, private and solo too.
+    pub fn all(&self) -> Vec<Arc<SharedRoom>> {
+        let rooms = lock(&self.rooms);
+        rooms.values().filter_map(Weak::upgrade).collect()
+    }
+
+    /// The public rooms: `main`, and then the others by name.
+    pub fn list(&self) -> Vec<Listing> {
+        let RoomInfo { name, settings, .. } = self.main_room();
+        let mut main = Listing {
+            name,
+            settings,
+            players: 0,
+            spectators: 0,
+        };
+        let mut listings = Vec::new();
+        for (key, room) in lock(&self.rooms).iter() {
+            let listing = room
+                .upgrade()
+                .and_then(|room| room.with_open(|room| room.listing()));
+            match listing.filter(|listing| !listing.settings.private) {
+                Some(listing) if key.is_main() => main = listing,
+                Some(listing) => listings.push(listing),
+                None => {}
+            }
+        }
+        listings.sort_by_cached_key(|listing| listing.name.key());
+        listings.insert(0, main);
+        listings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Engine;
+
+    fn watch(engine: &Engine, room: &str) -> Membership {
+        let join = Join::new(
+            Name::sanitized("ada"),
+            Role::Spectator,
+            Target::public(room),
+        );
+        engine
+            .services
+            .rooms
+            .join(&join, Version::NEWEST, [127, 0, 0, 1].into())
+            .unwrap()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_panic_ends_one_room_and_main_comes_back() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Engine::start(Config::new(folder.path().into()));
+        let mut main = watch(&engine, MAIN_ROOM);
+        let mut other = watch(&engine, "other");
+        let room = main.room.clone();
+        let fault = tokio::spawn(async move { room.with(|_| panic!("on purpose")) });
+        assert!(fault.await.is_err());
+        while main.feed.changed().await.is_ok() {}
+
+        let mut main = watch(&engine, MAIN_ROOM);
+        for _ in 0..5 {
+            assert!(main.feed.changed().await.is_ok());
+            assert!(other.feed.changed().await.is_ok());
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_session_that_panics_still_leaves_its_room() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Engine::start(Config::new(folder.path().into()));
+        let membership = watch(&engine, MAIN_ROOM);
+        assert_eq!(engine.services.rooms.list()[0].spectators, 1);
+        let session = tokio::spawn(async move {
+            let _membership = membership;
+            panic!("on purpose");
+        });
+        assert!(session.await.is_err());
+        assert_eq!(engine.services.rooms.list()[0].spectators, 0);
+    }
+}

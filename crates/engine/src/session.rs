@@ -1,0 +1,452 @@
+//! One connection, from its first byte to its last. [`ServerConnection`] says what the messages
+//! mean, and this carries them to and from a room. Whatever goes wrong here ends only this one.
+
+use std::{sync::Arc, time::Duration};
+
+use bytes::{Bytes, BytesMut};
+use snake_protocol::{
+    Intent, Join, Reason, Refusal, Request, RequestKind, Text, Update, WebPage, Welcome,
+    connection::{ServerConnection, ServerEvent},
+    limits::MAX_TO_SERVER,
+};
+use snake_transport::{Transport, TransportError};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    time::{Instant, timeout, timeout_at},
+};
+use tokio_util::sync::CancellationToken;
+use tracing::{debug, info};
+
+use crate::{
+    admission::{Admission, Ban},
+    budget::Permit,
+    origin::{Arrival, Origin},
+    room::Room,
+    room_registry::RoomRegistry,
+    session_registry::{Registration, SessionRegistry},
+    shared_answer::SharedAnswer,
+    shared_room::{Evicted, Membership},
+    stats::{RefusalKind, Stats},
+    store::{SavedGames, ScoreStore},
+};
+
+/// How long a last message gets to reach its client.
+const LINGER: Duration = Duration::from_millis(500);
+
+/// All that sessions share.
+pub struct Services {
+    pub admission: Admission,
+    pub rooms: RoomRegistry,
+    pub sessions: SessionRegistry,
+    pub stats: Arc<Stats>,
+    pub scores: Arc<ScoreStore>,
+    pub saved_games: SavedGames,
+    pub room_list: SharedAnswer,
+    pub score_list: SharedAnswer,
+    pub network_address: Option<Text>,
+    pub web_page: Option<WebPage>,
+    pub shutdown: CancellationToken,
+}
+
+/// Why a session ends.
+enum End {
+    /// The client left, or has had its answer.
+    Done,
+    /// The stream closed or broke.
+    Lost,
+    /// A silent client is as good as lost, but is told in case it can still hear.
+    Refused(RefusalKind, Refusal),
+}
+
+impl From<Refusal> for End {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.reason.into(), refusal)
+    }
+}
+
+/// The seat of a player whose connection is lost, and who may yet come back.
+struct HeldSeat {
+    membership: Membership,
+    _registration: Registration,
+    _permit: Permit,
+}
+
+struct Session<S> {
+    services: Arc<Services>,
+    transport: Transport<S>,
+    connection: ServerConnection,
+    origin: Origin,
+    /// While it is in a room.
+    registration: Option<Registration>,
+    /// The count of its room's frames at the last beat.
+    frames_so_far: u64,
+    held_seat: Option<Box<HeldSeat>>,
+}
+
+pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
+    services: Arc<Services>,
+    stream: S,
+    arrival: Arrival,
+) {
+    let mut session = Session {
+        services,
+        transport: Transport::new(stream, MAX_TO_SERVER),
+        connection: ServerConnection::new(arrival.at.into_std()),
+        origin: arrival.origin,
+        registration: None,
+        frames_so_far: 0,
+        held_seat: None,
+    };
+    let end = match arrival.permit {
+        Ok(_permit) => session.run().await,
+        Err(refusal) => End::Refused(RefusalKind::Full, refusal),
+    };
+    session.registration = None;
+    let held_seat = session.held_seat.take();
+    // A task keeps room for the largest future that it awaits. This one and `serve_request` are
+    // large and brief, so they are boxed.
+    Box::pin(session.close(end)).await;
+    if let Some(mut seat) = held_seat {
+        seat.membership.wait_while_held().await;
+    }
+}
+
+/// All but the moves of a game may go through a whole room or need an answer written, so they wait
+/// for a slot as requests do.
+fn is_costly(intent: &Intent) -> bool {
+    !matches!(
+        intent,
+        Intent::Ack(_) | Intent::Turn(_) | Intent::Respawn | Intent::Leave
+    )
+}
+
+/// The state machine takes std's time. Asking tokio for it lets tests run on virtual time.
+fn now() -> std::time::Instant {
+    Instant::now().into_std()
+}
+
+impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
+    async fn run(&mut self) -> End {
+        // Before the greeting, so that no password is sent.
+        if let Err(refusal) = self.services.admission.check_encryption(self.origin) {
+            return End::Refused(RefusalKind::NotEncrypted, refusal);
+        }
+        let mut membership = match Box::pin(self.serve_request()).await {
+            Ok(Some(membership)) => membership,
+            Ok(None) => return End::Done,
+            Err(end) => return end,
+        };
+        let end = self.relay(&mut membership).await;
+        // A crowd can leave in one moment, too.
+        Box::pin(self.services.admission.wait_for_slot()).await;
+
+        let lost = matches!(end, End::Lost | End::Refused(RefusalKind::Silent, _));
+        info!(
+            room = membership.room.name.as_str(),
+            id = membership.handle.id.0,
+            lost,
+            "left"
+        );
+        if lost {
+            self.held_seat = self.hold_seat(membership);
+        }
+        end
+    }
+
+    /// Takes a connection as far as a room, or else answers its request and returns None.
+    async fn serve_request(&mut self) -> Result<Option<Membership>, End> {
+        let services = self.services.clone();
+        let handshake = services
+            .shutdown
+            .run_until_cancelled(self.handshake())
+            .await;
+        let Some(handshake) = handshake else {
+            return Err(End::Lost);
+        };
+        let (request, round_trip) = handshake?;
+        self.check_not_banned()?;
+        services
+            .admission
+            .check_request(request.password, self.origin.address)
+            .await?;
+
+        services.admission.wait_for_slot().await;
+
+        let version = self.connection.version();
+        let answer = match request.kind {
+            RequestKind::Join(join) => return self.join(&join, round_trip).await.map(Some),
+            RequestKind::CheckPassword => version.encode_answer([]),
+            RequestKind::ListRooms => {
+                let build = async {
+                    let listings = services.rooms.list().into_iter().map(Update::Listing);
+                    Ok(version.encode_answer(listings))
+                };
+                services.room_list.get(version, build).await?
+            }
+            RequestKind::ListScores => {
+                services
+                    .score_list
+                    .get(version, services.scores.list(version))
+                    .await?
+            }
+            RequestKind::ListMatches(room) => services.scores.list_matches(room).await?,
+            RequestKind::TurnBased(key, command) => version.encode_answer(
+                services
+                    .saved_games
+                    .run(key, command, self.origin.address)
+                    .await?,
+            ),
+            RequestKind::Unknown => return Err(Refusal::too_old_for("this request").into()),
+        };
+        self.write(answer).await?;
+        Ok(None)
+    }
+
+    fn check_not_banned(&self) -> Result<(), End> {
+        if self.services.admission.bans.covers(self.origin.address) {
+            return Err(End::Refused(RefusalKind::Banned, Ban::refusal()));
+        }
+        Ok(())
+    }
+
+    /// Returns the client's request, and a first round trip.
+    async fn handshake(&mut self) -> Result<(Request, Duration), End> {
+        let deadline = self.connection.handshake_deadline();
+        loop {
+            let Ok(message) = timeout_at(deadline.into(), self.transport.read()).await else {
+                return Err(End::Refused(
+                    RefusalKind::Silent,
+                    self.connection.on_timeout(),
+                ));
+            };
+            match self.receive(message)? {
+                ServerEvent::Reply(greeting) => self.write(greeting).await?,
+                ServerEvent::Request {
+                    request,
+                    round_trip,
+                } => return Ok((request, round_trip)),
+                // These come only after the request.
+                ServerEvent::Acknowledged(_) | ServerEvent::Intent(_) => {}
+            }
+        }
+    }
+
+    async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
+        let version = self.connection.version();
+        let sessions = &self.services.sessions;
+        if let Some(why) = join.token.and_then(|token| sessions.dismissal_of(token)) {
+            return Err(End::Refused(RefusalKind::Removed, why));
+        }
+        let membership = self
+            .services
+            .rooms
+            .join(join, version, self.origin.address)?;
+        self.registration = Some(sessions.register(&membership, join.role, self.origin));
+        // Again, for a ban that has come since and did not find this in the registry.
+        self.check_not_banned()?;
+        self.frames_so_far = membership.feed.borrow().sequence();
+        let handle = membership.handle;
+        info!(
+            room = membership.room.name.as_str(),
+            id = handle.id.0,
+            name = join.name.as_str(),
+            role = ?join.role,
+            address = %self.origin.address,
+            via = <&str>::from(self.origin.via),
+            "joined"
+        );
+        membership
+            .room
+            .with(|room| room.record_round_trip(handle, round_trip));
+
+        let room_time = membership.feed.borrow().room_time;
+        let welcome = self.connection.welcome(
+            Welcome {
+                id: handle.id,
+                token: handle.token,
+            },
+            room_time,
+        );
+        // If this fails, so will the first read, and the seat is then held as for any lost link.
+        let _ = self.write(welcome).await;
+        for update in self.ways_to_join() {
+            let _ = self.write(version.encode_update(&update)).await;
+        }
+        Ok(membership)
+    }
+
+    /// What a client needs, beyond its own way here, in order to invite others.
+    fn ways_to_join(&self) -> Vec<Update> {
+        let mut updates = Vec::new();
+        if self.origin.address.is_loopback() {
+            updates.extend(self.services.network_address.clone().map(Update::Address));
+        }
+        updates.extend(self.services.web_page.clone().map(Update::WebPage));
+        updates
+    }
+
+    /// Carries beats out and intents in, until there is a reason to stop.
+    async fn relay(&mut self, membership: &mut Membership) -> End {
+        loop {
+            let result = tokio::select! {
+                // Messages first, or a run of slow writes could leave them unread. The rate limit
+                // keeps them from crowding out beats.
+                biased;
+                message = self.transport.read() => self.on_message(message, membership).await,
+                beat = membership.feed.changed() => self.on_beat(beat.is_ok(), membership).await,
+            };
+            if let Err(end) = result {
+                return end;
+            }
+        }
+    }
+
+    async fn on_beat(
+        &mut self,
+        is_room_open: bool,
+        membership: &mut Membership,
+    ) -> Result<(), End> {
+        if !is_room_open {
+            return Err(self.explain(Evicted::RoomClosed));
+        }
+        let bytes = {
+            let feed = membership.feed.borrow_and_update();
+            let may_send = self
+                .connection
+                .on_beat(feed.room_time, feed.tick(), now())
+                .map_err(|refusal| End::Refused(RefusalKind::Silent, refusal))?;
+            let new_frames = feed.sequence() - self.frames_so_far;
+            self.frames_so_far = feed.sequence();
+            let skipped = new_frames.saturating_sub(may_send.into());
+            if skipped > 0 {
+                self.services.stats.frames_skipped.add(skipped);
+            }
+            if !may_send {
+                return Ok(());
+            }
+            feed.read(&mut membership.cursor, self.connection.version())
+        };
+        self.write(bytes).await
+    }
+
+    async fn on_message(
+        &mut self,
+        message: Result<BytesMut, TransportError>,
+        membership: &Membership,
+    ) -> Result<(), End> {
+        let event = self.receive(message)?;
+        if let ServerEvent::Intent(intent) = &event
+            && is_costly(intent)
+        {
+            Box::pin(self.services.admission.wait_for_slot()).await;
+        }
+        let Some(refusal) = self.carry_out(event, membership)? else {
+            return Ok(());
+        };
+        let notice = self
+            .connection
+            .version()
+            .encode_update(&Update::Notice(refusal.text));
+        self.write(notice).await
+    }
+
+    /// Returns the room's refusal, if any, which is no reason to end the connection.
+    fn carry_out(
+        &self,
+        event: ServerEvent,
+        membership: &Membership,
+    ) -> Result<Option<Refusal>, End> {
+        let acted = match event {
+            ServerEvent::Intent(Intent::Leave) => return Err(End::Done),
+            ServerEvent::Intent(intent) => {
+                membership.act(|room, member| Ok(room.handle_intent(member, intent)?))
+            }
+            ServerEvent::Acknowledged(beat) => membership.act(|room, member| {
+                room.handle_ack(member, beat);
+                Ok(())
+            }),
+            // These come only in the handshake.
+            ServerEvent::Reply(_) | ServerEvent::Request { .. } => return Ok(None),
+        };
+        acted
+            .map(Result::err)
+            .map_err(|evicted| self.explain(evicted))
+    }
+
+    fn receive(&mut self, message: Result<BytesMut, TransportError>) -> Result<ServerEvent, End> {
+        match message {
+            Ok(message) => Ok(self.connection.receive(&message, now())?),
+            Err(TransportError::Oversized(why)) => Err(self.connection.on_oversized(why).into()),
+            Err(TransportError::Closed | TransportError::Broken(_)) => Err(End::Lost),
+        }
+    }
+
+    async fn write(&mut self, bytes: Bytes) -> Result<(), End> {
+        match timeout(
+            self.connection.write_timeout(),
+            self.transport.write(&bytes),
+        )
+        .await
+        {
+            Ok(Ok(())) => Ok(()),
+            Ok(Err(_)) | Err(_) => Err(End::Lost),
+        }
+    }
+
+    fn explain(&self, evicted: Evicted) -> End {
+        if let Some(why) = self.registration.as_ref().and_then(Registration::dismissal) {
+            return End::Refused(RefusalKind::Removed, why.clone());
+        }
+        End::from(match evicted {
+            Evicted::Replaced => {
+                Reason::Failed.because("another connection has taken over this seat")
+            }
+            Evicted::Kicked(refusal) => return End::Refused(RefusalKind::Removed, refusal),
+            Evicted::RoomClosed if self.services.shutdown.is_cancelled() => {
+                Reason::Unavailable.because("the server has stopped")
+            }
+            Evicted::RoomClosed => {
+                Reason::Unavailable.because("the room closed because of a fault in the server")
+            }
+        })
+    }
+
+    /// If the seat cannot be held, the membership is dropped here.
+    fn hold_seat(&mut self, membership: Membership) -> Option<Box<HeldSeat>> {
+        let permit = self
+            .services
+            .admission
+            .held_seats
+            .try_acquire(self.origin.address)
+            .ok()?;
+        let is_held = membership.act(Room::hold_seat).ok()?;
+        if !is_held {
+            return None;
+        }
+        let registration = self.registration.take()?;
+        registration.on_connection_lost();
+        Some(Box::new(HeldSeat {
+            membership,
+            _registration: registration,
+            _permit: permit,
+        }))
+    }
+
+    async fn close(mut self, end: End) {
+        let End::Refused(kind, refusal) = end else {
+            return;
+        };
+        // That one was counted on arrival, since a door may turn it away with no session.
+        if kind != RefusalKind::Full {
+            self.services.stats.refusals(kind).add(1);
+        }
+        debug!(address = %self.origin.address, "refused: {refusal}");
+        let last_message = self.connection.refuse(refusal);
+        let goodbye = async {
+            self.transport.write(&last_message).await?;
+            self.transport.close().await
+        };
+        // If the client is not there to hear it, there is nobody else to tell.
+        let _ = timeout(LINGER, goodbye).await;
+    }
+}

@@ -1,0 +1,382 @@
+//! `scores.db`, and the high scores in it: each name's best in each table. Every call here blocks.
+
+use std::{fs, net::IpAddr, path::Path, time::Duration};
+
+use anyhow::ensure;
+use bytes::Bytes;
+use rusqlite::{
+    Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params,
+};
+use serde::{Deserialize, Serialize};
+use snake_protocol::{BoardSize, Map, Name, SavedScore, Score, Settings, Text};
+
+use super::match_history::{MatchEntry, MatchHistory, name_in};
+use crate::{
+    admission::Ban,
+    budget::{Budget, Permit},
+    room::FinishedRun,
+};
+
+/// The statement at each index takes a database from that version to the next. Only append.
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
+/// "SNAK", in the header field that says whose file this is.
+const APPLICATION_ID: i32 = 0x534e_414b;
+/// How long to wait for another process's lock.
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Once there are this many, only the host's own rooms can start another.
+const MAX_TABLES: u32 = 1000;
+/// Addresses are not kept on disk, so this is counted from when the database was opened.
+const MAX_TABLES_PER_ADDRESS: u32 = 50;
+const NAMES_PER_TABLE: u32 = 200;
+const LISTED_PER_TABLE: u32 = 10;
+
+const UNRANKED: SavedScore = SavedScore::Saved {
+    best: 0,
+    rank: None,
+    new_best: false,
+};
+
+type TableId = i64;
+
+/// A run, and the settings that say which table it belongs in.
+pub struct ScoreEntry {
+    pub settings: Settings,
+    pub run: FinishedRun,
+    /// The address that chose these settings, unless it was the host who did.
+    pub stranger: Option<IpAddr>,
+}
+
+/// How much was kept under a name.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forgotten {
+    pub scores: usize,
+    pub matches: usize,
+}
+
+pub struct Database {
+    connection: Connection,
+    new_tables: NewTables,
+    /// The last list, which is good until the file changes.
+    listed: Option<Listed>,
+    matches: MatchHistory,
+}
+
+struct NewTables {
+    budget: Budget,
+    /// Never given back, since a table is never deleted.
+    permits: Vec<Permit>,
+}
+
+struct Listed {
+    /// SQLite's count of the changes that other connections have made, and of our own.
+    changes: (i64, u64),
+    scores: Vec<Score>,
+}
+
+impl Database {
+    /// Writes nothing to a file that is damaged, newer, or another program's.
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        // Absolute, since SQLite would take a path that starts with `file:` as a URI.
+        let mut connection = Connection::open(std::path::absolute(path)?)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        // A container may have nowhere to write but the data folder.
+        connection.pragma_update(None, "temp_store", "MEMORY")?;
+        // With less, a power cut just after a commit can bring back its journal, and so undo it.
+        connection.pragma_update(None, "synchronous", "EXTRA")?;
+        let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        ensure!(
+            health == "ok",
+            "it is damaged; move it away to start afresh"
+        );
+        if !pending_migrations(&connection)?.is_empty() {
+            migrate(&mut connection)?;
+        }
+        Ok(Self {
+            connection,
+            new_tables: NewTables {
+                budget: Budget::per_address(MAX_TABLES_PER_ADDRESS),
+                permits: Vec::new(),
+            },
+            listed: None,
+            matches: MatchHistory::default(),
+        })
+    }
+
+    /// Returns once the runs are on disk.
+    pub fn record(&mut self, entries: &[ScoreEntry]) -> anyhow::Result<Vec<SavedScore>> {
+        let transaction = begin_writing(&mut self.connection)?;
+        let mut saved_scores = Vec::new();
+        for entry in entries {
+            saved_scores.push(record(&transaction, entry, &mut self.new_tables)?);
+        }
+        transaction.commit()?;
+        Ok(saved_scores)
+    }
+
+    pub fn record_matches(&mut self, entries: &[MatchEntry]) -> anyhow::Result<()> {
+        let transaction = begin_writing(&mut self.connection)?;
+        for entry in entries {
+            self.matches.record(&transaction, entry)?;
+        }
+        Ok(transaction.commit()?)
+    }
+
+    pub fn list_matches(&mut self, room: Option<&Name>) -> anyhow::Result<Bytes> {
+        self.matches.list(&self.connection, room)
+    }
+
+    pub fn forget(&mut self, name: &Name) -> anyhow::Result<Forgotten> {
+        let transaction = begin_writing(&mut self.connection)?;
+        let forgotten = Forgotten {
+            scores: transaction.execute("DELETE FROM best WHERE name_key = ?1", [name.key()])?,
+            matches: self.matches.forget(&transaction, name)?,
+        };
+        transaction.commit()?;
+        Ok(forgotten)
+    }
+
+    pub fn add_ban(&mut self, ban: &Ban) -> anyhow::Result<()> {
+        let values = params![ban.address.to_string(), ban.name.as_ref().map(Name::as_str)];
+        let transaction = begin_writing(&mut self.connection)?;
+        transaction.execute("REPLACE INTO ban (address, name) VALUES (?1, ?2)", values)?;
+        Ok(transaction.commit()?)
+    }
+
+    pub fn remove_ban(&mut self, address: IpAddr) -> anyhow::Result<()> {
+        let transaction = begin_writing(&mut self.connection)?;
+        transaction.execute("DELETE FROM ban WHERE address = ?1", [address.to_string()])?;
+        Ok(transaction.commit()?)
+    }
+
+    pub fn bans(&self) -> anyhow::Result<Vec<Ban>> {
+        let read = |row: &Row| {
+            let name: Option<String> = row.get("name")?;
+            Ok(Ban {
+                address: row.get::<_, String>("address")?.parse()?,
+                name: name.as_deref().map(Name::sanitized),
+            })
+        };
+        let mut query = self.connection.prepare("SELECT address, name FROM ban")?;
+        query.query_and_then([], read)?.collect()
+    }
+
+    /// 0 for a name that is not in the table for these settings.
+    pub fn best(&self, settings: &Settings, name: &Name, bot: bool) -> anyhow::Result<u32> {
+        let Some(table) = find_table(&self.connection, &settings.score_table())? else {
+            return Ok(0);
+        };
+        Ok(best_score(&self.connection, table, name, bot)?.unwrap_or(0))
+    }
+
+    /// The top of every table.
+    pub fn list(&mut self) -> anyhow::Result<Vec<Score>> {
+        let by_others = self
+            .connection
+            .query_row("PRAGMA data_version", [], |row| row.get(0))?;
+        let changes = (by_others, self.connection.total_changes());
+        if let Some(listed) = &self.listed
+            && listed.changes == changes
+        {
+            return Ok(listed.scores.clone());
+        }
+        let scores = read_scores(&self.connection)?;
+        self.listed = Some(Listed {
+            changes,
+            scores: scores.clone(),
+        });
+        Ok(scores)
+    }
+}
+
+fn begin_writing(connection: &mut Connection) -> anyhow::Result<Transaction<'_>> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // This fails if a newer release has migrated the file since it was opened.
+    pending_migrations(&transaction)?;
+    Ok(transaction)
+}
+
+fn read_scores(connection: &Connection) -> anyhow::Result<Vec<Score>> {
+    let mut query = connection.prepare_cached(
+        "SELECT mode, rows, cols, tick_ms, wrap, solo, bots, private, map, bot_level,
+                name, bot, score,
+                rank() OVER (PARTITION BY t.id ORDER BY score DESC) AS rank
+         FROM score_table t JOIN best ON best.id IN
+             (SELECT id FROM best WHERE score_table = t.id ORDER BY score DESC, id LIMIT ?1)
+         ORDER BY mode, solo, rows, cols, tick_ms, wrap, bots, private, map, bot_level,
+                  score DESC, best.id",
+    )?;
+    query
+        .query_and_then([LISTED_PER_TABLE], read_score)?
+        .collect()
+}
+
+fn read_score(row: &Row) -> anyhow::Result<Score> {
+    let table = Settings {
+        mode: name_in(row, "mode")?.into(),
+        size: BoardSize::new(row.get("rows")?, row.get("cols")?)?,
+        seats: 0,
+        bots: row.get("bots")?,
+        tick_ms: row.get("tick_ms")?,
+        wrap: row.get("wrap")?,
+        solo: row.get("solo")?,
+        private: row.get("private")?,
+        map: Map::from(name_in(row, "map")?).unless_none(),
+        bot_level: row.get::<_, String>("bot_level")?.parse()?,
+        ..Settings::default()
+    };
+    Ok(Score {
+        table,
+        rank: row.get("rank")?,
+        name: name_in(row, "name")?,
+        bot: row.get("bot")?,
+        score: row.get("score")?,
+    })
+}
+
+/// Fails for a database that is not ours to write to.
+fn pending_migrations(connection: &Connection) -> anyhow::Result<&'static [&'static str]> {
+    let sql = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
+               FROM pragma_user_version, pragma_application_id";
+    let (version, owner, tables): (u32, i32, u32) =
+        connection.query_row(sql, [], |row| row.try_into())?;
+    let is_blank = version == 0 && tables == 0;
+    ensure!(
+        owner == APPLICATION_ID || is_blank,
+        "it is another program's; move it away"
+    );
+    ensure!(
+        version as usize <= MIGRATIONS.len(),
+        "it is from a newer version of Snake; upgrade this one"
+    );
+    Ok(&MIGRATIONS[version as usize..])
+}
+
+fn migrate(connection: &mut Connection) -> anyhow::Result<()> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    // Asked again under the write lock, since another game may be doing the same.
+    for sql in pending_migrations(&transaction)? {
+        transaction.execute_batch(sql)?;
+    }
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+    transaction.commit()?;
+    Ok(())
+}
+
+fn record(
+    db: &Transaction,
+    entry: &ScoreEntry,
+    new_tables: &mut NewTables,
+) -> rusqlite::Result<SavedScore> {
+    let run = &entry.run;
+    let Some(table) = find_or_make_table(db, entry, new_tables)? else {
+        if run.score == 0 {
+            return Ok(UNRANKED);
+        }
+        return Ok(SavedScore::Unsaved(Text::new(
+            "the server has no room for scores with these settings",
+        )));
+    };
+
+    let new_best = run.score > best_score(db, table, &run.name, run.bot)?.unwrap_or(0);
+    if new_best {
+        replace_best(db, table, run)?;
+    }
+    // Read again, since even a new best may be too low to be kept.
+    let Some(best) = best_score(db, table, &run.name, run.bot)? else {
+        return Ok(UNRANKED);
+    };
+    let sql = "SELECT count(*) + 1 FROM best WHERE score_table = ?1 AND score > ?2";
+    let rank = db
+        .prepare_cached(sql)?
+        .query_row(params![table, best], |row| row.get(0))?;
+    Ok(SavedScore::Saved {
+        best,
+        rank: Some(rank),
+        new_best,
+    })
+}
+
+fn best_score(
+    db: &Connection,
+    table: TableId,
+    name: &Name,
+    bot: bool,
+) -> rusqlite::Result<Option<u32>> {
+    let sql = "SELECT score FROM best WHERE (score_table, name_key, bot) = (?1, ?2, ?3)";
+    db.prepare_cached(sql)?
+        .query_row(params![table, name.key(), bot], |row| row.get(0))
+        .optional()
+}
+
+fn replace_best(db: &Transaction, table: TableId, run: &FinishedRun) -> rusqlite::Result<()> {
+    let replace = "REPLACE INTO best (score_table, name_key, bot, name, score)
+                   VALUES (?1, ?2, ?3, ?4, ?5)";
+    let values = params![table, run.name.key(), run.bot, run.name.as_str(), run.score];
+    db.prepare_cached(replace)?.execute(values)?;
+
+    let trim = "DELETE FROM best WHERE id IN
+                    (SELECT id FROM best WHERE score_table = ?1
+                     ORDER BY score DESC, id LIMIT -1 OFFSET ?2)";
+    db.prepare_cached(trim)?
+        .execute(params![table, NAMES_PER_TABLE])?;
+    Ok(())
+}
+
+/// The values of the columns that say which table this is.
+fn table_key(table: &Settings) -> impl Params {
+    (
+        table.mode.name(),
+        table.size.rows(),
+        table.size.cols(),
+        table.tick_ms,
+        table.wrap,
+        table.solo,
+        table.bots,
+        table.private,
+        table.map_or_none().to_string(),
+        table.bot_level.to_string(),
+    )
+}
+
+fn find_table(db: &Connection, table: &Settings) -> rusqlite::Result<Option<TableId>> {
+    let sql = "SELECT id FROM score_table
+               WHERE (mode, rows, cols, tick_ms, wrap, solo, bots, private, map, bot_level)
+                   = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
+    db.prepare_cached(sql)?
+        .query_row(table_key(table), |row| row.get(0))
+        .optional()
+}
+
+/// No table is made for a score of 0, or for a stranger past a limit.
+fn find_or_make_table(
+    db: &Transaction,
+    entry: &ScoreEntry,
+    new_tables: &mut NewTables,
+) -> rusqlite::Result<Option<TableId>> {
+    let table = entry.settings.score_table();
+    let found = find_table(db, &table)?;
+    if found.is_some() || entry.run.score == 0 {
+        return Ok(found);
+    }
+
+    if let Some(address) = entry.stranger {
+        let tables: u32 = db.query_row("SELECT count(*) FROM score_table", [], |row| row.get(0))?;
+        match new_tables.budget.try_take(address, 1) {
+            Ok(permit) if tables < MAX_TABLES => new_tables.permits.push(permit),
+            _ => return Ok(None),
+        }
+    }
+    let insert = "INSERT INTO score_table
+                      (mode, rows, cols, tick_ms, wrap, solo, bots, private, map, bot_level)
+                  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
+    db.execute(insert, table_key(&table))?;
+    Ok(Some(db.last_insert_rowid()))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,13 @@
+//! What the server keeps on disk. All of it is done on other threads than the one that ticks.
+
+mod answer;
+pub mod backup;
+mod database;
+pub mod gamestate;
+mod match_history;
+mod saved;
+mod scores;
+
+pub use database::Forgotten;
+pub(crate) use saved::SavedGames;
+pub(crate) use scores::ScoreStore;

@@ -1,0 +1,105 @@
+//! The port that `snake-client` dials. TLS and the plain wire share it, and the first byte says which.
+
+use std::{
+    io,
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+};
+
+use rustls::{ServerConfig, server::Acceptor};
+use snake_cli::Address;
+use snake_engine::{Arrival, Engine, Via, stats::RefusalKind};
+use snake_protocol::{
+    Greeting, Text, Version,
+    limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
+};
+use snake_transport::tls;
+use tokio::{net::TcpStream, time::timeout_at};
+use tokio_rustls::{LazyConfigAcceptor, server::TlsStream};
+
+use crate::listener::{Listener, Service};
+
+pub struct GamePort(Listener);
+
+impl GamePort {
+    pub fn bind(address: Option<IpAddr>, port: u16) -> anyhow::Result<Self> {
+        let busy = Greeting {
+            version: Version::NEWEST.number(),
+            refusal: Some(Text::new(
+                "the server is too busy for another connection; try again later",
+            )),
+        };
+        let service = Service {
+            flag: "--port",
+            busy_message: busy.encode().into(),
+            stall_timeout: SILENCE_TIMEOUT,
+        };
+        Listener::bind(address, port, service).map(Self)
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.0.address()
+    }
+
+    pub fn network_address(&self) -> Option<Text> {
+        Some(Text::new(Address::from(self.0.network_address()?)))
+    }
+
+    pub fn invitations(&self) -> Vec<String> {
+        let command = |address| format!("snake-client {}", Address::from(address).for_shell());
+        self.0.invitations(command)
+    }
+
+    pub async fn run(
+        self,
+        engine: &Arc<Engine>,
+        tls: Arc<ServerConfig>,
+        stop: impl Future<Output = ()>,
+    ) {
+        let serve = |stream, from| {
+            let arrival = engine.admit(from, Via::Tcp);
+            tokio::spawn(start_session(engine.clone(), tls.clone(), stream, arrival));
+        };
+        self.0.run(stop, serve).await;
+    }
+}
+
+/// One that is over a limit, or says nothing, gets a plain session, which tells it so.
+async fn start_session(
+    engine: Arc<Engine>,
+    tls: Arc<ServerConfig>,
+    stream: TcpStream,
+    mut arrival: Arrival,
+) {
+    let deadline = arrival.at + HANDSHAKE_TIMEOUT;
+    let is_tls =
+        arrival.permit.is_ok() && timeout_at(deadline, starts_with_tls(&stream)).await == Ok(true);
+    if !is_tls {
+        return engine.serve(stream, arrival);
+    }
+    // These are boxed for their size: the first for the sake of plain connections, and the second
+    // because a session's task would have room for it several times over.
+    match timeout_at(deadline, Box::pin(shake_hands(&engine, tls, stream))).await {
+        Ok(Ok(stream)) => {
+            arrival.origin.encrypted = true;
+            engine.serve(Box::new(stream), arrival);
+        }
+        Ok(Err(_)) | Err(_) => engine.stats().refusals(RefusalKind::TlsHandshake).add(1),
+    }
+}
+
+async fn starts_with_tls(stream: &TcpStream) -> bool {
+    let mut first = [0];
+    stream.peek(&mut first).await.is_ok() && first == [tls::FIRST_BYTE]
+}
+
+/// The costly part is the answer to the client's hello, so that waits for a slot between ticks.
+async fn shake_hands(
+    engine: &Engine,
+    tls: Arc<ServerConfig>,
+    stream: TcpStream,
+) -> io::Result<TlsStream<TcpStream>> {
+    let hello = LazyConfigAcceptor::new(Acceptor::default(), stream).await?;
+    engine.wait_for_slot().await;
+    hello.into_stream(tls).await
+}

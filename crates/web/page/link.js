@@ -1,0 +1,168 @@
+// A place in a room, kept through lost connections: it acknowledges, predicts and reconnects.
+
+/** @import * as T from "./types.js" */
+import { Connection } from "./connection.js";
+import { toOptions } from "./options.js";
+import { Predictor } from "./prediction.js";
+import { SnapshotBuilder } from "./snapshot.js";
+
+const PLAYER_ACK_MS = 240;
+const SPECTATOR_ACK_MS = 990;
+const MAX_UNACKNOWLEDGED = 10;
+/** A new player answers each of this many beats, so that the lead is right by the first move. */
+const EAGER_BEATS = 10;
+/** Three heartbeats missed. */
+const STALL_MS = 750;
+const FIRST_BACKOFF_MS = 100;
+const MAX_BACKOFF_MS = 2000;
+
+/**
+ * @typedef {object} LinkEvents
+ * @property {(snapshot: T.Snapshot, prediction: T.Prediction | null) => void} onSnapshot
+ * @property {(update: T.Update) => void} onUpdate For every update, before any snapshot.
+ * @property {(trouble: string | null) => void} onTrouble
+ * @property {(why: T.Refusal) => void} onFailure Trying again would make no difference.
+ */
+
+/** Which beats to acknowledge. The server times round trips by them, so none is sent late. */
+class AckSchedule {
+	#received = 0;
+	#acknowledged = 0;
+	#sentAt = -Infinity;
+
+	/**
+	 * Counts a beat, and returns the count to acknowledge if that is due.
+	 * @type {(isSeated: boolean, isUrgent: boolean) => number | null}
+	 */
+	onBeat(isSeated, isUrgent) {
+		this.#received += 1;
+		const now = performance.now();
+		const isNewPlayer = isSeated && this.#received <= EAGER_BEATS;
+		const isTime = now - this.#sentAt >= (isSeated ? PLAYER_ACK_MS : SPECTATOR_ACK_MS);
+		const isBehind = this.#received - this.#acknowledged >= MAX_UNACKNOWLEDGED;
+		if (!(isUrgent || isNewPlayer || isTime || isBehind)) return null;
+		this.#acknowledged = this.#received;
+		this.#sentAt = now;
+		return this.#received;
+	}
+}
+
+export class Link {
+	/** What would get this seat back, and make the room again if the server had lost it. */
+	join;
+	#password;
+	#events;
+	/** @type {Connection | undefined} */
+	#connection;
+	/** @type {T.Snapshot | undefined} The latest on this connection. */
+	#snapshot;
+	#predictor = new Predictor();
+	#backoffMs = FIRST_BACKOFF_MS;
+	/** For a stall while there is a connection, and otherwise for the next attempt. */
+	#timer = 0;
+
+	/**
+	 * @param {T.Join} join
+	 * @param {string} password
+	 * @param {LinkEvents} events
+	 */
+	constructor(join, password, events) {
+		this.join = join;
+		this.#password = password;
+		this.#events = events;
+		this.#connect();
+	}
+
+	/** @param {T.Intent} intent */
+	send(intent) {
+		this.#connection?.send(intent);
+	}
+
+	/**
+	 * Returns how the snake is now to be drawn, if the turn was worth sending.
+	 * @param {T.Direction} direction
+	 */
+	steer(direction) {
+		const turn = this.#snapshot && this.#predictor.stampTurn(this.#snapshot, direction);
+		if (!turn || !this.#snapshot) return null;
+		this.send({ kind: "turn", turn });
+		return this.#predictor.predict(this.#snapshot);
+	}
+
+	leave() {
+		this.send({ kind: "leave" });
+		this.#disconnect();
+	}
+
+	/** A snake that cannot be seen would run on and crash. Being absent takes it off the board. */
+	followVisibility() {
+		if (!document.hidden && !this.#connection) this.#connect();
+		if (document.hidden && this.#snapshot?.yourSnake && !this.#snapshot.isPaused) this.#disconnect();
+	}
+
+	#disconnect() {
+		clearTimeout(this.#timer);
+		this.#connection?.close();
+		this.#connection = undefined;
+		this.#snapshot = undefined;
+	}
+
+	#connect() {
+		this.#disconnect();
+		const builder = new SnapshotBuilder();
+		const acks = new AckSchedule();
+		this.#predictor = new Predictor();
+		/** @param {T.Update} update */
+		const onUpdate = (update) => {
+			if (update.kind === "welcome") this.join.token = update.value.token;
+			this.#events.onUpdate(update);
+			const snapshot = builder.apply(update);
+			if (snapshot || update.kind === "heartbeat") this.#onBeat(acks, snapshot);
+		};
+		const request = /** @type {const} */ ({ kind: "join", join: this.join });
+		this.#connection = new Connection(request, this.#password, onUpdate, (why) => this.#onEnd(why));
+	}
+
+	/** @type {(acks: AckSchedule, snapshot: T.Snapshot | undefined) => void} */
+	#onBeat(acks, snapshot) {
+		if (snapshot) {
+			this.#snapshot = snapshot;
+			this.#predictor.reconcile(snapshot);
+		}
+		// Before any drawing, since the server is timing it.
+		const isUrgent = snapshot !== undefined && this.#predictor.mustAcknowledge(snapshot);
+		const count = acks.onBeat(this.#snapshot?.you !== undefined, isUrgent);
+		if (count !== null) this.send({ kind: "ack", count });
+
+		this.#backoffMs = FIRST_BACKOFF_MS;
+		clearTimeout(this.#timer);
+		this.#timer = setTimeout(() => this.#events.onTrouble("Waiting for the server…"), STALL_MS);
+		this.#events.onTrouble(null);
+		if (!snapshot) return;
+		this.#remember(snapshot);
+		this.#events.onSnapshot(snapshot, this.#predictor.predict(snapshot));
+		this.followVisibility();
+	}
+
+	/** @param {T.Snapshot} snapshot */
+	#remember({ settings, you }) {
+		this.join.options = toOptions(settings);
+		this.join.wasOwner = you?.isOwner ?? false;
+		if (you && you.team === null) this.join.colour = you.colour;
+	}
+
+	/** @param {T.Refusal} why */
+	#onEnd(why) {
+		this.#disconnect();
+		// A greeting does not say whether its refusal will pass. For one who had a seat, it may.
+		const mayPass = why.reason === "unavailable" || (why.reason === "greeting" && this.join.token !== null);
+		if (!mayPass) {
+			this.#events.onFailure(why);
+			return;
+		}
+		this.#events.onTrouble(`Reconnecting: ${why.text}`);
+		// Without the jitter, all would come back to a restarted server at once.
+		this.#timer = setTimeout(() => this.#connect(), this.#backoffMs * (0.5 + Math.random() / 2));
+		this.#backoffMs = Math.min(2 * this.#backoffMs, MAX_BACKOFF_MS);
+	}
+}

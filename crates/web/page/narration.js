@@ -1,0 +1,98 @@
+// What has happened, in words, as the viewer would say it.
+
+/** @import { ChatLine, Death, Personal, Result, Snapshot } from "./types.js" */
+import { secondsLeft } from "./snapshot.js";
+
+/**
+ * The server's messages start in lower case, and name a setting by its flag.
+ * @param {string} text
+ */
+export function sentence(text) {
+	const plain = text.replace(/(^| )--/g, "$1");
+	return plain.charAt(0).toUpperCase() + plain.slice(1);
+}
+
+/** @type {(side: {name: string, colour: string, team: number | null}) => string} */
+export function nameOfSide({ name, colour, team }) {
+	return team === null ? name : `Team ${colour}`;
+}
+
+/** @param {Result[]} results */
+export function championOf(results) {
+	return results.find((result) => result.isChampion);
+}
+
+/**
+ * Someone who has just left is still named by their death.
+ * @type {(id: number | null, snapshot: Snapshot) => string | undefined}
+ */
+function nameOf(id, { players, deaths }) {
+	return [...players, ...deaths].find((one) => one.id === id)?.name;
+}
+
+/**
+ * A spectator may have a player's name, so is marked.
+ * @param {ChatLine} line
+ */
+export function describeSpeaker({ name, colour, isFromHost }) {
+	if (isFromHost) return "The host says";
+	return colour ? name : `${name} (watching)`;
+}
+
+/** @type {(death: Death, snapshot: Snapshot) => string} */
+export function describeDeath(death, snapshot) {
+	const isYours = death.id === snapshot.you?.id;
+	const who = isYours ? "You" : death.name;
+	const whom = death.by === snapshot.you?.id ? "you" : (nameOf(death.by, snapshot) ?? "a rival");
+	/** @type {Record<string, string>} */
+	const causes = {
+		wall: "hit the wall",
+		stone: "hit a stone",
+		self: `bit ${isYours ? "your" : "their"} own body`,
+		body: `ran into ${whom}`,
+		head: `hit ${whom} head-on`,
+	};
+	return `${who} ${causes[death.cause] ?? "crashed"}`;
+}
+
+/** @param {Snapshot} snapshot */
+export function describeOutcome(snapshot) {
+	const { outcome, players, you } = snapshot;
+	if (!outcome) return null;
+	if (outcome.winner === null) return "A draw";
+	const winner = players.find((player) => player.id === outcome.winner);
+	if (!winner) return `${nameOf(outcome.winner, snapshot) ?? "Someone"} wins`;
+	return winner === you && winner.team === null ? "You win" : `${nameOfSide(winner)} wins`;
+}
+
+/** @param {Personal} personal */
+export function describePlaceInLine({ placeInLine }) {
+	return placeInLine === null ? "" : `The room is full: you are number ${placeInLine} in line`;
+}
+
+/** @param {Personal} personal */
+export function describeScore({ lastScore, savedScore }) {
+	const score = `Score ${lastScore}`;
+	if (!savedScore || ("best" in savedScore && savedScore.best === 0)) return score;
+	if ("unsaved" in savedScore) return `${score}, not saved: ${savedScore.unsaved}`;
+	const rank = savedScore.rank === null ? "" : `, number ${savedScore.rank} here`;
+	return savedScore.isNewBest ? `${score}: a new best${rank}` : `${score}; your best is ${savedScore.best}`;
+}
+
+/**
+ * The few words that matter most at this moment.
+ * @param {Snapshot} snapshot
+ */
+export function headline(snapshot) {
+	const { round, match, yourSnake, personal } = snapshot;
+	if (match?.state === "lobby" || match?.state === "done") return match.isLocked ? "locked" : "";
+	if (!round) {
+		const best = personal.best > 0 ? ` · best ${personal.best}` : "";
+		return snapshot.you ? `score ${yourSnake?.score ?? personal.lastScore ?? 0}${best}` : "";
+	}
+	const number = match ? `round ${match.round}` : "";
+	if (round.phase !== "playing") return number;
+	const seconds = secondsLeft(snapshot) ?? 0;
+	const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+	return [number, round.isTimed ? clock : `${snapshot.snakes.length} left`].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,23 @@
+// Settings as a room has them, and options, which ask for some of them.
+
+/** @import { Options, Settings } from "./types.js" */
+
+export const MAIN_ROOM = "main";
+const NO_MAP = "none";
+
+/**
+ * Asks for exactly these settings.
+ * @type {(settings: Settings) => Options}
+ */
+export function toOptions(settings) {
+	const { firstTo, teams, roundSecs, ...others } = settings;
+	if (firstTo === 0) return others;
+	return { ...others, firstTo, roundSecs, teams: teams || undefined };
+}
+
+/** @type {(settings: Settings, asked: Options) => boolean} */
+export function isAsAsked(settings, asked) {
+	const actual = { ...settings, map: settings.map ?? NO_MAP };
+	const wanted = Object.entries(asked).filter(([, value]) => value !== undefined && value !== null);
+	return wanted.every(([key, value]) => JSON.stringify(Reflect.get(actual, key)) === JSON.stringify(value));
+}

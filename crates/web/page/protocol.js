@@ -1,0 +1,299 @@
+// The messages of version 2 that the page sends or shows. Fields are read in the order written.
+
+/** @import * as T from "./types.js" */
+import { DIRECTIONS } from "./geometry.js";
+import { bool, option, Reader, record, text, uint } from "./wire.js";
+
+export const GREETING = [0x53, 0x4e, 0x41, 0x4b, 0, 2];
+/** In their order on the wire, with the shades that the terminal gives them. */
+export const SHADES = /** @type {Record<string, string>} */ ({
+	green: "#00d75f",
+	blue: "#005fff",
+	orange: "#ff8700",
+	pink: "#ff87d7",
+	cyan: "#00d7d7",
+	yellow: "#ffd700",
+	purple: "#8700ff",
+	tan: "#d7af87",
+	magenta: "#ff00ff",
+	lime: "#afd700",
+	lavender: "#8787ff",
+	red: "#d7005f",
+});
+export const COLOURS = Object.keys(SHADES);
+export const TEAM_COLOURS = ["blue", "orange", "green", "pink"];
+const LEVELS = ["normal", "easy", "hard"];
+const REASONS = ["failed", "usage", "password", "unavailable"];
+const PHASES = ["waiting", "countdown", "playing", "over"];
+const CAUSES = ["wall", "stone", "self", "body", "head"];
+const MATCH_STATES = ["lobby", "playing", "done"];
+const INTENTS = "ack turn respawn pause leave say ready team colour start end kick lock set kickSpectator".split(" ");
+
+/** @param {Reader} from */
+const readUint = (from) => from.uint();
+/** @param {Reader} from */
+const readBool = (from) => from.bool();
+/** @param {Reader} from */
+const readText = (from) => from.text();
+/** @param {Reader} from */
+const readColour = (from) => from.choice(COLOURS);
+
+/**
+ * A room's settings in their order on the wire: each one's key, how it is read, and how it is
+ * written as an option. The two without a writer cannot be asked for that way.
+ * @type {[string, (from: Reader) => unknown, ((value: any) => number[])?][]}
+ */
+const SETTINGS = [
+	["mode", readText, text],
+	["size", (from) => ({ rows: from.uint(), cols: from.uint() }), ({ rows, cols }) => [...uint(rows), ...uint(cols)]],
+	["seats", readUint, uint],
+	["bots", readUint, uint],
+	["tickMs", readUint, uint],
+	["wrap", readBool, bool],
+	["isSolo", readBool],
+	["isPrivate", readBool],
+	["firstTo", readUint, uint],
+	["teams", readUint, uint],
+	["roundSecs", readUint, uint],
+	["map", (from) => from.option(readText), text],
+	["botLevel", (from) => from.choice(LEVELS), (level) => uint(LEVELS.indexOf(level))],
+];
+
+// To the server
+
+/** @param {string} colour */
+const writeColour = (colour) => uint(COLOURS.indexOf(colour));
+
+/** @param {T.Options} options */
+function writeOptions(options) {
+	return SETTINGS.flatMap(([key, , write]) => (write ? option(Reflect.get(options, key), write) : []));
+}
+
+/** @param {T.Join} join */
+function writeJoin(join) {
+	const role = join.isSpectator ? 2 : 0;
+	const sharedRoom = [0, ...text(join.room), ...bool(join.options.isPrivate ?? false)];
+	return [
+		...text(join.name),
+		role,
+		...sharedRoom,
+		...record(writeOptions(join.options)),
+		...option(join.token, (token) => token),
+		...option(join.colour, writeColour),
+		...bool(join.wasOwner),
+	];
+}
+
+/**
+ * @param {T.Request} request
+ * @param {string} password Empty for none.
+ */
+export function encodeRequest(request, password) {
+	const variant = request.kind === "join" ? [0, ...writeJoin(request.join)] : [2];
+	return [...option(password || null, text), ...variant];
+}
+
+/** @param {T.Intent} intent */
+export function encodeIntent(intent) {
+	return [INTENTS.indexOf(intent.kind), ...writeIntentFields(intent)];
+}
+
+/** @param {T.Intent} intent */
+function writeIntentFields(intent) {
+	if ("count" in intent) return uint(intent.count);
+	if ("turn" in intent) return [DIRECTIONS.indexOf(intent.turn.direction), ...uint(intent.turn.tick)];
+	if ("isOn" in intent) return bool(intent.isOn);
+	if ("text" in intent) return text(intent.text);
+	if ("team" in intent) return uint(intent.team);
+	if ("colour" in intent) return writeColour(intent.colour);
+	if ("options" in intent) return writeOptions(intent.options);
+	return [];
+}
+
+// From the server
+
+/** @param {Reader} from */
+const readCell = (from) => ({ x: from.int(), y: from.int() });
+
+/**
+ * Groups of two bits, of which the first says how many at the end are padding.
+ * @param {Reader} from
+ */
+function readSteps(from) {
+	const bytes = from.bytes(from.uint());
+	const groups = bytes.flatMap((byte) => [0, 2, 4, 6].map((shift) => (byte >> shift) & 3));
+	return groups.slice(1, groups.length - groups[0]).map((group) => DIRECTIONS[group]);
+}
+
+/** @type {(from: Reader) => T.PackedSnake} */
+const readSnake = (from) => ({
+	seat: from.uint(),
+	head: readCell(from),
+	steps: readSteps(from),
+	stacked: from.uint(),
+	heading: DIRECTIONS[from.uint()],
+	score: from.uint(),
+	wait: from.uint(),
+	lead: from.byte(),
+	turnsDone: from.byte(),
+});
+
+/** @param {Reader} from */
+function readSettings(from) {
+	const entries = SETTINGS.map(([key, read]) => [key, read(from)]);
+	return /** @type {T.Settings} */ (Object.fromEntries(entries));
+}
+
+/** @type {(from: Reader) => T.Round} */
+const readRound = (from) => ({
+	phase: from.choice(PHASES),
+	until: from.option(readUint),
+	inset: from.byte(),
+	isTimed: from.bool(),
+});
+
+/** @type {(from: Reader) => T.Status} */
+const readStatus = (from) => ({
+	periodMs: from.uint() / 1e6,
+	isPaused: from.bool(),
+	round: from.record((inner) => inner.option(readRound)),
+});
+
+/** @type {(from: Reader) => T.Player} */
+const readPlayer = (from) => ({
+	seat: from.uint(),
+	id: from.uint(),
+	name: from.text(),
+	isBot: from.bool(),
+	isAway: from.bool(),
+	pingMs: from.option(readUint),
+	wins: from.uint(),
+	colour: readColour(from),
+	team: from.option(readUint),
+	isReady: from.bool(),
+	isOwner: from.bool(),
+});
+
+/** @type {(from: Reader) => T.SavedScore | null} */
+function readSavedScore(from) {
+	switch (from.choice(["saved", "unsaved"])) {
+		case "saved":
+			return { best: from.uint(), rank: from.option(readUint), isNewBest: from.bool() };
+		case "unsaved":
+			return { unsaved: from.text() };
+		default:
+			return null;
+	}
+}
+
+/** @type {(from: Reader) => T.Personal} */
+const readPersonal = (from) => ({
+	placeInLine: from.option(readUint),
+	lastScore: from.option(readUint),
+	savedScore: from.record((inner) => inner.option(readSavedScore)),
+	best: from.uint(),
+});
+
+/** @type {(from: Reader) => T.Death} */
+const readDeath = (from) => ({
+	id: from.uint(),
+	name: from.text(),
+	cause: from.choice(CAUSES),
+	by: from.option(readUint),
+	at: readCell(from),
+	score: from.uint(),
+});
+
+/** @type {(from: Reader) => T.Listing} */
+const readListing = (from) => ({
+	name: from.text(),
+	settings: from.record(readSettings),
+	players: from.uint(),
+	spectators: from.uint(),
+});
+
+/** @type {(from: Reader) => T.Tally} */
+const readTally = (from) => ({
+	seat: from.uint(),
+	kills: from.uint(),
+	fruit: from.uint(),
+	roundFruit: from.uint(),
+});
+
+/** @type {(from: Reader) => T.Result} */
+const readResult = (from) => ({
+	name: from.text(),
+	colour: readColour(from),
+	team: from.option(readUint),
+	wins: from.uint(),
+	kills: from.uint(),
+	fruit: from.uint(),
+	isChampion: from.bool(),
+});
+
+/** @type {(from: Reader) => T.Match} */
+const readMatch = (from) => ({
+	firstTo: from.uint(),
+	state: from.choice(MATCH_STATES),
+	round: from.uint(),
+	isLocked: from.bool(),
+	resumesIn: from.option(() => from.byte()),
+	results: from.records(readResult),
+});
+
+/** @type {(from: Reader) => T.ChatLine} */
+const readChat = (from) => ({
+	name: from.text(),
+	text: from.text(),
+	colour: from.option(readColour),
+	isFromHost: from.bool(),
+});
+
+/** @type {Record<number, (from: Reader) => T.Update>} */
+const UPDATES = {
+	0: (from) => ({
+		kind: "frame",
+		value: { tick: from.uint(), snakes: from.list(readSnake), fruit: from.list(readCell) },
+	}),
+	1: () => ({ kind: "heartbeat" }),
+	2: (from) => ({ kind: "refusal", value: { reason: from.choice(REASONS), text: from.text() } }),
+	3: (from) => ({ kind: "welcome", value: { id: from.uint(), token: from.bytes(16) } }),
+	4: (from) => ({
+		kind: "room",
+		value: { name: from.text(), settings: from.record(readSettings), hasChat: from.bool() },
+	}),
+	5: (from) => ({ kind: "status", value: readStatus(from) }),
+	6: (from) => ({ kind: "roster", value: from.records(readPlayer) }),
+	7: (from) => ({ kind: "stones", value: { kept: 0, added: from.list(readCell) } }),
+	8: (from) => ({ kind: "watching", value: from.uint() }),
+	9: (from) => ({ kind: "personal", value: readPersonal(from) }),
+	10: (from) => ({ kind: "death", value: readDeath(from) }),
+	11: (from) => ({ kind: "outcome", value: { winner: from.option(readUint) } }),
+	12: (from) => ({ kind: "listing", value: readListing(from) }),
+	15: () => ({ kind: "done" }),
+	16: (from) => ({ kind: "stones", value: { kept: from.uint(), added: from.list(readCell) } }),
+	17: (from) => ({ kind: "tallies", value: from.records(readTally) }),
+	18: (from) => ({ kind: "match", value: from.option(readMatch) }),
+	19: (from) => ({ kind: "chat", value: readChat(from) }),
+	20: (from) => ({ kind: "notice", value: from.text() }),
+	21: (from) => ({ kind: "address", value: from.text() }),
+	23: (from) => ({ kind: "walls", value: from.uint() }),
+	24: (from) => ({ kind: "webPage", value: { port: from.uint(), url: from.option(readText) } }),
+};
+
+/**
+ * @param {Uint8Array} message
+ * @returns {T.Update}
+ */
+export function decodeUpdate(message) {
+	const from = new Reader(message);
+	return UPDATES[from.uint()]?.(from) ?? { kind: "unknown" };
+}
+
+/**
+ * The reason that a server's greeting gives for going no further, or nothing.
+ * @param {Uint8Array} greeting
+ */
+export function refusalIn(greeting) {
+	return new TextDecoder().decode(greeting.subarray(GREETING.length));
+}

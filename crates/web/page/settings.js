@@ -1,0 +1,109 @@
+// A room's settings as a form, for a new room and for an owner. The server works out its rows and
+// its choices, so nothing here knows any setting.
+
+/** @import { Form, FormRow, Options, RoomKind } from "./types.js" */
+import { make } from "./dom.js";
+
+// The server writes a size as a pair.
+/** @type {(key: string, value: any) => unknown} */
+const toPair = (key, value) => (key === "size" && value ? [value.rows, value.cols] : value);
+/** @type {(key: string, value: any) => unknown} */
+const fromPair = (key, value) => (key === "size" && value ? { rows: value[0], cols: value[1] } : value);
+
+/**
+ * Null if the server cannot be reached.
+ * @type {(room: RoomKind, wanted: Options, choice: Record<string, string>) => Promise<Form | null>}
+ */
+async function fetchForm(room, wanted, choice) {
+	const query = new URLSearchParams({ room, wanted: JSON.stringify(wanted, toPair), ...choice });
+	try {
+		const response = await fetch(`choices.json?${query}`);
+		return JSON.parse(await response.text(), fromPair);
+	} catch {
+		return null;
+	}
+}
+
+export class SettingsForm {
+	#container;
+	#onChoice;
+	/** @type {Map<string, {label: HTMLElement, select: HTMLSelectElement}>} By the setting's name. */
+	#fields = new Map();
+	/** @type {RoomKind} */
+	#room = "new";
+	/** @type {Form} */
+	#form = { rows: [], options: {}, wanted: {} };
+	/** Each request builds on the answer to the last. */
+	#requests = Promise.resolve();
+
+	/**
+	 * @param {HTMLElement} container
+	 * @param {(options: Options) => void} [onChoice]
+	 */
+	constructor(container, onChoice) {
+		this.#container = container;
+		this.#onChoice = onChoice;
+	}
+
+	/** As it is now, which may be before the server has answered. */
+	get current() {
+		return this.#form;
+	}
+
+	/** Once the server has answered for every choice so far. */
+	async options() {
+		await this.#requests;
+		return this.#form.options;
+	}
+
+	/** @type {(room: RoomKind, wanted: Options) => void} */
+	startFrom(room, wanted) {
+		this.#requests = this.#requests.then(async () => {
+			this.#room = room;
+			const form = await fetchForm(room, wanted, {});
+			this.#show(form ?? { rows: [], options: wanted, wanted });
+		});
+	}
+
+	/** @type {(setting: string, value: string) => void} */
+	#choose(setting, value) {
+		this.#requests = this.#requests.then(async () => {
+			const form = await fetchForm(this.#room, this.#form.wanted, { setting, value });
+			this.#show(form ?? this.#form);
+			if (form) this.#onChoice?.(form.options);
+		});
+	}
+
+	/** @param {Form} form */
+	#show(form) {
+		this.#form = form;
+		const labels = form.rows.map((row) => this.#showRow(row));
+		// The rows that stay are not moved, since that would take the focus from one of them.
+		for (const { label } of this.#fields.values()) {
+			if (!labels.includes(label)) label.remove();
+		}
+		for (const [index, label] of labels.entries()) {
+			if (!label.parentNode) this.#container.insertBefore(label, this.#container.children[index] ?? null);
+		}
+	}
+
+	/** @param {FormRow} row */
+	#showRow(row) {
+		const { label, select } = this.#fields.get(row.name) ?? this.#addField(row);
+		const options = row.choices.map(({ value, phrase }) => new Option(phrase, value, false, phrase === row.phrase));
+		if (!options.some((option) => option.selected)) {
+			options.push(make("option", { selected: true, disabled: true }, row.phrase));
+		}
+		select.replaceChildren(...options);
+		return label;
+	}
+
+	/** @param {FormRow} row */
+	#addField({ name, label }) {
+		const select = make("select", {});
+		select.onchange = () => this.#choose(name, select.value);
+		const field = { label: make("label", {}, make("span", {}, label), select), select };
+		this.#fields.set(name, field);
+		return field;
+	}
+}

@@ -1,0 +1,124 @@
+// Puts a server's updates together into snapshots.
+
+/** @import * as T from "./types.js" */
+import { depth, includes, step } from "./geometry.js";
+
+/** How far beyond its lead an obstacle counts as near a snake. */
+const NEAR_CELLS = 4;
+
+export class SnapshotBuilder {
+	#id = -1;
+	/** @type {T.RoomInfo | undefined} */
+	#room;
+	/** @type {T.Status} */
+	#status = { periodMs: 100, isPaused: false, round: null };
+	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "outcome" | "deaths" | "chat">} */
+	#state = {
+		players: [],
+		tallies: [],
+		stones: [],
+		wallCount: 0,
+		spectators: 0,
+		personal: { placeInLine: null, lastScore: null, savedScore: null, best: 0 },
+		match: null,
+		outcome: null,
+		deaths: [],
+		chat: [],
+	};
+
+	/**
+	 * A frame completes a snapshot; the other updates are kept for it.
+	 * @param {T.Update} update
+	 */
+	apply(update) {
+		const state = this.#state;
+		if (update.kind === "frame") return this.#complete(update.value);
+		if (update.kind === "welcome") this.#id = update.value.id;
+		if (update.kind === "room") this.#room = update.value;
+		if (update.kind === "status") this.#status = update.value;
+		if (update.kind === "roster") state.players = update.value;
+		if (update.kind === "tallies") state.tallies = update.value;
+		if (update.kind === "walls") state.wallCount = update.value;
+		if (update.kind === "watching") state.spectators = update.value;
+		if (update.kind === "personal") state.personal = update.value;
+		if (update.kind === "match") state.match = update.value;
+		if (update.kind === "outcome") state.outcome = update.value;
+		if (update.kind === "death") state.deaths.push(update.value);
+		if (update.kind === "chat") state.chat.push(update.value);
+		if (update.kind === "stones") {
+			state.stones = state.stones.slice(0, update.value.kept).concat(update.value.added);
+		}
+		return undefined;
+	}
+
+	/** @type {(frame: T.Frame) => T.Snapshot} */
+	#complete(frame) {
+		const room = this.#room;
+		if (!room) throw new Error("a frame came before its room");
+		const state = this.#state;
+		const { round } = this.#status;
+		if (round && round.phase !== "over") state.outcome = null;
+
+		const bySeat = new Map(state.players.map((player) => [player.seat, player]));
+		const snakes = frame.snakes.map((snake) => unpack(snake, bySeat.get(snake.seat), room.settings));
+		const snapshot = {
+			...state,
+			...this.#status,
+			...frame,
+			room,
+			settings: room.settings,
+			snakes,
+			you: state.players.find((player) => player.id === this.#id),
+			yourSnake: snakes.find((snake) => snake.player.id === this.#id),
+		};
+		state.deaths = [];
+		state.chat = [];
+		// A round's outcome stands until the next round. A full board's is for one frame.
+		if (!round) state.outcome = null;
+		return snapshot;
+	}
+}
+
+/** @type {(snake: T.PackedSnake, player: T.Player | undefined, board: T.Board) => T.Snake} */
+function unpack(snake, player, board) {
+	if (!player) throw new Error("a snake has no player");
+	const body = [snake.head];
+	let cell = snake.head;
+	for (const direction of snake.steps) {
+		cell = step(board, cell, direction);
+		body.push(cell);
+	}
+	return { ...snake, player, body: body.concat(Array(snake.stacked).fill(cell)) };
+}
+
+/**
+ * Whether a cell is a stone, off the board, or in a ring that has closed.
+ * @type {(snapshot: T.Snapshot, cell: T.Cell) => boolean}
+ */
+export function isBlocked({ settings, round, stones }, cell) {
+	return depth(settings.size, cell) < (round?.inset ?? 0) || includes(stones, cell);
+}
+
+/**
+ * Whether a wall, a stone or its own body is a short way straight ahead of your snake.
+ * @param {T.Snapshot} snapshot
+ */
+export function isNearObstacle(snapshot) {
+	const snake = snapshot.yourSnake;
+	if (!snake) return false;
+	let cell = snake.head;
+	for (let distance = 0; distance < snake.lead + NEAR_CELLS; distance += 1) {
+		cell = step(snapshot.settings, cell, snake.heading);
+		if (isBlocked(snapshot, cell) || includes(snake.body, cell)) return true;
+	}
+	return false;
+}
+
+/**
+ * To the next phase or ring, or the end of a timed round.
+ * @param {T.Snapshot} snapshot
+ */
+export function secondsLeft({ round, tick, periodMs }) {
+	if (!round || round.until === null) return null;
+	return Math.max(0, Math.ceil(((round.until - tick) * periodMs) / 1000));
+}

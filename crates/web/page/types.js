@@ -1,0 +1,158 @@
+// The shapes of the wire's messages, and of what the page makes of them. Only the type checker
+// reads this file. `docs/protocol.md` says what each field means.
+
+/**
+ * @typedef {{x: number, y: number}} Cell
+ * @typedef {{rows: number, cols: number}} Size
+ * @typedef {'up' | 'right' | 'down' | 'left'} Direction
+ * @typedef {{size: Size, wrap: boolean}} Board
+ *
+ * @typedef {object} Settings Only those that the page looks at. `protocol.js` lists them all.
+ * @property {string} mode
+ * @property {Size} size
+ * @property {number} seats
+ * @property {boolean} wrap
+ * @property {boolean} isPrivate
+ * @property {number} firstTo
+ * @property {number} teams
+ * @property {number} roundSecs
+ * @property {string | null} map
+ *
+ * @typedef {Partial<Settings>} Options
+ *
+ * @typedef {object} Join
+ * @property {string} name
+ * @property {boolean} isSpectator
+ * @property {string} room
+ * @property {Options} options
+ * @property {number[] | null} token
+ * @property {string | null} colour
+ * @property {boolean} wasOwner
+ *
+ * @typedef {{kind: 'join', join: Join} | {kind: 'listRooms'}} Request
+ * @typedef {{direction: Direction, tick: number}} Turn
+ *
+ * @typedef {{kind: 'ack', count: number}
+ *   | {kind: 'turn', turn: Turn}
+ *   | {kind: 'respawn' | 'leave' | 'start' | 'end'}
+ *   | {kind: 'pause' | 'ready' | 'lock', isOn: boolean}
+ *   | {kind: 'say' | 'kick' | 'kickSpectator', text: string}
+ *   | {kind: 'team', team: number}
+ *   | {kind: 'colour', colour: string}
+ *   | {kind: 'set', options: Options}} Intent
+ *
+ * @typedef {object} PackedSnake
+ * @property {number} seat
+ * @property {Cell} head
+ * @property {Direction[]} steps
+ * @property {number} stacked
+ * @property {Direction} heading
+ * @property {number} score
+ * @property {number} wait
+ * @property {number} lead
+ * @property {number} turnsDone
+ *
+ * @typedef {object} Player
+ * @property {number} seat
+ * @property {number} id
+ * @property {string} name
+ * @property {boolean} isBot
+ * @property {boolean} isAway
+ * @property {number | null} pingMs
+ * @property {number} wins
+ * @property {string} colour
+ * @property {number | null} team
+ * @property {boolean} isReady
+ * @property {boolean} isOwner
+ *
+ * @typedef {object} Result
+ * @property {string} name
+ * @property {string} colour
+ * @property {number | null} team
+ * @property {number} wins
+ * @property {number} kills
+ * @property {number} fruit
+ * @property {boolean} isChampion
+ *
+ * @typedef {object} Match
+ * @property {number} firstTo
+ * @property {string} state
+ * @property {number} round
+ * @property {boolean} isLocked
+ * @property {number | null} resumesIn
+ * @property {Result[]} results
+ *
+ * @typedef {{tick: number, snakes: PackedSnake[], fruit: Cell[]}} Frame
+ * @typedef {{reason: string, text: string}} Refusal
+ * @typedef {{name: string, settings: Settings, hasChat: boolean}} RoomInfo
+ * @typedef {{phase: string, until: number | null, inset: number, isTimed: boolean}} Round
+ * @typedef {{periodMs: number, isPaused: boolean, round: Round | null}} Status
+ * @typedef {{seat: number, kills: number, fruit: number, roundFruit: number}} Tally
+ * @typedef {{best: number, rank: number | null, isNewBest: boolean} | {unsaved: string}} SavedScore
+ * @typedef {{placeInLine: number | null, lastScore: number | null, savedScore: SavedScore | null,
+ *   best: number}} Personal
+ * @typedef {{id: number, name: string, cause: string, by: number | null, at: Cell,
+ *   score: number}} Death
+ * @typedef {{winner: number | null}} Outcome
+ * @typedef {{name: string, text: string, colour: string | null, isFromHost: boolean}} ChatLine
+ * @typedef {{name: string, settings: Settings, players: number, spectators: number}} Listing
+ * @typedef {{port: number, url: string | null}} WebPage
+ *
+ * @typedef {{kind: 'heartbeat' | 'done' | 'unknown'}
+ *   | {kind: 'frame', value: Frame}
+ *   | {kind: 'refusal', value: Refusal}
+ *   | {kind: 'welcome', value: {id: number, token: number[]}}
+ *   | {kind: 'room', value: RoomInfo}
+ *   | {kind: 'status', value: Status}
+ *   | {kind: 'roster', value: Player[]}
+ *   | {kind: 'stones', value: {kept: number, added: Cell[]}}
+ *   | {kind: 'watching' | 'walls', value: number}
+ *   | {kind: 'personal', value: Personal}
+ *   | {kind: 'death', value: Death}
+ *   | {kind: 'outcome', value: Outcome}
+ *   | {kind: 'listing', value: Listing}
+ *   | {kind: 'tallies', value: Tally[]}
+ *   | {kind: 'match', value: Match | null}
+ *   | {kind: 'chat', value: ChatLine}
+ *   | {kind: 'notice' | 'address', value: string}
+ *   | {kind: 'webPage', value: WebPage}} Update
+ *
+ * @typedef {PackedSnake & {player: Player, body: Cell[]}} Snake
+ *
+ * @typedef {object} Snapshot All that is known at one tick.
+ * @property {number} tick
+ * @property {RoomInfo} room
+ * @property {Settings} settings
+ * @property {number} periodMs
+ * @property {boolean} isPaused
+ * @property {Round | null} round
+ * @property {Outcome | null} outcome
+ * @property {Match | null} match
+ * @property {Player[]} players
+ * @property {Tally[]} tallies
+ * @property {number} spectators
+ * @property {Snake[]} snakes
+ * @property {Cell[]} fruit
+ * @property {Cell[]} stones They start with the map's walls.
+ * @property {number} wallCount
+ * @property {Death[]} deaths Since the snapshot before.
+ * @property {ChatLine[]} chat
+ * @property {Player | undefined} you
+ * @property {Snake | undefined} yourSnake
+ * @property {Personal} personal
+ *
+ * @typedef {{body: Cell[], facing: Direction, eaten: Cell[]}} Prediction
+ *
+ * @typedef {{player: Player, score: number | null, kills: number, roundFruit: number}} PlayerRank
+ * @typedef {{team: number, members: PlayerRank[], wins: number, roundFruit: number}} TeamRank
+ *
+ * @typedef {'new' | 'open' | 'main'} RoomKind
+ * @typedef {{name: string, label: string, phrase: string, choices: {value: string, phrase: string}[]}} FormRow
+ *
+ * @typedef {object} Form The server's answer at `choices.json`.
+ * @property {FormRow[]} rows
+ * @property {Options} options What the rows come to.
+ * @property {Options} wanted What has been chosen, which is to be sent back with the next choice.
+ */
+
+export {};

@@ -1,0 +1,147 @@
+//! The web port: its flags, its limits, and how the host is told of it.
+
+use std::{
+    io::{self, IsTerminal},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    sync::Arc,
+};
+
+use axum::{Extension, http::Uri, routing::get};
+use snake_cli::qr_rows;
+use snake_engine::{Engine, admission::ConnectionLimiter};
+use snake_host::Listener;
+use snake_protocol::{Invalid, Text, WebPage, require};
+
+use crate::{http, page, proxy::Peer, socket};
+
+/// Those that are fetching the page. A WebSocket counts against the engine's limits instead.
+const MAX_CONNECTIONS: u32 = 2048;
+/// A browser opens six at once, and a classroom may share an address.
+const MAX_PER_ADDRESS: u32 = 256;
+const MAX_URL_BYTES: usize = 200;
+const BLACK_ON_WHITE: &str = "\x1b[38;5;16;48;5;231m";
+const RESET: &str = "\x1b[0m";
+
+// (A doc comment would become help text.)
+#[derive(clap::Args)]
+pub struct WebFlags {
+    /// The page's address as guests reach it, for QR codes [default: this machine's]
+    #[arg(long, value_name = "URL", env = "SNAKE_WEB_URL", value_parser = parse_url)]
+    web_url: Option<Text>,
+    /// Believe the X-Forwarded headers of a proxy at this address; may be repeated
+    #[arg(long, value_name = "ADDR", requires = "web_port", value_parser = snake_cli::parse_ip)]
+    trusted_proxy: Vec<IpAddr>,
+}
+
+/// With a slash at its end, since the page's own files are found relative to that.
+fn parse_url(text: &str) -> Result<Text, Invalid> {
+    let url: Uri = text.trim().parse().unwrap_or_default();
+    require!(
+        matches!(url.scheme_str(), Some("http" | "https")) && url.query().is_none(),
+        "write it as https://example.org or http://192.168.1.5:8080"
+    );
+    require!(
+        text.len() <= MAX_URL_BYTES,
+        "it is at most {MAX_URL_BYTES} bytes long"
+    );
+    Ok(Text::new(format!(
+        "{}/",
+        url.to_string().trim_end_matches('/')
+    )))
+}
+
+pub struct WebListener {
+    listener: Listener,
+    url: Option<Text>,
+    proxies: Vec<IpAddr>,
+}
+
+impl WebListener {
+    pub fn bind(address: Option<IpAddr>, port: u16, flags: &WebFlags) -> anyhow::Result<Self> {
+        Ok(Self {
+            listener: Listener::bind(address, port, http::service("--web-port"))?,
+            url: flags.web_url.clone(),
+            proxies: flags
+                .trusted_proxy
+                .iter()
+                .map(IpAddr::to_canonical)
+                .collect(),
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.listener.address()
+    }
+
+    pub fn page(&self) -> WebPage {
+        WebPage {
+            port: self.address().port(),
+            url: self.url.clone(),
+        }
+    }
+
+    pub fn invitations(&self) -> Vec<String> {
+        match &self.url {
+            Some(url) => vec![format!("join from a browser: {url}")],
+            None => self
+                .listener
+                .invitations(|address| format!("http://{address}/")),
+        }
+    }
+
+    /// Of the address that is likeliest to work from a phone.
+    pub fn qr_code(&self) -> Vec<String> {
+        let address = self.listener.best_address();
+        let link = self
+            .url
+            .as_ref()
+            .map_or(format!("http://{address}/"), Text::to_string);
+        let rows = qr_rows(&link).unwrap_or_default();
+        if !io::stdout().is_terminal() {
+            return rows;
+        }
+        rows.iter()
+            .map(|row| format!("{BLACK_ON_WHITE}{row}{RESET}"))
+            .collect()
+    }
+
+    pub async fn run(self, engine: Arc<Engine>, stop: impl Future<Output = ()>) {
+        let routes = page::routes().route("/socket", get(socket::open).with_state(engine));
+        let connections = ConnectionLimiter::new(MAX_CONNECTIONS, MAX_PER_ADDRESS);
+        let serve = |stream, address| {
+            let is_proxy = self.proxies.contains(&address);
+            // A proxy speaks for many, so like loopback it has no limit of its own.
+            let counted_as = if is_proxy {
+                Ipv4Addr::LOCALHOST.into()
+            } else {
+                address
+            };
+            if let Ok(permit) = connections.try_acquire(counted_as) {
+                let routes = routes.clone().layer(Extension(Peer { address, is_proxy }));
+                tokio::spawn(http::serve(stream, routes, permit));
+            }
+        };
+        self.listener.run(stop, serve).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_is_taken_as_people_type_it() {
+        for text in ["https://example.org/snake", " HTTPS://example.org/snake/ "] {
+            assert_eq!(parse_url(text), Ok(Text::new("https://example.org/snake/")));
+        }
+        for text in [
+            "example.org",
+            "example.org:8080",
+            "ftp://example.org",
+            "http://a/?b",
+            "http://a b",
+        ] {
+            assert!(parse_url(text).is_err(), "{text}");
+        }
+    }
+}

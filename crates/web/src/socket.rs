@@ -1,0 +1,71 @@
+//! A WebSocket as a stream of bytes. Its binary messages, end to end, are what TCP would carry.
+
+use std::{
+    future::ready,
+    io,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use axum::{
+    Extension,
+    extract::{
+        State, WebSocketUpgrade,
+        ws::{Message, WebSocket},
+    },
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+};
+use bytes::Bytes;
+use futures_util::{SinkExt, StreamExt};
+use snake_engine::Engine;
+use snake_protocol::{Rate, RateLimiter};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_util::io::{CopyToBytes, SinkWriter, StreamReader};
+
+use crate::proxy::Peer;
+
+/// The library's defaults would cost 133 KiB a connection.
+const READ_BUFFER_BYTES: usize = 512;
+const MAX_MESSAGE_BYTES: usize = 4096;
+/// For pings and whatever else has no bytes for the session, which limits the rest.
+const EMPTY_MESSAGE_RATE: Rate = Rate {
+    burst: 10,
+    interval: Duration::from_millis(200),
+};
+
+pub async fn open(
+    State(engine): State<Arc<Engine>>,
+    Extension(peer): Extension<Peer>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    let origin = match peer.identify(&headers) {
+        Ok(origin) => origin,
+        Err(why) => return (StatusCode::FORBIDDEN, why).into_response(),
+    };
+    // One that is over a limit is told so by its session, since a page cannot read an HTTP error.
+    let mut arrival = engine.admit(origin.address, origin.via);
+    arrival.origin = origin;
+    upgrade
+        .read_buffer_size(READ_BUFFER_BYTES)
+        .write_buffer_size(0)
+        .max_frame_size(MAX_MESSAGE_BYTES)
+        .max_message_size(MAX_MESSAGE_BYTES)
+        // Boxed, because a session's task would have room for it several times over.
+        .on_upgrade(async move |socket| engine.serve(Box::new(as_stream(socket)), arrival))
+}
+
+fn as_stream(socket: WebSocket) -> impl AsyncRead + AsyncWrite + Unpin {
+    let mut empty_messages = RateLimiter::new(EMPTY_MESSAGE_RATE, Instant::now());
+    let bytes = socket
+        .sink_map_err(io::Error::other)
+        .with(|bytes: Bytes| ready(io::Result::Ok(Message::Binary(bytes))))
+        .map(move |message| match message.map_err(io::Error::other)? {
+            Message::Binary(bytes) if !bytes.is_empty() => Ok(bytes),
+            Message::Text(_) => Err(io::Error::other("a message is text")),
+            _ if empty_messages.try_acquire(Instant::now()) => Ok(Bytes::new()),
+            _ => Err(io::Error::other("too many messages are empty")),
+        });
+    SinkWriter::new(StreamReader::new(CopyToBytes::new(bytes)))
+}

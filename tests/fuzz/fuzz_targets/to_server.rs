@@ -1,0 +1,42 @@
+//! A request and then intents, decoded and played in a room, in each version. 0xFE separates
+//! messages.
+#![no_main]
+
+use snake_engine::{
+    room::{Quota, Feed, Room},
+    settings::resolve,
+};
+use snake_protocol::{settings::GUEST_ROOM, Greeting, RequestKind, RoomInfo, Target, Token, Version};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let _ = Greeting::decode(bytes);
+    for version in Version::ALL {
+        play(version, bytes);
+    }
+});
+
+/// None if the bytes do not start with a join that a server would accept.
+fn play(version: Version, bytes: &[u8]) -> Option<()> {
+    let mut messages = bytes.split(|&byte| byte == 0xfe);
+    let request = version.decode_request(messages.next()?).ok()?;
+    let RequestKind::Join(join) = request.kind else {
+        return None;
+    };
+    let info = RoomInfo {
+        name: join.name.clone(),
+        settings: resolve(&join.options, &GUEST_ROOM, join.room == Target::Solo).ok()?,
+        has_chat: true,
+    };
+    let mut room = Room::new(info, Some(0), Quota::unshared(&GUEST_ROOM)).expect("settings that resolve make a room");
+    let mut feed = Feed::default();
+    let handle = room.join(&join, version, Token([0; 16])).ok()?;
+    let mut cursor = feed.cursor(handle.id);
+    for message in messages {
+        // A refusal is as good an answer as any.
+        let intent = version.decode_intent(message);
+        let _ = intent.and_then(|intent| room.handle_intent(handle, intent));
+        room.beat(&mut feed);
+        feed.read(&mut cursor, version);
+    }
+    Some(())
+}

@@ -1,0 +1,111 @@
+//! The terminal's answers to the cases that the page is tested on too.
+#![allow(clippy::unwrap_used)]
+
+use serde_json::{Value, json};
+use snake_client::{
+    app::{Predictor, narration, scoreboard},
+    json::parse_frame,
+    snapshot::Snapshot,
+};
+use snake_protocol::{Colour, RoomOptions, Team};
+
+fn file() -> Value {
+    serde_json::from_str(include_str!("../agreement.json")).unwrap()
+}
+
+fn with_changes(usual: &Value, changes: &Value) -> Value {
+    let mut value = usual.clone();
+    for (name, change) in changes.as_object().into_iter().flatten() {
+        value[name] = change.clone();
+    }
+    value
+}
+
+fn snapshot(usual: &Value, changes: &Value) -> Snapshot {
+    let mut frame = with_changes(&usual["frame"], changes);
+    for (list, kind) in [("players", "player"), ("snakes", "snake")] {
+        for item in frame[list].as_array_mut().unwrap() {
+            *item = with_changes(&usual[kind], item);
+            item["seat"] = item["id"].clone();
+        }
+    }
+    // The rest is on the wire but not in a frame's JSON.
+    let mut snapshot = parse_frame(&frame.to_string()).unwrap();
+    for (index, snake) in snapshot.snakes.iter_mut().enumerate() {
+        let number = |name: &str| frame["snakes"][index][name].as_u64().unwrap();
+        snake.lead = number("lead") as u8;
+        snake.wait = number("wait") as u16;
+        snake.turns_done = number("turns_done") as u8;
+    }
+    for line in &mut snapshot.chat {
+        let speaker = snapshot.players.iter().find(|one| one.name == line.name);
+        line.colour = speaker.map(|speaker| speaker.colour);
+    }
+    snapshot
+}
+
+fn observe(usual: &Value, case: &Value) -> Value {
+    let mut now = snapshot(usual, &case["frame"]);
+    let mut predictor = Predictor::default();
+    let mut sent = Vec::new();
+    for step in case["steps"].as_array().into_iter().flatten() {
+        if let Some(key) = step.as_str() {
+            let turn = predictor.stamp_turn(&now, key.parse().unwrap());
+            sent.push(turn.map(|turn| turn.tick));
+        } else {
+            now = snapshot(usual, step);
+            predictor.reconcile(&now);
+        }
+    }
+    let prediction = predictor.predict(&now);
+    let players = scoreboard::players(&now);
+    let teams = scoreboard::teams(&players);
+    let deaths = now
+        .deaths
+        .iter()
+        .map(|death| narration::describe_death(death, &now));
+    json!({
+        "sent": sent,
+        "body": prediction.as_ref().map(|drawn| &drawn.body),
+        "facing": prediction.as_ref().map(|drawn| drawn.facing),
+        "eaten": prediction.as_ref().map(|drawn| &drawn.eaten),
+        "is_near_obstacle": now.is_near_obstacle(),
+        "order": players.iter().map(|row| &row.player.name).collect::<Vec<_>>(),
+        "teams": teams.iter().map(|row| row.team).collect::<Vec<_>>(),
+        "deaths": deaths.collect::<Vec<_>>(),
+        "outcome": narration::describe_outcome(&now),
+        "speakers": now.chat.iter().map(narration::describe_speaker).collect::<Vec<_>>(),
+        "seconds_left": now.seconds_left(),
+    })
+}
+
+#[test]
+fn the_terminal_gives_each_cases_answer() {
+    let file = file();
+    for case in file["cases"].as_array().unwrap() {
+        let observed = observe(&file["usual"], case);
+        for (what, expected) in case["expect"].as_object().unwrap() {
+            assert_eq!(observed.get(what), Some(expected), "{}", case["name"]);
+        }
+    }
+}
+
+#[test]
+fn the_terminal_has_the_same_colours() {
+    let colours: Vec<String> = Colour::ALL.iter().map(Colour::to_string).collect();
+    let of_teams: Vec<String> = Team::all(4).map(|team| team.colour().to_string()).collect();
+    assert_eq!(json!(colours), file()["colours"]);
+    assert_eq!(json!(of_teams), file()["team_colours"]);
+}
+
+/// The page would show a setting that its codec lacks, and then never send it.
+#[test]
+fn the_pages_codec_has_every_setting() {
+    let codec = include_str!("../../crates/web/page/protocol.js");
+    for key in json!(RoomOptions::default()).as_object().unwrap().keys() {
+        assert!(
+            codec.contains(&format!("[\"{key}\", ")),
+            "add {key} to SETTINGS in protocol.js"
+        );
+    }
+}
