@@ -13,7 +13,7 @@ const MIN_SIDEBAR_WIDTH: u16 = 18;
 const MAX_SIDEBAR_WIDTH: u16 = 27;
 /// Beside a board whose cells have grown.
 const MAX_WIDE_SIDEBAR_WIDTH: u16 = 40;
-/// For standings in large letters.
+/// For a scoreboard in large letters.
 const MIN_WALL_SIDEBAR_WIDTH: u16 = 52;
 const MAX_WALL_SIDEBAR_WIDTH: u16 = 84;
 /// The scores and the news get this many rows even beside a small board.

@@ -139,7 +139,7 @@ impl Panel {
             return Self::new(colour, &ending.how, [last_line]);
         }
         let score = Line::from(format!("Score {}", ending.score)).bold();
-        let saved_score = describe_standing(snapshot.personal.saved_score.as_ref());
+        let saved_score = describe_saved_score(snapshot.personal.saved_score.as_ref());
         Self::new(colour, &ending.how, [score, saved_score.into(), last_line])
     }
 
@@ -223,7 +223,7 @@ fn covers_row(area: Rect, row: u16) -> bool {
     (area.top()..area.bottom()).contains(&row)
 }
 
-fn describe_standing(saved_score: Option<&SavedScore>) -> Span<'static> {
+fn describe_saved_score(saved_score: Option<&SavedScore>) -> Span<'static> {
     match saved_score {
         Some(&SavedScore::Saved {
             best,

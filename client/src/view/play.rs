@@ -67,7 +67,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
                 footer: footer_for(game, shows_chat, layout.is_cropped),
                 layout,
                 panel: interruption.or_else(|| game_panel(game, options)),
-                // During a match the standings need the room.
+                // During a match the scoreboard needs the room.
                 web_link: play
                     .web_link()
                     .filter(|_| game.snapshot.match_status.is_none()),

@@ -24,7 +24,7 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
     };
     let players = scoreboard::players(snapshot);
     let teams = scoreboard::teams(&players);
-    let row = |name: &str, colour, wins, fruit: u32, style: Style| {
+    let line_for = |name: &str, colour, wins, fruit: u32, style: Style| {
         let mut line = swatch("  ", colour) + format!(" {} ", fit(name, 12)).set_style(style);
         line.extend(progress(wins, status.first_to, colour));
         if snapshot.is_timed() {
@@ -36,7 +36,7 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
     let mut lines = vec![Line::default()];
     for team in &teams {
         let name = team.team.to_string();
-        lines.push(row(
+        lines.push(line_for(
             &name,
             team.team.colour(),
             team.wins,
@@ -45,14 +45,14 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
         ));
     }
     if teams.is_empty() {
-        for saved_score in top_players(players, snapshot, MAX_IN_RACE) {
-            let player = saved_score.player;
+        for row in top_players(players, snapshot, MAX_IN_RACE) {
+            let player = row.player;
             let mut style = Style::new();
             if snapshot.is_you(player.id) {
                 style = style.bold().reversed();
             }
-            let fruit = saved_score.tally.round_fruit;
-            lines.push(row(
+            let fruit = row.tally.round_fruit;
+            lines.push(line_for(
                 player.name.as_str(),
                 player.colour,
                 player.wins,

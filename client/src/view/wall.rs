@@ -1,4 +1,4 @@
-//! The parts of a wall screen: rows in large letters, and the standings that are made of them.
+//! The parts of a wall screen: rows in large letters, and the scoreboard that is made of them.
 
 use ratatui::{
     layout::{Position, Rect},
@@ -126,7 +126,7 @@ pub fn draw_in_columns(
     rows.len().min(columns * per_column)
 }
 
-/// Beside the board: a headline, the standings and the news.
+/// Beside the board: a headline, the scoreboard and the news.
 pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView, web_link: Option<&str>) {
     let snapshot = &game.snapshot;
     area.width -= 1;
@@ -146,7 +146,7 @@ pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView, web_li
     }
 
     let players = scoreboard::players(snapshot);
-    let (headings, rows) = standings_rows(snapshot, &players);
+    let (headings, rows) = scoreboard_rows(snapshot, &players);
     draw_headings(canvas, take_rows(&mut area, 1), headings);
     let rows_that_fit = usize::from(area.height.saturating_sub(MIN_NEWS_ROWS) / ROW_HEIGHT);
     for row in rows.iter().take(rows_that_fit) {
@@ -190,7 +190,7 @@ fn headline(snapshot: &Snapshot) -> (String, Color) {
 }
 
 /// One for each team, or else for each player, and the headings of their numbers.
-fn standings_rows(
+fn scoreboard_rows(
     snapshot: &Snapshot,
     players: &[PlayerRow],
 ) -> (&'static [&'static str], Vec<WallRow>) {

@@ -99,7 +99,7 @@ fn old_phase(phase: Phase) -> Phase {
     }
 }
 
-fn old_standing(saved_score: SavedScore) -> Option<SavedScore> {
+fn old_saved_score(saved_score: SavedScore) -> Option<SavedScore> {
     match saved_score {
         SavedScore::Saved { .. } | SavedScore::Unsaved(_) => Some(saved_score),
         SavedScore::Unknown => None,
@@ -291,7 +291,7 @@ impl From<current::Personal> for Personal {
         Self {
             place_in_line: personal.place_in_line,
             last_score: personal.last_score,
-            saved_score: personal.saved_score.and_then(old_standing),
+            saved_score: personal.saved_score.and_then(old_saved_score),
         }
     }
 }
@@ -302,7 +302,7 @@ impl From<Personal> for current::Personal {
             best: 0,
             place_in_line: personal.place_in_line,
             last_score: personal.last_score,
-            saved_score: personal.saved_score.and_then(old_standing),
+            saved_score: personal.saved_score.and_then(old_saved_score),
         }
     }
 }

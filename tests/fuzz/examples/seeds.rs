@@ -4,10 +4,10 @@
 use std::{error::Error, fs, path::Path};
 
 use snake_engine::{
-    room::{Quota, Feed, Room},
+    room::{Feed, Quota, Room},
     settings::resolve,
 };
-use snake_protocol::*;
+use snake_protocol::{settings::GUEST_ROOM, *};
 
 const BEATS: u32 = 90;
 /// Between two messages, as the targets expect.

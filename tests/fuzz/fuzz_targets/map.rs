@@ -2,10 +2,10 @@
 #![no_main]
 
 use snake_engine::{
-    room::{Quota, Feed, Room},
+    room::{Feed, Quota, Room},
     settings::resolve,
 };
-use snake_protocol::{settings::HOST_ROOM, Map, Mode, Name, RoomInfo, RoomOptions};
+use snake_protocol::{Map, Mode, Name, RoomInfo, RoomOptions, settings::HOST_ROOM};
 
 const BEATS: usize = 45;
 
@@ -29,7 +29,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         settings,
         has_chat: true,
     };
-    let mut room = Room::new(info, Some(0), Quota::unshared(&HOST_ROOM)).expect("settings that resolve make a room");
+    let mut room = Room::new(info, Some(0), Quota::unshared(&HOST_ROOM))
+        .expect("settings that resolve make a room");
     let mut feed = Feed::default();
     for _ in 0..BEATS {
         room.beat(&mut feed);

@@ -3,10 +3,12 @@
 #![no_main]
 
 use snake_engine::{
-    room::{Quota, Feed, Room},
+    room::{Feed, Quota, Room},
     settings::resolve,
 };
-use snake_protocol::{settings::GUEST_ROOM, Greeting, RequestKind, RoomInfo, Target, Token, Version};
+use snake_protocol::{
+    Greeting, RequestKind, RoomInfo, Target, Token, Version, settings::GUEST_ROOM,
+};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Greeting::decode(bytes);
@@ -27,7 +29,8 @@ fn play(version: Version, bytes: &[u8]) -> Option<()> {
         settings: resolve(&join.options, &GUEST_ROOM, join.room == Target::Solo).ok()?,
         has_chat: true,
     };
-    let mut room = Room::new(info, Some(0), Quota::unshared(&GUEST_ROOM)).expect("settings that resolve make a room");
+    let mut room = Room::new(info, Some(0), Quota::unshared(&GUEST_ROOM))
+        .expect("settings that resolve make a room");
     let mut feed = Feed::default();
     let handle = room.join(&join, version, Token([0; 16])).ok()?;
     let mut cursor = feed.cursor(handle.id);
