@@ -46,6 +46,7 @@ fn player(seat: Seat, name: Name) -> PlayerInfo {
         team: None,
         ready: false,
         owner: false,
+        points: 0,
     }
 }
 
@@ -214,6 +215,7 @@ impl Round {
                 state: MatchState::Playing,
                 ..MatchStatus::default()
             }),
+            tonight: Default::default(),
             spectators: 0,
             you: None,
             personal: Personal::default(),

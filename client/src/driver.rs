@@ -4,15 +4,15 @@
 use std::{cmp::Reverse, future::pending, ops::ControlFlow, time::Duration};
 
 use futures_util::future::BoxFuture;
-use snake_protocol::{FinishedMatch, Join, Listing, Name, Role, Score, Version};
+use snake_protocol::{FinishedMatch, Join, Name, Role, Score, Standing};
 use tokio::time::{Interval, MissedTickBehavior, interval};
 
 use crate::{
-    app::{App, Effect},
+    app::{App, Effect, needs_code},
     console::Console,
     flags::PlayFlags,
     key::Key,
-    link::{Endpoint, Event, Link},
+    link::{Endpoint, Event, Link, ProtectedName, RoomList},
     preferences::{PreferenceFile, Preferences},
     recording::Recorder,
     view,
@@ -30,20 +30,28 @@ pub struct Driver {
     endpoint: Endpoint,
     link: Option<Link>,
     joining: InFlight<Link>,
-    rooms: InFlight<(Vec<Listing>, Version)>,
-    matches: InFlight<Vec<FinishedMatch>>,
+    rooms: InFlight<RoomList>,
+    /// For the page of the menu that is open.
+    list: InFlight<List>,
+    protecting: InFlight<ProtectedName>,
     scores: InFlight<Vec<Score>>,
     refresh: Interval,
     pub preferences: Option<PreferenceFile>,
     pub recorder: Option<Recorder>,
 }
 
+enum List {
+    Matches(Vec<FinishedMatch>),
+    Standings(Vec<Standing>),
+}
+
 enum Wakeup {
     Key(Key),
     Link(Event),
     Joined(anyhow::Result<Link>),
-    Rooms(anyhow::Result<(Vec<Listing>, Version)>),
-    Matches(anyhow::Result<Vec<FinishedMatch>>),
+    Rooms(anyhow::Result<RoomList>),
+    List(anyhow::Result<List>),
+    Protected(anyhow::Result<ProtectedName>),
     Scores(anyhow::Result<Vec<Score>>),
     Refresh,
 }
@@ -65,7 +73,10 @@ impl Driver {
                 Role::Person
             };
             let join = app.join(room, flags.settings.options(), role);
-            link = Some(Link::open(endpoint.clone(), join).await?);
+            match Link::open(endpoint.clone(), join).await {
+                Err(error) if needs_code(&error) => app.on_join_failed(&error),
+                opened => link = Some(opened?),
+            }
         } else {
             let endpoint = endpoint.clone();
             scores.start(async move { endpoint.scores().await });
@@ -79,7 +90,8 @@ impl Driver {
             link,
             joining: InFlight(None),
             rooms: InFlight(None),
-            matches: InFlight(None),
+            list: InFlight(None),
+            protecting: InFlight(None),
             scores,
             refresh,
             preferences: None,
@@ -114,7 +126,8 @@ impl Driver {
             event = next_event(&mut self.link) => Wakeup::Link(event),
             link = self.joining.result() => Wakeup::Joined(link),
             rooms = self.rooms.result() => Wakeup::Rooms(rooms),
-            matches = self.matches.result() => Wakeup::Matches(matches),
+            list = self.list.result() => Wakeup::List(list),
+            name = self.protecting.result() => Wakeup::Protected(name),
             scores = self.scores.result() => Wakeup::Scores(scores),
             _ = self.refresh.tick() => Wakeup::Refresh,
         }
@@ -131,9 +144,15 @@ impl Driver {
             }
             Wakeup::Joined(Ok(link)) => self.link = Some(link),
             Wakeup::Joined(Err(error)) => self.app.on_join_failed(&error),
-            Wakeup::Rooms(Ok((rooms, version))) => self.app.menu.set_rooms(rooms, version),
-            Wakeup::Matches(Ok(matches)) => self.app.menu.set_matches(matches),
-            Wakeup::Rooms(Err(error)) | Wakeup::Matches(Err(error)) => self.app.show_error(&error),
+            Wakeup::Rooms(Ok(list)) => self.app.menu.set_rooms(list),
+            Wakeup::List(Ok(List::Matches(matches))) => self.app.on_matches(matches),
+            Wakeup::List(Ok(List::Standings(standings))) => self.app.on_standings(standings),
+            Wakeup::Protected(Ok(name)) => self.app.on_protected(name),
+            Wakeup::Rooms(Err(error))
+            | Wakeup::List(Err(error))
+            | Wakeup::Protected(Err(error)) => {
+                self.app.show_error(&error);
+            }
             Wakeup::Scores(Ok(scores)) => self.app.menu.scores = scores,
             Wakeup::Scores(Err(error)) => {
                 self.app.menu.scores.clear();
@@ -154,6 +173,18 @@ impl Driver {
             Effect::Join(join) => self.join_room(join),
             Effect::Leave => self.leave_room(),
             Effect::ListMatches { private_room } => self.list_matches(private_room),
+            Effect::ListStandings(query) => {
+                let endpoint = self.endpoint.clone();
+                self.list
+                    .start(async move { endpoint.standings(query).await.map(List::Standings) });
+            }
+            // To start it again would be to drop the only copy of the code.
+            Effect::Protect(..) if !self.protecting.is_idle() => {}
+            Effect::Protect(name, code) => {
+                let endpoint = self.endpoint.clone();
+                self.protecting
+                    .start(async move { endpoint.protect(name, code).await });
+            }
             Effect::Remember(choice) => self.remember(choice),
             Effect::Quit(exit) => return ControlFlow::Break(exit),
         }
@@ -184,21 +215,20 @@ impl Driver {
         let shows_rooms = self.app.play.is_none() && self.app.menu.online;
         if shows_rooms && self.rooms.is_idle() {
             let endpoint = self.endpoint.clone();
-            self.rooms
-                .start(async move { endpoint.rooms_and_version().await });
+            self.rooms.start(async move { endpoint.room_list().await });
         }
     }
 
     fn list_matches(&mut self, private_room: Option<Name>) {
         let endpoint = self.endpoint.clone();
-        self.matches.start(async move {
+        self.list.start(async move {
             let mut matches = endpoint.matches(None).await?;
             if let Some(room) = private_room {
                 matches.retain(|finished| finished.room.key() != room.key());
                 matches.extend(endpoint.matches(Some(room)).await?);
                 matches.sort_by_key(|finished| Reverse(finished.ended));
             }
-            Ok(matches)
+            Ok(List::Matches(matches))
         });
     }
 

@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Colour, Death, Direction, Invalid, MatchState, MatchStatus, Mode, Name,
-    Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus, Seat, TallyInfo, Tick, require,
+    Board, Cell, ChatLine, Colour, Death, Direction, Invalid, MAIN_ROOM, MatchState, MatchStatus,
+    Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus, Seat, TallyInfo,
+    Tick, Tonight, require,
 };
 
 /// How many cells past where it is drawn a snake is near an obstacle.
@@ -39,6 +40,8 @@ pub struct Snapshot {
     pub tallies: Arc<BTreeMap<Seat, TallyInfo>>,
     /// None in a room without matches.
     pub match_status: Option<MatchStatus>,
+    /// A recording has none.
+    pub tonight: Arc<Tonight>,
     pub spectators: u32,
     /// None while you have no seat.
     pub you: Option<PlayerId>,
@@ -117,8 +120,23 @@ impl Snapshot {
         self.player(self.you?)
     }
 
+    /// Or stand in for the owner.
     pub fn you_are_owner(&self) -> bool {
-        self.your_player().is_some_and(|player| player.owner)
+        self.personal.has_controls || self.your_player().is_some_and(|player| player.owner)
+    }
+
+    pub fn has_stand_in(&self) -> bool {
+        let status = self.match_status.as_ref();
+        status.is_some_and(|status| status.has_stand_in)
+    }
+
+    pub fn you_can_hand_over(&self) -> bool {
+        let has_an_owner = !self.solo && self.room.key() != MAIN_ROOM;
+        has_an_owner && self.you_are_owner() && !self.has_stand_in()
+    }
+
+    pub fn note(&self) -> Option<&Note> {
+        self.match_status.as_ref()?.note.as_ref()
     }
 
     /// With the fruit of the run that is going on.

@@ -25,6 +25,8 @@ pub const AWAY_AFTER: Duration = Duration::from_secs(1);
 pub const SILENCE_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long an absent player's seat is kept, and so how long a client tries to reconnect.
 pub const SEAT_HOLD: Duration = Duration::from_secs(30);
+/// The same for a seat in a match room that nobody is waiting for, and for a place in line.
+pub const LONG_HOLD: Duration = Duration::from_secs(600);
 
 /// The server sends nothing more to a client with this many beats unacknowledged.
 pub const ACK_WINDOW: usize = 32;

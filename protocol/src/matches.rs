@@ -4,7 +4,13 @@ use std::{cmp::Reverse, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{colour::Colour, mode::Mode, record, text::Name};
+use crate::{
+    colour::Colour,
+    mode::Mode,
+    record,
+    secret::Token,
+    text::{Name, Text},
+};
 
 /// Counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -41,6 +47,30 @@ pub struct MatchStatus {
     /// Those of the last match, until the next one starts.
     #[serde(with = "record::each")]
     pub results: Vec<PlayerResult>,
+    #[serde(with = "record")]
+    pub note: Option<Note>,
+    /// With any whose players have all left.
+    #[serde(with = "record::each")]
+    pub teams: Vec<TeamScore>,
+    /// Whoever has the controls is not the owner.
+    pub has_stand_in: bool,
+    /// It says who the owner is. A client hands it back if it has to make the room again.
+    pub deed: Option<Token>,
+}
+
+/// Why a match is not being played just now.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Note {
+    pub text: Text,
+    /// If it is waiting for something, how much longer it will.
+    pub seconds_left: Option<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TeamScore {
+    pub team: Team,
+    pub wins: u32,
+    pub points: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,16 +97,33 @@ pub struct PlayerResult {
     pub kills: u32,
     pub fruit: u32,
     pub champion: bool,
+    /// Counted from 1, by sides. Equals share one. A server from before places sends 0.
+    pub place: u32,
+    /// In a team, the team's.
+    pub points: u32,
+    pub is_server_bot: bool,
 }
 
-impl PlayerResult {
-    /// Sorts by wins, with each team together, and then by kills and fruit.
-    pub fn rank(&self) -> impl Ord + use<> {
+/// Puts results in order of merit and gives them their places, which go by wins and then points.
+/// Within a place, each team is together, and then kills and fruit decide.
+pub fn assign_places(results: &mut [PlayerResult]) {
+    results.sort_by_key(|one| {
         (
-            Reverse(self.wins),
-            self.team,
-            Reverse((self.kills, self.fruit)),
+            Reverse((one.wins, one.points)),
+            one.team,
+            Reverse((one.kills, one.fruit)),
         )
+    });
+    let mut next_place = 1;
+    for equals in
+        results.chunk_by_mut(|one, next| one.wins == next.wins && one.points == next.points)
+    {
+        let sides = equals.chunk_by(|one, next| one.team.is_some() && one.team == next.team);
+        let place = next_place;
+        next_place += sides.count() as u32;
+        for result in equals {
+            result.place = place;
+        }
     }
 }
 

@@ -11,8 +11,9 @@ use crate::{
     matches::Team,
     mode::Mode,
     record,
-    secret::{Password, Token},
+    secret::{NameCode, Password, Token},
     settings::RoomOptions,
+    standings::StandingsQuery,
     text::Name,
     tick::Tick,
 };
@@ -36,6 +37,9 @@ pub enum RequestKind {
     TurnBased(Token, Command),
     /// Those of the room with this name, or else of all public rooms.
     ListMatches(Option<Name>),
+    ListStandings(StandingsQuery),
+    /// With its code, a name that is protected already is no error.
+    Protect(Name, Option<NameCode>),
     /// From a newer client.
     #[serde(other)]
     Unknown,
@@ -46,18 +50,26 @@ pub struct Join {
     pub name: Name,
     pub role: Role,
     pub room: Target,
-    /// These apply only if the room has to be made, or has only spectators.
+    /// These apply only if the room has to be made, or is free to be made afresh.
     #[serde(with = "record")]
     pub options: RoomOptions,
     /// From an earlier welcome, to get the same seat back.
     pub token: Option<Token>,
     pub colour: Option<Colour>,
-    /// It counts only in a room that its clients are making again after a restart.
+    /// This, the place in line and the deed count only after a restart of the server.
     pub was_owner: bool,
+    pub place_in_line: Option<u32>,
+    /// From the room's last [`MatchStatus`](crate::MatchStatus).
+    pub deed: Option<Token>,
+    /// With the name, it says which player this is. It must be different for each server.
+    pub key: Option<Token>,
+    pub name_code: Option<NameCode>,
+    /// If the name needs a code, the client would rather be refused than be given a number.
+    pub can_ask_for_code: bool,
 }
 
 impl Join {
-    /// With no options, token or colour.
+    /// With nothing that can be left out.
     pub fn new(name: Name, role: Role, room: Target) -> Self {
         Self {
             name,
@@ -67,6 +79,11 @@ impl Join {
             token: None,
             colour: None,
             was_owner: false,
+            place_in_line: None,
+            deed: None,
+            key: None,
+            name_code: None,
+            can_ask_for_code: false,
         }
     }
 }
@@ -132,6 +149,9 @@ pub enum Intent {
     Lock(bool),
     Set(RoomOptions),
     KickSpectator(Name),
+    HandOver(Name),
+    /// A key has been pressed that asks for nothing else, so the owner is still there.
+    Active,
     /// From a newer client.
     #[serde(other)]
     Unknown,

@@ -14,8 +14,9 @@ use crate::{
     invalid::Invalid,
     matches::{FinishedMatch, MatchStatus, Team},
     record,
-    secret::Token,
+    secret::{NameCode, Token},
     settings::{Settings, with_flags},
+    standings::{Standing, Tonight},
     text::{Name, Text},
     tick::Tick,
 };
@@ -53,7 +54,7 @@ pub enum Update {
     /// None in a room without matches.
     Match(Option<MatchStatus>),
     Chat(ChatLine),
-    /// Why an intent was refused. The connection goes on.
+    /// Why an intent was refused, or why something has happened. The connection goes on.
     Notice(Text),
     /// For a client on the server's own machine: the `HOST:PORT` at which others can join.
     Address(Text),
@@ -61,6 +62,13 @@ pub enum Update {
     /// How many of the stones are really the walls of a map.
     Walls(u32),
     WebPage(WebPage),
+    Standing(Standing),
+    /// Empty during a match, and in a room without matches.
+    Tonight(Tonight),
+    /// That of the name which has been protected.
+    NameCode(NameCode),
+    /// In the list of rooms, from a server that lets names be protected.
+    ProtectsNames,
     /// From a newer server.
     #[serde(other)]
     Unknown,
@@ -130,6 +138,8 @@ pub enum Reason {
     Password,
     /// Try again soon.
     Unavailable,
+    /// Give the name's code, or play without it.
+    NameCode,
     /// Nothing that this build knows of.
     #[serde(other)]
     Unknown,
@@ -228,7 +238,10 @@ pub struct PlayerInfo {
     pub colour: Colour,
     pub team: Option<Team>,
     pub ready: bool,
+    /// It has the owner's controls, if only as a stand-in.
     pub owner: bool,
+    /// In a team, the team's.
+    pub points: u32,
 }
 
 /// What the player in a seat has done in this match, or since joining a room without matches.
@@ -275,6 +288,8 @@ pub struct Personal {
     pub saved_score: Option<SavedScore>,
     /// The best score under this name with the room's settings, or 0.
     pub best: u32,
+    /// For an owner who is in line, and so not in the roster.
+    pub has_controls: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -29,6 +29,51 @@ fn same<T>(message: T, hex: &'static str) -> Example<T> {
     }
 }
 
+/// Messages that have gained fields since release 1a827cc: the bytes that it wrote, which must still
+/// be read as the same message, and the bytes that are written now.
+const GROWN: [(&str, &str); 8] = [
+    (
+        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
+        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00",
+    ),
+    (
+        "00 00 03616461 01 00 03616461 01 \
+         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00",
+        "00 00 03616461 01 00 03616461 01 \
+         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00",
+    ),
+    (
+        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01",
+        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01 00 00 00 00 00",
+    ),
+    (
+        "06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00",
+        "06 01 10 01 03 03616461 01 00 0128 02 01 00 00 00 00",
+    ),
+    (
+        "09 00 0105 06 01 00 09 0102 01 00",
+        "09 00 0105 06 01 00 09 0102 01 00 00",
+    ),
+    (
+        "09 00 0105 06 01 01 03616461 00",
+        "09 00 0105 06 01 01 03616461 00 00",
+    ),
+    (
+        "12 01 03 02 04 01 0102 01 0b 03616461 02 0102 03 04 05 01",
+        "12 01 03 02 04 01 0102 01 0e 03616461 02 0102 03 04 05 01 00 00 00 0100 00 00 00",
+    ),
+    (
+        "16 03616461 0573746f6e65 fc00000080 01 0b 03616461 02 0102 03 04 05 01",
+        "16 03616461 0573746f6e65 fc00000080 01 0e 03616461 02 0102 03 04 05 01 00 00 00",
+    ),
+];
+
+fn bytes_of(hex: &str) -> Vec<u8> {
+    let digits = hex.replace(' ', "").replace("TOKEN", &TOKEN.to_hex());
+    let byte = |start| u8::from_str_radix(&digits[start..start + 2], 16).unwrap();
+    (0..digits.len()).step_by(2).map(byte).collect()
+}
+
 /// What goes in the fields.
 #[derive(Debug)]
 struct Values {
@@ -114,8 +159,7 @@ impl Values {
                 ..RoomOptions::default()
             },
             token: Some(TOKEN),
-            colour: None,
-            was_owner: false,
+            ..self.plain_join()
         }
     }
 
@@ -232,7 +276,7 @@ impl Values {
                 place_in_line: None,
                 last_score: Some(5),
                 saved_score: Some(saved_score),
-                best: 0,
+                ..Personal::default()
             })
         };
         let saved = SavedScore::Saved {
@@ -309,6 +353,7 @@ impl Values {
             team: None,
             ready: false,
             owner: false,
+            points: 0,
         }
     }
 }
@@ -355,16 +400,23 @@ impl Message for Update {
 
 fn assert_golden<T: Message>(examples: Vec<Example<T>>) {
     for Example { message, v1, v2 } in examples {
-        for (version, hex) in [(Version::V1, v1), (Version::V2, v2)] {
-            let body = hex.replace(' ', "").replace("TOKEN", &TOKEN.to_hex());
-            let expected = format!("{:08x}{body}", body.len() / 2);
-            assert_eq!(
-                format!("{:x}", message.encode(version)),
-                expected,
-                "{version:?} {message:?}"
-            );
-        }
+        assert_bytes(Version::V1, &message, v1);
+        assert_bytes(Version::V2, &message, v2);
     }
+}
+
+/// The message is read from these bytes, and is written as them, with any fields that it has gained.
+#[track_caller]
+fn assert_bytes<T: Message>(version: Version, message: &T, hex: &str) {
+    assert_eq!(T::decode(version, &bytes_of(hex)).as_ref(), Ok(message));
+    let grown = GROWN.iter().find(|(released, _)| *released == hex);
+    let body = bytes_of(grown.map_or(hex, |(_, today)| today));
+    let expected = Bytes::from([&(body.len() as u32).to_be_bytes()[..], &body].concat());
+    assert_eq!(
+        format!("{:x}", message.encode(version)),
+        format!("{expected:x}"),
+        "{version:?} {message:?}"
+    );
 }
 
 fn assert_survives<T: Message>(version: Version, message: T) {
@@ -408,8 +460,7 @@ fn changes_to_the_stones_are_only_in_version_2() {
 /// The message has these bytes in version 2, and is read back from them.
 #[track_caller]
 fn assert_golden_in_version_2<T: Message>(message: T, hex: &str) {
-    let bytes = Bytes::from(message.without_length(Version::V2));
-    assert_eq!(format!("{bytes:x}"), hex.replace(' ', ""), "{message:?}");
+    assert_bytes(Version::V2, &message, hex);
     assert_survives(Version::V2, message);
 }
 
@@ -467,18 +518,173 @@ fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
     }
 }
 
-#[test]
-fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
-    let ada = Values::golden().name;
-    let results = vec![PlayerResult {
-        name: ada.clone(),
+fn released_result() -> PlayerResult {
+    PlayerResult {
+        name: Values::golden().name,
         colour: Colour::Orange,
         team: Some(Team(2)),
         wins: 3,
         kills: 4,
         fruit: 5,
         champion: true,
-    }];
+        place: 0,
+        points: 0,
+        is_server_bot: false,
+    }
+}
+
+fn code() -> NameCode {
+    "0000-0000-000A".parse().unwrap()
+}
+
+#[test]
+fn what_a_client_says_of_players_and_standings_is_only_in_version_2() {
+    let ada = Values::golden().name;
+    for (intent, hex) in [
+        (Intent::HandOver(ada.clone()), "0f 03616461"),
+        (Intent::Active, "10"),
+    ] {
+        assert!(intent.encode(Version::V1).is_empty());
+        assert_golden_in_version_2(intent, hex);
+    }
+    let request = |kind| Request {
+        password: None,
+        kind,
+    };
+    let query = StandingsQuery {
+        room: Some(ada.clone()),
+        since_secs: Some(300),
+    };
+    for (kind, hex) in [
+        (
+            RequestKind::ListStandings(query),
+            "00 06 0103616461 01fb2c01",
+        ),
+        (
+            RequestKind::Protect(ada, Some(code())),
+            "00 07 03616461 010e303030302d303030302d30303041",
+        ),
+    ] {
+        assert!(Version::V1.encode_request(&request(kind.clone())).is_err());
+        assert_golden_in_version_2(request(kind), hex);
+    }
+
+    let plain = Join::new(Values::golden().name, Role::Person, Target::public("ada"));
+    let known = request(RequestKind::Join(Join {
+        place_in_line: Some(2),
+        deed: Some(TOKEN),
+        key: Some(TOKEN),
+        name_code: Some(code()),
+        can_ask_for_code: true,
+        ..plain.clone()
+    }));
+    assert_eq!(
+        known.encode(Version::V1),
+        request(RequestKind::Join(plain)).encode(Version::V1)
+    );
+    assert_golden_in_version_2(
+        known,
+        "00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 \
+         0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01",
+    );
+}
+
+#[test]
+fn the_longest_join_fits_in_a_message() {
+    let name: Name = format!("ab{}", "\u{332}".repeat(31)).parse().unwrap();
+    let settings = Settings {
+        map: Some(name.clone().into()),
+        first_to: 20,
+        teams: 4,
+        round_secs: 600,
+        tick_ms: 1000,
+        seats: 1000,
+        bots: 1000,
+        ..Settings::default()
+    };
+    let join = Join {
+        options: settings.into(),
+        token: Some(TOKEN),
+        colour: Some(Colour::Red),
+        place_in_line: Some(u32::MAX),
+        deed: Some(TOKEN),
+        key: Some(TOKEN),
+        name_code: Some(code()),
+        ..Join::new(name.clone(), Role::Person, Target::public(name.as_str()))
+    };
+    let request = Request {
+        password: Some("x".repeat(limits::PASSWORD_BYTES).parse().unwrap()),
+        kind: RequestKind::Join(join),
+    };
+    assert!(request.without_length(Version::V2).len() <= limits::MAX_TO_SERVER);
+}
+
+#[test]
+fn what_a_server_says_of_players_and_standings_is_only_in_version_2() {
+    let standing = Standing {
+        rank: 1,
+        name: Values::golden().name,
+        points: 9,
+        matches: 3,
+        won: 2,
+        rating: 1500,
+    };
+    let tonight = Tonight {
+        headline: Some(Text::new("hi")),
+        standings: vec![standing.clone()],
+    };
+    let status = MatchStatus {
+        results: vec![PlayerResult {
+            place: 1,
+            points: 9,
+            is_server_bot: true,
+            ..released_result()
+        }],
+        note: Some(Note {
+            text: Text::new("hi"),
+            seconds_left: Some(90),
+        }),
+        teams: vec![TeamScore {
+            team: Team(2),
+            wins: 3,
+            points: 9,
+        }],
+        has_stand_in: true,
+        deed: Some(TOKEN),
+        ..MatchStatus::default()
+    };
+    for (update, hex) in [
+        (Update::Standing(standing), "19 01 03616461 09 03 02 fbb80b"),
+        (
+            Update::Tonight(tonight),
+            "1a 01026869 01 0b 01 03616461 09 03 02 fbb80b",
+        ),
+        (
+            Update::NameCode(code()),
+            "1b 0e303030302d303030302d30303041",
+        ),
+        (Update::ProtectsNames, "1c"),
+        (
+            Update::Match(Some(status)),
+            "12 01 00 00 00 00 00 01 0e 03616461 02 0102 03 04 05 01 01 09 01 \
+             06 01 026869 015a 01 03 02 03 09 01 01TOKEN",
+        ),
+    ] {
+        assert!(update.encode(Version::V1).is_empty());
+        assert_golden_in_version_2(update, hex);
+    }
+    let refusal = |reason: Reason| Update::Refusal(reason.because("no"));
+    assert_golden_in_version_2(refusal(Reason::NameCode), "02 04 026e6f");
+    assert_eq!(
+        refusal(Reason::NameCode).encode(Version::V1),
+        refusal(Reason::Failed).encode(Version::V1)
+    );
+}
+
+#[test]
+fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
+    let ada = Values::golden().name;
+    let results = vec![released_result()];
     let status = MatchStatus {
         first_to: 3,
         state: MatchState::Done,
@@ -486,6 +692,7 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
         locked: true,
         resumes_in: Some(2),
         results: results.clone(),
+        ..MatchStatus::default()
     };
     let finished = FinishedMatch {
         room: ada.clone(),
@@ -651,7 +858,7 @@ fn version_2_ignores_fields_after_those_that_it_knows() {
 
 #[test]
 fn version_2_reads_a_record_that_is_longer_or_shorter_than_it_knows() {
-    let longer = b"\x11\x01\x03\x03ada\x01\x00\x01\x28\x02\x01\x00\x00\x00\xff\xff";
+    let longer = b"\x12\x01\x03\x03ada\x01\x00\x01\x28\x02\x01\x00\x00\x00\x00\xff\xff";
     let shorter = b"\x07\x01\x03\x03ada\x01";
     let roster = [&b"\x06\x02"[..], longer, shorter].concat();
     let whole = Values::golden().player();

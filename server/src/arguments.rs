@@ -47,6 +47,9 @@ pub struct Arguments {
     /// Turn chat off in every room
     #[arg(long, help_heading = PUBLIC)]
     pub no_chat: bool,
+    /// Let people protect their names with a code, so that nobody else can use them
+    #[arg(long, help_heading = PUBLIC)]
+    pub protect_names: bool,
     /// Turn away clients that do not encrypt, except on loopback
     #[arg(long, help_heading = PUBLIC)]
     pub require_tls: bool,

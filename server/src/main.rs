@@ -54,6 +54,9 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     if let Err(error) = engine.admin().load_bans().await {
         warn(format_args!("warning: {error:#}"));
     }
+    if let Err(error) = engine.admin().load_protected_names().await {
+        warn(format_args!("warning: {error:#}"));
+    }
     if let Err(error) =
         writable.and_then(|()| doors.bind_admin(&data_dir, game_port.address().port()))
     {
@@ -91,6 +94,7 @@ fn config(arguments: &Arguments) -> anyhow::Result<Config> {
         max_per_ip: arguments.listener.max_per_ip,
         max_rooms: arguments.max_rooms,
         has_chat: !arguments.no_chat,
+        protects_names: arguments.protect_names,
         network_address: None,
         web_page: None,
         embedded: false,

@@ -12,7 +12,7 @@ use russh::{
     server::{Config, start_stream},
 };
 use snake_client::link::Stream;
-use snake_engine::admission::{ConnectionLimiter, PasswordThrottle};
+use snake_engine::admission::{ConnectionLimiter, GuessThrottle};
 use snake_protocol::Refusal;
 use tokio::{
     io::AsyncWriteExt,
@@ -40,7 +40,7 @@ pub struct Door {
     backend: Backend,
     ssh: Arc<Config>,
     being_refused: ConnectionLimiter,
-    guesses: Arc<PasswordThrottle>,
+    guesses: Arc<GuessThrottle>,
     shutdown: CancellationToken,
 }
 

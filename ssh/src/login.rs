@@ -8,7 +8,7 @@ use russh::{
     server::{Auth, ChannelOpenHandle, Handler, Msg, Session},
 };
 use snake_client::link::Endpoint;
-use snake_engine::admission::PasswordThrottle;
+use snake_engine::admission::GuessThrottle;
 use snake_protocol::{Name, Reason, Refusal};
 use tokio::sync::oneshot;
 
@@ -19,7 +19,7 @@ type Reply = Result<(), russh::Error>;
 pub struct Login {
     /// With the password that the visitor last gave.
     server: Endpoint,
-    guesses: Arc<PasswordThrottle>,
+    guesses: Arc<GuessThrottle>,
     from: IpAddr,
     name: Name,
     /// Taken by the first channel.
@@ -30,7 +30,7 @@ impl Login {
     /// The visitor comes out of the receiver once they have logged in and opened a channel.
     pub fn new(
         server: Endpoint,
-        guesses: Arc<PasswordThrottle>,
+        guesses: Arc<GuessThrottle>,
         from: IpAddr,
     ) -> (Self, oneshot::Receiver<Visitor>) {
         let (sender, receiver) = oneshot::channel();
@@ -76,7 +76,10 @@ impl Handler for Login {
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Self::Error> {
         self.server.password = password.parse().ok();
-        let checked = self.guesses.check(self.from, self.server_admits()).await;
+        let checked = self
+            .guesses
+            .check_password(self.from, self.server_admits())
+            .await;
         Ok(self.answer(user, checked.is_ok()))
     }
 

@@ -136,6 +136,7 @@ impl Home {
             .env("SNAKE_DATA_DIR", self.0.path());
         for name in [
             "SNAKE_NAME",
+            "SNAKE_NAME_CODE",
             "SNAKE_COLOUR",
             "SNAKE_THEME",
             "SNAKE_KEYS",

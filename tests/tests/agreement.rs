@@ -59,7 +59,7 @@ fn observe(usual: &Value, case: &Value) -> Value {
     }
     let prediction = predictor.predict(&now);
     let players = scoreboard::players(&now);
-    let teams = scoreboard::teams(&players);
+    let teams = scoreboard::teams(&players, &now);
     let deaths = now
         .deaths
         .iter()

@@ -29,8 +29,15 @@ pub struct MenuItem {
 #[derive(Clone)]
 pub enum ItemAction {
     Send(Intent),
-    ChooseWhomToRemove,
+    Choose(Choice),
     Close,
+}
+
+/// A list of people for the owner to choose from.
+#[derive(Clone, Copy)]
+pub enum Choice {
+    WhomToRemove,
+    NewOwner,
 }
 
 impl MenuItem {
@@ -58,16 +65,38 @@ impl DialogMenu {
         } else {
             "End the match"
         };
+        let mut items = vec![
+            item(pause, Intent::Pause(!is_paused)),
+            MenuItem::new("Remove a player", ItemAction::Choose(Choice::WhomToRemove)),
+            item(lock, Intent::Lock(!status.locked)),
+            item(end, Intent::End),
+        ];
+        if game.snapshot.you_can_hand_over() {
+            let choose = ItemAction::Choose(Choice::NewOwner);
+            items.push(MenuItem::new("Hand the room over", choose));
+        }
         Some(Self {
             title: "Owner's controls",
-            items: vec![
-                item(pause, Intent::Pause(!is_paused)),
-                MenuItem::new("Remove a player", ItemAction::ChooseWhomToRemove),
-                item(lock, Intent::Lock(!status.locked)),
-                item(end, Intent::End),
-            ],
+            items,
             selected: 0,
         })
+    }
+
+    /// The other people who have seats. It starts on nobody, as the next one does.
+    pub fn for_handing_over(game: &GameView) -> Self {
+        let snapshot = &game.snapshot;
+        let mut items = vec![MenuItem::new("(nobody)", ItemAction::Close)];
+        for player in snapshot.players.iter() {
+            if !player.bot && !snapshot.is_you(player.id) {
+                let hand_over = ItemAction::Send(Intent::HandOver(player.name.clone()));
+                items.push(MenuItem::new(player.name.as_str(), hand_over));
+            }
+        }
+        Self {
+            title: "Who is to own the room?",
+            items,
+            selected: 0,
+        }
     }
 
     /// The other players, and the spectators who have been chatting. It starts on nobody, so that

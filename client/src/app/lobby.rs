@@ -5,7 +5,10 @@ use snake_protocol::{
     settings::{RoomLimits, Setting, SettingsForm},
 };
 
-use super::choices::{Step, cycle, step_setting};
+use super::{
+    choices::{Step, cycle, step_setting},
+    dialog::Choice,
+};
 use crate::{key::Key, snapshot::Snapshot};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,11 +21,12 @@ pub enum LobbyRow {
     Setting(&'static Setting),
     Lock,
     Remove,
+    HandOver,
 }
 
 pub enum LobbyAction {
     Send(Intent),
-    ChooseWhomToRemove,
+    Choose(Choice),
 }
 
 pub struct Lobby {
@@ -63,8 +67,15 @@ impl Lobby {
                 .into_iter()
                 .map(LobbyRow::Setting),
         );
+        // An owner who is in line is about to be given a seat.
+        if snapshot.you.is_none() {
+            return rows;
+        }
         if snapshot.you_are_owner() {
             rows.insert(1, LobbyRow::Start);
+        }
+        if snapshot.you_can_hand_over() {
+            rows.push(LobbyRow::HandOver);
         }
         if snapshot.you_are_owner() && !settings.solo {
             rows.extend([LobbyRow::Lock, LobbyRow::Remove]);
@@ -119,7 +130,10 @@ impl Lobby {
                 Intent::Ready(!you.ready)
             }
             (Key::Enter, LobbyRow::Start) => Intent::Start,
-            (Key::Enter, LobbyRow::Remove) => return Some(LobbyAction::ChooseWhomToRemove),
+            (Key::Enter, LobbyRow::Remove) => {
+                return Some(LobbyAction::Choose(Choice::WhomToRemove));
+            }
+            (Key::Enter, LobbyRow::HandOver) => return Some(LobbyAction::Choose(Choice::NewOwner)),
             (Key::Enter | Key::Arrow(_), LobbyRow::Lock) => Intent::Lock(!is_locked),
             (Key::Arrow(Direction::Left), _) => {
                 self.change(row, Step::Previous, you, snapshot, settings)?
@@ -158,7 +172,11 @@ impl Lobby {
             }
             LobbyRow::Colour => Some(Intent::Colour(next_free_colour(you, snapshot, step))),
             LobbyRow::Setting(setting) => self.change_setting(setting, step, settings),
-            LobbyRow::Ready | LobbyRow::Start | LobbyRow::Lock | LobbyRow::Remove => None,
+            LobbyRow::Ready
+            | LobbyRow::Start
+            | LobbyRow::Lock
+            | LobbyRow::Remove
+            | LobbyRow::HandOver => None,
         }
     }
 

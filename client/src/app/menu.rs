@@ -1,18 +1,20 @@
-//! The menu: solo games, their settings, and a server's rooms and matches.
+//! The menu: solo games, their settings, and a server's rooms and lists.
 
 use snake_protocol::{
-    Colour, Direction, FinishedMatch, Invalid, Listing, Mode, Name, Role, RoomInfo, RoomOptions,
-    Score, Settings, Target, Version,
+    Colour, Direction, Invalid, Listing, Mode, Name, Role, RoomInfo, RoomOptions, Score, Settings,
+    StandingsQuery, Target,
     settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
 };
 use strum::VariantArray;
 
 use super::{
     choices::{Step, cycle, step_setting},
+    pages::{MatchesPage, Page, StandingsPage},
     room_form::RoomForm,
 };
 use crate::{
     key::{Key, Keymap},
+    link::RoomList,
     preferences::Preferences,
     theme::Theme,
 };
@@ -81,6 +83,8 @@ pub enum MenuRow {
     Room(usize),
     NewRoom,
     Matches,
+    Standings,
+    Protect,
 }
 
 pub enum MenuAction {
@@ -92,17 +96,11 @@ pub enum MenuAction {
     ListMatches {
         private_room: Option<Name>,
     },
+    ListStandings(StandingsQuery),
+    Protect,
     /// The one setting that was changed.
     Remember(Preferences),
     Quit,
-}
-
-/// The page of finished matches.
-#[derive(Default)]
-pub struct History {
-    /// None until the server has answered.
-    pub matches: Option<Vec<FinishedMatch>>,
-    pub selected: usize,
 }
 
 pub struct Menu {
@@ -121,12 +119,14 @@ pub struct Menu {
     came_from: Option<Name>,
     /// The last that was visited. Its matches are listed only for those who name it.
     private_room: Option<Name>,
+    /// Private or not.
+    last_match_room: Option<Name>,
+    protects_names: bool,
     /// The server is new enough.
     has_matches: bool,
     pub scores: Vec<Score>,
-    /// While there is a form or a history, it is shown in place of the rest.
-    pub form: Option<RoomForm>,
-    pub history: Option<History>,
+    /// While there is one, it is shown in place of the rest.
+    pub page: Option<Page>,
     pub notice: Option<String>,
 }
 
@@ -163,9 +163,10 @@ impl Menu {
             came_from: None,
             private_room: None,
             has_matches: true,
-            history: None,
+            last_match_room: None,
+            protects_names: false,
             scores: Vec::new(),
-            form: None,
+            page: None,
             notice: None,
         }
     }
@@ -180,7 +181,10 @@ impl Menu {
             rows.push(MenuRow::NewRoom);
         }
         if self.online && self.has_matches {
-            rows.push(MenuRow::Matches);
+            rows.extend([MenuRow::Matches, MenuRow::Standings]);
+        }
+        if self.protects_names {
+            rows.push(MenuRow::Protect);
         }
         rows
     }
@@ -201,6 +205,9 @@ impl Menu {
     }
 
     pub fn on_left(&mut self, room: RoomInfo) {
+        if room.settings.has_matches() && !room.settings.solo {
+            self.last_match_room = Some(room.name.clone());
+        }
         if !room.settings.private {
             self.came_from = Some(room.name);
         } else if !room.settings.solo {
@@ -208,16 +215,11 @@ impl Menu {
         }
     }
 
-    pub fn set_matches(&mut self, matches: Vec<FinishedMatch>) {
-        if let Some(history) = &mut self.history {
-            history.matches = Some(matches);
-            history.selected = 0;
-        }
-    }
-
     /// The selection stays on its room as others come and go.
-    pub fn set_rooms(&mut self, rooms: Vec<Listing>, version: Version) {
-        self.has_matches = version.has_matches();
+    pub fn set_rooms(&mut self, list: RoomList) {
+        self.has_matches = list.version.has_matches();
+        self.protects_names = list.protects_names;
+        let rooms = list.rooms;
         let row_of = |name: &Name| {
             rooms
                 .iter()
@@ -238,32 +240,56 @@ impl Menu {
     pub fn handle_key(&mut self, key: Key, keymap: Keymap) -> Option<MenuAction> {
         self.notice = None;
         self.came_from = None;
-        if self.form.is_some() {
-            return self.handle_form_key(key);
-        }
-        if self.history.is_some() {
-            return self.handle_history_key(keymap.translate(key));
+        if self.page.is_some() {
+            return self.handle_page_key(key, keymap);
         }
         match keymap.translate(key) {
             Key::Char('q') | Key::Esc => Some(MenuAction::Quit),
             Key::Char(digit @ '1'..='9') => self.start_game(digit as usize - '1' as usize),
             Key::Char('v') => self.join_selected_room(Role::Spectator),
-            Key::Char('n') if self.online => self.open_form(),
-            Key::Char('m') if self.rows().contains(&MenuRow::Matches) => self.open_history(),
+            Key::Char('n') => self.choose(MenuRow::NewRoom),
+            Key::Char('m') => self.choose(MenuRow::Matches),
+            Key::Char('t') => self.choose(MenuRow::Standings),
+            // It cannot be undone, so its key only leads to it.
+            Key::Char('p') if self.protects_names => {
+                self.selected = MenuRow::Protect;
+                None
+            }
             Key::Arrow(Direction::Up) => self.move_selection(Step::Previous),
             Key::Arrow(Direction::Down) | Key::Tab => self.move_selection(Step::Next),
             Key::Arrow(Direction::Left) => self.change_setting(Step::Previous),
             Key::Arrow(Direction::Right) => self.change_setting(Step::Next),
-            Key::Enter | Key::Char(' ') => match self.selected {
-                MenuRow::Game(index) => self.start_game(index),
-                MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Colour => {
-                    self.change_setting(Step::Next)
-                }
-                MenuRow::Room(_) => self.join_selected_room(Role::Person),
-                MenuRow::NewRoom => self.open_form(),
-                MenuRow::Matches => self.open_history(),
-            },
+            Key::Enter | Key::Char(' ') => self.choose(self.selected),
             _ => None,
+        }
+    }
+
+    /// Nothing happens if the menu has no such row.
+    fn choose(&mut self, row: MenuRow) -> Option<MenuAction> {
+        self.selected = self.rows().into_iter().find(|&listed| listed == row)?;
+        match row {
+            MenuRow::Game(index) => self.start_game(index),
+            MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Colour => {
+                self.change_setting(Step::Next)
+            }
+            MenuRow::Room(_) => self.join_selected_room(Role::Person),
+            MenuRow::NewRoom => {
+                let form = RoomForm::new(self.settings.clone(), self.has_matches);
+                self.page = Some(Page::NewRoom(form));
+                None
+            }
+            MenuRow::Matches => {
+                self.page = Some(Page::Matches(MatchesPage::default()));
+                let private_room = self.private_room.clone();
+                Some(MenuAction::ListMatches { private_room })
+            }
+            MenuRow::Standings => {
+                let page = StandingsPage::new(self.last_match_room.clone());
+                let query = page.query();
+                self.page = Some(Page::Standings(page));
+                Some(MenuAction::ListStandings(query))
+            }
+            MenuRow::Protect => Some(MenuAction::Protect),
         }
     }
 
@@ -345,9 +371,7 @@ impl Menu {
                 self.colour = Some(cycle(Colour::ALL, &self.colour.unwrap_or(last), step));
                 changed.colour = self.colour;
             }
-            MenuRow::Game(_) | MenuRow::Room(_) | MenuRow::NewRoom | MenuRow::Matches => {
-                return None;
-            }
+            _ => return None,
         }
         Some(MenuAction::Remember(changed))
     }
@@ -371,52 +395,33 @@ impl Menu {
         RoomLimits::of(!self.online)
     }
 
-    fn open_form(&mut self) -> Option<MenuAction> {
-        self.selected = MenuRow::NewRoom;
-        self.form = Some(RoomForm::new(self.settings.clone(), self.has_matches));
-        None
-    }
-
-    fn handle_form_key(&mut self, key: Key) -> Option<MenuAction> {
-        self.use_form(key).unwrap_or_else(|Invalid(why)| {
-            self.notice = Some(why);
-            None
-        })
-    }
-
-    fn use_form(&mut self, key: Key) -> Result<Option<MenuAction>, Invalid> {
-        match (&mut self.form, key) {
-            (None, _) | (_, Key::Esc) => self.form = None,
-            (Some(form), Key::Enter) => {
-                let (room, options) = form.submit()?;
-                return Ok(Some(MenuAction::Join {
-                    room,
-                    options,
-                    role: Role::Person,
-                }));
+    fn handle_page_key(&mut self, key: Key, keymap: Keymap) -> Option<MenuAction> {
+        match (self.page.as_mut()?, keymap.translate(key)) {
+            (_, Key::Esc) => self.page = None,
+            // Its letters are text.
+            (Page::NewRoom(form), _) => match use_form(form, key) {
+                Ok(action) => return action,
+                Err(Invalid(why)) => self.notice = Some(why),
+            },
+            (_, Key::Char('q' | 'm' | 't')) => self.page = None,
+            (Page::Matches(page), key) => page.handle_key(key),
+            (Page::Standings(page), key) => {
+                return page.handle_key(key).map(MenuAction::ListStandings);
             }
-            (Some(form), _) => form.edit(key)?,
-        }
-        Ok(None)
-    }
-
-    fn open_history(&mut self) -> Option<MenuAction> {
-        self.selected = MenuRow::Matches;
-        self.history = Some(History::default());
-        Some(MenuAction::ListMatches {
-            private_room: self.private_room.clone(),
-        })
-    }
-
-    fn handle_history_key(&mut self, key: Key) -> Option<MenuAction> {
-        let history = self.history.as_mut()?;
-        let last = history.matches.iter().flatten().count().saturating_sub(1);
-        match key {
-            Key::Arrow(Direction::Up) => history.selected = history.selected.saturating_sub(1),
-            Key::Arrow(Direction::Down) => history.selected = last.min(history.selected + 1),
-            Key::Char('q' | 'm') | Key::Esc => self.history = None,
-            _ => {}
         }
         None
     }
+}
+
+fn use_form(form: &mut RoomForm, key: Key) -> Result<Option<MenuAction>, Invalid> {
+    if key != Key::Enter {
+        form.edit(key)?;
+        return Ok(None);
+    }
+    let (room, options) = form.submit()?;
+    Ok(Some(MenuAction::Join {
+        room,
+        options,
+        role: Role::Person,
+    }))
 }

@@ -4,31 +4,37 @@
 mod camera;
 mod chat_box;
 mod choices;
+pub mod code_prompt;
 pub mod dialog;
 mod game_view;
 mod invitation;
 pub mod lobby;
 pub mod menu;
 pub mod narration;
+mod notices;
+pub mod pages;
 mod play;
 mod prediction;
 pub mod room_form;
 pub mod scoreboard;
 
 use snake_protocol::{
-    Colour, Intent, Join, Name, Role, RoomOptions, Target, settings::without_flags,
+    Colour, FinishedMatch, Intent, Join, Name, NameCode, Reason, Role, RoomOptions, Standing,
+    StandingsQuery, Target, settings::without_flags,
 };
 
+use code_prompt::{Answer, CodePrompt};
 pub use game_view::{GameView, News};
 pub use invitation::Invitation;
 use menu::{Menu, MenuAction};
+use pages::Page;
 use play::PlayAction;
 pub use play::PlayScreen;
 pub use prediction::{Prediction, Predictor};
 
 use crate::{
     key::{Key, Keymap},
-    link::Event,
+    link::{Event, ProtectedName},
     preferences::Preferences,
     theme::Theme,
 };
@@ -44,6 +50,8 @@ pub enum Effect {
     ListMatches {
         private_room: Option<Name>,
     },
+    ListStandings(StandingsQuery),
+    Protect(Name, Option<NameCode>),
     Remember(Preferences),
     /// With something to print once the terminal is back to normal.
     Quit(anyhow::Result<Option<String>>),
@@ -64,6 +72,8 @@ pub struct AppOptions {
 
 pub struct App {
     name: Name,
+    /// What the player has said when asked for their name's code. They are asked only once.
+    code_answer: Option<Answer>,
     invitation: Option<Invitation>,
     pub keymap: Keymap,
     pub once: bool,
@@ -72,6 +82,7 @@ pub struct App {
     pub menu: Menu,
     /// In front of the menu, while there is one.
     pub play: Option<PlayScreen>,
+    pub code_prompt: Option<CodePrompt>,
 }
 
 impl App {
@@ -84,18 +95,30 @@ impl App {
         let menu = Menu::new(&options.room, remembered, options.invitation.is_some());
         Self {
             name,
+            code_answer: None,
             invitation: options.invitation,
             keymap: options.keymap,
             once: options.once,
             is_encrypted: None,
             menu,
             play: None,
+            code_prompt: None,
         }
     }
 
     pub fn handle_key(&mut self, key: Key) -> Option<Effect> {
         if key == Key::Interrupt {
             return Some(self.quit());
+        }
+        if let Some(prompt) = &mut self.code_prompt {
+            self.code_answer = Some(prompt.handle_key(key)?);
+            let Join {
+                room,
+                options,
+                role,
+                ..
+            } = self.code_prompt.take()?.request;
+            return Some(Effect::Join(self.join(room, options, role)));
         }
         let Some(play) = &mut self.play else {
             return self.handle_menu_key(key);
@@ -116,6 +139,8 @@ impl App {
             } => Effect::Join(self.join(room, options, role)),
             MenuAction::Remember(preferences) => Effect::Remember(preferences),
             MenuAction::ListMatches { private_room } => Effect::ListMatches { private_room },
+            MenuAction::ListStandings(query) => Effect::ListStandings(query),
+            MenuAction::Protect => Effect::Protect(self.name.clone(), self.name_code()),
             MenuAction::Quit => self.quit(),
         })
     }
@@ -125,10 +150,10 @@ impl App {
         match event {
             Event::Joined(room) => {
                 // Kept until now, in case the server refused what was in it.
-                self.menu.form = None;
+                self.menu.page = None;
                 play.on_joined(room);
             }
-            Event::Notice(why) => play.on_refused(&why),
+            Event::Notice(why) => play.on_notice(&why),
             Event::Address(address) => play.on_address(&address),
             Event::WebPage(page) => play.web_page = Some(page),
             Event::Snapshot(snapshot) => play.show(*snapshot),
@@ -147,10 +172,41 @@ impl App {
         let join = Join {
             options,
             colour: self.menu.colour,
+            name_code: self.name_code(),
+            can_ask_for_code: !matches!(self.code_answer, Some(Answer::WithoutCode)),
             ..Join::new(self.name.clone(), role, room)
         };
         self.play = Some(PlayScreen::new(join.clone(), self.invitation.clone()));
         join
+    }
+
+    fn name_code(&self) -> Option<NameCode> {
+        match &self.code_answer {
+            Some(Answer::Code(code)) => Some(code.clone()),
+            Some(Answer::WithoutCode) | None => None,
+        }
+    }
+
+    pub fn on_protected(&mut self, ProtectedName { code, problem }: ProtectedName) {
+        let mut text = narration::describe_protection(&self.name, &code);
+        if problem.is_some() {
+            text += ". This device could not remember it";
+        }
+        self.code_answer = Some(Answer::Code(code));
+        self.show_notice(text);
+    }
+
+    pub fn on_matches(&mut self, matches: Vec<FinishedMatch>) {
+        if let Some(Page::Matches(page)) = &mut self.menu.page {
+            page.matches = Some(matches);
+            page.selected = 0;
+        }
+    }
+
+    pub fn on_standings(&mut self, standings: Vec<Standing>) {
+        if let Some(Page::Standings(page)) = &mut self.menu.page {
+            page.show(standings, &self.name);
+        }
     }
 
     /// Of the connection to the server. For a visitor over SSH, what counts is their own.
@@ -162,8 +218,16 @@ impl App {
     }
 
     pub fn on_join_failed(&mut self, error: &anyhow::Error) {
-        self.play = None;
-        self.show_error(error);
+        match self.play.take() {
+            Some(play) if needs_code(error) => {
+                self.code_prompt = Some(CodePrompt {
+                    request: play.request,
+                    typed: String::new(),
+                    problem: error.to_string(),
+                });
+            }
+            _ => self.show_error(error),
+        }
     }
 
     pub fn show_error(&mut self, error: &anyhow::Error) {
@@ -193,4 +257,9 @@ impl App {
         };
         Effect::Quit(Ok(summary))
     }
+}
+
+/// Whether a join has been refused for want of the name's code.
+pub fn needs_code(error: &anyhow::Error) -> bool {
+    snake_cli::refusal_reason(error) == Some(Reason::NameCode)
 }

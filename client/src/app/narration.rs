@@ -1,8 +1,8 @@
 //! What has happened, in words, as the viewer would say it.
 
 use snake_protocol::{
-    Cause, ChatLine, Death, Join, Name, Outcome, PlayerResult, RoomInfo, Settings, Target,
-    settings::SettingsForm,
+    Cause, ChatLine, Death, Join, Name, NameCode, Note, Outcome, PlayerResult, RoomInfo, Settings,
+    Target, settings::SettingsForm,
 };
 
 use crate::{json, snapshot::Snapshot};
@@ -76,14 +76,17 @@ pub fn describe_time(seconds_since_1970: u64) -> String {
     format!("{} {} UTC", &timestamp[..10], &timestamp[11..16])
 }
 
-/// If you did not get the colour that you asked for, says which you have.
-pub fn describe_other_colour(asked: &Join, snapshot: &Snapshot) -> Option<String> {
-    let you = snapshot.your_player().filter(|you| you.team.is_none())?;
-    let wanted = asked.colour.filter(|&wanted| wanted != you.colour)?;
-    Some(format!(
-        "{wanted} is not to be had here, so you are {}",
-        you.colour
-    ))
+/// With the time that is left, if it is waiting for something.
+pub fn describe_note(note: &Note) -> String {
+    match note.seconds_left {
+        Some(seconds) => format!("{} ({}:{:02})", note.text, seconds / 60, seconds % 60),
+        None => note.text.to_string(),
+    }
+}
+
+pub fn describe_protection(name: &Name, code: &NameCode) -> String {
+    let code = code.reveal();
+    format!("The name {name} is protected. Keep its code, which other devices will ask for: {code}")
 }
 
 /// A spectator may have a player's name, so is marked.

@@ -1,7 +1,5 @@
 //! The screen of a live game, for a player or a spectator.
 
-use std::time::Duration;
-
 use snake_protocol::{
     Direction, Intent, Join, MAIN_ROOM, MatchState, RoomInfo, Target, Text, WebPage,
     settings::{RoomLimits, without_flags},
@@ -9,11 +7,12 @@ use snake_protocol::{
 
 use super::{
     chat_box::ChatBox,
-    dialog::{Dialog, DialogMenu, ItemAction},
+    dialog::{Choice, Dialog, DialogMenu, ItemAction},
     game_view::GameView,
     invitation::Invitation,
     lobby::{Lobby, LobbyAction},
-    narration::{describe_mismatch, describe_other_colour},
+    narration::describe_mismatch,
+    notices::Notices,
     prediction::Predictor,
 };
 use crate::{
@@ -22,20 +21,22 @@ use crate::{
     snapshot::Snapshot,
 };
 
-const NOTICE_LIFETIME: Duration = Duration::from_secs(8);
+/// Between two signs that an owner is still pressing keys.
+const FRAMES_BETWEEN_SIGNS: u32 = 10;
 /// More than any hand manages, and few enough that a paste stays under the server's rate limit.
 const MAX_COMMANDS_PER_FRAME: usize = 5;
 
 pub struct PlayScreen {
-    request: Join,
+    pub request: Join,
     /// All but turns, which the predictor limits.
     sent_this_frame: Vec<Intent>,
+    frames_since_sending: u32,
     pub room: Option<RoomInfo>,
     /// None until the first frame.
     pub game: Option<GameView>,
     pub predictor: Predictor,
     pub link_status: LinkStatus,
-    pub notice: Option<Notice>,
+    pub notices: Notices,
     pub dialog: Option<Dialog>,
     pub chat: ChatBox,
     pub lobby: Lobby,
@@ -51,12 +52,6 @@ pub enum PlayAction {
     Leave,
 }
 
-/// Something to say for a while.
-pub struct Notice {
-    pub text: String,
-    time_left: Duration,
-}
-
 impl PlayScreen {
     pub fn new(request: Join, invitation: Option<Invitation>) -> Self {
         let is_main =
@@ -65,11 +60,12 @@ impl PlayScreen {
         Self {
             request,
             sent_this_frame: Vec::new(),
+            frames_since_sending: 0,
             room: None,
             game: None,
             predictor: Predictor::default(),
             link_status: LinkStatus::Connected,
-            notice: None,
+            notices: Notices::default(),
             dialog: None,
             chat: ChatBox::default(),
             lobby: Lobby::new(RoomLimits::of(is_main || is_offline)),
@@ -109,7 +105,8 @@ impl PlayScreen {
         )
     }
 
-    pub fn on_refused(&mut self, why: &Text) {
+    /// It may be a refusal of what was sent last.
+    pub fn on_notice(&mut self, why: &Text) {
         // In a pause there may be no frame to do this.
         self.sent_this_frame.clear();
         self.lobby.on_refused();
@@ -118,17 +115,15 @@ impl PlayScreen {
     }
 
     pub fn show_notice(&mut self, text: String) {
-        self.notice = Some(Notice {
-            text,
-            time_left: NOTICE_LIFETIME,
-        });
+        self.notices.push(text);
     }
 
     pub fn show(&mut self, snapshot: Snapshot) {
         self.predictor.reconcile(&snapshot);
         self.chat.on_heard(&snapshot.chat);
         self.sent_this_frame.clear();
-        self.age_notice(snapshot.period);
+        self.frames_since_sending = self.frames_since_sending.saturating_add(1);
+        self.notices.on_frame(snapshot.period);
         if snapshot.you.is_none() {
             // A snake comes with a seat, unasked.
             self.awaits_snake = true;
@@ -136,9 +131,6 @@ impl PlayScreen {
             self.awaits_snake = false;
         }
         let Some(game) = &mut self.game else {
-            if let Some(text) = describe_other_colour(&self.request, &snapshot) {
-                self.show_notice(text);
-            }
             self.game = Some(GameView::new(snapshot));
             return;
         };
@@ -150,29 +142,30 @@ impl PlayScreen {
         game.show(snapshot);
     }
 
-    fn age_notice(&mut self, time: Duration) {
-        let Some(notice) = &mut self.notice else {
-            return;
-        };
-        match notice.time_left.checked_sub(time) {
-            Some(time_left) => notice.time_left = time_left,
-            None => self.notice = None,
-        }
-    }
-
     // Keys
 
     pub fn handle_key(&mut self, key: Key, keymap: Keymap) -> Option<PlayAction> {
+        self.notices.on_key();
         let action = match key {
             Key::Suspend => self.pause_solo_game().map(PlayAction::Send),
             _ if self.chat.draft.is_some() => self.type_chat(key, keymap).map(PlayAction::Send),
             Key::AfterEsc(_) => None,
             _ => self.handle_command(keymap.translate(key)),
-        }?;
+        };
+        let action = action.or_else(|| self.sign_of_activity())?;
+        self.frames_since_sending = 0;
         match &action {
             PlayAction::Send(intent) if !self.may_send(intent) => None,
             _ => Some(action),
         }
+    }
+
+    /// An owner who presses no key loses the controls, and many keys send nothing else.
+    fn sign_of_activity(&self) -> Option<PlayAction> {
+        let snapshot = &self.game.as_ref()?.snapshot;
+        let may_be_owner = snapshot.you_are_owner() || snapshot.has_stand_in();
+        let is_due = may_be_owner && self.frames_since_sending >= FRAMES_BETWEEN_SIGNS;
+        is_due.then_some(PlayAction::Send(Intent::Active))
     }
 
     fn may_send(&mut self, intent: &Intent) -> bool {
@@ -234,14 +227,17 @@ impl PlayScreen {
         match menu.handle_key(key) {
             None => self.dialog = Some(Dialog::Menu(menu)),
             Some(ItemAction::Send(intent)) => return Some(intent),
-            Some(ItemAction::ChooseWhomToRemove) => self.choose_whom_to_remove(),
+            Some(ItemAction::Choose(choice)) => self.choose(choice),
             Some(ItemAction::Close) => {}
         }
         None
     }
 
-    fn choose_whom_to_remove(&mut self) {
-        let menu = self.game.as_ref().map(DialogMenu::for_removing);
+    fn choose(&mut self, choice: Choice) {
+        let menu = self.game.as_ref().map(match choice {
+            Choice::WhomToRemove => DialogMenu::for_removing,
+            Choice::NewOwner => DialogMenu::for_handing_over,
+        });
         self.dialog = menu.map(Dialog::Menu);
     }
 
@@ -273,7 +269,7 @@ impl PlayScreen {
 
     fn open_chat(&mut self) {
         if self.has_chat() {
-            self.notice = None;
+            self.notices.clear();
             self.chat.open();
         } else {
             self.show_notice("This server has no chat".into());
@@ -283,11 +279,11 @@ impl PlayScreen {
     fn use_lobby(&mut self, key: Key) -> Option<Intent> {
         let snapshot = &self.game.as_ref()?.snapshot;
         let settings = &self.room.as_ref()?.settings;
-        self.notice = None;
+        self.notices.clear();
         match self.lobby.handle_key(key, snapshot, settings)? {
             LobbyAction::Send(intent) => Some(intent),
-            LobbyAction::ChooseWhomToRemove => {
-                self.choose_whom_to_remove();
+            LobbyAction::Choose(choice) => {
+                self.choose(choice);
                 None
             }
         }

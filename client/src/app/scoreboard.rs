@@ -1,8 +1,8 @@
 //! The players in the order in which every screen lists them.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use snake_protocol::{PlayerInfo, TallyInfo, Team};
+use snake_protocol::{Phase, PlayerInfo, TallyInfo, Team};
 
 use crate::snapshot::Snapshot;
 
@@ -17,6 +17,7 @@ pub struct PlayerRow<'a> {
 pub struct TeamRow {
     pub team: Team,
     pub wins: u32,
+    pub points: u32,
     pub round_fruit: u32,
     pub is_alive: bool,
 }
@@ -31,33 +32,57 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerRow<'_>> {
             score: snapshot.snake(player.id).map(|snake| snake.score),
         });
     }
-    if snapshot.is_timed() {
-        scoreboard.sort_by_key(|row| Reverse((row.player.wins, row.tally.round_fruit)));
-    } else if snapshot.match_status.is_some() {
-        // Fruit decides nothing here, so it does not shuffle the list.
-        scoreboard.sort_by_key(|row| Reverse((row.player.wins, row.score.is_some())));
-    } else {
-        scoreboard.sort_by_key(|row| Reverse((row.player.wins, row.score)));
-    }
+    scoreboard.sort_by_key(|row| {
+        let in_this_round = if snapshot.is_timed() {
+            Some(row.tally.round_fruit)
+        } else if snapshot.match_status.is_some() {
+            // Fruit decides nothing here, so it does not shuffle the list.
+            row.score.map(|_| 0)
+        } else {
+            row.score
+        };
+        merit(row.player.wins, row.player.points, in_this_round, snapshot)
+    });
     scoreboard
 }
 
-/// Best first. Empty in a room without teams.
-pub fn teams(players: &[PlayerRow]) -> Vec<TeamRow> {
-    let mut teams: Vec<Team> = players.iter().filter_map(|row| row.player.team).collect();
-    teams.sort_unstable();
-    teams.dedup();
+/// Best first, with any whose players have all left. Empty in a room without teams.
+pub fn teams(players: &[PlayerRow], snapshot: &Snapshot) -> Vec<TeamRow> {
+    let mut scores = BTreeMap::new();
+    for PlayerRow { player, .. } in players {
+        scores.extend(player.team.map(|team| (team, (player.wins, player.points))));
+    }
+    for score in snapshot
+        .match_status
+        .iter()
+        .flat_map(|status| &status.teams)
+    {
+        scores.insert(score.team, (score.wins, score.points));
+    }
     let mut scoreboard = Vec::new();
-    for team in teams {
+    for (team, (wins, points)) in scores {
         let members = || players.iter().filter(|row| row.player.team == Some(team));
         let eaten = members().map(|row| row.tally.round_fruit);
         scoreboard.push(TeamRow {
             team,
-            wins: members().map(|row| row.player.wins).max().unwrap_or(0),
+            wins,
+            points,
             round_fruit: eaten.fold(0, u32::saturating_add),
             is_alive: members().any(|row| row.score.is_some()),
         });
     }
-    scoreboard.sort_by_key(|row| Reverse((row.wins, row.round_fruit)));
+    scoreboard.sort_by_key(|row| merit(row.wins, row.points, Some(row.round_fruit), snapshot));
     scoreboard
+}
+
+/// Wins come first. Then comes the round while it is being played, and the points when it is not.
+fn merit(
+    wins: u32,
+    points: u32,
+    in_this_round: Option<u32>,
+    snapshot: &Snapshot,
+) -> impl Ord + use<> {
+    let is_being_played = snapshot.phase() == Some(Phase::Playing);
+    let live = in_this_round.filter(|_| is_being_played);
+    Reverse((wins, live, points, in_this_round))
 }

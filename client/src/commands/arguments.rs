@@ -1,10 +1,10 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use snake_cli::Address;
-use snake_protocol::{BoardSize, Direction, Mode, Name, Password};
+use snake_protocol::{BoardSize, Direction, Invalid, Mode, Name, NameCode, Password};
 use snake_transport::tls::Fingerprint;
 use strsim::damerau_levenshtein;
 
@@ -34,6 +34,15 @@ pub struct Arguments {
     /// The server's password [default: asked for if needed]
     #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true, global = true, help_heading = OTHER)]
     pub password: Option<Password>,
+    /// The code of your name, if it is protected [default: remembered, or asked for]
+    #[arg(
+        long,
+        value_name = "CODE",
+        env = "SNAKE_NAME_CODE",
+        hide_env_values = true
+    )]
+    #[arg(global = true, help_heading = OTHER)]
+    pub name_code: Option<NameCode>,
     /// Print JSON: an answer, or a line for each frame of a game that is steered from stdin
     #[arg(long, global = true, help_heading = OTHER)]
     pub json: bool,
@@ -67,6 +76,25 @@ pub enum Command {
         #[command(flatten)]
         server: ServerFlag,
     },
+    /// List everyone's points, wins and rating over all matches
+    Standings {
+        /// Only this room's matches. A private room's count only when it is named
+        #[arg(long, value_name = "NAME")]
+        room: Option<Name>,
+        /// Only matches that ended this recently, such as 12h or 7d
+        #[arg(long, value_name = "TIME", value_parser = duration)]
+        since: Option<Duration>,
+        #[command(flatten)]
+        server: ServerFlag,
+    },
+    /// Protect your name on a server that allows it, and print its code
+    Protect {
+        /// The name to protect [default: the one that you play under]
+        #[arg(long)]
+        name: Option<Name>,
+        #[command(flatten)]
+        server: ServerFlag,
+    },
     /// Watch a recording
     Replay {
         /// Made by --record, or saved from --json
@@ -97,6 +125,12 @@ pub enum Command {
     Info(ServerFlag),
     /// End the turn-based game
     Endgame(ServerFlag),
+}
+
+/// In lower case, so that `30M` is minutes, and not months.
+fn duration(text: &str) -> Result<Duration, Invalid> {
+    humantime::parse_duration(&text.trim().to_lowercase())
+        .map_err(|_| Invalid("give a number and its unit, such as 90m, 12h, 7d or 2w".into()))
 }
 
 // A direction, with or without its flag. (A doc comment would become help text.)
@@ -134,6 +168,11 @@ pub struct ServerFlag {
 }
 
 impl Arguments {
+    pub fn name_or_login(&self) -> Name {
+        let login = || Name::sanitized(&whoami::username().unwrap_or_default());
+        self.name.clone().unwrap_or_else(login)
+    }
+
     /// The server that was named, in either of the two ways.
     pub fn server(&self) -> Option<Address> {
         let flag = match &self.command {
@@ -141,6 +180,8 @@ impl Arguments {
                 Command::Newgame { server, .. }
                 | Command::Play { server, .. }
                 | Command::Matches { server, .. }
+                | Command::Standings { server, .. }
+                | Command::Protect { server, .. }
                 | Command::Info(server)
                 | Command::Endgame(server)
                 | Command::Rooms(server)

@@ -1,15 +1,15 @@
-//! `rooms`, `scores` and `matches`.
+//! `rooms`, `scores`, `matches` and `standings`.
 
 use snake_cli::print;
 use snake_protocol::{
-    BotLevel, FinishedMatch, Listing, Name, Score, Settings, limits::NAME_COLUMNS,
+    BotLevel, FinishedMatch, Listing, Name, Score, Settings, StandingsQuery, limits::NAME_COLUMNS,
 };
 
 use crate::{
     app::narration::{describe_champion, describe_edges, describe_time},
     json,
     link::Endpoint,
-    view::fit,
+    view::{fit, standings_table},
 };
 
 pub async fn rooms(endpoint: &Endpoint, as_json: bool) -> anyhow::Result<()> {
@@ -100,18 +100,37 @@ fn match_table(finished: &FinishedMatch) -> String {
     let champion = describe_champion(results);
     let mut lines = vec![
         format!("{time}, room {room}, {mode}: {champion} won"),
-        format!("  {:NAME_COLUMNS$}  WINS  KILLS  FRUIT", ""),
+        format!("    {:NAME_COLUMNS$}  WINS  KILLS  FRUIT  POINTS", ""),
     ];
     for player in results {
         let name = fit(player.name.as_str(), NAME_COLUMNS);
         let team = player.team.map(|team| format!("  {team}"));
         lines.push(format!(
-            "  {name}  {:>4}  {:>5}  {:>5}{}",
+            "{:>3} {name}  {:>4}  {:>5}  {:>5}  {:>6}{}",
+            player.place,
             player.wins,
             player.kills,
             player.fruit,
+            player.points,
             team.unwrap_or_default()
         ));
     }
     lines.join("\n")
+}
+
+pub async fn standings(
+    endpoint: &Endpoint,
+    query: StandingsQuery,
+    as_json: bool,
+) -> anyhow::Result<()> {
+    let standings = endpoint.standings(query).await?;
+    if as_json {
+        return print(json::standings(&standings));
+    }
+    if standings.is_empty() {
+        return print("No matches to count. Hold one in a room made with --first-to.");
+    }
+    let mut lines = standings_table(&standings, NAME_COLUMNS);
+    lines[0].make_ascii_uppercase();
+    print(lines.join("\n"))
 }

@@ -5,6 +5,7 @@ mod frame_printer;
 mod lists;
 mod login;
 mod play;
+mod protect;
 mod replay;
 mod script;
 mod turn_based;
@@ -14,7 +15,7 @@ use std::{io::IsTerminal, path::Path, time::Duration};
 
 use anyhow::{anyhow, bail};
 use snake_cli::Signals;
-use snake_protocol::{BoardSize, Command as TurnBased};
+use snake_protocol::{BoardSize, Command as TurnBased, StandingsQuery};
 
 pub use arguments::Arguments;
 use arguments::Command;
@@ -137,6 +138,17 @@ async fn ask_once(
         Some(Command::Matches { room, .. }) => {
             let room = room.clone().or(arguments.flags.room.clone());
             return lists::matches(endpoint, room, arguments.json).await;
+        }
+        Some(Command::Standings { room, since, .. }) => {
+            let query = StandingsQuery {
+                room: room.clone().or(arguments.flags.room.clone()),
+                since_secs: since.map(|time| time.as_secs()),
+            };
+            return lists::standings(endpoint, query, arguments.json).await;
+        }
+        Some(Command::Protect { name, .. }) => {
+            let name = name.clone().unwrap_or_else(|| arguments.name_or_login());
+            return protect::run(endpoint.clone(), name, arguments, data_dir).await;
         }
         Some(Command::Newgame {
             size, mode, seed, ..

@@ -1,6 +1,6 @@
 //! The command with no name: playing or watching in real time, on the terminal or through JSON.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use snake_protocol::{Join, Name, Role, Target, require};
 
@@ -8,13 +8,17 @@ use super::{arguments::Arguments, script};
 use crate::{
     app::{App, Invitation},
     driver::Driver,
-    link::Endpoint,
+    link::{Credentials, Endpoint},
     preferences::{PreferenceFile, Preferences},
     recording::Recorder,
     terminal,
 };
 
-pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> anyhow::Result<()> {
+pub async fn run(
+    mut endpoint: Endpoint,
+    arguments: &Arguments,
+    data_dir: &Path,
+) -> anyhow::Result<()> {
     let flags = &arguments.flags;
     let options = flags.settings.options();
     // The server checks these too, but by then the menu may be up.
@@ -27,13 +31,14 @@ pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> 
         );
     }
 
-    let name = arguments.name.clone().unwrap_or_else(login_name);
+    let name = arguments.name_or_login();
+    let problem = prepare_data_folder(&mut endpoint, arguments, data_dir);
     let mut recorder = match &arguments.record {
         Some(path) => Some(Recorder::create(path)?),
         None => None,
     };
     let played = if arguments.json {
-        if let Some(error) = unsaved_warning(&endpoint, data_dir) {
+        if let Some(error) = problem {
             snake_cli::warn(format_args!("warning: {error:#}"));
         }
         let role = if flags.spectate {
@@ -49,22 +54,25 @@ pub async fn run(endpoint: Endpoint, arguments: &Arguments, data_dir: &Path) -> 
         };
         script::run(endpoint, join, flags.once, recorder.as_mut()).await
     } else {
-        play_on_terminal(endpoint, name, arguments, data_dir, &mut recorder).await
+        play_on_terminal(endpoint, name, arguments, data_dir, problem, &mut recorder).await
     };
     let recorded = recorder.map_or(Ok(()), Recorder::finish);
     played.and(recorded)
 }
 
-/// Offline, the data folder is where scores go.
-fn unsaved_warning(endpoint: &Endpoint, data_dir: &Path) -> Option<anyhow::Error> {
-    if endpoint.is_remote() {
-        return None;
+/// The player's key is there, or offline, their scores. Returns what is wrong with it, which stops
+/// no game.
+fn prepare_data_folder(
+    endpoint: &mut Endpoint,
+    arguments: &Arguments,
+    data_dir: &Path,
+) -> Option<anyhow::Error> {
+    if !endpoint.is_remote() {
+        return snake_cli::check_writable(data_dir).err();
     }
-    snake_cli::check_writable(data_dir).err()
-}
-
-fn login_name() -> Name {
-    Name::sanitized(&whoami::username().unwrap_or_default())
+    let (credentials, problem) = Credentials::load(data_dir, arguments.name_code.clone());
+    endpoint.credentials = Some(Arc::new(credentials));
+    problem
 }
 
 /// The recorder is lent to the driver, and is back in its place however this ends.
@@ -73,12 +81,12 @@ async fn play_on_terminal(
     name: Name,
     arguments: &Arguments,
     data_dir: &Path,
+    mut problem: Option<anyhow::Error>,
     recorder: &mut Option<Recorder>,
 ) -> anyhow::Result<()> {
     let invitation = endpoint.address().cloned().map(Invitation::Client);
     let options = arguments.flags.app_options(invitation);
     let preference_file = PreferenceFile::in_folder(data_dir);
-    let mut problem = unsaved_warning(&endpoint, data_dir);
     let remembered = preference_file.load().unwrap_or_else(|error| {
         problem.get_or_insert(error);
         Preferences::default()

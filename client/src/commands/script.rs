@@ -15,7 +15,7 @@ use super::{
     words::{self, Word},
 };
 use crate::{
-    app::narration::{describe_mismatch, describe_other_colour},
+    app::narration::describe_mismatch,
     link::{Endpoint, Event, Link, LinkStatus},
     recording::Recorder,
     snapshot::Snapshot,
@@ -108,11 +108,6 @@ impl Script<'_> {
     }
 
     async fn handle_snapshot(&mut self, mut snapshot: Snapshot) -> anyhow::Result<Next> {
-        if !self.has_started
-            && let Some(text) = describe_other_colour(&self.request, &snapshot)
-        {
-            warn(text);
-        }
         self.has_started = true;
         if let Some(SavedScore::Unsaved(why)) = &snapshot.personal.saved_score
             && !self.has_warned_of_unsaved

@@ -26,6 +26,7 @@ pub fn parse(line: &str) -> Result<Word, Invalid> {
         // Checked here as well, since the server hangs up on a message past its size limit.
         ("say", text) => Intent::Say(clean_chat(text)?.to_string()),
         ("kick", name) => Intent::Kick(name.parse()?),
+        ("owner", name) => Intent::HandOver(name.parse()?),
         ("set", change) => Intent::Set(parse_change(change)?),
         ("team", number) => match number.parse() {
             Ok(number) => Intent::Team(Team(number)),
@@ -42,7 +43,8 @@ pub fn parse(line: &str) -> Result<Word, Invalid> {
 fn unknown(line: &str) -> Invalid {
     Invalid(format!(
         "ignored {:?}; send up, down, left, right, respawn or quit; say TEXT; or in a match \
-         ready, team N, start, pause, resume, end, kick NAME, lock, unlock or set NAME VALUE",
+         ready, team N, start, pause, resume, end, kick NAME, owner NAME, lock, unlock \
+         or set NAME VALUE",
         line.to_lowercase()
     ))
 }
@@ -82,6 +84,7 @@ mod tests {
             ("Team\t 2", Intent::Team(Team(2))),
             ("SAY  Good  Game", Intent::Say("Good Game".into())),
             ("kick Ada 2", Intent::Kick(Name::sanitized("Ada 2"))),
+            ("OWNER  Ada", Intent::HandOver(Name::sanitized("Ada"))),
             ("Set Mode STONE", set(|to| to.mode = Some(Mode::Stone))),
             (
                 "set size 15 x 30",

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use serde::{Deserialize, Serialize, Serializer};
 use snake_protocol::{
     Board, BoardSize, Cause, Cell, ChatLine, Colour, Death, Direction, Invalid, MatchState,
-    MatchStatus, Mode, Name, Outcome, Personal, Phase, PlayerId, PlayerInfo, PlayerResult,
-    RoundStatus, Seat, TallyInfo, Team, Text, Tick, champions, require,
+    MatchStatus, Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo, PlayerResult,
+    RoundStatus, Seat, TallyInfo, Team, TeamScore, Text, Tick, assign_places, champions, require,
 };
 
 use super::line::to_json;
@@ -73,6 +73,12 @@ struct JsonFrame {
     map: Option<Name>,
     #[serde(default)]
     walls: Vec<Cell>,
+    #[serde(default)]
+    note: Option<Text>,
+    #[serde(default)]
+    teams: Vec<JsonTeam>,
+    #[serde(default)]
+    stand_in: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,6 +86,13 @@ struct JsonMatch {
     first_to: u16,
     state: MatchState,
     champion: Option<Vec<Name>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct JsonTeam {
+    team: Team,
+    wins: u32,
+    points: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,6 +158,8 @@ struct JsonPlayer {
     fruit: u32,
     #[serde(default)]
     round_fruit: u32,
+    #[serde(default)]
+    points: u32,
 }
 
 fn without_point_zero<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -170,21 +185,14 @@ impl From<&Snapshot> for JsonFrame {
             inset: round.inset,
             wins: wins.collect(),
         });
-        let snakes = snapshot.snakes.iter().map(|snake| JsonSnake {
-            id: snake.id,
-            name: snake.name.clone(),
-            bot: snake.bot,
-            body: snake.body.clone(),
-            heading: snake.heading,
-            moving: snake.wait == 0 && !snapshot.paused,
-            score: snake.score,
-            seat: snake.seat,
-        });
+        let snakes = snapshot.snakes.iter();
+        let snakes = snakes.map(|snake| JsonSnake::new(snake, snapshot.paused));
         let players = snapshot
             .players
             .iter()
             .map(|player| JsonPlayer::new(player, snapshot.tally(player)));
         let status = snapshot.match_status.as_ref();
+        let teams = status.iter().flat_map(|status| &status.teams);
         Self {
             tick: snapshot.tick,
             room: snapshot.room.clone(),
@@ -211,6 +219,26 @@ impl From<&Snapshot> for JsonFrame {
             chat: snapshot.chat.iter().map(JsonChatLine::from).collect(),
             map: snapshot.map.clone(),
             walls: snapshot.walls().to_vec(),
+            note: snapshot.note().map(|note| note.text.clone()),
+            teams: teams
+                .map(|&TeamScore { team, wins, points }| JsonTeam { team, wins, points })
+                .collect(),
+            stand_in: snapshot.has_stand_in(),
+        }
+    }
+}
+
+impl JsonSnake {
+    fn new(snake: &Snake, is_paused: bool) -> Self {
+        Self {
+            id: snake.id,
+            name: snake.name.clone(),
+            bot: snake.bot,
+            body: snake.body.clone(),
+            heading: snake.heading,
+            moving: snake.wait == 0 && !is_paused,
+            score: snake.score,
+            seat: snake.seat,
         }
     }
 }
@@ -265,6 +293,7 @@ impl JsonPlayer {
             kills: tally.kills,
             fruit: tally.fruit,
             round_fruit: tally.round_fruit,
+            points: player.points,
         }
     }
 }
@@ -292,12 +321,6 @@ impl TryFrom<JsonFrame> for Snapshot {
             .snakes
             .into_iter()
             .map(|snake| read_snake(snake, &players));
-        let chat = frame.chat.into_iter().map(|line| ChatLine {
-            name: line.name,
-            text: line.text,
-            colour: None,
-            is_from_host: line.host,
-        });
         let outcome = match frame.winner {
             Some(id) => Some(Outcome::Winner(id)),
             None => frame.draw.then_some(Outcome::Draw),
@@ -323,10 +346,11 @@ impl TryFrom<JsonFrame> for Snapshot {
             stones: frame.stones,
             wall_count: frame.walls.len(),
             deaths: frame.deaths.into_iter().map(Death::from).collect(),
-            chat: chat.collect(),
+            chat: frame.chat.into_iter().map(ChatLine::from).collect(),
             players,
             tallies: Arc::new(tallies),
             match_status,
+            tonight: Arc::default(),
             spectators: frame.spectators,
             you: frame.you,
             personal: Personal {
@@ -351,14 +375,27 @@ fn read_match(frame: &JsonFrame) -> Option<MatchStatus> {
             kills: player.kills,
             fruit: player.fruit,
             champion: champions.contains(&player.name),
+            place: 0,
+            points: player.points,
+            is_server_bot: false,
         }));
-        results.sort_by_key(PlayerResult::rank);
+        assign_places(&mut results);
     }
+    let teams = frame.teams.iter();
+    let note = frame.note.clone().map(|text| Note {
+        text,
+        seconds_left: None,
+    });
     Some(MatchStatus {
         first_to: status.first_to,
         state: status.state,
         locked: frame.locked,
         results,
+        note,
+        teams: teams
+            .map(|&JsonTeam { team, wins, points }| TeamScore { team, wins, points })
+            .collect(),
+        has_stand_in: frame.stand_in,
         ..MatchStatus::default()
     })
 }
@@ -398,6 +435,17 @@ fn read_snake(snake: JsonSnake, players: &[PlayerInfo]) -> Snake {
     }
 }
 
+impl From<JsonChatLine> for ChatLine {
+    fn from(line: JsonChatLine) -> Self {
+        Self {
+            name: line.name,
+            text: line.text,
+            colour: None,
+            is_from_host: line.host,
+        }
+    }
+}
+
 impl From<JsonDeath> for Death {
     fn from(death: JsonDeath) -> Self {
         Self {
@@ -425,6 +473,7 @@ impl From<&JsonPlayer> for PlayerInfo {
             team: player.team,
             ready: player.ready,
             owner: player.owner,
+            points: player.points,
         }
     }
 }

@@ -1,10 +1,11 @@
-//! The lists of rooms, scores and matches.
+//! The lists of rooms, scores, matches and standings.
 
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use snake_protocol::{
-    BotLevel, FinishedMatch, Listing, Map, Mode, Name, Score, Settings, Team, champions,
+    BotLevel, FinishedMatch, Listing, Map, Mode, Name, NameCode, Score, Settings, Standing, Team,
+    champions,
 };
 
 use super::line::to_json;
@@ -22,6 +23,15 @@ pub fn scores(rows: &[Score]) -> String {
 pub fn matches(finished: &[FinishedMatch]) -> String {
     let matches: Vec<JsonMatch> = finished.iter().map(JsonMatch::from).collect();
     to_json(&matches)
+}
+
+pub fn standings(rows: &[Standing]) -> String {
+    let standings: Vec<JsonStanding> = rows.iter().map(JsonStanding::from).collect();
+    to_json(&standings)
+}
+
+pub fn protected_name(name: &Name, code: &NameCode) -> String {
+    to_json(&JsonProtectedName { name, code })
 }
 
 /// In RFC 3339, whose years end with 9999.
@@ -84,6 +94,37 @@ struct JsonResult {
     wins: u32,
     kills: u32,
     fruit: u32,
+    place: u32,
+    points: u32,
+}
+
+#[derive(Serialize)]
+struct JsonStanding {
+    rank: u32,
+    name: Name,
+    points: u32,
+    matches: u32,
+    won: u32,
+    rating: i32,
+}
+
+#[derive(Serialize)]
+struct JsonProtectedName<'a> {
+    name: &'a Name,
+    code: &'a NameCode,
+}
+
+impl From<&Standing> for JsonStanding {
+    fn from(row: &Standing) -> Self {
+        Self {
+            rank: row.rank,
+            name: row.name.clone(),
+            points: row.points,
+            matches: row.matches,
+            won: row.won,
+            rating: row.rating,
+        }
+    }
 }
 
 impl From<&FinishedMatch> for JsonMatch {
@@ -94,6 +135,8 @@ impl From<&FinishedMatch> for JsonMatch {
             wins: player.wins,
             kills: player.kills,
             fruit: player.fruit,
+            place: player.place,
+            points: player.points,
         });
         Self {
             room: finished.room.clone(),

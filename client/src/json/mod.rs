@@ -6,4 +6,4 @@ mod line;
 mod lists;
 
 pub use frame::{frame_line, parse_frame, recorded_line};
-pub use lists::{matches, rooms, scores, timestamp};
+pub use lists::{matches, protected_name, rooms, scores, standings, timestamp};

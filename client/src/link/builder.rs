@@ -4,7 +4,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
     Board, Cell, ChatLine, Death, Frame, Invalid, MatchStatus, Outcome, Personal, Phase, PlayerId,
-    PlayerInfo, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Update,
+    PlayerInfo, PlayerResult, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text, Tonight, Update,
+    assign_places,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
@@ -31,6 +32,7 @@ pub struct SnapshotBuilder {
     personal: Personal,
     tallies: Arc<BTreeMap<Seat, TallyInfo>>,
     match_status: Option<MatchStatus>,
+    tonight: Arc<Tonight>,
     deaths: Vec<Death>,
     chat: Vec<ChatLine>,
     outcome: Option<Outcome>,
@@ -82,21 +84,24 @@ impl SnapshotBuilder {
                 let by_seat = tallies.into_iter().map(|tally| (tally.seat, tally));
                 self.tallies = Arc::new(by_seat.collect());
             }
-            Update::Match(status) => self.match_status = status,
+            Update::Match(mut status) => {
+                if let Some(status) = &mut status {
+                    fill_in_places(&mut status.results);
+                }
+                self.match_status = status;
+            }
+            Update::Tonight(tonight) => self.tonight = Arc::new(tonight),
             Update::Outcome(outcome) => self.outcome = Some(outcome),
-            Update::Heartbeat
-            | Update::Refusal(_)
-            | Update::Listing(_)
-            | Update::Score(_)
-            | Update::Notice(_)
-            | Update::Address(_)
-            | Update::WebPage(_)
-            | Update::FinishedMatch(_)
-            | Update::Replaced
-            | Update::Done
-            | Update::Unknown => {}
+            // The rest are answers to requests, or are for the link itself.
+            _ => {}
         }
         Ok(None)
+    }
+
+    /// Whether a notice only repeats the match's note, which comes before it.
+    pub fn is_noted(&self, notice: &Text) -> bool {
+        let note = self.match_status.as_ref().and_then(|one| one.note.as_ref());
+        note.is_some_and(|note| note.text == *notice)
     }
 
     fn change_stones(&mut self, kept: u32, added: &[Cell]) -> Result<(), Invalid> {
@@ -151,6 +156,7 @@ impl SnapshotBuilder {
             chat: std::mem::take(&mut self.chat),
             tallies: self.tallies.clone(),
             match_status: self.match_status.clone(),
+            tonight: self.tonight.clone(),
         };
         snapshot.validated()
     }
@@ -185,5 +191,12 @@ impl SnapshotBuilder {
             lead: snake.lead.min(MAX_LEAD),
             turns_done: snake.turns_done,
         })
+    }
+}
+
+/// An older server sends none.
+pub fn fill_in_places(results: &mut [PlayerResult]) {
+    if results.iter().any(|result| result.place == 0) {
+        assign_places(results);
     }
 }

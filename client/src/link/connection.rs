@@ -22,6 +22,8 @@ impl<S: AsyncRead + AsyncWrite + Send + Unpin> Stream for S {}
 pub struct Connection {
     pub transport: Transport<Box<dyn Stream>>,
     pub state: ClientConnection,
+    /// The server's TLS key, or if it has none, its address.
+    pub server: String,
 }
 
 pub enum Received {
@@ -55,12 +57,14 @@ impl Connection {
     /// Exchanges greetings and sends the request.
     pub async fn open(
         stream: Box<dyn Stream>,
+        server: String,
         offer: Version,
         request: Request,
     ) -> Result<Self, ConnectionError> {
         let mut connection = Self {
             transport: Transport::new(stream, MAX_TO_CLIENT),
             state: ClientConnection::new(offer, request, now()),
+            server,
         };
         connection.flush().await?;
         let Ok(Some(greeting)) = connection.read().await else {

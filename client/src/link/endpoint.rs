@@ -6,8 +6,8 @@ use anyhow::{Context, anyhow, bail};
 use futures_util::future::select_ok;
 use snake_cli::Address;
 use snake_protocol::{
-    FinishedMatch, Greeting, Join, LENGTH_BYTES, Listing, Name, Password, Reason, Request,
-    RequestKind, Score, Update, Version, Welcome,
+    FinishedMatch, Greeting, Join, LENGTH_BYTES, Listing, Name, NameCode, Password, Reason,
+    Request, RequestKind, Score, Standing, StandingsQuery, Update, Version, Welcome,
     connection::ClientError,
     limits::{DEFAULT_PORT, HANDSHAKE_TIMEOUT},
 };
@@ -19,7 +19,9 @@ use tokio::{
 };
 
 use super::{
+    builder::fill_in_places,
     connection::{Connection, ConnectionError, Stream},
+    credentials::Credentials,
     trust::Trust,
 };
 
@@ -51,11 +53,26 @@ impl Route {
     }
 }
 
+/// A server's rooms, and what else its menu can offer.
+pub struct RoomList {
+    pub rooms: Vec<Listing>,
+    pub version: Version,
+    pub protects_names: bool,
+}
+
+pub struct ProtectedName {
+    pub code: NameCode,
+    /// Why this device has not remembered the code.
+    pub problem: Option<anyhow::Error>,
+}
+
 /// A server, and what it takes to connect to it.
 #[derive(Clone)]
 pub struct Endpoint {
     route: Route,
     pub password: Option<Password>,
+    /// None for a visitor over SSH, who has no files here.
+    pub credentials: Option<Arc<Credentials>>,
     /// The version of the protocol to try first.
     pub offer: Version,
     /// Said in place of the server's own words about a password, for a player who has no flags.
@@ -67,6 +84,7 @@ impl Endpoint {
         Self {
             route,
             password: None,
+            credentials: None,
             offer: Version::NEWEST,
             password_advice: None,
         }
@@ -74,11 +92,40 @@ impl Endpoint {
 
     /// A refusal is an error, here and in all the requests below.
     pub async fn join(&self, join: Join) -> anyhow::Result<(Connection, Welcome)> {
-        let mut connection = self.connect(RequestKind::Join(join)).await?;
-        match connection.next_update().await {
-            Ok(Update::Welcome(welcome)) => Ok((connection, welcome)),
-            Ok(_) => Err(self.explain(ClientError::NoWelcome)),
-            Err(error) => Err(self.explain(error)),
+        let mut connection = self.connect(RequestKind::Join(join.clone())).await?;
+        let welcome = match connection.next_update().await {
+            Ok(Update::Welcome(welcome)) => welcome,
+            Ok(_) => return Err(self.explain(ClientError::NoWelcome)),
+            Err(error) => return Err(self.explain(error)),
+        };
+        // A wrong one would have been refused.
+        if let Some(code) = join.name_code.filter(|_| join.can_ask_for_code) {
+            // If it cannot be saved, it is asked for again next time.
+            let _ = self.remember_code(&connection.server, &join.name, code);
+        }
+        Ok((connection, welcome))
+    }
+
+    pub async fn protect(
+        &self,
+        name: Name,
+        code: Option<NameCode>,
+    ) -> anyhow::Result<ProtectedName> {
+        let connection = self
+            .connect(RequestKind::Protect(name.clone(), code))
+            .await?;
+        let server = connection.server.clone();
+        let Some(Update::NameCode(code)) = self.read_answer(connection).await?.pop() else {
+            bail!("{self} sent no code; tell its host");
+        };
+        let problem = self.remember_code(&server, &name, code.clone()).err();
+        Ok(ProtectedName { code, problem })
+    }
+
+    fn remember_code(&self, server: &str, name: &Name, code: NameCode) -> anyhow::Result<()> {
+        match &self.credentials {
+            Some(credentials) => credentials.remember_code(server, name, code),
+            None => Ok(()),
         }
     }
 
@@ -88,27 +135,42 @@ impl Endpoint {
     }
 
     pub async fn rooms(&self) -> anyhow::Result<Vec<Listing>> {
-        Ok(self.rooms_and_version().await?.0)
+        Ok(self.room_list().await?.rooms)
     }
 
-    /// The version says what a new room on this server can have.
-    pub async fn rooms_and_version(&self) -> anyhow::Result<(Vec<Listing>, Version)> {
+    pub async fn room_list(&self) -> anyhow::Result<RoomList> {
         let connection = self.connect(RequestKind::ListRooms).await?;
-        let version = connection.state.version();
-        let mut rooms = Vec::new();
+        let mut list = RoomList {
+            rooms: Vec::new(),
+            version: connection.state.version(),
+            protects_names: false,
+        };
         for update in self.read_answer(connection).await? {
-            if let Update::Listing(room) = update {
-                rooms.push(room);
+            match update {
+                Update::Listing(room) => list.rooms.push(room),
+                Update::ProtectsNames => list.protects_names = true,
+                _ => {}
             }
         }
-        Ok((rooms, version))
+        Ok(list)
+    }
+
+    pub async fn standings(&self, query: StandingsQuery) -> anyhow::Result<Vec<Standing>> {
+        let mut standings = Vec::new();
+        for update in self.request(RequestKind::ListStandings(query)).await? {
+            if let Update::Standing(standing) = update {
+                standings.push(standing);
+            }
+        }
+        Ok(standings)
     }
 
     /// Newest first: one room's, or else those of every public room.
     pub async fn matches(&self, room: Option<Name>) -> anyhow::Result<Vec<FinishedMatch>> {
         let mut matches = Vec::new();
         for update in self.request(RequestKind::ListMatches(room)).await? {
-            if let Update::FinishedMatch(finished) = update {
+            if let Update::FinishedMatch(mut finished) = update {
+                fill_in_places(&mut finished.results);
                 matches.push(finished);
             }
         }
@@ -144,18 +206,19 @@ impl Endpoint {
 
     /// Each retry offers an older version than the last, so they come to an end.
     async fn connect(&self, kind: RequestKind) -> anyhow::Result<Connection> {
-        let request = Request {
-            password: self.password.clone(),
-            kind,
-        };
         let mut offer = self.offer;
         loop {
-            let stream: Box<dyn Stream> = match &self.route {
+            let (stream, key): (Box<dyn Stream>, _) = match &self.route {
                 Route::Tls(address, trust) => self.dial_tls(address, trust).await?,
-                Route::Tcp(address) => Box::new(dial(address).await?),
-                Route::Pipe(make_pipe) => Box::new(make_pipe()),
+                Route::Tcp(address) => (Box::new(dial(address).await?), None),
+                Route::Pipe(make_pipe) => (Box::new(make_pipe()), None),
             };
-            match Connection::open(stream, offer, request.clone()).await {
+            let server = key.map_or_else(|| self.to_string(), |key| key.to_string());
+            let request = Request {
+                password: self.password.clone(),
+                kind: self.with_credentials(kind.clone(), &server),
+            };
+            match Connection::open(stream, server, offer, request).await {
                 Ok(connection) => return Ok(connection),
                 Err(ConnectionError::Protocol(ClientError::RetryWith(older))) => offer = older,
                 Err(error) => return Err(self.explain(error)),
@@ -163,7 +226,29 @@ impl Endpoint {
         }
     }
 
-    async fn dial_tls(&self, address: &Address, trust: &Trust) -> anyhow::Result<Box<dyn Stream>> {
+    /// They depend on who has answered, so they are added only then.
+    fn with_credentials(&self, mut request: RequestKind, server: &str) -> RequestKind {
+        let Some(credentials) = &self.credentials else {
+            return request;
+        };
+        let (name, code) = match &mut request {
+            RequestKind::Join(join) => {
+                join.key = Some(credentials.key_for(server));
+                (&join.name, &mut join.name_code)
+            }
+            RequestKind::Protect(name, code) => (&*name, code),
+            _ => return request,
+        };
+        *code = code.take().or_else(|| credentials.code_for(server, name));
+        request
+    }
+
+    /// Returns the server's key too, unless it is too old to have one.
+    async fn dial_tls(
+        &self,
+        address: &Address,
+        trust: &Trust,
+    ) -> anyhow::Result<(Box<dyn Stream>, Option<Fingerprint>)> {
         let stream = dial(address).await?;
         let is_loopback = stream
             .peer_addr()
@@ -171,7 +256,7 @@ impl Endpoint {
         let answer = match timeout(HANDSHAKE_TIMEOUT, tls::connect(stream)).await {
             Ok(Ok((stream, key))) => {
                 trust.check(Some(key), is_loopback)?;
-                return Ok(Box::new(stream));
+                return Ok((Box::new(stream), Some(key)));
             }
             Ok(Err(ConnectError::NotTls(answer))) => {
                 answer.get(LENGTH_BYTES..).and_then(Greeting::decode)
@@ -187,7 +272,7 @@ impl Endpoint {
             }) if version > Version::V1.number() => Err(Reason::Unavailable.because(why).into()),
             Some(_) => {
                 trust.check(None, is_loopback)?;
-                Ok(Box::new(dial(address).await?))
+                Ok((Box::new(dial(address).await?), None))
             }
         }
     }

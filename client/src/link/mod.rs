@@ -6,6 +6,7 @@
 
 mod builder;
 mod connection;
+mod credentials;
 mod endpoint;
 #[cfg(feature = "offline")]
 pub mod offline;
@@ -18,7 +19,9 @@ use tokio::{sync::mpsc, task::JoinHandle, time::timeout};
 
 pub use builder::SnapshotBuilder;
 pub use connection::{Connection, ConnectionError, Stream};
-pub use endpoint::{Endpoint, Route, UnknownHost};
+pub use credentials::Credentials;
+pub use endpoint::{Endpoint, ProtectedName, RoomList, Route, UnknownHost};
+
 pub use task::{Event, LinkStatus};
 use task::{LEAVE_TIMEOUT, LinkTask};
 pub use trust::{Trust, Untrusted};

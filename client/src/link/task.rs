@@ -4,8 +4,8 @@ use std::{mem::discriminant, time::Duration};
 
 use anyhow::anyhow;
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, RoomInfo, Target, Text, Update, WebPage, Welcome,
-    limits::SEAT_HOLD,
+    Intent, Join, Reason, Refusal, Role, RoomInfo, Target, Text, Update, WebPage, Welcome,
+    limits::{LONG_HOLD, SEAT_HOLD},
 };
 use tokio::{
     sync::mpsc,
@@ -28,7 +28,7 @@ pub const LEAVE_TIMEOUT: Duration = Duration::from_millis(300);
 pub enum Event {
     /// Comes before a connection's first snapshot, and again when the room's settings change.
     Joined(RoomInfo),
-    /// Why something that was sent has been refused.
+    /// Why something that was sent has been refused, or why something has happened.
     Notice(Text),
     /// Where others can reach a server that is on this machine.
     Address(Text),
@@ -109,6 +109,7 @@ impl LinkTask {
     ) -> anyhow::Error {
         loop {
             self.join.token = Some(welcome.token);
+            self.join.can_ask_for_code = false;
             self.turns_before_connection = self.turns_forwarded;
             let lost = self.relay(connection, welcome).await;
             match self.reconnect(self.endpoint.explain(lost)).await {
@@ -188,6 +189,8 @@ impl LinkTask {
                 self.remember_room(room.clone());
                 self.emit(Event::Joined(room.clone())).await;
             }
+            // A screen shows the note itself.
+            Update::Notice(text) if builder.is_noted(text) && self.join.role != Role::Script => {}
             Update::Notice(text) => self.emit(Event::Notice(text.clone())).await,
             Update::Address(text) => self.emit(Event::Address(text.clone())).await,
             Update::WebPage(page) => self.emit(Event::WebPage(page.clone())).await,
@@ -229,6 +232,8 @@ impl LinkTask {
 
     fn remember_player(&mut self, snapshot: &Snapshot) {
         self.join.was_owner = snapshot.you_are_owner();
+        self.join.place_in_line = snapshot.personal.place_in_line;
+        self.join.deed = snapshot.match_status.as_ref().and_then(|one| one.deed);
         if let Some(you) = snapshot.your_player().filter(|you| you.team.is_none()) {
             self.join.colour = Some(you.colour);
         }
@@ -240,8 +245,9 @@ impl LinkTask {
         }
         self.set_status(LinkStatus::Reconnecting(Text::new(&cause)))
             .await;
+        let patience = self.patience();
         let outage = self.outage.get_or_insert(Outage {
-            give_up_at: Instant::now() + SEAT_HOLD,
+            give_up_at: Instant::now() + patience,
             backoff: FIRST_BACKOFF,
         });
         let give_up_at = outage.give_up_at;
@@ -257,8 +263,21 @@ impl LinkTask {
         match timeout_at(give_up_at, attempts).await {
             Ok(result) => result,
             Err(_elapsed) => Err(anyhow!(
-                "{cause}, and it did not come back in {SEAT_HOLD:?}; ask its host"
+                "{cause}, and it did not come back in {}; ask its host",
+                humantime::format_duration(patience)
             )),
+        }
+    }
+
+    /// A person tries for as long as their place is held. A script has nobody to stop it, so it
+    /// gives up sooner.
+    fn patience(&self) -> Duration {
+        let join = &self.join;
+        let is_held_long = join.options.first_to.is_some() || join.place_in_line.is_some();
+        if is_held_long && join.role != Role::Script {
+            LONG_HOLD
+        } else {
+            SEAT_HOLD
         }
     }
 

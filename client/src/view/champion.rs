@@ -6,11 +6,11 @@ use std::{
 };
 
 use ratatui::{
-    layout::{Position, Rect},
+    layout::{Constraint, Position, Rect},
     style::{Style, Stylize},
     text::Line,
 };
-use snake_protocol::{Colour, PlayerResult};
+use snake_protocol::{Colour, PlayerResult, Standing};
 
 use super::{
     canvas::Canvas,
@@ -18,16 +18,23 @@ use super::{
     large_text::{LargeText, Pixel},
     layout::is_wall_screen,
     results,
+    standings::{TONIGHT_WIDTH, tonight_table},
     text::GAP,
     wall::{self, WallRow, take_rows},
 };
 use crate::{
-    app::{GameView, narration::describe_champion},
+    app::{
+        GameView,
+        narration::{describe_champion, describe_note},
+    },
+    snapshot::Snapshot,
     theme::{self, Look, shade},
 };
 
-/// The title, the sentence, and the table's heading.
-const OTHER_ROWS: u16 = 3;
+/// The title and the table's heading.
+const OTHER_ROWS: u16 = 2;
+/// Between the match's table and tonight's.
+const TABLE_GAP: u16 = 4;
 /// The large name gives way rather than leave the table fewer players than this.
 const MIN_PLAYERS_SHOWN: usize = 12;
 /// Left clear of confetti, in the middle.
@@ -62,8 +69,11 @@ pub fn draw(
     } else {
         status.results.len().min(MIN_PLAYERS_SHOWN) as u16
     };
+    let sentences = sentences(&name, snapshot);
     let spare = Rect {
-        height: area.height.saturating_sub(table_rows + OTHER_ROWS),
+        height: area
+            .height
+            .saturating_sub(table_rows + sentences.len() as u16 + OTHER_ROWS),
         ..area
     };
     let large = LargeText::fitting(&name, spare, &[Pixel::LARGE, Pixel::MEDIUM, Pixel::NARROW]);
@@ -75,13 +85,9 @@ pub fn draw(
     let gap = (left_over / 3).min(2);
     take_rows(&mut area, (left_over - 3 * gap) / 2);
 
-    let title = format!(
-        "{}{GAP}room {}{GAP}first to {}",
-        snapshot.mode, snapshot.room, status.first_to
-    );
     canvas.draw_centered(
         take_rows(&mut area, 1 + gap).y,
-        &title.fg(theme::MUTED).into(),
+        &title(snapshot, status.first_to),
     );
     draw_confetti(canvas, 0..area.y, TABLE_WIDTH);
     if let Some(large) = large {
@@ -90,41 +96,123 @@ pub fn draw(
         draw_confetti(canvas, space.y..space.bottom(), large.width() + 4);
     }
     let below_name = area.y;
-    let sentence = format!("{name} is the champion!");
-    canvas.draw_centered(take_rows(&mut area, 1 + gap).y, &sentence.bold().into());
-
+    for sentence in &sentences {
+        canvas.draw_centered(take_rows(&mut area, 1).y, sentence);
+    }
+    take_rows(&mut area, gap);
+    let widest = sentences.iter().map(Line::width).max().unwrap_or(0);
+    draw_confetti(
+        canvas,
+        below_name..area.y,
+        TABLE_WIDTH.max(widest as u16 + 4),
+    );
     if is_wall {
-        draw_confetti(canvas, below_name..area.y, TABLE_WIDTH);
-        draw_large_table(canvas, area, &status.results);
+        draw_large_tables(canvas, area, &status.results, snapshot);
     } else {
-        draw_confetti(canvas, below_name..area.bottom(), TABLE_WIDTH);
-        for (y, line) in
-            (area.y..area.bottom()).zip(results::table(&status.results, area.height.into()))
-        {
-            canvas.draw_centered(y, &line);
-        }
+        draw_tables(canvas, area, &status.results, snapshot);
     }
 }
 
-fn draw_large_table(canvas: &mut Canvas, mut area: Rect, results: &[PlayerResult]) {
-    let row = |player: &PlayerResult| WallRow {
-        colour: player.colour,
+fn title(snapshot: &Snapshot, first_to: u16) -> Line<'static> {
+    let Snapshot { mode, room, .. } = snapshot;
+    format!("{mode}{GAP}room {room}{GAP}first to {first_to}")
+        .fg(theme::MUTED)
+        .into()
+}
+
+fn sentences(champion: &str, snapshot: &Snapshot) -> Vec<Line<'static>> {
+    let mut lines = vec![format!("{champion} is the champion!").bold().into()];
+    lines.extend(
+        snapshot
+            .tonight
+            .headline
+            .as_ref()
+            .map(|text| text.to_string().into()),
+    );
+    lines.extend(
+        snapshot
+            .note()
+            .map(|note| describe_note(note).fg(theme::AMBER).into()),
+    );
+    lines
+}
+
+/// Tonight's standings are beside the match's results, or if the window is narrow, below them.
+fn draw_tables(canvas: &mut Canvas, area: Rect, results: &[PlayerResult], snapshot: &Snapshot) {
+    let has_tonight = !snapshot.tonight.standings.is_empty();
+    let both = results::TABLE_WIDTH + TABLE_GAP + TONIGHT_WIDTH;
+    let is_beside = has_tonight && area.width >= both;
+    let width = if is_beside {
+        both
+    } else {
+        results::TABLE_WIDTH
+    };
+    draw_confetti(canvas, area.y..area.bottom(), width + 4);
+
+    let mut area = area.centered_horizontally(Constraint::Length(width));
+    let table = results::table(results, area);
+    canvas.draw_lines(area, &table);
+    if is_beside {
+        area.x = area.right() - TONIGHT_WIDTH;
+        area.width = TONIGHT_WIDTH;
+    } else {
+        take_rows(&mut area, table.len() as u16 + 1);
+    }
+    if has_tonight && area.height > 1 {
+        let you = snapshot.your_player().map(|you| &you.name);
+        canvas.draw_lines(
+            area,
+            &tonight_table(&snapshot.tonight, you, area.height.into()),
+        );
+    }
+}
+
+fn draw_large_tables(
+    canvas: &mut Canvas,
+    mut area: Rect,
+    results: &[PlayerResult],
+    snapshot: &Snapshot,
+) {
+    let result_row = |player: &PlayerResult| WallRow {
+        colour: Some(player.colour),
         name: player.name.to_string(),
         note: Some(
             if player.champion { "champion" } else { "" }
                 .fg(theme::AMBER)
                 .into(),
         ),
-        numbers: vec![player.wins, player.kills, player.fruit],
+        numbers: vec![player.wins, player.points],
         is_dimmed: false,
     };
-    let rows: Vec<WallRow> = results.iter().map(row).collect();
-    if rows.len() <= MIN_PLAYERS_SHOWN {
+    let standing_row = |row: &Standing| {
+        let player = results.iter().find(|one| one.name.key() == row.name.key());
+        WallRow {
+            colour: player.map(|player| player.colour),
+            name: row.name.to_string(),
+            note: None,
+            numbers: vec![row.points],
+            is_dimmed: row.rank > 1,
+        }
+    };
+    if results.len() <= MIN_PLAYERS_SHOWN {
         area.height = area
             .height
             .min(1 + wall::ROW_HEIGHT * MIN_PLAYERS_SHOWN as u16 / 2);
     }
-    wall::draw_in_columns(canvas, area, &["wins", "kills", "fruit"], &rows);
+    let standings: Vec<WallRow> = snapshot
+        .tonight
+        .standings
+        .iter()
+        .map(standing_row)
+        .collect();
+    if !standings.is_empty() {
+        let width = area.width / 3;
+        area.width -= width;
+        let beside = Rect::new(area.right(), area.y, width, area.height);
+        wall::draw_in_columns(canvas, beside, &["tonight"], &standings);
+    }
+    let rows: Vec<WallRow> = results.iter().map(result_row).collect();
+    wall::draw_in_columns(canvas, area, &["wins", "points"], &rows);
 }
 
 /// On both sides of a clear column. It stays still, for the sake of photographs and slow links.

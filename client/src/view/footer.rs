@@ -35,9 +35,9 @@ pub fn footer(
         let complaint = play.chat.complaint.as_ref().map(ToString::to_string);
         return chat_box(draft, complaint, around.width.into());
     }
-    if let Some(notice) = &play.notice {
+    if let Some(notice) = play.notices.current() {
         let footer = Footer {
-            status: Some(notice.text.clone()),
+            status: Some(notice.into()),
             ..Footer::default()
         };
         return footer.fitted_to(around.width);
@@ -97,7 +97,7 @@ fn lobby_hints(play: &PlayScreen, game: &GameView, options: ViewOptions) -> Vec<
     match room.and_then(|room| play.lobby.selected(&game.snapshot, &room.settings)) {
         None => Vec::new(),
         Some(LobbyRow::Ready) => vec![("Enter", "ready"), select],
-        Some(LobbyRow::Start | LobbyRow::Lock | LobbyRow::Remove) => {
+        Some(LobbyRow::Start | LobbyRow::Lock | LobbyRow::Remove | LobbyRow::HandOver) => {
             vec![("Enter", "do it"), select, ready]
         }
         Some(LobbyRow::Team | LobbyRow::Colour | LobbyRow::Setting(_)) => {

@@ -157,7 +157,7 @@ fn leaders(snapshot: &Snapshot) -> Facts {
         }
     };
     let players = scoreboard::players(snapshot);
-    let teams = scoreboard::teams(&players);
+    let teams = scoreboard::teams(&players, snapshot);
     if !teams.is_empty() {
         let mut facts = Vec::new();
         for (index, team) in teams.iter().enumerate() {

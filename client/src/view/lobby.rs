@@ -2,12 +2,12 @@
 
 use ratatui::{
     layout::{Constraint, Rect},
-    style::{Style, Styled, Stylize},
-    text::{Line, Span},
+    style::{Style, Stylize},
+    text::Line,
 };
 use snake_protocol::{
-    PlayerInfo, Settings,
-    settings::{MAP, MODE, Setting, SettingsForm},
+    Settings,
+    settings::{MAP, Setting, SettingsForm},
 };
 
 use super::{
@@ -16,20 +16,18 @@ use super::{
     large_text::{LargeText, Pixel},
     layout::is_wall_screen,
     list::{action_row, setting_row},
-    map_preview, news,
+    lobby_roster, map_preview, news,
     options::ViewOptions,
     qr_code::QrPanel,
-    sidebar::abbreviate,
-    text::{GAP, shorten, swatch, team_digit},
-    wall::{self, WallRow, take_rows},
+    text::{GAP, shorten, team_digit},
+    wall::take_rows,
 };
 use crate::{
     app::{
         GameView, Invitation, PlayScreen,
         lobby::{Lobby, LobbyRow},
-        narration::describe_champion,
+        narration::{describe_champion, describe_note},
     },
-    snapshot::Snapshot,
     theme::{self, Look},
 };
 
@@ -38,9 +36,6 @@ const HEIGHT: u16 = 30;
 const LIST_WIDTH: u16 = 32;
 /// From this width the players are beside the list, and not above it.
 const SIDE_BY_SIDE: u16 = 68;
-/// That of a player's line when it says least, and when it says all.
-const MIN_PLAYER_WIDTH: u16 = 20;
-const FULL_PLAYER_WIDTH: u16 = 40;
 const MAX_CHAT_ROWS: u16 = 8;
 const QR_COLUMNS: u16 = 54;
 
@@ -55,12 +50,15 @@ impl LobbyScreen<'_> {
         let look = options.look;
         let window = canvas.area;
         let is_wall = is_wall_screen(window, &self.game.snapshot, look);
-        let room_name = self.game.snapshot.room.as_str();
+        let snapshot = &self.game.snapshot;
         let above = Rect {
             height: window.height.saturating_sub(HEIGHT + 1),
             ..window
         };
-        let large_name = LargeText::fitting(room_name, above, &[Pixel::MEDIUM, Pixel::NARROW]);
+        let large = |text| LargeText::fitting(text, above, &[Pixel::MEDIUM, Pixel::NARROW]);
+        let headline = snapshot.tonight.headline.as_ref().filter(|_| is_wall);
+        let large_headline = headline.and_then(|text| large(text.as_str()));
+        let large_name = large_headline.or_else(|| large(snapshot.room.as_str()));
         let name_rows = large_name.as_ref().map_or(0, |name| name.height() + 1);
 
         let mut area = if is_wall {
@@ -79,6 +77,14 @@ impl LobbyScreen<'_> {
             name.draw_centred(canvas, Rect { y, ..window }, Style::new().fg(theme::ACCENT));
         }
         canvas.draw_centered(take_rows(&mut area, 1).y, &self.title(area.width, options));
+        if let Some(note) = snapshot.note() {
+            let text = describe_note(note);
+            for row in textwrap::wrap(&text, usize::from(area.width)) {
+                canvas.draw_centered(take_rows(&mut area, 1).y, &row.fg(theme::AMBER).into());
+            }
+        } else if area.width >= SIDE_BY_SIDE && !is_wall {
+            take_rows(&mut area, 1);
+        }
 
         let invitation = self
             .play
@@ -126,9 +132,8 @@ impl LobbyScreen<'_> {
         let list_rows = list.len() as u16;
         let player_count = self.game.snapshot.players.len() as u16;
         let list_area = if area.width >= SIDE_BY_SIDE {
-            take_rows(&mut area, 1);
             let rows = list_rows
-                .max(player_count + 1)
+                .max(player_count + self.roster_heading().len() as u16)
                 .min(list_rows.max(area.height.saturating_sub(4)));
             let mut players_area = take_rows(&mut area, rows);
             players_area.width -= LIST_WIDTH + 2;
@@ -145,8 +150,8 @@ impl LobbyScreen<'_> {
                 players_area.height,
             )
         } else {
-            let columns = (area.width / MIN_PLAYER_WIDTH).max(1);
-            let wanted = 1 + player_count.div_ceil(columns);
+            let columns = (area.width / lobby_roster::MIN_WIDTH).max(1);
+            let wanted = self.roster_heading().len() as u16 + player_count.div_ceil(columns);
             let spare = area
                 .height
                 .saturating_sub(list_rows + 2)
@@ -170,13 +175,6 @@ impl LobbyScreen<'_> {
         has_walls && selected == Some(LobbyRow::Setting(&MAP))
     }
 
-    /// Each team together.
-    fn players(&self) -> Vec<&PlayerInfo> {
-        let mut players: Vec<&PlayerInfo> = self.game.snapshot.players.iter().collect();
-        players.sort_by_key(|player| player.team);
-        players
-    }
-
     fn counts(&self) -> String {
         let snapshot = &self.game.snapshot;
         let ready = snapshot
@@ -192,31 +190,17 @@ impl LobbyScreen<'_> {
         text
     }
 
-    fn draw_players(&self, canvas: &mut Canvas, mut area: Rect) {
-        canvas.draw_line(
-            take_rows(&mut area, 1),
-            &self.counts().fg(theme::MUTED).into(),
-        );
-        let players = self.players();
-        let rows = usize::from(area.height).max(1);
-        let most_columns = usize::from(area.width / MIN_PLAYER_WIDTH).max(1);
-        let columns = players.len().div_ceil(rows).clamp(1, most_columns);
-        let width = area.width / columns as u16;
+    fn roster_heading(&self) -> Vec<Line<'static>> {
+        let headline = self.game.snapshot.tonight.headline.as_ref();
+        let mut lines = Vec::from_iter(headline.map(|text| text.to_string().bold().into()));
+        lines.push(self.counts().fg(theme::MUTED).into());
+        lines
+    }
 
-        let snapshot = &self.game.snapshot;
-        let mut lines: Vec<Line> = players
-            .iter()
-            .map(|player| player_line(player, snapshot, width))
-            .collect();
-        if lines.len() > rows * columns {
-            let hidden = lines.len() - (rows * columns - 1);
-            lines.truncate(rows * columns - 1);
-            lines.push(format!("and {hidden} more").fg(theme::MUTED).into());
-        }
-        for (index, column) in (0..).zip(lines.chunks(rows)) {
-            let x = area.x + index * width;
-            canvas.draw_lines(Rect { x, width, ..area }, column);
-        }
+    fn draw_players(&self, canvas: &mut Canvas, mut area: Rect) {
+        let heading = self.roster_heading();
+        canvas.draw_lines(take_rows(&mut area, heading.len() as u16), &heading);
+        lobby_roster::draw(canvas, area, &self.game.snapshot);
     }
 
     /// Its lines, and which of them is selected.
@@ -230,10 +214,13 @@ impl LobbyScreen<'_> {
             .is_some_and(|status| status.locked);
         let mut lines = Vec::new();
         let mut selected_line = 0;
+        let mut was_setting = you.is_none();
         for row in Lobby::rows(snapshot, self.settings) {
-            if [LobbyRow::Setting(&MODE), LobbyRow::Lock].contains(&row) && you.is_some() {
+            let is_setting = matches!(row, LobbyRow::Setting(_));
+            if is_setting != was_setting {
                 lines.push(Line::default());
             }
+            was_setting = is_setting;
             let is_selected = selected == Some(row);
             if is_selected {
                 selected_line = lines.len();
@@ -255,6 +242,7 @@ impl LobbyScreen<'_> {
                 (LobbyRow::Lock, _) if is_locked => action("Unlock the room"),
                 (LobbyRow::Lock, _) => action("Lock the room"),
                 (LobbyRow::Remove, _) => action("Remove a player"),
+                (LobbyRow::HandOver, _) => action("Hand the room over"),
             });
         }
         (lines, selected_line)
@@ -293,64 +281,9 @@ impl LobbyScreen<'_> {
         let chat = below.centered_horizontally(Constraint::Length(2 * WIDTH));
         news::draw_chat(canvas, chat, self.game);
 
-        canvas.draw_centered(take_rows(&mut area, 1).y, &self.counts().bold().into());
-        let row = |player: &PlayerInfo| WallRow {
-            colour: player.colour,
-            name: player.name.to_string(),
-            note: Some(status(player) + role(player).fg(theme::MUTED)),
-            numbers: Vec::new(),
-            is_dimmed: !player.ready,
-        };
-        let rows: Vec<WallRow> = self.players().into_iter().map(row).collect();
-        wall::draw_in_columns(canvas, area, &[], &rows);
-    }
-}
-
-fn player_line(player: &PlayerInfo, snapshot: &Snapshot, width: u16) -> Line<'static> {
-    let is_you = snapshot.is_you(player.id);
-    let style = if is_you {
-        Style::new().bold()
-    } else {
-        Style::new()
-    };
-    let pointer = if is_you { '>' } else { ' ' };
-    let marker = swatch(
-        format!("{pointer}{}", team_digit(player.team)),
-        player.colour,
-    );
-    if width < FULL_PLAYER_WIDTH {
-        let name = abbreviate(player, snapshot, usize::from(width).saturating_sub(11));
-        let crown = if player.owner { "*" } else { " " };
-        return marker
-            + crown.fg(theme::AMBER)
-            + name.set_style(style)
-            + Span::raw(" ")
-            + status(player);
-    }
-    let name = abbreviate(player, snapshot, 16);
-    marker
-        + format!(" {name} ").set_style(style)
-        + format!("{:9}", player.colour).fg(theme::MUTED)
-        + status(player)
-        + role(player).fg(theme::MUTED)
-}
-
-fn status(player: &PlayerInfo) -> Span<'static> {
-    if player.away {
-        "away  ".fg(theme::AMBER)
-    } else if player.ready {
-        "ready ".fg(theme::ACCENT).bold()
-    } else {
-        "...   ".fg(theme::MUTED)
-    }
-}
-
-fn role(player: &PlayerInfo) -> &'static str {
-    if player.owner {
-        "owner"
-    } else if player.bot {
-        "bot"
-    } else {
-        ""
+        for line in self.roster_heading() {
+            canvas.draw_centered(take_rows(&mut area, 1).y, &line);
+        }
+        lobby_roster::draw_on_wall(canvas, area, &self.game.snapshot);
     }
 }

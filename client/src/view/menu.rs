@@ -30,6 +30,7 @@ const LOGO: [&str; 5] = [
     "### #  # # # # # ###",
 ];
 const LIST_WIDTH: u16 = 52;
+const SECOND_COLUMN: usize = 20;
 const SCORES_WIDTH: u16 = 24;
 const NOTICE_ROWS: u16 = 3;
 const MAX_SCORES: usize = 10;
@@ -138,7 +139,7 @@ fn title(columns: usize, rows: usize) -> Vec<Line<'static>> {
 
 /// Its lines, and which of them is selected.
 fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
-    let mut lines = Vec::new();
+    let mut lines: Vec<Line> = Vec::new();
     let mut selected_line = 0;
     let is_narrow = columns < LIST_WIDTH.into();
     for row in menu.rows() {
@@ -153,11 +154,22 @@ fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
         let RowText { label, mut detail } = describe_row(menu, row, is_narrow);
         let columns_left = columns.saturating_sub("> ".len() + width(&label));
         detail.content = shorten(&detail.content, columns_left).into();
-        if row == menu.selected {
-            selected_line = lines.len() as u16;
-            lines.push(Span::styled(format!("> {label}"), HIGHLIGHT) + detail);
+        let text = if row == menu.selected {
+            Span::styled(format!("> {label}"), HIGHLIGHT) + detail
         } else {
-            lines.push(Span::styled("  ", HIGHLIGHT) + label.into() + detail);
+            Span::styled("  ", HIGHLIGHT) + label.into() + detail
+        };
+        // Two to a line, so that they are in sight in a window of the usual height.
+        let is_second = !is_narrow && matches!(row, MenuRow::Matches | MenuRow::Protect);
+        match lines.last_mut() {
+            Some(line) if is_second => {
+                line.push_span(" ".repeat(SECOND_COLUMN.saturating_sub(line.width())));
+                line.extend(text);
+            }
+            _ => lines.push(text),
+        }
+        if row == menu.selected {
+            selected_line = lines.len() as u16 - 1;
         }
         if let (MenuRow::Colour, Some(colour), Some(line)) = (row, menu.colour, lines.last_mut()) {
             line.extend([" ".into(), swatch("<><><>", colour)]);
@@ -199,6 +211,8 @@ fn describe_row(menu: &Menu, row: MenuRow, is_narrow: bool) -> RowText {
         MenuRow::Room(index) => describe_room(&menu.rooms[index], is_narrow),
         MenuRow::NewRoom => command("n  New room"),
         MenuRow::Matches => command("m  Match results"),
+        MenuRow::Standings => command("t  Standings"),
+        MenuRow::Protect => command("p  Protect my name"),
     }
 }
 
@@ -264,7 +278,8 @@ fn hints(menu: &Menu, options: ViewOptions, columns: u16) -> Line<'static> {
         }
         MenuRow::Room(_) => vec![("Enter", "join"), ("v", "watch"), select],
         MenuRow::NewRoom => vec![("Enter", "set it up"), select],
-        MenuRow::Matches => vec![("Enter", "see them"), select],
+        MenuRow::Matches | MenuRow::Standings => vec![("Enter", "see them"), select],
+        MenuRow::Protect => vec![("Enter", "protect it, and show its code"), select],
     };
     let essential = vec![(options.leave_key(), "quit")];
     Footer {

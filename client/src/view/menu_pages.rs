@@ -1,4 +1,4 @@
-//! The pages that the menu opens: the form for a new room, and the finished matches.
+//! The pages that the menu opens: the form for a new room, the lists, and the question of a code.
 
 use ratatui::{
     layout::{Constraint, Position, Rect},
@@ -6,19 +6,20 @@ use ratatui::{
     text::Line,
     widgets::{Paragraph, Widget, Wrap},
 };
-use snake_protocol::{FinishedMatch, settings::MAP};
+use snake_protocol::{FinishedMatch, limits::NAME_COLUMNS, settings::MAP};
 
 use super::{
     canvas::Canvas,
     list::{HIGHLIGHT, action_row, setting_row},
-    map_preview, results,
+    map_preview, results, standings,
     text::{Footer, fit},
     wall::take_rows,
 };
 use crate::{
     app::{
-        menu::History,
+        code_prompt::CodePrompt,
         narration::{describe_champion, describe_time},
+        pages::{MatchesPage, StandingsPage},
         room_form::{FormRow, RoomForm},
     },
     theme::{self, Look},
@@ -28,9 +29,10 @@ const FORM_WIDTH: u16 = 36;
 const FORM_HEIGHT: u16 = 20;
 /// Clear of the name of a map.
 const PREVIEW_INDENT: u16 = 26;
-const HISTORY_WIDTH: u16 = 70;
-const HISTORY_HEIGHT: u16 = 32;
+const LIST_WIDTH: u16 = 70;
+const LIST_HEIGHT: u16 = 32;
 const MATCHES_SHOWN: usize = 5;
+const PROMPT_HEIGHT: u16 = 9;
 const NOTICE_ROWS: u16 = 2;
 
 pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>, look: &Look) {
@@ -70,32 +72,32 @@ pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>, loo
     }
 }
 
-pub fn draw_history(canvas: &mut Canvas, history: &History, notice: Option<&str>) {
+pub fn draw_matches(canvas: &mut Canvas, page: &MatchesPage, notice: Option<&str>) {
     let footer = Footer {
         status: None,
         hints: vec![("up/down", "select")],
         essential: vec![("Esc", "back")],
     };
-    let mut area = draw_frame(canvas, "Match results", HISTORY_HEIGHT, footer, notice)
-        .centered_horizontally(Constraint::Length(HISTORY_WIDTH));
-    let Some(matches) = &history.matches else {
+    let mut area = draw_frame(canvas, "Match results", LIST_HEIGHT, footer, notice)
+        .centered_horizontally(Constraint::Length(LIST_WIDTH));
+    let Some(matches) = &page.matches else {
         return;
     };
-    let Some(selected) = matches.get(history.selected) else {
+    let Some(selected) = matches.get(page.selected) else {
         let advice = "None yet. Make a room, and play one.".fg(theme::MUTED);
         return canvas.draw_centered(area.y, &advice.into());
     };
 
-    let scroll = (history.selected + 1).saturating_sub(MATCHES_SHOWN);
+    let scroll = (page.selected + 1).saturating_sub(MATCHES_SHOWN);
     for (index, finished) in matches.iter().enumerate().skip(scroll).take(MATCHES_SHOWN) {
         let label = summary(finished, area.width);
         canvas.draw_line(
             take_rows(&mut area, 1),
-            &action_row(&label, index == history.selected),
+            &action_row(&label, index == page.selected),
         );
     }
     take_rows(&mut area, 1);
-    let table = results::table(&selected.results, area.height.into());
+    let table = results::table(&selected.results, area);
     for (y, line) in (area.y..area.bottom()).zip(&table) {
         canvas.draw_centered(y, line);
     }
@@ -105,11 +107,64 @@ fn summary(finished: &FinishedMatch, width: u16) -> String {
     let time = describe_time(finished.ended);
     let champion = describe_champion(&finished.results);
     let room = finished.room.as_str();
-    if width < HISTORY_WIDTH {
+    if width < LIST_WIDTH {
         // Without the year.
         return format!("{} {} {champion}", &time[5..], fit(room, 9));
     }
     format!("{time}  {}  {:8} {champion}", fit(room, 16), finished.mode)
+}
+
+pub fn draw_standings(canvas: &mut Canvas, page: &StandingsPage, notice: Option<&str>) {
+    let mut hints = vec![("left/right", "period")];
+    hints.extend(page.last_room.as_ref().map(|_| ("Tab", "room")));
+    hints.push(("up/down", "scroll"));
+    let footer = Footer {
+        status: None,
+        hints,
+        essential: vec![("Esc", "back")],
+    };
+    let mut area = draw_frame(canvas, "Standings", LIST_HEIGHT, footer, notice);
+    let room = page.room.as_ref().map(|name| format!("room {name}"));
+    let scope = format!(
+        "{}, < {} >",
+        room.as_deref().unwrap_or("public rooms"),
+        page.period.label
+    );
+    canvas.draw_centered(take_rows(&mut area, 2).y, &scope.into());
+    let Some(rows) = &page.standings else {
+        return;
+    };
+    if rows.is_empty() {
+        return canvas.draw_centered(area.y, &"No matches to count.".fg(theme::MUTED).into());
+    }
+
+    let shown = usize::from(area.height.saturating_sub(1));
+    let scroll = (page.selected + 1).saturating_sub(shown).min(rows.len());
+    let rows = &rows[scroll..rows.len().min(scroll + shown)];
+    let name_columns = usize::from(area.width).saturating_sub(standings::OTHER_COLUMNS);
+    let lines = standings::standings_table(rows, name_columns.min(NAME_COLUMNS));
+    for (index, text) in lines.into_iter().enumerate() {
+        let line = match index {
+            0 => Line::from(text).fg(theme::MUTED),
+            _ if scroll + index - 1 == page.selected => Line::styled(text, HIGHLIGHT),
+            _ => Line::from(text),
+        };
+        canvas.draw_centered(take_rows(&mut area, 1).y, &line);
+    }
+}
+
+pub fn draw_code_prompt(canvas: &mut Canvas, prompt: &CodePrompt) {
+    let footer = Footer {
+        status: None,
+        hints: Vec::new(),
+        essential: vec![("Enter", "send"), ("Esc", "play without it")],
+    };
+    let title = format!("Are you {}?", prompt.request.name);
+    let mut area = draw_frame(canvas, &title, PROMPT_HEIGHT, footer, Some(&prompt.problem));
+    let typed = Line::from(format!("Code: {}_", prompt.typed)).bold();
+    canvas.draw_centered(take_rows(&mut area, 2).y, &typed);
+    let advice = "Without it, your name gets a number.".fg(theme::MUTED);
+    canvas.draw_centered(area.y, &advice.into());
 }
 
 /// Draws what every page has, and returns the space that is left between.

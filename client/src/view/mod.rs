@@ -13,6 +13,7 @@ mod large_text;
 mod layout;
 mod list;
 mod lobby;
+mod lobby_roster;
 mod map_preview;
 mod menu;
 mod menu_pages;
@@ -27,6 +28,7 @@ mod replay;
 mod results;
 mod scene;
 mod sidebar;
+mod standings;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -40,11 +42,12 @@ pub use canvas::{Canvas, WindowSize};
 use options::ViewOptions;
 pub use renderer::Renderer;
 pub use replay::{Progress, draw_replay};
+pub use standings::standings_table;
 pub use text::fit;
 use viewport::Viewport;
 
 use crate::{
-    app::{App, GameView},
+    app::{App, GameView, pages::Page},
     theme::Theme,
 };
 
@@ -57,13 +60,16 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     };
     let notice = app.menu.notice.as_deref();
     if let Some(play) = &app.play {
-        play::draw(canvas, play, options);
-    } else if let Some(form) = &app.menu.form {
-        menu_pages::draw_form(canvas, form, notice, options.look);
-    } else if let Some(history) = &app.menu.history {
-        menu_pages::draw_history(canvas, history, notice);
-    } else {
-        menu::draw(canvas, &app.menu, options);
+        return play::draw(canvas, play, options);
+    }
+    if let Some(prompt) = &app.code_prompt {
+        return menu_pages::draw_code_prompt(canvas, prompt);
+    }
+    match &app.menu.page {
+        Some(Page::NewRoom(form)) => menu_pages::draw_form(canvas, form, notice, options.look),
+        Some(Page::Matches(page)) => menu_pages::draw_matches(canvas, page, notice),
+        Some(Page::Standings(page)) => menu_pages::draw_standings(canvas, page, notice),
+        None => menu::draw(canvas, &app.menu, options),
     }
 }
 

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     app::{
         GameView,
-        narration::{Ending, describe_outcome},
+        narration::{Ending, describe_note, describe_outcome},
     },
     snapshot::Snapshot,
     theme::{self, Look},
@@ -109,8 +109,9 @@ impl Panel {
             None => Self::new(theme::AMBER, "Waiting for a second snake", []),
             Some(MatchState::Lobby) => Self::new(theme::AMBER, "In the lobby", []),
             Some(_) => {
-                let note = "If nobody comes, the match ends".into();
-                Self::new(theme::AMBER, "Waiting for a rival", [note])
+                let note = snapshot.note().map(describe_note);
+                let note = note.unwrap_or("If nobody comes, the match ends".into());
+                Self::new(theme::AMBER, "Waiting for a rival", [note.into()])
             }
         }
     }

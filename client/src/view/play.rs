@@ -16,7 +16,7 @@ use super::{
     text::hint_line,
 };
 use crate::{
-    app::{GameView, PlayScreen},
+    app::{GameView, PlayScreen, narration::describe_note},
     link::LinkStatus,
     theme,
 };
@@ -116,12 +116,19 @@ fn game_panel(game: &GameView, options: ViewOptions) -> Option<Panel> {
         return Some(Panel::banner(&format!("Play goes on in {seconds}")));
     }
     let resume = (options.keymap.hint("p", "Enter"), "resume");
-    let advice = if snapshot.you_are_owner() {
-        hint_line(&[resume, (options.keymap.hint("o", ""), "owner's controls")])
+    let controls = (options.keymap.hint("o", ""), "owner's controls");
+    let note = snapshot.note();
+    // Nobody can end a wait for a side that is away, except by ending the match.
+    let is_waiting = note.is_some_and(|note| note.seconds_left.is_some());
+    let mut lines: Vec<Line> = note.iter().map(|note| describe_note(note).into()).collect();
+    if snapshot.you_are_owner() && is_waiting {
+        lines.push(hint_line(&[controls]));
+    } else if snapshot.you_are_owner() {
+        lines.push(hint_line(&[resume, controls]));
     } else if snapshot.solo {
-        hint_line(&[resume, leave])
-    } else {
-        "The room's owner will resume it".into()
-    };
-    Some(Panel::new(theme::AMBER, "Paused", [advice]))
+        lines.push(hint_line(&[resume, leave]));
+    } else if !is_waiting {
+        lines.push("The room's owner will resume it".into());
+    }
+    Some(Panel::new(theme::AMBER, "Paused", lines))
 }

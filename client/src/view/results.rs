@@ -1,6 +1,7 @@
 //! Tables of how a match stands, and of how one ended.
 
 use ratatui::{
+    layout::Rect,
     style::{Style, Styled, Stylize},
     text::Line,
 };
@@ -14,6 +15,7 @@ use crate::{app::scoreboard, snapshot::Snapshot, theme};
 
 /// With a title and a last line, these still fit on the default board.
 const MAX_IN_RACE: usize = 12;
+pub const TABLE_WIDTH: u16 = 45;
 /// Past this, wins are given only as a number.
 const MAX_BOXES: u16 = 7;
 
@@ -23,10 +25,14 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
         return Vec::new();
     };
     let players = scoreboard::players(snapshot);
-    let teams = scoreboard::teams(&players);
-    let line_for = |name: &str, colour, wins, fruit: u32, style: Style| {
+    let teams = scoreboard::teams(&players, snapshot);
+    let has_points = players.iter().any(|row| row.player.points > 0);
+    let line_for = |name: &str, colour, wins, points: u32, fruit: u32, style: Style| {
         let mut line = swatch("  ", colour) + format!(" {} ", fit(name, 12)).set_style(style);
         line.extend(progress(wins, status.first_to, colour));
+        if has_points {
+            line.push_span(format!(" {points:>3} pts"));
+        }
         if snapshot.is_timed() {
             line.push_span(format!(" ate {fruit:<3}").fg(theme::MUTED));
         }
@@ -40,6 +46,7 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
             &name,
             team.team.colour(),
             team.wins,
+            team.points,
             team.round_fruit,
             Style::new(),
         ));
@@ -56,6 +63,7 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
                 player.name.as_str(),
                 player.colour,
                 player.wins,
+                player.points,
                 fruit,
                 style,
             ));
@@ -79,26 +87,33 @@ fn progress(wins: u32, first_to: u16, colour: Colour) -> Line<'static> {
     (0..first_to).map(one_box).collect()
 }
 
-/// A heading and the players, in at most this many lines of 39 columns.
-pub fn table(results: &[PlayerResult], max_lines: usize) -> Vec<Line<'static>> {
-    let heading = format!("{:1$}  wins kills fruit", "", NAME_COLUMNS + 5);
+/// A heading and the players, to fit an area. Names are cut if it is narrower than [`TABLE_WIDTH`].
+pub fn table(results: &[PlayerResult], area: Rect) -> Vec<Line<'static>> {
+    let name_columns = NAME_COLUMNS.saturating_sub(TABLE_WIDTH.saturating_sub(area.width).into());
+    let heading = format!("{:1$} wins kills fruit  pts", "", name_columns + 7);
     let mut lines = vec![Line::from(heading).fg(theme::MUTED)];
     for player in results {
-        let marker = if player.champion { "*" } else { "" };
-        let mut style = Style::new();
-        if player.champion {
-            style = style.bold();
-        }
-        let name = fit(player.name.as_str(), NAME_COLUMNS);
+        let (place_colour, style) = if player.champion {
+            (theme::AMBER, Style::new().bold())
+        } else {
+            (theme::MUTED, Style::new())
+        };
+        let name = fit(player.name.as_str(), name_columns);
         let PlayerResult {
-            wins, kills, fruit, ..
+            place,
+            wins,
+            points,
+            kills,
+            fruit,
+            ..
         } = player;
         lines.push(Line::from(vec![
-            format!("{marker:2}").fg(theme::AMBER).bold(),
+            format!("{place:>3} ").set_style(style).fg(place_colour),
             swatch(format!("{:2}", team_digit(player.team)), player.colour),
-            format!(" {name}{wins:>6}{kills:>6}{fruit:>6}").set_style(style),
+            format!(" {name}{wins:>5}{kills:>6}{fruit:>6}{points:>5}").set_style(style),
         ]));
     }
+    let max_lines = usize::from(area.height);
     if lines.len() > max_lines && max_lines > 1 {
         let hidden = lines.len() - (max_lines - 1);
         lines.truncate(max_lines - 1);

@@ -31,8 +31,9 @@ const WIDE: u16 = 32;
 
 #[derive(Clone, Copy)]
 enum Column {
-    Points,
+    Score,
     Wins,
+    Points,
     RoundFruit,
     Kills,
     Ping,
@@ -49,7 +50,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let rows_left_by_news = area.height.saturating_sub(MIN_NEWS_ROWS + OTHER_ROWS);
     let max_players = rows_left_by_news.max(area.height / 2);
     let players = scoreboard::players(snapshot);
-    let teams = scoreboard::teams(&players);
+    let teams = scoreboard::teams(&players, snapshot);
     let shown = top_players(players, snapshot, max_players.into());
 
     let table = Table::new(snapshot, area.width);
@@ -98,7 +99,7 @@ impl Column {
     /// It sets the column's width.
     fn heading(self) -> &'static str {
         match self {
-            Self::Points => " pts",
+            Self::Score | Self::Points => " pts",
             Self::Wins => "wins",
             Self::RoundFruit => " ate",
             Self::Kills => " kills",
@@ -113,13 +114,13 @@ impl Column {
 
 impl<'a> Table<'a> {
     fn new(snapshot: &'a Snapshot, width: u16) -> Self {
-        use Column::{Kills, Ping, Points, RoundFruit, Wins};
+        use Column::{Kills, Ping, Points, RoundFruit, Score, Wins};
         let is_timed = snapshot.round.map(|round| round.timed);
         let columns: &[Column] = match (is_timed, width >= WIDE) {
-            (None, false) => &[Points, Ping],
-            (None, true) => &[Points, Kills, Ping],
+            (None, false) => &[Score, Ping],
+            (None, true) => &[Score, Kills, Ping],
             (Some(false), false) => &[Wins, Ping],
-            (Some(false), true) => &[Wins, Kills, Ping],
+            (Some(false), true) => &[Wins, Points, Kills, Ping],
             (Some(true), false) => &[Wins, RoundFruit],
             (Some(true), true) => &[Wins, RoundFruit, Kills, Ping],
         };
@@ -143,8 +144,9 @@ impl<'a> Table<'a> {
         for column in self.columns {
             text += &column.cell(&match column {
                 Column::Wins => team.wins.to_string(),
+                Column::Points => team.points.to_string(),
                 Column::RoundFruit => team.round_fruit.to_string(),
-                Column::Points | Column::Kills | Column::Ping => String::new(),
+                Column::Score | Column::Kills | Column::Ping => String::new(),
             });
         }
         swatch(text, colour).bold().into()
@@ -166,9 +168,10 @@ impl<'a> Table<'a> {
         for column in self.columns {
             let number = |number: u32| column.cell(&number.min(9999).to_string()).set_style(style);
             line.push_span(match column {
-                Column::Points => row.score.map_or(column.cell("-").set_style(style), number),
-                Column::Wins if player.team.is_some() => column.cell("").into(),
+                Column::Score => row.score.map_or(column.cell("-").set_style(style), number),
+                Column::Wins | Column::Points if player.team.is_some() => column.cell("").into(),
                 Column::Wins => number(player.wins),
+                Column::Points => number(player.points),
                 Column::RoundFruit => number(row.tally.round_fruit),
                 Column::Kills => number(row.tally.kills),
                 Column::Ping => column.cell(&ping(player)).fg(theme::MUTED),

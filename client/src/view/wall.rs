@@ -31,10 +31,13 @@ const NUMBER_WIDTH: u16 = 11;
 const SWATCH_WIDTH: u16 = 5;
 const MIN_NAME_WIDTH: u16 = 28;
 const TEAM_LIST_WIDTH: u16 = 48;
+const COLUMN_GAP: u16 = 6;
+const MAX_COLUMN_WIDTH: u16 = 100;
 const MIN_NEWS_ROWS: u16 = 4;
 
 pub struct WallRow {
-    pub colour: Colour,
+    /// None for someone who is not in the room.
+    pub colour: Option<Colour>,
     pub name: String,
     /// If there is room, it follows the name, under the same name as it is really spelled.
     pub note: Option<Line<'static>>,
@@ -50,7 +53,7 @@ impl WallRow {
         } else {
             Style::new()
         };
-        let swatch = Style::new().fg(shade(self.colour));
+        let swatch = Style::new().fg(self.colour.map_or(theme::MUTED, shade));
         for x in area.x..area.x + SWATCH_WIDTH {
             canvas.put(Position::new(x, area.y), ' ', swatch.reversed().into());
             canvas.put(Position::new(x, area.y + 1), ' ', swatch.reversed().into());
@@ -97,6 +100,21 @@ pub fn draw_headings(canvas: &mut Canvas, area: Rect, headings: &[&str]) {
     canvas.draw_line(area, &line.fg(theme::MUTED).into());
 }
 
+/// How many rows [`draw_in_columns`] can show.
+pub fn capacity(area: Rect, headings: &[&str]) -> usize {
+    rows_that_fit(area) * most_columns(area, headings)
+}
+
+fn rows_that_fit(area: Rect) -> usize {
+    usize::from(area.height.saturating_sub(1) / ROW_HEIGHT).max(1)
+}
+
+fn most_columns(area: Rect, headings: &[&str]) -> usize {
+    let numbers = NUMBER_WIDTH * headings.len() as u16;
+    let min_width = SWATCH_WIDTH + MIN_NAME_WIDTH + numbers + COLUMN_GAP;
+    usize::from(area.width / min_width).max(1)
+}
+
 /// Down one column after another, in the fewest columns that hold them. Returns how many fitted.
 pub fn draw_in_columns(
     canvas: &mut Canvas,
@@ -104,18 +122,20 @@ pub fn draw_in_columns(
     headings: &[&str],
     rows: &[WallRow],
 ) -> usize {
-    const GAP: u16 = 6;
-    const MAX_COLUMN_WIDTH: u16 = 100;
-    let min_width = SWATCH_WIDTH + MIN_NAME_WIDTH + NUMBER_WIDTH * headings.len() as u16 + GAP;
-    let rows_that_fit = usize::from(area.height.saturating_sub(1) / ROW_HEIGHT).max(1);
-    let most_columns = usize::from(area.width / min_width).max(1);
+    let rows_that_fit = rows_that_fit(area);
+    let most_columns = most_columns(area, headings);
     let columns = rows.len().div_ceil(rows_that_fit).clamp(1, most_columns);
     let per_column = rows.len().div_ceil(columns).clamp(1, rows_that_fit);
     let width = (area.width / columns as u16).min(MAX_COLUMN_WIDTH);
-    let left = area.x + (area.width - width * columns as u16 + GAP) / 2;
+    let left = area.x + (area.width - width * columns as u16 + COLUMN_GAP) / 2;
 
     for (index, rows) in (0..).zip(rows.chunks(per_column).take(columns)) {
-        let mut column = Rect::new(left + index * width, area.y, width.saturating_sub(GAP), 1);
+        let mut column = Rect::new(
+            left + index * width,
+            area.y,
+            width.saturating_sub(COLUMN_GAP),
+            1,
+        );
         draw_headings(canvas, column, headings);
         column.y += 1;
         for row in rows {
@@ -195,28 +215,30 @@ fn scoreboard_rows(
     players: &[PlayerRow],
 ) -> (&'static [&'static str], Vec<WallRow>) {
     let headings: &[&str] = match snapshot.round {
-        None => &["points"],
+        None => &["score"],
         Some(round) if round.timed => &["wins", "fruit"],
-        Some(_) => &["wins"],
+        Some(_) => &["wins", "points"],
     };
-    let teams = scoreboard::teams(players);
+    let numbers =
+        |wins, points, fruit| vec![wins, if snapshot.is_timed() { fruit } else { points }];
+    let teams = scoreboard::teams(players, snapshot);
     let mut rows = Vec::new();
     for team in &teams {
         rows.push(WallRow {
-            colour: team.team.colour(),
+            colour: Some(team.team.colour()),
             name: team.team.colour().to_string(),
             note: None,
-            numbers: [team.wins, team.round_fruit][..headings.len()].into(),
+            numbers: numbers(team.wins, team.points, team.round_fruit),
             is_dimmed: !team.is_alive && !snapshot.is_timed(),
         });
     }
     for row in players.iter().filter(|_| teams.is_empty()) {
         let numbers = match snapshot.round {
             None => vec![row.score.unwrap_or(0)],
-            Some(_) => [row.player.wins, row.tally.round_fruit][..headings.len()].into(),
+            Some(_) => numbers(row.player.wins, row.player.points, row.tally.round_fruit),
         };
         rows.push(WallRow {
-            colour: row.player.colour,
+            colour: Some(row.player.colour),
             name: row.player.name.to_string(),
             note: None,
             numbers,

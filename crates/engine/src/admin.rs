@@ -8,7 +8,7 @@ use snake_protocol::{ChatLine, Name, Reason, Refusal, Role, clean_chat};
 use tracing::info;
 
 pub use crate::{admission::Ban, store::Forgotten};
-use crate::{origin::Origin, session::Services, session_registry::SessionEntry};
+use crate::{origin::Origin, room::Room, services::Services, session_registry::SessionEntry};
 
 #[derive(Clone)]
 pub struct Admin(pub(crate) Arc<Services>);
@@ -59,7 +59,7 @@ impl Admin {
         Ok(told.count())
     }
 
-    /// Everyone of that name, in any room.
+    /// Every player of that name, in any room, or if there is none, every spectator.
     pub fn kick(&self, name: &Name) -> anyhow::Result<Vec<MemberInfo>> {
         let why = Reason::Failed.because("the host has removed you from the server");
         Ok(self.dismiss(&self.named(name)?, &why))
@@ -67,13 +67,15 @@ impl Admin {
 
     pub fn close(&self, room: &Name) -> anyhow::Result<Vec<MemberInfo>> {
         let key = room.key();
+        let mut rooms = self.0.rooms.all();
         // Every solo room has the same name.
-        let is_shared =
-            |entry: &SessionEntry| entry.room.with(|room| room.settings().solo) == Some(false);
-        let inside = self.find(|entry| entry.room.name.key() == key && is_shared(entry));
-        if inside.is_empty() {
+        let is_shared = |room: &mut Room| !room.settings().solo;
+        rooms.retain(|one| one.name.key() == key && one.with_open(is_shared) == Some(true));
+        let Some(closing) = rooms.pop() else {
             bail!("no shared room called {room} is open");
-        }
+        };
+        closing.with(Room::close);
+        let inside = self.find(|entry| Arc::ptr_eq(&entry.room, &closing));
         let why = Reason::Failed.because("the host has closed this room");
         Ok(self.dismiss(&inside, &why))
     }
@@ -145,8 +147,26 @@ impl Admin {
     }
 
     pub async fn forget(&self, name: Name) -> anyhow::Result<Forgotten> {
+        let protection = self.0.protected_names.release(name.clone()).await;
+        let protection = protection.map_err(|why| anyhow!("{why}"))?.is_some();
         let forgotten = self.0.scores.write(move |database| database.forget(&name));
-        forgotten.await.map_err(|why| anyhow!("{why}"))
+        Ok(Forgotten {
+            protection,
+            ..forgotten.await.map_err(|why| anyhow!("{why}"))?
+        })
+    }
+
+    /// Ends a name's protection, and returns the name as it was protected.
+    pub async fn release(&self, name: Name) -> anyhow::Result<Name> {
+        let released = self.0.protected_names.release(name.clone()).await;
+        let released = released.map_err(|why| anyhow!("{why}"))?;
+        released.ok_or_else(|| anyhow!("{name} is not a protected name"))
+    }
+
+    /// Those on disk. It is for before the first connection.
+    pub async fn load_protected_names(&self) -> anyhow::Result<()> {
+        let loaded = self.0.protected_names.load().await;
+        loaded.map_err(|why| anyhow!("no names are protected until they can be read: {why}"))
     }
 
     /// Waits until every run and match that has ended is on disk.
@@ -162,7 +182,11 @@ impl Admin {
 
     fn named(&self, name: &Name) -> anyhow::Result<Vec<Arc<SessionEntry>>> {
         let key = name.key();
-        let found = self.find(|entry| entry.name().is_some_and(|name| name.key() == key));
+        let mut found = self.find(|entry| entry.name().is_some_and(|name| name.key() == key));
+        // A wall screen may have the name of someone who has played from it.
+        if found.iter().any(|entry| entry.role != Role::Spectator) {
+            found.retain(|entry| entry.role != Role::Spectator);
+        }
         if found.is_empty() {
             bail!("nobody called {name} is here; see `who`");
         }

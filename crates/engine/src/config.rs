@@ -21,6 +21,7 @@ pub struct Config {
     /// Not counting `main`.
     pub max_rooms: u32,
     pub has_chat: bool,
+    pub protects_names: bool,
     /// The `HOST:PORT` at which other machines reach the server, if they can.
     pub network_address: Option<Text>,
     pub web_page: Option<WebPage>,
@@ -45,6 +46,7 @@ impl Config {
             max_per_ip: Self::DEFAULT_MAX_PER_IP,
             max_rooms: Self::DEFAULT_MAX_ROOMS,
             has_chat: true,
+            protects_names: false,
             network_address: None,
             web_page: None,
             embedded: false,

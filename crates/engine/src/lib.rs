@@ -13,14 +13,18 @@ pub mod budget;
 mod config;
 pub mod game;
 mod origin;
+mod protected_names;
+pub mod rating;
 pub mod room;
 mod room_registry;
 pub mod scoring;
+mod services;
 mod session;
 mod session_registry;
 pub mod settings;
 mod shared_answer;
 mod shared_room;
+mod standings;
 pub mod stats;
 pub mod store;
 
@@ -38,8 +42,9 @@ use admin::Admin;
 use admission::Admission;
 pub use config::Config;
 pub use origin::{Arrival, Origin, Via};
+use protected_names::ProtectedNames;
 use room_registry::RoomRegistry;
-use session::Services;
+use services::Services;
 use session_registry::SessionRegistry;
 use shared_answer::SharedAnswer;
 use stats::{RefusalKind, Stats};
@@ -69,6 +74,7 @@ impl Engine {
             sessions: SessionRegistry::default(),
             admission: Admission::new(&config),
             saved_games: SavedGames::start(&config),
+            protected_names: ProtectedNames::start(&config, scores.clone(), shutdown.clone()),
             network_address: config.network_address.clone(),
             web_page: config.web_page.clone(),
             rooms: RoomRegistry::new(
@@ -82,6 +88,7 @@ impl Engine {
             scores,
             room_list: SharedAnswer::default(),
             score_list: SharedAnswer::default(),
+            standings: SharedAnswer::default(),
             shutdown,
         };
         Self {

@@ -8,16 +8,16 @@ use std::{
 };
 
 use snake_protocol::{
-    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, RoomOptions, Settings, Target,
-    Token, Version, require, settings::RoomLimits,
+    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, Settings, Target, Token,
+    require, settings::RoomLimits,
 };
 use tokio::time::Instant;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    budget::{Budget, Permit, Shortfall, lock},
+    budget::{Budget, Permit, Shortfall, limit_key, lock},
     config::Config,
-    room::{Quota, Room},
+    room::{Applicant, BOOT_ID_BYTES, Quota, Room},
     settings,
     shared_room::{Membership, SharedRoom, first_on_grid},
     stats::Stats,
@@ -41,6 +41,7 @@ pub struct RoomRegistry {
     bot_budget: Budget,
     config: Config,
     started: Instant,
+    boot_id: [u8; BOOT_ID_BYTES],
     scores: Arc<ScoreStore>,
     stats: Arc<Stats>,
     tasks: TaskTracker,
@@ -88,6 +89,7 @@ impl RoomRegistry {
             bot_budget: Budget::new(max_bots, MAX_BOTS_PER_ADDRESS),
             config,
             started: Instant::now(),
+            boot_id: rand::random(),
             scores,
             stats,
             tasks,
@@ -95,8 +97,15 @@ impl RoomRegistry {
         }
     }
 
+    pub fn new_token(&self) -> Token {
+        let mut token = Token(rand::random());
+        token.0[..BOOT_ID_BYTES].copy_from_slice(&self.boot_id);
+        token
+    }
+
     /// Joins the room asked for, making it if need be.
-    pub fn join(&self, join: &Join, version: Version, from: IpAddr) -> Result<Membership, Refusal> {
+    pub fn join(&self, applicant: &Applicant) -> Result<Membership, Refusal> {
+        let join = applicant.join;
         join.name.check_width()?;
         match &join.room {
             Target::Shared { name, .. } => name.check_width()?,
@@ -105,17 +114,12 @@ impl RoomRegistry {
                 "a solo game has no spectators"
             ),
         }
-        let new_token = Token(rand::random());
+        let new_token = applicant.new_token;
         let mut rooms = lock(&self.rooms);
 
         let key = RoomKey::new(&join.room, join.token.unwrap_or(new_token));
         if let Some(shared) = rooms.get(&key).and_then(Weak::upgrade)
-            && let Some(joined) = shared.with_open(|room| {
-                if !key.is_main() {
-                    self.take_over_settings(room, join)?;
-                }
-                room.join(join, version, new_token)
-            })
+            && let Some(joined) = shared.with_open(|room| room.join(applicant))
         {
             return Ok(shared.membership(joined?));
         }
@@ -127,7 +131,7 @@ impl RoomRegistry {
             rooms.reserve(open);
         }
         let key = RoomKey::new(&join.room, new_token);
-        let membership = self.open_room(&key, join, version, new_token, from)?;
+        let membership = self.open_room(&key, applicant, &rooms)?;
         rooms.insert(key, Arc::downgrade(&membership.room));
         Ok(membership)
     }
@@ -135,45 +139,26 @@ impl RoomRegistry {
     fn open_room(
         &self,
         key: &RoomKey,
-        join: &Join,
-        version: Version,
-        token: Token,
-        from: IpAddr,
+        applicant: &Applicant,
+        rooms: &Rooms,
     ) -> Result<Membership, Refusal> {
+        let from = applicant.address;
         let mut quota = self.quota(key.is_main(), from);
         let info = if key.is_main() {
             self.main_room()
         } else {
-            let info = self.requested_room(join, &quota)?;
-            quota.place = Some(self.take_room(from)?);
+            let info = self.requested_room(applicant.join, &quota)?;
+            quota.place = Some(self.take_room(from, rooms)?);
             info
         };
         let mut room = Room::new(info, self.config.seed, quota)?;
-        let handle = room.join(join, version, token)?;
+        let handle = room.join(applicant)?;
         let (room, feed) = SharedRoom::new(room, from, self.scores.clone());
         let membership = room.membership(handle);
         let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
         self.tasks
             .spawn(room.run(feed, first_beat, self.stats.clone(), self.shutdown.clone()));
         Ok(membership)
-    }
-
-    fn take_over_settings(&self, room: &mut Room, join: &Join) -> Result<(), Refusal> {
-        let wants_privacy = matches!(join.room, Target::Shared { private: true, .. });
-        let has_options = join.options != RoomOptions::default();
-        if !room.takes_settings_from(join) {
-            return Ok(());
-        }
-        let mut settings = if has_options {
-            self.requested_room(join, room.quota())?.settings
-        } else {
-            room.settings().clone()
-        };
-        settings.private = wants_privacy || room.settings().private;
-        if settings == *room.settings() {
-            return Ok(());
-        }
-        room.reconfigure(settings)
     }
 
     fn quota(&self, is_main: bool, from: IpAddr) -> Quota {
@@ -211,17 +196,24 @@ impl RoomRegistry {
         })
     }
 
-    fn take_room(&self, from: IpAddr) -> Result<Permit, Refusal> {
-        self.room_budget.try_take(from, 1).map_err(|shortfall| {
-            Reason::Unavailable.because(match shortfall {
-                Shortfall::InAll { .. } => {
-                    "the server has all the rooms it allows; join one of them"
-                }
-                Shortfall::ForAddress { .. } => {
-                    "your address has made its share of the rooms; join one of them"
-                }
-            })
-        })
+    /// When rooms run short, the one that has been dormant longest makes way.
+    fn take_room(&self, from: IpAddr, rooms: &Rooms) -> Result<Permit, Refusal> {
+        let is_same_address = |room: &SharedRoom| limit_key(room.made_by) == limit_key(from);
+        loop {
+            let shortfall = match self.room_budget.try_take(from, 1) {
+                Ok(permit) => return Ok(permit),
+                Err(shortfall) => shortfall,
+            };
+            let is_short_in_all = matches!(shortfall, Shortfall::InAll { .. });
+            let open = rooms.values().filter_map(Weak::upgrade);
+            let would_help = open.filter(|room| is_short_in_all || is_same_address(room));
+            let dormant =
+                would_help.filter_map(|room| Some((room.with(|room| room.time_dormant())??, room)));
+            let Some((_, oldest)) = dormant.max_by_key(|(time, _)| *time) else {
+                return Err(too_many_rooms(shortfall));
+            };
+            oldest.with(Room::close);
+        }
     }
 
     /// All of them, private and solo too.
@@ -243,8 +235,8 @@ impl RoomRegistry {
         for (key, room) in lock(&self.rooms).iter() {
             let listing = room
                 .upgrade()
-                .and_then(|room| room.with_open(|room| room.listing()));
-            match listing.filter(|listing| !listing.settings.private) {
+                .and_then(|room| room.with_open(|room| room.listing())?);
+            match listing {
                 Some(listing) if key.is_main() => main = listing,
                 Some(listing) => listings.push(listing),
                 None => {}
@@ -256,8 +248,19 @@ impl RoomRegistry {
     }
 }
 
+fn too_many_rooms(shortfall: Shortfall) -> Refusal {
+    Reason::Unavailable.because(match shortfall {
+        Shortfall::InAll { .. } => "the server has all the rooms it allows; join one of them",
+        Shortfall::ForAddress { .. } => {
+            "your address has made its share of the rooms; join one of them"
+        }
+    })
+}
+
 #[cfg(test)]
 mod tests {
+    use snake_protocol::Version;
+
     use super::*;
     use crate::Engine;
 
@@ -267,11 +270,9 @@ mod tests {
             Role::Spectator,
             Target::public(room),
         );
-        engine
-            .services
-            .rooms
-            .join(&join, Version::NEWEST, [127, 0, 0, 1].into())
-            .unwrap()
+        let rooms = &engine.services.rooms;
+        let applicant = Applicant::local(&join, Version::NEWEST, rooms.new_token());
+        rooms.join(&applicant).unwrap()
     }
 
     #[tokio::test(start_paused = true)]

@@ -69,13 +69,41 @@ fn last_alive<Side: Ord>(game: &Game, contestants: &[Contestant<Side>]) -> Optio
 }
 
 fn biggest_eater<Side: Ord>(game: &Game, contestants: &[Contestant<Side>]) -> Option<Seat> {
-    let mut totals: BTreeMap<&Side, u32> = BTreeMap::new();
+    let side = sole_best(eaten_by_side(game, contestants))?;
+    let winners = contestants.iter().filter(|one| one.side == *side);
+    Some(winners.max_by_key(|one| one.eaten(game))?.seat)
+}
+
+pub fn eaten_by_side<'a, Side: Ord>(
+    game: &Game,
+    contestants: &'a [Contestant<Side>],
+) -> BTreeMap<&'a Side, u32> {
+    let mut totals = BTreeMap::new();
     for one in contestants {
         *totals.entry(&one.side).or_default() += one.eaten(game);
     }
-    let side = sole_best(totals)?;
-    let winners = contestants.iter().filter(|one| one.side == *side);
-    Some(winners.max_by_key(|one| one.eaten(game))?.seat)
+    totals
+}
+
+/// How well a side has done in a round.
+#[derive(Clone, Copy, Default)]
+pub struct Performance {
+    /// The last tick at which it was alive, or in a timed round, what it ate.
+    pub measure: u32,
+    /// It has a player other than the server's bots.
+    pub has_a_client: bool,
+}
+
+/// A point for each side that did worse. The server's bots neither win points nor are worth any,
+/// or a night could be won by filling a room with them.
+pub fn points<Side>(performances: &BTreeMap<Side, Performance>) -> Vec<(&Side, u32)> {
+    let counted = || performances.iter().filter(|(_, one)| one.has_a_client);
+    let mut measures: Vec<u32> = counted().map(|(_, one)| one.measure).collect();
+    measures.sort_unstable();
+    let sides_below = |measure| measures.partition_point(|&other| other < measure) as u32;
+    counted()
+        .map(|(side, one)| (side, sides_below(one.measure)))
+        .collect()
 }
 
 /// The one with more than all the others, and more than nothing.

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, Request, RequestKind, Text, Update, WebPage, Welcome,
+    Intent, Join, Reason, Refusal, Request, RequestKind, Update, Welcome,
     connection::{ServerConnection, ServerEvent},
     limits::MAX_TO_SERVER,
 };
@@ -14,39 +14,21 @@ use tokio::{
     io::{AsyncRead, AsyncWrite},
     time::{Instant, timeout, timeout_at},
 };
-use tokio_util::sync::CancellationToken;
 use tracing::{debug, info};
 
 use crate::{
-    admission::{Admission, Ban},
+    admission::Ban,
     budget::Permit,
     origin::{Arrival, Origin},
-    room::Room,
-    room_registry::RoomRegistry,
-    session_registry::{Registration, SessionRegistry},
-    shared_answer::SharedAnswer,
+    room::{Applicant, Room},
+    services::Services,
+    session_registry::Registration,
     shared_room::{Evicted, Membership},
-    stats::{RefusalKind, Stats},
-    store::{SavedGames, ScoreStore},
+    stats::RefusalKind,
 };
 
 /// How long a last message gets to reach its client.
 const LINGER: Duration = Duration::from_millis(500);
-
-/// All that sessions share.
-pub struct Services {
-    pub admission: Admission,
-    pub rooms: RoomRegistry,
-    pub sessions: SessionRegistry,
-    pub stats: Arc<Stats>,
-    pub scores: Arc<ScoreStore>,
-    pub saved_games: SavedGames,
-    pub room_list: SharedAnswer,
-    pub score_list: SharedAnswer,
-    pub network_address: Option<Text>,
-    pub web_page: Option<WebPage>,
-    pub shutdown: CancellationToken,
-}
 
 /// Why a session ends.
 enum End {
@@ -64,8 +46,8 @@ impl From<Refusal> for End {
     }
 }
 
-/// The seat of a player whose connection is lost, and who may yet come back.
-struct HeldSeat {
+/// The seat or the place in line of a player whose connection is lost, and who may yet come back.
+struct HeldPlace {
     membership: Membership,
     _registration: Registration,
     _permit: Permit,
@@ -80,7 +62,7 @@ struct Session<S> {
     registration: Option<Registration>,
     /// The count of its room's frames at the last beat.
     frames_so_far: u64,
-    held_seat: Option<Box<HeldSeat>>,
+    held_place: Option<Box<HeldPlace>>,
 }
 
 pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
@@ -95,19 +77,19 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
         origin: arrival.origin,
         registration: None,
         frames_so_far: 0,
-        held_seat: None,
+        held_place: None,
     };
     let end = match arrival.permit {
         Ok(_permit) => session.run().await,
         Err(refusal) => End::Refused(RefusalKind::Full, refusal),
     };
     session.registration = None;
-    let held_seat = session.held_seat.take();
+    let held_place = session.held_place.take();
     // A task keeps room for the largest future that it awaits. This one and `serve_request` are
     // large and brief, so they are boxed.
     Box::pin(session.close(end)).await;
-    if let Some(mut seat) = held_seat {
-        seat.membership.wait_while_held().await;
+    if let Some(mut place) = held_place {
+        place.membership.wait_while_held().await;
     }
 }
 
@@ -116,7 +98,7 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
 fn is_costly(intent: &Intent) -> bool {
     !matches!(
         intent,
-        Intent::Ack(_) | Intent::Turn(_) | Intent::Respawn | Intent::Leave
+        Intent::Ack(_) | Intent::Turn(_) | Intent::Respawn | Intent::Leave | Intent::Active
     )
 }
 
@@ -148,7 +130,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             "left"
         );
         if lost {
-            self.held_seat = self.hold_seat(membership);
+            self.held_place = self.hold_place(membership);
         }
         end
     }
@@ -172,32 +154,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
 
         services.admission.wait_for_slot().await;
 
+        if let RequestKind::Join(join) = &request.kind {
+            return self.join(join, round_trip).await.map(Some);
+        }
         let version = self.connection.version();
-        let answer = match request.kind {
-            RequestKind::Join(join) => return self.join(&join, round_trip).await.map(Some),
-            RequestKind::CheckPassword => version.encode_answer([]),
-            RequestKind::ListRooms => {
-                let build = async {
-                    let listings = services.rooms.list().into_iter().map(Update::Listing);
-                    Ok(version.encode_answer(listings))
-                };
-                services.room_list.get(version, build).await?
-            }
-            RequestKind::ListScores => {
-                services
-                    .score_list
-                    .get(version, services.scores.list(version))
-                    .await?
-            }
-            RequestKind::ListMatches(room) => services.scores.list_matches(room).await?,
-            RequestKind::TurnBased(key, command) => version.encode_answer(
-                services
-                    .saved_games
-                    .run(key, command, self.origin.address)
-                    .await?,
-            ),
-            RequestKind::Unknown => return Err(Refusal::too_old_for("this request").into()),
-        };
+        let answer = services
+            .answer(request.kind, version, self.origin.address)
+            .await?;
         self.write(answer).await?;
         Ok(None)
     }
@@ -237,10 +200,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         if let Some(why) = join.token.and_then(|token| sessions.dismissal_of(token)) {
             return Err(End::Refused(RefusalKind::Removed, why));
         }
-        let membership = self
-            .services
-            .rooms
-            .join(join, version, self.origin.address)?;
+        let address = self.origin.address;
+        let applicant = Applicant {
+            name_refusal: self.services.protected_names.check(join, address).await?,
+            new_token: self.services.rooms.new_token(),
+            join,
+            version,
+            address,
+        };
+        let membership = self.services.rooms.join(&applicant)?;
         self.registration = Some(sessions.register(&membership, join.role, self.origin));
         // Again, for a ban that has come since and did not find this in the registry.
         self.check_not_banned()?;
@@ -411,21 +379,21 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         })
     }
 
-    /// If the seat cannot be held, the membership is dropped here.
-    fn hold_seat(&mut self, membership: Membership) -> Option<Box<HeldSeat>> {
+    /// If the place cannot be held, the membership is dropped here.
+    fn hold_place(&mut self, membership: Membership) -> Option<Box<HeldPlace>> {
         let permit = self
             .services
             .admission
-            .held_seats
+            .held_places
             .try_acquire(self.origin.address)
             .ok()?;
-        let is_held = membership.act(Room::hold_seat).ok()?;
+        let is_held = membership.act(Room::hold_place).ok()?;
         if !is_held {
             return None;
         }
         let registration = self.registration.take()?;
         registration.on_connection_lost();
-        Some(Box::new(HeldSeat {
+        Some(Box::new(HeldPlace {
             membership,
             _registration: registration,
             _permit: permit,

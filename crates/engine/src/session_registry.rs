@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use snake_protocol::{Name, Refusal, Role, Token, limits::SEAT_HOLD};
+use snake_protocol::{Name, Refusal, Role, Token, limits::LONG_HOLD};
 use tokio::time::Instant;
 
 use crate::{
@@ -36,7 +36,7 @@ pub struct SessionEntry {
     handle: MemberHandle,
     pub role: Role,
     pub origin: Origin,
-    /// False while only its seat is being held.
+    /// False while only its place is being held.
     is_connected: AtomicBool,
     dismissal: OnceLock<Refusal>,
 }
@@ -77,7 +77,7 @@ impl SessionRegistry {
     pub fn dismiss(&self, entries: &[Arc<SessionEntry>], why: &Refusal) {
         let now = Instant::now();
         let mut dismissed = lock(&self.dismissed);
-        dismissed.retain(|_, (when, _)| now - *when < 2 * SEAT_HOLD);
+        dismissed.retain(|_, (when, _)| now - *when < 2 * LONG_HOLD);
         for entry in entries {
             entry.dismissal.get_or_init(|| why.clone());
             entry.room.with(|room| room.leave(entry.handle));

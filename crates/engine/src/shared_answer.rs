@@ -20,25 +20,32 @@ const MAX_PAUSE: Duration = Duration::from_millis(200);
 
 type Answer = Result<Bytes, Refusal>;
 
+/// `Question` tells apart the lists of one kind, of which one is built at a time.
 #[derive(Default)]
-pub struct SharedAnswer {
+pub struct SharedAnswer<Question = ()> {
     builds_started: AtomicU64,
-    latest: [Mutex<Option<Build>>; Version::ALL.len()],
+    latest: [Mutex<Option<Build<Question>>>; Version::ALL.len()],
 }
 
-struct Build {
+struct Build<Question> {
+    question: Question,
     number: u64,
     answer: Answer,
     pause_until: Instant,
 }
 
-impl SharedAnswer {
+impl<Question: PartialEq> SharedAnswer<Question> {
     /// The answer is never stale: its building started after this was called.
-    pub async fn get(&self, version: Version, build: impl Future<Output = Answer>) -> Answer {
+    pub async fn get(
+        &self,
+        version: Version,
+        question: Question,
+        build: impl Future<Output = Answer>,
+    ) -> Answer {
         let started_before_asking = self.builds_started.load(Relaxed);
         let mut latest = self.latest[version.index()].lock().await;
         if let Some(last) = &*latest {
-            if last.number > started_before_asking {
+            if last.number > started_before_asking && last.question == question {
                 return last.answer.clone();
             }
             if last.pause_until > Instant::now() {
@@ -51,6 +58,7 @@ impl SharedAnswer {
         let kib = answer.as_ref().map_or(0, |bytes| bytes.len() / 1024);
         let pause = (PAUSE_PER_KIB * kib as u32).min(MAX_PAUSE);
         *latest = Some(Build {
+            question,
             number,
             answer: answer.clone(),
             pause_until: Instant::now() + pause,
@@ -73,7 +81,7 @@ mod tests {
             let number = builds.fetch_add(1, Relaxed) + 1;
             Ok(vec![number as u8; 50_000].into())
         };
-        shared.get(Version::NEWEST, build).await.unwrap()[0]
+        shared.get(Version::NEWEST, (), build).await.unwrap()[0]
     }
 
     #[tokio::test(start_paused = true)]

@@ -26,7 +26,7 @@ pub struct SharedRoom {
     feed: watch::Receiver<Feed>,
     scores: Arc<ScoreStore>,
     /// The address of the client that made it.
-    made_by: IpAddr,
+    pub made_by: IpAddr,
     pub name: Name,
 }
 
@@ -48,7 +48,7 @@ impl SharedRoom {
     ) -> (Arc<Self>, watch::Sender<Feed>) {
         let (sender, feed) = watch::channel(Feed::default());
         let shared = Self {
-            name: room.info().name,
+            name: room.name().clone(),
             room: Mutex::new(room),
             feed,
             scores,
@@ -62,14 +62,8 @@ impl SharedRoom {
     pub fn with<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
         let mut room = self.room.lock().ok()?;
         let result = action(&mut room);
-        for run in room.take_finished_runs() {
-            self.scores.record(room.settings(), self.made_by, run);
-        }
-        for request in room.take_best_requests() {
-            self.scores.look_up_best(room.settings(), request);
-        }
-        if let Some(results) = room.take_match_results() {
-            self.scores.record_match(room.info(), self.made_by, results);
+        for request in room.take_store_requests() {
+            self.scores.submit(request, self.made_by);
         }
         Some(result)
     }
@@ -86,15 +80,9 @@ impl SharedRoom {
         }
     }
 
-    /// As [`Self::with`], but None for a room that is empty too. Such a room stays closed.
+    /// As [`Self::with`], but None for a room that has closed too.
     pub fn with_open<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
-        self.with(|room| {
-            if room.is_empty() {
-                None
-            } else {
-                Some(action(room))
-            }
-        })?
+        self.with(|room| room.is_open().then(|| action(room)))?
     }
 
     /// Beats the room until it closes or the server stops.
@@ -173,16 +161,15 @@ impl Membership {
     pub fn act<T>(&self, action: impl FnOnce(&mut Room, MemberHandle) -> T) -> Result<T, Evicted> {
         let result = self.room.with(|room| {
             if !room.is_current(self.handle) {
-                room.check_not_kicked(self.handle.token)
-                    .map_err(Evicted::Kicked)?;
-                return Err(Evicted::Replaced);
+                let removal = room.removal_of(self.handle);
+                return Err(removal.map_or(Evicted::Replaced, Evicted::Kicked));
             }
             Ok(action(room, self.handle))
         });
         result.unwrap_or(Err(Evicted::RoomClosed))
     }
 
-    /// Waits until a held seat has been reclaimed or given up, or the room has closed.
+    /// Waits until a held place has been reclaimed or given up, or the room has closed.
     pub async fn wait_while_held(&mut self) {
         while self.act(|_, _| ()).is_ok() {
             if self.feed.changed().await.is_err() {

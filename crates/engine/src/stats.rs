@@ -50,7 +50,7 @@ impl From<Reason> for RefusalKind {
     fn from(reason: Reason) -> Self {
         match reason {
             Reason::Usage => Self::BadUsage,
-            Reason::Password => Self::Password,
+            Reason::Password | Reason::NameCode => Self::Password,
             Reason::Unavailable => Self::Unavailable,
             Reason::Failed | Reason::Unknown => Self::Failed,
         }

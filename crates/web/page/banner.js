@@ -1,7 +1,7 @@
 // What is said over the board.
 
 /** @import { Snapshot } from "./types.js" */
-import { describeOutcome, describePlaceInLine, describeScore } from "./narration.js";
+import { describeNote, describeOutcome, describePlaceInLine, describeScore } from "./narration.js";
 import { secondsLeft } from "./snapshot.js";
 
 /**
@@ -21,12 +21,10 @@ export function bannerFor(snapshot, yourCrash) {
 	const { you, yourSnake, round, match, personal } = snapshot;
 	if (snapshot.isPaused) {
 		if (match?.resumesIn) return { look: "count", title: String(match.resumesIn) };
-		return {
-			look: "box",
-			title: "Paused",
-			detail: describePlaceInLine(personal),
-			action: you?.isOwner ? "resume" : undefined,
-		};
+		// Nobody can end a wait for a side that is away, except by ending the match.
+		const canResume = snapshot.hasControls && !match?.note?.secondsLeft;
+		const detail = [describeNote(match?.note), describePlaceInLine(personal)].filter(Boolean).join(". ");
+		return { look: "box", title: "Paused", detail, action: canResume ? "resume" : undefined };
 	}
 	if (personal.placeInLine !== null) return { look: "strip", title: describePlaceInLine(personal) };
 	if (round) return bannerInRound(snapshot, yourCrash);
@@ -42,7 +40,7 @@ function bannerInRound(snapshot, yourCrash) {
 	const seconds = secondsLeft(snapshot);
 	switch (round?.phase) {
 		case "waiting":
-			return { look: "box", title: "Waiting for a rival" };
+			return { look: "box", title: "Waiting for a rival", detail: describeNote(match?.note) };
 		case "countdown":
 			return { look: "count", title: String(seconds) };
 		case "over": {

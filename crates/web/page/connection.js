@@ -1,6 +1,6 @@
 // One WebSocket: the greeting, the request, and then whole messages in both directions.
 
-/** @import { Intent, Listing, Refusal, Request, Update } from "./types.js" */
+/** @import { Intent, Refusal, Request, Update } from "./types.js" */
 import { decodeUpdate, encodeIntent, encodeRequest, GREETING, refusalIn } from "./protocol.js";
 
 const LENGTH_BYTES = 4;
@@ -107,20 +107,20 @@ export class Connection {
 }
 
 /**
- * @param {string} password
- * @returns {Promise<Listing[] | Refusal>}
+ * The whole answer to any request but a join.
+ * @type {(request: Request, password: string) => Promise<Update[] | Refusal>}
  */
-export function listRooms(password) {
+export function ask(request, password) {
 	return new Promise((resolve) => {
-		/** @type {Listing[]} */
-		const rooms = [];
+		/** @type {Update[]} */
+		const answer = [];
 		/** @param {Update} update */
 		const onUpdate = (update) => {
-			if (update.kind === "listing") rooms.push(update.value);
+			answer.push(update);
 			if (update.kind !== "done") return;
 			connection.close();
-			resolve(rooms);
+			resolve(answer);
 		};
-		const connection = new Connection({ kind: "listRooms" }, password, onUpdate, resolve);
+		const connection = new Connection(request, password, onUpdate, resolve);
 	});
 }

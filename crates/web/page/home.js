@@ -1,12 +1,14 @@
 // The first screen: a name, a colour and a room.
 
 /** @import { Join, Listing, Refusal } from "./types.js" */
-import { listRooms } from "./connection.js";
+import { ask } from "./connection.js";
+import { codeFor, playerKey, rememberCode } from "./credentials.js";
 import { fill, find, make, part, setText, swatches } from "./dom.js";
 import { sentence } from "./narration.js";
 import { MAIN_ROOM } from "./options.js";
 import { COLOURS } from "./protocol.js";
 import { SettingsForm } from "./settings.js";
+import { StandingsPanel } from "./standings.js";
 import * as storage from "./storage.js";
 
 /** What suits a party. The server fills in the rest. */
@@ -16,8 +18,20 @@ const MAX_ROOMS_SHOWN = 30;
 
 /** @type {(name: string, room: string, isSpectator: boolean) => Join} */
 export function plainJoin(name, room, isSpectator) {
-	const colour = storage.preferences.get()?.colour ?? null;
-	return { name: name || "screen", room, isSpectator, colour, options: {}, token: null, wasOwner: false };
+	return {
+		name: name || "screen",
+		room,
+		isSpectator,
+		colour: storage.preferences.get()?.colour ?? null,
+		options: {},
+		token: null,
+		wasOwner: false,
+		placeInLine: null,
+		deed: null,
+		key: playerKey(),
+		nameCode: codeFor(name),
+		canAskForCode: true,
+	};
 }
 
 export class HomeScreen {
@@ -25,6 +39,8 @@ export class HomeScreen {
 	#name = find("name", HTMLInputElement);
 	#room = find("room-wanted", HTMLInputElement);
 	#password = find("password", HTMLInputElement);
+	#code = find("code", HTMLInputElement);
+	#standings = new StandingsPanel();
 	#isNew = find("new-room", HTMLDetailsElement);
 	#form = new SettingsForm(part("new-settings"));
 	/** @type {Listing[]} */
@@ -42,6 +58,11 @@ export class HomeScreen {
 		part("join").onsubmit = (event) => {
 			event.preventDefault();
 			this.#submit(event.submitter?.id === "watch");
+		};
+		part("protect").onclick = () => this.#protect();
+		this.#name.oninput = () => {
+			part("code-row").hidden = true;
+			setText(part("protected"), "");
 		};
 		setText(part("encryption"), location.protocol === "https:" ? "Encrypted" : "This page is not encrypted");
 	}
@@ -63,10 +84,14 @@ export class HomeScreen {
 			part("password-row").hidden = false;
 			storage.password.set(null);
 			this.#password.select();
+		} else if (why?.reason === "nameCode") {
+			part("code-row").hidden = false;
+			this.#code.select();
 		} else if (!this.#name.value) {
 			this.#name.focus();
 		}
 		this.#refresh();
+		this.#standings.refresh();
 	}
 
 	/**
@@ -89,7 +114,9 @@ export class HomeScreen {
 	async #submit(isSpectator) {
 		const name = this.#name.value.trim();
 		const room = this.#room.value.trim() || MAIN_ROOM;
-		const isTaken = this.#listings.some((one) => one.name.toLowerCase() === room.toLowerCase() && one.players > 0);
+		const listing = this.#listings.find((one) => one.name.toLowerCase() === room.toLowerCase());
+		// Guests who have come early may be in a room without matches, which the server will change.
+		const isTaken = listing !== undefined && listing.players > 0 && listing.settings.firstTo > 0;
 		if (this.#isNew.open && (isTaken || room.toLowerCase() === MAIN_ROOM)) {
 			showProblem(`there is a room called ${room} already; give yours another name`);
 			this.#room.select();
@@ -98,6 +125,10 @@ export class HomeScreen {
 		const colour = /** @type {HTMLInputElement | null} */ (part("colours").querySelector(":checked"))?.value ?? null;
 		storage.preferences.set({ name, colour, room });
 		const join = { ...plainJoin(name, room, isSpectator), colour };
+		if (!part("code-row").hidden) {
+			join.nameCode = this.#code.value.trim() || null;
+			join.canAskForCode = join.nameCode !== null;
+		}
 		if (this.#isNew.open) {
 			join.options = { ...(await this.#form.options()), isPrivate: find("private", HTMLInputElement).checked };
 		}
@@ -105,13 +136,30 @@ export class HomeScreen {
 		if (!this.#root.hidden) this.#onJoin(join, this.#password.value.trim());
 	}
 
+	async #protect() {
+		const button = find("protect", HTMLButtonElement);
+		if (!this.#name.reportValidity()) return;
+		const name = this.#name.value.trim();
+		// A second tap would be told that the name is taken.
+		button.disabled = true;
+		const answer = await ask({ kind: "protect", name, code: codeFor(name) }, this.#password.value.trim());
+		button.disabled = false;
+		showProblem(Array.isArray(answer) ? "" : answer.text);
+		const first = Array.isArray(answer) ? answer[0] : undefined;
+		if (first?.kind !== "nameCode") return;
+		rememberCode(name, first.value);
+		const advice = `The name ${name} is protected. Keep its code, which other devices will ask for: `;
+		part("protected").replaceChildren(advice, make("strong", {}, first.value));
+	}
+
 	/** It never tries what is only half typed, which would use up this address's guesses. */
 	async #refresh() {
-		const answer = await listRooms(storage.password.get() ?? "");
+		const answer = await ask({ kind: "listRooms" }, storage.password.get() ?? "");
 		clearTimeout(this.#timer);
 		if (this.#root.hidden) return;
 		if (Array.isArray(answer)) {
-			this.#showRooms(answer);
+			this.#showRooms(answer.flatMap((update) => (update.kind === "listing" ? [update.value] : [])));
+			part("protect").hidden = !answer.some((update) => update.kind === "protectsNames");
 		} else if (answer.reason === "password") {
 			part("password-row").hidden = false;
 			return;

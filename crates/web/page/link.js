@@ -70,7 +70,7 @@ export class Link {
 		this.join = join;
 		this.#password = password;
 		this.#events = events;
-		this.#connect();
+		this.followVisibility();
 	}
 
 	/** @param {T.Intent} intent */
@@ -94,10 +94,13 @@ export class Link {
 		this.#disconnect();
 	}
 
-	/** A snake that cannot be seen would run on and crash. Being absent takes it off the board. */
+	/**
+	 * A player whose tab is hidden is away, so their snake does not run on and crash, and nobody
+	 * waits for them to be ready. The server holds their place.
+	 */
 	followVisibility() {
-		if (!document.hidden && !this.#connection) this.#connect();
-		if (document.hidden && this.#snapshot?.yourSnake && !this.#snapshot.isPaused) this.#disconnect();
+		if (document.hidden && !this.join.isSpectator) this.#disconnect();
+		else if (!this.#connection) this.#connect();
 	}
 
 	#disconnect() {
@@ -114,8 +117,11 @@ export class Link {
 		this.#predictor = new Predictor();
 		/** @param {T.Update} update */
 		const onUpdate = (update) => {
-			if (update.kind === "welcome") this.join.token = update.value.token;
-			this.#events.onUpdate(update);
+			if (!builder.isNoted(update)) this.#events.onUpdate(update);
+			if (update.kind === "welcome") {
+				this.join.token = update.value.token;
+				this.join.canAskForCode = false;
+			}
 			const snapshot = builder.apply(update);
 			if (snapshot || update.kind === "heartbeat") this.#onBeat(acks, snapshot);
 		};
@@ -141,13 +147,15 @@ export class Link {
 		if (!snapshot) return;
 		this.#remember(snapshot);
 		this.#events.onSnapshot(snapshot, this.#predictor.predict(snapshot));
-		this.followVisibility();
+		if (document.hidden) this.followVisibility();
 	}
 
 	/** @param {T.Snapshot} snapshot */
-	#remember({ settings, you }) {
+	#remember({ settings, you, hasControls, personal, match }) {
 		this.join.options = toOptions(settings);
-		this.join.wasOwner = you?.isOwner ?? false;
+		this.join.wasOwner = hasControls;
+		this.join.placeInLine = personal.placeInLine;
+		this.join.deed = match?.deed ?? null;
 		if (you && you.team === null) this.join.colour = you.colour;
 	}
 

@@ -2,9 +2,10 @@
 
 /** @import { Intent, Player, RoomInfo, Snapshot } from "./types.js" */
 import { fill, find, make, nameTag, part, setText, swatches } from "./dom.js";
-import { championOf, describePlaceInLine, nameOfSide } from "./narration.js";
+import { championOf, describeNote, describePlaceInLine, nameOfSide } from "./narration.js";
 import { isAsAsked, MAIN_ROOM } from "./options.js";
 import { COLOURS, TEAM_COLOURS } from "./protocol.js";
+import { showTonight } from "./scoreboard.js";
 import { SettingsForm } from "./settings.js";
 
 export class Lobby {
@@ -66,12 +67,14 @@ export class Lobby {
 
 		const champion = championOf(snapshot.match?.results ?? []);
 		setText(part("last-match"), champion ? `${nameOfSide(champion)} won the last match` : "");
+		setText(part("lobby-note"), describeNote(snapshot.match?.note));
+		showTonight(part("lobby-tonight"), snapshot);
 		setText(part("in-line"), describePlaceInLine(snapshot.personal));
 		const ready = players.filter((player) => player.isReady).length;
 		const watching = snapshot.spectators > 0 ? `, ${snapshot.spectators} watching` : "";
 		setText(part("counts"), `${players.length} here, ${ready} ready${watching}`);
 		const byTeam = [...players].sort((player, other) => (player.team ?? 0) - (other.team ?? 0));
-		const cards = byTeam.map((player) => describe(player, you));
+		const cards = byTeam.map((player) => describe(player, snapshot));
 		fill(part("players"), cards, () => cards.map(card));
 
 		part("your-part").hidden = !you;
@@ -96,9 +99,10 @@ export class Lobby {
 	}
 }
 
-/** @type {(player: Player, you: Player | undefined) => {name: string, colour: string, notes: string, state: string}} */
-function describe(player, you) {
-	const notes = [player === you && "you", player.isOwner && "owner", player.isBot && "bot"];
+/** @type {(player: Player, snapshot: Snapshot) => {name: string, colour: string, notes: string, state: string}} */
+function describe(player, { you, match }) {
+	const title = match?.hasStandIn ? "stand-in" : "owner";
+	const notes = [player === you && "you", player.isOwner && title, player.isBot && "bot"];
 	const readiness = player.isReady ? "ready" : "waiting";
 	const state = player.isAway ? "away" : readiness;
 	return { name: player.name, colour: player.colour, notes: notes.filter(Boolean).join(", "), state };

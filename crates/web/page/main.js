@@ -54,7 +54,9 @@ function followAddress() {
 	} else if (wanted && (name || isSpectator)) {
 		const held = storage.seat.get();
 		const isBack = held?.room === wanted && held.isSpectator === isSpectator;
-		enter(isBack ? held : plainJoin(name, wanted, isSpectator), storage.password.get() ?? "");
+		// A wall screen does not take the name of whoever last played from its browser.
+		const join = plainJoin(isSpectator ? "" : name, wanted, isSpectator);
+		enter(isBack ? { ...join, ...held } : join, storage.password.get() ?? "");
 	} else {
 		goHome(wanted);
 	}

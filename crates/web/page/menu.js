@@ -2,6 +2,7 @@
 
 /** @import { Intent, Snapshot } from "./types.js" */
 import { fill, find, make, nameTag, part, setText } from "./dom.js";
+import { MAIN_ROOM } from "./options.js";
 
 export class Menu {
 	#dialog = find("menu", HTMLDialogElement);
@@ -23,6 +24,8 @@ export class Menu {
 		part("leave").onclick = () => this.#askFirst("leave", leave);
 		part("lock").onclick = () => send({ kind: "lock", isOn: !this.#snapshot?.match?.isLocked });
 		part("resume").onclick = () => this.#closeWith({ kind: "pause", isOn: false });
+		part("hand-over").onclick = () =>
+			this.#closeWith({ kind: "handOver", text: find("heir", HTMLSelectElement).value });
 		part("end").onclick = () => this.#askFirst("end", () => this.#closeWith({ kind: "end" }));
 	}
 
@@ -32,7 +35,7 @@ export class Menu {
 
 	/** It hides the board, so an owner's match waits for it. */
 	open() {
-		if (this.#snapshot?.you?.isOwner && this.#snapshot.match?.state === "playing") {
+		if (this.#snapshot?.hasControls && this.#snapshot.match?.state === "playing") {
 			this.#send({ kind: "pause", isOn: true });
 		}
 		this.#asking = null;
@@ -47,10 +50,10 @@ export class Menu {
 	/** @type {(snapshot: Snapshot, hecklers: Set<string>) => void} */
 	show(snapshot, hecklers) {
 		this.#snapshot = snapshot;
-		const { you, match, players } = snapshot;
+		const { you, match, players, hasControls } = snapshot;
 		this.#showLabels();
-		part("owner-controls").hidden = !you?.isOwner;
-		if (!you?.isOwner) return;
+		part("owner-controls").hidden = !hasControls;
+		if (!hasControls) return;
 		part("resume").hidden = !snapshot.isPaused;
 		part("end").hidden = match?.state === "lobby";
 		setText(part("lock"), match?.isLocked ? "Unlock the room" : "Lock the room");
@@ -60,6 +63,12 @@ export class Menu {
 			...others.map(({ name, colour }) => this.#removal("kick", name, nameTag(name, colour))),
 			...[...hecklers].map((name) => this.#removal("kickSpectator", name, `${name} (watching)`)),
 		]);
+
+		const canHandOver = !match?.hasStandIn && snapshot.room.name !== MAIN_ROOM;
+		const heirs = players.filter((player) => canHandOver && player !== you && !player.isBot);
+		const names = heirs.map((player) => player.name);
+		part("handing-over").hidden = names.length === 0;
+		fill(part("heir"), names, () => names.map((name) => make("option", { value: name }, name)));
 	}
 
 	/** @type {(kind: "kick" | "kickSpectator", name: string, label: Node | string) => HTMLElement} */

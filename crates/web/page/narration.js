@@ -1,6 +1,7 @@
 // What has happened, in words, as the viewer would say it.
 
-/** @import { ChatLine, Death, Personal, Result, Snapshot } from "./types.js" */
+/** @import { ChatLine, Death, Note, Personal, Result, Snapshot } from "./types.js" */
+import { TEAM_COLOURS } from "./protocol.js";
 import { secondsLeft } from "./snapshot.js";
 
 /**
@@ -12,9 +13,23 @@ export function sentence(text) {
 	return plain.charAt(0).toUpperCase() + plain.slice(1);
 }
 
-/** @type {(side: {name: string, colour: string, team: number | null}) => string} */
-export function nameOfSide({ name, colour, team }) {
-	return team === null ? name : `Team ${colour}`;
+/** @type {(side: {name: string, team: number | null}) => string} */
+export function nameOfSide({ name, team }) {
+	return team === null ? name : `Team ${TEAM_COLOURS[team - 1]}`;
+}
+
+/** @param {number} seconds */
+function clock(seconds) {
+	return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * With the time that is left, if it is waiting for something.
+ * @param {Note | null | undefined} note
+ */
+export function describeNote(note) {
+	if (!note) return "";
+	return sentence(note.secondsLeft === null ? note.text : `${note.text} (${clock(note.secondsLeft)})`);
 }
 
 /** @param {Result[]} results */
@@ -92,7 +107,6 @@ export function headline(snapshot) {
 	}
 	const number = match ? `round ${match.round}` : "";
 	if (round.phase !== "playing") return number;
-	const seconds = secondsLeft(snapshot) ?? 0;
-	const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-	return [number, round.isTimed ? clock : `${snapshot.snakes.length} left`].filter(Boolean).join(" · ");
+	const left = round.isTimed ? clock(secondsLeft(snapshot) ?? 0) : `${snapshot.snakes.length} left`;
+	return [number, left].filter(Boolean).join(" · ");
 }

@@ -23,11 +23,14 @@ export const SHADES = /** @type {Record<string, string>} */ ({
 export const COLOURS = Object.keys(SHADES);
 export const TEAM_COLOURS = ["blue", "orange", "green", "pink"];
 const LEVELS = ["normal", "easy", "hard"];
-const REASONS = ["failed", "usage", "password", "unavailable"];
+const REASONS = ["failed", "usage", "password", "unavailable", "nameCode"];
 const PHASES = ["waiting", "countdown", "playing", "over"];
 const CAUSES = ["wall", "stone", "self", "body", "head"];
 const MATCH_STATES = ["lobby", "playing", "done"];
-const INTENTS = "ack turn respawn pause leave say ready team colour start end kick lock set kickSpectator".split(" ");
+const INTENTS = [
+	..."ack turn respawn pause leave say ready team colour".split(" "),
+	..."start end kick lock set kickSpectator handOver active".split(" "),
+];
 
 /** @param {Reader} from */
 const readUint = (from) => from.uint();
@@ -64,6 +67,9 @@ const SETTINGS = [
 /** @param {string} colour */
 const writeColour = (colour) => uint(COLOURS.indexOf(colour));
 
+/** @param {number[]} token */
+const writeToken = (token) => token;
+
 /** @param {T.Options} options */
 function writeOptions(options) {
 	return SETTINGS.flatMap(([key, , write]) => (write ? option(Reflect.get(options, key), write) : []));
@@ -78,10 +84,29 @@ function writeJoin(join) {
 		role,
 		...sharedRoom,
 		...record(writeOptions(join.options)),
-		...option(join.token, (token) => token),
+		...option(join.token, writeToken),
 		...option(join.colour, writeColour),
 		...bool(join.wasOwner),
+		...option(join.placeInLine, uint),
+		...option(join.deed, writeToken),
+		...option(join.key, writeToken),
+		...option(join.nameCode, text),
+		...bool(join.canAskForCode),
 	];
+}
+
+/** @param {T.Request} request */
+function writeRequest(request) {
+	switch (request.kind) {
+		case "join":
+			return [0, ...writeJoin(request.join)];
+		case "listRooms":
+			return [2];
+		case "listStandings":
+			return [6, ...option(request.room, text), ...option(request.sinceSecs, uint)];
+		case "protect":
+			return [7, ...text(request.name), ...option(request.code, text)];
+	}
 }
 
 /**
@@ -89,8 +114,7 @@ function writeJoin(join) {
  * @param {string} password Empty for none.
  */
 export function encodeRequest(request, password) {
-	const variant = request.kind === "join" ? [0, ...writeJoin(request.join)] : [2];
-	return [...option(password || null, text), ...variant];
+	return [...option(password || null, text), ...writeRequest(request)];
 }
 
 /** @param {T.Intent} intent */
@@ -172,6 +196,7 @@ const readPlayer = (from) => ({
 	team: from.option(readUint),
 	isReady: from.bool(),
 	isOwner: from.bool(),
+	points: from.uint(),
 });
 
 /** @type {(from: Reader) => T.SavedScore | null} */
@@ -192,6 +217,7 @@ const readPersonal = (from) => ({
 	lastScore: from.option(readUint),
 	savedScore: from.record((inner) => inner.option(readSavedScore)),
 	best: from.uint(),
+	hasControls: from.bool(),
 });
 
 /** @type {(from: Reader) => T.Death} */
@@ -229,6 +255,24 @@ const readResult = (from) => ({
 	kills: from.uint(),
 	fruit: from.uint(),
 	isChampion: from.bool(),
+	place: from.uint(),
+	points: from.uint(),
+});
+
+/** @type {(from: Reader) => T.Note} */
+const readNote = (from) => ({ text: from.text(), secondsLeft: from.option(readUint) });
+
+/** @type {(from: Reader) => T.TeamScore} */
+const readTeamScore = (from) => ({ team: from.uint(), wins: from.uint(), points: from.uint() });
+
+/** @type {(from: Reader) => T.Standing} */
+const readStanding = (from) => ({
+	rank: from.uint(),
+	name: from.text(),
+	points: from.uint(),
+	matches: from.uint(),
+	won: from.uint(),
+	rating: from.int(),
 });
 
 /** @type {(from: Reader) => T.Match} */
@@ -239,6 +283,10 @@ const readMatch = (from) => ({
 	isLocked: from.bool(),
 	resumesIn: from.option(() => from.byte()),
 	results: from.records(readResult),
+	note: from.record((inner) => inner.option(readNote)),
+	teams: from.records(readTeamScore),
+	hasStandIn: from.bool(),
+	deed: from.option(() => from.bytes(16)),
 });
 
 /** @type {(from: Reader) => T.ChatLine} */
@@ -279,6 +327,13 @@ const UPDATES = {
 	21: (from) => ({ kind: "address", value: from.text() }),
 	23: (from) => ({ kind: "walls", value: from.uint() }),
 	24: (from) => ({ kind: "webPage", value: { port: from.uint(), url: from.option(readText) } }),
+	25: (from) => ({ kind: "standing", value: readStanding(from) }),
+	26: (from) => ({
+		kind: "tonight",
+		value: { headline: from.option(readText), standings: from.records(readStanding) },
+	}),
+	27: (from) => ({ kind: "nameCode", value: from.text() }),
+	28: () => ({ kind: "protectsNames" }),
 };
 
 /**

@@ -16,28 +16,43 @@ function rankOf(player, { snakes, tallies, match }) {
  */
 export function rankPlayers(snapshot) {
 	/** @param {PlayerRank} rank */
-	function tieBreak({ score, roundFruit }) {
+	function inThisRound({ score, roundFruit }) {
 		if (snapshot.round?.isTimed) return roundFruit;
 		// Fruit decides nothing here, so it does not shuffle the list.
 		if (snapshot.match) return Number(score !== null);
 		return score ?? -1;
 	}
 	const ranks = snapshot.players.map((player) => rankOf(player, snapshot));
-	return ranks.sort((one, other) => other.player.wins - one.player.wins || tieBreak(other) - tieBreak(one));
+	return sortByMerit(ranks, snapshot, (rank) => ({ ...rank.player, inThisRound: inThisRound(rank) }));
 }
 
 /**
- * Best first, each with its players in the order given. Empty in a room without teams.
- * @type {(players: PlayerRank[]) => TeamRank[]}
+ * Best first, each with its players in the order given, and with any whose players have all left.
+ * Empty in a room without teams.
+ * @type {(players: PlayerRank[], snapshot: Snapshot) => TeamRank[]}
  */
-export function rankTeams(players) {
-	const numbers = new Set(players.flatMap(({ player }) => player.team ?? []));
-	const teams = [...numbers].map((team) => {
-		const members = players.filter(({ player }) => player.team === team);
+export function rankTeams(players, snapshot) {
+	const teams = (snapshot.match?.teams ?? []).map((score) => {
+		const members = players.filter(({ player }) => player.team === score.team);
 		const roundFruit = members.reduce((sum, member) => sum + member.roundFruit, 0);
-		return { team, members, wins: members[0].player.wins, roundFruit };
+		return { ...score, members, roundFruit };
 	});
-	return teams.sort(
-		(one, other) => other.wins - one.wins || other.roundFruit - one.roundFruit || one.team - other.team,
-	);
+	return sortByMerit(teams, snapshot, (team) => ({ ...team, inThisRound: team.roundFruit }));
+}
+
+/**
+ * Wins come first. Then comes the round while it is being played, and the points when it is not.
+ * @template T
+ * @param {T[]} sides
+ * @param {Snapshot} snapshot
+ * @param {(side: T) => {wins: number, points: number, inThisRound: number}} meritOf
+ */
+function sortByMerit(sides, { round }, meritOf) {
+	const merits = sides.map((side) => ({ side, ...meritOf(side) }));
+	merits.sort((one, other) => {
+		const byRound = other.inThisRound - one.inThisRound;
+		const live = round?.phase === "playing" ? byRound : 0;
+		return other.wins - one.wins || live || other.points - one.points || byRound;
+	});
+	return merits.map(({ side }) => side);
 }

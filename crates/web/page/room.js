@@ -5,18 +5,30 @@ import { bannerFor } from "./banner.js";
 import { BoardView } from "./board.js";
 import { shapeFor } from "./camera.js";
 import { directionOfKey, isTyping, listenForSwipes } from "./controls.js";
-import { find, part, setText, tint } from "./dom.js";
+import { rememberCode } from "./credentials.js";
+import { find, make, part, setText, tint } from "./dom.js";
 import { Invitation } from "./invitation.js";
 import { Link } from "./link.js";
 import { Lobby } from "./lobby.js";
 import { Menu } from "./menu.js";
-import { championOf, describeDeath, describeOutcome, headline, nameOfSide, sentence } from "./narration.js";
+import {
+	championOf,
+	describeDeath,
+	describeNote,
+	describeOutcome,
+	headline,
+	nameOfSide,
+	sentence,
+} from "./narration.js";
 import { News } from "./news.js";
 import { isAsAsked } from "./options.js";
-import { showResults, showScoreboard } from "./scoreboard.js";
+import { showResults, showScoreboard, showTonight } from "./scoreboard.js";
 import * as storage from "./storage.js";
 
 const NOTICE_MS = 6000;
+const MAX_NOTICES = 3;
+/** Between two signs that an owner is still there. */
+const ACTIVITY_MS = 1000;
 /** Time to see how a match was won, before its champion's screen. */
 const LAST_LOOK_MS = 2000;
 
@@ -39,7 +51,7 @@ export class RoomScreen {
 	/** @type {T.Options} */
 	#asked = {};
 	#championAtMs = 0;
-	#noticeTimer = 0;
+	#activeAtMs = 0;
 	#lastSaid = "";
 
 	/** @param {(why?: T.Refusal) => void} onExit */
@@ -50,6 +62,7 @@ export class RoomScreen {
 		this.#menu = new Menu(send, () => onExit());
 		listenForSwipes(this.#root, (direction) => this.#steer(direction));
 		addEventListener("keydown", (event) => this.#onKey(event));
+		for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => this.#onActivity());
 		document.addEventListener("visibilitychange", () => this.#onVisibilityChange());
 		this.#action.onclick = () => this.#act();
 		part("chat").onsubmit = (event) => this.#say(event);
@@ -79,6 +92,7 @@ export class RoomScreen {
 		this.#news.clear();
 		this.#menu.close();
 		setText(part("trouble"), "");
+		part("notice").replaceChildren();
 		this.#root.hidden = true;
 	}
 
@@ -87,18 +101,26 @@ export class RoomScreen {
 	/** @param {T.Update} update */
 	#onUpdate(update) {
 		this.#invitation.onUpdate(update);
-		if (update.kind === "welcome") this.#lobby.onConnecting();
+		if (update.kind === "welcome") this.#onWelcome();
 		if (update.kind !== "notice") return;
 		this.#showNotice(sentence(update.value));
 		this.#lobby.onRefused();
 		this.#draft.value ||= this.#lastSaid;
 	}
 
+	#onWelcome() {
+		this.#lobby.onConnecting();
+		const join = this.#link?.join;
+		// A wrong one would have been refused.
+		if (join?.nameCode && join.canAskForCode && !join.isSpectator) rememberCode(join.name, join.nameCode);
+	}
+
 	/** @param {string} text */
 	#showNotice(text) {
-		setText(part("notice"), text);
-		clearTimeout(this.#noticeTimer);
-		this.#noticeTimer = setTimeout(() => setText(part("notice"), ""), NOTICE_MS);
+		const others = [...part("notice").children].filter((other) => other.textContent !== text);
+		const notice = make("p", {}, text);
+		part("notice").replaceChildren(...others.slice(1 - MAX_NOTICES), notice);
+		setTimeout(() => notice.remove(), NOTICE_MS);
 	}
 
 	/** @type {(snapshot: T.Snapshot, prediction: T.Prediction | null) => void} */
@@ -109,7 +131,7 @@ export class RoomScreen {
 		if (view === "game") this.#showGame(snapshot, prediction);
 		else this.#board.stop();
 		if (view === "lobby") this.#lobby.show(snapshot);
-		if (view === "champion") showChampion(match?.results ?? []);
+		if (view === "champion") showChampion(snapshot);
 		if (view !== this.#root.dataset.view) this.#changeView(view);
 
 		setText(part("room-name"), room.name);
@@ -141,7 +163,9 @@ export class RoomScreen {
 		else if (snapshot.yourSnake) this.#yourCrash = null;
 		else if (!snapshot.round) this.#yourCrash ??= describeOutcome(snapshot);
 		if (before?.round?.phase === "playing" && !before.isPaused) this.#championAtMs = performance.now() + LAST_LOOK_MS;
-		if (this.#link && snapshot.players !== before?.players) storage.seat.set(this.#link.join);
+		const parts = /** @type {const} */ (["players", "personal", "match", "room"]);
+		const hasChanged = parts.some((name) => snapshot[name] !== before?.[name]);
+		if (this.#link && hasChanged) storage.seat.set(this.#link.join);
 	}
 
 	/** @param {T.Snapshot} snapshot */
@@ -180,6 +204,14 @@ export class RoomScreen {
 	#steer(direction) {
 		const prediction = this.#link?.steer(direction);
 		if (prediction) this.#board.aim(prediction);
+	}
+
+	/** An owner who does nothing loses the controls, and many taps send nothing else. */
+	#onActivity() {
+		const mayBeOwner = this.#snapshot?.hasControls || this.#snapshot?.match?.hasStandIn;
+		if (!mayBeOwner || performance.now() - this.#activeAtMs < ACTIVITY_MS) return;
+		this.#activeAtMs = performance.now();
+		this.#link?.send({ kind: "active" });
 	}
 
 	#act() {
@@ -223,7 +255,7 @@ export class RoomScreen {
 		if (event.target instanceof HTMLSelectElement) return false;
 		if (key === "t") this.#draft.focus();
 		else if (key === "escape") this.#menu.open();
-		else if (key === "p" && snapshot.you?.isOwner) this.#link?.send({ kind: "pause", isOn: !snapshot.isPaused });
+		else if (key === "p" && snapshot.hasControls) this.#link?.send({ kind: "pause", isOn: !snapshot.isPaused });
 		else if (isConfirm && this.#root.dataset.view === "lobby") part("ready").click();
 		else if (isConfirm && !this.#action.hidden) this.#act();
 		else return false;
@@ -236,13 +268,16 @@ export class RoomScreen {
 	}
 }
 
-/** @param {T.Result[]} results */
-function showChampion(results) {
+/** @param {T.Snapshot} snapshot */
+function showChampion(snapshot) {
+	const results = snapshot.match?.results ?? [];
 	const champion = championOf(results);
 	const title = part("champion-name");
 	setText(title, champion ? nameOfSide(champion) : "Nobody");
 	tint(title, champion?.colour ?? "green");
+	setText(part("champion-note"), describeNote(snapshot.match?.note));
 	showResults(part("results"), results);
+	showTonight(part("champion-tonight"), snapshot);
 }
 
 /** Browsers allow it only over HTTPS or on loopback, and may refuse even then. */

@@ -1,17 +1,20 @@
-// The table beside the board, and the one at the end of a match.
+// The tables: beside the board, at the end of a match, and of standings.
 
-/** @import { PlayerRank, Result, Snapshot, TeamRank } from "./types.js" */
-import { fill, make, nameTag } from "./dom.js";
+/** @import { PlayerRank, Result, Snapshot, Standing, TeamRank } from "./types.js" */
+import { fill, make, nameTag, setText } from "./dom.js";
 import { nameOfSide } from "./narration.js";
+import { TEAM_COLOURS } from "./protocol.js";
 import { rankPlayers, rankTeams } from "./ranking.js";
 
 /** A room can have hundreds. Your own row is shown whatever its place. */
 const MAX_ROWS = 12;
+const MAX_STANDINGS = 50;
 
 /**
  * @typedef {object} Row
+ * @property {number} [place]
  * @property {string} name
- * @property {string} colour
+ * @property {string} [colour]
  * @property {number[]} numbers
  * @property {string} look
  */
@@ -19,13 +22,17 @@ const MAX_ROWS = 12;
 /** @type {(table: HTMLElement, headings: string[], rows: Row[]) => void} */
 function showTable(table, headings, rows) {
 	fill(table, { headings, rows }, () => {
+		if (rows.length === 0) return [];
 		const head = ["player", ...headings].map((heading) => make("th", { scope: "col" }, heading));
-		const body = rows.map(({ name, colour, numbers, look }) => {
-			const cells = numbers.map((number) => make("td", {}, String(number)));
-			return make("tr", { className: look }, make("th", { scope: "row" }, nameTag(name, colour)), ...cells);
-		});
-		return [make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...body)];
+		return [make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows.map(tableRow))];
 	});
+}
+
+/** @param {Row} row */
+function tableRow({ place, name, colour, numbers, look }) {
+	const who = make("th", { scope: "row" }, colour ? nameTag(name, colour) : make("bdi", {}, name));
+	if (place) who.prepend(make("span", { className: "place" }, String(place)));
+	return make("tr", { className: look }, who, ...numbers.map((number) => make("td", {}, String(number))));
 }
 
 /** @type {(rank: PlayerRank, snapshot: Snapshot) => Row} */
@@ -33,17 +40,16 @@ function playerRow({ player, score, kills, roundFruit }, { round, you }) {
 	return {
 		name: player.isAway ? `${player.name} (away)` : player.name,
 		colour: player.colour,
-		numbers: round ? [player.wins, round.isTimed ? roundFruit : kills] : [score ?? 0, kills],
+		numbers: round ? [player.wins, player.points, round.isTimed ? roundFruit : kills] : [score ?? 0, kills],
 		look: [score === null ? "out" : "", player === you ? "you" : ""].join(" "),
 	};
 }
 
 /** @type {(rank: TeamRank, snapshot: Snapshot) => Row} */
-function teamRow({ members, wins, roundFruit }, { round }) {
-	const { player } = members[0];
+function teamRow({ team, members, wins, points, roundFruit }, { round }) {
 	const kills = members.reduce((sum, member) => sum + member.kills, 0);
-	const numbers = [wins, round?.isTimed ? roundFruit : kills];
-	return { name: nameOfSide(player), colour: player.colour, numbers, look: "team" };
+	const numbers = [wins, points, round?.isTimed ? roundFruit : kills];
+	return { name: nameOfSide({ name: "", team }), colour: TEAM_COLOURS[team - 1], numbers, look: "team" };
 }
 
 /** @type {(table: HTMLElement, snapshot: Snapshot) => void} */
@@ -53,15 +59,45 @@ export function showScoreboard(table, snapshot) {
 	const shown = new Set(players.filter(({ player }, index) => index < MAX_ROWS || player === you));
 	/** @param {PlayerRank[]} ranks */
 	const rowsOf = (ranks) => ranks.filter((rank) => shown.has(rank)).map((rank) => playerRow(rank, snapshot));
-	const inTeams = rankTeams(players).flatMap((team) => [teamRow(team, snapshot), ...rowsOf(team.members)]);
+	const inTeams = rankTeams(players, snapshot).flatMap((team) => [teamRow(team, snapshot), ...rowsOf(team.members)]);
 	const rows = inTeams.length > 0 ? inTeams : rowsOf(players);
-	showTable(table, round ? ["wins", round.isTimed ? "fruit" : "kills"] : ["score", "kills"], rows);
+	showTable(table, round ? ["wins", "pts", round.isTimed ? "fruit" : "kills"] : ["score", "kills"], rows);
 }
 
 /** @type {(table: HTMLElement, results: Result[]) => void} */
 export function showResults(table, results) {
-	const rows = results.map(({ name, colour, wins, kills, fruit, isChampion }) => {
-		return { name, colour, numbers: [wins, kills, fruit], look: isChampion ? "team" : "" };
+	const rows = results.map(({ place, name, colour, wins, points, kills, fruit, isChampion }) => {
+		return { place, name, colour, numbers: [wins, kills, fruit, points], look: isChampion ? "team" : "" };
 	});
-	showTable(table, ["wins", "kills", "fruit"], rows);
+	showTable(table, ["wins", "kills", "fruit", "points"], rows);
+}
+
+/**
+ * @param {HTMLElement} table
+ * @param {Standing[]} standings
+ * @param {string | undefined} yourName
+ * @param {("points" | "matches" | "won" | "rating")[]} columns
+ */
+export function showStandings(table, standings, yourName, columns, limit = MAX_STANDINGS) {
+	/** @param {Standing} row */
+	const isYou = (row) => row.name.toLowerCase() === yourName?.toLowerCase();
+	const shown = standings.filter((row, index) => index < limit || isYou(row));
+	const rows = shown.map((row) => ({
+		place: row.rank,
+		name: row.name,
+		numbers: columns.map((column) => row[column]),
+		look: [row.rank === 1 ? "team" : "", isYou(row) ? "you" : ""].join(" "),
+	}));
+	showTable(table, columns, rows);
+}
+
+/**
+ * Fills a section that has a heading and a table.
+ * @type {(section: HTMLElement, snapshot: Snapshot) => void}
+ */
+export function showTonight(section, { tonight, you }) {
+	const [heading, table] = /** @type {HTMLElement[]} */ ([...section.children]);
+	section.hidden = tonight.headline === null;
+	setText(heading, tonight.headline ?? "");
+	showStandings(table, tonight.standings, you?.name, ["points", "won"], MAX_ROWS);
 }

@@ -12,15 +12,16 @@ export class SnapshotBuilder {
 	#room;
 	/** @type {T.Status} */
 	#status = { periodMs: 100, isPaused: false, round: null };
-	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "outcome" | "deaths" | "chat">} */
+	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "tonight" | "outcome" | "deaths" | "chat">} */
 	#state = {
 		players: [],
 		tallies: [],
 		stones: [],
 		wallCount: 0,
 		spectators: 0,
-		personal: { placeInLine: null, lastScore: null, savedScore: null, best: 0 },
+		personal: { placeInLine: null, lastScore: null, savedScore: null, best: 0, hasControls: false },
 		match: null,
+		tonight: { headline: null, standings: [] },
 		outcome: null,
 		deaths: [],
 		chat: [],
@@ -42,6 +43,7 @@ export class SnapshotBuilder {
 		if (update.kind === "watching") state.spectators = update.value;
 		if (update.kind === "personal") state.personal = update.value;
 		if (update.kind === "match") state.match = update.value;
+		if (update.kind === "tonight") state.tonight = update.value;
 		if (update.kind === "outcome") state.outcome = update.value;
 		if (update.kind === "death") state.deaths.push(update.value);
 		if (update.kind === "chat") state.chat.push(update.value);
@@ -49,6 +51,14 @@ export class SnapshotBuilder {
 			state.stones = state.stones.slice(0, update.value.kept).concat(update.value.added);
 		}
 		return undefined;
+	}
+
+	/**
+	 * Whether an update is a notice that only repeats the match's note, which comes before it.
+	 * @param {T.Update} update
+	 */
+	isNoted(update) {
+		return update.kind === "notice" && update.value === this.#state.match?.note?.text;
 	}
 
 	/** @type {(frame: T.Frame) => T.Snapshot} */
@@ -61,6 +71,7 @@ export class SnapshotBuilder {
 
 		const bySeat = new Map(state.players.map((player) => [player.seat, player]));
 		const snakes = frame.snakes.map((snake) => unpack(snake, bySeat.get(snake.seat), room.settings));
+		const you = state.players.find((player) => player.id === this.#id);
 		const snapshot = {
 			...state,
 			...this.#status,
@@ -68,7 +79,8 @@ export class SnapshotBuilder {
 			room,
 			settings: room.settings,
 			snakes,
-			you: state.players.find((player) => player.id === this.#id),
+			you,
+			hasControls: you?.isOwner || state.personal.hasControls,
 			yourSnake: snakes.find((snake) => snake.player.id === this.#id),
 		};
 		state.deaths = [];

@@ -32,3 +32,7 @@ export const preferences = slot("localStorage", "snake.preferences");
 export const password = slot("sessionStorage", "snake.password");
 /** @type {ReturnType<typeof slot<import("./types.js").Join>>} For getting a seat back after a reload. */
 export const seat = slot("sessionStorage", "snake.seat");
+/** @type {ReturnType<typeof slot<number[]>>} */
+export const playerKey = slot("localStorage", "snake.key");
+/** @type {ReturnType<typeof slot<[string, string][]>>} Names in lower case, and their codes. */
+export const nameCodes = slot("localStorage", "snake.codes");

@@ -28,15 +28,24 @@
  * @property {number[] | null} token
  * @property {string | null} colour
  * @property {boolean} wasOwner
+ * @property {number | null} placeInLine
+ * @property {number[] | null} deed
+ * @property {number[] | null} key
+ * @property {string | null} nameCode
+ * @property {boolean} canAskForCode
  *
- * @typedef {{kind: 'join', join: Join} | {kind: 'listRooms'}} Request
+ * @typedef {{kind: 'join', join: Join}
+ *   | {kind: 'listRooms'}
+ *   | {kind: 'listStandings', room: string | null, sinceSecs: number | null}
+ *   | {kind: 'protect', name: string, code: string | null}} Request
+ *
  * @typedef {{direction: Direction, tick: number}} Turn
  *
  * @typedef {{kind: 'ack', count: number}
  *   | {kind: 'turn', turn: Turn}
- *   | {kind: 'respawn' | 'leave' | 'start' | 'end'}
+ *   | {kind: 'respawn' | 'leave' | 'start' | 'end' | 'active'}
  *   | {kind: 'pause' | 'ready' | 'lock', isOn: boolean}
- *   | {kind: 'say' | 'kick' | 'kickSpectator', text: string}
+ *   | {kind: 'say' | 'kick' | 'kickSpectator' | 'handOver', text: string}
  *   | {kind: 'team', team: number}
  *   | {kind: 'colour', colour: string}
  *   | {kind: 'set', options: Options}} Intent
@@ -64,6 +73,7 @@
  * @property {number | null} team
  * @property {boolean} isReady
  * @property {boolean} isOwner
+ * @property {number} points
  *
  * @typedef {object} Result
  * @property {string} name
@@ -73,6 +83,8 @@
  * @property {number} kills
  * @property {number} fruit
  * @property {boolean} isChampion
+ * @property {number} place
+ * @property {number} points
  *
  * @typedef {object} Match
  * @property {number} firstTo
@@ -81,7 +93,16 @@
  * @property {boolean} isLocked
  * @property {number | null} resumesIn
  * @property {Result[]} results
+ * @property {Note | null} note
+ * @property {TeamScore[]} teams
+ * @property {boolean} hasStandIn
+ * @property {number[] | null} deed
  *
+ * @typedef {{text: string, secondsLeft: number | null}} Note
+ * @typedef {{team: number, wins: number, points: number}} TeamScore
+ * @typedef {{rank: number, name: string, points: number, matches: number, won: number,
+ *   rating: number}} Standing
+ * @typedef {{headline: string | null, standings: Standing[]}} Tonight
  * @typedef {{tick: number, snakes: PackedSnake[], fruit: Cell[]}} Frame
  * @typedef {{reason: string, text: string}} Refusal
  * @typedef {{name: string, settings: Settings, hasChat: boolean}} RoomInfo
@@ -90,7 +111,7 @@
  * @typedef {{seat: number, kills: number, fruit: number, roundFruit: number}} Tally
  * @typedef {{best: number, rank: number | null, isNewBest: boolean} | {unsaved: string}} SavedScore
  * @typedef {{placeInLine: number | null, lastScore: number | null, savedScore: SavedScore | null,
- *   best: number}} Personal
+ *   best: number, hasControls: boolean}} Personal
  * @typedef {{id: number, name: string, cause: string, by: number | null, at: Cell,
  *   score: number}} Death
  * @typedef {{winner: number | null}} Outcome
@@ -98,7 +119,7 @@
  * @typedef {{name: string, settings: Settings, players: number, spectators: number}} Listing
  * @typedef {{port: number, url: string | null}} WebPage
  *
- * @typedef {{kind: 'heartbeat' | 'done' | 'unknown'}
+ * @typedef {{kind: 'heartbeat' | 'done' | 'protectsNames' | 'unknown'}
  *   | {kind: 'frame', value: Frame}
  *   | {kind: 'refusal', value: Refusal}
  *   | {kind: 'welcome', value: {id: number, token: number[]}}
@@ -114,7 +135,9 @@
  *   | {kind: 'tallies', value: Tally[]}
  *   | {kind: 'match', value: Match | null}
  *   | {kind: 'chat', value: ChatLine}
- *   | {kind: 'notice' | 'address', value: string}
+ *   | {kind: 'notice' | 'address' | 'nameCode', value: string}
+ *   | {kind: 'standing', value: Standing}
+ *   | {kind: 'tonight', value: Tonight}
  *   | {kind: 'webPage', value: WebPage}} Update
  *
  * @typedef {PackedSnake & {player: Player, body: Cell[]}} Snake
@@ -128,6 +151,7 @@
  * @property {Round | null} round
  * @property {Outcome | null} outcome
  * @property {Match | null} match
+ * @property {Tonight} tonight
  * @property {Player[]} players
  * @property {Tally[]} tallies
  * @property {number} spectators
@@ -139,12 +163,13 @@
  * @property {ChatLine[]} chat
  * @property {Player | undefined} you
  * @property {Snake | undefined} yourSnake
+ * @property {boolean} hasControls You are the owner, or stand in for them.
  * @property {Personal} personal
  *
  * @typedef {{body: Cell[], facing: Direction, eaten: Cell[]}} Prediction
  *
  * @typedef {{player: Player, score: number | null, kills: number, roundFruit: number}} PlayerRank
- * @typedef {{team: number, members: PlayerRank[], wins: number, roundFruit: number}} TeamRank
+ * @typedef {TeamScore & {members: PlayerRank[], roundFruit: number}} TeamRank
  *
  * @typedef {'new' | 'open' | 'main'} RoomKind
  * @typedef {{name: string, label: string, phrase: string, choices: {value: string, phrase: string}[]}} FormRow

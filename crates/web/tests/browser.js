@@ -18,19 +18,31 @@ let devTools;
 const touch = (type, touchPoints) => devTools.send("Input.dispatchTouchEvent", { type, touchPoints });
 const visible = (text) => page.getByText(text).filter({ visible: true }).first();
 
+async function openTab(context, url) {
+	page = await context.newPage();
+	page.on("pageerror", (error) => errors.push(error.message));
+	page.on("console", (message) => {
+		const isRefusedSocket = message.text().startsWith("WebSocket connection");
+		if (message.type() === "error" && !isRefusedSocket) errors.push(message.text());
+	});
+	devTools = await context.newCDPSession(page);
+	await page.goto(url);
+}
+
 const actions = {
 	/** On another device, which remembers nothing. It is a phone unless a screen is given. */
 	async open(url, viewport) {
 		const context = await browser.newContext(viewport ? { viewport } : PHONE);
 		context.setDefaultTimeout(PATIENCE_MS);
-		page = await context.newPage();
-		page.on("pageerror", (error) => errors.push(error.message));
-		page.on("console", (message) => {
-			const isRefusedSocket = message.text().startsWith("WebSocket connection");
-			if (message.type() === "error" && !isRefusedSocket) errors.push(message.text());
+		await openTab(context, url);
+	},
+	/** On the same device. A headless browser hides no tab by itself. */
+	async newTab(url) {
+		await page.evaluate(() => {
+			Object.defineProperty(document, "hidden", { value: true });
+			document.dispatchEvent(new Event("visibilitychange"));
 		});
-		devTools = await context.newCDPSession(page);
-		await page.goto(url);
+		await openTab(page.context(), url);
 	},
 	async go(url) {
 		await page.goto(url);

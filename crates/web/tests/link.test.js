@@ -85,6 +85,7 @@ function open() {
 		token: null,
 		colour: null,
 		wasOwner: false,
+		canAskForCode: true,
 	};
 	const link = new Link(join, "", {
 		onSnapshot: (snapshot) => seen.snapshots.push(snapshot),
@@ -176,9 +177,9 @@ test("a refusal is final, unless it says to try again", () => {
 	assert.equal(sockets.length, 2);
 });
 
-test("a hidden page drops a connection that has a snake, and makes another when it is shown", () => {
+test("a hidden page drops a player's connection, snake or no snake, and makes another when it is shown", () => {
 	const { link } = open();
-	sockets[0].admit();
+	sockets[0].admit(EMPTY_FRAME);
 	document.hidden = true;
 	link.followVisibility();
 	pass(5000);

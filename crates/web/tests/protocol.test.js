@@ -12,7 +12,7 @@ const token = Array(16).fill(0xab);
 function golden(hex) {
 	const digits = hex.replaceAll(" ", "");
 	assert.ok(rust.includes(`"${digits}"`), `${hex} is not in wire.rs`);
-	return Uint8Array.from(Buffer.from(digits.replace("TOKEN", "ab".repeat(16)), "hex"));
+	return Uint8Array.from(Buffer.from(digits.replaceAll("TOKEN", "ab".repeat(16)), "hex"));
 }
 
 const size = { rows: 20, cols: 30 };
@@ -26,10 +26,34 @@ const snake = {
 };
 const player = {
 	...{ seat: 1, id: 3, name: "ada", isBot: true, isAway: false, pingMs: 40, wins: 2 },
-	...{ colour: "blue", team: null, isReady: false, isOwner: false },
+	...{ colour: "blue", team: null, isReady: false, isOwner: false, points: 0 },
 };
-const result = { name: "ada", colour: "orange", team: 2, wins: 3, kills: 4, fruit: 5, isChampion: true };
-const personal = (savedScore) => ({ placeInLine: null, lastScore: 5, savedScore, best: 0 });
+const result = {
+	name: "ada",
+	colour: "orange",
+	team: 2,
+	wins: 3,
+	kills: 4,
+	fruit: 5,
+	isChampion: true,
+	place: 0,
+	points: 0,
+};
+const match = {
+	firstTo: 0,
+	state: "lobby",
+	round: 0,
+	isLocked: false,
+	resumesIn: null,
+	results: [],
+	note: null,
+	teams: [],
+	hasStandIn: false,
+	deed: null,
+};
+const standing = { rank: 1, name: "ada", points: 9, matches: 3, won: 2, rating: 1500 };
+const code = "0000-0000-000A";
+const personal = (savedScore) => ({ placeInLine: null, lastScore: 5, savedScore, best: 0, hasControls: false });
 const round = { phase: "playing", until: 300, inset: 1, isTimed: false };
 
 const UPDATES = [
@@ -50,8 +74,8 @@ const UPDATES = [
 	["06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00", "roster", [player]],
 	["07 01 0e01", "stones", { kept: 0, added: [{ x: 7, y: -1 }] }],
 	["08 fb2c01", "watching", 300],
-	["09 00 0105 06 01 00 09 0102 01 00", "personal", personal({ best: 9, rank: 2, isNewBest: true })],
-	["09 00 0105 06 01 01 03616461 00", "personal", personal({ unsaved: "ada" })],
+	["09 00 0105 06 01 00 09 0102 01 00 00", "personal", personal({ best: 9, rank: 2, isNewBest: true })],
+	["09 00 0105 06 01 01 03616461 00 00", "personal", personal({ unsaved: "ada" })],
 	[
 		"0a 03 03616461 03 0104 0e01 02",
 		"death",
@@ -69,15 +93,32 @@ const UPDATES = [
 	["11 01 04 01 02 09 04", "tallies", [{ seat: 1, kills: 2, fruit: 9, roundFruit: 4 }]],
 	["12 00", "match", null],
 	[
-		"12 01 03 02 04 01 0102 01 0b 03616461 02 0102 03 04 05 01",
+		"12 01 03 02 04 01 0102 01 0e 03616461 02 0102 03 04 05 01 00 00 00 0100 00 00 00",
 		"match",
-		{ firstTo: 3, state: "done", round: 4, isLocked: true, resumesIn: 2, results: [result] },
+		{ ...match, firstTo: 3, state: "done", round: 4, isLocked: true, resumesIn: 2, results: [result] },
+	],
+	[
+		"12 01 00 00 00 00 00 01 0e 03616461 02 0102 03 04 05 01 01 09 01 06 01 026869 015a 01 03 02 03 09 01 01TOKEN",
+		"match",
+		{
+			...match,
+			results: [{ ...result, place: 1, points: 9 }],
+			note: { text: "hi", secondsLeft: 90 },
+			teams: [{ team: 2, wins: 3, points: 9 }],
+			hasStandIn: true,
+			deed: token,
+		},
 	],
 	["13 03616461 026869 0101 00", "chat", { name: "ada", text: "hi", colour: "blue", isFromHost: false }],
 	["14 026e6f", "notice", "no"],
 	["15 03613a31", "address", "a:1"],
 	["17 09", "walls", 9],
 	["18 50 01026869", "webPage", { port: 80, url: "hi" }],
+	["19 01 03616461 09 03 02 fbb80b", "standing", standing],
+	["1a 01026869 01 0b 01 03616461 09 03 02 fbb80b", "tonight", { headline: "hi", standings: [standing] }],
+	["1b 0e303030302d303030302d30303041", "nameCode", code],
+	["1c", "protectsNames"],
+	["02 04 026e6f", "refusal", { reason: "nameCode", text: "no" }],
 ];
 
 const INTENTS = [
@@ -100,6 +141,8 @@ const INTENTS = [
 	],
 	["0d 000000000000 000000 0104666f7274 0102", { kind: "set", options: { map: "fort", botLevel: "hard" } }],
 	["0e 03616461", { kind: "kickSpectator", text: "ada" }],
+	["0f 03616461", { kind: "handOver", text: "ada" }],
+	["10", { kind: "active" }],
 	["00 fc70110100", { kind: "ack", count: 70_000 }],
 ];
 
@@ -115,12 +158,46 @@ test("every intent and request is written as its golden bytes", () => {
 	for (const [hex, intent] of INTENTS) assert.deepEqual(encodeIntent(intent), [...golden(hex)]);
 	assert.deepEqual(encodeRequest({ kind: "listRooms" }, ""), [...golden("00 02")]);
 	const options = { mode: "stone", size, seats: 8, bots: 2, tickMs: 300, wrap: true, isPrivate: true };
-	const join = { name: "ada", isSpectator: false, room: "ada", options, token, colour: null, wasOwner: false };
+	const join = {
+		name: "ada",
+		isSpectator: false,
+		room: "ada",
+		options,
+		token,
+		colour: null,
+		wasOwner: false,
+		canAskForCode: false,
+	};
 	const bytes = golden(
-		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00",
+		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00",
 	);
 	// Those are a script's, which the page never is.
 	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0)]);
+});
+
+test("what the page says of players and standings is written as its golden bytes", () => {
+	const join = {
+		name: "ada",
+		isSpectator: false,
+		room: "ada",
+		options: {},
+		wasOwner: false,
+		placeInLine: 2,
+		deed: token,
+		key: token,
+		nameCode: code,
+		canAskForCode: true,
+	};
+	for (const [request, hex] of [
+		[{ kind: "listStandings", room: "ada", sinceSecs: 300 }, "00 06 0103616461 01fb2c01"],
+		[{ kind: "protect", name: "ada", code }, "00 07 03616461 010e303030302d303030302d30303041"],
+		[
+			{ kind: "join", join },
+			"00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01",
+		],
+	]) {
+		assert.deepEqual(encodeRequest(request, ""), [...golden(hex)]);
+	}
 });
 
 test("a newer server's messages are skipped, an older one's padded, and an endless list refused", () => {

@@ -13,16 +13,11 @@ const WELCOME: Welcome = Welcome {
 
 fn join(mode: Mode) -> Request {
     let join = Join {
-        name: Name::sanitized("ada"),
-        role: Role::Person,
-        room: Target::Solo,
         options: RoomOptions {
             mode: Some(mode),
             ..RoomOptions::default()
         },
-        token: None,
-        colour: None,
-        was_owner: false,
+        ..Join::new(Name::sanitized("ada"), Role::Person, Target::Solo)
     };
     Request {
         password: None,
@@ -199,6 +194,7 @@ fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
         team: None,
         ready: false,
         owner: false,
+        points: 0,
     };
     pair.send_to_client(&Version::NEWEST.encode_update(&Update::Roster(vec![you])))
         .unwrap();

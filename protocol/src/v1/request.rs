@@ -74,7 +74,10 @@ pub fn encode_request(request: &current::Request) -> Result<Bytes, Refusal> {
         Current::ListRooms => RequestKind::ListRooms,
         Current::ListScores => RequestKind::ListScores,
         Current::TurnBased(key, command) => RequestKind::TurnBased(key, command.try_into()?),
-        Current::ListMatches(_) => return Err(Refusal::too_old_for("matches")),
+        Current::ListMatches(_) | Current::ListStandings(_) => {
+            return Err(Refusal::too_old_for("matches"));
+        }
+        Current::Protect(..) => return Err(Refusal::too_old_for("protected names")),
         Current::Unknown => return Err(Refusal::too_old_for("this request")),
     };
     Ok(codec::encode(&Request { password, kind }))
@@ -103,8 +106,7 @@ impl TryFrom<current::Join> for Join {
             room,
             options,
             token,
-            colour: _,
-            was_owner: _,
+            ..
         } = join;
         let usual = Settings::default();
         let asked = options.applied_to(&usual);
@@ -152,13 +154,9 @@ impl From<Join> for current::Join {
             ..RoomOptions::default()
         };
         Self {
-            name: join.name,
-            role: join.role,
-            room: join.room,
             options,
             token: join.token,
-            colour: None,
-            was_owner: false,
+            ..Self::new(join.name, join.role, join.room)
         }
     }
 }
@@ -249,6 +247,8 @@ pub fn encode_intent(intent: &current::Intent) -> Bytes {
         | Current::Lock(_)
         | Current::Set(_)
         | Current::KickSpectator(_)
+        | Current::HandOver(_)
+        | Current::Active
         | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&intent)

@@ -68,6 +68,10 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         | Current::WebPage(_)
         | Current::FinishedMatch(_)
         | Current::Walls(_)
+        | Current::Standing(_)
+        | Current::Tonight(_)
+        | Current::NameCode(_)
+        | Current::ProtectsNames
         | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&update)
@@ -79,7 +83,7 @@ pub fn encode_update(update: &current::Update) -> Bytes {
 fn old_refusal(refusal: Refusal) -> Refusal {
     let reason = match refusal.reason {
         Reason::Failed | Reason::Usage | Reason::Password | Reason::Unavailable => refusal.reason,
-        Reason::Unknown => Reason::Failed,
+        Reason::NameCode | Reason::Unknown => Reason::Failed,
     };
     Refusal { reason, ..refusal }
 }
@@ -218,6 +222,7 @@ impl From<PlayerInfo> for current::PlayerInfo {
             team: None,
             ready: false,
             owner: false,
+            points: 0,
         }
     }
 }
@@ -300,6 +305,7 @@ impl From<Personal> for current::Personal {
     fn from(personal: Personal) -> Self {
         Self {
             best: 0,
+            has_controls: false,
             place_in_line: personal.place_in_line,
             last_score: personal.last_score,
             saved_score: personal.saved_score.and_then(old_saved_score),

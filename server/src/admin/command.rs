@@ -16,7 +16,7 @@ pub enum Command {
         #[arg(required = true)]
         text: Vec<String>,
     },
-    /// Remove a player or a spectator, who may come back
+    /// Remove a player, or if none has that name, a spectator. They may come back
     Kick { name: Name },
     /// Remove everyone at an address, and keep them out
     Ban {
@@ -32,8 +32,10 @@ pub enum Command {
     Bans,
     /// Remove everyone from a room
     Close { room: Name },
-    /// Take a name off the score tables and out of the results of matches
+    /// Take a name off the score tables and out of the results of matches, and end its protection
     Forget { name: Name },
+    /// End a name's protection, so that anyone can use it or protect it again
+    Release { name: Name },
     /// Write what is waiting to be written, ahead of a backup.
     #[command(skip)]
     Flush,
@@ -75,6 +77,7 @@ pub enum Answer {
     Unbanned(IpAddr),
     Bans(Vec<Ban>),
     Forgot(Forgotten),
+    Released(Name),
     Flushed,
 }
 
@@ -102,6 +105,7 @@ impl Command {
             Self::Bans => Answer::Bans(admin.bans()),
             Self::Close { room } => Answer::Removed(admin.close(&room)?),
             Self::Forget { name } => Answer::Forgot(admin.forget(name).await?),
+            Self::Release { name } => Answer::Released(admin.release(name).await?),
             Self::Flush => {
                 admin.flush().await;
                 Answer::Flushed

@@ -19,6 +19,7 @@ pub fn json(answer: &Answer) -> Value {
         Answer::Unbanned(address) => json!({ "address": address }),
         Answer::Bans(bans) => json!(bans),
         Answer::Forgot(forgotten) => json!(forgotten),
+        Answer::Released(name) => json!({ "name": name }),
         Answer::Flushed => json!({}),
     }
 }
@@ -33,17 +34,28 @@ pub fn text(answer: &Answer) -> String {
         Answer::Unbanned(address) => format!("Unbanned {}.", describe_range(*address)),
         Answer::Bans(bans) if bans.is_empty() => "Nobody is banned.".into(),
         Answer::Bans(bans) => ban_table(bans),
-        Answer::Forgot(Forgotten {
-            scores: 0,
-            matches: 0,
-        }) => "Nothing was kept under that name.".into(),
-        Answer::Forgot(Forgotten { scores, matches }) => format!(
-            "Removed {}, and the name's results in {}.",
-            count(*scores, "score", "scores"),
-            count(*matches, "match", "matches")
-        ),
+        Answer::Forgot(forgotten) => describe_forgotten(forgotten),
+        Answer::Released(name) => format!("The name {name} is no longer protected."),
         Answer::Flushed => "Everything is on disk.".into(),
     }
+}
+
+fn describe_forgotten(forgotten: &Forgotten) -> String {
+    let mut sentences = Vec::new();
+    if forgotten.scores > 0 || forgotten.matches > 0 {
+        sentences.push(format!(
+            "Removed {}, and the name's results in {}.",
+            count(forgotten.scores, "score", "scores"),
+            count(forgotten.matches, "match", "matches")
+        ));
+    }
+    if forgotten.protection {
+        sentences.push("The name is no longer protected.".into());
+    }
+    if sentences.is_empty() {
+        return "Nothing was kept under that name.".into();
+    }
+    sentences.join(" ")
 }
 
 fn count(number: usize, one: &str, several: &str) -> String {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use snake_engine::{
-    room::{Feed, Quota, Room},
+    room::{Applicant, Feed, Quota, Room},
     settings::resolve,
 };
 use snake_protocol::{
@@ -86,8 +86,12 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
     for number in 0..players {
         let join = joining(&format!("player{number}"));
         handles.push(
-            room.join(&join, Version::NEWEST, Token(rand::random()))
-                .unwrap(),
+            room.join(&Applicant::local(
+                &join,
+                Version::NEWEST,
+                Token(rand::random()),
+            ))
+            .unwrap(),
         );
     }
     let mut feed = Feed::default();
@@ -101,8 +105,7 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
         }
         let start = Instant::now();
         room.beat(&mut feed);
-        room.take_finished_runs();
-        room.take_best_requests();
+        room.take_store_requests();
         // It is the first reader who has a frame encoded.
         feed.read(&mut reader, Version::NEWEST);
         times.push(start.elapsed());

@@ -4,7 +4,7 @@
 use std::{error::Error, fs, path::Path};
 
 use snake_engine::{
-    room::{Feed, Quota, Room},
+    room::{Applicant, Feed, Quota, Room},
     settings::resolve,
 };
 use snake_protocol::{settings::GUEST_ROOM, *};
@@ -65,7 +65,7 @@ fn play(mode: Mode, map: Map, version: Version) -> Result<Conversation, Box<dyn 
     };
     let mut room = Room::new(info, Some(0), Quota::unshared(&GUEST_ROOM))?;
     let mut feed = Feed::default();
-    let handle = room.join(&join, version, Token([0; 16]))?;
+    let handle = room.join(&Applicant::local(&join, version, Token([0; 16])))?;
     let mut cursor = feed.cursor(handle.id);
 
     let mut conversation = Conversation::default();

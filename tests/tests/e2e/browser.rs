@@ -38,14 +38,6 @@ impl Party {
     }
 }
 
-fn player<'a>(frame: &'a Value, name: &str) -> &'a Value {
-    let players = frame["players"].as_array().unwrap();
-    players
-        .iter()
-        .find(|player| player["name"] == name)
-        .unwrap_or(&Value::Null)
-}
-
 #[test]
 fn a_phone_and_a_terminal_play_one_match() {
     let Some(mut party) = Party::start("--seed 1") else {
@@ -274,5 +266,78 @@ fn a_wall_that_is_asked_for_the_password_stays_a_wall_and_settings_that_are_not_
     browser.tap("Play");
     browser.shows("den was already open, and keeps its own settings");
     assert_eq!(browser.evaluate("history.length"), pages_before);
+    party.browser.finish();
+}
+
+#[test]
+fn a_new_tab_takes_over_from_a_hidden_one_and_the_room_can_be_handed_over() {
+    let Some(mut party) = Party::start("") else {
+        return;
+    };
+    let bob = client(
+        &party.home,
+        &format!("{} --room den --name bob", party.server.address),
+    );
+    bob.shows(">bob");
+    let phone = &mut party.browser;
+    phone.open(&party.web, "");
+    phone.shows("den");
+    phone.fill("Name", "cleo");
+    phone.fill("Room", "den");
+    phone.evaluate("document.querySelector('summary').click()");
+    phone.tap("Play");
+    phone.shows("2 here, 0 ready");
+
+    phone.act(json!(["newTab", format!("http://{}/?room=den", party.web)]));
+    phone.shows("you, owner");
+    phone.shows("2 here, 0 ready");
+    phone.tap("Menu");
+    phone.tap("Make owner");
+    phone.shows("Bob owns the room now");
+    bob.shows("Hand the room over");
+
+    phone.act(json!([
+        "newTab",
+        format!("http://{}/?room=den&watch", party.web)
+    ]));
+    phone.shows("1 watching");
+    let who = party.home.run("snake-server admin who").ok();
+    assert!(who.contains("screen"), "{who}");
+    party.browser.finish();
+}
+
+#[test]
+fn a_phone_protects_its_name_another_is_asked_for_the_code_and_both_see_the_standings() {
+    let Some(mut party) = Party::start("--protect-names --wrap") else {
+        return;
+    };
+    std::fs::copy(fixture("1a827cc/scores.db"), party.home.join("scores.db")).unwrap();
+    let phone = &mut party.browser;
+    phone.open(&party.web, "");
+    phone.fill("Name", "ada");
+    phone.evaluate("document.querySelector('#standings summary').click()");
+    phone.shows("Zoë");
+    phone.tap("Protect my name");
+    phone.shows("The name ada is protected");
+    let code = phone.evaluate("document.querySelector('#protected strong').textContent");
+    phone.tap("Play");
+    phone.shows("score");
+
+    let label = "The name’s code. Without it, your name gets a number";
+    phone.join(&party.web, "den", "ada");
+    phone.shows("The name ada is protected by a code");
+    phone.tap("Play");
+    phone.shows("so you are ada 2");
+    phone.join(&party.web, "hall", "ada");
+    phone.fill(label, "0000 0000 0000");
+    phone.tap("Play");
+    phone.shows("That is not the code");
+    phone.fill(label, code.as_str().unwrap());
+    phone.tap("Play");
+    phone.shows("score");
+    phone.act(json!(["go", format!("http://{}/?room=yard", party.web)]));
+    phone.shows("score");
+    let watcher = party.watcher("--room yard");
+    assert_eq!(watcher.next_frame()["players"][0]["name"], "ada");
     party.browser.finish();
 }

@@ -7,6 +7,26 @@ use std::{
 
 use super::*;
 
+fn first_player(ping_ms: &Value) -> Value {
+    json!({
+        "seat": 0,
+        "id": 1,
+        "name": "ada",
+        "bot": true,
+        "away": false,
+        "ping_ms": ping_ms,
+        "wins": 0,
+        "colour": "green",
+        "team": null,
+        "ready": false,
+        "owner": false,
+        "kills": 0,
+        "fruit": 0,
+        "round_fruit": 0,
+        "points": 0,
+    })
+}
+
 #[test]
 fn a_frame_has_the_documented_fields() {
     let home = Home::default();
@@ -44,27 +64,15 @@ fn a_frame_has_the_documented_fields() {
         "paused": false,
         "spectators": 0,
         "place_in_line": null,
-        "players": [{
-            "seat": 0,
-            "id": 1,
-            "name": "ada",
-            "bot": true,
-            "away": false,
-            "ping_ms": frame["players"][0]["ping_ms"],
-            "wins": 0,
-            "colour": "green",
-            "team": null,
-            "ready": false,
-            "owner": false,
-            "kills": 0,
-            "fruit": 0,
-            "round_fruit": 0,
-        }],
+        "players": [first_player(&frame["players"][0]["ping_ms"])],
         "match": null,
         "locked": false,
         "chat": [],
         "map": null,
         "walls": [],
+        "note": null,
+        "teams": [],
+        "stand_in": false,
     });
     assert_eq!(frame, expected);
 }

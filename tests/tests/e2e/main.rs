@@ -20,6 +20,10 @@ mod metrics;
 #[cfg(unix)]
 mod multiplayer;
 #[cfg(unix)]
+mod players;
+#[cfg(unix)]
+mod protected_names;
+#[cfg(unix)]
 mod released;
 mod replay;
 mod rooms;
@@ -65,6 +69,17 @@ fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
     let snakes = frame["snakes"].as_array().unwrap();
     let found = snakes.iter().find(|snake| snake["name"] == name);
     found.unwrap_or(&Value::Null)
+}
+
+/// The player with this name in a frame, or null.
+fn player<'a>(frame: &'a Value, name: &str) -> &'a Value {
+    let players = frame["players"].as_array().unwrap();
+    let found = players.iter().find(|player| player["name"] == name);
+    found.unwrap_or(&Value::Null)
+}
+
+fn is_in(state: &'static str) -> impl Fn(&Value) -> bool {
+    move |frame| frame["match"]["state"] == state
 }
 
 /// The last frame of a recording, or of what `--json` printed.

@@ -8,16 +8,6 @@ fn join(home: &Home, server: &Listening, flags: &str) -> Process {
     script
 }
 
-fn player<'a>(frame: &'a Value, name: &str) -> &'a Value {
-    let players = frame["players"].as_array().unwrap();
-    let found = players.iter().find(|player| player["name"] == name);
-    found.unwrap_or(&Value::Null)
-}
-
-fn is_in(state: &'static str) -> impl Fn(&Value) -> bool {
-    move |frame| frame["match"]["state"] == state
-}
-
 /// What it said on stderr, a line at a time.
 fn complaints(mut script: Process) -> Vec<String> {
     script.send("quit");
@@ -74,8 +64,8 @@ fn scripts_play_a_match_in_teams_and_its_result_outlasts_the_server() {
     let expected = json!([{
         "room": "den", "mode": "royale", "ended": matches[0]["ended"], "champion": ["ada"],
         "players": [
-            {"name": "ada", "team": 1, "wins": 1, "kills": 0, "fruit": matches[0]["players"][0]["fruit"]},
-            {"name": "bob", "team": 2, "wins": 0, "kills": 0, "fruit": matches[0]["players"][1]["fruit"]},
+            {"name": "ada", "team": 1, "wins": 1, "kills": 0, "fruit": matches[0]["players"][0]["fruit"], "place": 1, "points": 1},
+            {"name": "bob", "team": 2, "wins": 0, "kills": 0, "fruit": matches[0]["players"][1]["fruit"], "place": 2, "points": 0},
         ],
     }]);
     assert_eq!(matches, expected);

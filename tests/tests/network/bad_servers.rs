@@ -35,6 +35,7 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         team: None,
         ready: false,
         owner: false,
+        points: 0,
     };
     let mut script = Greeting::hello(version).encode().to_vec();
     for update in [

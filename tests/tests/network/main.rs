@@ -7,6 +7,7 @@ mod bad_servers;
 mod lag;
 mod limits;
 mod matches;
+mod players;
 mod reconnect;
 mod stalls;
 mod traffic;
@@ -66,6 +67,22 @@ async fn greeted(server: &TestServer) -> Transport<DuplexStream> {
 async fn read_update(transport: &mut Transport<DuplexStream>) -> Update {
     let message = transport.read().await.unwrap();
     Version::NEWEST.decode_update(&message).unwrap()
+}
+
+fn a_match() -> RoomOptions {
+    RoomOptions {
+        mode: Some(Mode::Royale),
+        first_to: Some(3),
+        ..RoomOptions::default()
+    }
+}
+
+fn in_den(name: &str, options: RoomOptions) -> Join {
+    Join {
+        room: Target::public("den"),
+        options,
+        ..joining(name)
+    }
 }
 
 async fn players_in_main(server: &TestServer) -> u16 {

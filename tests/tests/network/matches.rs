@@ -4,22 +4,6 @@ use std::sync::Mutex;
 
 use super::*;
 
-fn a_match() -> RoomOptions {
-    RoomOptions {
-        mode: Some(Mode::Royale),
-        first_to: Some(3),
-        ..RoomOptions::default()
-    }
-}
-
-fn in_den(name: &str, options: RoomOptions) -> Join {
-    Join {
-        room: Target::public("den"),
-        options,
-        ..joining(name)
-    }
-}
-
 fn watching(room: &str) -> Join {
     Join::new(
         Name::sanitized("wall"),

@@ -146,3 +146,20 @@ async fn a_pause_or_a_restart_asked_for_while_reconnecting_takes_effect() {
         }
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn in_a_match_room_a_person_tries_for_10_minutes_and_a_script_for_30_seconds() {
+    for (role, seconds) in [(Role::Person, 600), (Role::Script, 30)] {
+        let server = server();
+        let join = Join {
+            role,
+            ..in_den("ada", a_match())
+        };
+        let (mut link, cable) = link_by_cable(&server, join).await;
+        until(&mut link, |_| true).await;
+        cable.lock().unwrap().unplug();
+        let start = Instant::now();
+        while !matches!(link.next().await, Event::Failed(_)) {}
+        assert_eq!(start.elapsed().as_secs(), seconds);
+    }
+}

@@ -20,22 +20,22 @@ const REQUEST_RATE: Rate = Rate {
     burst: 200,
     interval: Duration::from_millis(10),
 };
-const WRONG_PASSWORD_RATE: Rate = Rate {
+const WRONG_GUESS_RATE: Rate = Rate {
     burst: 10,
     interval: Duration::from_secs(3),
 };
-const WRONG_PASSWORD_DELAY: Duration = Duration::from_millis(500);
+const WRONG_GUESS_DELAY: Duration = Duration::from_millis(500);
 
 /// The checks that a session must pass.
 pub(crate) struct Admission {
     pub connections: ConnectionLimiter,
     /// Limited like connections, or one address could drop and drop until it held every seat.
-    pub held_seats: ConnectionLimiter,
+    pub held_places: ConnectionLimiter,
     pub bans: Bans,
     requires_encryption: bool,
     requests: AddressThrottle,
     password: Option<Password>,
-    guesses: PasswordThrottle,
+    guesses: GuessThrottle,
     slot: tokio::sync::Mutex<()>,
 }
 
@@ -43,12 +43,12 @@ impl Admission {
     pub fn new(config: &Config) -> Self {
         Self {
             connections: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
-            held_seats: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
+            held_places: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
             bans: Bans::default(),
             requires_encryption: config.requires_encryption,
             requests: AddressThrottle::new(REQUEST_RATE),
             password: config.password.clone(),
-            guesses: PasswordThrottle::default(),
+            guesses: GuessThrottle::default(),
             slot: tokio::sync::Mutex::default(),
         }
     }
@@ -88,7 +88,9 @@ impl Admission {
         let Some(given) = password else {
             return Err(Reason::Password.because("the server needs a password"));
         };
-        self.guesses.check(from, async { given == *expected }).await
+        self.guesses
+            .check_password(from, async { given == *expected })
+            .await
     }
 }
 
@@ -142,7 +144,7 @@ impl AddressThrottle {
         limiter.try_acquire(now)
     }
 
-    fn refund(&self, address: IpAddr) {
+    pub fn refund(&self, address: IpAddr) {
         if let Some(key) = limit_key(address)
             && let Some(limiter) = lock(&self.limiters).get_mut(&key)
         {
@@ -151,33 +153,46 @@ impl AddressThrottle {
     }
 }
 
-/// Slows down the guessing of passwords.
-pub struct PasswordThrottle(AddressThrottle);
+/// Slows down the guessing of passwords, or of names' codes.
+pub struct GuessThrottle(AddressThrottle);
 
-impl Default for PasswordThrottle {
+impl Default for GuessThrottle {
     fn default() -> Self {
-        Self(AddressThrottle::new(WRONG_PASSWORD_RATE))
+        Self(AddressThrottle::new(WRONG_GUESS_RATE))
     }
 }
 
-impl PasswordThrottle {
-    /// An address that is out of guesses is refused before its guess is looked at, so guessing on
-    /// many connections at once gains nothing.
-    pub async fn check(
+impl GuessThrottle {
+    pub async fn check_password(
         &self,
         address: IpAddr,
         is_right: impl Future<Output = bool>,
     ) -> Result<(), Refusal> {
+        if self.try_guess("password", address, is_right).await? {
+            return Ok(());
+        }
+        Err(Reason::Password.because("that password is wrong; ask the host for the right one"))
+    }
+
+    /// An address that is out of guesses is refused before its guess is looked at, so guessing on
+    /// many connections at once gains nothing.
+    pub async fn try_guess(
+        &self,
+        secret: &str,
+        address: IpAddr,
+        is_right: impl Future<Output = bool>,
+    ) -> Result<bool, Refusal> {
         if !self.0.try_acquire(address) {
-            let text = "too many wrong passwords came from your address; wait a few seconds";
+            let text =
+                format!("too many wrong {secret}s came from your address; wait a few seconds");
             return Err(Reason::Unavailable.because(text));
         }
         if is_right.await {
             self.0.refund(address);
-            return Ok(());
+            return Ok(true);
         }
-        tracing::warn!(%address, "wrong password");
-        sleep(WRONG_PASSWORD_DELAY).await;
-        Err(Reason::Password.because("that password is wrong; ask the host for the right one"))
+        tracing::warn!(%address, "wrong {secret}");
+        sleep(WRONG_GUESS_DELAY).await;
+        Ok(false)
     }
 }

@@ -45,13 +45,12 @@ impl Bot {
 }
 
 impl Bots {
-    /// Adds bots to the line until the room has as many as it wants, or no free seat.
-    pub fn top_up(&mut self, game: &Game, members: &mut Members) {
+    /// Seats bots until the room has as many as it wants, or no free seat.
+    pub fn top_up(&mut self, game: &Game, members: &mut Members, now: Duration) {
         let wanted = usize::from(game.settings().bots);
-        let count = self.by_id.len();
-        for number in count..wanted.min(count + members.free_seats()) {
-            let name = Name::sanitized(NAMES[number % NAMES.len()]);
-            let id = members.add_bot(&name);
+        while self.count() < wanted && members.seats.free_count() > 0 {
+            let name = Name::sanitized(NAMES[self.count() % NAMES.len()]);
+            let id = members.add_bot(&name, now);
             self.by_id.insert(id, Bot::new(game, id));
         }
     }
@@ -89,7 +88,7 @@ impl Bots {
     /// Each living bot queues a turn for the coming tick, as any player would.
     pub fn play(&mut self, game: &mut Game, members: &mut Members) {
         for (&id, bot) in &mut self.by_id {
-            let Some(player) = members.get_mut(id) else {
+            let Some(player) = members.seats.get_mut(id) else {
                 continue;
             };
             let Some(seat) = player.seat() else {

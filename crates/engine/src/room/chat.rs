@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use snake_protocol::{ChatLine, Invalid, PlayerId, Rate, RateLimiter, clean_chat, require};
 
-use super::{access::Access, members::Members};
+use super::{identity::Identity, lock::Lock, members::Members};
 
 const SPEAKER_RATE: Rate = Rate {
     burst: 5,
@@ -23,7 +23,7 @@ type Limiter = RateLimiter<Duration>;
 
 pub struct Chat {
     /// Only those who have spoken lately.
-    speakers: HashMap<PlayerId, Limiter>,
+    speakers: HashMap<Identity, Limiter>,
     /// Apart, so that those who watch cannot drown out those who play.
     seated: Limiter,
     watching: Limiter,
@@ -38,39 +38,38 @@ impl Chat {
         }
     }
 
-    /// The line to pass on. A room without matches has no `access`, and so no lock.
+    /// Returns the line to pass on.
     pub fn say(
         &mut self,
         id: PlayerId,
         typed: &str,
         members: &Members,
-        access: Option<&Access>,
+        lock: Option<&Lock>,
         now: Duration,
     ) -> Result<ChatLine, Invalid> {
-        let text = clean_chat(typed)?;
-        let line = if let Some(player) = members.get(id) {
-            ChatLine {
-                name: player.name.clone(),
-                text,
-                colour: player.seat().map(|_| player.shown_colour()),
-                is_from_host: false,
-            }
-        } else if let Some(spectator) = members.spectators.get(id)
-            && access.is_none_or(|access| access.lets_spectator_chat(id))
+        let mut colour = None;
+        let (name, identity) = if let Some(player) = members.get(id)
+            && let Some(client) = &player.client
         {
-            ChatLine {
-                name: spectator.name.clone(),
-                text,
-                colour: None,
-                is_from_host: false,
-            }
+            colour = player.seat().map(|_| player.shown_colour());
+            (&player.name, client.speaker)
+        } else if let Some(spectator) = members.spectators.get(id)
+            && lock.is_none_or(|lock| lock.lets_spectator_chat(id))
+        {
+            (&spectator.name, spectator.speaker)
         } else {
             return Err(Invalid("the room is locked, so you can only watch".into()));
+        };
+        let line = ChatLine {
+            name: name.clone(),
+            text: clean_chat(typed)?,
+            colour,
+            is_from_host: false,
         };
         self.speakers.retain(|_, speaker| !speaker.is_full(now));
         let mut speaker = self
             .speakers
-            .get(&id)
+            .get(&identity)
             .cloned()
             .unwrap_or(Limiter::new(SPEAKER_RATE, now));
         let Rate { burst, interval } = SPEAKER_RATE;
@@ -87,7 +86,7 @@ impl Chat {
             crowd.try_acquire_many(1 + members.watching() / AUDIENCE_PER_TOKEN, now),
             "too many are chatting at once; try again in a moment"
         );
-        self.speakers.insert(id, speaker);
+        self.speakers.insert(identity, speaker);
         Ok(line)
     }
 }

@@ -1,85 +1,124 @@
-//! What a room's owner can do. Nobody else is given these, so none of them checks who is asking.
+//! What a room's owner can do, or whoever stands in for them.
 
-use std::time::Duration;
+use snake_protocol::{Invalid, MatchState, Name, PlayerId, RoomOptions, require};
 
-use snake_protocol::{Invalid, MatchState, Name, Outcome, PlayerId, require};
+use super::{
+    departed::Dismissal, lock::Lock, matches::Input, play, player::Side, rounds::can_line_up,
+    setup, state::RoomState,
+};
 
-use super::{matches::Matches, members::Members, pause::Pause, runs};
-use crate::game::Game;
-
+/// Only whoever has the controls can get one, so none of its methods checks who is asking.
 pub struct Controls<'a> {
-    pub owner: PlayerId,
-    pub game: &'a mut Game,
-    pub members: &'a mut Members,
-    pub matches: &'a mut Matches,
-    pub pause: &'a mut Pause,
+    room: &'a mut RoomState,
+    holder: PlayerId,
+    state: MatchState,
 }
 
-impl Controls<'_> {
-    pub fn start_match(self) -> Result<(), Invalid> {
-        self.matches.start(self.game, self.members)?;
-        *self.pause = Pause::Off;
-        Ok(())
-    }
-
-    /// Returns an outcome if that has made a champion.
-    pub fn end_match(self) -> Result<Option<Outcome>, Invalid> {
-        let outcome = self.matches.end(self.game, self.members)?;
-        *self.pause = Pause::Off;
-        Ok(outcome)
-    }
-
-    pub fn set_paused(self, paused: bool, now: Duration) -> Result<(), Invalid> {
+impl<'a> Controls<'a> {
+    pub fn take(room: &'a mut RoomState, id: PlayerId) -> Result<Self, Invalid> {
+        let evening = room.format.evening_mut()?;
+        evening.update_ownership(&mut room.members, room.clock);
         require!(
-            self.matches.state() != MatchState::Lobby,
-            "no match is being played"
+            evening.ownership.controller() == Some(id),
+            "only the room's owner can do that"
         );
-        if paused {
-            *self.pause = Pause::On;
+        Ok(Self {
+            state: evening.current.state(),
+            room,
+            holder: id,
+        })
+    }
+
+    pub fn start_match(self) -> Result<(), Invalid> {
+        require!(
+            self.state != MatchState::Playing,
+            "the match has started already"
+        );
+        let sides = if self.room.settings().teams > 0 {
+            "teams with players"
         } else {
-            self.pause.end_after_warning(now);
+            "players"
+        };
+        require!(can_line_up(&self.room.members), "a match needs two {sides}");
+        play::step(self.room, Input::Start);
+        Ok(())
+    }
+
+    pub fn end_match(self) -> Result<(), Invalid> {
+        require!(self.state != MatchState::Lobby, "no match is being played");
+        play::step(self.room, Input::End);
+        Ok(())
+    }
+
+    pub fn set_paused(self, paused: bool) -> Result<(), Invalid> {
+        require!(self.state != MatchState::Lobby, "no match is being played");
+        let room = self.room;
+        match room.members.get(self.holder) {
+            Some(holder) if paused => room.pause.start(holder.name.clone(), room.clock),
+            _ => room.pause.end_after_warning(room.clock),
         }
         Ok(())
     }
 
-    pub fn set_locked(self, locked: bool) {
-        let access = &mut self.matches.access;
-        if !locked {
-            return access.unlock();
+    pub fn set_locked(self, locked: bool) -> Result<(), Invalid> {
+        let lock = &mut self.room.format.evening_mut()?.lock;
+        if locked {
+            lock.get_or_insert_with(|| Lock::around(&self.room.members));
+        } else {
+            *lock = None;
         }
-        let seated = self.members.seated().map(|(_, player)| player);
-        let clients = seated.filter(|player| !player.is_server_bot());
-        let players = clients.chain(self.matches.score.departed());
-        access.lock(players.map(|player| &player.name), self.members.newest_id());
+        Ok(())
+    }
+
+    pub fn change_settings(self, changes: &RoomOptions) -> Result<(), Invalid> {
+        self.room.format.evening_mut()?.require_lobby("settings")?;
+        setup::change(self.room, changes)
+    }
+
+    pub fn hand_over(self, name: &Name) -> Result<(), Invalid> {
+        let ownership = &mut self.room.format.evening_mut()?.ownership;
+        ownership.hand_over(self.holder, name, &mut self.room.members)
     }
 
     /// A player comes before a spectator of the same name, and loses any wins.
     pub fn kick(self, name: &Name) -> Result<(), Invalid> {
-        let access = &mut self.matches.access;
-        if let Some(player) = self.members.named(name)
-            && player.id != self.owner
-        {
-            let Some(client) = &player.client else {
-                return Err(Invalid(format!(
-                    "{name} is one of the server's bots; set fewer bots instead"
-                )));
-            };
-            let id = player.id;
-            access.on_kicked(client.token);
-            access.forget_player(name);
-            runs::end(self.game, self.members, id);
-            self.members.remove(id);
-            return Ok(());
+        let player = self.room.members.named(name);
+        let Some(player) = player.filter(|player| player.id != self.holder) else {
+            return self.kick_spectator(name);
+        };
+        let Some(client) = &player.client else {
+            return Err(Invalid(format!(
+                "{name} is one of the server's bots; set fewer bots instead"
+            )));
+        };
+        let evening = self.room.format.evening_mut()?;
+        let identity = player.identity;
+        require!(
+            !evening.ownership.belongs_to(identity),
+            "{name} owns the room, and you only stand in for them"
+        );
+        evening.current.forget_score(Side::Player(identity));
+        if let Some(lock) = &mut evening.lock {
+            lock.players.remove(&identity);
         }
-        self.kick_spectator(name)
+        let token = client.token;
+        let id = player.id;
+        self.room.remove(id);
+        let departed = &mut self.room.members.departed;
+        departed.take(identity);
+        departed.dismiss(token, Dismissal::Removed);
+        Ok(())
     }
 
     pub fn kick_spectator(self, name: &Name) -> Result<(), Invalid> {
-        let spectators = &mut self.members.spectators;
-        let Some(spectator) = spectators.named(name).and_then(|id| spectators.remove(id)) else {
+        let members = &mut self.room.members;
+        let id = members.spectators.named(name);
+        let Some(spectator) = id.and_then(|id| members.spectators.remove(id)) else {
             return Err(Invalid(format!("nobody else here is called {name}")));
         };
-        self.matches.access.on_kicked(spectator.token);
+        members
+            .departed
+            .dismiss(spectator.token, Dismissal::Removed);
         Ok(())
     }
 }

@@ -20,13 +20,16 @@ const EVENT_LIFETIME: Duration = SILENCE_TIMEOUT.saturating_add(Duration::from_s
 /// Counts a feed's frames from 1. It is not the tick, since a paused game has frames too.
 type Sequence = u64;
 
+/// An update, and the one member whom it is for, if it is not for everyone.
+pub type Addressed = (Option<PlayerId>, Update);
+
 /// A frame, and all that goes with it.
 pub struct Publication {
     pub frame: Frame,
     /// Updates that stand until they are replaced: the same kinds, in the same order, every time.
     pub state: Vec<Update>,
     /// Updates that each reader is to get once.
-    pub events: Vec<Update>,
+    pub events: Vec<Addressed>,
     /// That of a round which is over. A newcomer has missed it as an event, and needs it.
     pub outcome: Option<Outcome>,
     /// For those members who have anything personal to be told.
@@ -70,6 +73,7 @@ struct Delta {
 
 struct Event {
     room_time: Duration,
+    recipient: Option<PlayerId>,
     shared: SharedUpdate,
 }
 
@@ -199,7 +203,8 @@ impl Feed {
             .events
             .partition_point(|event| event.shared.sequence <= cursor.events_sent_through);
         let mut sent_an_outcome = false;
-        for event in self.events.range(already_sent..) {
+        let is_theirs = |event: &&Event| event.recipient.is_none_or(|id| id == cursor.id);
+        for event in self.events.range(already_sent..).filter(is_theirs) {
             bytes.extend_from_slice(event.shared.bytes(version));
             sent_an_outcome |= matches!(event.shared.update, Update::Outcome(_));
         }
@@ -212,6 +217,14 @@ impl Feed {
             bytes.extend_from_slice(&version.encode_update(&Update::Outcome(outcome)));
         }
         bytes
+    }
+
+    /// Whether it would tell a reader anything, given that no tick has passed.
+    pub(super) fn is_news(&self, publication: &Publication) -> bool {
+        let state = self.state.iter().map(|state| &state.whole.update);
+        !publication.events.is_empty()
+            || !state.eq(&publication.state)
+            || publication.personal != self.personal
     }
 
     pub(super) fn write(&mut self, publication: Publication) {
@@ -235,9 +248,10 @@ impl Feed {
             self.last_change = sequence;
         }
 
-        for event in publication.events {
+        for (recipient, event) in publication.events {
             self.events.push_back(Event {
                 room_time: self.room_time,
+                recipient,
                 shared: SharedUpdate::new(sequence, event),
             });
             self.last_change = sequence;

@@ -2,62 +2,69 @@
 
 use snake_protocol::{Invalid, Outcome};
 
-use super::{matches::Matches, members::Members, player::Player, rounds::RoundState};
+use super::{
+    evening::Evening,
+    matches::{Event, Input},
+    members::Members,
+    ownership::Ownership,
+    player::Player,
+    rounds::{RoundState, Rounds},
+};
 use crate::game::Game;
 
 pub enum Format {
     /// Players come and go as they like.
     Open,
     /// One round after another, without end.
-    Rounds(RoundState),
-    Matches(Box<Matches>),
+    Rounds(Rounds),
+    Matches(Box<Evening>),
 }
 
 impl Format {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &Game, can_be_owned: bool) -> Self {
         if game.settings().has_matches() {
-            Self::Matches(Box::new(Matches::new()))
+            Self::Matches(Box::new(Evening::new(Ownership::new(can_be_owned))))
         } else if game.has_rounds() {
-            Self::Rounds(RoundState::Waiting)
+            Self::Rounds(Rounds::default())
         } else {
             Self::Open
         }
     }
 
-    /// Called after each step of the game. Returns the outcome if a round has just been decided.
-    pub fn advance(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
+    /// Returns what happened.
+    pub fn step(&mut self, input: Input, game: &mut Game, members: &mut Members) -> Vec<Event> {
+        let outcome: Option<Outcome> = match (self, input) {
+            (Self::Matches(evening), _) => return evening.step(input, game, members),
+            (Self::Rounds(rounds), Input::Tick) => rounds.advance(game, members),
+            (Self::Rounds(rounds), Input::BoardFull(outcome)) => {
+                rounds.cut_short(outcome, game, members)
+            }
+            (Self::Open, Input::BoardFull(outcome)) => Some(outcome),
+            _ => None,
+        };
+        outcome.map(Event::Decided).into_iter().collect()
+    }
+
+    /// None in a lobby too.
+    pub fn rounds(&self) -> Option<&Rounds> {
         match self {
             Self::Open => None,
-            Self::Rounds(round) => round.advance(game, members),
-            Self::Matches(matches) => matches.advance(game, members),
+            Self::Rounds(rounds) => Some(rounds),
+            Self::Matches(evening) => evening.current.rounds(),
         }
     }
 
-    /// Returns the outcome if it stands. A timed round goes on, on an empty board.
-    pub fn on_full_board(
-        &mut self,
-        outcome: Outcome,
-        game: &mut Game,
-        members: &mut Members,
-    ) -> Option<Outcome> {
-        match self {
-            Self::Open => Some(outcome),
-            Self::Rounds(round) => round.end(outcome, game, members),
-            Self::Matches(matches) => matches.decide_round(outcome, game, members),
-        }
-    }
-
+    /// A lobby is waiting for its first round.
     pub fn round(&self) -> Option<RoundState> {
         match self {
             Self::Open => None,
-            Self::Rounds(round) => Some(*round),
-            Self::Matches(matches) => Some(matches.round),
+            _ => Some(self.rounds().map_or(RoundState::Waiting, |all| all.state)),
         }
     }
 
     /// Whether it would sway a round of a match if this bot made way for a newcomer now.
     pub fn needs(&self, bot: &Player) -> bool {
-        match self.matches().map(|matches| matches.round) {
+        match self.evening().and(self.round()) {
             Some(RoundState::Playing) => bot.is_on_board(),
             Some(RoundState::Timed { .. }) => true,
             _ => false,
@@ -69,17 +76,17 @@ impl Format {
         matches!(self.round(), None | Some(RoundState::Timed { .. }))
     }
 
-    pub fn matches(&self) -> Option<&Matches> {
+    pub fn evening(&self) -> Option<&Evening> {
         match self {
-            Self::Matches(matches) => Some(matches),
+            Self::Matches(evening) => Some(evening),
             Self::Open | Self::Rounds(_) => None,
         }
     }
 
-    /// The error is for a client who has asked for something that needs them.
-    pub fn matches_mut(&mut self) -> Result<&mut Matches, Invalid> {
+    /// The error is for a client who has asked for something that needs matches.
+    pub fn evening_mut(&mut self) -> Result<&mut Evening, Invalid> {
         match self {
-            Self::Matches(matches) => Ok(matches),
+            Self::Matches(evening) => Ok(evening),
             Self::Open | Self::Rounds(_) => Err(Invalid(
                 "this room has no matches; make one that has, with `first-to`".into(),
             )),

@@ -1,71 +1,77 @@
 //! The line for seats: a queue that anyone can also be found in, or leave, without a search.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::Duration,
+};
 
-use snake_protocol::PlayerId;
+use snake_protocol::{PlayerId, limits::SEAT_HOLD};
 
 use super::player::Player;
 
+/// What puts one player ahead of another who came earlier, strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Priority {
+    Owner,
+    /// Of these, whoever came first is first.
+    HadSeat(PlayerId),
+    /// This place, before the server restarted.
+    HadPlace(u32),
+    None,
+}
+
+/// A priority, and the number that was drawn on joining the line.
+type Position = (Priority, u64);
+
 #[derive(Default)]
 pub struct Line {
-    /// By the number that each drew on joining the line.
-    order: BTreeMap<u64, PlayerId>,
-    waiting: HashMap<PlayerId, Waiting>,
+    /// Boxed, since everyone passes through the line, and a map keeps its room afterwards.
+    players: BTreeMap<Position, Box<Player>>,
+    positions: HashMap<PlayerId, Position>,
     numbers_drawn: u64,
 }
 
-struct Waiting {
-    number: u64,
-    /// Boxed, since everyone passes through the line, and the map keeps its room afterwards.
-    player: Box<Player>,
-}
-
 impl Line {
-    pub fn push(&mut self, player: Player) {
+    pub fn push(&mut self, player: Player, priority: Priority) {
         self.numbers_drawn += 1;
-        let number = self.numbers_drawn;
-        self.order.insert(number, player.id);
-        self.waiting.insert(
-            player.id,
-            Waiting {
-                number,
-                player: Box::new(player),
-            },
-        );
-    }
-
-    pub fn pop(&mut self) -> Option<Player> {
-        let first = self.ids().next()?;
-        self.remove(first)
+        let position = (priority, self.numbers_drawn);
+        self.positions.insert(player.id, position);
+        self.players.insert(position, Box::new(player));
     }
 
     pub fn remove(&mut self, id: PlayerId) -> Option<Player> {
-        let waiting = self.waiting.remove(&id)?;
-        self.order.remove(&waiting.number);
-        Some(*waiting.player)
+        let position = self.positions.remove(&id)?;
+        Some(*self.players.remove(&position)?)
+    }
+
+    /// Who is to have the next seat. Those who are away are passed over. For a while after a
+    /// restart, those who were in line wait for those who had the seats.
+    pub fn next(&self, now: Duration) -> Option<PlayerId> {
+        let mut players = self.players.iter();
+        let ((priority, _), first) = players.find(|(_, player)| !player.is_away())?;
+        let must_wait = matches!(priority, Priority::HadPlace(_)) && now < SEAT_HOLD;
+        (!must_wait).then_some(first.id)
     }
 
     pub fn get(&self, id: PlayerId) -> Option<&Player> {
-        Some(&self.waiting.get(&id)?.player)
+        Some(self.players.get(self.positions.get(&id)?)?)
     }
 
     pub fn get_mut(&mut self, id: PlayerId) -> Option<&mut Player> {
-        Some(&mut self.waiting.get_mut(&id)?.player)
-    }
-
-    /// In no order.
-    pub fn members_mut(&mut self) -> impl Iterator<Item = &mut Player> {
-        self.waiting
-            .values_mut()
-            .map(|waiting| &mut *waiting.player)
+        Some(self.players.get_mut(self.positions.get(&id)?)?)
     }
 
     /// From the front.
-    pub fn ids(&self) -> impl Iterator<Item = PlayerId> {
-        self.order.values().copied()
+    pub fn iter(&self) -> impl Iterator<Item = &Player> {
+        self.players.values().map(Box::as_ref)
     }
 
-    pub fn len(&self) -> usize {
-        self.order.len()
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Player> {
+        self.players.values_mut().map(Box::as_mut)
+    }
+
+    /// Those who are not away, from the front.
+    pub fn waiting(&self) -> impl Iterator<Item = &Player> {
+        self.iter().filter(|player| !player.is_away())
     }
 }

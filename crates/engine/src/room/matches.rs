@@ -1,293 +1,258 @@
-//! Matches: a lobby, rounds until one side has enough wins, the champion, and the lobby again.
+//! A match, as a state machine.
+//!
+//! ```text
+//! Lobby → Playing → Champion
+//!   ↑        ↓         ↓
+//!   └────────┴─────────┘
+//! ```
 
 use std::time::Duration;
 
-use snake_protocol::{
-    Invalid, MatchState, MatchStatus, Outcome, PlayerId, PlayerResult, Reason, Refusal, Team,
-    require,
-};
+use snake_protocol::{MatchState, Outcome, PlayerResult};
 
 use super::{
-    access::Access,
-    match_score::MatchScore,
     members::Members,
     player::{Player, Side},
-    rounds::{RoundState, can_line_up, has_rivals},
+    results::{self, NoChampion},
+    rounds::{RoundState, Rounds, can_line_up, has_rivals, winning_side},
 };
 use crate::game::Game;
 
 /// Long enough to find a camera.
 const CHAMPION_TIME: Duration = Duration::from_secs(15);
-/// A match with only one side left waits this long for another, and then ends as it stands.
-const WAIT_FOR_RIVALS: Duration = Duration::from_secs(15);
+/// When all sides but one have left, for another to come.
+const WAIT_FOR_NEW_RIVAL: Duration = Duration::from_secs(15);
+/// In each round, for a side that is away.
+const WAIT_FOR_ABSENT_RIVAL: Duration = Duration::from_secs(120);
 
-pub struct Matches {
-    state: MatchState,
-    pub round: RoundState,
-    rounds_played: u32,
-    time_without_rivals: Duration,
-    pub score: MatchScore,
-    pub access: Access,
-    /// Of the last match, until the next one starts.
-    results: Vec<PlayerResult>,
-    are_results_unsaved: bool,
+#[derive(Default)]
+pub enum Match {
+    #[default]
+    Lobby,
+    Playing(Play),
+    Champion(Rounds),
 }
 
-impl Matches {
-    pub fn new() -> Self {
-        Self {
-            state: MatchState::Lobby,
-            round: RoundState::Waiting,
-            rounds_played: 0,
-            time_without_rivals: Duration::ZERO,
-            score: MatchScore::default(),
-            access: Access::default(),
-            results: Vec::new(),
-            are_results_unsaved: false,
-        }
+#[derive(Default)]
+pub struct Play {
+    rounds: Rounds,
+    waited_for_new_rival: Duration,
+    waited_for_absent_rival: Duration,
+}
+
+#[derive(Clone, Copy)]
+pub enum Input {
+    /// The game has taken a step.
+    Tick,
+    /// The game has stood still for this long, for a side that is away.
+    Waited(Duration),
+    /// The board is full, and this is who filled it.
+    BoardFull(Outcome),
+    /// From a solo player who is out.
+    SkipRound,
+    Start,
+    /// From the owner.
+    End,
+    /// No client has a stake in it.
+    Abandon,
+}
+
+pub enum Event {
+    Started,
+    /// A round or a match has been won, or drawn.
+    Decided(Outcome),
+    Won(Vec<PlayerResult>),
+    /// With the reason, and who won if anyone did.
+    EndedEarly(String),
+    BackInLobby,
+}
+
+/// What a match that cannot go on is waiting for, and how much longer it will.
+pub enum Wait {
+    NewRival(Duration),
+    AbsentRival(Duration),
+}
+
+impl Match {
+    /// Returns what happened. An input that means nothing in this state changes nothing.
+    pub fn step(&mut self, input: Input, game: &mut Game, members: &mut Members) -> Vec<Event> {
+        let mut step = Step {
+            game,
+            members,
+            events: Vec::new(),
+        };
+        *self = match (std::mem::take(self), input) {
+            (Self::Lobby, Input::Start) => step.start(),
+
+            (Self::Playing(play), Input::Tick) => step.play(play),
+            (Self::Playing(play), Input::Waited(time)) => step.wait(play, time),
+            (Self::Playing(play), Input::BoardFull(outcome)) => step.cut_round_short(play, outcome),
+            (Self::Playing(play), Input::SkipRound) => step.skip_round(play),
+            (Self::Playing(play), Input::End) => step.end_early(play, "the owner ended the match"),
+            (Self::Playing(_), Input::Abandon) => step.return_to_lobby(),
+
+            (Self::Champion(rounds), Input::Tick) if step.has_shown(&rounds) => {
+                step.return_to_lobby()
+            }
+            (Self::Champion(_), Input::End | Input::Abandon) => step.return_to_lobby(),
+            (Self::Champion(_), Input::Start) => {
+                step.return_to_lobby();
+                step.start()
+            }
+
+            (unchanged, _) => unchanged,
+        };
+        step.events
     }
 
     pub fn state(&self) -> MatchState {
-        self.state
-    }
-
-    /// Called after each step of the game. Returns the outcome if a round has just been decided.
-    pub fn advance(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
-        if self.state == MatchState::Lobby && can_line_up(members) && all_are_ready(members) {
-            self.begin();
-        }
-        match (self.state, self.round) {
-            (MatchState::Playing, _) if self.has_waited_too_long(game, members) => {
-                self.stop(game, members)
-            }
-            (MatchState::Playing, _) => {
-                let outcome = self.round.advance(game, members)?;
-                self.on_round_over(outcome, game, members);
-                Some(outcome)
-            }
-            (MatchState::Done, RoundState::Over { until }) if game.tick() >= until => {
-                self.return_to_lobby(game, members);
-                None
-            }
-            _ => None,
+        match self {
+            Self::Lobby => MatchState::Lobby,
+            Self::Playing(_) => MatchState::Playing,
+            Self::Champion(_) => MatchState::Done,
         }
     }
 
-    fn begin(&mut self) {
-        self.state = MatchState::Playing;
-        self.results.clear();
+    pub fn rounds(&self) -> Option<&Rounds> {
+        match self {
+            Self::Lobby => None,
+            Self::Playing(Play { rounds, .. }) | Self::Champion(rounds) => Some(rounds),
+        }
     }
 
-    fn has_waited_too_long(&mut self, game: &Game, members: &Members) -> bool {
-        if has_rivals(members) || self.round != RoundState::Waiting {
-            self.time_without_rivals = Duration::ZERO;
+    /// For a player who has been removed.
+    pub fn forget_score(&mut self, side: Side) {
+        if let Self::Playing(play) = self {
+            play.rounds.scores.remove(&side);
+        }
+    }
+
+    pub fn wait(&self, members: &Members) -> Option<Wait> {
+        let Self::Playing(play) = self else {
+            return None;
+        };
+        if !has_rivals(members) {
+            let time_left = WAIT_FOR_NEW_RIVAL - play.waited_for_new_rival;
+            let is_waiting = play.rounds.state == RoundState::Waiting;
+            return is_waiting.then_some(Wait::NewRival(time_left));
+        }
+        // The server's bots do not play on by themselves while their only rivals sleep.
+        let mut clients = members.seats.clients().peekable();
+        let are_all_away = clients.peek().is_some() && clients.all(Player::is_away);
+        let time_left = WAIT_FOR_ABSENT_RIVAL - play.waited_for_absent_rival;
+        (are_all_away || !can_line_up(members)).then_some(Wait::AbsentRival(time_left))
+    }
+}
+
+/// One step's work. Each method is a transition, and returns the state that it leads to.
+struct Step<'a> {
+    game: &'a mut Game,
+    members: &'a mut Members,
+    events: Vec<Event>,
+}
+
+impl Step<'_> {
+    fn start(&mut self) -> Match {
+        self.events.push(Event::Started);
+        Match::Playing(Play::default())
+    }
+
+    fn play(&mut self, mut play: Play) -> Match {
+        if has_rivals(self.members) || play.rounds.state != RoundState::Waiting {
+            play.waited_for_new_rival = Duration::ZERO;
         } else {
-            self.time_without_rivals += game.period();
+            play.waited_for_new_rival += self.game.period();
         }
-        self.time_without_rivals >= WAIT_FOR_RIVALS
-    }
-
-    /// For a solo player who is out. The round goes to the longest snake, so skipping dodges nothing.
-    pub fn skip_round(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
-        let longest = game.snakes().iter().max_by_key(|(_, snake)| snake.length());
-        let outcome = members.outcome(longest.map(|(&seat, _)| seat));
-        let decided = self.decide_round(outcome, game, members);
-        if let (MatchState::Playing, RoundState::Over { until }) = (self.state, &mut self.round) {
-            *until = game.tick();
+        if play.waited_for_new_rival >= WAIT_FOR_NEW_RIVAL {
+            return self.end_early(play, "only one side was left");
         }
-        decided
+        let outcome = play.rounds.advance(self.game, self.members);
+        self.after_round(play, outcome)
     }
 
-    /// Ends a round that is to the last side alive, and no other.
-    pub fn decide_round(
-        &mut self,
-        outcome: Outcome,
-        game: &mut Game,
-        members: &mut Members,
-    ) -> Option<Outcome> {
-        if self.round != RoundState::Playing {
-            return None;
+    fn wait(&mut self, mut play: Play, time: Duration) -> Match {
+        play.waited_for_absent_rival += time;
+        if play.waited_for_absent_rival >= WAIT_FOR_ABSENT_RIVAL {
+            return self.end_early(play, "a side did not come back");
         }
-        self.round.end(outcome, game, members);
-        self.on_round_over(outcome, game, members);
-        Some(outcome)
+        Match::Playing(play)
     }
 
-    fn on_round_over(&mut self, outcome: Outcome, game: &mut Game, members: &mut Members) {
-        self.rounds_played += 1;
-        let Outcome::Winner(id) = outcome else {
-            return;
-        };
-        let Some(winner) = members.get(id) else {
-            return;
-        };
-        self.score.on_round_won(winner);
-        if self.score.wins_of(winner) >= game.settings().first_to.into() {
-            self.crown(winner.side(), game, members);
-        }
+    fn cut_round_short(&mut self, mut play: Play, outcome: Outcome) -> Match {
+        let outcome = play.rounds.cut_short(outcome, self.game, self.members);
+        self.after_round(play, outcome)
     }
 
-    fn crown(&mut self, champion: Side, game: &mut Game, members: &mut Members) {
-        self.state = MatchState::Done;
-        self.round.hold(CHAMPION_TIME, game, members);
-        self.results = self.score.results(champion, game, members);
-        self.are_results_unsaved = self.score.has_had_a_client(members);
-        forget_readiness(members);
-    }
-
-    /// Ends a match early. A side that leads alone is its champion, and otherwise it has no result.
-    fn stop(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
-        let Some(leader) = self.score.leader(members) else {
-            forget_readiness(members);
-            self.return_to_lobby(game, members);
-            return None;
-        };
-        self.crown(leader, game, members);
-        let mut seated = members.seated();
-        let winner = seated.find(|(_, player)| player.side() == leader);
-        Some(members.outcome(winner.map(|(seat, _)| seat)))
-    }
-
-    fn return_to_lobby(&mut self, game: &mut Game, members: &mut Members) {
-        members.end_runs(game.clear());
-        for player in members.all_mut() {
-            player.start_afresh(player.seat());
-        }
-        self.state = MatchState::Lobby;
-        self.round = RoundState::Waiting;
-        self.rounds_played = 0;
-        self.time_without_rivals = Duration::ZERO;
-        self.score = MatchScore::default();
-    }
-
-    // Coming and going
-
-    /// Before a client joins. Bots that have been playing to nobody but spectators make way.
-    pub fn interrupt_bots(&mut self, game: &mut Game, members: &mut Members) {
-        let is_only_bots = || !members.has_players() && !self.score.has_had_a_client(members);
-        if self.state != MatchState::Lobby && is_only_bots() {
-            self.return_to_lobby(game, members);
-        }
-    }
-
-    /// For a client who has just been added, and so has the name that they will go by.
-    pub fn admit(&mut self, id: PlayerId, members: &mut Members) -> Result<(), Refusal> {
-        let player = members.get_mut(id).expect("it has just been added");
-        if self.access.admits_player(&player.name) {
-            self.score.restore(player);
-            return Ok(());
-        }
-        members.remove(id);
-        Err(Reason::Failed.because("the room is locked; ask its owner, or join as a spectator"))
-    }
-
-    // What players ask for
-
-    pub fn set_ready(&self, player: &mut Player, ready: bool) {
-        // One that crosses with the start of a match is not for the next.
-        if self.state != MatchState::Playing
-            && let Some(client) = &mut player.client
+    /// The round goes to the longest snake, so skipping dodges nothing.
+    fn skip_round(&mut self, play: Play) -> Match {
+        let snakes = self.game.snakes().iter();
+        let longest = snakes.max_by_key(|(_, snake)| snake.length());
+        let outcome = self.members.seats.outcome(longest.map(|(&seat, _)| seat));
+        let mut next = self.cut_round_short(play, outcome);
+        if let Match::Playing(play) = &mut next
+            && let RoundState::Over { until } = &mut play.rounds.state
         {
-            client.ready = ready;
+            *until = self.game.tick();
         }
+        next
     }
 
-    pub fn change_team(
-        &self,
-        id: PlayerId,
-        team: Team,
-        game: &Game,
-        members: &mut Members,
-    ) -> Result<(), Invalid> {
-        let teams = game.settings().teams;
-        require!(teams > 0, "this room has no teams");
-        require!((1..=teams).contains(&team.0), "the teams are 1 to {teams}");
-        self.require_lobby("teams")?;
-        members.seated_player_mut(id)?.team = Some(team);
-        members.deal_into_teams(Player::is_server_bot);
-        Ok(())
-    }
-
-    pub fn require_lobby(&self, what: &str) -> Result<(), Invalid> {
-        require!(
-            self.state == MatchState::Lobby,
-            "{what} can be changed only in the lobby, between matches"
-        );
-        Ok(())
-    }
-
-    pub fn start(&mut self, game: &mut Game, members: &mut Members) -> Result<(), Invalid> {
-        require!(
-            self.state != MatchState::Playing,
-            "the match has started already"
-        );
-        let sides = if game.settings().teams > 0 {
-            "teams with players"
-        } else {
-            "players"
+    /// There is an outcome only if a round has just ended.
+    fn after_round(&mut self, mut play: Play, outcome: Option<Outcome>) -> Match {
+        let Some(outcome) = outcome else {
+            return Match::Playing(play);
         };
-        require!(can_line_up(members), "a match needs two {sides}");
-        if self.state == MatchState::Done {
-            self.return_to_lobby(game, members);
-        }
-        self.begin();
-        Ok(())
-    }
-
-    /// Returns an outcome if that has made a champion.
-    pub fn end(
-        &mut self,
-        game: &mut Game,
-        members: &mut Members,
-    ) -> Result<Option<Outcome>, Invalid> {
-        require!(self.state != MatchState::Lobby, "no match is being played");
-        if self.state == MatchState::Playing {
-            return Ok(self.stop(game, members));
-        }
-        self.return_to_lobby(game, members);
-        Ok(None)
-    }
-
-    // What comes of it
-
-    /// Each match's, once. There are none for a match of nothing but the server's bots.
-    pub fn take_unsaved_results(&mut self) -> Option<Vec<PlayerResult>> {
-        std::mem::take(&mut self.are_results_unsaved).then(|| self.results.clone())
-    }
-
-    /// As clients are told it, but for the pause.
-    pub fn describe(&self, game: &Game) -> MatchStatus {
-        let is_under_way =
-            self.state == MatchState::Playing && !matches!(self.round, RoundState::Over { .. });
-        MatchStatus {
-            first_to: game.settings().first_to,
-            state: self.state,
-            round: self.rounds_played + u32::from(is_under_way),
-            locked: self.access.is_locked(),
-            resumes_in: None,
-            results: self.results.clone(),
+        self.events.push(Event::Decided(outcome));
+        play.waited_for_absent_rival = Duration::ZERO;
+        let wins_needed = self.game.settings().first_to.into();
+        match winning_side(outcome, self.members) {
+            Some(side) if play.rounds.score_of(side).wins >= wins_needed => self.crown(play, side),
+            _ => Match::Playing(play),
         }
     }
-}
 
-/// Those who are away hold nobody up, unless they are the only clients.
-fn all_are_ready(members: &Members) -> bool {
-    let mut is_a_client_ready = false;
-    for (_, player) in members.seated().filter(|(_, player)| !player.is_away()) {
-        if !player.is_ready() {
-            return false;
-        }
-        is_a_client_ready |= !player.is_server_bot();
+    fn end_early(&mut self, play: Play, cause: &str) -> Match {
+        let why_not = match results::leader(&play.rounds, self.members) {
+            Ok(leader) => {
+                let side = leader.side();
+                let why = format!("{cause}, so the leader wins");
+                self.events.push(Event::Decided(Outcome::Winner(leader.id)));
+                self.events.push(Event::EndedEarly(why));
+                return self.crown(play, side);
+            }
+            Err(NoChampion::Tie) => "it was a tie",
+            Err(NoChampion::LeaderAbsent) => "the leader was not here",
+        };
+        let why = format!("no champion: {cause}, and {why_not}");
+        self.events.push(Event::EndedEarly(why));
+        self.forget_readiness();
+        self.return_to_lobby()
     }
-    let has_only_bots = !members.has_players();
-    is_a_client_ready || has_only_bots
-}
 
-fn forget_readiness(members: &mut Members) {
-    for client in members
-        .all_mut()
-        .filter_map(|player| player.client.as_mut())
-    {
-        client.ready = false;
+    fn crown(&mut self, Play { mut rounds, .. }: Play, champion: Side) -> Match {
+        rounds.hold(CHAMPION_TIME, self.game, self.members);
+        let results = results::of_match(champion, &rounds, self.game, self.members);
+        self.events.push(Event::Won(results));
+        self.forget_readiness();
+        Match::Champion(rounds)
+    }
+
+    fn has_shown(&self, rounds: &Rounds) -> bool {
+        matches!(rounds.state, RoundState::Over { until } if self.game.tick() >= until)
+    }
+
+    fn return_to_lobby(&mut self) -> Match {
+        self.members.end_runs(self.game.clear());
+        self.members.start_afresh();
+        self.events.push(Event::BackInLobby);
+        Match::Lobby
+    }
+
+    fn forget_readiness(&mut self) {
+        for player in self.members.all_mut() {
+            if let Some(client) = &mut player.client {
+                client.ready = false;
+            }
+        }
     }
 }

@@ -17,15 +17,21 @@ pub struct Names {
 }
 
 impl Names {
-    /// The name itself if nobody has it, and otherwise with a number.
-    pub fn claim(&mut self, wanted: &Name, id: PlayerId) -> Name {
-        let mut name = wanted.clone();
+    /// The first choice if nobody has it, and otherwise the stem with a number.
+    pub fn claim(
+        &mut self,
+        first_choice: Name,
+        stem: &Name,
+        id: PlayerId,
+        is_reserved: impl Fn(&str) -> bool,
+    ) -> Name {
+        let mut name = first_choice;
         let mut small_numbers = 2..=LAST_SMALL_NUMBER;
-        while self.taken.contains_key(&name.key()) {
+        while self.taken.contains_key(&name.key()) || is_reserved(&name.key()) {
             let number = small_numbers
                 .next()
                 .unwrap_or_else(|| self.next_large_number());
-            name = wanted.numbered(number);
+            name = stem.numbered(number);
         }
         self.taken.insert(name.key(), id);
         name
@@ -53,13 +59,14 @@ mod tests {
     fn a_crowd_under_one_name_tries_each_large_number_once() {
         let mut names = Names::default();
         let root = Name::sanitized("root");
-        let claimed: Vec<Name> = (0..4000).map(|_| names.claim(&root, PlayerId(1))).collect();
+        let claim = |names: &mut Names| names.claim(root.clone(), &root, PlayerId(1), |_| false);
+        let claimed: Vec<Name> = (0..4000).map(|_| claim(&mut names)).collect();
         assert_eq!(claimed[3999].as_str(), "root 4000");
         assert_eq!(names.large_numbers_tried, 4000 - LAST_SMALL_NUMBER);
 
         names.release(&claimed[2]);
         names.release(&claimed[99]);
-        assert_eq!(names.claim(&root, PlayerId(1)).as_str(), "root 3");
-        assert_eq!(names.claim(&root, PlayerId(1)).as_str(), "root 4001");
+        assert_eq!(claim(&mut names).as_str(), "root 3");
+        assert_eq!(claim(&mut names).as_str(), "root 4001");
     }
 }

@@ -3,105 +3,98 @@
 use std::collections::BTreeMap;
 
 use snake_protocol::{
-    ChatLine, Death, Frame, MatchStatus, Outcome, Personal, Phase, PlayerId, PlayerInfo, RoomInfo,
-    Status, TallyInfo, Update,
+    Frame, MatchState, MatchStatus, Personal, Phase, PlayerId, PlayerInfo, Status, TallyInfo, Team,
+    TeamScore, Tonight, Update,
 };
 
 use super::{
-    feed::{Feed, Publication},
-    matches::Matches,
-    members::Members,
-    player::{Life, Player},
+    client::Client,
+    evening::Evening,
+    feed::{Addressed, Feed, Publication},
+    notes,
+    outbox::StoreRequest,
+    player::{Life, Side},
+    rounds::{RoundState, SideScore},
+    state::RoomState,
 };
-use crate::game::{Crash, Game};
 
-/// What a room says of itself, beyond its game and its members.
-pub struct Headlines {
-    pub info: RoomInfo,
-    pub status: Status,
-    pub match_status: Option<MatchStatus>,
-}
-
-#[derive(Default)]
-pub struct Publisher {
-    /// Deaths, outcomes and chat since the last frame.
-    events: Vec<Update>,
-    /// The latest, which stands for as long as a round is over.
-    outcome: Option<Outcome>,
-    frame_requested: bool,
-}
-
-impl Publisher {
-    pub fn report_crash(&mut self, crash: Crash, members: &Members) {
-        let Some(player) = members.in_seat(crash.seat) else {
-            return;
-        };
-        let killer = crash.by.and_then(|seat| members.in_seat(seat));
-        self.events.push(Update::Death(Death {
-            id: player.id,
-            name: player.name.clone(),
-            cause: crash.cause,
-            by: killer.map(|killer| killer.id),
-            at: crash.at,
-            score: crash.score,
-        }));
+/// In a pause there is a frame only if something has changed, or a client is owed one.
+pub fn publish(room: &mut RoomState, feed: &mut Feed) {
+    let is_needed = std::mem::take(&mut room.outbox.is_frame_owed) || !room.is_paused();
+    if is_needed {
+        for player in room.members.seats.players_mut() {
+            player.update_latency(room.game.period(), room.clock);
+        }
     }
+    ask_store(room);
 
-    pub fn report_outcome(&mut self, outcome: Outcome) {
-        self.events.push(Update::Outcome(outcome));
-        self.outcome = Some(outcome);
-    }
-
-    pub fn report_chat(&mut self, line: ChatLine) {
-        self.events.push(Update::Chat(line));
-    }
-
-    /// Something has changed that clients must see even if the game is paused.
-    pub fn request_frame(&mut self) {
-        self.frame_requested = true;
-    }
-
-    pub fn is_frame_requested(&self) -> bool {
-        self.frame_requested
-    }
-
-    pub fn publish(
-        &mut self,
-        feed: &mut Feed,
-        headlines: Headlines,
-        game: &Game,
-        members: &Members,
-        matches: Option<&Matches>,
-    ) {
-        let Headlines {
-            info,
-            status,
-            match_status,
-        } = headlines;
-        self.frame_requested = false;
-        let is_round_over = status.round.is_some_and(|round| round.phase == Phase::Over);
-        feed.write(Publication {
-            outcome: self.outcome.filter(|_| is_round_over),
-            frame: frame(game, members),
-            state: vec![
-                Update::Room(info),
-                Update::Status(status),
-                Update::Roster(roster(members, matches)),
-                Update::Stones([game.walls(), game.stones()].concat()),
-                Update::Walls(game.walls().len() as u32),
-                Update::Watching(members.watching()),
-                Update::Tallies(tallies(game, members)),
-                Update::Match(match_status),
-            ],
-            events: std::mem::take(&mut self.events),
-            personal: personal(members),
-        });
+    let game = &room.game;
+    let status = Status {
+        period_ns: game.period().as_nanos() as u32,
+        paused: room.is_paused(),
+        round: room.format.round().map(|round| round.describe(game)),
+    };
+    let is_round_over = status.round.is_some_and(|round| round.phase == Phase::Over);
+    let evening = room.format.evening();
+    let match_status = evening.map(|evening| match_status(room, evening));
+    let publication = Publication {
+        outcome: room.outbox.outcome.filter(|_| is_round_over),
+        frame: frame(room),
+        state: vec![
+            Update::Room(room.info()),
+            Update::Status(status),
+            Update::Roster(roster(room)),
+            Update::Stones([game.walls(), game.stones()].concat()),
+            Update::Walls(game.walls().len() as u32),
+            Update::Watching(room.members.watching()),
+            Update::Tallies(tallies(room)),
+            Update::Match(match_status.clone()),
+            Update::Tonight(evening.map(tonight).unwrap_or_default()),
+        ],
+        personal: personal(room),
+        events: take_events(room, match_status),
+    };
+    if is_needed || feed.is_news(&publication) {
+        feed.write(publication);
     }
 }
 
-fn frame(game: &Game, members: &Members) -> Frame {
+fn ask_store(room: &mut RoomState) {
+    let requests = &mut room.outbox.for_store;
+    let settings = room.game.settings();
+    for player in room.members.seats.players_mut() {
+        if let Some(request) = player.client.as_mut().and_then(Client::ask_for_best) {
+            requests.push(StoreRequest::LookUpBest(settings.clone(), request));
+        }
+    }
+    if let Ok(evening) = room.format.evening_mut()
+        && evening.current.state() != MatchState::Playing
+        && !settings.solo
+        && let Some(slot) = evening.tonight.refresh(room.clock)
+    {
+        requests.push(StoreRequest::LookUpTonight(room.name.clone(), slot));
+    }
+}
+
+fn take_events(room: &mut RoomState, status: Option<MatchStatus>) -> Vec<Addressed> {
+    // Every client can show a pause in play for itself.
+    let is_plain_pause =
+        |status: &MatchStatus| status.state == MatchState::Playing && room.pause.is_asked_for();
+    let status = status.filter(|status| !is_plain_pause(status));
+    let outbox = &mut room.outbox;
+    outbox.report_note(status.and_then(|status| Some(status.note?.text)));
+
+    let mut events: Vec<Addressed> = outbox.events.drain(..).map(|one| (None, one)).collect();
+    for (id, text) in room.members.take_notices() {
+        events.push((Some(id), Update::Notice(text)));
+    }
+    events
+}
+
+fn frame(room: &RoomState) -> Frame {
+    let game = &room.game;
     let mut snakes = Vec::with_capacity(game.snakes().len());
-    for (seat, player) in members.seated() {
+    for (seat, player) in room.members.seats.iter() {
         let Some(snake) = game.snakes().get(&seat) else {
             continue;
         };
@@ -121,36 +114,39 @@ fn frame(game: &Game, members: &Members) -> Frame {
     }
 }
 
-fn roster(members: &Members, matches: Option<&Matches>) -> Vec<PlayerInfo> {
-    let owner = matches.and_then(|_| members.owner()).map(|owner| owner.id);
-    let wins_of = |player: &Player| match matches {
-        Some(matches) => matches.score.wins_of(player),
-        None => player.wins,
-    };
-    let players = members.seated().map(|(seat, player)| PlayerInfo {
-        seat,
-        id: player.id,
-        name: player.name.clone(),
-        bot: !player.is_person(),
-        away: player.is_away(),
-        ping_ms: player
-            .client
-            .as_ref()
-            .and_then(|client| client.latency.ping_ms()),
-        wins: wins_of(player),
-        colour: player.shown_colour(),
-        team: player.team,
-        ready: matches.is_some() && player.is_ready(),
-        owner: owner == Some(player.id),
-    });
-    players.collect()
+fn score_of(room: &RoomState, side: Side) -> SideScore {
+    let rounds = room.format.rounds();
+    rounds.map_or_else(SideScore::default, |rounds| rounds.score_of(side))
 }
 
-fn tallies(game: &Game, members: &Members) -> Vec<TallyInfo> {
+fn roster(room: &RoomState) -> Vec<PlayerInfo> {
+    let mut roster = Vec::new();
+    for (seat, player) in room.members.seats.iter() {
+        let score = score_of(room, player.side());
+        let client = player.client.as_ref();
+        roster.push(PlayerInfo {
+            seat,
+            id: player.id,
+            name: player.name.clone(),
+            bot: !player.is_person(),
+            away: player.is_away(),
+            ping_ms: client.and_then(|client| client.latency.ping_ms()),
+            wins: score.wins,
+            colour: player.shown_colour(),
+            team: player.team,
+            ready: room.settings().has_matches() && player.is_ready(),
+            owner: room.controller() == Some(player.id),
+            points: score.points,
+        });
+    }
+    roster
+}
+
+fn tallies(room: &RoomState) -> Vec<TallyInfo> {
     let mut tallies = Vec::new();
-    for (seat, player) in members.seated() {
+    for (seat, player) in room.members.seats.iter() {
         let mut tally = player.tally.describe(seat);
-        if !game.settings().has_matches() {
+        if !room.settings().has_matches() {
             tally.fruit = 0;
             tally.round_fruit = 0;
         }
@@ -161,9 +157,52 @@ fn tallies(game: &Game, members: &Members) -> Vec<TallyInfo> {
     tallies
 }
 
-fn personal(members: &Members) -> BTreeMap<PlayerId, Personal> {
+fn match_status(room: &RoomState, evening: &Evening) -> MatchStatus {
+    let state = evening.current.state();
+    let round = evening.current.rounds().map_or(0, |rounds| {
+        let is_under_way = !matches!(rounds.state, RoundState::Over { .. });
+        rounds.played + u32::from(is_under_way)
+    });
+    MatchStatus {
+        first_to: room.settings().first_to,
+        state,
+        round,
+        locked: evening.lock.is_some(),
+        resumes_in: room.pause.seconds_left(room.clock),
+        results: evening.results.clone(),
+        note: notes::current(room, evening),
+        teams: teams(room),
+        has_stand_in: evening.ownership.has_stand_in(&room.members),
+        deed: evening.ownership.deed(),
+    }
+}
+
+/// Those that have players, or have had some in this match.
+fn teams(room: &RoomState) -> Vec<TeamScore> {
+    let members = &room.members;
+    let mut teams = Vec::new();
+    for team in Team::all(room.settings().teams) {
+        let seated = members.seats.players().map(|player| player.team);
+        let departed = members.departed.in_match().map(|record| record.team);
+        let SideScore { wins, points } = score_of(room, Side::Team(team));
+        if wins > 0 || seated.chain(departed).any(|theirs| theirs == Some(team)) {
+            teams.push(TeamScore { team, wins, points });
+        }
+    }
+    teams
+}
+
+/// No screen has room for them during a match.
+fn tonight(evening: &Evening) -> Tonight {
+    match evening.current.state() {
+        MatchState::Playing => Tonight::default(),
+        _ => evening.tonight.latest.clone(),
+    }
+}
+
+fn personal(room: &RoomState) -> BTreeMap<PlayerId, Personal> {
     let mut by_id = BTreeMap::new();
-    for (_, player) in members.seated() {
+    for player in room.members.seats.players() {
         let Some(client) = &player.client else {
             continue;
         };
@@ -182,14 +221,16 @@ fn personal(members: &Members) -> BTreeMap<PlayerId, Personal> {
             by_id.insert(player.id, personal);
         }
     }
-    for (place, id) in (1..).zip(members.line().ids()) {
-        by_id.insert(
-            id,
-            Personal {
-                place_in_line: Some(place),
-                ..Personal::default()
-            },
-        );
+    // Someone who is away keeps their place, but is not counted in anyone else's.
+    let mut place = 1;
+    for player in room.members.line.iter() {
+        let personal = Personal {
+            place_in_line: Some(place),
+            has_controls: room.controller() == Some(player.id),
+            ..Personal::default()
+        };
+        by_id.insert(player.id, personal);
+        place += u32::from(!player.is_away());
     }
     by_id
 }

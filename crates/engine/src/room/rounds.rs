@@ -1,22 +1,45 @@
 //! Rounds: wait for two sides, count down, play, show who won, and again. A mode with rounds of
 //! its own is played to the last side alive, and any other for a set time.
 
-use std::time::Duration;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use snake_protocol::{Outcome, Phase, RoundStatus, Tick};
 
-use super::{members::Members, player::Player};
+use super::{
+    departed::Record,
+    members::Members,
+    player::{Player, Side},
+};
 use crate::{
     game::Game,
-    scoring::{Contestant, RESPAWN_DELAY, round_winner},
+    scoring::{self, Contestant, Performance, RESPAWN_DELAY},
 };
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 const TIME_BETWEEN_ROUNDS: Duration = Duration::from_secs(4);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Default)]
+pub struct Rounds {
+    pub state: RoundState,
+    pub played: u32,
+    pub scores: BTreeMap<Side, SideScore>,
+    /// Of each side that has been on the board in this round.
+    performances: BTreeMap<Side, Performance>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct SideScore {
+    pub wins: u32,
+    pub points: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum RoundState {
     /// For a second side.
+    #[default]
     Waiting,
     Countdown {
         until: Tick,
@@ -32,35 +55,36 @@ pub enum RoundState {
     },
 }
 
-impl RoundState {
+impl Rounds {
     /// Called after each step of the game. Returns the outcome if a round has just been decided.
     pub fn advance(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
-        let playing = members.seated().map(|(_, player)| player);
-        let is_contested = has_two_sides(playing.filter(|player| player.is_on_board()));
-        match *self {
-            Self::Waiting => self.line_up(game, members),
-            Self::Countdown { .. } if !is_contested => {
+        let is_contested = has_two_sides(on_board(members));
+        if matches!(self.state, RoundState::Playing | RoundState::Timed { .. }) {
+            self.note_survivors(game, members);
+        }
+        match self.state {
+            RoundState::Waiting => self.line_up(game, members),
+            RoundState::Countdown { .. } if !is_contested => {
                 cancel_runs(game, members);
                 self.line_up(game, members);
             }
-            Self::Countdown { until } if game.tick() >= until => self.start(game),
-            Self::Playing if !is_contested => {
-                return self.end(outcome_now(game, members), game, members);
-            }
-            Self::Timed { time_left } if time_left <= game.period() || !has_rivals(members) => {
-                return self.end(outcome_now(game, members), game, members);
-            }
-            Self::Timed { time_left } => {
-                *self = Self::Timed {
+            RoundState::Countdown { until } if game.tick() >= until => self.start(game, members),
+            RoundState::Playing if !is_contested => return Some(self.judge(game, members)),
+            RoundState::Timed { time_left } => {
+                if time_left <= game.period() || !has_rivals(members) {
+                    return Some(self.judge(game, members));
+                }
+                self.state = RoundState::Timed {
                     time_left: time_left - game.period(),
                 };
                 ask_for_snakes(members, game.period());
             }
-            Self::Over { until } if game.tick() >= until => {
+            RoundState::Over { until } if game.tick() >= until => {
                 members.end_runs(game.clear());
+                self.forget_strangers(members);
                 self.line_up(game, members);
             }
-            Self::Countdown { .. } | Self::Playing | Self::Over { .. } => {}
+            RoundState::Countdown { .. } | RoundState::Playing | RoundState::Over { .. } => {}
         }
         None
     }
@@ -68,10 +92,10 @@ impl RoundState {
     /// Starts a countdown with everyone who is here, if that makes two sides.
     fn line_up(&mut self, game: &mut Game, members: &mut Members) {
         if !can_line_up(members) {
-            *self = Self::Waiting;
+            self.state = RoundState::Waiting;
             return;
         }
-        for (seat, player) in members.seated_mut() {
+        for (seat, player) in members.seats.iter_mut() {
             player.is_in_round = true;
             player.tally.round_fruit = 0;
             if !player.is_away() && game.spawn(seat) {
@@ -79,49 +103,104 @@ impl RoundState {
                 player.idle_rounds = player.idle_rounds.saturating_add(1);
             }
         }
-        *self = Self::Countdown {
+        self.state = RoundState::Countdown {
             until: freeze_all(game, members, COUNTDOWN),
         };
     }
 
-    fn start(&mut self, game: &mut Game) {
+    fn start(&mut self, game: &mut Game, members: &Members) {
         game.start_round();
-        *self = if game.has_rounds() {
-            Self::Playing
+        self.performances.clear();
+        self.note_survivors(game, members);
+        self.state = if game.has_rounds() {
+            RoundState::Playing
         } else {
-            Self::Timed {
+            RoundState::Timed {
                 time_left: Duration::from_secs(game.settings().round_secs.into()),
             }
         };
     }
 
-    /// Returns the outcome, unless the round was over already and so stays as it ended.
-    pub fn end(
+    fn note_survivors(&mut self, game: &Game, members: &Members) {
+        for player in on_board(members) {
+            let performance = self.performances.entry(player.side()).or_default();
+            performance.has_a_client |= !player.is_server_bot();
+            performance.measure = game.tick();
+        }
+    }
+
+    /// Ends a round that has run its course.
+    fn judge(&mut self, game: &mut Game, members: &Members) -> Outcome {
+        let contestants: Vec<Contestant<Side>> = members
+            .seats
+            .iter()
+            .map(|(seat, player)| Contestant {
+                seat,
+                side: player.side(),
+                tally: player.tally,
+            })
+            .collect();
+        if !game.has_rounds() {
+            let eaten = scoring::eaten_by_side(game, &contestants);
+            for (side, performance) in &mut self.performances {
+                performance.measure = eaten.get(side).copied().unwrap_or(0);
+            }
+        }
+        let winner = scoring::round_winner(game, &contestants);
+        let outcome = members.seats.outcome(winner);
+        self.end(outcome, game, members);
+        outcome
+    }
+
+    /// Ends a round that is to the last side alive, before it has come to that. A timed round goes on.
+    pub fn cut_short(
         &mut self,
         outcome: Outcome,
         game: &mut Game,
-        members: &mut Members,
+        members: &Members,
     ) -> Option<Outcome> {
-        if matches!(self, Self::Over { .. }) {
+        if self.state != RoundState::Playing {
             return None;
         }
-        if let Outcome::Winner(id) = outcome
-            && let Some(winner) = members.get_mut(id)
-        {
-            winner.wins += 1;
-        }
-        self.hold(TIME_BETWEEN_ROUNDS, game, members);
+        self.end(outcome, game, members);
         Some(outcome)
+    }
+
+    /// The one place where wins and points are given.
+    fn end(&mut self, outcome: Outcome, game: &mut Game, members: &Members) {
+        if let Some(winner) = winning_side(outcome, members) {
+            self.scores.entry(winner).or_default().wins += 1;
+            self.performances.entry(winner).or_default().measure = u32::MAX;
+        }
+        for (side, points) in scoring::points(&self.performances) {
+            self.scores.entry(*side).or_default().points += points;
+        }
+        self.played += 1;
+        self.hold(TIME_BETWEEN_ROUNDS, game, members);
     }
 
     /// Keeps the board as it is for this long.
     pub fn hold(&mut self, time: Duration, game: &mut Game, members: &Members) {
         game.end_round();
-        *self = Self::Over {
+        self.state = RoundState::Over {
             until: freeze_all(game, members, time),
         };
     }
 
+    /// Rounds can go on for ever, so a score is kept only for as long as its player is remembered.
+    fn forget_strangers(&mut self, members: &Members) {
+        let mut known: BTreeSet<Side> = members.all().map(Player::side).collect();
+        known.extend(members.departed.all().map(Record::side));
+        self.scores
+            .retain(|side, _| matches!(side, Side::Team(_)) || known.contains(side));
+    }
+
+    pub fn score_of(&self, side: Side) -> SideScore {
+        self.scores.get(&side).copied().unwrap_or_default()
+    }
+}
+
+impl RoundState {
     /// As clients are told it.
     pub fn describe(self, game: &Game) -> RoundStatus {
         let rings = game.rings();
@@ -144,24 +223,35 @@ impl RoundState {
     }
 }
 
+pub fn winning_side(outcome: Outcome, members: &Members) -> Option<Side> {
+    match outcome {
+        Outcome::Winner(id) => members.get(id).map(Player::side),
+        Outcome::Draw => None,
+    }
+}
+
+/// A seat that is being held counts, since its player may be back at any moment.
+pub fn has_rivals(members: &Members) -> bool {
+    has_two_sides(members.seats.players())
+}
+
+pub fn can_line_up(members: &Members) -> bool {
+    has_two_sides(members.seats.present())
+}
+
 fn has_two_sides<'a>(players: impl Iterator<Item = &'a Player>) -> bool {
     let mut sides = players.map(Player::side);
     let first = sides.next();
     sides.any(|side| Some(side) != first)
 }
 
-/// A seat that is being held counts, since its player may be back at any moment.
-pub fn has_rivals(members: &Members) -> bool {
-    has_two_sides(members.seated().map(|(_, player)| player))
-}
-
-pub fn can_line_up(members: &Members) -> bool {
-    let seated = members.seated().map(|(_, player)| player);
-    has_two_sides(seated.filter(|player| !player.is_away()))
+fn on_board(members: &Members) -> impl Iterator<Item = &Player> {
+    let players = members.seats.players();
+    players.filter(|player| player.is_on_board())
 }
 
 fn ask_for_snakes(members: &mut Members, time_passed: Duration) {
-    for (_, player) in members.seated_mut() {
+    for player in members.seats.players_mut() {
         player.time_out += time_passed;
         if player.time_out >= RESPAWN_DELAY {
             player.ask_for_snake();
@@ -169,22 +259,10 @@ fn ask_for_snakes(members: &mut Members, time_passed: Duration) {
     }
 }
 
-fn outcome_now(game: &Game, members: &Members) -> Outcome {
-    let contestants: Vec<_> = members
-        .seated()
-        .map(|(seat, player)| Contestant {
-            seat,
-            side: player.side(),
-            tally: player.tally,
-        })
-        .collect();
-    members.outcome(round_winner(game, &contestants))
-}
-
 /// Clears the board of snakes that never moved, without scoring them.
 fn cancel_runs(game: &mut Game, members: &mut Members) {
     for (seat, _score) in game.clear() {
-        if let Some(player) = members.in_seat_mut(seat) {
+        if let Some(player) = members.seats.occupant_mut(seat) {
             player.on_run_cancelled(seat);
             player.idle_rounds = player.idle_rounds.saturating_sub(1);
         }
@@ -194,7 +272,7 @@ fn cancel_runs(game: &mut Game, members: &mut Members) {
 /// Keeps every snake still for this long, and returns the last tick of that.
 fn freeze_all(game: &mut Game, members: &Members, time: Duration) -> Tick {
     let ticks = game.ticks_in(time);
-    for (seat, _) in members.seated() {
+    for (seat, _) in members.seats.iter() {
         game.freeze(seat, ticks);
     }
     game.tick() + Tick::from(ticks)

@@ -18,7 +18,7 @@ pub fn spawn_due(
     now: Duration,
     is_eligible: impl Fn(&Player) -> bool,
 ) {
-    for (seat, player) in members.seated_mut() {
+    for (seat, player) in members.seats.iter_mut() {
         let was_lifted = match player.life() {
             Life::AwaitingSnake(_) => false,
             Life::Lifted(_) => true,
@@ -47,7 +47,7 @@ pub fn end(game: &mut Game, members: &mut Members, id: PlayerId) {
 /// lifts a snake. Any other ends its run, or pulling the cable would be a way to dodge.
 pub fn remove_absent(game: &mut Game, members: &mut Members, now: Duration, may_respawn: bool) {
     let mut ended = Vec::new();
-    for (_, player) in members.seated_mut() {
+    for player in members.seats.players_mut() {
         if !player.is_away() || !player.is_on_board() {
             continue;
         }
@@ -61,12 +61,13 @@ pub fn remove_absent(game: &mut Game, members: &mut Members, now: Duration, may_
     }
     for id in ended {
         end(game, members, id);
+        members.tell(id, "you were away, so your snake was taken off the board");
     }
 }
 
 /// Before a step.
 pub fn protect_stalled(game: &mut Game, members: &mut Members, now: Duration) {
-    for (seat, player) in members.seated_mut() {
+    for (seat, player) in members.seats.iter_mut() {
         if let Some(client) = &mut player.client
             && client.needs_protection(game, now)
         {
@@ -78,7 +79,7 @@ pub fn protect_stalled(game: &mut Game, members: &mut Members, now: Duration) {
 /// After a step of this length, in which these protected snakes stood still.
 pub fn charge_for_standing(members: &mut Members, seats: &[Seat], step: Duration, now: Duration) {
     for &seat in seats {
-        if let Some(player) = members.in_seat_mut(seat)
+        if let Some(player) = members.seats.occupant_mut(seat)
             && let Some(client) = &mut player.client
         {
             client.stall_guard.on_stopped(step, now);

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use snake_protocol::{Name, PlayerId, Token};
 
+use super::identity::{Applicant, Identity};
+
 #[derive(Default)]
 pub struct Spectators(BTreeMap<PlayerId, Spectator>);
 
@@ -12,12 +14,19 @@ pub struct Spectator {
     /// The [`Name::key`], kept so that a search through thousands is quick.
     key: String,
     pub token: Token,
+    pub speaker: Identity,
 }
 
 impl Spectators {
-    pub fn add(&mut self, id: PlayerId, name: Name, token: Token) {
-        let key = name.key();
-        self.0.insert(id, Spectator { name, key, token });
+    pub fn add(&mut self, id: PlayerId, applicant: &Applicant) {
+        let name = applicant.given_name();
+        let spectator = Spectator {
+            key: name.key(),
+            name,
+            token: applicant.new_token,
+            speaker: applicant.speaker(),
+        };
+        self.0.insert(id, spectator);
     }
 
     pub fn remove(&mut self, id: PlayerId) -> Option<Spectator> {

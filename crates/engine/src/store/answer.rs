@@ -30,6 +30,7 @@ pub fn introduction(game: &Game) -> [Update; 3] {
         team: None,
         ready: false,
         owner: false,
+        points: 0,
     };
     [
         Update::Welcome(Welcome {

@@ -18,7 +18,11 @@ use crate::{
 };
 
 /// The statement at each index takes a database from that version to the next. Only append.
-const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql"), include_str!("schema-2.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("schema-1.sql"),
+    include_str!("schema-2.sql"),
+    include_str!("schema-3.sql"),
+];
 /// "SNAK", in the header field that says whose file this is.
 const APPLICATION_ID: i32 = 0x534e_414b;
 /// How long to wait for another process's lock.
@@ -52,6 +56,9 @@ pub struct ScoreEntry {
 pub struct Forgotten {
     pub scores: usize,
     pub matches: usize,
+    /// The name was protected.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub protection: bool,
 }
 
 pub struct Database {
@@ -106,6 +113,14 @@ impl Database {
         })
     }
 
+    pub fn connection(&self) -> &Connection {
+        &self.connection
+    }
+
+    pub fn begin_writing(&mut self) -> anyhow::Result<Transaction<'_>> {
+        begin_writing(&mut self.connection)
+    }
+
     /// Returns once the runs are on disk.
     pub fn record(&mut self, entries: &[ScoreEntry]) -> anyhow::Result<Vec<SavedScore>> {
         let transaction = begin_writing(&mut self.connection)?;
@@ -134,6 +149,7 @@ impl Database {
         let forgotten = Forgotten {
             scores: transaction.execute("DELETE FROM best WHERE name_key = ?1", [name.key()])?,
             matches: self.matches.forget(&transaction, name)?,
+            protection: false,
         };
         transaction.commit()?;
         Ok(forgotten)

@@ -3,13 +3,17 @@
 use std::{
     collections::{BTreeMap, HashMap},
     net::IpAddr,
+    time::SystemTime,
 };
 
 use bytes::Bytes;
 use rusqlite::{Connection, Row, Transaction, params};
-use snake_protocol::{FinishedMatch, Name, PlayerResult, Team, Update, Version};
+use snake_protocol::{FinishedMatch, Name, PlayerResult, StandingsQuery, Team, Update, Version};
 
-use crate::budget::limit_key;
+use crate::{
+    budget::limit_key,
+    standings::{Entry, Standings},
+};
 
 const MAX_MATCHES: usize = 1000;
 /// An address with more than this pushes out its own oldest, and not anyone else's.
@@ -132,13 +136,14 @@ fn insert(db: &Transaction, entry: &MatchEntry) -> rusqlite::Result<MatchId> {
     let id = db.last_insert_rowid();
     let mut add_player = db.prepare_cached(
         "INSERT INTO match_player
-             (match_id, place, name, colour, team, wins, kills, fruit, champion, name_key)
-         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+             (match_id, position, name, colour, team, wins, kills, fruit, champion, name_key,
+              place, points, server_bot)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)",
     )?;
-    for (place, player) in (1..).zip(results) {
+    for (position, player) in (1..).zip(results) {
         add_player.execute(params![
             id,
-            place,
+            position,
             player.name.as_str(),
             player.colour.to_string(),
             player.team.map(|team| team.0),
@@ -146,7 +151,10 @@ fn insert(db: &Transaction, entry: &MatchEntry) -> rusqlite::Result<MatchId> {
             player.kills,
             player.fruit,
             player.champion,
-            player.name.key()
+            player.name.key(),
+            player.place,
+            player.points,
+            player.is_server_bot
         ])?;
     }
     Ok(id)
@@ -158,8 +166,8 @@ fn read_matches(db: &Connection, room_key: Option<&str>) -> anyhow::Result<Vec<F
          WHERE room_key = ?1 OR (?1 IS NULL AND NOT private) ORDER BY id DESC",
     )?;
     let mut players = db.prepare_cached(
-        "SELECT name, colour, team, wins, kills, fruit, champion FROM match_player
-         WHERE match_id = ?1 ORDER BY place",
+        "SELECT name, colour, team, wins, kills, fruit, champion, place, points, server_bot
+         FROM match_player WHERE match_id = ?1 ORDER BY position",
     )?;
     let read_match = |row: &Row| {
         let id: MatchId = row.get("id")?;
@@ -183,7 +191,47 @@ fn read_player(row: &Row) -> anyhow::Result<PlayerResult> {
         kills: row.get("kills")?,
         fruit: row.get("fruit")?,
         champion: row.get("champion")?,
+        place: row.get("place")?,
+        points: row.get("points")?,
+        is_server_bot: row.get("server_bot")?,
     })
+}
+
+/// The server's bots are left out.
+pub fn read_standings(db: &Connection, query: &StandingsQuery) -> anyhow::Result<Standings> {
+    let mut statement = db.prepare_cached(
+        "SELECT id, name, name_key, team, place, points, champion
+         FROM finished_match CROSS JOIN match_player ON match_id = id
+         WHERE (room_key = ?1 OR (?1 IS NULL AND NOT private)) AND ended >= ?2 AND NOT server_bot
+         ORDER BY id DESC",
+    )?;
+    let since = query.since_secs.and_then(|secs| i64::try_from(secs).ok());
+    let earliest = since.map_or(i64::MIN, |secs| unix_time().saturating_sub(secs));
+    let mut rows = statement.query(params![query.room.as_ref().map(Name::key), earliest])?;
+
+    let mut standings = Standings::default();
+    let mut last_id = None;
+    while let Some(row) = rows.next()? {
+        let id: MatchId = row.get(0)?;
+        if last_id.replace(id) != Some(id) {
+            standings.start_match();
+        }
+        standings.add(&Entry {
+            name: row.get_ref(1)?.as_str()?,
+            name_key: row.get_ref(2)?.as_str()?,
+            team: row.get(3)?,
+            place: row.get(4)?,
+            points: row.get(5)?,
+            champion: row.get(6)?,
+        });
+    }
+    Ok(standings)
+}
+
+/// In seconds since 1970 began.
+pub fn unix_time() -> i64 {
+    let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    since_1970.as_secs() as i64
 }
 
 /// The file may have been edited, so a name is not trusted to be valid.
@@ -208,6 +256,9 @@ mod tests {
             kills: 4,
             fruit: 5,
             champion: true,
+            place: 1,
+            points: 6,
+            is_server_bot: false,
         };
         MatchEntry {
             finished: FinishedMatch {

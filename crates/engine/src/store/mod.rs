@@ -5,6 +5,7 @@ pub mod backup;
 mod database;
 pub mod gamestate;
 mod match_history;
+pub(crate) mod protections;
 mod saved;
 mod scores;
 

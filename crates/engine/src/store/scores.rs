@@ -1,18 +1,12 @@
 //! The thread that owns the score database. Runs and matches go to it through a queue, and no room
 //! waits: each run brings a slot for the answer, which its room reads when it next publishes.
 
-use std::{
-    net::IpAddr,
-    path::PathBuf,
-    sync::Arc,
-    thread,
-    time::{Duration, SystemTime},
-};
+use std::{net::IpAddr, path::PathBuf, sync::Arc, thread, time::Duration};
 
 use bytes::Bytes;
 use snake_protocol::{
-    FinishedMatch, Name, PlayerResult, Reason, Refusal, RoomInfo, SavedScore, Settings, Text,
-    Update, Version,
+    FinishedMatch, Name, PlayerResult, Reason, Refusal, RoomInfo, SavedScore, Settings,
+    StandingsQuery, Text, Tonight, Update, Version,
 };
 use tokio::sync::{mpsc, oneshot};
 
@@ -22,7 +16,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    room::{BestRequest, FinishedRun},
+    room::{BestRequest, FinishedRun, StoreRequest, TonightSlot},
     stats::Counter,
 };
 
@@ -76,8 +70,25 @@ impl ScoreStore {
         }
     }
 
+    /// It never waits.
+    pub fn submit(&self, request: StoreRequest, room_made_by: IpAddr) {
+        match request {
+            StoreRequest::SaveRun(settings, run) => self.record(settings, room_made_by, run),
+            StoreRequest::SaveMatch(room, results) => {
+                self.record_match(room, room_made_by, results);
+            }
+            StoreRequest::LookUpBest(settings, request) => {
+                self.ask_if_idle(Job::LookUpBest(settings, request));
+            }
+            StoreRequest::LookUpTonight(room, slot) => {
+                let query = move |writer: &mut ScoreWriter| writer.look_up_tonight(room, &slot);
+                self.ask_if_idle(Job::Query(Box::new(query)));
+            }
+        }
+    }
+
     /// The run's saved score is set when it is on disk, or known not to be.
-    pub fn record(&self, settings: &Settings, room_made_by: IpAddr, run: FinishedRun) {
+    fn record(&self, settings: Settings, room_made_by: IpAddr, run: FinishedRun) {
         let Ok(place_in_queue) = self.jobs.try_reserve() else {
             self.failed_writes.add(1);
             run.set_saved_score(SavedScore::Unsaved(Text::new(
@@ -85,22 +96,21 @@ impl ScoreStore {
             )));
             return;
         };
-        let by_host = self.embedded || *settings == self.main;
+        let by_host = self.embedded || settings == self.main;
         let stranger = (!by_host).then_some(room_made_by);
         place_in_queue.send(Job::Record(ScoreEntry {
-            settings: settings.clone(),
+            settings,
             run,
             stranger,
         }));
     }
 
-    pub fn record_match(&self, room: RoomInfo, room_made_by: IpAddr, results: Vec<PlayerResult>) {
-        let since_1970 = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    fn record_match(&self, room: RoomInfo, room_made_by: IpAddr, results: Vec<PlayerResult>) {
         let entry = MatchEntry {
             finished: FinishedMatch {
                 room: room.name,
                 mode: room.settings.mode,
-                ended: since_1970.as_secs(),
+                ended: match_history::unix_time() as u64,
                 results,
             },
             // Offline there is nobody to hide it from.
@@ -113,12 +123,10 @@ impl ScoreStore {
         }
     }
 
-    /// It goes unanswered rather than take room in the queue that a score may need.
-    pub fn look_up_best(&self, settings: &Settings, request: BestRequest) {
+    /// A question goes unanswered rather than take room in the queue that a score may need.
+    fn ask_if_idle(&self, question: Job) {
         if self.jobs.capacity() > QUEUE_LENGTH / 2 {
-            let _ = self
-                .jobs
-                .try_send(Job::LookUpBest(settings.clone(), request));
+            let _ = self.jobs.try_send(question);
         }
     }
 
@@ -135,6 +143,17 @@ impl ScoreStore {
         let list = self.read(move |database| database.list_matches(room.as_ref()).map(Some));
         let list = list.await.map_err(|why| Reason::Failed.because(why))?;
         Ok(list.unwrap_or_else(|| match_history::encode_list(Vec::new())))
+    }
+
+    /// The ratings are fitted on a third thread, so that neither ticks nor scores wait for them.
+    pub async fn list_standings(&self, query: StandingsQuery) -> Result<Bytes, Refusal> {
+        let read = self.read(move |file| match_history::read_standings(file.connection(), &query));
+        let standings = read.await.map_err(|why| Reason::Failed.because(why))?;
+        let answer = tokio::task::spawn_blocking(|| {
+            let rows = standings.with_ratings().into_iter();
+            Version::NEWEST.encode_answer(rows.map(Update::Standing))
+        });
+        answer.await.map_err(|why| Reason::Failed.because(why))
     }
 
     /// Waits for the runs handed over so far. If the last could not be saved, says why.
@@ -253,6 +272,18 @@ impl ScoreWriter {
             }
             Ok(())
         });
+    }
+
+    /// If they cannot be read, the room goes on showing the last that could.
+    fn look_up_tonight(&mut self, room: Name, slot: &TonightSlot) {
+        let query = StandingsQuery {
+            room: Some(room),
+            since_secs: Some(Tonight::LENGTH.as_secs()),
+        };
+        let read = self.read(|file| match_history::read_standings(file.connection(), &query));
+        if let Ok(standings) = read {
+            slot.get_or_init(|| standings.tonight());
+        }
     }
 
     /// Only saving makes the file. If there is no telling whether it is there, opening it says why.

@@ -61,8 +61,8 @@ impl Totals {
 
 impl Meter {
     pub fn start(&self, length: Duration) {
-        self.window
-            .get_or_init(|| Instant::now()..Instant::now() + length);
+        let now = Instant::now();
+        self.window.get_or_init(|| now..now + length);
     }
 
     pub fn is_over(&self, now: Instant) -> bool {

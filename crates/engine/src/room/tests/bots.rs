@@ -16,19 +16,14 @@ fn bots_give_their_seats_to_people_take_them_back_and_are_not_ranked() {
         ..with_bots(2)
     });
     test.beat();
-    assert!(test.room.is_empty());
+    assert!(!test.room.is_open());
     let ada = test.join("ada");
     test.beat();
     assert_eq!(test.names(), ["adder", "ada"]);
     test.room.leave(ada);
     test.wait(200 * SECOND);
     assert_eq!(test.names(), ["adder", "boa"]);
-    let ranked: Vec<_> = test
-        .room
-        .take_finished_runs()
-        .iter()
-        .map(|run| run.id)
-        .collect();
+    let ranked: Vec<_> = test.take_finished_runs().iter().map(|run| run.id).collect();
     assert_eq!(ranked, [ada.id]);
 }
 
@@ -42,6 +37,7 @@ fn bots_score_in_every_mode_that_has_fruit() {
         let mut beats = 0;
         while test
             .room
+            .state
             .game
             .snakes()
             .values()
@@ -58,9 +54,11 @@ fn bots_score_in_every_mode_that_has_fruit() {
 fn final_score(seed: u64) -> u32 {
     let mut test = TestRoom::new(with_bots(1), false, seed);
     for _ in 0..100_000 {
-        test.room.tick();
-        if let Some(Life::Out { score, .. }) = test.room.members.all().next().map(Player::life) {
-            let board_filled = test.room.game.fruit().is_empty();
+        play::tick(&mut test.room.state);
+        if let Some(Life::Out { score, .. }) =
+            test.room.state.members.all().next().map(Player::life)
+        {
+            let board_filled = test.room.state.game.fruit().is_empty();
             assert!(!board_filled, "seed {seed} ended without a death");
             return *score;
         }

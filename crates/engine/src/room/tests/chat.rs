@@ -57,7 +57,7 @@ fn a_crowd_of_spectators_has_a_limit_and_does_not_silence_the_players() {
     let mut test = TestRoom::shared(endless());
     let ada = test.join("ada");
     let hecklers: Vec<_> = (0..1000)
-        .map(|_| test.join_as("heckler", Role::Spectator, None))
+        .map(|number| test.join_as(&format!("heckler {number}"), Role::Spectator, None))
         .collect();
     let mut said = 0;
     for heckler in hecklers {

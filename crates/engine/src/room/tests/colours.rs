@@ -1,7 +1,5 @@
 //! Who has which colour.
 
-use snake_protocol::Colour;
-
 use super::*;
 
 fn join_in(test: &mut TestRoom, colour: Colour) -> MemberHandle {

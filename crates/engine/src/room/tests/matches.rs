@@ -1,7 +1,5 @@
 //! Matches, from the lobby to the champion.
 
-use snake_protocol::{Team, champions};
-
 use super::*;
 
 fn state(test: &TestRoom) -> MatchState {
@@ -56,21 +54,18 @@ fn a_match_starts_when_every_client_who_is_there_is_ready() {
 
 #[test]
 fn enough_wins_make_a_champion_and_then_a_fresh_lobby() {
-    let (mut test, [mut ada, mut bob]) = started(first_to(2, Mode::Royale), ["ada", "bob"]);
-    test.knock_out(&mut [&mut ada]);
-    test.knock_out(&mut [&mut ada, &mut bob]);
-    test.knock_out(&mut [&mut bob]);
+    let (mut test, [ada, bob]) = started(first_to(2, Mode::Royale), ["ada", "bob"]);
+    test.knock_out(&[ada]);
+    test.knock_out(&[ada, bob]);
+    test.knock_out(&[bob]);
     assert_eq!(test.each(|player| player.wins), [1, 1]);
-    assert_eq!(test.room.take_match_results(), None);
-    test.knock_out(&mut [&mut ada]);
+    assert_eq!(test.take_match_results(), None);
+    test.knock_out(&[ada]);
     assert_eq!(state(&test), MatchState::Done);
     assert_eq!(test.match_status().round, 4);
     assert_eq!(champion(&test), ["bob"]);
-    assert_eq!(
-        test.room.take_match_results(),
-        Some(test.match_status().results)
-    );
-    assert_eq!(test.room.take_match_results(), None);
+    assert_eq!(test.take_match_results(), Some(test.match_status().results));
+    assert_eq!(test.take_match_results(), None);
 
     test.send(ada, Intent::Respawn);
     test.send(bob, Intent::Ready(true));
@@ -94,7 +89,7 @@ fn a_timed_round_goes_to_whoever_ate_most_over_all_their_lives_and_a_tie_to_nobo
     test.run_to(Phase::Playing);
     test.eat(ada);
     test.run_to(Phase::Over);
-    let runs = test.room.take_finished_runs();
+    let runs = test.take_finished_runs();
     let ada_runs = || runs.iter().filter(|run| run.id == ada.id);
     assert!(ada_runs().count() > 2, "she respawns unasked");
     let results = test.match_status().results;
@@ -120,12 +115,12 @@ fn a_timed_round_lasts_its_seconds_at_any_pace() {
     };
     let (mut test, [ada, _]) = started(options, ["ada", "bob"]);
     test.run_to(Phase::Playing);
-    let start = test.room.clock;
-    let first_period = test.room.game.period();
+    let start = test.room.state.clock;
+    let first_period = test.room.state.game.period();
     test.eat(ada);
     test.run_to(Phase::Over);
-    assert!(test.room.game.period() < first_period);
-    assert!((test.room.clock - start).abs_diff(30 * SECOND) < 2 * first_period);
+    assert!(test.room.state.game.period() < first_period);
+    assert!((test.room.state.clock - start).abs_diff(30 * SECOND) < 2 * first_period);
 }
 
 #[test]
@@ -141,9 +136,9 @@ fn a_latecomer_plays_from_the_next_round() {
 }
 
 #[test]
-fn wins_wait_for_whoever_comes_back_under_the_same_name_even_without_a_goodbye() {
-    let (mut test, [ada, mut bob]) = started(first_to(3, Mode::Royale), ["ada", "bob"]);
-    test.knock_out(&mut [&mut bob]);
+fn without_a_key_wins_wait_for_the_same_address_and_name_even_without_a_goodbye() {
+    let (mut test, [ada, bob]) = started(first_to(3, Mode::Royale), ["ada", "bob"]);
+    test.knock_out(&[bob]);
     test.room.leave(ada);
     test.wait(10 * SECOND);
     let ada = test.join("ADA");
@@ -164,20 +159,21 @@ fn wins_wait_for_whoever_comes_back_under_the_same_name_even_without_a_goodbye()
     test.wait(3 * SECOND);
     let ada = test.join("ada");
     assert_eq!(test.names(), ["bob", "ada 2", "ada"]);
-    assert_eq!(test.room.members.get(ada.id).unwrap().wins, 1);
+    test.beat();
+    let roster = test.roster();
+    assert_eq!((roster[2].id, roster[2].wins), (ada.id, 1));
 }
 
 #[test]
 fn a_team_wins_together_as_soon_as_the_other_is_out() {
-    let (mut test, [_, mut bob, mut cy, mut di]) =
-        started(in_teams(Mode::Royale), ["ada", "bob", "cy", "di"]);
-    test.knock_out(&mut [&mut bob, &mut di]);
-    assert_eq!(test.room.game.snakes().len(), 2);
+    let (mut test, [_, bob, cy, di]) = started(in_teams(Mode::Royale), ["ada", "bob", "cy", "di"]);
+    test.knock_out(&[bob, di]);
+    assert_eq!(test.room.state.game.snakes().len(), 2);
     test.join("eve");
     test.beat();
     let teams_and_wins = test.each(|player| (player.team.unwrap().0, player.wins));
     assert_eq!(teams_and_wins, [(1, 1), (2, 0), (1, 1), (2, 0), (1, 1)]);
-    test.knock_out(&mut [&mut bob, &mut cy, &mut di]);
+    test.knock_out(&[bob, cy, di]);
     assert_eq!(champion(&test), ["ada", "cy", "eve"]);
 }
 
@@ -228,7 +224,7 @@ fn bots_that_play_to_spectators_leave_no_result_and_make_way_for_a_player() {
     test.join_as("wall", Role::Spectator, None);
     test.run_to(Phase::Over);
     assert_eq!(state(&test), MatchState::Done);
-    assert_eq!(test.room.take_match_results(), None);
+    assert_eq!(test.take_match_results(), None);
     test.run_to(Phase::Playing);
     test.join("ada");
     test.wait(5 * SECOND);
@@ -253,7 +249,7 @@ fn a_kill_goes_to_the_snake_that_was_run_into() {
         }
     }
     assert!(killers.len() > 10);
-    for (_, player) in test.room.members.seated() {
+    for (_, player) in test.room.state.members.seats.iter() {
         let kills = killers.iter().filter(|&&id| id == player.id).count();
         assert_eq!(player.tally.kills as usize, kills);
     }
@@ -270,7 +266,7 @@ fn a_timed_round_ends_when_only_one_side_has_seats_and_a_leavers_fruit_goes_with
     test.eat(ada);
     test.room.leave(ada);
     let ada = test.join("ada");
-    let tally = test.room.members.get(ada.id).unwrap().tally;
+    let tally = test.room.state.members.get(ada.id).unwrap().tally;
     assert_eq!((tally.fruit, tally.round_fruit), (1, 0));
     test.room.leave(bob);
     test.room.leave(cy);
@@ -302,12 +298,14 @@ fn a_match_that_its_only_player_has_left_keeps_its_settings_for_their_return() {
         ..first_to(3, Mode::Royale)
     });
     test.join_as("wall", Role::Spectator, None);
-    assert!(test.room.takes_settings_from(&joining("ada", Role::Person)));
+    let join = joining("ada", Role::Person);
+    let applicant = Applicant::local(&join, Version::NEWEST, Token([0; 16]));
+    assert!(setup::takes_settings_from(&test.room.state, &applicant));
     let ada = test.join("ada");
     test.send(ada, Intent::Ready(true));
     test.run_to(Phase::Playing);
     test.room.leave(ada);
-    assert!(!test.room.takes_settings_from(&joining("ada", Role::Person)));
+    assert!(!setup::takes_settings_from(&test.room.state, &applicant));
 }
 
 #[test]

@@ -3,22 +3,33 @@
 mod bots;
 mod chat;
 mod colours;
+mod evenings;
+mod game_night;
 mod matches;
 mod owner;
+mod points;
 mod presence;
 mod rounds;
 mod simulation;
 mod stalls;
 
 use snake_protocol::{
-    BoardSize, Direction, LENGTH_BYTES, Mode, Phase, PlayerInfo, RoomOptions, Seat, Target, Update,
     settings::{HOST_ROOM, with_flags},
+    *,
 };
 
-use super::{player::Life, *};
-use crate::{game::Snake, settings::resolve};
+use super::{
+    player::{Life, Player},
+    rounds::RoundState,
+    *,
+};
+use crate::{
+    game::{GameRng, Snake},
+    settings::resolve,
+};
 
 const SECOND: Duration = Duration::from_secs(1);
+const MINUTE: Duration = Duration::from_secs(60);
 
 struct TestRoom {
     room: Room,
@@ -26,6 +37,17 @@ struct TestRoom {
     /// Those whose acknowledgements are getting through.
     connected: Vec<MemberHandle>,
     tokens_made: u128,
+    /// What the room has handed to the store, and a test has not yet taken.
+    runs: Vec<FinishedRun>,
+    results: Option<Vec<PlayerResult>>,
+    listeners: Vec<Listener>,
+}
+
+/// A connection whose notices are being kept.
+struct Listener {
+    handle: MemberHandle,
+    cursor: Cursor,
+    notices: Vec<String>,
 }
 
 /// With no walls, a snake that nobody steers lives on.
@@ -45,6 +67,14 @@ fn joining(name: &str, role: Role) -> Join {
     Join::new(Name::sanitized(name), role, Target::Solo)
 }
 
+/// A person on one of many devices, each of which has its own key.
+fn on_device(device: u16, name: &str) -> Join {
+    Join {
+        key: Some(Token(u128::from(device).to_be_bytes())),
+        ..joining(name, Role::Person)
+    }
+}
+
 /// A match of royale, or with another mode, of rounds that last 10 seconds.
 fn first_to(wins: u16, mode: Mode) -> RoomOptions {
     RoomOptions {
@@ -58,8 +88,12 @@ fn first_to(wins: u16, mode: Mode) -> RoomOptions {
 
 impl TestRoom {
     fn new(options: RoomOptions, solo: bool, seed: u64) -> Self {
+        Self::named("test", options, solo, seed)
+    }
+
+    fn named(name: &str, options: RoomOptions, solo: bool, seed: u64) -> Self {
         let info = RoomInfo {
-            name: Name::sanitized("test"),
+            name: Name::sanitized(name),
             settings: resolve(&options, &HOST_ROOM, solo).unwrap(),
             has_chat: true,
         };
@@ -68,6 +102,9 @@ impl TestRoom {
             feed: Feed::default(),
             connected: Vec::new(),
             tokens_made: 0,
+            runs: Vec::new(),
+            results: None,
+            listeners: Vec::new(),
         }
     }
 
@@ -80,11 +117,72 @@ impl TestRoom {
     }
 
     fn try_join(&mut self, join: &Join, version: Version) -> Result<MemberHandle, Refusal> {
+        self.try_join_from([127, 0, 0, 1], join, version)
+    }
+
+    fn try_join_from(
+        &mut self,
+        address: [u8; 4],
+        join: &Join,
+        version: Version,
+    ) -> Result<MemberHandle, Refusal> {
         self.tokens_made += 1;
         let token = Token(self.tokens_made.to_be_bytes());
-        let handle = self.room.join(join, version, token)?;
+        let handle = self.room.join(&Applicant {
+            address: address.into(),
+            ..Applicant::local(join, version, token)
+        })?;
         self.connected.push(handle);
         Ok(handle)
+    }
+
+    /// Joins, and keeps the notices that come.
+    #[track_caller]
+    fn enter(&mut self, join: &Join) -> MemberHandle {
+        let handle = self.try_join(join, Version::NEWEST).unwrap();
+        self.listen(handle);
+        handle
+    }
+
+    fn listen(&mut self, handle: MemberHandle) {
+        self.listeners.push(Listener {
+            handle,
+            cursor: self.feed.cursor(handle.id),
+            notices: Vec::new(),
+        });
+    }
+
+    /// Those that have come since the last call.
+    fn take_notices(&mut self, handle: MemberHandle) -> Vec<String> {
+        let listener = self.listeners.iter_mut().find(|one| one.handle == handle);
+        std::mem::take(&mut listener.unwrap().notices)
+    }
+
+    #[track_caller]
+    fn assert_told(&mut self, handle: MemberHandle, words: &str) {
+        self.wait(SECOND / 2);
+        let notices = self.take_notices(handle);
+        assert!(notices.iter().any(|one| one.contains(words)), "{notices:?}");
+    }
+
+    fn collect_from_store(&mut self) {
+        for request in self.room.take_store_requests() {
+            match request {
+                StoreRequest::SaveRun(_, run) => self.runs.push(run),
+                StoreRequest::SaveMatch(_, results) => self.results = Some(results),
+                StoreRequest::LookUpBest(..) | StoreRequest::LookUpTonight(..) => {}
+            }
+        }
+    }
+
+    fn take_finished_runs(&mut self) -> Vec<FinishedRun> {
+        self.collect_from_store();
+        std::mem::take(&mut self.runs)
+    }
+
+    fn take_match_results(&mut self) -> Option<Vec<PlayerResult>> {
+        self.collect_from_store();
+        self.results.take()
     }
 
     fn join_as(&mut self, name: &str, role: Role, token: Option<Token>) -> MemberHandle {
@@ -109,7 +207,7 @@ impl TestRoom {
 
     fn lose_connection(&mut self, handle: MemberHandle) {
         self.fall_silent(handle);
-        assert!(self.room.hold_seat(handle));
+        assert!(self.room.hold_place(handle));
     }
 
     fn beat(&mut self) -> Duration {
@@ -118,7 +216,18 @@ impl TestRoom {
         for &handle in &self.connected {
             self.room.handle_intent(handle, Intent::Ack(0)).unwrap();
         }
-        self.room.beat(&mut self.feed)
+        let wait = self.room.beat(&mut self.feed);
+        let mut listeners = std::mem::take(&mut self.listeners);
+        listeners.retain(|one| self.connected.contains(&one.handle));
+        for listener in &mut listeners {
+            for update in self.read(&mut listener.cursor) {
+                if let Update::Notice(text) = update {
+                    listener.notices.push(text.to_string());
+                }
+            }
+        }
+        self.listeners = listeners;
+        wait
     }
 
     fn try_send(&mut self, handle: MemberHandle, intent: Intent) -> Result<(), Invalid> {
@@ -150,8 +259,8 @@ impl TestRoom {
     }
 
     fn phase(&self) -> Phase {
-        let round = self.room.format.round().unwrap();
-        round.describe(&self.room.game).phase
+        let round = self.room.state.format.round().unwrap();
+        round.describe(&self.room.state.game).phase
     }
 
     /// All that a newcomer would be told, as of the last frame.
@@ -186,35 +295,55 @@ impl TestRoom {
         status.unwrap()
     }
 
-    /// Plays a round of royale in which these drop out, and then come back.
-    fn knock_out(&mut self, losers: &mut [&mut MemberHandle]) {
+    /// Plays a round of royale in which these are out at once.
+    fn knock_out(&mut self, losers: &[MemberHandle]) {
         self.run_to(Phase::Playing);
-        for loser in losers {
-            self.lose_connection(**loser);
-            **loser = self.reconnect(**loser);
-        }
+        self.take_out(losers);
         self.run_to(Phase::Over);
     }
 
+    fn take_out(&mut self, losers: &[MemberHandle]) {
+        let room = &mut self.room.state;
+        for loser in losers {
+            runs::end(&mut room.game, &mut room.members, loser.id);
+        }
+    }
+
+    fn note(&self) -> String {
+        let note = self.match_status().note;
+        note.map(|note| note.text.to_string()).unwrap_or_default()
+    }
+
+    /// Whoever has the controls.
+    fn owner(&mut self) -> String {
+        self.wait(SECOND / 2);
+        let mut owners = self.roster();
+        owners.retain(|player| player.owner);
+        assert_eq!(owners.len(), 1);
+        owners[0].name.to_string()
+    }
+
     fn wait(&mut self, time: Duration) {
-        let until = self.room.clock + time;
-        while self.room.clock < until {
+        let until = self.room.state.clock + time;
+        while self.room.state.clock < until {
             self.beat();
         }
     }
 
     fn seat(&self, handle: MemberHandle) -> Option<Seat> {
-        self.room.members.get(handle.id)?.seat()
+        self.room.state.members.get(handle.id)?.seat()
     }
 
     fn snake(&self, handle: MemberHandle) -> Option<&Snake> {
-        self.room.game.snakes().get(&self.seat(handle)?)
+        self.room.state.game.snakes().get(&self.seat(handle)?)
     }
 
     fn names(&self) -> Vec<&str> {
         self.room
+            .state
             .members
-            .seated()
+            .seats
+            .iter()
             .map(|(_, player)| player.name.as_str())
             .collect()
     }
@@ -223,7 +352,7 @@ impl TestRoom {
     fn eat(&mut self, handle: MemberHandle) {
         while self.snake(handle).is_none_or(|snake| snake.score == 0) {
             self.beat();
-            let direction = towards_fruit(&self.room.game, self.snake(handle).unwrap());
+            let direction = towards_fruit(&self.room.state.game, self.snake(handle).unwrap());
             self.send(handle, turn(direction));
         }
     }
@@ -306,7 +435,7 @@ fn a_slow_tick_and_a_pause_are_filled_with_heartbeats() {
     }
     test.send(ada, Intent::Pause(true));
     test.wait(5 * SECOND);
-    assert_eq!(test.room.game.tick(), 2);
+    assert_eq!(test.room.state.game.tick(), 2);
     assert_eq!(test.beat().as_millis(), 250);
 }
 
@@ -319,14 +448,9 @@ fn only_a_solo_room_pauses_and_restarts() {
         test.send(ada, Intent::Respawn);
         test.beat();
         assert_eq!(test.try_send(ada, Intent::Pause(true)).is_ok(), solo);
-        assert_eq!(test.room.is_paused(), solo);
+        assert_eq!(test.room.state.is_paused(), solo);
         assert_eq!(test.snake(ada).unwrap().score, u32::from(!solo));
-        let recorded: u32 = test
-            .room
-            .take_finished_runs()
-            .iter()
-            .map(|run| run.score)
-            .sum();
+        let recorded: u32 = test.take_finished_runs().iter().map(|run| run.score).sum();
         assert_eq!(recorded, u32::from(solo));
     }
 }
@@ -354,6 +478,6 @@ fn a_reader_is_sent_changes_to_the_stones_unless_it_has_missed_some() {
     }
     assert!(updates.iter().any(is_change));
     assert!(!updates.iter().any(is_whole));
-    let whole = Update::Stones(test.room.game.stones().to_vec());
+    let whole = Update::Stones(test.room.state.game.stones().to_vec());
     assert!(test.read(&mut stalled).contains(&whole));
 }

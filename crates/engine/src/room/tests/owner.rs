@@ -6,14 +6,6 @@ fn royale() -> TestRoom {
     TestRoom::shared(first_to(3, Mode::Royale))
 }
 
-fn owner(test: &mut TestRoom) -> String {
-    test.beat();
-    let mut owners = test.roster();
-    owners.retain(|player| player.owner);
-    assert_eq!(owners.len(), 1);
-    owners[0].name.to_string()
-}
-
 fn kick(name: &str) -> Intent {
     Intent::Kick(Name::sanitized(name))
 }
@@ -24,7 +16,7 @@ fn set(change: fn(&mut RoomOptions)) -> Intent {
     Intent::Set(options)
 }
 
-fn every_control() -> [Intent; 9] {
+fn every_control() -> [Intent; 10] {
     [
         Intent::Start,
         Intent::End,
@@ -33,6 +25,7 @@ fn every_control() -> [Intent; 9] {
         Intent::Lock(true),
         Intent::Lock(false),
         kick("ada"),
+        Intent::HandOver(Name::sanitized("bob")),
         Intent::KickSpectator(Name::sanitized("wall")),
         set(|to| to.mode = Some(Mode::Stone)),
     ]
@@ -45,17 +38,17 @@ fn the_owner_is_the_first_person_who_is_there_and_can_command_or_else_a_script()
     test.try_join(&joining("old", Role::Person), Version::V1)
         .unwrap();
     test.join_as("script", Role::Script, None);
-    assert_eq!(owner(&mut test), "script");
+    assert_eq!(test.owner(), "script");
     let ada = test.join("ada");
     let bob = test.join("bob");
-    assert_eq!(owner(&mut test), "ada");
+    assert_eq!(test.owner(), "ada");
     test.lose_connection(ada);
-    assert_eq!(owner(&mut test), "bob");
+    assert_eq!(test.owner(), "bob");
     let ada = test.reconnect(ada);
-    assert_eq!(owner(&mut test), "ada");
+    assert_eq!(test.owner(), "ada");
     test.room.leave(ada);
     test.room.leave(bob);
-    assert_eq!(owner(&mut test), "script");
+    assert_eq!(test.owner(), "script");
 }
 
 #[test]
@@ -103,7 +96,7 @@ fn a_pause_stops_time_waits_for_the_absent_and_ends_after_a_warning() {
     test.send(ada, Intent::Start);
     test.run_to(Phase::Playing);
     test.send(ada, Intent::Pause(true));
-    let tick = test.room.game.tick();
+    let tick = test.room.state.game.tick();
     test.lose_connection(bob);
     test.lose_connection(cy);
     test.wait(20 * SECOND);
@@ -112,9 +105,9 @@ fn a_pause_stops_time_waits_for_the_absent_and_ends_after_a_warning() {
     test.send(ada, Intent::Pause(false));
     test.wait(3 * SECOND);
     assert_eq!(test.match_status().resumes_in, Some(1));
-    assert_eq!(test.room.game.tick(), tick);
+    assert_eq!(test.room.state.game.tick(), tick);
     test.beat();
-    assert_eq!(test.room.game.tick(), tick + 1);
+    assert_eq!(test.room.state.game.tick(), tick + 1);
     assert!(test.snake(bob).is_some());
     assert_eq!(test.snake(cy), None);
 }
@@ -140,7 +133,7 @@ fn a_pause_and_a_lock_end_when_no_person_is_left_who_could_end_them() {
 fn ending_a_match_crowns_a_sole_leader_and_otherwise_goes_back_to_the_lobby() {
     let mut test = royale();
     let ada = test.join("ada");
-    let mut bob = test.join("bob");
+    let bob = test.join("bob");
     test.refuses(ada, Intent::End, "no match is being played");
     test.send(ada, Intent::Start);
     test.refuses(ada, Intent::Start, "started already");
@@ -148,13 +141,13 @@ fn ending_a_match_crowns_a_sole_leader_and_otherwise_goes_back_to_the_lobby() {
     test.send(ada, Intent::End);
     test.beat();
     assert_eq!(test.match_status().state, MatchState::Lobby);
-    assert_eq!(test.room.take_match_results(), None);
+    assert_eq!(test.take_match_results(), None);
 
     test.send(ada, Intent::Start);
-    test.knock_out(&mut [&mut bob]);
+    test.knock_out(&[bob]);
     test.run_to(Phase::Playing);
     test.send(ada, Intent::End);
-    let results = test.room.take_match_results().unwrap();
+    let results = test.take_match_results().unwrap();
     assert_eq!(
         (
             results[0].name.as_str(),
@@ -268,7 +261,7 @@ fn an_owner_who_does_not_steer_keeps_their_seat() {
     for _ in 0..6 {
         test.run_to(Phase::Over);
         test.run_to(Phase::Countdown);
-        assert_eq!(owner(&mut test), "ada");
+        assert_eq!(test.owner(), "ada");
     }
 }
 
@@ -298,6 +291,6 @@ fn only_a_room_that_is_being_made_again_believes_who_was_its_owner() {
         test.wait(delay * SECOND);
         test.try_join(&returning("ada", true), Version::NEWEST)
             .unwrap();
-        assert_eq!(owner(&mut test), expected);
+        assert_eq!(test.owner(), expected);
     }
 }

@@ -30,8 +30,8 @@ fn an_idle_player_makes_way_after_60_seconds_but_only_for_someone_waiting() {
     assert_eq!(test.names(), ["ada"]);
     test.beat();
     assert_eq!(test.names(), ["bob"]);
-    assert_eq!(test.room.members.watching(), 2);
-    assert_eq!(test.room.game.snakes().len(), 1);
+    assert_eq!(test.room.state.members.watching(), 2);
+    assert_eq!(test.room.state.game.snakes().len(), 1);
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn a_second_of_silence_lifts_the_snake_and_a_word_brings_it_back_whole() {
     assert_eq!(snake.length(), 4);
     assert_eq!(snake.score, 1);
     assert_eq!(snake.wait, 10);
-    assert_eq!(test.room.take_finished_runs(), []);
+    assert_eq!(test.take_finished_runs(), []);
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_run_can_be_resumed_once_and_the_seat_any_number_of_times() {
     test.beat();
     assert_eq!(test.names(), ["ada"]);
     assert_eq!(test.snake(third), None);
-    assert_eq!(test.room.take_finished_runs()[0].score, 1);
+    assert_eq!(test.take_finished_runs()[0].score, 1);
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn a_seat_is_held_for_30_seconds_and_given_up_at_once_by_quitting() {
     test.wait(30 * SECOND + SECOND / 10);
     assert_eq!(test.names(), ["ada"]);
     test.beat();
-    assert_eq!(test.room.take_finished_runs()[0].score, 1);
+    assert_eq!(test.take_finished_runs()[0].score, 1);
     assert_eq!(test.names(), ["bob"]);
     test.room.leave(bob);
     test.beat();

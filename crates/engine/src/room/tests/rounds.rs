@@ -10,7 +10,7 @@ fn royale() -> RoomOptions {
 }
 
 fn wins(test: &TestRoom) -> Vec<u32> {
-    test.room.members.all().map(|player| player.wins).collect()
+    test.each(|player| player.wins)
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn a_round_waits_for_two_counts_down_and_leaves_latecomers_for_the_next() {
     // Nobody steers, and that holds nothing up.
     test.run_to(Phase::Over);
     assert_eq!(test.run_to(Phase::Countdown), 40);
-    assert_eq!(test.room.game.snakes().len(), 3);
+    assert_eq!(test.room.state.game.snakes().len(), 3);
 }
 
 #[test]
@@ -62,12 +62,7 @@ fn a_countdown_that_loses_its_second_snake_is_no_run_and_no_win() {
     test.room.leave(bob);
     test.run_to(Phase::Waiting);
     assert_eq!(wins(&test), [0]);
-    assert!(
-        test.room
-            .take_finished_runs()
-            .iter()
-            .all(|run| run.id == bob.id)
-    );
+    assert!(test.take_finished_runs().iter().all(|run| run.id == bob.id));
 }
 
 #[test]
@@ -112,7 +107,7 @@ fn rounds_of_bots_come_to_an_end() {
         let mut test = TestRoom::new(options, false, seed);
         test.run_to(Phase::Over);
         let total_wins: u32 = wins(&test).iter().sum();
-        assert_eq!(total_wins as usize, test.room.game.snakes().len());
+        assert_eq!(total_wins as usize, test.room.state.game.snakes().len());
     }
 }
 

@@ -6,28 +6,26 @@ use std::{
     mem::{Discriminant, discriminant},
 };
 
-use snake_protocol::{BotLevel, Cell, Colour, Map, Team, champions, require};
-
 use super::*;
 use crate::game::Tile;
 
 const SEEDS: u64 = 80;
 const BEATS: usize = 1000;
 
-fn check(room: &Room) -> Result<(), Invalid> {
+pub fn check(room: &Room) -> Result<(), Invalid> {
     check_owners(room)?;
-    check_board(&room.game)?;
+    check_board(&room.state.game)?;
     check_seating(room)?;
     check_match(room)
 }
 
 fn check_owners(room: &Room) -> Result<(), Invalid> {
-    for &seat in room.game.snakes().keys() {
-        let Some(owner) = room.members.in_seat(seat) else {
+    for &seat in room.state.game.snakes().keys() {
+        let Some(owner) = room.state.members.seats.occupant(seat) else {
             return Err(Invalid("a snake has no owner".into()));
         };
         require!(
-            room.is_paused() || !owner.is_away(),
+            room.state.is_paused() || !owner.is_away(),
             "an absent player is on the board"
         );
         require!(
@@ -35,9 +33,13 @@ fn check_owners(room: &Room) -> Result<(), Invalid> {
             "a second snake is due, or a dead one is on the board"
         );
     }
-    let playing = room.members.all().filter(|player| player.is_on_board());
+    let playing = room
+        .state
+        .members
+        .all()
+        .filter(|player| player.is_on_board());
     require!(
-        playing.count() == room.game.snakes().len(),
+        playing.count() == room.state.game.snakes().len(),
         "someone plays without a snake"
     );
     Ok(())
@@ -65,10 +67,14 @@ fn check_board(game: &Game) -> Result<(), Invalid> {
 }
 
 fn check_seating(room: &Room) -> Result<(), Invalid> {
-    let members = &room.members;
+    let members = &room.state.members;
     for player in members.all() {
-        let places_in_line = members.line().ids().filter(|&id| id == player.id).count();
-        let occupant = player.seat().and_then(|seat| members.in_seat(seat));
+        let places_in_line = members
+            .line
+            .iter()
+            .filter(|one| one.id == player.id)
+            .count();
+        let occupant = player.seat().and_then(|seat| members.seats.occupant(seat));
         let is_seated = occupant.is_some_and(|occupant| occupant.id == player.id);
         require!(
             places_in_line + usize::from(is_seated) == 1,
@@ -82,13 +88,19 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
     );
 
     // In a match a bot sees its round out, and goes in the tick after.
-    let is_starting = matches!(room.format.round(), Some(RoundState::Countdown { .. }));
-    let must_make_way = room.format.matches().is_none() || is_starting;
-    let bot_has_a_seat =
-        must_make_way && members.seated().any(|(_, player)| player.is_server_bot());
-    let seat_is_to_be_had = members.free_seats() > 0 || bot_has_a_seat;
+    let is_starting = matches!(
+        room.state.format.round(),
+        Some(RoundState::Countdown { .. })
+    );
+    let must_make_way = room.state.format.evening().is_none() || is_starting;
+    let bot_has_a_seat = must_make_way
+        && members
+            .seats
+            .iter()
+            .any(|(_, player)| player.is_server_bot());
+    let seat_is_to_be_had = members.seats.free_count() > 0 || bot_has_a_seat;
     require!(
-        members.line().len() == 0 || !seat_is_to_be_had,
+        members.line.next(room.state.clock).is_none() || !seat_is_to_be_had,
         "someone waits for a seat that is to be had"
     );
     Ok(())
@@ -97,7 +109,7 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
 fn check_match(room: &Room) -> Result<(), Invalid> {
     let settings = room.settings();
     let mut colours = Vec::new();
-    for (seat, player) in room.members.seated() {
+    for (seat, player) in room.state.members.seats.iter() {
         require!(
             seat.0 < settings.seats,
             "someone has a seat that is not there"
@@ -110,17 +122,15 @@ fn check_match(room: &Room) -> Result<(), Invalid> {
         require!(!colours.contains(&player.colour), "a colour is repeated");
         colours.push(player.colour);
     }
-    let Some(matches) = room.format.matches() else {
+    let Some(evening) = room.state.format.evening() else {
         return Ok(());
     };
-    let wins = room
-        .members
-        .all()
-        .map(|player| matches.score.wins_of(player));
-    let most_wins = wins.max().unwrap_or(0);
-    match matches.state() {
+    let rounds = evening.current.rounds();
+    let scores = rounds.iter().flat_map(|rounds| rounds.scores.values());
+    let most_wins = scores.map(|score| score.wins).max().unwrap_or(0);
+    match evening.current.state() {
         MatchState::Lobby => require!(
-            most_wins == 0 && room.game.snakes().is_empty(),
+            most_wins == 0 && room.state.game.snakes().is_empty(),
             "the last match has left something in the lobby"
         ),
         MatchState::Playing => require!(
@@ -128,13 +138,14 @@ fn check_match(room: &Room) -> Result<(), Invalid> {
             "a match that has been won goes on"
         ),
         MatchState::Done | MatchState::Unknown => require!(
-            !champions(&matches.describe(&room.game).results).is_empty(),
+            !champions(&evening.results).is_empty(),
             "a match is done without a champion"
         ),
     }
-    let is_stuck = matches.access.is_locked() || (room.pause == Pause::On && !room.is_solo());
+    let is_stuck =
+        evening.lock.is_some() || (room.state.pause.is_asked_for() && !room.state.is_solo());
     require!(
-        !is_stuck || room.members.owner().is_some(),
+        !is_stuck || room.state.controller().is_some(),
         "nobody can undo a lock or a pause"
     );
     Ok(())
@@ -156,7 +167,7 @@ struct Simulation {
     dropped: Vec<MemberHandle>,
 }
 
-fn one_in(odds: usize, rng: &mut GameRng) -> bool {
+pub fn one_in(odds: usize, rng: &mut GameRng) -> bool {
     rng.below(odds) == 0
 }
 
@@ -215,7 +226,7 @@ impl Simulation {
         lost.extend(sometimes_take(&mut test.connected, 40, rng));
         lost.extend(sometimes_take(stalled, 40, rng));
         for handle in lost {
-            if test.room.hold_seat(handle) {
+            if test.room.hold_place(handle) {
                 dropped.push(handle);
             } else {
                 test.room.leave(handle);
@@ -229,8 +240,8 @@ impl Simulation {
         }
         if let Some(old) = returning {
             // The registry would not bring a stranger to someone's solo room.
-            let is_stranger = test.room.members.get(old.id).is_none();
-            if !(is_stranger && test.room.is_solo()) {
+            let is_stranger = test.room.state.members.get(old.id).is_none();
+            if !(is_stranger && test.room.state.is_solo()) {
                 // It may have been removed, or locked out.
                 let join = Join {
                     token: Some(old.token),
@@ -242,8 +253,8 @@ impl Simulation {
     }
 
     fn let_someone_in(&mut self) {
-        if self.test.room.is_solo() {
-            if self.test.room.is_empty() {
+        if self.test.room.state.is_solo() {
+            if self.test.room.state.members.is_empty() {
                 self.test.join("ada");
             }
         } else if one_in(20, &mut self.rng) {
@@ -264,14 +275,15 @@ impl Simulation {
     /// Anything that a match has, from whoever happens to be here. Returns whether it was obeyed.
     fn send_a_command(&mut self) -> Option<(Intent, bool)> {
         let handle = self.rng.choose(&self.test.connected)?;
-        let client = self.test.room.members.client_mut(handle.id);
+        let client = self.test.room.state.members.client_mut(handle.id);
         let is_old = client.is_some_and(|client| !client.knows_matches);
         if is_old || !self.test.room.is_current(handle) || !one_in(6, &mut self.rng) {
             return None;
         }
         let intent = self.random_command();
-        self.test.send(handle, Intent::Ack(0));
-        let is_owner = self.test.room.owner() == Some(handle.id);
+        self.test.send(handle, Intent::Active);
+        self.test.room.state.settle();
+        let is_owner = self.test.room.state.controller() == Some(handle.id);
         let needs_owner = matches!(
             intent,
             Intent::Start
@@ -327,6 +339,7 @@ impl Simulation {
                 tick: self
                     .test
                     .room
+                    .state
                     .game
                     .tick()
                     .saturating_sub(self.rng.below(4) as u32),
@@ -335,10 +348,10 @@ impl Simulation {
             self.test.room.handle_ack(handle, beat);
             let turn = Turn {
                 direction: self.rng.choose(&Direction::ALL).unwrap(),
-                tick: self.test.room.game.tick() + self.rng.below(20) as u32,
+                tick: self.test.room.state.game.tick() + self.rng.below(20) as u32,
             };
             // A solo game that was restarted or paused this often would never get anywhere.
-            let lets_it_run = self.test.room.is_solo() && !one_in(15, &mut self.rng);
+            let lets_it_run = self.test.room.state.is_solo() && !one_in(15, &mut self.rng);
             let has_matches = self.test.room.settings().has_matches();
             let intent = match self.rng.below(4) {
                 0 => Intent::Turn(turn),
@@ -420,27 +433,33 @@ fn simulate(kind: Kind) -> Coverage {
             }
 
             let test = &mut simulation.test;
-            let tick = test.room.game.tick();
+            let tick = test.room.state.game.tick();
             test.beat();
             let context = format!("seed {seed}, tick {tick}");
             assert_eq!(check(&test.room), Ok(()), "{context}");
             let old_updates = test.read_as(Version::V1, &mut old_reader);
             let new_updates = with_whole_stones(test.read(&mut new_reader), &mut stones);
             assert_eq!(old_updates, in_version_1(&new_updates), "{context}");
-            if test.room.is_paused() {
-                assert_eq!(test.room.game.tick(), tick, "{context}");
+            // A wait for a side that is away can start just after a tick.
+            if test.room.state.is_paused() && test.room.state.pause != pause::Pause::ForAbsent {
+                assert_eq!(test.room.state.game.tick(), tick, "{context}");
                 coverage.paused_beats += 1;
             }
-            let runs = test.room.take_finished_runs();
+            let runs = test.take_finished_runs();
             coverage.scoring_runs += runs.iter().filter(|run| run.score > 0).count();
-            if let Some(results) = test.room.take_match_results() {
+            if let Some(results) = test.take_match_results() {
                 coverage.matches_won += 1;
                 coverage.matches_won_by_teams += usize::from(results[0].team.is_some());
             }
         }
         simulation.everyone_leaves();
-        simulation.test.wait(31 * SECOND);
-        assert!(simulation.test.room.is_empty(), "seed {seed}");
+        let hold = if kind == Kind::Matches {
+            35 * MINUTE
+        } else {
+            30 * SECOND
+        };
+        simulation.test.wait(hold + SECOND);
+        assert!(!simulation.test.room.is_open(), "seed {seed}");
     }
     coverage
 }
@@ -474,6 +493,6 @@ fn the_check_can_fail() {
     let mut test = TestRoom::shared(endless());
     let ada = test.join("ada");
     test.beat();
-    test.room.members.remove(ada.id);
+    test.room.state.members.remove(ada.id);
     assert_eq!(check(&test.room).unwrap_err().0, "a snake has no owner");
 }

@@ -1,0 +1,76 @@
+//! All that sessions share, and the answers to requests that need no room.
+
+use std::{net::IpAddr, sync::Arc};
+
+use bytes::Bytes;
+use snake_protocol::{Refusal, RequestKind, StandingsQuery, Text, Update, Version, WebPage};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    admission::Admission,
+    protected_names::ProtectedNames,
+    room_registry::RoomRegistry,
+    session_registry::SessionRegistry,
+    shared_answer::SharedAnswer,
+    stats::Stats,
+    store::{SavedGames, ScoreStore},
+};
+
+pub struct Services {
+    pub admission: Admission,
+    pub rooms: RoomRegistry,
+    pub sessions: SessionRegistry,
+    pub stats: Arc<Stats>,
+    pub scores: Arc<ScoreStore>,
+    pub saved_games: SavedGames,
+    pub protected_names: ProtectedNames,
+    pub room_list: SharedAnswer,
+    pub score_list: SharedAnswer,
+    pub standings: SharedAnswer<StandingsQuery>,
+    pub network_address: Option<Text>,
+    pub web_page: Option<WebPage>,
+    pub shutdown: CancellationToken,
+}
+
+impl Services {
+    /// To any request but a join.
+    pub async fn answer(
+        &self,
+        request: RequestKind,
+        version: Version,
+        from: IpAddr,
+    ) -> Result<Bytes, Refusal> {
+        match request {
+            RequestKind::CheckPassword => Ok(version.encode_answer([])),
+            RequestKind::ListRooms => {
+                let build = async { Ok(version.encode_answer(self.list_rooms())) };
+                self.room_list.get(version, (), build).await
+            }
+            RequestKind::ListScores => {
+                let build = self.scores.list(version);
+                self.score_list.get(version, (), build).await
+            }
+            RequestKind::ListMatches(room) => self.scores.list_matches(room).await,
+            RequestKind::ListStandings(query) => {
+                let build = self.scores.list_standings(query.clone());
+                self.standings.get(version, query, build).await
+            }
+            RequestKind::Protect(name, code) => {
+                let code = self.protected_names.protect(name, code, from).await?;
+                Ok(version.encode_answer([Update::NameCode(code)]))
+            }
+            RequestKind::TurnBased(key, command) => {
+                let updates = self.saved_games.run(key, command, from).await?;
+                Ok(version.encode_answer(updates))
+            }
+            RequestKind::Join(_) | RequestKind::Unknown => {
+                Err(Refusal::too_old_for("this request"))
+            }
+        }
+    }
+
+    fn list_rooms(&self) -> impl Iterator<Item = Update> {
+        let listings = self.rooms.list().into_iter().map(Update::Listing);
+        listings.chain(self.protected_names.is_on.then_some(Update::ProtectsNames))
+    }
+}
