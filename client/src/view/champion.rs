@@ -209,6 +209,13 @@ fn draw_large_tables(
         let width = area.width / 3;
         area.width -= width;
         let beside = Rect::new(area.right(), area.y, width, area.height);
+        for y in beside.top()..beside.bottom() {
+            canvas.put(
+                Position::new(beside.x, y),
+                '│',
+                Style::new().fg(theme::AMBER).into(),
+            );
+        }
         wall::draw_in_columns(canvas, beside, &["tonight"], &standings);
     }
     let rows: Vec<WallRow> = results.iter().map(result_row).collect();

@@ -276,7 +276,14 @@ fn hints(menu: &Menu, options: ViewOptions, columns: u16) -> Line<'static> {
         MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Colour => {
             vec![("left/right", "change"), select]
         }
-        MenuRow::Room(_) => vec![("Enter", "join"), ("v", "watch"), select],
+        MenuRow::Room(_) => {
+            vec![
+                ("Enter", "join"),
+                ("v", "watch"),
+                select,
+                ("t", "standings"),
+            ]
+        }
         MenuRow::NewRoom => vec![("Enter", "set it up"), select],
         MenuRow::Matches | MenuRow::Standings => vec![("Enter", "see them"), select],
         MenuRow::Protect => vec![("Enter", "protect it, and show its code"), select],

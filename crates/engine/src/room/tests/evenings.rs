@@ -1,5 +1,5 @@
 //! Whole evenings of guests who sleep, reload, share names and come from older releases. After each
-//! thing that one does, and after each beat, the nine rules of `docs/game-nights.md` must hold. A
+//! thing that one does, and after each beat, the nine rules of `docs/rules.md` must hold. A
 //! failure names its seed, which repeats it.
 
 use std::collections::{BTreeMap, BTreeSet};
