@@ -41,6 +41,8 @@ services:
       SNAKE_NAME: ${SNAKE_NAME:-${USER:-player}}
       SNAKE_PASSWORD:
       NO_COLOR:
+      # Docker would say xterm, which has only 16 colours.
+      TERM: ${TERM:-xterm-256color}
     stdin_open: true
     tty: true
 

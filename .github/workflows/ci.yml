@@ -24,13 +24,17 @@ jobs:
       - run: rustup default 1.95
       - if: runner.os == 'Linux'
         run: .ci/run
+      # This skips the tests that need a program which the machine lacks.
       - if: runner.os != 'Linux'
         run: cargo test --locked
 
       - name: Pack the programs
         if: github.ref_type == 'tag'
         shell: bash
-        run: .ci/pack "snake-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH"
+        run: |
+          name="snake-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH"
+          .ci/pack "$name"
+          .ci/try-package "$name.tar.gz"
       - if: github.ref_type == 'tag'
         uses: actions/upload-artifact@v7
         with:
@@ -44,9 +48,11 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v7
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes snake-*.tar.gz
+      - run: .ci/publish "$GITHUB_REF_NAME" snake-*.tar.gz
         env:
           GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}

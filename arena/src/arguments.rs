@@ -29,7 +29,8 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Play many games, as fast as the bots answer, and print the standings
-    #[command(after_help = BOTS_HELP)]
+    // A flag's last value counts, so that the hint after the standings can be added to any command.
+    #[command(after_help = BOTS_HELP, args_override_self = true)]
     Play(PlayArguments),
     /// Play one bot on a server, against whoever is there
     #[command(after_help = BOTS_HELP)]

@@ -37,7 +37,7 @@ impl FromStr for Entry {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         // Any other equals sign belongs to the command or the URL.
-        let is_name = |text: &str| !text.trim().contains([' ', '/', ':', '"', '\'']);
+        let is_name = |text: &str| !text.trim().contains([' ', '/', '\\', ':', '"', '\'']);
         Ok(match text.split_once('=') {
             Some((name, bot)) if is_name(name) => Self {
                 name: Some(name.parse()?),
@@ -64,7 +64,7 @@ impl FromStr for Kind {
             let url = text.parse().map_err(|why| format!("bad URL: {why}"));
             return url.map(Self::Battlesnake).map_err(Invalid);
         }
-        let Some(words) = shlex::split(text) else {
+        let Some(words) = split_command(text, cfg!(windows)) else {
             return Err(Invalid("the command has a quote that is not closed".into()));
         };
         require!(!words.is_empty(), "a bot is a level, a command or a URL");
@@ -74,6 +74,16 @@ impl FromStr for Kind {
         );
         Ok(Self::Program(words))
     }
+}
+
+/// As a Unix shell would, except that on Windows a backslash is part of a path and escapes nothing.
+fn split_command(text: &str, is_windows: bool) -> Option<Vec<String>> {
+    if !is_windows {
+        return shlex::split(text);
+    }
+    // No argument can hold a NUL, so one can stand for the backslash.
+    let words = shlex::split(&text.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 impl Kind {
@@ -157,6 +167,14 @@ mod tests {
         for bad in ["", "ada=", "=hard", "python3", "python3 'bot", "http://a b"] {
             assert!(kind(bad).is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn a_backslash_stays_on_windows_and_escapes_elsewhere() {
+        let command = r#"python C:\bots\a.py "\\pc\my bots\" 'b\c'"#;
+        let words = ["python", r"C:\bots\a.py", r"\\pc\my bots\", r"b\c"];
+        assert_eq!(split_command(command, true).unwrap(), words);
+        assert_eq!(split_command(r"./my\ bot", false).unwrap(), ["./my bot"]);
     }
 
     #[test]

@@ -59,7 +59,7 @@ pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
     endpoint.warn_if_not_encrypted();
 
     let newest = NewestFrame::default();
-    let (turn_sender, turns) = mpsc::unbounded_channel();
+    let (turn_sender, turns) = mpsc::channel(1);
     let result = tokio::select! {
         result = relay(&mut link, &newest, turns) => result,
         result = think(&entrant, &newest, turn_sender) => result,
@@ -106,7 +106,7 @@ fn carry_over(unseen: Snapshot, next: &mut Snapshot) {
 async fn relay(
     link: &mut Link,
     newest: &NewestFrame,
-    mut turns: mpsc::UnboundedReceiver<Direction>,
+    mut turns: mpsc::Receiver<Direction>,
 ) -> anyhow::Result<()> {
     let mut next_respawn = Instant::now();
     loop {
@@ -156,7 +156,7 @@ fn wants_to_play(frame: &Snapshot) -> bool {
 async fn think(
     entrant: &Entrant,
     newest: &NewestFrame,
-    turns: mpsc::UnboundedSender<Direction>,
+    turns: mpsc::Sender<Direction>,
 ) -> anyhow::Result<()> {
     let name = &entrant.name;
     let mut frame = newest.take().await;
@@ -176,13 +176,15 @@ async fn think(
         }
 
         let asked_at = Instant::now();
-        match bot.ask(&frame, START_TIMEOUT).await {
-            Ok(direction) => {
-                turns.send(direction)?;
-                complaints.of_slowness(entrant, asked_at.elapsed(), frame.period);
-            }
-            Err(fault) if fault.kind == FaultKind::Exit => bail!("{name} {}", fault.what),
-            Err(fault) => complaints.of_fault(format_args!("{name} {}", fault.what)),
+        let answer = bot.ask(&frame, START_TIMEOUT).await;
+        if let Some(direction) = answer.direction {
+            turns.send(direction).await?;
+            complaints.of_slowness(entrant, asked_at.elapsed(), frame.period);
+        }
+        match answer.fault {
+            Some(fault) if fault.kind == FaultKind::Exit => bail!("{name} {}", fault.what),
+            Some(fault) => complaints.of_fault(format_args!("{name} {}", fault.what)),
+            None => {}
         }
         frame = newest.take().await;
     }

@@ -94,7 +94,7 @@ async fn check_bots(contest: &Contest, seed: u64, jobs: usize) -> anyhow::Result
 struct Worker {
     contest: Arc<Contest>,
     seeds_left: Arc<Mutex<Range<u64>>>,
-    results: mpsc::UnboundedSender<anyhow::Result<GameResult>>,
+    results: mpsc::Sender<anyhow::Result<GameResult>>,
     stop: CancellationToken,
 }
 
@@ -104,8 +104,8 @@ fn start_workers(
     seeds: Range<u64>,
     jobs: usize,
     stop: &CancellationToken,
-) -> mpsc::UnboundedReceiver<anyhow::Result<GameResult>> {
-    let (results, receiver) = mpsc::unbounded_channel();
+) -> mpsc::Receiver<anyhow::Result<GameResult>> {
+    let (results, receiver) = mpsc::channel(jobs);
     let worker = Worker {
         contest: contest.clone(),
         seeds_left: Arc::new(Mutex::new(seeds)),
@@ -116,7 +116,8 @@ fn start_workers(
         let worker = worker.clone();
         thread::spawn(move || {
             if let Err(error) = snake_cli::block_on(worker.play_games()) {
-                worker.report(Err(error));
+                // Nobody is listening only if the program is ending.
+                let _ = worker.results.blocking_send(Err(error));
             }
         });
     }
@@ -130,7 +131,7 @@ impl Worker {
             let Some(result) = self.stop.run_until_cancelled(game).await else {
                 break;
             };
-            self.report(Ok(result?));
+            let _ = self.results.send(Ok(result?)).await;
         }
         Ok(())
     }
@@ -138,16 +139,11 @@ impl Worker {
     fn next_seed(&self) -> Option<u64> {
         self.seeds_left.lock().ok()?.next()
     }
-
-    fn report(&self, result: anyhow::Result<GameResult>) {
-        // Nobody is listening only if the program is ending.
-        let _ = self.results.send(result);
-    }
 }
 
 /// The first error stops all the games.
 async fn gather(
-    mut results: mpsc::UnboundedReceiver<anyhow::Result<GameResult>>,
+    mut results: mpsc::Receiver<anyhow::Result<GameResult>>,
     standings: &mut Standings,
     games: u64,
     stop: &CancellationToken,

@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use snake_client::{json, snapshot::Snapshot};
+use snake_client::{json::RecordedLines, snapshot::Snapshot};
 use snake_protocol::Name;
 
 use crate::entrant::file_name;
@@ -19,6 +19,7 @@ pub struct Recorder(Option<Replay>);
 struct Replay {
     path: PathBuf,
     file: BufWriter<File>,
+    lines: RecordedLines,
 }
 
 pub fn replay_path(folder: &Path, seed: u64) -> PathBuf {
@@ -46,14 +47,15 @@ impl Recorder {
         let path = replay_path(folder, seed);
         let file = File::create_new(&path).with_context(|| cannot_write(&path))?;
         let file = BufWriter::new(file);
-        Ok(Self(Some(Replay { path, file })))
+        let lines = RecordedLines::default();
+        Ok(Self(Some(Replay { path, file, lines })))
     }
 
     pub fn record(&mut self, frame: &Snapshot) -> anyhow::Result<()> {
-        let Some(Replay { path, file }) = &mut self.0 else {
+        let Some(Replay { path, file, lines }) = &mut self.0 else {
             return Ok(());
         };
-        let line = json::recorded_line(frame);
+        let line = lines.line_for(frame);
         file.write_all(line.as_bytes())
             .with_context(|| cannot_write(path))
     }
@@ -69,7 +71,7 @@ impl Recorder {
     }
 
     pub fn finish(self) -> anyhow::Result<()> {
-        let Some(Replay { path, mut file }) = self.0 else {
+        let Some(Replay { path, mut file, .. }) = self.0 else {
             return Ok(());
         };
         file.flush().with_context(|| cannot_write(&path))

@@ -159,14 +159,17 @@ impl Competitor {
         }
         let asked_at = Instant::now();
         let answer = self.bot.ask(frame, timeout).await;
-        if matches!(&answer, Err(fault) if fault.kind == FaultKind::Timeout) {
+        if matches!(&answer.fault, Some(fault) if fault.kind == FaultKind::Timeout) {
             self.timeouts_in_a_row += 1;
             self.time_wasted += asked_at.elapsed();
         } else {
             self.timeouts_in_a_row = 0;
             self.time_wasted = Duration::ZERO;
         }
-        answer.map_err(|fault| self.count(fault, frame.tick)).ok()
+        if let Some(fault) = answer.fault {
+            self.count(fault, frame.tick);
+        }
+        answer.direction
     }
 
     fn count(&mut self, fault: Fault, tick: Tick) {

@@ -11,16 +11,17 @@ use tokio::{
 use crate::{
     escape::EscapeFilter,
     key::Key,
-    view::{Canvas, Renderer, WindowSize},
+    view::{Canvas, ColourDepth, Renderer, WindowSize},
 };
 
-/// To the alternate screen, with no cursor and no wrapping at the right edge.
-pub const ENTER_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l";
+/// To the alternate screen, with no cursor and no wrapping at the right edge. A paste will be
+/// marked as one.
+pub const ENTER_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
 /// Undoes what another program may have left on: colours, a scrolling region, another character
 /// set, a cursor, or wrapping.
 const RESET_MODES: &str = "\x1b[0m\x1b[r\x1b(B\x0f\x1b[?25l\x1b[?7l";
 /// It clears the screen first, for terminals that have no alternate one, such as GNU screen.
-pub const LEAVE_SCREEN: &str = "\x1b[0m\x1b[2J\x1b[H\x1b[?7h\x1b[?25h\x1b[?1049l";
+pub const LEAVE_SCREEN: &str = "\x1b[0m\x1b[2J\x1b[H\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
 /// Changes nothing, but fails on a terminal that has closed without a signal.
 const PROBE: &str = "\x1b[m";
 const PROBE_AFTER: Duration = Duration::from_millis(900);
@@ -72,13 +73,13 @@ enum Wakeup {
 }
 
 impl Console {
-    pub fn new(size: WindowSize, has_colour: bool) -> (Self, TerminalChannels) {
+    pub fn new(size: WindowSize, colours: ColourDepth) -> (Self, TerminalChannels) {
         let (input_sender, input) = mpsc::channel(INPUT_QUEUE);
         let (output, output_receiver) = mpsc::channel(OUTPUT_QUEUE);
         let console = Self {
             input,
             output,
-            renderer: Renderer::new(size, has_colour),
+            renderer: Renderer::new(size, colours),
             last_write: Instant::now(),
             escapes: EscapeFilter::default(),
             last_key: Instant::now(),
@@ -205,7 +206,7 @@ mod tests {
 
     /// The first key that comes of an Esc, a pause and then `[D`, and how long it took.
     async fn split_arrow(pause_ms: u64) -> (Key, u128) {
-        let (mut console, terminal) = Console::new(WindowSize::STANDARD, true);
+        let (mut console, terminal) = Console::new(WindowSize::STANDARD, ColourDepth::Full);
         let input = terminal.input.clone();
         tokio::spawn(async move {
             input.send(Input::Key(Key::Esc)).await?;

@@ -1,4 +1,4 @@
-//! Puts together an escape sequence that has arrived in pieces.
+//! Puts together an escape sequence that has arrived in pieces, and marks what is pasted.
 //!
 //! An arrow key is `ESC [ D`. If a link or a multiplexer splits that after its first byte, a
 //! terminal library reports Esc, `[` and `D`, and the Esc would leave the game.
@@ -7,62 +7,96 @@ use std::time::Duration;
 
 use snake_protocol::Direction;
 
-use crate::key::Key;
+use crate::key::{Edit, Key};
 
 /// An Esc with nothing after it for this long is the key.
 const LONE_ESC_TIMEOUT: Duration = Duration::from_millis(300);
 /// Nobody means to type `ESC [`, so its end is worth a longer wait.
 const SEQUENCE_TIMEOUT: Duration = Duration::from_secs(2);
+const PASTE_START: u16 = 200;
+const PASTE_END: u16 = 201;
 
-#[derive(Clone, Copy, Default)]
-pub enum EscapeFilter {
+#[derive(Default)]
+pub struct EscapeFilter {
+    state: State,
+    is_in_paste: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum State {
     #[default]
     Idle,
     AfterEsc,
-    InSequence,
+    /// With the number that it has so far.
+    InSequence(u16),
 }
 
 impl EscapeFilter {
     /// The key that this one completes, if any.
     pub fn feed(&mut self, key: Key) -> Option<Key> {
-        let (next, completed) = match (*self, key) {
-            (_, Key::Esc) => (Self::AfterEsc, None),
-            (Self::AfterEsc, Key::Char('[' | 'O')) => (Self::InSequence, None),
-            (Self::AfterEsc, Key::Char(letter)) => (Self::Idle, Some(Key::AfterEsc(letter))),
-            (Self::InSequence, Key::Char('0'..='9' | ';' | '[')) => (Self::InSequence, None),
-            (Self::InSequence, Key::Char(last)) => (Self::Idle, arrow(last)),
-            (_, key) => (Self::Idle, Some(key)),
+        let (next, completed) = match (self.state, key) {
+            (_, Key::Esc) => (State::AfterEsc, None),
+            (State::AfterEsc, Key::Char('[' | 'O')) => (State::InSequence(0), None),
+            (State::AfterEsc, Key::Char(letter)) => (State::Idle, Some(Key::AfterEsc(letter))),
+            (State::InSequence(number), Key::Char(digit @ '0'..='9')) => {
+                let number = number.saturating_mul(10);
+                let number = number.saturating_add(digit as u16 - '0' as u16);
+                (State::InSequence(number), None)
+            }
+            (State::InSequence(_), Key::Char(';' | '[')) => (State::InSequence(0), None),
+            (State::InSequence(mark @ (PASTE_START | PASTE_END)), Key::Char('~')) => {
+                self.is_in_paste = mark == PASTE_START;
+                (State::Idle, None)
+            }
+            (State::InSequence(number), Key::Char(last)) => (State::Idle, named_key(number, last)),
+            (_, key) => (State::Idle, Some(key)),
         };
-        *self = next;
+        self.state = next;
+        if self.is_in_paste {
+            return as_pasted(completed?);
+        }
         completed
     }
 
-    /// How long after the last key to call [`Self::flush`], if no other has come.
-    pub fn timeout(self) -> Option<Duration> {
-        match self {
-            Self::Idle => None,
-            Self::AfterEsc => Some(LONE_ESC_TIMEOUT),
-            Self::InSequence => Some(SEQUENCE_TIMEOUT),
-        }
+    pub fn is_after_esc(&self) -> bool {
+        self.state == State::AfterEsc && !self.is_in_paste
     }
 
-    /// No more is coming: returns a lone Esc, and forgets any other start of a sequence.
+    /// How long after the last key to call [`Self::flush`], if no other has come.
+    pub fn timeout(&self) -> Option<Duration> {
+        if self.is_after_esc() {
+            return Some(LONE_ESC_TIMEOUT);
+        }
+        (self.state != State::Idle || self.is_in_paste).then_some(SEQUENCE_TIMEOUT)
+    }
+
+    /// No more is coming: returns a lone Esc, and forgets any other start of a sequence or a paste.
     pub fn flush(&mut self) -> Option<Key> {
-        let was_esc = matches!(self, Self::AfterEsc);
-        *self = Self::Idle;
-        was_esc.then_some(Key::Esc)
+        std::mem::take(self).is_after_esc().then_some(Key::Esc)
     }
 }
 
-fn arrow(last_of_sequence: char) -> Option<Key> {
-    let direction = match last_of_sequence {
-        'A' => Direction::Up,
-        'B' => Direction::Down,
-        'C' => Direction::Right,
-        'D' => Direction::Left,
+fn named_key(number: u16, last_of_sequence: char) -> Option<Key> {
+    Some(match (number, last_of_sequence) {
+        (_, 'A') => Key::Arrow(Direction::Up),
+        (_, 'B') => Key::Arrow(Direction::Down),
+        (_, 'C') => Key::Arrow(Direction::Right),
+        (_, 'D') => Key::Arrow(Direction::Left),
+        (_, 'H') | (1 | 7, '~') => Key::Edit(Edit::GoToStart),
+        (_, 'F') | (4 | 8, '~') => Key::Edit(Edit::GoToEnd),
+        (3, '~') => Key::Edit(Edit::DeleteNextChar),
         _ => return None,
-    };
-    Some(Key::Arrow(direction))
+    })
+}
+
+/// Ctrl-C gets through, in case the end of the paste is lost.
+fn as_pasted(key: Key) -> Option<Key> {
+    match key {
+        Key::Char(character) => Key::pasted(character),
+        Key::Enter | Key::Tab => Some(Key::Pasted(' ')),
+        Key::Interrupt => Some(key),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -92,6 +126,16 @@ mod tests {
     }
 
     #[test]
+    fn a_paste_is_only_text_and_ends_at_its_mark() {
+        let pasted = ['q', ' ', 'r'].map(Key::Pasted);
+        let after = [Key::Char('q'), Key::Edit(Edit::DeleteNextChar)];
+        assert_eq!(
+            keys("\x1b[200~q\n\x1b[Ar\x1b[201~q\x1b[3~"),
+            [&pasted[..], &after].concat()
+        );
+    }
+
+    #[test]
     fn other_sequences_are_dropped_whole_and_only_a_lone_esc_is_esc() {
         for text in [
             "\x1bOq",
@@ -103,7 +147,7 @@ mod tests {
         ] {
             assert_eq!(keys(text), [], "{text:?}");
         }
-        assert_eq!(keys("\x1b[3~q\x1b"), [Key::Char('q'), Key::Esc]);
+        assert_eq!(keys("\x1b[5~q\x1b"), [Key::Char('q'), Key::Esc]);
         assert_eq!(keys("\x1bq"), [Key::AfterEsc('q')]);
         assert_eq!(keys("\x1b[\x03"), [Key::Interrupt]);
     }

@@ -3,13 +3,21 @@
 use std::{collections::BTreeSet, str::FromStr};
 
 use snake_protocol::{Direction, Invalid};
+pub use tui_input::InputRequest as Edit;
+
+/// The rest of a paste is dropped. No line of text takes so many.
+pub const MAX_PASTED: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Char(char),
     /// A letter just after Esc, which is also how a terminal sends it with Alt.
     AfterEsc(char),
+    /// A character of a paste, which is only ever text.
+    Pasted(char),
     Arrow(Direction),
+    /// A key that only moves the cursor in a line of text, or deletes from it.
+    Edit(Edit),
     Enter,
     Esc,
     Tab,
@@ -31,7 +39,24 @@ impl Key {
             'l' => Some(Self::Redraw),
             'h' => Some(Self::Backspace),
             'j' => Some(Self::Enter),
+            'a' => Some(Self::Edit(Edit::GoToStart)),
+            'e' => Some(Self::Edit(Edit::GoToEnd)),
+            'b' => Some(Self::Edit(Edit::GoToPrevChar)),
+            'f' => Some(Self::Edit(Edit::GoToNextChar)),
+            'd' => Some(Self::Edit(Edit::DeleteNextChar)),
+            'w' => Some(Self::Edit(Edit::DeletePrevWord)),
+            'u' => Some(Self::Edit(Edit::DeleteFromStart)),
+            'k' => Some(Self::Edit(Edit::DeleteTillEnd)),
             _ => None,
+        }
+    }
+
+    /// A line end or a tab in a paste is a space, and other control characters are nothing.
+    pub fn pasted(character: char) -> Option<Self> {
+        match character {
+            '\r' | '\n' | '\t' => Some(Self::Pasted(' ')),
+            _ if character.is_control() => None,
+            _ => Some(Self::Pasted(character)),
         }
     }
 }

@@ -12,6 +12,7 @@ pub mod theme;
 
 pub mod escape;
 pub mod json;
+mod line_editor;
 pub mod link;
 pub mod preferences;
 

@@ -26,6 +26,7 @@ pub struct Recorder {
     /// None once the recording has had to stop.
     lines: Option<mpsc::SyncSender<String>>,
     writer: JoinHandle<io::Result<()>>,
+    encoder: json::RecordedLines,
     is_empty: bool,
 }
 
@@ -48,12 +49,13 @@ impl Recorder {
             for line in queue {
                 file.write_all(line.as_bytes())?;
             }
-            Ok(())
+            file.sync_all()
         });
         Ok(Self {
             path: path.into(),
             lines: Some(lines),
             writer,
+            encoder: Default::default(),
             is_empty: true,
         })
     }
@@ -62,7 +64,7 @@ impl Recorder {
     pub fn record(&mut self, snapshot: &Snapshot) -> Result<(), RecordingStopped> {
         self.is_empty = false;
         if let Some(lines) = &self.lines
-            && lines.try_send(json::recorded_line(snapshot)).is_err()
+            && lines.try_send(self.encoder.line_for(snapshot)).is_err()
         {
             self.lines = None;
             return Err(RecordingStopped);
@@ -97,6 +99,8 @@ pub struct Recording {
     checkpoints: Vec<Location>,
     /// Never 0.
     frame_count: usize,
+    /// The last frame that another has taken its walls from, and its index.
+    walls_source: Option<(usize, Snapshot)>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -133,6 +137,7 @@ impl Recording {
             lines,
             checkpoints: vec![Location::default()],
             frame_count: 1,
+            walls_source: None,
         };
         recording.index().with_context(unreadable)?;
         Ok(recording)
@@ -161,6 +166,26 @@ impl Recording {
     }
 
     pub fn frame(&mut self, index: usize) -> anyhow::Result<Snapshot> {
+        let (mut frame, walls_from) = self.read_frame(index)?;
+        let Some(wanted) = walls_from else {
+            return Ok(frame);
+        };
+        let source = match self.walls_source.take() {
+            Some((kept, source)) if kept == wanted => source,
+            _ => self.read_frame(wanted)?.0,
+        };
+        ensure!(
+            source.wall_count > 0 && source.board.size == frame.board.size,
+            "{} lacks the line that has its map",
+            self.path.display()
+        );
+        frame.stones = [source.walls(), &frame.stones].concat().into();
+        frame.wall_count = source.wall_count;
+        self.walls_source = Some((wanted, source));
+        Ok(frame)
+    }
+
+    fn read_frame(&mut self, index: usize) -> anyhow::Result<(Snapshot, Option<usize>)> {
         self.read_line_of(index)
             .with_context(|| format!("cannot read {}", self.path.display()))?;
         let line_number = self.lines.next.lines_before;
@@ -222,14 +247,14 @@ impl LineReader {
     }
 }
 
-fn parse(line: &[u8]) -> anyhow::Result<Snapshot> {
+fn parse(line: &[u8]) -> anyhow::Result<(Snapshot, Option<usize>)> {
     let (text, encoding, _) = encoding_rs::UTF_8.decode(line);
     ensure!(
         encoding == encoding_rs::UTF_8,
         "it is saved as {}, not UTF-8",
         encoding.name()
     );
-    json::parse_frame(&text)
+    json::parse_recorded(&text)
 }
 
 #[cfg(test)]
@@ -242,6 +267,33 @@ mod tests {
             "snakes": [], "fruit": [], "stones": [], "wrap": false, "deaths": [],
         });
         format!("{frame}\n\n")
+    }
+
+    #[test]
+    fn a_large_maps_walls_are_written_once_and_every_frame_comes_back_whole() {
+        let frame_with = |wall_count| {
+            let mut frame = json::parse_frame(&frame_line(0)).unwrap();
+            frame.board.size = snake_protocol::BoardSize::of(250, 250);
+            frame.stones = frame.board.size.cells().take(wall_count + 2).collect();
+            frame.wall_count = wall_count;
+            frame
+        };
+        let frames = [10, 30_000, 30_000, 10, 30_000, 30_000].map(frame_with);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game");
+        let mut recorder = Recorder::create(&path).unwrap();
+        for frame in &frames {
+            assert!(recorder.record(frame).is_ok());
+        }
+        recorder.finish().unwrap();
+
+        let text = fs::read_to_string(&path).unwrap();
+        assert_eq!(text.lines().filter(|line| line.len() > 1000).count(), 1);
+        let mut recording = Recording::open(&path).unwrap();
+        for index in [5, 0, 2, 1, 3, 4] {
+            let line = json::frame_line(&recording.frame(index).unwrap());
+            assert!(line == json::frame_line(&frames[index]), "{index}");
+        }
     }
 
     #[test]

@@ -18,8 +18,9 @@ use tokio::sync::mpsc;
 use crate::{
     console::{Console, ENTER_SCREEN, Input, LEAVE_SCREEN, TerminalChannels},
     escape::EscapeFilter,
-    key::Key,
-    view::WindowSize,
+    key::{Edit, Key, MAX_PASTED},
+    line_editor::LineEditor,
+    view::{ColourDepth, WindowSize},
 };
 
 /// What Rust itself exits with after a panic.
@@ -43,7 +44,8 @@ pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> 
     let size = take_over().context("cannot take over the terminal")?;
 
     #[cfg_attr(not(unix), expect(unused_mut))]
-    let (mut console, TerminalChannels { input, output }) = Console::new(size, has_colour());
+    let (mut console, TerminalChannels { input, output }) =
+        Console::new(size, ColourDepth::of(&termprofile::Env));
     #[cfg(unix)]
     console.job_control.replace(crate::console::JobControl {
         stop: stop_job,
@@ -89,17 +91,14 @@ pub async fn read_password(prompt: &str) -> anyhow::Result<String> {
 
 /// None if the typist gives up.
 fn read_line() -> Option<String> {
-    let mut line = String::new();
+    let mut line = LineEditor::default();
     let mut escapes = EscapeFilter::default();
     loop {
         match read_key(&mut escapes).ok()? {
-            Some(Key::Char(letter)) => line.push(letter),
-            Some(Key::Backspace) => {
-                line.pop();
-            }
-            Some(Key::Enter) => return Some(line),
+            Some(Key::Enter) => return Some(line.text().into()),
             Some(Key::Interrupt | Key::Esc) => return None,
-            _ => {}
+            Some(key) => line.handle_key(key, |_| Ok(())).ok()?,
+            None => {}
         }
     }
 }
@@ -116,16 +115,19 @@ fn read_key(escapes: &mut EscapeFilter) -> io::Result<Option<Key>> {
     })
 }
 
-fn has_colour() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-fn read_input(console: mpsc::Sender<Input>) {
-    while let Ok(event) = event::read() {
-        if let Some(input) = translate(event)
-            && console.blocking_send(input).is_err()
-        {
-            return;
+fn read_input(console: mpsc::Sender<Input>) -> anyhow::Result<()> {
+    loop {
+        match event::read()? {
+            Event::Paste(text) => {
+                for key in text.chars().filter_map(Key::pasted).take(MAX_PASTED) {
+                    console.blocking_send(Input::Key(key))?;
+                }
+            }
+            event => {
+                if let Some(input) = translate(event) {
+                    console.blocking_send(input)?;
+                }
+            }
         }
     }
 }
@@ -141,9 +143,6 @@ fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>) -> io::Result<()> {
 }
 
 fn take_over() -> io::Result<WindowSize> {
-    // Asking is also what turns escape sequences on.
-    #[cfg(windows)]
-    crossterm::ansi_support::supports_ansi();
     let (cols, rows) = terminal::size()?;
     let _lock = io::stdout().lock();
     terminal::enable_raw_mode()?;
@@ -221,6 +220,9 @@ fn translate_key(key: KeyEvent) -> Option<Key> {
         KeyCode::Esc => Key::Esc,
         KeyCode::Tab => Key::Tab,
         KeyCode::Backspace => Key::Backspace,
+        KeyCode::Delete => Key::Edit(Edit::DeleteNextChar),
+        KeyCode::Home => Key::Edit(Edit::GoToStart),
+        KeyCode::End => Key::Edit(Edit::GoToEnd),
         _ => return None,
     })
 }

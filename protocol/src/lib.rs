@@ -45,7 +45,7 @@ pub use request::*;
 pub use secret::{NameCode, Password, Token};
 pub use settings::{RoomOptions, Settings};
 pub use standings::{Standing, StandingsQuery, Tonight};
-pub use text::{Name, Text, clean_chat, parse_choice};
+pub use text::{Name, Text, check_chat_length, clean_chat, parse_choice};
 pub use tick::Tick;
 pub use update::*;
 pub use version::Version;

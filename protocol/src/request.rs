@@ -66,6 +66,10 @@ pub struct Join {
     pub name_code: Option<NameCode>,
     /// If the name needs a code, the client would rather be refused than be given a number.
     pub can_ask_for_code: bool,
+    /// The client means to make the room, and would rather be refused than join someone else's.
+    pub must_be_new: bool,
+    /// For a player who is reconnecting: their name as the room last showed it.
+    pub name_in_room: Option<Name>,
 }
 
 impl Join {
@@ -84,6 +88,8 @@ impl Join {
             key: None,
             name_code: None,
             can_ask_for_code: false,
+            must_be_new: false,
+            name_in_room: None,
         }
     }
 }

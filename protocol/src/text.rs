@@ -5,12 +5,17 @@ use std::{fmt, str::FromStr, sync::Arc};
 use serde::{Deserialize, Serialize};
 use unicase::UniCase;
 use unicode_normalization::UnicodeNormalization;
+use unicode_security::skeleton;
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
     invalid::{Invalid, require},
     limits::{CHAT_BYTES, CHAT_CHARACTERS, NAME_BYTES, NAME_COLUMNS},
 };
+
+/// It is a symbol and not a space, but shows nothing.
+const BLANK_BRAILLE: char = '\u{2800}';
 
 /// Whether a character acts on a terminal, or on the text around it, rather than being text.
 fn is_control(character: char) -> bool {
@@ -36,7 +41,7 @@ impl Name {
             if let Ok(name) = text.parse() {
                 return name;
             }
-            text.pop();
+            pop_grapheme(&mut text);
         }
         Self("player".into())
     }
@@ -46,6 +51,12 @@ impl Name {
         self.with_suffix(&format!(" {number}"))
     }
 
+    /// The number at its end, if it has one as [`Self::numbered`] gives them.
+    pub fn number(&self) -> Option<u32> {
+        let (_, last_word) = self.0.rsplit_once(' ')?;
+        last_word.parse().ok()
+    }
+
     /// The suffix must be short enough to be a name itself.
     pub(crate) fn with_suffix(&self, suffix: &str) -> Self {
         let mut stem = self.to_string();
@@ -53,18 +64,35 @@ impl Name {
             if let Ok(name) = format!("{stem}{suffix}").parse() {
                 return name;
             }
-            stem.pop();
+            pop_grapheme(&mut stem);
         }
     }
 
-    /// Unicode's widths change between its versions, so this is checked only of a name that is typed
-    /// or is asking to be let in, and not of one that a server has already accepted.
-    pub fn check_width(&self) -> Result<(), Invalid> {
+    /// Unicode's tables change between its versions, so this is checked only of a name that is typed
+    /// or is asking to be let in, and not of one that a server has already accepted. `what` is how
+    /// to speak of it.
+    pub fn check_fits(&self, what: &str) -> Result<(), Invalid> {
+        let is_blank = self.0.width() == 0 || look_of(&self.0).is_empty();
+        require!(!is_blank, "{what} cannot be blank");
         require!(
-            (1..=NAME_COLUMNS).contains(&self.0.width()),
-            "a name is 1 to {NAME_COLUMNS} columns wide, of which a wide letter takes two"
+            self.0.width() <= NAME_COLUMNS,
+            "{what} can have at most {NAME_COLUMNS} letters, or {} wide ones such as Japanese or emoji",
+            NAME_COLUMNS / 2
         );
         Ok(())
+    }
+
+    /// Names look alike if they have either of these in common. They are never stored.
+    ///
+    /// Folding the case first makes `Ian` match `ian`, and folding it last makes it match `lan`.
+    pub fn looks(&self) -> [String; 2] {
+        let as_written = UniCase::new(look_of(&self.0));
+        [self.look_key(), as_written.to_folded_case()]
+    }
+
+    /// The first of [`Self::looks`].
+    pub fn look_key(&self) -> String {
+        look_of(&self.key())
     }
 
     /// Equal for names that differ only in letter case.
@@ -82,7 +110,7 @@ impl FromStr for Name {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let name = Self(normalize(text)?.into());
-        name.check_width()?;
+        name.check_fits("a name")?;
         check_length(&name.0)?;
         Ok(name)
     }
@@ -115,21 +143,38 @@ fn tidy(text: &str) -> String {
     words.join(" ").nfc().collect()
 }
 
+/// The same for any two texts that could be taken for each other.
+fn look_of(text: &str) -> String {
+    let shapes: String = skeleton(text).collect();
+    tidy(&shapes.replace(BLANK_BRAILLE, " "))
+}
+
+fn pop_grapheme(text: &mut String) {
+    let last = text.grapheme_indices(true).next_back();
+    text.truncate(last.map_or(0, |(start, _)| start));
+}
+
 /// A line of chat as others will see it: tidied as a name is, without any control characters.
 pub fn clean_chat(typed: &str) -> Result<Text, Invalid> {
     let is_kept = |&character: &char| character.is_whitespace() || !is_control(character);
     let printable: String = typed.chars().filter(is_kept).collect();
     let line = tidy(&printable);
     require!(!line.is_empty(), "a chat line cannot be empty");
+    check_chat_length(&line)?;
+    Ok(Text(line))
+}
+
+/// A character is what a reader would count as one, such as a flag or a letter with its accents.
+pub fn check_chat_length(line: &str) -> Result<(), Invalid> {
     require!(
-        line.chars().count() <= CHAT_CHARACTERS,
+        line.graphemes(true).count() <= CHAT_CHARACTERS,
         "a chat line is at most {CHAT_CHARACTERS} characters"
     );
     require!(
         line.len() <= CHAT_BYTES,
         "a chat line is at most {CHAT_BYTES} bytes"
     );
-    Ok(Text(line))
+    Ok(())
 }
 
 fn check_length(name: &str) -> Result<(), Invalid> {
@@ -241,7 +286,16 @@ mod tests {
     }
 
     #[test]
+    fn a_name_that_shows_nothing_is_blank() {
+        for text in ["\u{115f}", "\u{3164} \u{ffa0}", "\u{2800}", "\u{fe0f}"] {
+            assert_eq!(name(text).unwrap_err().0, "a name cannot be blank");
+        }
+    }
+
+    #[test]
     fn names_are_shortened_to_fit() {
+        let flags = Name::sanitized(&"🇳🇿".repeat(9));
+        assert_eq!(flags.numbered(12).as_str(), "🇳🇿".repeat(6) + " 12");
         assert_eq!(
             Name::sanitized("a-very-long-login-name").as_str(),
             "a-very-long-logi"
@@ -261,6 +315,7 @@ mod tests {
             "Café [2J at 8"
         );
         assert!(said(&"蛇".repeat(120)).is_ok());
+        assert!(said(&"x\u{332}".repeat(120)).is_ok());
         assert!(said(&"🐍".repeat(100)).is_ok());
         for (typed, complaint) in [
             ("a".repeat(121), "120 characters"),

@@ -232,6 +232,7 @@ pub struct PlayerInfo {
     pub bot: bool,
     /// The connection is lost or silent, and the seat is being held.
     pub away: bool,
+    /// None for one of the server's bots.
     pub ping_ms: Option<u16>,
     /// In a team, the team's.
     pub wins: u32,

@@ -7,6 +7,7 @@ use snake_cli::RoomFlags;
 use snake_engine::Config;
 use snake_host::ListenerFlags;
 use snake_protocol::{Invalid, Password};
+use snake_ssh::SshFlags;
 use snake_web::WebFlags;
 
 use crate::admin::AdminArguments;
@@ -55,6 +56,8 @@ pub struct Arguments {
     pub require_tls: bool,
     #[command(flatten, next_help_heading = PUBLIC)]
     pub web: WebFlags,
+    #[command(flatten, next_help_heading = PUBLIC)]
+    pub ssh: SshFlags,
     /// Serve /metrics, for Prometheus, and /healthz at this address
     #[arg(long, value_name = "ADDR:PORT", value_parser = socket_address, help_heading = PUBLIC)]
     pub metrics: Option<SocketAddr>,

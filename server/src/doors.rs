@@ -62,7 +62,8 @@ impl Doors {
             .ssh_host_key
             .clone()
             .unwrap_or(data_dir.join(HOST_KEY_FILE));
-        let bind_ssh = |port| SshListener::bind(address, port, "--ssh-port", &host_key);
+        let bind_ssh =
+            |port| SshListener::bind(address, port, "--ssh-port", &host_key, &arguments.ssh);
         let bind_web = |port| WebListener::bind(address, port, &arguments.web);
         let threads = Threads::start()?;
         Ok(Self {

@@ -51,11 +51,10 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     config.network_address = game_port.network_address();
     config.web_page = doors.web_page();
     let engine = Arc::new(Engine::start(config));
-    if let Err(error) = engine.admin().load_bans().await {
-        warn(format_args!("warning: {error:#}"));
-    }
-    if let Err(error) = engine.admin().load_protected_names().await {
-        warn(format_args!("warning: {error:#}"));
+    if let Err(why) = engine.follow_store().await {
+        warn(format_args!(
+            "warning: no bans apply and no names are protected until they can be read: {why}"
+        ));
     }
     if let Err(error) =
         writable.and_then(|()| doors.bind_admin(&data_dir, game_port.address().port()))
@@ -77,7 +76,9 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     game_port.run(&engine, key.config, stop).await;
     tracing::info!("stopping");
     doors.close().await;
-    engine.stop().await;
+    if let Some(why) = engine.stop().await {
+        tracing::warn!("some scores or matches are lost: {why}");
+    }
     Ok(())
 }
 

@@ -50,9 +50,8 @@ impl MetricsListener {
             .with_state(engine);
         let connections = ConnectionLimiter::new(MAX_CONNECTIONS, MAX_PER_ADDRESS);
         let serve = |stream, from| {
-            if let Ok(permit) = connections.try_acquire(from) {
-                tokio::spawn(http::serve(stream, routes.clone(), permit));
-            }
+            let permit = connections.try_acquire(from);
+            tokio::spawn(http::serve(stream, routes.clone(), permit));
         };
         self.0.run(stop, serve).await;
     }

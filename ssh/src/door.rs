@@ -23,6 +23,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     backend::Backend,
+    capacity::{Capacity, Place},
     login::{Login, Refuser},
     visit::Visitor,
 };
@@ -38,6 +39,7 @@ const MAX_BEING_REFUSED_PER_ADDRESS: u32 = 4;
 
 pub struct Door {
     backend: Backend,
+    capacity: Capacity,
     ssh: Arc<Config>,
     being_refused: ConnectionLimiter,
     guesses: Arc<GuessThrottle>,
@@ -45,7 +47,7 @@ pub struct Door {
 }
 
 impl Door {
-    pub fn new(backend: Backend, host_key: PrivateKey) -> Self {
+    pub fn new(backend: Backend, host_key: PrivateKey, capacity: Capacity) -> Self {
         let ssh = Config {
             keys: vec![host_key],
             methods: [MethodKind::None, MethodKind::Password][..].into(),
@@ -63,6 +65,7 @@ impl Door {
         };
         Self {
             backend,
+            capacity,
             being_refused: ConnectionLimiter::new(MAX_BEING_REFUSED, MAX_BEING_REFUSED_PER_ADDRESS),
             ssh: Arc::new(ssh),
             guesses: Arc::default(),
@@ -81,7 +84,8 @@ impl Door {
         from: IpAddr,
         to: SocketAddr,
     ) {
-        let (_permit, server) = match self.backend.admit(from) {
+        let admit = || Ok((self.backend.admit(from)?, self.capacity.admit(from)?));
+        let ((_permit, server), place) = match admit() {
             Ok(admitted) => admitted,
             Err(refusal) => return self.refuse(stream, from, refusal).await,
         };
@@ -96,7 +100,7 @@ impl Door {
         tokio::pin!(session);
         tokio::select! {
             _ = &mut session => return,
-            () = self.host(visitor, from, to, deadline) => {}
+            () = self.host(visitor, place, from, to, deadline) => {}
         }
         let _ = timeout(LINGER, session).await;
     }
@@ -120,13 +124,14 @@ impl Door {
     async fn host(
         &self,
         visitor: oneshot::Receiver<Visitor>,
+        place: Place,
         from: IpAddr,
         to: SocketAddr,
         deadline: Instant,
     ) {
         if let Ok(Ok(visitor)) = timeout_at(deadline, visitor).await {
             tracing::info!(name = visitor.name.as_str(), address = %from, "visitor");
-            visitor.run(to, deadline, &self.shutdown).await;
+            visitor.run(place, to, deadline, &self.shutdown).await;
         }
     }
 }
@@ -149,7 +154,7 @@ mod tests {
         let key = crate::host_key::load(&folder.path().join("key")).unwrap();
         let no_server = Route::Tcp("127.0.0.1:1".parse().unwrap());
         let backend = Backend::Remote(no_server, ConnectionLimiter::new(9, 1));
-        Arc::new(Door::new(backend, key))
+        Arc::new(Door::new(backend, key, Capacity::new(9)))
     }
 
     fn connect(door: &Arc<Door>) -> DuplexStream {

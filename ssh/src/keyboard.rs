@@ -41,10 +41,10 @@ impl Keyboard {
 
     /// How long to wait for another byte before calling [`Self::flush`].
     pub fn timeout(&self) -> Option<Duration> {
-        match self.escapes {
-            EscapeFilter::AfterEsc => Some(LONE_ESC_TIMEOUT),
-            escapes => escapes.timeout(),
+        if self.escapes.is_after_esc() {
+            return Some(LONE_ESC_TIMEOUT);
         }
+        self.escapes.timeout()
     }
 
     /// No more is coming: gives a lone Esc, and forgets any other start of a sequence.

@@ -5,8 +5,10 @@
 #![doc(hidden)]
 
 mod backend;
+mod capacity;
 mod door;
 mod host_key;
+mod input;
 mod keyboard;
 mod login;
 mod visit;
@@ -24,6 +26,8 @@ use tokio::net::TcpStream;
 use tokio_util::task::TaskTracker;
 
 pub use backend::Backend;
+use capacity::Capacity;
+pub use capacity::SshFlags;
 use door::Door;
 
 /// In the data folder.
@@ -35,6 +39,7 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 pub struct SshListener {
     listener: Listener,
     key: PrivateKey,
+    capacity: Capacity,
 }
 
 impl SshListener {
@@ -44,6 +49,7 @@ impl SshListener {
         port: u16,
         flag: &'static str,
         key_file: &Path,
+        flags: &SshFlags,
     ) -> anyhow::Result<Self> {
         let key = host_key::load(key_file)?;
         let service = Service {
@@ -53,7 +59,12 @@ impl SshListener {
             stall_timeout: visit::WRITE_TIMEOUT,
         };
         let listener = Listener::bind(address, port, service)?;
-        Ok(Self { listener, key })
+        let capacity = Capacity::new(flags.max_ssh_visitors);
+        Ok(Self {
+            listener,
+            key,
+            capacity,
+        })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -72,7 +83,7 @@ impl SshListener {
 
     /// When `stop` comes, it ends every game and gives each visitor their terminal back.
     pub async fn run(self, backend: Backend, stop: impl Future<Output = ()>) {
-        let door = Arc::new(Door::new(backend, self.key));
+        let door = Arc::new(Door::new(backend, self.key, self.capacity));
         let visits = TaskTracker::new();
         let serve = |stream: TcpStream, from| {
             // This fails only for a connection that has gone already.

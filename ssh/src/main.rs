@@ -7,7 +7,7 @@ use snake_cli::{Address, Signals};
 use snake_client::link::Route;
 use snake_engine::admission::ConnectionLimiter;
 use snake_host::ListenerFlags;
-use snake_ssh::{Backend, HOST_KEY_FILE, SshListener};
+use snake_ssh::{Backend, HOST_KEY_FILE, SshFlags, SshListener};
 use snake_transport::tls::Fingerprint;
 
 /// Let people play on a Snake server with nothing but `ssh -p 2222 NAME@HOST`. No account or key is
@@ -24,6 +24,8 @@ struct Arguments {
     port: u16,
     #[command(flatten)]
     listener: ListenerFlags,
+    #[command(flatten)]
+    ssh: SshFlags,
     /// Go no further unless the server has this key, which it prints when it starts
     #[arg(long, value_name = "KEY")]
     fingerprint: Option<Fingerprint>,
@@ -51,6 +53,7 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         arguments.port,
         "--port",
         &data_dir.join(HOST_KEY_FILE),
+        &arguments.ssh,
     )?;
 
     let mut lines = vec![format!("listening on {}", door.address())];

@@ -1,39 +1,30 @@
 //! A visitor's channel: what they asked for, then the game, then their terminal back.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{collections::HashMap, net::SocketAddr, time::Duration};
 
 use anyhow::{Context, anyhow, bail};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, server::Msg};
 use snake_client::{
     app::{App, Invitation},
-    console::{Console, ENTER_SCREEN, Input, LEAVE_SCREEN},
+    console::{Console, ENTER_SCREEN, LEAVE_SCREEN},
     driver::Driver,
     flags::PlayFlags,
-    key::Key,
     link::Endpoint,
     preferences::Preferences,
-    view::WindowSize,
+    view::{ColourDepth, WindowSize},
 };
-use snake_protocol::{Invalid, Name, Rate, RateLimiter};
+use snake_protocol::{Invalid, Name};
 use tokio::{
     sync::mpsc,
-    time::{Instant, sleep, timeout, timeout_at},
+    time::{Instant, timeout, timeout_at},
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::keyboard::Keyboard;
+use crate::{capacity::Place, input::InputForwarder};
 
-/// Every cell costs the door time at every frame.
-const LARGEST_WINDOW: WindowSize = WindowSize {
-    cols: 240,
-    rows: 80,
-};
-/// Keys and resizes. It is under the server's limit on messages, and above any keyboard's repeat.
-const INPUT_RATE: Rate = Rate {
-    burst: 64,
-    interval: Duration::from_millis(16),
-};
+/// The only variables that a visitor's environment is read for.
+const TERMINAL_VARIABLES: [&str; 2] = ["NO_COLOR", "COLORTERM"];
 /// A visitor who takes no output for this long is dropped.
 pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// SSH's number for that stream.
@@ -60,7 +51,7 @@ struct SessionRequest {
     door: SocketAddr,
     /// None if it has asked for no terminal.
     window: Option<WindowSize>,
-    has_colour: bool,
+    variables: HashMap<String, String>,
     command: String,
 }
 
@@ -68,43 +59,51 @@ impl Visitor {
     /// `door` is the address that the visitor reached.
     pub async fn run(
         self,
+        mut place: Place,
         door: SocketAddr,
         login_deadline: Instant,
         shutdown: &CancellationToken,
     ) {
         let (mut input, output) = self.channel.split();
-        let reading = read_request(&mut input, door);
+        let reading = read_request(&mut input, door, &mut place);
         let Ok(Some(request)) = timeout_at(login_deadline, reading).await else {
             return;
         };
-        let exit = play(self.name, self.server, &request, input, &output, shutdown).await;
+        let keys = InputForwarder::new(input, place);
+        let exit = play(self.name, self.server, &request, keys, &output, shutdown).await;
         // A visitor who has gone, or has stalled, gets no goodbye.
         let _ = timeout(WRITE_TIMEOUT, report_exit(&output, &request, exit)).await;
     }
 }
 
-async fn read_request(input: &mut ChannelReadHalf, door: SocketAddr) -> Option<SessionRequest> {
+async fn read_request(
+    input: &mut ChannelReadHalf,
+    door: SocketAddr,
+    place: &mut Place,
+) -> Option<SessionRequest> {
     let mut request = SessionRequest {
         door,
         window: None,
-        has_colour: true,
+        variables: HashMap::new(),
         command: String::new(),
     };
     loop {
         match input.wait().await? {
             ChannelMsg::RequestPty {
+                term,
                 col_width,
                 row_height,
                 ..
             } => {
-                request.window = Some(window_size(col_width, row_height));
+                request.window = Some(place.fit_window(col_width, row_height));
+                request.variables.insert("TERM".into(), term);
             }
             ChannelMsg::SetEnv {
                 variable_name,
                 variable_value,
                 ..
-            } if variable_name == "NO_COLOR" => {
-                request.has_colour = variable_value.is_empty();
+            } if TERMINAL_VARIABLES.contains(&variable_name.as_str()) => {
+                request.variables.insert(variable_name, variable_value);
             }
             ChannelMsg::Exec { command, .. } => {
                 request.command = String::from_utf8_lossy(&command).into();
@@ -116,19 +115,12 @@ async fn read_request(input: &mut ChannelReadHalf, door: SocketAddr) -> Option<S
     }
 }
 
-fn window_size(cols: u32, rows: u32) -> WindowSize {
-    WindowSize {
-        cols: cols.min(LARGEST_WINDOW.cols.into()) as u16,
-        rows: rows.min(LARGEST_WINDOW.rows.into()) as u16,
-    }
-}
-
 /// Returns what is to be printed afterwards.
 async fn play(
     name: Name,
     server: Endpoint,
     request: &SessionRequest,
-    input: ChannelReadHalf,
+    keys: InputForwarder,
     output: &Output,
     shutdown: &CancellationToken,
 ) -> anyhow::Result<Option<String>> {
@@ -151,9 +143,9 @@ async fn play(
         .await
         .map_err(hide_server_address)?;
 
-    let (console, terminal) = Console::new(window, request.has_colour);
+    let (console, terminal) = Console::new(window, ColourDepth::of(&request.variables));
     // When the keys end, the console takes it as Ctrl-C.
-    let keys = KeyForwarder::new(terminal.input).run(input);
+    let keys = keys.run(terminal.input);
     tokio::spawn(shutdown.clone().run_until_cancelled_owned(keys));
     let (exit, _written) =
         tokio::join!(driver.run(console), forward_frames(terminal.output, output));
@@ -229,74 +221,4 @@ async fn forward_frames(
         write(frame).await?;
     }
     write(LEAVE_SCREEN.into()).await
-}
-
-/// Carries a visitor's keys and resizes to their console, within a rate limit.
-struct KeyForwarder {
-    console: mpsc::Sender<Input>,
-    keyboard: Keyboard,
-    limiter: RateLimiter,
-}
-
-type Forwarded = Result<(), mpsc::error::SendError<Input>>;
-
-impl KeyForwarder {
-    fn new(console: mpsc::Sender<Input>) -> Self {
-        Self {
-            console,
-            keyboard: Keyboard::default(),
-            limiter: RateLimiter::new(INPUT_RATE, Instant::now().into_std()),
-        }
-    }
-
-    /// Until the channel or the console closes.
-    async fn run(mut self, mut input: ChannelReadHalf) -> Forwarded {
-        loop {
-            let message = match self.keyboard.timeout() {
-                Some(time) => timeout(time, input.wait()).await,
-                None => Ok(input.wait().await),
-            };
-            match message {
-                Ok(Some(ChannelMsg::Data { data })) => {
-                    for key in self.keyboard.feed(&data) {
-                        self.send_key(key).await?;
-                    }
-                }
-                Ok(Some(ChannelMsg::WindowChange {
-                    col_width,
-                    row_height,
-                    ..
-                })) => {
-                    self.send_resize(window_size(col_width, row_height)).await?;
-                }
-                Ok(Some(ChannelMsg::Close) | None) => return Ok(()),
-                Ok(Some(_)) => {}
-                Err(_elapsed) => {
-                    if let Some(key) = self.keyboard.flush() {
-                        self.send_key(key).await?;
-                    }
-                }
-            }
-        }
-    }
-
-    /// Past the limit it is dropped, unless it is Ctrl-C.
-    async fn send_key(&mut self, key: Key) -> Forwarded {
-        if key == Key::Interrupt || self.try_acquire() {
-            self.console.send(Input::Key(key)).await?;
-        }
-        Ok(())
-    }
-
-    /// Past the limit it waits, since the last size is the one that counts.
-    async fn send_resize(&mut self, size: WindowSize) -> Forwarded {
-        while !self.try_acquire() {
-            sleep(INPUT_RATE.interval).await;
-        }
-        self.console.send(Input::Resize(size)).await
-    }
-
-    fn try_acquire(&mut self) -> bool {
-        self.limiter.try_acquire(Instant::now().into_std())
-    }
 }

@@ -1,4 +1,4 @@
-//! A real browser: headless Chromium, which `crates/web/tests/browser.js` drives.
+//! Real browsers. Most tests use headless Chromium, which `crates/web/tests/browser.js` drives.
 
 use std::{
     env,
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::{
     eventually,
-    programs::{Process, skip},
+    programs::{Home, Outcome, Process, skip},
 };
 
 const CHROMIUM_NAMES: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
@@ -33,20 +33,44 @@ pub fn node() -> Option<Command> {
     Some(command)
 }
 
+/// Plays a match with `short-game.js`, or says what it lacks for that. `programs` are the names that
+/// the browser or its driver may have.
+pub fn play_short_game(kind: &str, programs: &[&str], web: &str) -> Option<()> {
+    let mut command = node_with_packages()?;
+    let Some(program) = programs.iter().copied().find_map(find_program) else {
+        return skip(programs[0]);
+    };
+    if kind == "webkit" {
+        // It has no mode without a window.
+        let mut in_window = Command::new(find_program("xvfb-run").or_else(|| skip("xvfb-run"))?);
+        in_window.arg("--auto-servernum").arg(command.get_program());
+        in_window.current_dir(command.get_current_dir()?);
+        command = in_window;
+    }
+    // Browsers leave caches and profiles wherever they may.
+    let scratch = Home::default();
+    for variable in ["HOME", "TMPDIR"] {
+        command.env(variable, scratch.join(""));
+    }
+    Outcome::of(command.args(["short-game.js", kind]).arg(program).arg(web)).ok();
+    Some(())
+}
+
+fn node_with_packages() -> Option<Command> {
+    let node = node()?;
+    if !node.get_current_dir()?.join("../node_modules").exists() {
+        return skip("the packages that `npm ci --prefix crates/web` installs");
+    }
+    Some(node)
+}
+
 impl Browser {
     /// None, which it says, if anything that it needs is not installed.
     pub fn start() -> Option<Self> {
-        let mut node = node()?;
+        let mut node = node_with_packages()?;
         let Some(chromium) = CHROMIUM_NAMES.into_iter().find_map(find_program) else {
             return skip("Chromium");
         };
-        if !node
-            .get_current_dir()?
-            .join("../node_modules/playwright-core")
-            .exists()
-        {
-            return skip("Playwright, which `npm ci --prefix crates/web` installs");
-        }
         Some(Self(Process::start(node.arg("browser.js").arg(chromium))))
     }
 

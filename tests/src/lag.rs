@@ -72,6 +72,7 @@ impl Network {
 
 impl Path {
     async fn carry(self, from: impl AsyncRead + Unpin, to: impl AsyncWrite + Unpin) {
+        #[expect(clippy::disallowed_methods, reason = "it holds a short delay's worth")]
         let (sender, in_flight) = mpsc::unbounded_channel();
         // Either fails only when a stream has closed, which is how a connection ends.
         let _ = tokio::join!(self.dispatch(from, sender), deliver(in_flight, to));

@@ -1,7 +1,7 @@
 //! A server in this process, and a bare client that may misbehave. Both work on tokio's virtual
 //! time.
 
-use std::{net::IpAddr, sync::Arc};
+use std::{net::IpAddr, sync::Arc, thread};
 
 use snake_client::{
     link::{Connection, Endpoint, Route, SnapshotBuilder},
@@ -69,6 +69,17 @@ impl TestServer {
             network.join(network_end, connect(), seed);
             client_end
         })
+    }
+}
+
+/// The sessions outlive it, and their last scores would make its data folder again.
+impl Drop for TestServer {
+    fn drop(&mut self) {
+        let close = async {
+            self.engine.close_store().await;
+            Ok(())
+        };
+        thread::scope(|scope| drop(scope.spawn(|| snake_cli::block_on(close))));
     }
 }
 

@@ -80,10 +80,13 @@ pub fn has_releases() -> bool {
     is_set || skip::<()>("the releases that `.ci/build-releases` builds").is_some()
 }
 
-/// Says that a test is skipped for lack of something, so that Rust alone runs the suite. In CI that
-/// is a failure.
+/// Says that a test is skipped for lack of something, so that Rust alone runs the suite. Under
+/// `.ci/run`, which installs everything, that is a failure.
 pub fn skip<T>(missing: &str) -> Option<T> {
-    assert!(std::env::var_os("CI").is_none(), "CI needs {missing}");
+    assert!(
+        std::env::var_os("SNAKE_SKIP_NO_TESTS").is_none(),
+        "CI needs {missing}"
+    );
     // Straight to stderr, since a test that passes has its printing hidden.
     snake_cli::warn(format_args!("skipped a test that needs {missing}"));
     None

@@ -9,7 +9,16 @@ use snake_client::snapshot::Snapshot;
 use snake_protocol::Direction;
 use snake_transport::tls::PROVIDER;
 use tokio::{task::spawn_blocking, time::Instant};
-use ureq::{Agent, http::Uri, tls::TlsConfig};
+use ureq::{
+    Agent,
+    config::Config,
+    http::Uri,
+    tls::TlsConfig,
+    unversioned::{
+        resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver},
+        transport::{DefaultConnector, NextTimeout},
+    },
+};
 
 use super::{
     battlesnake_request::Run,
@@ -27,6 +36,22 @@ pub struct Battlesnake {
     run: Option<Run>,
 }
 
+#[derive(Debug, Default)]
+struct LoopbackFirst(DefaultResolver);
+
+impl Resolver for LoopbackFirst {
+    fn resolve(
+        &self,
+        url: &Uri,
+        config: &Config,
+        timeout: NextTimeout,
+    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
+        let mut addresses = self.0.resolve(url, config, timeout)?;
+        snake_cli::prefer_ipv4_loopback(&mut addresses);
+        Ok(addresses)
+    }
+}
+
 impl Battlesnake {
     pub fn new(url: &Uri, options: BotOptions) -> Self {
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(PROVIDER.clone());
@@ -39,7 +64,7 @@ impl Battlesnake {
             .tls_config(tls.build())
             .build();
         Self {
-            agent: config.into(),
+            agent: Agent::with_parts(config, DefaultConnector::new(), LoopbackFirst::default()),
             url: url.clone(),
             options,
             lives: 0,

@@ -7,6 +7,7 @@ use snake_client::snapshot::{Snake, Snapshot};
 use snake_protocol::{Cell, Mode, PlayerId, Tick};
 
 const FULL_HEALTH: u32 = 100;
+const START_LENGTH: usize = 3;
 /// Our rings close five seconds apart.
 const TICKS_BETWEEN_RINGS: u32 = 50;
 
@@ -99,13 +100,14 @@ impl Run {
         } else {
             Duration::ZERO
         };
+        let body = body_of(snake, frame);
         json!({
             "id": format!("snake-{}", snake.id.0),
             "name": snake.name,
             "health": health,
-            "body": points(snake.body.iter().copied(), frame),
+            "body": points(body.iter().copied(), frame),
             "head": point(snake.head(), frame),
-            "length": snake.body.len(),
+            "length": body.len(),
             "latency": latency.as_millis().to_string(),
             "shout": "",
             "squad": "",
@@ -114,9 +116,22 @@ impl Run {
     }
 }
 
+/// In trail we stack many segments on the tail to keep it still. Their constrictor stacks one, and
+/// starts with three in all.
+fn body_of(snake: &Snake, frame: &Snapshot) -> Vec<Cell> {
+    let mut body = snake.body.clone();
+    if frame.mode == Mode::Trail {
+        body.dedup();
+        let tail = body[body.len() - 1];
+        body.resize((body.len() + 1).max(START_LENGTH), tail);
+    }
+    body
+}
+
 /// Named for whichever of theirs is most like this game.
 fn ruleset(frame: &Snapshot) -> Value {
     let name = match frame.mode {
+        Mode::Trail if frame.board.wrap => "wrapped_constrictor",
         _ if frame.board.wrap => "wrapped",
         Mode::Royale => "royale",
         Mode::Trail => "constrictor",

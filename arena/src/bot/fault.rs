@@ -2,12 +2,27 @@
 
 use std::fmt::Display;
 
-use snake_protocol::Text;
+use snake_protocol::{Direction, Text};
+use unicode_segmentation::UnicodeSegmentation;
 
 /// How much of a senseless answer is repeated in a report.
 const QUOTED_CHARS: usize = 60;
 
-/// Why a bot has no move.
+/// What came of asking a bot for a move. It has at least one of these.
+pub struct Answer {
+    pub direction: Option<Direction>,
+    pub fault: Option<Fault>,
+}
+
+impl From<Result<Direction, Fault>> for Answer {
+    fn from(result: Result<Direction, Fault>) -> Self {
+        Self {
+            direction: result.as_ref().ok().copied(),
+            fault: result.err(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Fault {
     pub kind: FaultKind,
@@ -33,6 +48,6 @@ impl Fault {
 }
 
 pub fn quoted(answer: &str) -> String {
-    let start: String = answer.trim().chars().take(QUOTED_CHARS).collect();
+    let start: String = answer.trim().graphemes(true).take(QUOTED_CHARS).collect();
     format!("`{start}`")
 }

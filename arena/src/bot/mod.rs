@@ -3,6 +3,7 @@
 mod battlesnake;
 mod battlesnake_request;
 mod built_in;
+mod diagnosis;
 mod fault;
 mod options;
 mod process;
@@ -12,7 +13,6 @@ use std::time::Duration;
 
 use anyhow::Context;
 use snake_client::snapshot::Snapshot;
-use snake_protocol::Direction;
 
 use crate::{
     entrant::{Entrant, Kind},
@@ -21,7 +21,7 @@ use crate::{
 };
 use battlesnake::Battlesnake;
 use built_in::BuiltIn;
-pub use fault::{Fault, FaultKind};
+pub use fault::{Answer, Fault, FaultKind};
 pub use options::{BotOptions, START_TIMEOUT};
 pub use process::Stderr;
 use program::Program;
@@ -66,11 +66,11 @@ impl Bot {
     }
 
     /// The frame must have its snake in it.
-    pub async fn ask(&mut self, frame: &Snapshot, timeout: Duration) -> Result<Direction, Fault> {
+    pub async fn ask(&mut self, frame: &Snapshot, timeout: Duration) -> Answer {
         match self {
-            Self::BuiltIn(built_in) => built_in.choose_from_frame(frame),
+            Self::BuiltIn(built_in) => built_in.choose_from_frame(frame).into(),
             Self::Program(program) => program.ask(frame, timeout).await,
-            Self::Battlesnake(battlesnake) => battlesnake.ask(frame, timeout).await,
+            Self::Battlesnake(battlesnake) => battlesnake.ask(frame, timeout).await.into(),
         }
     }
 

@@ -7,9 +7,10 @@ use std::{
     time::Duration,
 };
 
+use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use tokio::{
     io::AsyncReadExt,
-    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command},
     sync::watch,
     time::timeout,
 };
@@ -27,7 +28,7 @@ pub enum Stderr {
 }
 
 pub struct Process {
-    child: Child,
+    child: Box<dyn ChildWrapper>,
     /// Of the process, and of the group that it leads. None once that has been killed.
     id: Option<u32>,
     stderr: watch::Receiver<VecDeque<u8>>,
@@ -50,16 +51,15 @@ impl Process {
             .stderr(match stderr {
                 Stderr::Kept => Stdio::piped(),
                 Stderr::Shown => Stdio::inherit(),
-            })
-            .kill_on_drop(true);
+            });
         #[cfg(unix)]
         command.process_group(0);
 
-        let mut child = command.spawn()?;
-        let stdin = child.stdin.take().expect("it is piped");
-        let stdout = child.stdout.take().expect("it is piped");
+        let mut child = tied_to_this_thread(command)?.spawn()?;
+        let stdin = child.stdin().take().expect("it is piped");
+        let stdout = child.stdout().take().expect("it is piped");
         let (kept, stderr) = watch::channel(VecDeque::new());
-        if let Some(pipe) = child.stderr.take() {
+        if let Some(pipe) = child.stderr().take() {
             tokio::spawn(keep_end(pipe, kept));
         }
         let id = child.id();
@@ -71,7 +71,7 @@ impl Process {
         let status = timeout(GRACE, self.child.wait()).await;
         self.kill_group();
         // This fails only if it has gone already.
-        let _ = self.child.kill().await;
+        let _ = Box::into_pin(self.child.kill()).await;
         let to_the_end = async { while self.stderr.changed().await.is_ok() {} };
         // A child that has left the group may hold the pipe open.
         let _ = timeout(GRACE, to_the_end).await;
@@ -82,7 +82,7 @@ impl Process {
         self.stderr.borrow().clone().into()
     }
 
-    /// Elsewhere there are no groups, and only the process itself is ended.
+    /// Windows has no groups, but ends the whole of a job.
     fn kill_group(&mut self) {
         let Some(_id) = self.id.take() else { return };
         #[cfg(unix)]
@@ -97,6 +97,20 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill_group();
     }
+}
+
+/// Linux and Windows end the process even if the arena is killed and cannot. Each bot is stopped on
+/// the thread that started it.
+fn tied_to_this_thread(command: Command) -> io::Result<CommandWrap> {
+    let mut command = CommandWrap::from(command);
+    command.wrap(KillOnDrop);
+    #[cfg(target_os = "linux")]
+    command.wrap(process_wrap::tokio::PropagateThreadDeath::new(
+        rustix::process::Signal::KILL.as_raw(),
+    )?);
+    #[cfg(windows)]
+    command.wrap(process_wrap::tokio::JobObject);
+    Ok(command)
 }
 
 async fn keep_end(mut pipe: ChildStderr, kept: watch::Sender<VecDeque<u8>>) {

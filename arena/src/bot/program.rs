@@ -1,18 +1,21 @@
 //! A bot that is a program: a line of JSON in, a direction out.
 
-use std::{io::ErrorKind, path::Path, process::ExitStatus, time::Duration};
+use std::{process::ExitStatus, time::Duration};
 
-use anyhow::{anyhow, bail};
+use anyhow::bail;
 use bytes::Bytes;
+use futures_util::FutureExt;
 use snake_client::{json, snapshot::Snapshot};
 use snake_protocol::Direction;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     process::{ChildStdin, ChildStdout},
+    time::{Instant, timeout_at},
 };
 
 use super::{
-    fault::{Fault, FaultKind, quoted},
+    diagnosis,
+    fault::{Answer, Fault, FaultKind, quoted},
     options::{BotOptions, START_TIMEOUT},
     process::Process,
 };
@@ -21,6 +24,7 @@ use super::{
 const MAX_LINE_BYTES: usize = 4 << 10;
 
 pub struct Program {
+    words: Vec<String>,
     process: Process,
     stdin: ChildStdin,
     stdout: BufReader<ChildStdout>,
@@ -29,6 +33,22 @@ pub struct Program {
     /// so that an exchange that runs out of time can be taken up again.
     unsent: Bytes,
     line: Vec<u8>,
+    /// The first line that was no direction, since the last frame was sent.
+    stray_line: Option<String>,
+    habit: Habit,
+    has_answered: bool,
+    /// For a move other than the first.
+    move_timeout: Duration,
+}
+
+/// What a line that is no direction has turned out to be. Only waiting tells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Habit {
+    Unknown,
+    /// It prints such lines beside its answers.
+    Chatters,
+    /// Such a line is all that it answers.
+    AnswersWrongly,
 }
 
 enum State {
@@ -45,37 +65,39 @@ enum State {
 impl Program {
     pub fn start(words: &[String], options: &BotOptions) -> anyhow::Result<Self> {
         let command = &words[0];
-        let started = Process::start(words, options.seed, options.stderr);
-        let (process, stdin, stdout) = started.map_err(|error| {
-            if Path::new(command).is_file() {
-                anyhow!(
-                    "{command} cannot be run by itself ({error}); give the whole command in quotes, such as \"python3 bot.py\" or \"./bot\""
-                )
-            } else if error.kind() == ErrorKind::NotFound {
-                anyhow!("there is no program called {command}; a bot is easy, normal, hard, a command in quotes or an http:// URL")
-            } else {
-                anyhow!("{command}: {error}")
-            }
-        })?;
+        diagnosis::check_first_line(command)?;
+        let (process, stdin, stdout) = Process::start(words, options.seed, options.stderr)
+            .map_err(|error| diagnosis::explain_failure_to_start(command, &error))?;
         Ok(Self {
+            words: words.to_vec(),
             process,
             stdin,
             stdout: BufReader::new(stdout),
             state: State::Starting,
             unsent: Bytes::new(),
             line: Vec::new(),
+            stray_line: None,
+            habit: Habit::Unknown,
+            has_answered: false,
+            move_timeout: options.timeout,
         })
     }
 
     /// A program that fails without having read anything cannot start. Whatever else it does wrong
     /// is for the games to show.
     pub async fn check(mut self, frame: &Snapshot) -> anyhow::Result<()> {
+        // Any line shows that it has started.
+        self.habit = Habit::AnswersWrongly;
         let _ = self.ask(frame, START_TIMEOUT).await;
         if let State::Exited { status, fault } = &self.state
             && status.is_some_and(|status| !status.success())
             && self.has_unread_input()
         {
-            bail!("it {}; run it by itself to see more", fault.what);
+            let words = self.words.join("` `");
+            bail!(
+                "it {}; it was run as `{words}`; run it by itself to see more",
+                fault.what
+            );
         }
         self.stop().await;
         Ok(())
@@ -90,45 +112,80 @@ impl Program {
         !self.unsent.is_empty()
     }
 
-    pub async fn ask(&mut self, frame: &Snapshot, timeout: Duration) -> Result<Direction, Fault> {
+    pub async fn ask(&mut self, frame: &Snapshot, timeout: Duration) -> Answer {
+        let mut answer = Answer::from(self.ask_for_direction(frame, timeout).await);
+        if answer.direction.is_some() {
+            self.discard_output();
+            answer.fault = self.stray_line.take().map(|line| {
+                misprint(format!(
+                    "printed more than one line for a move, and {} was skipped",
+                    quoted(&line)
+                ))
+            });
+        }
+        answer
+    }
+
+    async fn ask_for_direction(
+        &mut self,
+        frame: &Snapshot,
+        timeout: Duration,
+    ) -> Result<Direction, Fault> {
         let mut timeout = timeout;
         match &self.state {
             State::Exited { fault, .. } => return Err(fault.clone()),
             State::Starting => timeout = timeout.max(START_TIMEOUT),
-            State::Late => drop(self.finish_exchange(timeout).await?),
+            State::Late => self.catch_up(timeout).await?,
             State::Idle => {}
         }
+        self.discard_output();
+        let earlier_line = self.stray_line.take();
         self.unsent = json::frame_line(frame).into();
-        let answer = self.finish_exchange(timeout).await?;
-        let has_said_more = self.discard_output();
-
-        let complaint = match answer.parse() {
-            Ok(direction) if !has_said_more => return Ok(direction),
-            Ok(_) => "printed more than one line for a move".into(),
-            Err(_) => format!("answered {}, not up, down, left or right", quoted(&answer)),
-        };
-        let what = format!("{complaint}; print anything else to stderr");
-        Err(Fault::new(FaultKind::Error, what))
+        let direction = self.wait_for_direction(timeout).await?;
+        // A greeting before its first answer is no habit.
+        if self.stray_line.is_some() && self.has_answered {
+            self.habit = Habit::Chatters;
+        }
+        self.has_answered = true;
+        self.stray_line = earlier_line.or(self.stray_line.take());
+        Ok(direction)
     }
 
-    async fn finish_exchange(&mut self, timeout: Duration) -> Result<String, Fault> {
+    /// Waits for the answer to the last frame, and drops it.
+    async fn catch_up(&mut self, timeout: Duration) -> Result<(), Fault> {
+        match self.wait_for_direction(timeout).await {
+            Ok(_) => {}
+            Err(fault) if fault.kind == FaultKind::Error => self.habit = Habit::AnswersWrongly,
+            Err(fault) => return Err(fault),
+        }
+        self.stray_line = None;
+        Ok(())
+    }
+
+    async fn wait_for_direction(&mut self, timeout: Duration) -> Result<Direction, Fault> {
         self.state = State::Late;
-        match tokio::time::timeout(timeout, self.exchange()).await {
-            Ok(Some(answer)) => {
+        let mut deadline = Instant::now() + timeout;
+        while let Ok(line) = timeout_at(deadline, self.exchange()).await {
+            let Some(line) = line else {
+                return Err(self.on_exit().await);
+            };
+            let direction = line.parse().map_err(|_| wrong_answer(&line));
+            if direction.is_ok() || self.habit == Habit::AnswersWrongly {
                 self.state = State::Idle;
-                Ok(answer)
+                return direction;
             }
-            Ok(None) => Err(self.on_exit().await),
-            Err(_elapsed) => {
-                let what = if self.has_unread_input() {
-                    "did not read its frame"
-                } else {
-                    "did not answer"
-                };
-                let what = format!("{what} within {} ms", timeout.as_millis());
-                Err(Fault::new(FaultKind::Timeout, what))
+            self.stray_line.get_or_insert(line);
+            if !self.has_unread_input() {
+                deadline = deadline.min(Instant::now() + self.move_timeout);
             }
         }
+        let what = match &self.stray_line {
+            Some(line) if self.habit != Habit::Chatters => return Err(wrong_answer(line)),
+            _ if self.has_unread_input() => "did not read its frame",
+            _ => "did not answer",
+        };
+        let what = format!("{what} within {} ms", timeout.as_millis());
+        Err(Fault::new(FaultKind::Timeout, what))
     }
 
     /// The next line that is not blank. None if the program has closed either pipe.
@@ -149,13 +206,21 @@ impl Program {
         }
     }
 
-    /// Drops what came along with an answer, so that it is not taken for the next. True if that was
-    /// anything but space.
-    fn discard_output(&mut self) -> bool {
-        let extra = self.stdout.buffer();
-        let has_text = !extra.trim_ascii().is_empty();
-        self.stdout.consume(extra.len());
-        has_text
+    /// Drops what has come unasked, so that it is not taken for the next answer.
+    fn discard_output(&mut self) {
+        let Some(Ok(extra)) = self.stdout.fill_buf().now_or_never() else {
+            return;
+        };
+        let length = extra.len();
+        let text = String::from_utf8_lossy(extra);
+        if let Some(line) = text.trim().lines().next() {
+            self.stray_line.get_or_insert(line.into());
+        }
+        let has_a_direction = text.lines().any(|line| line.parse::<Direction>().is_ok());
+        if has_a_direction && self.habit == Habit::AnswersWrongly {
+            self.habit = Habit::Chatters;
+        }
+        self.stdout.consume(length);
     }
 
     async fn on_exit(&mut self) -> Fault {
@@ -168,8 +233,8 @@ impl Program {
             None => "closed its stdin or stdout".into(),
         };
         let stderr = self.process.stderr();
-        if let Some(last_words) = String::from_utf8_lossy(&stderr).trim().lines().last() {
-            what += &format!(", saying: {}", last_words.trim());
+        if let Some(last_words) = diagnosis::last_words(&String::from_utf8_lossy(&stderr)) {
+            what += &format!(", saying: {last_words}");
         }
         let fault = Fault::new(FaultKind::Exit, what);
         self.state = State::Exited {
@@ -185,6 +250,18 @@ impl Program {
         self.process.stop().await;
         self.process.stderr()
     }
+}
+
+fn wrong_answer(line: &str) -> Fault {
+    misprint(format!(
+        "answered {}, not up, down, left or right",
+        quoted(line)
+    ))
+}
+
+fn misprint(complaint: String) -> Fault {
+    let what = format!("{complaint}; print anything else to stderr");
+    Fault::new(FaultKind::Error, what)
 }
 
 #[cfg(test)]
@@ -208,10 +285,49 @@ mod tests {
         Program::start(&["sh", "-c", script].map(String::from), &options).unwrap()
     }
 
-    async fn ask(program: &mut Program, timeout: Duration) -> Result<Direction, FaultKind> {
+    async fn answer(
+        program: &mut Program,
+        timeout: Duration,
+    ) -> (Option<Direction>, Option<FaultKind>) {
         let round = Round::new(&Terms::default(), 1, vec![Name::sanitized("ada")]).unwrap();
         let answer = program.ask(&round.snapshot(), timeout).await;
-        answer.map_err(|fault| fault.kind)
+        (answer.direction, answer.fault.map(|fault| fault.kind))
+    }
+
+    async fn ask(program: &mut Program, timeout: Duration) -> Result<Direction, FaultKind> {
+        let (direction, fault) = answer(program, timeout).await;
+        fault.map_or_else(|| Ok(direction.unwrap()), Err)
+    }
+
+    #[tokio::test]
+    async fn a_line_of_its_own_is_counted_once_and_every_answer_is_for_its_own_frame() {
+        let mut program = shell(
+            "echo hello; read f; sleep 0.05; echo left; read f; echo up
+             read f; echo thinking; sleep 0.05; echo right; read f; echo down",
+        );
+        let error = Some(FaultKind::Error);
+        for (direction, fault) in [
+            (Direction::Left, error),
+            (Direction::Up, None),
+            (Direction::Right, error),
+            (Direction::Down, None),
+        ] {
+            assert_eq!(
+                answer(&mut program, PATIENCE).await,
+                (Some(direction), fault)
+            );
+        }
+    }
+
+    #[tokio::test]
+    async fn a_wrong_answer_is_waited_on_only_the_first_time() {
+        let mut program =
+            shell("read f; echo up; read f; echo north; read f; echo south; read f; echo down");
+        assert_eq!(ask(&mut program, PATIENCE).await, Ok(Direction::Up));
+        while program.habit != Habit::AnswersWrongly {
+            assert!(ask(&mut program, Duration::from_millis(200)).await.is_err());
+        }
+        assert_eq!(ask(&mut program, PATIENCE).await, Ok(Direction::Down));
     }
 
     #[tokio::test]

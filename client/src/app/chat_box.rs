@@ -1,16 +1,13 @@
 //! The line of chat that a player is typing.
 
-use snake_protocol::{
-    ChatLine, Invalid, Text, clean_chat,
-    limits::{CHAT_BYTES, CHAT_CHARACTERS},
-};
+use snake_protocol::{ChatLine, Invalid, Text, check_chat_length, clean_chat};
 
-use crate::key::Key;
+use crate::{key::Key, line_editor::LineEditor};
 
 #[derive(Default)]
 pub struct ChatBox {
     /// None while it is closed.
-    pub draft: Option<String>,
+    pub draft: Option<LineEditor>,
     /// Why the last key was not taken.
     pub complaint: Option<Invalid>,
     /// Sent, and not yet heard back.
@@ -22,7 +19,8 @@ pub struct ChatBox {
 impl ChatBox {
     pub fn open(&mut self) {
         let refused = self.unheard.take().filter(|_| self.was_refused);
-        self.draft = Some(refused.map(|text| text.to_string()).unwrap_or_default());
+        let text = refused.map(|text| text.to_string()).unwrap_or_default();
+        self.draft = Some(LineEditor::new(text));
     }
 
     /// Returns the line, if this key has sent it.
@@ -30,24 +28,13 @@ impl ChatBox {
         let draft = self.draft.as_mut()?;
         self.complaint = None;
         match key {
-            Key::Char(letter) => {
-                let longer = format!("{draft}{letter}");
-                if longer.chars().count() <= CHAT_CHARACTERS && longer.len() <= CHAT_BYTES {
-                    *draft = longer;
-                } else {
-                    self.complaint = clean_chat(&longer).err();
-                }
-            }
-            Key::Backspace => {
-                draft.pop();
-            }
             Key::Esc => self.draft = None,
             Key::Enter => {
-                let line = clean_chat(&self.draft.take()?).ok()?;
+                let line = clean_chat(self.draft.take()?.text()).ok()?;
                 self.was_refused = false;
                 return Some(self.unheard.insert(line).to_string());
             }
-            _ => {}
+            _ => self.complaint = draft.handle_key(key, check_chat_length).err(),
         }
         None
     }

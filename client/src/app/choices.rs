@@ -21,22 +21,20 @@ pub fn cycle<T: Clone + PartialEq>(choices: &[T], current: &T, step: Step) -> T 
     choices[index].clone()
 }
 
-/// Moves one setting of a form a step on. An amount stops at the ends of its choices.
-pub fn step_setting(form: &mut SettingsForm, setting: &Setting, step: Step) {
+/// Moves one setting of a form a step on. An amount stops at the ends of its choices. Returns a
+/// sentence about any others that have changed with it.
+pub fn step_setting(form: &mut SettingsForm, setting: &Setting, step: Step) -> Option<String> {
     let choices = form.choices(setting);
     let texts: Vec<&str> = choices.iter().map(|choice| choice.text.as_str()).collect();
     let current = choices.iter().find(|choice| choice.is_current);
     let current = current.map_or("", |choice| &choice.text);
     let end = match step {
-        Step::Previous => texts.first(),
-        Step::Next => texts.last(),
+        Step::Previous => texts.first()?,
+        Step::Next => texts.last()?,
     };
-    let Some(&end) = end else {
-        return;
-    };
-    if setting.is_amount && current == end {
-        return;
+    if setting.is_amount && current == *end {
+        return None;
     }
     form.choose(setting, cycle(&texts, &current, step))
-        .expect("a setting reads its choices");
+        .expect("a setting reads its choices")
 }

@@ -1,6 +1,6 @@
 //! The boxes that a player opens over a game, and that take the keys while they are open.
 
-use snake_protocol::{Direction, Intent, MatchState};
+use snake_protocol::{Direction, Intent, MatchState, PlayerInfo};
 
 use super::{
     choices::{Step, cycle},
@@ -106,7 +106,7 @@ impl DialogMenu {
         let others = snapshot
             .players
             .iter()
-            .filter(|player| !snapshot.is_you(player.id));
+            .filter(|player| !snapshot.is_you(player.id) && !is_server_bot(player));
         let mut items = vec![MenuItem::new("(nobody)", ItemAction::Close)];
         for player in others {
             let kick = ItemAction::Send(Intent::Kick(player.name.clone()));
@@ -115,6 +115,7 @@ impl DialogMenu {
         for line in game.news.iter().filter_map(|item| item.chat()) {
             let label = format!("{} (watching)", line.name);
             if line.colour.is_none()
+                && snapshot.spectators > 0
                 && !line.is_from_host
                 && items.iter().all(|item| item.label != label)
             {
@@ -142,4 +143,8 @@ impl DialogMenu {
         self.selected = cycle(&indices, &self.selected, step);
         None
     }
+}
+
+fn is_server_bot(player: &PlayerInfo) -> bool {
+    player.bot && player.ping_ms.is_none() && !player.away
 }

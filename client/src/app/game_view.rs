@@ -20,6 +20,7 @@ const MAX_CHAT: usize = 12;
 const CHAT_LIFETIME: Duration = Duration::from_secs(60);
 /// For how long a line is shown where there is room for only one.
 const FRESH_CHAT: Duration = Duration::from_secs(6);
+const ANNOUNCEMENT_LIFETIME: Duration = Duration::from_secs(20);
 /// Time to see how a match was won, before its champion's screen.
 const LAST_LOOK: Duration = Duration::from_secs(2);
 const NEWS_LIFETIME: Duration = Duration::from_secs(20);
@@ -119,6 +120,15 @@ impl GameView {
         let item = self.visible_news().find(|item| item.chat().is_some())?;
         item.chat()
             .filter(|_| is_recent(item.tick, FRESH_CHAT, &self.snapshot))
+    }
+
+    /// What the host has lately said, and how long ago.
+    pub fn announcement(&self) -> Option<(&ChatLine, Duration)> {
+        let now = &self.snapshot;
+        let is_from_host = |item: &&NewsItem| item.chat().is_some_and(|line| line.is_from_host);
+        let item = self.news.iter().find(is_from_host)?;
+        let age = now.period * now.tick.checked_sub(item.tick)?;
+        (age <= ANNOUNCEMENT_LIFETIME).then_some((item.chat()?, age))
     }
 
     /// Shows a snapshot that does not follow from the last.

@@ -36,6 +36,8 @@ pub struct Lobby {
     form: Option<SettingsForm>,
     /// The server has yet to confirm the last of them.
     is_pending: bool,
+    /// What else the last of them has changed.
+    pub note: Option<String>,
 }
 
 impl Lobby {
@@ -45,6 +47,7 @@ impl Lobby {
             limits,
             form: None,
             is_pending: false,
+            note: None,
         }
     }
 
@@ -171,7 +174,7 @@ impl Lobby {
                 Some(Intent::Team(cycle(&teams, &you.team?, step)))
             }
             LobbyRow::Colour => Some(Intent::Colour(next_free_colour(you, snapshot, step))),
-            LobbyRow::Setting(setting) => self.change_setting(setting, step, settings),
+            LobbyRow::Setting(setting) => self.change_setting(setting, step, snapshot, settings),
             LobbyRow::Ready
             | LobbyRow::Start
             | LobbyRow::Lock
@@ -184,13 +187,15 @@ impl Lobby {
         &mut self,
         setting: &Setting,
         step: Step,
+        snapshot: &Snapshot,
         settings: &Settings,
     ) -> Option<Intent> {
         let form = self
             .form
             .get_or_insert_with(|| SettingsForm::for_open_room(settings.clone(), self.limits));
         let before = form.options();
-        step_setting(form, setting, step);
+        form.seats_taken = snapshot.players.iter().filter(|player| !player.bot).count() as u16;
+        self.note = step_setting(form, setting, step);
         if form.options() == before {
             return None;
         }

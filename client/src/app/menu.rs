@@ -1,7 +1,7 @@
 //! The menu: solo games, their settings, and a server's rooms and lists.
 
 use snake_protocol::{
-    Colour, Direction, Invalid, Listing, Mode, Name, Role, RoomInfo, RoomOptions, Score, Settings,
+    Colour, Direction, Listing, Mode, Name, Role, RoomInfo, RoomOptions, Score, Settings,
     StandingsQuery, Target,
     settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
 };
@@ -93,6 +93,7 @@ pub enum MenuAction {
         options: RoomOptions,
         role: Role,
     },
+    MakeRoom(Target, RoomOptions),
     ListMatches {
         private_room: Option<Name>,
     },
@@ -401,7 +402,7 @@ impl Menu {
             // Its letters are text.
             (Page::NewRoom(form), _) => match use_form(form, key) {
                 Ok(action) => return action,
-                Err(Invalid(why)) => self.notice = Some(why),
+                Err(why) => self.notice = Some(why),
             },
             (_, Key::Char('q' | 'm' | 't')) => self.page = None,
             (Page::Matches(page), key) => page.handle_key(key),
@@ -413,15 +414,11 @@ impl Menu {
     }
 }
 
-fn use_form(form: &mut RoomForm, key: Key) -> Result<Option<MenuAction>, Invalid> {
+/// The error is a notice for the player.
+fn use_form(form: &mut RoomForm, key: Key) -> Result<Option<MenuAction>, String> {
     if key != Key::Enter {
-        form.edit(key)?;
-        return Ok(None);
+        return form.edit(key).map_or(Ok(None), Err);
     }
-    let (room, options) = form.submit()?;
-    Ok(Some(MenuAction::Join {
-        room,
-        options,
-        role: Role::Person,
-    }))
+    let (room, options) = form.submit().map_err(|why| why.0)?;
+    Ok(Some(MenuAction::MakeRoom(room, options)))
 }

@@ -137,6 +137,10 @@ impl App {
                 options,
                 role,
             } => Effect::Join(self.join(room, options, role)),
+            MenuAction::MakeRoom(room, options) => Effect::Join(Join {
+                must_be_new: true,
+                ..self.join(room, options, Role::Person)
+            }),
             MenuAction::Remember(preferences) => Effect::Remember(preferences),
             MenuAction::ListMatches { private_room } => Effect::ListMatches { private_room },
             MenuAction::ListStandings(query) => Effect::ListStandings(query),
@@ -157,7 +161,7 @@ impl App {
             Event::Address(address) => play.on_address(&address),
             Event::WebPage(page) => play.web_page = Some(page),
             Event::Snapshot(snapshot) => play.show(*snapshot),
-            Event::Status(status) => play.link_status = status,
+            Event::Status(status) => play.on_status(status),
             Event::Failed(error) => return Some(Effect::Quit(Err(error))),
         }
         let run_is_over = play.game.as_ref()?.snapshot.your_run_is_over();
@@ -222,7 +226,7 @@ impl App {
             Some(play) if needs_code(error) => {
                 self.code_prompt = Some(CodePrompt {
                     request: play.request,
-                    typed: String::new(),
+                    typed: Default::default(),
                     problem: error.to_string(),
                 });
             }

@@ -38,6 +38,7 @@ pub struct PlayScreen {
     pub link_status: LinkStatus,
     pub notices: Notices,
     pub dialog: Option<Dialog>,
+    has_paused_for_menu: bool,
     pub chat: ChatBox,
     pub lobby: Lobby,
     /// None if nobody else could join.
@@ -67,6 +68,7 @@ impl PlayScreen {
             link_status: LinkStatus::Connected,
             notices: Notices::default(),
             dialog: None,
+            has_paused_for_menu: false,
             chat: ChatBox::default(),
             lobby: Lobby::new(RoomLimits::of(is_main || is_offline)),
             invitation,
@@ -86,6 +88,14 @@ impl PlayScreen {
         self.room = Some(room);
     }
 
+    pub fn on_status(&mut self, status: LinkStatus) {
+        // The server may come back with another page, or with none.
+        if let LinkStatus::Reconnecting(_) = status {
+            self.web_page = None;
+        }
+        self.link_status = status;
+    }
+
     /// A loopback address would be no use to anyone else.
     pub fn on_address(&mut self, text: &Text) {
         if let Some(Invitation::Client(address)) = &mut self.invitation
@@ -93,6 +103,12 @@ impl PlayScreen {
         {
             *address = better;
         }
+    }
+
+    /// The command that brings another terminal to this room.
+    pub fn join_command(&self) -> Option<String> {
+        let room = self.room.as_ref().filter(|room| !room.settings.solo)?;
+        Some(self.invitation.as_ref()?.command(&room.name))
     }
 
     /// The address that brings a browser to this room.
@@ -137,6 +153,7 @@ impl PlayScreen {
         if game.snapshot.match_state() != snapshot.match_state() {
             // What was open was about a screen that has gone, and would take the steering keys.
             self.dialog = None;
+            self.has_paused_for_menu = false;
             self.lobby.reset();
         }
         game.show(snapshot);
@@ -149,7 +166,7 @@ impl PlayScreen {
         let action = match key {
             Key::Suspend => self.pause_solo_game().map(PlayAction::Send),
             _ if self.chat.draft.is_some() => self.type_chat(key, keymap).map(PlayAction::Send),
-            Key::AfterEsc(_) => None,
+            Key::AfterEsc(_) | Key::Pasted(_) => None,
             _ => self.handle_command(keymap.translate(key)),
         };
         let action = action.or_else(|| self.sign_of_activity())?;
@@ -180,10 +197,13 @@ impl PlayScreen {
         true
     }
 
-    /// Letters are text here, even those that steer. The arrows still do.
+    /// Letters are text here, even those that steer. The arrows still steer a snake that is in play,
+    /// and otherwise move the cursor.
     fn type_chat(&mut self, key: Key, keymap: Keymap) -> Option<Intent> {
+        let snapshot = &self.game.as_ref()?.snapshot;
+        let is_in_play = snapshot.your_snake().is_some() && !snapshot.paused;
         match key {
-            Key::Arrow(direction) => self.steer(direction),
+            Key::Arrow(direction) if is_in_play => self.steer(direction),
             // Someone who drops a line in order to steer does not wait between the two.
             Key::AfterEsc(letter) => {
                 self.chat.handle_key(Key::Esc);
@@ -228,6 +248,9 @@ impl PlayScreen {
             None => self.dialog = Some(Dialog::Menu(menu)),
             Some(ItemAction::Send(intent)) => return Some(intent),
             Some(ItemAction::Choose(choice)) => self.choose(choice),
+            Some(ItemAction::Close) if self.has_paused_for_menu => {
+                return Some(Intent::Pause(false));
+            }
             Some(ItemAction::Close) => {}
         }
         None
@@ -280,7 +303,11 @@ impl PlayScreen {
         let snapshot = &self.game.as_ref()?.snapshot;
         let settings = &self.room.as_ref()?.settings;
         self.notices.clear();
-        match self.lobby.handle_key(key, snapshot, settings)? {
+        let action = self.lobby.handle_key(key, snapshot, settings)?;
+        if let Some(note) = self.lobby.note.take() {
+            self.show_notice(note);
+        }
+        match action {
             LobbyAction::Send(intent) => Some(intent),
             LobbyAction::Choose(choice) => {
                 self.choose(choice);
@@ -332,6 +359,7 @@ impl PlayScreen {
         let must_pause = game.snapshot.match_state() == Some(MatchState::Playing);
         let menu = DialogMenu::for_owner(game, must_pause || game.snapshot.paused)?;
         self.dialog = Some(Dialog::Menu(menu));
+        self.has_paused_for_menu = must_pause && !game.snapshot.paused;
         must_pause.then_some(Intent::Pause(true))
     }
 

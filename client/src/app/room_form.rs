@@ -3,11 +3,12 @@
 use snake_protocol::{
     BotLevel, Direction, Invalid, Name, RoomOptions, Settings, Target,
     limits::NAME_BYTES,
+    require,
     settings::{GUEST_ROOM, MODE, Setting, SettingsForm},
 };
 
 use super::choices::{Step, cycle, step_setting};
-use crate::key::Key;
+use crate::{key::Key, line_editor::LineEditor};
 
 const USUAL_FIRST_TO: u16 = 3;
 
@@ -18,7 +19,7 @@ pub enum FormRow {
 }
 
 pub struct RoomForm {
-    pub name: String,
+    pub name: LineEditor,
     form: SettingsForm,
     pub is_private: bool,
     pub selected: FormRow,
@@ -37,7 +38,7 @@ impl RoomForm {
             settings.first_to = USUAL_FIRST_TO;
         }
         Self {
-            name: String::new(),
+            name: LineEditor::default(),
             form: SettingsForm::for_new_room(settings, &GUEST_ROOM),
             is_private: false,
             selected: FormRow::Setting(&MODE),
@@ -56,47 +57,46 @@ impl RoomForm {
         rows.chain([FormRow::Private]).collect()
     }
 
-    /// Any key but Enter and Esc. The error says why a letter was not taken.
-    pub fn edit(&mut self, key: Key) -> Result<(), Invalid> {
+    /// Any key but Enter and Esc. Returns why a letter was not taken, or what else a choice changed.
+    pub fn edit(&mut self, key: Key) -> Option<String> {
         match key {
-            Key::Char(letter) if self.name.len() < NAME_BYTES => {
-                let longer = format!("{}{letter}", self.name);
-                longer.parse::<Name>()?;
-                self.name = longer;
-            }
-            Key::Backspace => {
-                self.name.pop();
-            }
             Key::Tab => self.is_private = !self.is_private,
             Key::Arrow(Direction::Up) => self.select(Step::Previous),
             Key::Arrow(Direction::Down) => self.select(Step::Next),
-            Key::Arrow(Direction::Left) => self.change(Step::Previous),
-            Key::Arrow(Direction::Right) => self.change(Step::Next),
-            _ => {}
+            Key::Arrow(Direction::Left) => return self.change(Step::Previous),
+            Key::Arrow(Direction::Right) => return self.change(Step::Next),
+            _ => return Some(self.name.handle_key(key, check_name).err()?.0),
         }
-        Ok(())
+        None
     }
 
     fn select(&mut self, step: Step) {
         self.selected = cycle(&self.rows(), &self.selected, step);
     }
 
-    fn change(&mut self, step: Step) {
+    fn change(&mut self, step: Step) -> Option<String> {
         match self.selected {
-            FormRow::Setting(setting) => step_setting(&mut self.form, setting, step),
+            FormRow::Setting(setting) => return step_setting(&mut self.form, setting, step),
             FormRow::Private => self.is_private = !self.is_private,
         }
+        None
     }
 
     /// The room to ask for.
     pub fn submit(&self) -> Result<(Target, RoomOptions), Invalid> {
-        if self.name.is_empty() {
+        if self.name.text().is_empty() {
             return Err(Invalid("type a name for the room".into()));
         }
         let room = Target::Shared {
-            name: self.name.parse()?,
+            name: self.name.text().parse()?,
             private: self.is_private,
         };
         Ok((room, self.form.options()))
     }
+}
+
+fn check_name(typed: &str) -> Result<(), Invalid> {
+    typed.parse::<Name>()?;
+    require!(typed.len() <= NAME_BYTES, "that is too many spaces");
+    Ok(())
 }

@@ -72,7 +72,7 @@ impl Script<'_> {
         loop {
             let next = tokio::select! {
                 event = self.link.next() => self.handle_event(event).await?,
-                Some(line) = lines.recv(), if self.has_started => self.handle_line(&line),
+                Some(line) = lines.recv(), if self.has_started && self.link.has_room() => self.handle_line(&line),
             };
             if next == Next::Exit {
                 return Ok(());

@@ -25,6 +25,7 @@ pub fn parse(line: &str) -> Result<Word, Invalid> {
         ("unlock", "") => Intent::Lock(false),
         // Checked here as well, since the server hangs up on a message past its size limit.
         ("say", text) => Intent::Say(clean_chat(text)?.to_string()),
+        ("kick" | "owner", "") => return Err(Invalid(format!("give a name, as in: {line} ada"))),
         ("kick", name) => Intent::Kick(name.parse()?),
         ("owner", name) => Intent::HandOver(name.parse()?),
         ("set", change) => Intent::Set(parse_change(change)?),
@@ -105,7 +106,7 @@ mod tests {
             ("team blue", "team's number"),
             ("say", "empty"),
             (&format!("say {}", "a".repeat(600)), "120 characters"),
-            ("kick", "a name is"),
+            ("kick", "give a name"),
             ("set colour red", "choose from mode, size"),
             ("set mode chess", "choose from classic"),
             ("set seats many", "invalid value 'many'"),

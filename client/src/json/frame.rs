@@ -14,24 +14,52 @@ use crate::snapshot::{Snake, Snapshot};
 
 const MAX_PERIOD_MS: f64 = 60_000.0;
 const NANOS_PER_MILLI: f64 = 1e6;
+/// Far more than any built-in map has.
+const MAX_REPEATED_WALLS: usize = 1000;
 
 /// One line, with its line end.
 pub fn frame_line(snapshot: &Snapshot) -> String {
     to_json(&JsonFrame::from(snapshot)) + "\n"
 }
 
-/// The same without its chat, which is never stored.
-pub fn recorded_line(snapshot: &Snapshot) -> String {
-    let frame = JsonFrame {
-        chat: Vec::new(),
-        ..snapshot.into()
-    };
-    to_json(&frame) + "\n"
+pub fn parse_frame(line: &str) -> anyhow::Result<Snapshot> {
+    let (snapshot, _) = parse_recorded(line)?;
+    Ok(snapshot)
 }
 
-pub fn parse_frame(line: &str) -> anyhow::Result<Snapshot> {
+/// Also gives the index of the earlier frame that has its walls, if it lacks them.
+pub fn parse_recorded(line: &str) -> anyhow::Result<(Snapshot, Option<usize>)> {
     let frame: JsonFrame = serde_json::from_str(line)?;
-    Ok(frame.try_into()?)
+    let walls_from = frame.walls_from;
+    Ok((frame.try_into()?, walls_from))
+}
+
+/// Makes a recording's lines. They are frames without their chat, which is never stored, and with
+/// a large map's walls only once.
+#[derive(Default)]
+pub struct RecordedLines {
+    count: usize,
+    /// The last such walls, and the index of the frame that has them.
+    walls: Vec<Cell>,
+    walls_from: usize,
+}
+
+impl RecordedLines {
+    pub fn line_for(&mut self, snapshot: &Snapshot) -> String {
+        let mut frame = JsonFrame::from(snapshot);
+        frame.chat.clear();
+        let is_large_map = frame.walls.len() > MAX_REPEATED_WALLS;
+        if is_large_map && frame.walls == self.walls {
+            frame.stones = frame.stones[self.walls.len()..].into();
+            frame.walls.clear();
+            frame.walls_from = Some(self.walls_from);
+        } else if is_large_map {
+            self.walls.clone_from(&frame.walls);
+            self.walls_from = self.count;
+        }
+        self.count += 1;
+        to_json(&frame) + "\n"
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,6 +107,8 @@ struct JsonFrame {
     teams: Vec<JsonTeam>,
     #[serde(default)]
     stand_in: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    walls_from: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -224,6 +254,7 @@ impl From<&Snapshot> for JsonFrame {
                 .map(|&TeamScore { team, wins, points }| JsonTeam { team, wins, points })
                 .collect(),
             stand_in: snapshot.has_stand_in(),
+            walls_from: None,
         }
     }
 }

@@ -5,5 +5,5 @@ mod frame;
 mod line;
 mod lists;
 
-pub use frame::{frame_line, parse_frame, recorded_line};
+pub use frame::{RecordedLines, frame_line, parse_frame, parse_recorded};
 pub use lists::{matches, protected_name, rooms, scores, standings, timestamp};

@@ -98,7 +98,7 @@ impl Connection {
     pub async fn read(&mut self) -> Result<Option<BytesMut>, ConnectionError> {
         match timeout_at(self.state.deadline().into(), self.transport.read()).await {
             Ok(Ok(message)) => Ok(Some(message)),
-            Ok(Err(TransportError::Oversized(why))) => Err(why.into()),
+            Ok(Err(TransportError::Unacceptable(why))) => Err(why.into()),
             Ok(Err(lost)) => Err(ConnectionError::Lost(lost)),
             Err(_elapsed) => {
                 self.state.on_timeout(now())?;

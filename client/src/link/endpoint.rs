@@ -410,8 +410,10 @@ async fn dial(address: &Address) -> anyhow::Result<TcpStream> {
 
 async fn look_up(address: &Address) -> Vec<SocketAddr> {
     let lookup = lookup_host((address.host.as_str(), address.port));
-    match timeout(HANDSHAKE_TIMEOUT, lookup).await {
+    let mut addresses = match timeout(HANDSHAKE_TIMEOUT, lookup).await {
         Ok(Ok(found)) => found.collect(),
         Ok(Err(_)) | Err(_) => Vec::new(),
-    }
+    };
+    snake_cli::prefer_ipv4_loopback(&mut addresses);
+    addresses
 }

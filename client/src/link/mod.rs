@@ -28,11 +28,13 @@ pub use trust::{Trust, Untrusted};
 
 /// Short, so that a consumer who stops reading stops the acknowledgements too.
 const EVENT_QUEUE: usize = 4;
+/// More than a server takes at once. It fills only while there is no connection, or in a flood.
+const INTENT_QUEUE: usize = 256;
 
 /// Dropping it leaves the room.
 pub struct Link {
     events: mpsc::Receiver<Event>,
-    intents: mpsc::UnboundedSender<Intent>,
+    intents: mpsc::Sender<Intent>,
     task: JoinHandle<()>,
 }
 
@@ -41,7 +43,7 @@ impl Link {
     pub async fn open(endpoint: Endpoint, join: Join) -> anyhow::Result<Self> {
         let (connection, welcome) = endpoint.join(join.clone()).await?;
         let (event_sender, events) = mpsc::channel(EVENT_QUEUE);
-        let (intents, intent_receiver) = mpsc::unbounded_channel();
+        let (intents, intent_receiver) = mpsc::channel(INTENT_QUEUE);
         let task = LinkTask::new(endpoint, join, event_sender, intent_receiver);
         Ok(Self {
             events,
@@ -55,9 +57,14 @@ impl Link {
         event.unwrap_or_else(|| Event::Failed(anyhow!("the connection has ended")))
     }
 
+    pub fn has_room(&self) -> bool {
+        self.intents.capacity() > 0
+    }
+
+    /// It is dropped unless there is room.
     pub fn send(&self, intent: Intent) {
         // If the task has ended, its last event says why.
-        let _ = self.intents.send(intent);
+        let _ = self.intents.try_send(intent);
     }
 
     /// Leaves, and gives the server a moment to hear of it before the program ends.

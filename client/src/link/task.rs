@@ -52,7 +52,7 @@ pub struct LinkTask {
     /// Kept up to date with what it would take to get back in.
     join: Join,
     events: mpsc::Sender<Event>,
-    intents: mpsc::UnboundedReceiver<Intent>,
+    intents: mpsc::Receiver<Intent>,
     status: LinkStatus,
     outage: Option<Outage>,
     /// The last of each kind of intent that does no harm twice, since the last beat. If this
@@ -74,7 +74,7 @@ impl LinkTask {
         endpoint: Endpoint,
         join: Join,
         events: mpsc::Sender<Event>,
-        intents: mpsc::UnboundedReceiver<Intent>,
+        intents: mpsc::Receiver<Intent>,
     ) -> Self {
         Self {
             endpoint,
@@ -119,8 +119,11 @@ impl LinkTask {
                 }
                 Err(error) => return error,
             }
-            // Turns were meant for a position that is long gone, but a pause or a restart stands.
+            // Turns were meant for a position that is long gone, but a pause, a restart or chat stands.
             while let Ok(intent) = self.intents.try_recv() {
+                if let Intent::Say(_) = intent {
+                    connection.state.send(&intent);
+                }
                 self.note(&intent);
             }
             for intent in &self.unconfirmed {
@@ -233,6 +236,7 @@ impl LinkTask {
     fn remember_player(&mut self, snapshot: &Snapshot) {
         self.join.was_owner = snapshot.you_are_owner();
         self.join.place_in_line = snapshot.personal.place_in_line;
+        self.join.name_in_room = snapshot.your_player().map(|you| you.name.clone());
         self.join.deed = snapshot.match_status.as_ref().and_then(|one| one.deed);
         if let Some(you) = snapshot.your_player().filter(|you| you.team.is_none()) {
             self.join.colour = Some(you.colour);

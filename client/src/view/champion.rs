@@ -20,7 +20,7 @@ use super::{
     results,
     standings::{TONIGHT_WIDTH, tonight_table},
     text::GAP,
-    wall::{self, WallRow, take_rows},
+    wall::{self, WallRow, WallTable, take_rows},
 };
 use crate::{
     app::{
@@ -216,10 +216,17 @@ fn draw_large_tables(
                 Style::new().fg(theme::AMBER).into(),
             );
         }
-        wall::draw_in_columns(canvas, beside, &["tonight"], &standings);
+        let table = WallTable {
+            headings: &["tonight"],
+            rows: standings,
+        };
+        table.draw_in_columns(canvas, beside);
     }
-    let rows: Vec<WallRow> = results.iter().map(result_row).collect();
-    wall::draw_in_columns(canvas, area, &["wins", "points"], &rows);
+    let table = WallTable {
+        headings: &["wins", "points"],
+        rows: results.iter().map(result_row).collect(),
+    };
+    table.draw_in_columns(canvas, area);
 }
 
 /// On both sides of a clear column. It stays still, for the sake of photographs and slow links.

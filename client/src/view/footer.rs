@@ -6,10 +6,11 @@ use snake_protocol::{MatchState, Phase};
 use super::{
     news,
     options::ViewOptions,
-    text::{Footer, GAP, Hint, hint_line, tail, width},
+    text::{Footer, GAP, Hint, hint_line, typed_line, width},
 };
 use crate::{
     app::{GameView, PlayScreen, lobby::LobbyRow},
+    line_editor::LineEditor,
     theme,
 };
 
@@ -42,6 +43,9 @@ pub fn footer(
         };
         return footer.fitted_to(around.width);
     }
+    if let Some((line, age)) = game.announcement() {
+        return news::announcement(line, age, around.width);
+    }
     if let Some(line) = game.fresh_chat().filter(|_| !around.shows_chat) {
         return news::one_line(line);
     }
@@ -73,19 +77,18 @@ pub fn footer(
     .fitted_to(around.width)
 }
 
-/// It scrolls to keep the end of the line in sight.
-fn chat_box(draft: &str, complaint: Option<String>, columns: usize) -> Line<'static> {
+fn chat_box(draft: &LineEditor, complaint: Option<String>, columns: usize) -> Line<'static> {
     let hints = hint_line(&[("Enter", "send"), ("Esc", "drop")]);
-    let typed = PROMPT.len() + width(draft) + "_".len();
+    let typed = PROMPT.len() + width(draft.text()) + "_".len();
     let after = match complaint {
         Some(why) => why.fg(theme::AMBER).into(),
         None if typed + GAP.len() + hints.width() <= columns => hints,
         None => Line::default(),
     };
     let space = columns.saturating_sub(PROMPT.len() + after.width());
-    let shown = tail(draft, space.saturating_sub("_ ".len()));
-    let padding = " ".repeat(space.saturating_sub(width(shown) + "_".len()));
-    let mut line = PROMPT.fg(theme::ACCENT).bold() + format!("{shown}_{padding}").into();
+    let mut line = Line::from(PROMPT.fg(theme::ACCENT).bold());
+    line.extend(typed_line(draft, space.saturating_sub(1)));
+    line.push_span(" ".repeat(columns.saturating_sub(line.width() + after.width())));
     line.extend(after);
     line
 }

@@ -49,18 +49,21 @@ pub fn draw(
                 .filter_map(|position| viewport.cell_at(position));
             cells.any(is_hidden)
         };
-        // The least harm first: a head matters most, then a label, a wall, and anything else.
+        // The least harm first: a head matters most, then a wall, and then anything else.
         let harm = |&area: &Rect| {
-            let with_margin = Rect::new(area.x.saturating_sub(1), area.y, area.width + 2, 1);
             [
                 hides(area, &|cell| labels.iter().any(|other| other.head == cell)),
-                placed.iter().any(|other| other.intersects(with_margin)),
                 area.positions()
                     .any(|position| viewport.cell_at(position).is_none()),
                 hides(area, &|cell| occupied.contains(&cell)),
             ]
         };
-        if let Some(area) = places(label, viewport).min_by_key(harm) {
+        // Two that overlap cannot be read, so one is left out.
+        let is_clear = |area: &Rect| {
+            let with_margin = Rect::new(area.x.saturating_sub(1), area.y, area.width + 2, 1);
+            !placed.iter().any(|other| other.intersects(with_margin))
+        };
+        if let Some(area) = places(label, viewport).filter(is_clear).min_by_key(harm) {
             canvas.draw_line(area, &Line::from(label.text.clone()));
             placed.push(area);
         }

@@ -66,18 +66,6 @@ impl LargeText {
         sizes.find(|large| large.width() <= area.width && large.height() <= area.height)
     }
 
-    /// As many whole characters as fit.
-    pub fn cut_to(text: &str, width: u16, pixel: Pixel) -> Option<Self> {
-        let mut text = text.to_owned();
-        loop {
-            let large = Self::new(&text, pixel)?;
-            if large.width() <= width {
-                return Some(large);
-            }
-            text.pop();
-        }
-    }
-
     pub fn width(&self) -> u16 {
         self.columns.len() as u16 * self.pixel.columns
     }
@@ -155,6 +143,7 @@ fn glyph(character: char) -> Option<&'static str> {
         '!' => "# # # . #",
         '\'' => "# # . . .",
         '-' => ".. .. ## .. ..",
+        '~' => "... ... ... ... #.#",
         '_' => "... ... ... ... ###",
         '/' => "..# ..# .#. #.. #..",
         '[' => "## #. #. #. ##",

@@ -91,8 +91,7 @@ impl LobbyScreen<'_> {
             .invitation
             .as_ref()
             .filter(|_| !self.settings.solo);
-        if let Some(invitation) = invitation {
-            let command = invitation.command(&self.game.snapshot.room);
+        if let Some(command) = self.play.join_command() {
             area.height -= invitation::draw_at_bottom(canvas, area, &command);
         }
         if is_wall {

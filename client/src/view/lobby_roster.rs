@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ratatui::{
-    layout::Rect,
+    layout::{Constraint, Rect},
     style::{Style, Styled, Stylize},
     text::{Line, Span},
 };
@@ -13,7 +13,7 @@ use super::{
     canvas::Canvas,
     sidebar::abbreviate,
     text::{fit, swatch, team_digit},
-    wall::{self, WallRow},
+    wall::{WallRow, WallTable},
 };
 use crate::{snapshot::Snapshot, theme};
 
@@ -106,9 +106,18 @@ pub fn draw_on_wall(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot) {
             },
         }
     };
-    let room_for = wall::capacity(area, headings);
-    let rows: Vec<WallRow> = entries(snapshot, room_for).iter().map(row).collect();
-    wall::draw_in_columns(canvas, area, headings, &rows);
+    let table_for = |room_for| WallTable {
+        headings,
+        rows: entries(snapshot, room_for).iter().map(row).collect(),
+    };
+    let table = table_for(table_for(usize::MAX).capacity(area));
+    if table.rows.len() <= table.capacity(area) {
+        return table.draw_in_columns(canvas, area);
+    }
+    // Everyone looks for their own name, so small letters are better than leaving some out.
+    let columns = table.rows.len().div_ceil(area.height.max(1).into()) as u16;
+    let width = Constraint::Length((FULL_WIDTH + 6).saturating_mul(columns));
+    draw(canvas, area.centered_horizontally(width), snapshot);
 }
 
 fn line(entry: &Entry, snapshot: &Snapshot, width: u16) -> Line<'static> {

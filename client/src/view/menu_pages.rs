@@ -12,7 +12,7 @@ use super::{
     canvas::Canvas,
     list::{HIGHLIGHT, action_row, setting_row},
     map_preview, results, standings,
-    text::{Footer, fit},
+    text::{Footer, fit, typed_line},
     wall::take_rows,
 };
 use crate::{
@@ -25,6 +25,7 @@ use crate::{
     theme::{self, Look},
 };
 
+const TYPED_COLUMNS: usize = 29;
 const FORM_WIDTH: u16 = 36;
 const FORM_HEIGHT: u16 = 20;
 /// Clear of the name of a map.
@@ -43,8 +44,9 @@ pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>, loo
     };
     let mut area = draw_frame(canvas, "New room", FORM_HEIGHT, footer, notice)
         .centered_horizontally(Constraint::Length(FORM_WIDTH));
-    let mut name = Line::from(format!("  Name:     {}_", form.name)).bold();
-    if form.name.is_empty() {
+    let mut name = Line::from("  Name:     ").bold();
+    name.extend(typed_line(&form.name, TYPED_COLUMNS));
+    if form.name.text().is_empty() {
         name.push_span("  type one".fg(theme::MUTED).not_bold());
     }
     canvas.draw_line(take_rows(&mut area, 2), &name);
@@ -161,7 +163,8 @@ pub fn draw_code_prompt(canvas: &mut Canvas, prompt: &CodePrompt) {
     };
     let title = format!("Are you {}?", prompt.request.name);
     let mut area = draw_frame(canvas, &title, PROMPT_HEIGHT, footer, Some(&prompt.problem));
-    let typed = Line::from(format!("Code: {}_", prompt.typed)).bold();
+    let mut typed = Line::from("Code: ").bold();
+    typed.extend(typed_line(&prompt.typed, TYPED_COLUMNS));
     canvas.draw_centered(take_rows(&mut area, 2).y, &typed);
     let advice = "Without it, your name gets a number.".fg(theme::MUTED);
     canvas.draw_centered(area.y, &advice.into());

@@ -4,6 +4,7 @@
 mod board;
 mod canvas;
 mod champion;
+mod colour_depth;
 mod dialog;
 mod footer;
 mod header;
@@ -39,6 +40,7 @@ use snake_protocol::Cell;
 
 use board::BoardPainter;
 pub use canvas::{Canvas, WindowSize};
+pub use colour_depth::ColourDepth;
 use options::ViewOptions;
 pub use renderer::Renderer;
 pub use replay::{Progress, draw_replay};

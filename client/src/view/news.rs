@@ -1,5 +1,7 @@
 //! Who hit whom, and who said what.
 
+use std::time::Duration;
+
 use ratatui::{
     layout::Rect,
     style::{Style, Stylize},
@@ -13,6 +15,8 @@ use crate::{
     app::{GameView, News, narration::describe_speaker},
     theme,
 };
+
+const TIME_FOR_A_PART: Duration = Duration::from_secs(3);
 
 /// What was said comes first, since crashes are many and can be seen on the board. Each part has
 /// its newest at the top.
@@ -66,6 +70,18 @@ fn chat(game: &GameView, width: u16) -> Vec<Vec<Line<'static>>> {
     lines
         .map(|line| wrap(marker(line), &quote(line), Style::new(), width))
         .collect()
+}
+
+/// One that is too long for a line is shown a part at a time.
+pub fn announcement(line: &ChatLine, age: Duration, width: u16) -> Line<'static> {
+    let mut parts = wrap(
+        marker(line),
+        &quote(line),
+        Style::new().fg(theme::AMBER).bold(),
+        width,
+    );
+    let turns = age.div_duration_f32(TIME_FOR_A_PART) as usize;
+    parts.swap_remove(turns % parts.len())
 }
 
 pub fn one_line(line: &ChatLine) -> Line<'static> {

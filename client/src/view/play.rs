@@ -1,6 +1,6 @@
 //! A live game's screens: its lobby, its champion, and its scene with your predicted snake.
 
-use ratatui::{style::Stylize, text::Line};
+use ratatui::{layout::Rect, style::Stylize, text::Line};
 use snake_protocol::MatchState;
 
 use super::{
@@ -8,12 +8,13 @@ use super::{
     champion, dialog,
     footer::{SKIP_HINT, Surroundings, footer},
     header::header,
-    layout::GameLayout,
+    layout::{GameLayout, is_wall_screen},
     lobby::LobbyScreen,
     options::ViewOptions,
     panel::Panel,
     scene::Scene,
     text::hint_line,
+    wall,
 };
 use crate::{
     app::{GameView, PlayScreen, narration::describe_note},
@@ -47,15 +48,12 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
             screen.draw(canvas, &footer_for(game, true, false), options);
         }
         (Some(game), _) if game.shows_champion() => {
-            let invitation = play.invitation.as_ref().filter(|_| !game.snapshot.solo);
-            let command = invitation.map(|invitation| invitation.command(&game.snapshot.room));
-            champion::draw(
-                canvas,
-                game,
-                command,
-                &footer_for(game, false, false),
-                options.look,
-            );
+            let footer = footer_for(game, false, false);
+            champion::draw(canvas, game, play.join_command(), &footer, options.look);
+        }
+        (Some(game), _) if is_empty_wall(game, window, options) => {
+            wall::draw_invitation(canvas, play, &game.snapshot.room);
+            canvas.draw_centered(window.height - 1, &footer_for(game, false, false));
         }
         (Some(game), _) => {
             let layout = GameLayout::new(window, &game.snapshot, options.look);
@@ -78,6 +76,10 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
     if let Some(panel) = interruption {
         panel.draw(canvas, options.look, window, window.bottom(), None);
     }
+}
+
+fn is_empty_wall(game: &GameView, window: Rect, options: ViewOptions) -> bool {
+    game.snapshot.players.is_empty() && is_wall_screen(window, &game.snapshot, options.look)
 }
 
 /// What comes before anything that the game has to say.

@@ -2,7 +2,10 @@
 
 use std::fmt::{self, Write};
 
-use super::canvas::{Canvas, CellStyle, WindowSize};
+use super::{
+    canvas::{Canvas, CellStyle, ScreenCell, WindowSize},
+    colour_depth::{BACKGROUND, ColourDepth, FOREGROUND},
+};
 
 /// Past this, a window is drawn in its top left corner.
 const LARGEST: WindowSize = WindowSize {
@@ -17,14 +20,14 @@ const RESET_STYLE: &str = "\x1b[m";
 pub struct Renderer {
     size: WindowSize,
     /// Each SSH visitor has their own, where crossterm has one for the whole process.
-    has_colour: bool,
+    colours: ColourDepth,
     /// None while what is on the terminal is not known.
     on_screen: Option<Canvas>,
 }
 
 impl Renderer {
     /// A size of 0, which some terminals report, is taken as 80×24.
-    pub fn new(reported: WindowSize, has_colour: bool) -> Self {
+    pub fn new(reported: WindowSize, colours: ColourDepth) -> Self {
         let size = if reported.cols == 0 || reported.rows == 0 {
             WindowSize::STANDARD
         } else {
@@ -35,13 +38,13 @@ impl Renderer {
         };
         Self {
             size,
-            has_colour,
+            colours,
             on_screen: None,
         }
     }
 
     pub fn resize(&mut self, size: WindowSize) {
-        *self = Self::new(size, self.has_colour);
+        *self = Self::new(size, self.colours);
     }
 
     /// The next frame will be drawn whole.
@@ -51,46 +54,106 @@ impl Renderer {
 
     /// Empty if nothing has changed.
     pub fn render(&mut self, draw: impl FnOnce(&mut Canvas)) -> Vec<u8> {
-        let mut output = String::with_capacity(USUAL_FRAME_BYTES);
+        let mut pen = Pen {
+            output: String::with_capacity(USUAL_FRAME_BYTES),
+            colours: self.colours,
+            cols: self.size.cols.into(),
+            style: CellStyle::PLAIN,
+            cursor: None,
+        };
+        let has_colour = self.colours != ColourDepth::None;
         let previous = self.on_screen.take().unwrap_or_else(|| {
-            output.push_str(CLEAR_SCREEN);
-            Canvas::new(self.size, self.has_colour)
+            pen.output.push_str(CLEAR_SCREEN);
+            Canvas::new(self.size, has_colour)
         });
-        let mut next = Canvas::new(self.size, self.has_colour);
+        let mut next = Canvas::new(self.size, has_colour);
         draw(&mut next);
-        write_changes(&mut output, &previous, &next).expect("a String takes any write");
+        write_changes(&mut pen, &previous, &next).expect("a String takes any write");
         self.on_screen = Some(next);
-        output.into_bytes()
+        pen.output.into_bytes()
     }
 }
 
-fn write_changes(output: &mut String, previous: &Canvas, next: &Canvas) -> fmt::Result {
-    let cols = usize::from(next.area.width);
-    let mut current_style = CellStyle::PLAIN;
-    let mut cursor = None;
-    for (style, index) in changed_cells(previous, next) {
-        let x = index % cols;
-        let y = index / cols;
-        move_cursor(output, cursor, (x, y))?;
-        if style != current_style {
-            write_style_change(output, current_style, style)?;
-            current_style = style;
+/// The bytes so far, and the state that they leave the terminal in.
+struct Pen {
+    output: String,
+    colours: ColourDepth,
+    cols: usize,
+    style: CellStyle,
+    /// A column and a row, if they are known.
+    cursor: Option<(usize, usize)>,
+}
+
+/// A cell's style, and its index.
+type Change = (CellStyle, usize);
+
+impl Pen {
+    fn write(&mut self, (style, index): Change, symbol: &str) -> fmt::Result {
+        let x = index % self.cols;
+        let y = index / self.cols;
+        move_cursor(&mut self.output, self.cursor, (x, y))?;
+        if style != self.style {
+            self.change_style(style)?;
         }
-        let cell = next.cells()[index];
-        match cell.character() {
-            Some(character) => output.push(character),
-            None => output.push_str(next.long_symbol(cell)),
-        }
+        self.output.push_str(symbol);
         // Terminals disagree about how far anything but ASCII moves it, and about the last column.
-        let is_ascii = cell
-            .character()
-            .is_some_and(|character| character.is_ascii());
-        cursor = (is_ascii && x + 1 < cols).then_some((x + 1, y));
+        self.cursor = (symbol.len() == 1 && x + 1 < self.cols).then_some((x + 1, y));
+        Ok(())
     }
-    if current_style != CellStyle::PLAIN {
-        output.push_str(RESET_STYLE);
+
+    /// One SGR sequence, with a parameter for each thing that differs.
+    fn change_style(&mut self, new: CellStyle) -> fmt::Result {
+        let old = std::mem::replace(&mut self.style, new);
+        let output = &mut self.output;
+        output.push_str("\x1b[");
+        if new.bold != old.bold {
+            output.push_str(if new.bold { "1;" } else { "22;" });
+        }
+        if new.reversed != old.reversed {
+            output.push_str(if new.reversed { "7;" } else { "27;" });
+        }
+        if new.foreground != old.foreground {
+            self.colours.write(output, FOREGROUND, new.foreground)?;
+        }
+        if new.background != old.background {
+            self.colours.write(output, BACKGROUND, new.background)?;
+        }
+        // The last separator gives way to the terminator.
+        output.pop();
+        output.push('m');
+        Ok(())
+    }
+}
+
+/// Terminals disagree about the width of a long symbol, such as an emoji. So its cells are blanked
+/// in case it is narrower, and the rest of its row comes after it in case it is wider.
+fn write_changes(pen: &mut Pen, previous: &Canvas, next: &Canvas) -> fmt::Result {
+    let cell_of = |(_, index): Change| next.cells()[index];
+    let (long, mut narrow): (Vec<Change>, Vec<Change>) = changed_cells(previous, next)
+        .into_iter()
+        .partition(|&change| is_long(cell_of(change)));
+    for &change in &long {
+        pen.write(change, " ")?;
+    }
+    for &change in &long {
+        let symbol = next.long_symbol(cell_of(change));
+        if !symbol.is_empty() {
+            pen.write(change, symbol)?;
+        }
+    }
+    group_by_style(&mut narrow);
+    for change in narrow {
+        let character = cell_of(change).character().unwrap_or(' ');
+        pen.write(change, character.encode_utf8(&mut [0; 4]))?;
+    }
+    if pen.style != CellStyle::PLAIN {
+        pen.output.push_str(RESET_STYLE);
     }
     Ok(())
+}
+
+fn is_long(cell: ScreenCell) -> bool {
+    cell.character().is_none()
 }
 
 /// From a column and row, if they are known, to another. A snake's neck is beside its head, so the
@@ -115,20 +178,30 @@ fn move_cursor(
     }
 }
 
-/// The style and index of each. All of one style are together, so that a snake's new head and its
-/// neck cost one change of style.
-fn changed_cells(previous: &Canvas, next: &Canvas) -> Vec<(CellStyle, usize)> {
+/// With all that follow, in its row, a long symbol that has come or gone.
+fn changed_cells(previous: &Canvas, next: &Canvas) -> Vec<Change> {
+    let cols = usize::from(next.area.width);
     let mut changes = Vec::new();
-    for (index, (old, new)) in previous.cells().iter().zip(next.cells()).enumerate() {
-        if new != old {
-            let style = if next.has_colour {
-                new.style
-            } else {
-                new.style.without_colour()
-            };
-            changes.push((style, index));
+    let mut in_doubt_until = 0;
+    for (index, (&old, &new)) in previous.cells().iter().zip(next.cells()).enumerate() {
+        if new == old && index >= in_doubt_until {
+            continue;
         }
+        if is_long(old) || is_long(new) {
+            in_doubt_until = (index + 1).next_multiple_of(cols);
+        }
+        let style = if next.has_colour {
+            new.style
+        } else {
+            new.style.without_colour()
+        };
+        changes.push((style, index));
     }
+    changes
+}
+
+/// So that a snake's new head and its neck cost one change of style.
+fn group_by_style(changes: &mut [Change]) {
     changes.sort_unstable();
     // Each background starts with the foreground that the last one ended with, if it has that.
     let mut foreground = 0;
@@ -136,32 +209,29 @@ fn changed_cells(previous: &Canvas, next: &Canvas) -> Vec<(CellStyle, usize)> {
         run.sort_by_key(|(style, _)| style.foreground != foreground);
         foreground = run[run.len() - 1].0.foreground;
     }
-    changes
 }
 
-/// One SGR sequence, with a parameter for each thing that differs.
-fn write_style_change(output: &mut String, old: CellStyle, new: CellStyle) -> fmt::Result {
-    output.push_str("\x1b[");
-    if new.bold != old.bold {
-        output.push_str(if new.bold { "1;" } else { "22;" });
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroU16;
+
+    use super::*;
+
+    /// As in tmux, this terminal's heart is narrower than ours, and its family is wider.
+    #[test]
+    fn a_symbol_of_disputed_width_leaves_no_debris() {
+        let [rows, cols] = [24, 80].map(|side| NonZeroU16::new(side).unwrap());
+        let mut terminal = vt100::Parser::new(rows, cols, 0);
+        let mut renderer = Renderer::new(WindowSize::STANDARD, ColourDepth::Full);
+        let mut show = |text: &str| {
+            let frame = renderer.render(|canvas| canvas.draw_line(canvas.area, &text.into()));
+            let frame = String::from_utf8(frame).unwrap();
+            terminal.process(frame.replace(['\u{fe0f}', '\u{200d}'], "").as_bytes());
+            terminal.screen().contents().trim_end().to_owned()
+        };
+        show("abcdefgh");
+        assert_eq!(show("❤️cdefgh"), "❤ cdefgh");
+        assert!(show("👨‍👩‍👧cdefgh").ends_with("cdefgh"));
+        assert_eq!(show("abcdefgh"), "abcdefgh");
     }
-    if new.reversed != old.reversed {
-        output.push_str(if new.reversed { "7;" } else { "27;" });
-    }
-    if new.foreground != old.foreground {
-        match new.foreground {
-            0 => output.push_str("39;"),
-            index => write!(output, "38;5;{index};")?,
-        }
-    }
-    if new.background != old.background {
-        match new.background {
-            0 => output.push_str("49;"),
-            index => write!(output, "48;5;{index};")?,
-        }
-    }
-    // The last separator gives way to the terminator.
-    output.pop();
-    output.push('m');
-    Ok(())
 }

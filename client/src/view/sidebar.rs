@@ -10,7 +10,7 @@ use snake_protocol::PlayerInfo;
 use super::{
     canvas::Canvas,
     news,
-    text::{fit, swatch, width},
+    text::{cut_name, fit, swatch},
 };
 use crate::{
     app::{
@@ -193,41 +193,9 @@ fn ping(player: &PlayerInfo) -> String {
     }
 }
 
-/// A name that is cut keeps the part that tells it from the others in the room.
 pub fn abbreviate(player: &PlayerInfo, snapshot: &Snapshot, columns: usize) -> String {
-    let name = player.name.as_str();
-    if width(name) <= columns {
-        return fit(name, columns);
-    }
-    let others = snapshot
-        .players
-        .iter()
-        .filter(|other| other.id != player.id);
-    let shared = others
-        .map(|other| shared_start(name, other.name.as_str()))
-        .max()
-        .unwrap_or(0);
-    let start = fit(name, columns.saturating_sub(1));
-    let start = start.trim_end();
-    if start.len() > shared {
-        return fit(&format!("{start}~"), columns);
-    }
-    let rest = fit(name[shared..].trim_start(), columns / 2);
-    let rest = rest.trim_end();
-    let start = fit(name, columns.saturating_sub(1 + width(rest)));
-    fit(&format!("{}~{rest}", start.trim_end()), columns)
-}
-
-/// How many bytes two names have in common at their start, short of any number that one is within.
-fn shared_start(name: &str, other: &str) -> usize {
-    let same = name
-        .chars()
-        .zip(other.chars())
-        .take_while(|(ours, theirs)| ours == theirs);
-    let length = same.map(|(character, _)| character.len_utf8()).sum();
-    name[..length]
-        .trim_end_matches(|character: char| character.is_ascii_digit())
-        .len()
+    let names = snapshot.players.iter().map(|other| other.name.as_str());
+    cut_name(player.name.as_str(), names, columns)
 }
 
 fn counts(hidden_players: usize, spectators: u32) -> Option<Line<'static>> {

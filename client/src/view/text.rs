@@ -6,8 +6,9 @@ use ratatui::{
 };
 
 use snake_protocol::{Colour, Team};
+use unicode_segmentation::UnicodeSegmentation;
 
-use crate::theme;
+use crate::{line_editor::LineEditor, theme};
 
 /// Between the items on a line.
 pub const GAP: &str = "   ";
@@ -97,12 +98,25 @@ pub fn shorten(text: &str, columns: usize) -> String {
 }
 
 /// As much of the end of some text as fits.
-pub fn tail(text: &str, columns: usize) -> &str {
-    let mut characters = text.chars();
-    while width(characters.as_str()) > columns {
-        characters.next();
-    }
-    characters.as_str()
+fn tail(text: &str, columns: usize) -> &str {
+    let mut graphemes = text.graphemes(true);
+    while width(graphemes.as_str()) > columns && graphemes.next().is_some() {}
+    graphemes.as_str()
+}
+
+/// A line that is being typed, with its cursor, in at most so many columns. It scrolls to keep the
+/// cursor in sight.
+pub fn typed_line(editor: &LineEditor, columns: usize) -> Line<'static> {
+    let (before, rest) = editor.halves();
+    let mut after = rest.graphemes(true);
+    let cursor = match after.next() {
+        Some(under_cursor) => under_cursor.to_owned().reversed(),
+        None => "_".into(),
+    };
+    let columns = columns.saturating_sub(cursor.width());
+    let before = tail(before, columns - width(after.as_str()).min(columns / 3));
+    let after = fit(after.as_str(), columns - width(before));
+    Span::raw(before.to_owned()) + cursor + Span::raw(after.trim_end().to_owned())
 }
 
 pub fn width(text: &str) -> usize {
@@ -125,4 +139,35 @@ pub fn fit(text: &str, columns: usize) -> String {
         columns_left -= width;
     }
     fitted + &" ".repeat(columns_left)
+}
+
+/// As [`fit`], but a name that is cut keeps the part that tells it from the others.
+pub fn cut_name<'a>(name: &str, all: impl Iterator<Item = &'a str>, columns: usize) -> String {
+    if width(name) <= columns {
+        return fit(name, columns);
+    }
+    let others = all.filter(|&other| other != name);
+    let shared = others
+        .map(|other| shared_start(name, other))
+        .max()
+        .unwrap_or(0);
+    let start = fit(name, columns.saturating_sub(1));
+    let start = start.trim_end();
+    if start.len() > shared {
+        return fit(&format!("{start}~"), columns);
+    }
+    let rest = fit(name[shared..].trim_start(), columns / 2);
+    let rest = rest.trim_end();
+    let start = fit(name, columns.saturating_sub(1 + width(rest)));
+    fit(&format!("{}~{rest}", start.trim_end()), columns)
+}
+
+/// How many bytes two names have in common at their start, short of any number that one is within.
+fn shared_start(name: &str, other: &str) -> usize {
+    let pairs = name.graphemes(true).zip(other.graphemes(true));
+    let same = pairs.take_while(|(ours, theirs)| ours == theirs);
+    let length = same.map(|(grapheme, _)| grapheme.len()).sum();
+    name[..length]
+        .trim_end_matches(|character: char| character.is_ascii_digit())
+        .len()
 }

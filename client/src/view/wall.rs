@@ -1,23 +1,25 @@
 //! The parts of a wall screen: rows in large letters, and the scoreboard that is made of them.
 
 use ratatui::{
-    layout::{Position, Rect},
+    layout::{Margin, Position, Rect},
     style::{Color, Style, Stylize},
     text::Line,
 };
-use snake_protocol::{Colour, Phase};
+use snake_protocol::{Colour, Name, Phase, limits::NAME_COLUMNS};
 
 use super::{
     canvas::Canvas,
     header::clock,
+    invitation,
     large_text::{LargeText, Pixel},
     news,
     qr_code::QrPanel,
     sidebar,
+    text::cut_name,
 };
 use crate::{
     app::{
-        GameView,
+        GameView, PlayScreen,
         narration::describe_outcome,
         scoreboard::{self, PlayerRow},
     },
@@ -26,8 +28,8 @@ use crate::{
 };
 
 pub const ROW_HEIGHT: u16 = Pixel::SMALL.rows();
-/// Two digits and a gap. A third digit takes the gap.
-const NUMBER_WIDTH: u16 = 11;
+/// With the gap before it. Between two numbers there is another as wide.
+const DIGIT_WIDTH: u16 = 4;
 const SWATCH_WIDTH: u16 = 5;
 const MIN_NAME_WIDTH: u16 = 28;
 const TEAM_LIST_WIDTH: u16 = 48;
@@ -45,105 +47,147 @@ pub struct WallRow {
     pub is_dimmed: bool,
 }
 
+/// Rows in large letters, under small headings.
+pub struct WallTable<'a> {
+    pub headings: &'a [&'a str],
+    pub rows: Vec<WallRow>,
+}
+
+impl WallTable<'_> {
+    /// How many rows [`Self::draw_in_columns`] can show.
+    pub fn capacity(&self, area: Rect) -> usize {
+        rows_that_fit(area) * self.most_columns(area)
+    }
+
+    /// Down one column after another, in the fewest columns that hold them.
+    pub fn draw_in_columns(&self, canvas: &mut Canvas, area: Rect) {
+        let rows_that_fit = rows_that_fit(area);
+        let count = self.rows.len();
+        let columns = count
+            .div_ceil(rows_that_fit)
+            .clamp(1, self.most_columns(area));
+        let per_column = count.div_ceil(columns).clamp(1, rows_that_fit);
+        let width = (area.width / columns as u16).min(MAX_COLUMN_WIDTH);
+        let left = area.x + (area.width - width * columns as u16 + COLUMN_GAP) / 2;
+
+        for (index, rows) in (0..).zip(self.rows.chunks(per_column).take(columns)) {
+            let x = left + index * width;
+            let column = Rect::new(x, area.y, width.saturating_sub(COLUMN_GAP), area.height);
+            self.draw_rows(canvas, column, rows);
+        }
+        if count > columns * per_column {
+            let note = format!("the first {} of {count}", columns * per_column);
+            canvas.draw_line(Rect { x: left, ..area }, &note.fg(theme::AMBER).into());
+        }
+    }
+
+    fn most_columns(&self, area: Rect) -> usize {
+        let numbers: u16 = self.number_widths().iter().sum();
+        let min_width = SWATCH_WIDTH + MIN_NAME_WIDTH + numbers + COLUMN_GAP;
+        usize::from(area.width / min_width).max(1)
+    }
+
+    fn number_widths(&self) -> Vec<u16> {
+        let width_of = |(index, heading): (usize, &&str)| {
+            let highest = self.rows.iter().map(|row| row.numbers[index]).max();
+            let digits = highest.unwrap_or(0).to_string().len() as u16;
+            (DIGIT_WIDTH * (digits + 1)).max(heading.len() as u16 + 1)
+        };
+        self.headings.iter().enumerate().map(width_of).collect()
+    }
+
+    /// Returns what is left of the area below them.
+    fn draw_rows(&self, canvas: &mut Canvas, mut area: Rect, rows: &[WallRow]) -> Rect {
+        let widths = self.number_widths();
+        let headings = self.headings.iter().zip(&widths);
+        let text: String = headings
+            .map(|(heading, &width)| format!("{heading:>0$}", usize::from(width)))
+            .collect();
+        let line = format!("{text:>0$}", usize::from(area.width));
+        canvas.draw_line(take_rows(&mut area, 1), &line.fg(theme::MUTED).into());
+        for row in rows {
+            let space = take_rows(&mut area, ROW_HEIGHT);
+            let for_name = row.draw_around_name(canvas, space, &widths);
+            self.draw_name(canvas, for_name, row);
+        }
+        area
+    }
+
+    fn draw_name(&self, canvas: &mut Canvas, space: Rect, row: &WallRow) {
+        let all_names = || self.rows.iter().map(|other| other.name.as_str());
+        let cuts = (1..=NAME_COLUMNS)
+            .rev()
+            .map(|columns| cut_name(&row.name, all_names(), columns));
+        let mut large_names = cuts.map_while(|name| LargeText::new(name.trim_end(), Pixel::SMALL));
+        let large_name = large_names.find(|large| large.width() <= space.width);
+        let mut caption = space;
+        if let Some(large) = &large_name {
+            large.draw(canvas, space.as_position(), row.ink());
+            caption.x += large.width() + 2;
+            caption = caption.intersection(space);
+        }
+        let small_name = Line::styled(row.name.as_str(), row.ink()).bold();
+        let has_room = usize::from(caption.width) >= small_name.width();
+        if large_name.is_none() || (row.note.is_some() && has_room) {
+            canvas.draw_lines(caption, &[small_name, row.note.clone().unwrap_or_default()]);
+        }
+    }
+}
+
 impl WallRow {
-    /// In the top [`ROW_HEIGHT`] rows of `area`.
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let ink = if self.is_dimmed {
+    fn ink(&self) -> Style {
+        if self.is_dimmed {
             Style::new().fg(theme::MUTED)
         } else {
             Style::new()
-        };
+        }
+    }
+
+    /// Draws the swatch and the numbers, and returns the space between them.
+    fn draw_around_name(&self, canvas: &mut Canvas, area: Rect, number_widths: &[u16]) -> Rect {
         let swatch = Style::new().fg(self.colour.map_or(theme::MUTED, shade));
         for x in area.x..area.x + SWATCH_WIDTH {
             canvas.put(Position::new(x, area.y), ' ', swatch.reversed().into());
             canvas.put(Position::new(x, area.y + 1), ' ', swatch.reversed().into());
             canvas.put(Position::new(x, area.y + 2), '▀', swatch.into());
         }
-
         let mut right = area.right();
-        for number in self.numbers.iter().rev() {
-            if let Some(large) = LargeText::new(&number.min(&999).to_string(), Pixel::SMALL) {
+        for (number, &width) in self.numbers.iter().zip(number_widths).rev() {
+            if let Some(large) = LargeText::new(&number.to_string(), Pixel::SMALL) {
                 let x = right.saturating_sub(large.width());
-                large.draw(canvas, Position::new(x, area.y), ink);
+                large.draw(canvas, Position::new(x, area.y), self.ink());
             }
-            right = right.saturating_sub(NUMBER_WIDTH);
+            right = right.saturating_sub(width);
         }
-
         let left = area.x + SWATCH_WIDTH + 2;
-        let small_name = Line::styled(self.name.as_str(), ink).bold();
-        let space = Rect::new(left, area.y, right.saturating_sub(left), ROW_HEIGHT);
-        let large_name = LargeText::cut_to(&self.name, space.width, Pixel::SMALL);
-        let mut caption = space;
-        if let Some(large) = &large_name {
-            large.draw(canvas, space.as_position(), ink);
-            caption.x += large.width() + 2;
-            caption = caption.intersection(space);
-        }
-        let has_room = usize::from(caption.width) >= small_name.width();
-        if large_name.is_none() || (self.note.is_some() && has_room) {
-            canvas.draw_lines(
-                caption,
-                &[small_name, self.note.clone().unwrap_or_default()],
-            );
-        }
+        Rect::new(left, area.y, right.saturating_sub(left), ROW_HEIGHT)
     }
-}
-
-/// What the numbers of the rows below are, in the top row of `area`.
-pub fn draw_headings(canvas: &mut Canvas, area: Rect, headings: &[&str]) {
-    let width = usize::from(NUMBER_WIDTH);
-    let text: String = headings
-        .iter()
-        .map(|heading| format!("{heading:>width$}"))
-        .collect();
-    let line = format!("{text:>0$}", usize::from(area.width));
-    canvas.draw_line(area, &line.fg(theme::MUTED).into());
-}
-
-/// How many rows [`draw_in_columns`] can show.
-pub fn capacity(area: Rect, headings: &[&str]) -> usize {
-    rows_that_fit(area) * most_columns(area, headings)
 }
 
 fn rows_that_fit(area: Rect) -> usize {
     usize::from(area.height.saturating_sub(1) / ROW_HEIGHT).max(1)
 }
 
-fn most_columns(area: Rect, headings: &[&str]) -> usize {
-    let numbers = NUMBER_WIDTH * headings.len() as u16;
-    let min_width = SWATCH_WIDTH + MIN_NAME_WIDTH + numbers + COLUMN_GAP;
-    usize::from(area.width / min_width).max(1)
-}
-
-/// Down one column after another, in the fewest columns that hold them. Returns how many fitted.
-pub fn draw_in_columns(
-    canvas: &mut Canvas,
-    area: Rect,
-    headings: &[&str],
-    rows: &[WallRow],
-) -> usize {
-    let rows_that_fit = rows_that_fit(area);
-    let most_columns = most_columns(area, headings);
-    let columns = rows.len().div_ceil(rows_that_fit).clamp(1, most_columns);
-    let per_column = rows.len().div_ceil(columns).clamp(1, rows_that_fit);
-    let width = (area.width / columns as u16).min(MAX_COLUMN_WIDTH);
-    let left = area.x + (area.width - width * columns as u16 + COLUMN_GAP) / 2;
-
-    for (index, rows) in (0..).zip(rows.chunks(per_column).take(columns)) {
-        let mut column = Rect::new(
-            left + index * width,
-            area.y,
-            width.saturating_sub(COLUMN_GAP),
-            1,
-        );
-        draw_headings(canvas, column, headings);
-        column.y += 1;
-        for row in rows {
-            row.draw(canvas, column);
-            column.y += ROW_HEIGHT;
-        }
+/// In place of a board that nobody is on.
+pub fn draw_invitation(canvas: &mut Canvas, play: &PlayScreen, room: &Name) {
+    let mut area = canvas.area.inner(Margin::new(0, 1));
+    let command = play.join_command().unwrap_or_default();
+    area.height -= invitation::draw_at_bottom(canvas, area, &command);
+    let title = take_rows(&mut area, Pixel::MEDIUM.rows() + 1);
+    let pixels = [Pixel::MEDIUM, Pixel::NARROW];
+    let text = format!("Join {room}");
+    let large = LargeText::fitting(&text, title, &pixels);
+    if let Some(large) = large.or_else(|| LargeText::fitting("Join in", title, &pixels)) {
+        large.draw_centred(canvas, title, Style::new().fg(theme::ACCENT));
     }
-    rows.len().min(columns * per_column)
+    let link = play.web_link();
+    match link
+        .as_ref()
+        .and_then(|link| QrPanel::fitting(link, area.width, area.height))
+    {
+        Some(code) => code.draw(canvas, area),
+        None => canvas.draw_centered(area.y + area.height / 2, &"Nobody is playing yet".into()),
+    }
 }
 
 /// Beside the board: a headline, the scoreboard and the news.
@@ -166,12 +210,10 @@ pub fn draw_sidebar(canvas: &mut Canvas, mut area: Rect, game: &GameView, web_li
     }
 
     let players = scoreboard::players(snapshot);
-    let (headings, rows) = scoreboard_rows(snapshot, &players);
-    draw_headings(canvas, take_rows(&mut area, 1), headings);
-    let rows_that_fit = usize::from(area.height.saturating_sub(MIN_NEWS_ROWS) / ROW_HEIGHT);
-    for row in rows.iter().take(rows_that_fit) {
-        row.draw(canvas, take_rows(&mut area, ROW_HEIGHT));
-    }
+    let table = scoreboard_table(snapshot, &players);
+    let rows = &table.rows;
+    let rows_that_fit = usize::from(area.height.saturating_sub(1 + MIN_NEWS_ROWS) / ROW_HEIGHT);
+    area = table.draw_rows(canvas, area, &rows[..rows.len().min(rows_that_fit)]);
     if players.iter().any(|row| row.player.team.is_some()) {
         take_rows(&mut area, 1);
         area.width = area.width.min(TEAM_LIST_WIDTH);
@@ -209,11 +251,8 @@ fn headline(snapshot: &Snapshot) -> (String, Color) {
     }
 }
 
-/// One for each team, or else for each player, and the headings of their numbers.
-fn scoreboard_rows(
-    snapshot: &Snapshot,
-    players: &[PlayerRow],
-) -> (&'static [&'static str], Vec<WallRow>) {
+/// With a row for each team, or else for each player.
+fn scoreboard_table(snapshot: &Snapshot, players: &[PlayerRow]) -> WallTable<'static> {
     let headings: &[&str] = match snapshot.round {
         None => &["score"],
         Some(round) if round.timed => &["wins", "fruit"],
@@ -245,5 +284,5 @@ fn scoreboard_rows(
             is_dimmed: row.score.is_none(),
         });
     }
-    (headings, rows)
+    WallTable { headings, rows }
 }

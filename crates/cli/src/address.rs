@@ -75,6 +75,12 @@ impl fmt::Display for Address {
     }
 }
 
+/// For the addresses of `localhost`. Many servers listen only on IPv4, and Windows takes seconds to
+/// give up on IPv6.
+pub fn prefer_ipv4_loopback(addresses: &mut [SocketAddr]) {
+    addresses.sort_by_key(|address| address.ip() != Ipv4Addr::LOCALHOST);
+}
+
 /// An address to listen on.
 pub fn parse_ip(text: &str) -> Result<IpAddr, Invalid> {
     let text = text.trim();
@@ -92,6 +98,18 @@ pub fn parse_ip(text: &str) -> Result<IpAddr, Invalid> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn localhost_is_tried_by_ipv4_first_and_other_hosts_in_their_own_order() {
+        for (found, first) in [
+            (["[::1]:1", "127.0.0.1:1"], 1),
+            (["[2001:db8::1]:1", "10.0.0.1:1"], 0),
+        ] {
+            let mut addresses = found.map(|text| text.parse().unwrap());
+            prefer_ipv4_loopback(&mut addresses);
+            assert_eq!(addresses[0].to_string(), found[first]);
+        }
+    }
 
     #[test]
     fn only_an_ipv6_address_is_quoted_for_a_shell() {

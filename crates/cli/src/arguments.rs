@@ -9,6 +9,7 @@ use snake_protocol::Invalid;
 use crate::output::print;
 
 const COMPLETIONS: &str = "completions";
+const SECRET_FLAGS: [&str; 2] = ["--password", "--name-code"];
 
 /// For `--help`, `--version` and `--completions` it prints and exits.
 pub fn parse<A: Parser>() -> anyhow::Result<A> {
@@ -71,13 +72,15 @@ fn blame_variable(command: &Command, Invalid(complaint): Invalid) -> Invalid {
     }
 }
 
-/// clap's complaint as one sentence, which never repeats a password.
+/// clap's complaint as one sentence, which never repeats a secret.
 pub fn usage_error(error: &clap::Error) -> Invalid {
     if let Some(arg) = error.get(ContextKind::InvalidArg)
-        && arg.to_string().starts_with("--password")
+        && SECRET_FLAGS
+            .iter()
+            .any(|flag| arg.to_string().starts_with(flag))
         && let Some(cause) = error.source()
     {
-        return Invalid(cause.to_string());
+        return Invalid(format!("invalid value for '{arg}': {cause}"));
     }
     let mut text = error.render().to_string();
     for trailer in ["\n\nUsage:", "\n\nFor more"] {

@@ -13,6 +13,8 @@ use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 
 /// How `atomicwrites` starts the name of the folder in which it prepares a file.
 const TEMPORARY_PREFIX: &str = ".atomicwrite";
+/// The same for [`create_whole`], whose folder may hold other programs' temporaries too.
+const UNFINISHED_PREFIX: &str = ".snake-unfinished-";
 /// No write takes this long, so a temporary folder that is older was left by a crash.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
@@ -50,6 +52,25 @@ pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {
     prepare_folder(path)?;
     AtomicFile::new(path, AllowOverwrite).write(|file| file.write_all(text.as_bytes()))?;
     Ok(())
+}
+
+/// Makes a new file that has its name only once it is whole and on disk. `write` is given another
+/// path to write it at.
+pub fn create_whole(
+    path: &Path,
+    write: impl FnOnce(&Path) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().context("it is not a file's name")?;
+    let _ = remove_abandoned(folder, UNFINISHED_PREFIX, ABANDONED_AFTER);
+    let temporary = tempfile::TempDir::with_prefix_in(UNFINISHED_PREFIX, folder)
+        .map_err(|error| io::Error::from(error.kind()))?;
+    let unfinished = temporary.path().join("file");
+    write(&unfinished)?;
+    let file = fs::OpenOptions::new().write(true).open(&unfinished)?;
+    file.sync_all()?;
+    drop(file);
+    Ok(atomicwrites::move_atomic(&unfinished, &path)?)
 }
 
 /// Writes a file that only its owner can read, unless the file is there already.
@@ -94,13 +115,13 @@ fn prepare_folder(file: &Path) -> io::Result<()> {
 
 /// Removes what writes that were killed have left, unless it is younger than this.
 pub fn remove_temporaries(folder: &Path, min_age: Duration) -> io::Result<()> {
+    remove_abandoned(folder, TEMPORARY_PREFIX, min_age)
+}
+
+fn remove_abandoned(folder: &Path, prefix: &str, min_age: Duration) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry
-            .file_name()
-            .to_string_lossy()
-            .starts_with(TEMPORARY_PREFIX)
-        {
+        if entry.file_name().to_string_lossy().starts_with(prefix) {
             let age = entry.metadata()?.modified()?.elapsed().unwrap_or_default();
             if age >= min_age {
                 fs::remove_dir_all(entry.path())?;
@@ -115,6 +136,24 @@ mod tests {
     use std::time::SystemTime;
 
     use super::*;
+
+    #[test]
+    fn a_new_file_has_its_name_only_when_it_is_whole_and_replaces_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("backup");
+        let interrupted = create_whole(&path, |unfinished| {
+            fs::write(unfinished, "half")?;
+            assert!(!path.exists());
+            anyhow::bail!("interrupted")
+        });
+        assert!(interrupted.is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+
+        let write = |text| create_whole(&path, |unfinished| Ok(fs::write(unfinished, text)?));
+        write("first").unwrap();
+        assert!(write("second").is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "first");
+    }
 
     #[test]
     fn a_write_clears_abandoned_temporaries_and_spares_one_in_use() {

@@ -12,11 +12,11 @@ mod program;
 mod room_flags;
 mod signals;
 
-pub use address::{Address, parse_ip};
+pub use address::{Address, parse_ip, prefer_ipv4_loopback};
 pub use arguments::usage_error;
 pub use files::{
-    check_writable, create_secret, data_dir, read_text, remove_temporaries, replace_file,
-    replace_secret,
+    check_writable, create_secret, create_whole, data_dir, read_text, remove_temporaries,
+    replace_file, replace_secret,
 };
 pub use output::{error_line, pad, print, qr_rows, warn};
 pub use program::{block_on, exit_code, main, refusal_reason};

@@ -9,6 +9,8 @@ use crate::{arguments, output::warn};
 
 /// Parses the command line, runs the program on one thread, and reports any error.
 pub fn main<A: Parser>(program: impl AsyncFnOnce(A) -> anyhow::Result<()>) -> ExitCode {
+    // Windows shows escape sequences as text until it is told not to.
+    anstyle_query::windows::enable_ansi_colors();
     match run(program) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

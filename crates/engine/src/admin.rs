@@ -4,11 +4,14 @@ use std::{collections::BTreeSet, net::IpAddr, sync::Arc};
 
 use anyhow::{anyhow, bail};
 use serde::{Deserialize, Serialize};
-use snake_protocol::{ChatLine, Name, Reason, Refusal, Role, clean_chat};
+use snake_protocol::{ChatLine, Name, Reason, Refusal, Role, Text, clean_chat};
 use tracing::info;
 
 pub use crate::{admission::Ban, store::Forgotten};
-use crate::{origin::Origin, room::Room, services::Services, session_registry::SessionEntry};
+use crate::{
+    origin::Origin, room::Room, services::Services, session_registry::SessionEntry,
+    store_sync::sync_bans,
+};
 
 #[derive(Clone)]
 pub struct Admin(pub(crate) Arc<Services>);
@@ -92,7 +95,7 @@ impl Admin {
         }
     }
 
-    /// Removes everyone who is at that address. If it cannot be saved, it still holds until a restart.
+    /// Removes everyone who is at that address. The ban holds even if it cannot be saved yet.
     pub async fn ban(
         &self,
         address: IpAddr,
@@ -101,52 +104,39 @@ impl Admin {
         let address = Ban::key(address);
         let bans = &self.0.admission.bans;
         // First, so that whoever is joining at this moment either sees the ban or is found here.
-        bans.add(Ban {
-            address,
-            name: None,
-        });
+        bans.add(address, None);
         let entries = self.find(|entry| Ban::key(entry.origin.address) == address);
         let name = name.or_else(|| entries.iter().find_map(|entry| entry.name()));
-        let ban = bans.add(Ban { address, name });
+        bans.add(address, name);
         info!(%address, "banned");
         let removed = self.dismiss(&entries, &Ban::refusal());
-        let saved = self.0.scores.write(move |database| database.add_ban(&ban));
-        saved
-            .await
-            .map_err(|why| anyhow!("the ban will last only until a restart: {why}"))?;
+        let saved = sync_bans(&self.0).await;
+        saved.map_err(|why| anyhow!("the ban holds, but is not saved yet: {why}"))?;
         Ok(removed)
     }
 
     pub async fn unban(&self, address: IpAddr) -> anyhow::Result<()> {
+        // Another server may have banned it a moment ago.
+        let _ = sync_bans(&self.0).await;
         if !self.0.admission.bans.covers(address) {
             bail!("{address} is not banned; see `bans`");
         }
         let address = Ban::key(address);
         self.0.admission.bans.remove(address);
         info!(%address, "unbanned");
-        let saved = self
-            .0
-            .scores
-            .write(move |database| database.remove_ban(address));
-        saved
-            .await
-            .map_err(|why| anyhow!("the ban will be back after a restart: {why}"))
+        let saved = sync_bans(&self.0).await;
+        saved.map_err(|why| anyhow!("the ban is lifted, but that is not saved yet: {why}"))
     }
 
     pub fn bans(&self) -> Vec<Ban> {
         self.0.admission.bans.list()
     }
 
-    /// Those on disk. It is for before the first connection.
-    pub async fn load_bans(&self) -> anyhow::Result<()> {
-        let saved = self.0.scores.read(|database| database.bans()).await;
-        for ban in saved.map_err(|why| anyhow!("no bans apply: {why}"))? {
-            self.0.admission.bans.add(ban);
-        }
-        Ok(())
-    }
-
     pub async fn forget(&self, name: Name) -> anyhow::Result<Forgotten> {
+        // Or a result that is waiting to be saved would bring the name back.
+        if let Some(why) = self.flush().await {
+            bail!("{why}");
+        }
         let protection = self.0.protected_names.release(name.clone()).await;
         let protection = protection.map_err(|why| anyhow!("{why}"))?.is_some();
         let forgotten = self.0.scores.write(move |database| database.forget(&name));
@@ -163,15 +153,9 @@ impl Admin {
         released.ok_or_else(|| anyhow!("{name} is not a protected name"))
     }
 
-    /// Those on disk. It is for before the first connection.
-    pub async fn load_protected_names(&self) -> anyhow::Result<()> {
-        let loaded = self.0.protected_names.load().await;
-        loaded.map_err(|why| anyhow!("no names are protected until they can be read: {why}"))
-    }
-
-    /// Waits until every run and match that has ended is on disk.
-    pub async fn flush(&self) {
-        self.0.scores.flush().await;
+    /// Waits until every run and match that has ended is on disk, or else says why not.
+    pub async fn flush(&self) -> Option<Text> {
+        self.0.scores.flush().await
     }
 
     fn find(&self, is_wanted: impl Fn(&SessionEntry) -> bool) -> Vec<Arc<SessionEntry>> {

@@ -24,9 +24,11 @@ mod session_registry;
 pub mod settings;
 mod shared_answer;
 mod shared_room;
+mod slots;
 mod standings;
 pub mod stats;
 pub mod store;
+mod store_sync;
 
 use std::{net::IpAddr, sync::Arc, time::Duration};
 
@@ -47,6 +49,7 @@ use room_registry::RoomRegistry;
 use services::Services;
 use session_registry::SessionRegistry;
 use shared_answer::SharedAnswer;
+use slots::Slots;
 use stats::{RefusalKind, Stats};
 use store::{SavedGames, ScoreStore};
 
@@ -72,9 +75,10 @@ impl Engine {
         let stats = Arc::new(Stats::default());
         let services = Services {
             sessions: SessionRegistry::default(),
+            slots: Slots::default(),
             admission: Admission::new(&config),
             saved_games: SavedGames::start(&config),
-            protected_names: ProtectedNames::start(&config, scores.clone(), shutdown.clone()),
+            protected_names: ProtectedNames::new(&config, scores.clone()),
             network_address: config.network_address.clone(),
             web_page: config.web_page.clone(),
             rooms: RoomRegistry::new(
@@ -96,6 +100,12 @@ impl Engine {
             tasks,
             runtime: Handle::current(),
         }
+    }
+
+    /// Reads the bans and the protected names, and from then on follows changes to `scores.db`. A
+    /// server calls it before its first connection. If it fails, it goes on trying.
+    pub async fn follow_store(&self) -> Result<(), Text> {
+        store_sync::start(self.services.clone()).await
     }
 
     /// Counts a new connection against the limits, until the result and its clones are dropped.
@@ -132,9 +142,10 @@ impl Engine {
         client_end
     }
 
-    /// For work on the ticks' thread that comes in bursts: any tick that is due runs first.
-    pub async fn wait_for_slot(&self) {
-        self.services.admission.wait_for_slot().await;
+    /// For work on the ticks' thread that comes in bursts. Before each of its steps, any tick that
+    /// is due runs.
+    pub async fn between_ticks<T>(&self, work: impl Future<Output = T>) -> T {
+        self.services.slots.run(work).await
     }
 
     /// Returns once the ticks' thread has had time to answer.
@@ -175,6 +186,11 @@ impl Engine {
         self.tasks.close();
         // Only a client that has stopped reading takes longer.
         let _ = tokio::time::timeout(SHUTDOWN_GRACE, self.tasks.wait()).await;
-        self.services.scores.flush().await
+        self.close_store().await
+    }
+
+    /// Writes the scores that are waiting, and none after them.
+    pub async fn close_store(&self) -> Option<Text> {
+        self.services.scores.close().await
     }
 }

@@ -7,21 +7,18 @@ use std::{
 };
 
 use snake_protocol::{Join, Name, NameCode, Rate, Reason, Refusal, Role, Text, require};
-use tokio_util::sync::CancellationToken;
 
 use crate::{
     admission::{AddressThrottle, GuessThrottle},
     budget::lock,
     config::Config,
     store::{
-        ScoreStore,
+        Database, ScoreStore,
         protections::{self, Index, Protection},
     },
 };
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
-/// How soon a name is known that could not be read, or that another server has protected.
-const RELOAD_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct ProtectedNames {
     pub is_on: bool,
@@ -33,9 +30,9 @@ pub struct ProtectedNames {
 }
 
 impl ProtectedNames {
-    pub fn start(config: &Config, store: Arc<ScoreStore>, shutdown: CancellationToken) -> Self {
+    pub fn new(config: &Config, store: Arc<ScoreStore>) -> Self {
         let per_day = config.max_per_ip.max(1);
-        let names = Self {
+        Self {
             is_on: config.protects_names,
             index: Arc::default(),
             store,
@@ -44,19 +41,16 @@ impl ProtectedNames {
                 interval: DAY / per_day,
             }),
             guesses: GuessThrottle::default(),
-        };
-        if names.is_on {
-            let reloading = keep_loading(names.store.clone(), names.index.clone());
-            tokio::spawn(shutdown.run_until_cancelled_owned(reloading));
         }
-        names
     }
 
     pub async fn load(&self) -> Result<(), Text> {
         if !self.is_on {
             return Ok(());
         }
-        load(&self.store, self.index.clone()).await
+        let index = self.index.clone();
+        let refresh = move |file: &mut Database| protections::refresh(file.connection(), &index);
+        self.store.read(refresh).await
     }
 
     /// Returns why the client cannot have its name, if that is so. One that can ask its player for
@@ -88,10 +82,9 @@ impl ProtectedNames {
             let why = "this server does not protect names; its host can turn that on";
             return Err(Reason::Failed.because(why));
         }
-        name.check_width()?;
-        let last_word = name.as_str().rsplit_once(' ').map(|(_, word)| word);
+        name.check_fits("a name")?;
         require!(
-            last_word.is_none_or(|word| word.parse::<u32>().is_err()),
+            name.number().is_none(),
             "a name that ends in a space and a number cannot be protected, since rooms give those out"
         );
         if let Some(protection) = self.find(&name) {
@@ -157,17 +150,4 @@ impl ProtectedNames {
         }
         Ok(is_right)
     }
-}
-
-async fn keep_loading(store: Arc<ScoreStore>, index: Arc<Mutex<Index>>) {
-    loop {
-        tokio::time::sleep(RELOAD_INTERVAL).await;
-        // What was known stays in force, and the host was warned at the start.
-        let _ = load(&store, index.clone()).await;
-    }
-}
-
-async fn load(store: &ScoreStore, index: Arc<Mutex<Index>>) -> Result<(), Text> {
-    let loading = store.read(move |file| protections::refresh(file.connection(), &index));
-    loading.await
 }

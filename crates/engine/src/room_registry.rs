@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     net::IpAddr,
-    sync::{Arc, Mutex, Weak},
+    sync::{Arc, LazyLock, Mutex, Weak},
     time::Duration,
 };
 
@@ -52,21 +52,25 @@ type Rooms = HashMap<RoomKey, Weak<SharedRoom>>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum RoomKey {
+    /// Names that look alike lead to one room, so that none can pose as another.
     Named(String),
     /// Found only by its player's token.
     Solo([u8; 16]),
 }
 
+static MAIN_KEY: LazyLock<RoomKey> =
+    LazyLock::new(|| RoomKey::Named(Name::sanitized(MAIN_ROOM).look_key()));
+
 impl RoomKey {
     fn new(target: &Target, token: Token) -> Self {
         match target {
-            Target::Shared { name, .. } => Self::Named(name.key()),
+            Target::Shared { name, .. } => Self::Named(name.look_key()),
             Target::Solo => Self::Solo(token.0),
         }
     }
 
     fn is_main(&self) -> bool {
-        matches!(self, Self::Named(name) if name == MAIN_ROOM)
+        *self == *MAIN_KEY
     }
 }
 
@@ -106,9 +110,9 @@ impl RoomRegistry {
     /// Joins the room asked for, making it if need be.
     pub fn join(&self, applicant: &Applicant) -> Result<Membership, Refusal> {
         let join = applicant.join;
-        join.name.check_width()?;
+        join.name.check_fits("your name")?;
         match &join.room {
-            Target::Shared { name, .. } => name.check_width()?,
+            Target::Shared { name, .. } => name.check_fits("a room's name")?,
             Target::Solo => require!(
                 join.role != Role::Spectator,
                 "a solo game has no spectators"
@@ -273,6 +277,15 @@ mod tests {
         let rooms = &engine.services.rooms;
         let applicant = Applicant::local(&join, Version::NEWEST, rooms.new_token());
         rooms.join(&applicant).unwrap()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn no_room_can_pose_as_another() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Engine::start(Config::new(folder.path().into()));
+        assert_eq!(watch(&engine, "m\u{430}in").room.name.as_str(), MAIN_ROOM);
+        let den = watch(&engine, "den");
+        assert!(Arc::ptr_eq(&den.room, &watch(&engine, "D\u{415}N").room));
     }
 
     #[tokio::test(start_paused = true)]

@@ -43,10 +43,10 @@ pub struct Contestant<Side> {
 }
 
 impl<Side> Contestant<Side> {
-    /// In this round, over all its runs.
+    /// In this round, over all its runs. The last may be off the board, while its player is away.
     pub fn eaten(&self, game: &Game) -> u32 {
-        let running = game.snakes().get(&self.seat).map_or(0, |snake| snake.score);
-        self.tally.round_fruit + running
+        let running = game.scores().find(|&(seat, _)| seat == self.seat);
+        self.tally.round_fruit + running.map_or(0, |(_, score)| score)
     }
 }
 

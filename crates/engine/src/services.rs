@@ -12,6 +12,7 @@ use crate::{
     room_registry::RoomRegistry,
     session_registry::SessionRegistry,
     shared_answer::SharedAnswer,
+    slots::Slots,
     stats::Stats,
     store::{SavedGames, ScoreStore},
 };
@@ -20,6 +21,7 @@ pub struct Services {
     pub admission: Admission,
     pub rooms: RoomRegistry,
     pub sessions: SessionRegistry,
+    pub slots: Slots,
     pub stats: Arc<Stats>,
     pub scores: Arc<ScoreStore>,
     pub saved_games: SavedGames,

@@ -20,10 +20,11 @@ use crate::{
     admission::Ban,
     budget::Permit,
     origin::{Arrival, Origin},
-    room::{Applicant, Room},
+    room::{Applicant, LONG_UPDATE_BYTES, Room},
     services::Services,
     session_registry::Registration,
     shared_room::{Evicted, Membership},
+    slots::CommandQueue,
     stats::RefusalKind,
 };
 
@@ -62,7 +63,14 @@ struct Session<S> {
     registration: Option<Registration>,
     /// The count of its room's frames at the last beat.
     frames_so_far: u64,
+    commands: CommandQueue,
     held_place: Option<Box<HeldPlace>>,
+}
+
+/// What a request comes to.
+enum Granted {
+    Place(Membership),
+    Answer(Bytes),
 }
 
 pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
@@ -77,6 +85,7 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
         origin: arrival.origin,
         registration: None,
         frames_so_far: 0,
+        commands: CommandQueue::default(),
         held_place: None,
     };
     let end = match arrival.permit {
@@ -93,15 +102,6 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
     }
 }
 
-/// All but the moves of a game may go through a whole room or need an answer written, so they wait
-/// for a slot as requests do.
-fn is_costly(intent: &Intent) -> bool {
-    !matches!(
-        intent,
-        Intent::Ack(_) | Intent::Turn(_) | Intent::Respawn | Intent::Leave | Intent::Active
-    )
-}
-
 /// The state machine takes std's time. Asking tokio for it lets tests run on virtual time.
 fn now() -> std::time::Instant {
     Instant::now().into_std()
@@ -113,14 +113,23 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         if let Err(refusal) = self.services.admission.check_encryption(self.origin) {
             return End::Refused(RefusalKind::NotEncrypted, refusal);
         }
-        let mut membership = match Box::pin(self.serve_request()).await {
-            Ok(Some(membership)) => membership,
-            Ok(None) => return End::Done,
+        let slots = self.services.slots.clone();
+        let mut membership = match Box::pin(slots.run(self.serve_request())).await {
+            Ok(Granted::Place(membership)) => membership,
+            Ok(Granted::Answer(answer)) => {
+                let written = Box::pin(self.write_in_pieces(&[answer])).await;
+                return written.err().unwrap_or(End::Done);
+            }
             Err(end) => return end,
         };
         let end = self.relay(&mut membership).await;
+        // What was said before leaving still counts.
+        while !self.commands.is_empty() {
+            let intent = self.commands.next(&slots).await;
+            let _ = membership.act(|room, member| room.handle_intent(member, intent));
+        }
         // A crowd can leave in one moment, too.
-        Box::pin(self.services.admission.wait_for_slot()).await;
+        Box::pin(slots.wait()).await;
 
         let lost = matches!(end, End::Lost | End::Refused(RefusalKind::Silent, _));
         info!(
@@ -135,8 +144,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         end
     }
 
-    /// Takes a connection as far as a room, or else answers its request and returns None.
-    async fn serve_request(&mut self) -> Result<Option<Membership>, End> {
+    async fn serve_request(&mut self) -> Result<Granted, End> {
         let services = self.services.clone();
         let handshake = services
             .shutdown
@@ -152,17 +160,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             .check_request(request.password, self.origin.address)
             .await?;
 
-        services.admission.wait_for_slot().await;
-
         if let RequestKind::Join(join) = &request.kind {
-            return self.join(join, round_trip).await.map(Some);
+            return self.join(join, round_trip).await.map(Granted::Place);
         }
         let version = self.connection.version();
         let answer = services
             .answer(request.kind, version, self.origin.address)
             .await?;
-        self.write(answer).await?;
-        Ok(None)
+        Ok(Granted::Answer(answer))
     }
 
     fn check_not_banned(&self) -> Result<(), End> {
@@ -183,7 +188,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                 ));
             };
             match self.receive(message)? {
-                ServerEvent::Reply(greeting) => self.write(greeting).await?,
+                ServerEvent::Reply(greeting) => self.write(&greeting).await?,
                 ServerEvent::Request {
                     request,
                     round_trip,
@@ -236,9 +241,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             room_time,
         );
         // If this fails, so will the first read, and the seat is then held as for any lost link.
-        let _ = self.write(welcome).await;
+        let _ = self.write(&welcome).await;
         for update in self.ways_to_join() {
-            let _ = self.write(version.encode_update(&update)).await;
+            let _ = self.write(&version.encode_update(&update)).await;
         }
         Ok(membership)
     }
@@ -260,8 +265,13 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
                 // Messages first, or a run of slow writes could leave them unread. The rate limit
                 // keeps them from crowding out beats.
                 biased;
-                message = self.transport.read() => self.on_message(message, membership).await,
+                message = self.transport.read(), if !self.commands.is_full() => {
+                    self.on_message(message, membership)
+                }
                 beat = membership.feed.changed() => self.on_beat(beat.is_ok(), membership).await,
+                intent = self.commands.next(&self.services.slots) => {
+                    self.on_command(intent, membership).await
+                }
             };
             if let Err(end) = result {
                 return end;
@@ -277,7 +287,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         if !is_room_open {
             return Err(self.explain(Evicted::RoomClosed));
         }
-        let bytes = {
+        let parts = {
             let feed = membership.feed.borrow_and_update();
             let may_send = self
                 .connection
@@ -294,71 +304,76 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             }
             feed.read(&mut membership.cursor, self.connection.version())
         };
-        self.write(bytes).await
+        match &parts[..] {
+            [only] => self.write(only).await,
+            _ => Box::pin(self.write_in_pieces(&parts)).await,
+        }
     }
 
-    async fn on_message(
+    fn on_message(
         &mut self,
         message: Result<BytesMut, TransportError>,
         membership: &Membership,
     ) -> Result<(), End> {
-        let event = self.receive(message)?;
-        if let ServerEvent::Intent(intent) = &event
-            && is_costly(intent)
-        {
-            Box::pin(self.services.admission.wait_for_slot()).await;
-        }
-        let Some(refusal) = self.carry_out(event, membership)? else {
-            return Ok(());
+        let acted = match self.receive(message)? {
+            ServerEvent::Intent(Intent::Leave) => return Err(End::Done),
+            ServerEvent::Intent(intent) => match self.commands.push_if_costly(intent) {
+                // A move that cannot be made needs no answer.
+                Some(intent) => {
+                    membership.act(|room, member| drop(room.handle_intent(member, intent)))
+                }
+                None => Ok(()),
+            },
+            ServerEvent::Acknowledged(beat) => {
+                membership.act(|room, member| room.handle_ack(member, beat))
+            }
+            // These come only in the handshake.
+            ServerEvent::Reply(_) | ServerEvent::Request { .. } => Ok(()),
         };
-        let notice = self
-            .connection
-            .version()
-            .encode_update(&Update::Notice(refusal.text));
-        self.write(notice).await
+        acted.map_err(|evicted| self.explain(evicted))
     }
 
-    /// Returns the room's refusal, if any, which is no reason to end the connection.
-    fn carry_out(
-        &self,
-        event: ServerEvent,
-        membership: &Membership,
-    ) -> Result<Option<Refusal>, End> {
-        let acted = match event {
-            ServerEvent::Intent(Intent::Leave) => return Err(End::Done),
-            ServerEvent::Intent(intent) => {
-                membership.act(|room, member| Ok(room.handle_intent(member, intent)?))
-            }
-            ServerEvent::Acknowledged(beat) => membership.act(|room, member| {
-                room.handle_ack(member, beat);
-                Ok(())
-            }),
-            // These come only in the handshake.
-            ServerEvent::Reply(_) | ServerEvent::Request { .. } => return Ok(None),
+    /// The room's refusal is no reason to end the connection.
+    async fn on_command(&mut self, intent: Intent, membership: &Membership) -> Result<(), End> {
+        let acted = membership.act(|room, member| room.handle_intent(member, intent));
+        let Err(why) = acted.map_err(|evicted| self.explain(evicted))? else {
+            return Ok(());
         };
-        acted
-            .map(Result::err)
-            .map_err(|evicted| self.explain(evicted))
+        let notice = Update::Notice(Refusal::from(why).text);
+        self.write(&self.connection.version().encode_update(&notice))
+            .await
     }
 
     fn receive(&mut self, message: Result<BytesMut, TransportError>) -> Result<ServerEvent, End> {
         match message {
             Ok(message) => Ok(self.connection.receive(&message, now())?),
-            Err(TransportError::Oversized(why)) => Err(self.connection.on_oversized(why).into()),
+            Err(TransportError::Unacceptable(why)) => {
+                Err(self.connection.on_unacceptable(why).into())
+            }
             Err(TransportError::Closed | TransportError::Broken(_)) => Err(End::Lost),
         }
     }
 
-    async fn write(&mut self, bytes: Bytes) -> Result<(), End> {
-        match timeout(
-            self.connection.write_timeout(),
-            self.transport.write(&bytes),
-        )
-        .await
-        {
+    async fn write(&mut self, bytes: &[u8]) -> Result<(), End> {
+        let patience = self.connection.write_timeout();
+        match timeout(patience, self.transport.write(bytes)).await {
             Ok(Ok(())) => Ok(()),
             Ok(Err(_)) | Err(_) => Err(End::Lost),
         }
+    }
+
+    /// For long messages, which a crowd may want at once. No stream then copies more than a piece.
+    async fn write_in_pieces(&mut self, parts: &[Bytes]) -> Result<(), End> {
+        let slots = self.services.slots.clone();
+        let patience = self.connection.write_timeout();
+        let writing = async {
+            for piece in parts.iter().flat_map(|part| part.chunks(LONG_UPDATE_BYTES)) {
+                slots.wait().await;
+                self.write(piece).await?;
+            }
+            Ok(())
+        };
+        timeout(patience, writing).await.unwrap_or(Err(End::Lost))
     }
 
     fn explain(&self, evicted: Evicted) -> End {

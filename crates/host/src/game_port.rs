@@ -1,12 +1,11 @@
 //! The port that `snake-client` dials. TLS and the plain wire share it, and the first byte says which.
 
 use std::{
-    io,
     net::{IpAddr, SocketAddr},
     sync::Arc,
 };
 
-use rustls::{ServerConfig, server::Acceptor};
+use rustls::ServerConfig;
 use snake_cli::Address;
 use snake_engine::{Arrival, Engine, Via, stats::RefusalKind};
 use snake_protocol::{
@@ -15,7 +14,7 @@ use snake_protocol::{
 };
 use snake_transport::tls;
 use tokio::{net::TcpStream, time::timeout_at};
-use tokio_rustls::{LazyConfigAcceptor, server::TlsStream};
+use tokio_rustls::TlsAcceptor;
 
 use crate::listener::{Listener, Service};
 
@@ -79,7 +78,8 @@ async fn start_session(
     }
     // These are boxed for their size: the first for the sake of plain connections, and the second
     // because a session's task would have room for it several times over.
-    match timeout_at(deadline, Box::pin(shake_hands(&engine, tls, stream))).await {
+    let handshake = async { TlsAcceptor::from(tls).accept(stream).await };
+    match timeout_at(deadline, Box::pin(engine.between_ticks(handshake))).await {
         Ok(Ok(stream)) => {
             arrival.origin.encrypted = true;
             engine.serve(Box::new(stream), arrival);
@@ -91,15 +91,4 @@ async fn start_session(
 async fn starts_with_tls(stream: &TcpStream) -> bool {
     let mut first = [0];
     stream.peek(&mut first).await.is_ok() && first == [tls::FIRST_BYTE]
-}
-
-/// The costly part is the answer to the client's hello, so that waits for a slot between ticks.
-async fn shake_hands(
-    engine: &Engine,
-    tls: Arc<ServerConfig>,
-    stream: TcpStream,
-) -> io::Result<TlsStream<TcpStream>> {
-    let hello = LazyConfigAcceptor::new(Acceptor::default(), stream).await?;
-    engine.wait_for_slot().await;
-    hello.into_stream(tls).await
 }

@@ -10,6 +10,6 @@ mod log;
 mod tls_key;
 
 pub use game_port::GamePort;
-pub use listener::{Listener, ListenerFlags, Service};
+pub use listener::{Listener, ListenerFlags, Service, turn_away};
 pub use log::log_to_stderr;
 pub use tls_key::TlsKey;

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, ErrorKind},
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
     time::Duration,
 };
 
@@ -25,6 +25,8 @@ const SEND_BUFFER_BYTES: usize = 32 * 1024;
 /// How long a connection that is being turned away may keep the spare descriptor.
 const TURN_AWAY_TIME: Duration = Duration::from_millis(20);
 const AIRPLAY_PORT: u16 = 7000;
+/// It is set aside for examples, so only the default route leads to it.
+const ELSEWHERE: &str = "203.0.113.1:9";
 
 // What any listening program asks of its host. (A doc comment would become help text.)
 #[derive(clap::Args)]
@@ -168,10 +170,22 @@ impl Listener {
                 addresses.push(interface.ip());
             }
         }
-        addresses.sort();
+        put_best_first(&mut addresses, default_route_address());
         addresses.push(Ipv4Addr::LOCALHOST.into());
         addresses
     }
+}
+
+/// The lowest address may be that of a VPN or of Docker, which a guest's phone cannot reach.
+fn put_best_first(addresses: &mut [IpAddr], on_default_route: Option<IpAddr>) {
+    addresses.sort_by_key(|&address| (Some(address) != on_default_route, address));
+}
+
+/// Connecting a UDP socket only chooses a route, and sends nothing.
+fn default_route_address() -> Option<IpAddr> {
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect(ELSEWHERE).ok()?;
+    Some(socket.local_addr().ok()?.ip())
 }
 
 /// An IPv6 socket takes IPv4 as well, but a machine may have no IPv6.
@@ -208,7 +222,7 @@ fn new_descriptor() -> Option<Socket> {
 }
 
 /// It reads the peer's greeting, since closing with that unread would reset the connection.
-async fn turn_away(mut stream: TcpStream, message: &[u8]) -> io::Result<usize> {
+pub async fn turn_away(mut stream: TcpStream, message: &[u8]) -> io::Result<usize> {
     stream.write_all(message).await?;
     stream.read(&mut [0; 1024]).await
 }
@@ -235,6 +249,15 @@ mod tests {
     use socket2::SockRef;
 
     use super::*;
+
+    #[test]
+    fn the_address_on_the_default_route_comes_before_lower_ones() {
+        let [vpn, docker, wifi] =
+            ["10.8.0.2", "172.17.0.1", "192.168.1.5"].map(|text| text.parse().unwrap());
+        let mut addresses = [docker, wifi, vpn];
+        put_best_first(&mut addresses, Some(wifi));
+        assert_eq!(addresses, [wifi, vpn, docker]);
+    }
 
     #[tokio::test]
     async fn a_peer_that_stops_reading_is_sent_under_128_kib_and_has_a_timeout() {

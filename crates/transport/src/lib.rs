@@ -24,8 +24,9 @@ pub enum TransportError {
     /// Includes a close in the middle of a message.
     #[error("the connection broke ({0})")]
     Broken(#[from] io::Error),
+    /// A message is too long, or the stream has failed with an [`Invalid`] of its own.
     #[error(transparent)]
-    Oversized(Invalid),
+    Unacceptable(Invalid),
 }
 
 pub struct Transport<S> {
@@ -47,19 +48,28 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport<S> {
     pub async fn read(&mut self) -> Result<BytesMut, TransportError> {
         match self.stream.next().await {
             Some(Ok(message)) => Ok(message),
-            Some(Err(error)) if is_oversized(&error) => {
-                let limit = self.stream.decoder().max_frame_length();
-                Err(TransportError::Oversized(Invalid(format!(
-                    "a message is over {limit} bytes"
-                ))))
-            }
             // That is how TLS reports a peer that closed its socket without a word.
             Some(Err(error)) if error.kind() == io::ErrorKind::UnexpectedEof => {
                 Err(TransportError::Closed)
             }
-            Some(Err(error)) => Err(TransportError::Broken(error)),
+            Some(Err(error)) => Err(self.explain(error)),
             None => Err(TransportError::Closed),
         }
+    }
+
+    /// The error's kind would not tell: TLS reports its own failures as `InvalidData` too.
+    fn explain(&self, error: io::Error) -> TransportError {
+        if let Some(cause) = error.get_ref()
+            && cause.is::<LengthDelimitedCodecError>()
+        {
+            let limit = self.stream.decoder().max_frame_length();
+            return TransportError::Unacceptable(Invalid(format!(
+                "a message is over {limit} bytes"
+            )));
+        }
+        error
+            .downcast()
+            .map_or_else(TransportError::Broken, TransportError::Unacceptable)
     }
 
     /// Sends encoded messages. It flushes, since a stream such as TLS may hold bytes back.
@@ -77,14 +87,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport<S> {
         stream.shutdown().await?;
         tokio::io::copy(&mut stream, &mut tokio::io::sink()).await?;
         Ok(())
-    }
-}
-
-/// The error's kind would not tell: TLS reports its own failures as `InvalidData` too.
-fn is_oversized(error: &io::Error) -> bool {
-    match error.get_ref() {
-        Some(cause) => cause.is::<LengthDelimitedCodecError>(),
-        None => false,
     }
 }
 
@@ -131,7 +133,7 @@ mod tests {
         ));
         assert!(matches!(
             read(b"\0\0\0\x09").await,
-            Err(TransportError::Oversized(_))
+            Err(TransportError::Unacceptable(_))
         ));
     }
 }

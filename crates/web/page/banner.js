@@ -9,7 +9,8 @@ import { secondsLeft } from "./snapshot.js";
  * @property {"box" | "strip" | "count"} look Only a box may hide the game.
  * @property {string} title
  * @property {string} [detail]
- * @property {"respawn" | "resume"} [action]
+ * @property {"Play again" | "Next round" | "Resume"} [action]
+ * @property {boolean} [invites] It offers the invitation too.
  */
 
 /**
@@ -18,20 +19,20 @@ import { secondsLeft } from "./snapshot.js";
  * @returns {Banner | null}
  */
 export function bannerFor(snapshot, yourCrash) {
-	const { you, yourSnake, round, match, personal } = snapshot;
+	const { you, yourSnake, round, match, personal, settings } = snapshot;
 	if (snapshot.isPaused) {
 		if (match?.resumesIn) return { look: "count", title: String(match.resumesIn) };
 		// Nobody can end a wait for a side that is away, except by ending the match.
-		const canResume = snapshot.hasControls && !match?.note?.secondsLeft;
+		const canResume = (snapshot.hasControls || settings.isSolo) && !match?.note?.secondsLeft;
 		const detail = [describeNote(match?.note), describePlaceInLine(personal)].filter(Boolean).join(". ");
-		return { look: "box", title: "Paused", detail, action: canResume ? "resume" : undefined };
+		return { look: "box", title: "Paused", detail, action: canResume ? "Resume" : undefined };
 	}
 	if (personal.placeInLine !== null) return { look: "strip", title: describePlaceInLine(personal) };
 	if (round) return bannerInRound(snapshot, yourCrash);
 	if (!you || yourSnake) return null;
 	if (personal.lastScore === null) return { look: "strip", title: "Waiting for a safe place" };
 	const title = yourCrash ?? "Your run is over";
-	return { look: "box", title, detail: describeScore(personal), action: "respawn" };
+	return { look: "box", title, detail: describeScore(personal), action: "Play again", invites: !settings.isSolo };
 }
 
 /** @type {(snapshot: Snapshot, yourCrash: string | null) => Banner | null} */
@@ -40,7 +41,7 @@ function bannerInRound(snapshot, yourCrash) {
 	const seconds = secondsLeft(snapshot);
 	switch (round?.phase) {
 		case "waiting":
-			return { look: "box", title: "Waiting for a rival", detail: describeNote(match?.note) };
+			return { look: "box", title: "Waiting for a rival", detail: describeNote(match?.note), invites: true };
 		case "countdown":
 			return { look: "count", title: String(seconds) };
 		case "over": {
@@ -51,6 +52,7 @@ function bannerInRound(snapshot, yourCrash) {
 		default:
 			if (!snapshot.you || snapshot.yourSnake) return null;
 			if (yourCrash && round?.isTimed) return { look: "strip", title: yourCrash };
+			if (snapshot.settings.isSolo) return { look: "strip", title: yourCrash ?? "", action: "Next round" };
 			return { look: "strip", title: yourCrash ?? "", detail: "You play in the next round" };
 	}
 }

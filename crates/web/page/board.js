@@ -150,9 +150,9 @@ export class BoardView {
 			paint.paintSnake(pen, this.#linesOf(yourSnake), facing, SHADES[yourSnake.player.colour], true);
 		}
 		this.#paintLabels(snapshot, view);
-		if (view.isCropped && this.#focus && fruit.length > 0) {
-			paint.paintPointer(pen, nearest(fruit, this.#focus), view);
-		}
+		if (!view.isCropped || !this.#focus) return;
+		paint.paintOverview(pen, snapshot, view, this.#focus, this.#advancedAtMs);
+		if (fruit.length > 0) paint.paintPointer(pen, nearest(fruit, this.#focus), view);
 	}
 
 	/** @param {Wreck} wreck */
@@ -168,12 +168,14 @@ export class BoardView {
 	#paintLabels(snapshot, view) {
 		const { yourSnake } = snapshot;
 		const namesAll = !yourSnake || snapshot.isPaused || snapshot.round?.phase === "countdown";
-		for (const snake of snapshot.snakes) {
-			if (namesAll || (snake === yourSnake && snake.wait > 0)) {
-				const name = snake === yourSnake ? "You" : snake.player.name;
-				paint.paintLabel(this.#pen, name, this.#linesOf(snake)[0][0], view, snapshot.settings.size.cols);
-			}
-		}
+		const rivals = snapshot.snakes.filter((snake) => namesAll && snake !== yourSnake);
+		// Yours comes first, and so gets a place.
+		const named = yourSnake && (namesAll || yourSnake.wait > 0) ? [yourSnake, ...rivals] : rivals;
+		const labels = named.map((snake) => ({
+			text: snake === yourSnake ? "You" : snake.player.name,
+			head: this.#linesOf(snake)[0][0],
+		}));
+		paint.paintLabels(this.#pen, labels, view, snapshot.settings.size);
 	}
 }
 

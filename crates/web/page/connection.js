@@ -1,15 +1,24 @@
 // One WebSocket: the greeting, the request, and then whole messages in both directions.
 
-/** @import { Intent, Refusal, Request, Update } from "./types.js" */
+/** @import { Intent, Listing, Refusal, Request, Update } from "./types.js" */
 import { decodeUpdate, encodeIntent, encodeRequest, GREETING, refusalIn } from "./protocol.js";
 
 const LENGTH_BYTES = 4;
+const UNREACHABLE = "the server cannot be reached";
 const HANDSHAKE_TIMEOUT_MS = 5000;
 /** After this long without a message, a new connection is a better bet than this one. */
 const SILENCE_TIMEOUT_MS = 3000;
 
+/**
+ * The last socket never opened. After a few such, Firefox holds new ones back for up to a minute, so
+ * no other is tried until the server has answered a plain request.
+ */
+let isServerInDoubt = false;
+
 export class Connection {
+	/** @type {WebSocket | undefined} */
 	#socket;
+	#isClosed = false;
 	#unread = new Uint8Array();
 	/** @type {number[] | null} It waits for the server's greeting. */
 	#request;
@@ -27,12 +36,33 @@ export class Connection {
 		this.#request = encodeRequest(request, password);
 		this.#onUpdate = onUpdate;
 		this.#onEnd = onEnd;
-		this.#socket = new WebSocket(new URL("socket", location.href).href.replace("http", "ws"));
-		this.#socket.binaryType = "arraybuffer";
-		this.#socket.onopen = () => this.#write(GREETING);
-		this.#socket.onmessage = (event) => this.#receive(new Uint8Array(event.data));
-		this.#socket.onclose = () => this.#lose("the server cannot be reached");
 		this.#expectWithin(HANDSHAKE_TIMEOUT_MS);
+		if (isServerInDoubt) this.#probe();
+		else this.#open();
+	}
+
+	async #probe() {
+		const response = await fetch("icon.svg", { cache: "no-store" }).catch(() => null);
+		if (this.#isClosed) return;
+		if (response?.ok) this.#open();
+		else this.#lose(UNREACHABLE);
+	}
+
+	#open() {
+		const socket = new WebSocket(new URL("socket", location.href).href.replace("http", "ws"));
+		let hasOpened = false;
+		socket.binaryType = "arraybuffer";
+		socket.onopen = () => {
+			hasOpened = true;
+			isServerInDoubt = false;
+			this.#write(GREETING);
+		};
+		socket.onmessage = (event) => this.#receive(new Uint8Array(event.data));
+		socket.onclose = () => {
+			isServerInDoubt = !hasOpened;
+			this.#lose(UNREACHABLE);
+		};
+		this.#socket = socket;
 	}
 
 	/** @param {Intent} intent */
@@ -42,13 +72,11 @@ export class Connection {
 
 	close() {
 		clearTimeout(this.#timer);
+		this.#isClosed = true;
+		if (!this.#socket) return;
 		this.#socket.onmessage = null;
 		this.#socket.onclose = null;
 		this.#socket.close();
-	}
-
-	get #isOpen() {
-		return this.#socket.readyState === WebSocket.OPEN;
 	}
 
 	/** @param {number[]} message */
@@ -56,7 +84,7 @@ export class Connection {
 		const bytes = new Uint8Array(LENGTH_BYTES + message.length);
 		new DataView(bytes.buffer).setUint32(0, message.length);
 		bytes.set(message, LENGTH_BYTES);
-		if (this.#isOpen) this.#socket.send(bytes);
+		if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(bytes);
 	}
 
 	/** @param {Uint8Array} bytes */
@@ -65,7 +93,7 @@ export class Connection {
 		let unread = new Uint8Array(this.#unread.length + bytes.length);
 		unread.set(this.#unread);
 		unread.set(bytes, this.#unread.length);
-		while (unread.length >= LENGTH_BYTES && this.#socket.onmessage) {
+		while (unread.length >= LENGTH_BYTES && !this.#isClosed) {
 			const end = LENGTH_BYTES + new DataView(unread.buffer, unread.byteOffset).getUint32(0);
 			if (unread.length < end) break;
 			this.#handle(unread.subarray(LENGTH_BYTES, end));
@@ -123,4 +151,17 @@ export function ask(request, password) {
 		};
 		const connection = new Connection(request, password, onUpdate, resolve);
 	});
+}
+
+/**
+ * The public rooms, and whether the server protects names.
+ * @type {(password: string) => Promise<{rooms: Listing[], protectsNames: boolean} | Refusal>}
+ */
+export async function listRooms(password) {
+	const answer = await ask({ kind: "listRooms" }, password);
+	if (!Array.isArray(answer)) return answer;
+	return {
+		rooms: answer.flatMap((update) => (update.kind === "listing" ? [update.value] : [])),
+		protectsNames: answer.some((update) => update.kind === "protectsNames"),
+	};
 }

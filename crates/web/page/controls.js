@@ -1,4 +1,4 @@
-// Swipes and keys, as directions.
+// Swipes, on-screen arrows and keys, as directions; and taps that were not meant.
 
 /** @import { Direction } from "./types.js" */
 
@@ -6,6 +6,10 @@
 const SWIPE_DISTANCE = 14;
 /** A stroke must go this much further one way than the other, so a diagonal does not flicker. */
 const SWIPE_BIAS = 1.4;
+const DOUBLE_TAP_MS = 450;
+const DOUBLE_TAP_DISTANCE = 30;
+/** What a browser reports for a key that an input method has taken. */
+const INPUT_METHOD_KEY_CODE = 229;
 /** @type {Record<string, Direction>} */
 const ARROWS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" };
 /** @type {Record<string, Direction>} By their place on the keyboard, whatever is printed on them. */
@@ -28,7 +32,8 @@ export function listenForSwipes(area, steer) {
 	/** @type {Map<number, {x: number, y: number, direction?: Direction}>} By finger. */
 	const strokes = new Map();
 	area.addEventListener("pointerdown", (event) => {
-		strokes.set(event.pointerId, { x: event.clientX, y: event.clientY });
+		const isOnControl = event.target instanceof Element && event.target.closest("#arrows, #menu");
+		if (!isOnControl) strokes.set(event.pointerId, { x: event.clientX, y: event.clientY });
 	});
 	area.addEventListener("pointermove", (event) => {
 		const stroke = strokes.get(event.pointerId);
@@ -50,6 +55,43 @@ function directionOf(across, down) {
 	if (longer < SWIPE_DISTANCE || !isClear) return undefined;
 	if (longer === Math.abs(across)) return across > 0 ? "right" : "left";
 	return down > 0 ? "down" : "up";
+}
+
+/**
+ * An arrow acts as it is touched, since lifting the finger would take a tick.
+ * @type {(pad: HTMLElement, steer: (direction: Direction) => void) => void}
+ */
+export function listenToArrows(pad, steer) {
+	for (const button of pad.querySelectorAll("button")) {
+		button.onpointerdown = () => steer(/** @type {Direction} */ (button.value));
+	}
+}
+
+/** A second tap would undo the first, or land on whatever has taken its button's place. */
+export function ignoreDoubleTaps() {
+	/** @type {MouseEvent | undefined} */
+	let last;
+	/** @param {MouseEvent} tap */
+	function onClick(tap) {
+		const isByKey = tap.detail === 0;
+		if (isByKey || !(tap.target instanceof Element && tap.target.closest("button"))) return;
+		const isNear = last && Math.hypot(tap.clientX - last.clientX, tap.clientY - last.clientY) < DOUBLE_TAP_DISTANCE;
+		if (last && isNear && tap.timeStamp - last.timeStamp < DOUBLE_TAP_MS) {
+			tap.preventDefault();
+			tap.stopPropagation();
+		} else {
+			last = tap;
+		}
+	}
+	addEventListener("click", onClick, { capture: true });
+	addEventListener("input", () => {
+		last = undefined;
+	});
+}
+
+/** @param {KeyboardEvent} event */
+export function isForInputMethod(event) {
+	return event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE;
 }
 
 /** @param {KeyboardEvent} event */

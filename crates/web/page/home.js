@@ -1,9 +1,10 @@
 // The first screen: a name, a colour and a room.
 
 /** @import { Join, Listing, Refusal } from "./types.js" */
-import { ask } from "./connection.js";
+import { ask, listRooms } from "./connection.js";
 import { codeFor, playerKey, rememberCode } from "./credentials.js";
 import { fill, find, make, part, setText, swatches } from "./dom.js";
+import { fitsName } from "./limits.js";
 import { sentence } from "./narration.js";
 import { MAIN_ROOM } from "./options.js";
 import { COLOURS } from "./protocol.js";
@@ -13,13 +14,14 @@ import * as storage from "./storage.js";
 
 /** What suits a party. The server fills in the rest. */
 const NEW_ROOM = { mode: "royale", seats: 12, firstTo: 3 };
+const SOLO_GAME = { mode: "classic", bots: 3 };
 const REFRESH_MS = 3000;
 const MAX_ROOMS_SHOWN = 30;
 
-/** @type {(name: string, room: string, isSpectator: boolean) => Join} */
+/** @type {(name: string, room: string | null, isSpectator: boolean) => Join} */
 export function plainJoin(name, room, isSpectator) {
 	return {
-		name: name || "screen",
+		name: name || (isSpectator ? "screen" : "you"),
 		room,
 		isSpectator,
 		colour: storage.preferences.get()?.colour ?? null,
@@ -31,6 +33,8 @@ export function plainJoin(name, room, isSpectator) {
 		key: playerKey(),
 		nameCode: codeFor(name),
 		canAskForCode: true,
+		mustBeNew: false,
+		nameInRoom: null,
 	};
 }
 
@@ -43,10 +47,10 @@ export class HomeScreen {
 	#standings = new StandingsPanel();
 	#isNew = find("new-room", HTMLDetailsElement);
 	#form = new SettingsForm(part("new-settings"));
-	/** @type {Listing[]} */
-	#listings = [];
+	#soloForm = new SettingsForm(part("solo-settings"));
 	#onJoin;
 	#timer = 0;
+	#hasEntered = false;
 
 	/** @param {(join: Join, password: string) => void} onJoin */
 	constructor(onJoin) {
@@ -59,6 +63,9 @@ export class HomeScreen {
 			event.preventDefault();
 			this.#submit(event.submitter?.id === "watch");
 		};
+		this.#soloForm.startFrom("solo", SOLO_GAME);
+		part("play-alone").onclick = () => this.#playAlone();
+		this.#password.onchange = () => this.#refresh(this.#password.value.trim());
 		part("protect").onclick = () => this.#protect();
 		this.#name.oninput = () => {
 			part("code-row").hidden = true;
@@ -71,6 +78,9 @@ export class HomeScreen {
 	show(room, why) {
 		const remembered = storage.preferences.get();
 		this.#root.hidden = false;
+		// Unless it was refused, the room that the form asked for is no longer new.
+		if (!why || this.#hasEntered) this.#isNew.open = false;
+		this.#hasEntered = false;
 		this.#name.value ||= remembered?.name ?? "";
 		this.#room.value = room ?? remembered?.room ?? MAIN_ROOM;
 		this.#password.value ||= storage.password.get() ?? "";
@@ -90,7 +100,7 @@ export class HomeScreen {
 		} else if (!this.#name.value) {
 			this.#name.focus();
 		}
-		this.#refresh();
+		this.#refresh(storage.password.get() ?? "");
 		this.#standings.refresh();
 	}
 
@@ -105,6 +115,10 @@ export class HomeScreen {
 		first.nextElementSibling?.classList.remove("primary");
 	}
 
+	onEntered() {
+		this.#hasEntered = true;
+	}
+
 	hide() {
 		this.#root.hidden = true;
 		clearTimeout(this.#timer);
@@ -112,26 +126,48 @@ export class HomeScreen {
 
 	/** @param {boolean} isSpectator */
 	async #submit(isSpectator) {
-		const name = this.#name.value.trim();
 		const room = this.#room.value.trim() || MAIN_ROOM;
-		const listing = this.#listings.find((one) => one.name.toLowerCase() === room.toLowerCase());
-		// Guests who have come early may be in a room without matches, which the server will change.
-		const isTaken = listing !== undefined && listing.players > 0 && listing.settings.firstTo > 0;
-		if (this.#isNew.open && (isTaken || room.toLowerCase() === MAIN_ROOM)) {
-			showProblem(`there is a room called ${room} already; give yours another name`);
-			this.#room.select();
-			return;
+		const join = this.#joinFor(room, isSpectator);
+		if (!join) return;
+		if (this.#isNew.open) {
+			join.options = { ...(await this.#form.options()), isPrivate: find("private", HTMLInputElement).checked };
+			join.mustBeNew = true;
+		}
+		this.#enter(join);
+	}
+
+	async #playAlone() {
+		const join = this.#joinFor(null, false);
+		if (join) this.#enter({ ...join, options: await this.#soloForm.options() });
+	}
+
+	/**
+	 * It remembers what has been typed. Null, and it says why, if that is too long to send.
+	 * @type {(room: string | null, isSpectator: boolean) => Join | null}
+	 */
+	#joinFor(room, isSpectator) {
+		const name = this.#name.value.trim();
+		if (!fitsName(name) || !fitsName(room ?? "")) {
+			showProblem(`${fitsName(name) ? "the room's name" : "your name"} is too long`);
+			return null;
 		}
 		const colour = /** @type {HTMLInputElement | null} */ (part("colours").querySelector(":checked"))?.value ?? null;
-		storage.preferences.set({ name, colour, room });
+		const remembered = storage.preferences.get();
+		storage.preferences.set({
+			name: name || (remembered?.name ?? ""),
+			colour,
+			room: room ?? remembered?.room ?? MAIN_ROOM,
+		});
 		const join = { ...plainJoin(name, room, isSpectator), colour };
 		if (!part("code-row").hidden) {
 			join.nameCode = this.#code.value.trim() || null;
 			join.canAskForCode = join.nameCode !== null;
 		}
-		if (this.#isNew.open) {
-			join.options = { ...(await this.#form.options()), isPrivate: find("private", HTMLInputElement).checked };
-		}
+		return join;
+	}
+
+	/** @param {Join} join */
+	#enter(join) {
 		// A second tap may have got there first.
 		if (!this.#root.hidden) this.#onJoin(join, this.#password.value.trim());
 	}
@@ -140,6 +176,7 @@ export class HomeScreen {
 		const button = find("protect", HTMLButtonElement);
 		if (!this.#name.reportValidity()) return;
 		const name = this.#name.value.trim();
+		if (!fitsName(name)) return showProblem("your name is too long");
 		// A second tap would be told that the name is taken.
 		button.disabled = true;
 		const answer = await ask({ kind: "protect", name, code: codeFor(name) }, this.#password.value.trim());
@@ -152,28 +189,31 @@ export class HomeScreen {
 		part("protected").replaceChildren(advice, make("strong", {}, first.value));
 	}
 
-	/** It never tries what is only half typed, which would use up this address's guesses. */
-	async #refresh() {
-		const answer = await ask({ kind: "listRooms" }, storage.password.get() ?? "");
+	/**
+	 * It never tries what is only half typed, which would use up this address's guesses.
+	 * @param {string} password
+	 */
+	async #refresh(password) {
+		const answer = await listRooms(password);
 		clearTimeout(this.#timer);
 		if (this.#root.hidden) return;
-		if (Array.isArray(answer)) {
-			this.#showRooms(answer.flatMap((update) => (update.kind === "listing" ? [update.value] : [])));
-			part("protect").hidden = !answer.some((update) => update.kind === "protectsNames");
-		} else if (answer.reason === "password") {
+		this.#showRooms("rooms" in answer ? answer.rooms : []);
+		const needsPassword = "reason" in answer && answer.reason === "password";
+		setText(part("server-trouble"), "reason" in answer && (password || !needsPassword) ? sentence(answer.text) : "");
+		if (needsPassword) {
 			part("password-row").hidden = false;
 			return;
-		} else if (answer.reason !== "unavailable") {
-			showProblem(answer.text);
-			return;
 		}
-		this.#timer = setTimeout(() => this.#refresh(), REFRESH_MS);
+		if ("rooms" in answer) {
+			storage.password.set(password);
+			part("protect").hidden = !answer.protectsNames;
+		}
+		this.#timer = setTimeout(() => this.#refresh(password), REFRESH_MS);
 	}
 
 	/** @param {Listing[]} listings */
 	#showRooms(listings) {
-		this.#listings = listings;
-		part("open-rooms").hidden = false;
+		part("open-rooms").hidden = listings.length === 0;
 		fill(part("room-list"), listings.slice(0, MAX_ROOMS_SHOWN), (rooms) =>
 			rooms.map(({ name, settings, players }) => {
 				const match = settings.firstTo > 0 ? `, first to ${settings.firstTo}` : "";
@@ -188,7 +228,7 @@ export class HomeScreen {
 	#choose(room) {
 		this.#room.value = room;
 		this.#isNew.open = false;
-		find("join", HTMLFormElement).requestSubmit();
+		part("play").click();
 	}
 }
 

@@ -1,15 +1,18 @@
 // The link and the QR code that bring another browser to this room.
 
 /** @import { Snapshot, Update } from "./types.js" */
-import { fill, make } from "./dom.js";
+import { fill, make, setText } from "./dom.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+const COPIED_MS = 2000;
 
 export class Invitation {
 	#page = new URL(".", location.href);
 
 	/** @param {Update} update */
 	onUpdate(update) {
+		// The server may have restarted with another address.
+		if (update.kind === "welcome") this.#page = new URL(".", location.href);
 		// A loopback address would be no use to anyone else.
 		if (update.kind === "address" && LOOPBACK.test(location.hostname)) {
 			this.#page.hostname = update.value.slice(0, update.value.lastIndexOf(":"));
@@ -18,12 +21,41 @@ export class Invitation {
 	}
 
 	/** @type {(figure: HTMLElement, snapshot: Snapshot) => void} */
-	show(figure, { room, match }) {
+	show(figure, { room, match, settings }) {
 		const link = new URL(`?${new URLSearchParams({ room: room.name })}`, this.#page).href;
 		const title = match?.isLocked ? "The room is locked" : "Scan to play";
+		figure.hidden = settings.isSolo;
 		fill(figure, [link, title], () => [
 			make("img", { src: `qr.svg?${new URLSearchParams({ link })}`, alt: "A QR code that joins this room" }),
 			make("figcaption", {}, make("strong", {}, title), link.replace(/^http:\/\//, "")),
+			sharingButtons(link),
 		]);
 	}
+}
+
+/** @param {string} link */
+function sharingButtons(link) {
+	const copy = make("button", { type: "button" }, "Copy link");
+	copy.onclick = () => {
+		setText(copy, copyText(link) ? "Copied ✓" : "Select it to copy");
+		setTimeout(() => setText(copy, "Copy link"), COPIED_MS);
+	};
+	// Only a page that is served over HTTPS can share. Declining to is no error.
+	const share = make("button", { type: "button", hidden: !navigator.share }, "Share");
+	share.onclick = () => navigator.share({ url: link }).catch(() => {});
+	return make("div", { className: "buttons" }, copy, share);
+}
+
+/**
+ * The clipboard's newer interface is missing over plain HTTP, and this one works everywhere.
+ * @param {string} text
+ */
+function copyText(text) {
+	const field = make("input", { value: text, readOnly: true, className: "unseen" });
+	document.body.append(field);
+	field.select();
+	field.setSelectionRange(0, text.length);
+	const isCopied = document.execCommand("copy");
+	field.remove();
+	return isCopied;
 }

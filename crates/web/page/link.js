@@ -15,6 +15,9 @@ const EAGER_BEATS = 10;
 const STALL_MS = 750;
 const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 2000;
+/** These do no harm twice, so are sent again if their connection turns out to have been dead. */
+const REPEATABLE = ["respawn", "pause", "ready", "lock", "team", "colour"];
+const MAX_PENDING = 10;
 
 /**
  * @typedef {object} LinkEvents
@@ -57,6 +60,9 @@ export class Link {
 	/** @type {T.Snapshot | undefined} The latest on this connection. */
 	#snapshot;
 	#predictor = new Predictor();
+	/** @type {T.Intent[]} To be sent on the next connection, unless a beat comes on this one. */
+	#pending = [];
+	#isAway = false;
 	#backoffMs = FIRST_BACKOFF_MS;
 	/** For a stall while there is a connection, and otherwise for the next attempt. */
 	#timer = 0;
@@ -75,7 +81,19 @@ export class Link {
 
 	/** @param {T.Intent} intent */
 	send(intent) {
-		this.#connection?.send(intent);
+		const isLive = this.#snapshot !== undefined;
+		if (isLive) this.#connection?.send(intent);
+		const isWorthKeeping = REPEATABLE.includes(intent.kind) || (intent.kind === "say" && !isLive);
+		if (isWorthKeeping) this.#pending = [...this.#pending, intent].slice(-MAX_PENDING);
+	}
+
+	/**
+	 * While you are away the server keeps your snake off the board.
+	 * @param {boolean} isAway
+	 */
+	setAway(isAway) {
+		this.#isAway = isAway;
+		this.followVisibility();
 	}
 
 	/**
@@ -89,8 +107,10 @@ export class Link {
 		return this.#predictor.predict(this.#snapshot);
 	}
 
+	/** A player who is away comes back to say so, or their seat would be held. */
 	leave() {
-		this.send({ kind: "leave" });
+		if (this.#isAway) sayGoodbye(this.join, this.#password);
+		this.#connection?.send({ kind: "leave" });
 		this.#disconnect();
 	}
 
@@ -99,7 +119,7 @@ export class Link {
 	 * waits for them to be ready. The server holds their place.
 	 */
 	followVisibility() {
-		if (document.hidden && !this.join.isSpectator) this.#disconnect();
+		if (this.#isAway || (document.hidden && !this.join.isSpectator)) this.#disconnect();
 		else if (!this.#connection) this.#connect();
 	}
 
@@ -131,14 +151,16 @@ export class Link {
 
 	/** @type {(acks: AckSchedule, snapshot: T.Snapshot | undefined) => void} */
 	#onBeat(acks, snapshot) {
+		if (this.#snapshot) this.#pending = [];
 		if (snapshot) {
 			this.#snapshot = snapshot;
+			for (const intent of this.#pending.splice(0)) this.send(intent);
 			this.#predictor.reconcile(snapshot);
 		}
 		// Before any drawing, since the server is timing it.
 		const isUrgent = snapshot !== undefined && this.#predictor.mustAcknowledge(snapshot);
 		const count = acks.onBeat(this.#snapshot?.you !== undefined, isUrgent);
-		if (count !== null) this.send({ kind: "ack", count });
+		if (count !== null) this.#connection?.send({ kind: "ack", count });
 
 		this.#backoffMs = FIRST_BACKOFF_MS;
 		clearTimeout(this.#timer);
@@ -155,6 +177,7 @@ export class Link {
 		this.join.options = toOptions(settings);
 		this.join.wasOwner = hasControls;
 		this.join.placeInLine = personal.placeInLine;
+		this.join.nameInRoom = you?.name ?? null;
 		this.join.deed = match?.deed ?? null;
 		if (you && you.team === null) this.join.colour = you.colour;
 	}
@@ -173,4 +196,13 @@ export class Link {
 		this.#timer = setTimeout(() => this.#connect(), this.#backoffMs * (0.5 + Math.random() / 2));
 		this.#backoffMs = Math.min(2 * this.#backoffMs, MAX_BACKOFF_MS);
 	}
+}
+
+/** @type {(join: T.Join, password: string) => void} */
+function sayGoodbye(join, password) {
+	const onWelcome = () => {
+		connection.send({ kind: "leave" });
+		connection.close();
+	};
+	const connection = new Connection({ kind: "join", join }, password, onWelcome, () => {});
 }

@@ -23,7 +23,7 @@ export class Lobby {
 			this.#isPending = true;
 			send({ kind: "set", options });
 		});
-		this.#ready.onclick = () => send({ kind: "ready", isOn: this.#ready.ariaPressed !== "true" });
+		this.#ready.onclick = () => send({ kind: "ready", isOn: this.#ready.getAttribute("aria-pressed") !== "true" });
 		part("start").onclick = () => send({ kind: "start" });
 		this.#sides.onchange = (event) => {
 			const colour = /** @type {HTMLInputElement} */ (event.target).value;
@@ -44,7 +44,8 @@ export class Lobby {
 	/** @param {RoomInfo} room */
 	#resetForm({ name, settings }) {
 		this.#isPending = false;
-		this.#form.startFrom(name === MAIN_ROOM ? "main" : "open", settings);
+		const shared = name === MAIN_ROOM ? "main" : "open";
+		this.#form.startFrom(settings.isSolo ? "solo" : shared, settings);
 	}
 
 	/**
@@ -62,6 +63,7 @@ export class Lobby {
 	show(snapshot) {
 		const { you, players } = snapshot;
 		this.#follow(snapshot.room);
+		if (you?.isOwner) this.#form.setSeatsTaken(players.filter((player) => !player.isBot).length);
 		const summary = this.#form.current.rows.map((row) => row.phrase);
 		fill(part("summary"), summary, () => summary.map((text) => make("li", {}, text)));
 
@@ -77,6 +79,8 @@ export class Lobby {
 		const cards = byTeam.map((player) => describe(player, snapshot));
 		fill(part("players"), cards, () => cards.map(card));
 
+		part("lobby").classList.toggle("with-tonight", snapshot.tonight.headline !== null);
+		part("invite").hidden = snapshot.settings.isSolo;
 		part("your-part").hidden = !you;
 		part("owners-part").hidden = !you?.isOwner;
 		part("summary").hidden = you?.isOwner ?? false;
@@ -85,7 +89,7 @@ export class Lobby {
 
 	/** @type {(snapshot: Snapshot, you: Player) => void} */
 	#showYourPart({ settings: { teams }, players }, you) {
-		this.#ready.ariaPressed = String(you.isReady);
+		this.#ready.setAttribute("aria-pressed", String(you.isReady));
 		setText(this.#ready, you.isReady ? "Ready ✓" : "I am ready");
 		setText(part("sides-legend"), teams > 0 ? "Your team" : "Your colour");
 		const colours = teams > 0 ? TEAM_COLOURS.slice(0, teams) : COLOURS;

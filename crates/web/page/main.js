@@ -1,24 +1,26 @@
-// The page's address says which screen it shows: `?room=NAME` plays there, and `&watch` watches.
+// The page's address says which screen it shows: `?room=NAME` plays there, `&watch` watches, and
+// `?solo` plays alone.
 
 /** @import { Join, Refusal } from "./types.js" */
+import { ignoreDoubleTaps } from "./controls.js";
 import { HomeScreen, plainJoin } from "./home.js";
+import { fitsName } from "./limits.js";
 import { MAIN_ROOM } from "./options.js";
 import { RoomScreen } from "./room.js";
+import { followShape } from "./shape.js";
 import * as storage from "./storage.js";
 
-/** No name is longer, and one that was much longer would not fit in a request. */
-const MAX_NAME_LENGTH = 64;
+/** The state of a room's entry in the history. */
+const IN_ROOM = "room";
 
 const home = new HomeScreen(onJoin);
-const room = new RoomScreen(onExit);
+const room = new RoomScreen(() => home.onEntered(), onExit);
+/** That of the room last entered. */
+let roomAddress = "";
 
 /** @type {(join: Join, password: string) => void} */
 function onJoin(join, password) {
 	storage.password.set(password);
-	const query = `?${new URLSearchParams({ room: join.room })}${join.isSpectator ? "&watch" : ""}`;
-	// Back leads to the first screen, and never to a room over again.
-	if (location.search) history.replaceState(null, "", query);
-	else history.pushState(null, "", query);
 	enter(join, password);
 }
 
@@ -32,6 +34,13 @@ function onExit(why) {
 
 /** @type {(join: Join, password: string) => void} */
 function enter(join, password) {
+	const query = join.room === null ? "solo" : new URLSearchParams({ room: join.room });
+	roomAddress = `?${query}${join.isSpectator ? "&watch" : ""}`;
+	// Back leads to the first screen, so that the page gets to ask, and never to a room over again.
+	if (history.state !== IN_ROOM) {
+		history.replaceState(null, "", location.pathname);
+		history.pushState(IN_ROOM, "", roomAddress);
+	}
 	home.hide();
 	room.leave();
 	room.enter(join, password);
@@ -49,18 +58,26 @@ function followAddress() {
 	const isSpectator = query.has("watch");
 	const wanted = query.get("room")?.trim() || (isSpectator ? MAIN_ROOM : null);
 	const name = storage.preferences.get()?.name ?? "";
-	if (wanted && wanted.length > MAX_NAME_LENGTH) {
+	const password = storage.password.get() ?? "";
+	const held = storage.seat.get();
+	if (query.has("solo") && held?.room === null) {
+		enter(held, password);
+	} else if (wanted && !fitsName(wanted)) {
 		goHome(null, { reason: "usage", text: "the room's name in that link is too long" });
 	} else if (wanted && (name || isSpectator)) {
-		const held = storage.seat.get();
 		const isBack = held?.room === wanted && held.isSpectator === isSpectator;
 		// A wall screen does not take the name of whoever last played from its browser.
 		const join = plainJoin(isSpectator ? "" : name, wanted, isSpectator);
-		enter(isBack ? { ...join, ...held } : join, storage.password.get() ?? "");
+		enter(isBack ? { ...join, ...held } : join, password);
 	} else {
 		goHome(wanted);
 	}
 }
 
-addEventListener("popstate", followAddress);
+addEventListener("popstate", () => {
+	if (room.askBeforeLeaving()) history.pushState(IN_ROOM, "", roomAddress);
+	else followAddress();
+});
+followShape();
+ignoreDoubleTaps();
 followAddress();

@@ -1,102 +1,167 @@
-// The dialog behind the Menu button: the owner's controls, the invitation, and the way out.
+// The sheet behind the Menu button: the owner's controls, the invitation, and the way out. It
+// never covers the board.
 
-/** @import { Intent, Snapshot } from "./types.js" */
+/** @import { Intent, Player, Snapshot } from "./types.js" */
 import { fill, find, make, nameTag, part, setText } from "./dom.js";
 import { MAIN_ROOM } from "./options.js";
+import * as storage from "./storage.js";
+
+/**
+ * @typedef {object} MenuActions
+ * @property {(intent: Intent) => void} send
+ * @property {(isAway: boolean) => void} setAway
+ * @property {() => void} leave
+ */
 
 export class Menu {
-	#dialog = find("menu", HTMLDialogElement);
-	#send;
+	#sheet = part("menu");
+	#actions;
 	/** @type {Snapshot | undefined} */
 	#snapshot;
 	/** @type {"leave" | "end" | null} The button that is waiting to be pressed again. */
 	#asking = null;
+	/** @type {"pause" | "away" | null} What is keeping your snake safe while this is open. */
+	#hold = null;
 
-	/**
-	 * @param {(intent: Intent) => void} send
-	 * @param {() => void} leave
-	 */
-	constructor(send, leave) {
-		this.#send = send;
-		part("open-menu").onclick = () => this.open();
-		part("manage").onclick = () => this.open();
+	/** @param {MenuActions} actions */
+	constructor(actions) {
+		const { send, leave } = actions;
+		this.#actions = actions;
+		part("open-menu").onclick = () => this.toggle();
+		for (const id of ["manage", "invite", "banner-invite"]) part(id).onclick = () => this.open();
 		part("close-menu").onclick = () => this.close();
 		part("leave").onclick = () => this.#askFirst("leave", leave);
 		part("lock").onclick = () => send({ kind: "lock", isOn: !this.#snapshot?.match?.isLocked });
-		part("resume").onclick = () => this.#closeWith({ kind: "pause", isOn: false });
-		part("hand-over").onclick = () =>
-			this.#closeWith({ kind: "handOver", text: find("heir", HTMLSelectElement).value });
-		part("end").onclick = () => this.#askFirst("end", () => this.#closeWith({ kind: "end" }));
+		part("hand-over").onclick = () => {
+			const heir = find("heir", HTMLSelectElement).value;
+			// First, since only the owner can resume.
+			this.close();
+			send({ kind: "handOver", text: heir });
+		};
+		part("end").onclick = () => this.#askFirst("end", () => this.#end());
+
+		const arrows = find("use-arrows", HTMLInputElement);
+		const showArrows = () => part("room").classList.toggle("with-arrows", arrows.checked);
+		arrows.checked = storage.showsArrows.get() ?? false;
+		arrows.onchange = () => storage.showsArrows.set(showArrows());
+		showArrows();
 	}
 
 	get isOpen() {
-		return this.#dialog.open;
+		return !this.#sheet.hidden;
 	}
 
-	/** It hides the board, so an owner's match waits for it. */
-	open() {
-		if (this.#snapshot?.hasControls && this.#snapshot.match?.state === "playing") {
-			this.#send({ kind: "pause", isOn: true });
-		}
-		this.#asking = null;
+	/** Leaving would take you out of a match. */
+	get hasMuchToLose() {
+		return this.#snapshot?.you !== undefined && this.#snapshot.match?.state === "playing";
+	}
+
+	toggle() {
+		if (this.isOpen) this.close();
+		else this.open();
+	}
+
+	/** @param {"leave" | null} [asking] A question to start with. */
+	open(asking = null) {
+		if (!this.isOpen) this.#hold = holdFor(this.#snapshot);
+		if (this.#hold === "pause") this.#actions.send({ kind: "pause", isOn: true });
+		if (this.#hold === "away") this.#actions.setAway(true);
+		this.#asking = asking;
 		this.#showLabels();
-		this.#dialog.showModal();
+		this.#sheet.hidden = false;
+		this.#sheet.scrollTop = 0;
+		part("close-menu").focus();
 	}
 
 	close() {
-		this.#dialog.close();
+		if (this.#hold === "pause") this.#actions.send({ kind: "pause", isOn: false });
+		if (this.#hold === "away") this.#actions.setAway(false);
+		this.#hold = null;
+		this.#sheet.hidden = true;
+	}
+
+	/** For when the room has been left. */
+	reset() {
+		this.#hold = null;
+		this.#snapshot = undefined;
+		part("owner-controls").hidden = true;
+		this.close();
 	}
 
 	/** @type {(snapshot: Snapshot, hecklers: Set<string>) => void} */
 	show(snapshot, hecklers) {
+		const hasResumed = this.#snapshot?.isPaused && !snapshot.isPaused;
+		if (hasResumed && this.#hold === "pause") this.#hold = null;
 		this.#snapshot = snapshot;
 		const { you, match, players, hasControls } = snapshot;
 		this.#showLabels();
+		part("arrows-choice").hidden = !you;
 		part("owner-controls").hidden = !hasControls;
 		if (!hasControls) return;
-		part("resume").hidden = !snapshot.isPaused;
 		part("end").hidden = match?.state === "lobby";
+		part("lock").hidden = snapshot.settings.isSolo;
 		setText(part("lock"), match?.isLocked ? "Unlock the room" : "Lock the room");
 
-		const others = players.filter((player) => player !== you).map(({ name, colour }) => ({ name, colour }));
-		fill(part("removals"), [others, [...hecklers]], () => [
-			...others.map(({ name, colour }) => this.#removal("kick", name, nameTag(name, colour))),
-			...[...hecklers].map((name) => this.#removal("kickSpectator", name, `${name} (watching)`)),
+		const others = players.filter((player) => player !== you && !isServerBot(player));
+		const tags = others.map(({ name, colour }) => ({ name, colour }));
+		fill(part("removals"), [tags, [...hecklers]], () => [
+			...tags.map(({ name, colour }) => this.#removal("kick", name, nameTag(name, colour))),
+			...[...hecklers].map((name) => {
+				const row = this.#removal("kickSpectator", name, `${name} (watching)`);
+				row.onclick = (event) => event.target instanceof HTMLButtonElement && hecklers.delete(name);
+				return row;
+			}),
 		]);
 
 		const canHandOver = !match?.hasStandIn && snapshot.room.name !== MAIN_ROOM;
-		const heirs = players.filter((player) => canHandOver && player !== you && !player.isBot);
-		const names = heirs.map((player) => player.name);
+		const names = others.filter((player) => canHandOver && !player.isBot).map((player) => player.name);
 		part("handing-over").hidden = names.length === 0;
 		fill(part("heir"), names, () => names.map((name) => make("option", { value: name }, name)));
 	}
 
 	/** @type {(kind: "kick" | "kickSpectator", name: string, label: Node | string) => HTMLElement} */
 	#removal(kind, name, label) {
-		const onclick = () => this.#send({ kind, text: name });
-		return make("li", {}, label, make("button", { onclick, ariaLabel: `Remove ${name}` }, "Remove"));
+		const button = make("button", { onclick: () => this.#actions.send({ kind, text: name }) }, "Remove");
+		button.setAttribute("aria-label", `Remove ${name}`);
+		return make("li", {}, label, button);
 	}
 
-	/**
-	 * Only for a player in mid-match.
-	 * @type {(button: "leave" | "end", action: () => void) => void}
-	 */
+	/** @type {(button: "leave" | "end", action: () => void) => void} */
 	#askFirst(button, action) {
-		const hasMuchToLose = this.#snapshot?.you && this.#snapshot.match?.state === "playing";
-		if (!hasMuchToLose || this.#asking === button) action();
+		if (!this.hasMuchToLose || this.#asking === button) action();
 		else this.#asking = button;
 		this.#showLabels();
+	}
+
+	#end() {
+		this.#actions.send({ kind: "end" });
+		this.#hold = null;
+		this.close();
 	}
 
 	#showLabels() {
 		const end = this.#snapshot?.match?.state === "done" ? "Back to the lobby" : "End the match";
 		setText(part("end"), this.#asking === "end" ? "Yes, end it for everyone" : end);
-		setText(part("leave"), this.#asking === "leave" ? "Yes, leave in mid-match" : "Leave the room");
+		setText(part("leave"), this.#asking === "leave" ? "Yes, leave in mid-match" : "Leave");
+		setText(part("close-menu"), this.#hold ? "Resume" : "Close");
+		setText(part("menu-note"), this.#hold === "away" ? "Your snake waits off the board for up to 30 seconds" : "");
 	}
+}
 
-	/** @param {Intent} intent */
-	#closeWith(intent) {
-		this.#send(intent);
-		this.close();
-	}
+/**
+ * A game is paused if you may pause it. Otherwise your snake leaves the board, unless that would
+ * cost you a round.
+ * @param {Snapshot | undefined} snapshot
+ */
+function holdFor(snapshot) {
+	if (!snapshot || snapshot.isPaused) return null;
+	const { settings, hasControls, match, yourSnake, round } = snapshot;
+	const mayPause = match ? hasControls && match.state === "playing" : settings.isSolo && yourSnake;
+	if (mayPause) return "pause";
+	return yourSnake && !round ? "away" : null;
+}
+
+/** @param {Player} player */
+function isServerBot({ isBot, pingMs, isAway }) {
+	return isBot && pingMs === null && !isAway;
 }

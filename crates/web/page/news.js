@@ -1,14 +1,17 @@
-// Who said what, and who hit whom.
+// Who said what, who hit whom, and what the host has announced.
 
 /** @import { ChatLine, Snapshot } from "./types.js" */
-import { make, nameTag } from "./dom.js";
+import { make, nameTag, part } from "./dom.js";
 import { describeDeath, describeSpeaker } from "./narration.js";
 
 /** Counted apart, so that a run of crashes does not push out what people have said. */
-const KEPT = { said: 12, event: 4 };
+const KEPT = { said: 50, event: 4 };
+const MAX_HECKLERS = 12;
+const ANNOUNCEMENT_MS = 20_000;
 
 export class News {
 	#list;
+	#announcementTimer = 0;
 	/** @type {Set<string>} Spectators who have spoken, whom an owner can therefore remove. */
 	hecklers = new Set();
 
@@ -20,6 +23,7 @@ export class News {
 	clear() {
 		this.#list.replaceChildren();
 		this.hecklers.clear();
+		part("announcement").replaceChildren();
 	}
 
 	clearEvents() {
@@ -32,6 +36,7 @@ export class News {
 			this.#add("event", describeDeath(death, snapshot));
 		}
 		for (const line of snapshot.chat) this.#addChat(line);
+		if (snapshot.spectators === 0) this.hecklers.clear();
 	}
 
 	/** @param {ChatLine} line */
@@ -40,12 +45,14 @@ export class News {
 		const speaker = describeSpeaker(line);
 		const said = make("bdi", {}, text);
 		if (isFromHost) {
-			this.#add("said", make("strong", { className: "host" }, `${speaker}:`), " ", said);
+			part("announcement").replaceChildren(make("strong", {}, `${speaker}:`), " ", said);
+			clearTimeout(this.#announcementTimer);
+			this.#announcementTimer = setTimeout(() => part("announcement").replaceChildren(), ANNOUNCEMENT_MS);
 		} else if (colour) {
 			this.#add("said", nameTag(speaker, colour), " ", said);
 		} else {
 			this.#add("said", make("bdi", { className: "muted" }, speaker), " ", said);
-			this.hecklers = new Set([...this.hecklers, name].slice(-KEPT.said));
+			this.hecklers = new Set([...this.hecklers, name].slice(-MAX_HECKLERS));
 		}
 	}
 

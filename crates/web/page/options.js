@@ -17,7 +17,9 @@ export function toOptions(settings) {
 
 /** @type {(settings: Settings, asked: Options) => boolean} */
 export function isAsAsked(settings, asked) {
+	const { size, ...others } = asked;
+	const hasSize = !size || (size.rows === settings.size.rows && size.cols === settings.size.cols);
 	const actual = { ...settings, map: settings.map ?? NO_MAP };
-	const wanted = Object.entries(asked).filter(([, value]) => value !== undefined && value !== null);
-	return wanted.every(([key, value]) => JSON.stringify(Reflect.get(actual, key)) === JSON.stringify(value));
+	const wanted = Object.entries(others).filter(([, value]) => value !== undefined && value !== null);
+	return hasSize && wanted.every(([key, value]) => Reflect.get(actual, key) === value);
 }

@@ -1,10 +1,11 @@
 // How each thing on the board looks. The pen's unit is one cell, and a cell's centre is its own
 // coordinates.
 
-/** @import { Cell, Direction, Snapshot } from "./types.js" */
+/** @import { Cell, Direction, Size, Snapshot } from "./types.js" */
 /** @import { Viewport } from "./camera.js" */
 import { MARGIN } from "./camera.js";
 import { clamp, OFFSETS } from "./geometry.js";
+import { SHADES } from "./protocol.js";
 import { secondsLeft } from "./snapshot.js";
 
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -18,6 +19,8 @@ const INK = "#0b0e17";
 const RING_WARNING_SECONDS = 3;
 /** In pixels. Smaller cells have no pattern. */
 const MIN_CHEQUER = 7;
+/** How many cells of the view the longer side of the overview covers. */
+const OVERVIEW_CELLS = 4.5;
 
 /** @type {(pen: Pen, centre: Cell, radius: number, colour: string) => void} */
 function disc(pen, { x, y }, radius, colour) {
@@ -65,23 +68,35 @@ export function paintGround(pen, snapshot, view) {
 
 /** @type {(pen: Pen, snapshot: Snapshot, nowMs: number) => void} */
 export function paintObstacles(pen, snapshot, nowMs) {
-	const { stones, wallCount, round } = snapshot;
+	const { stones, wallCount } = snapshot;
 	pen.fillStyle = WALL;
 	pen.beginPath();
 	for (const { x, y } of stones.slice(0, wallCount)) pen.rect(x - 0.5, y - 0.5, 1, 1);
 	pen.fill();
-	pen.fillStyle = STONE;
+	// A thick round outline makes a rounded square, for which older browsers have no call.
+	pen.strokeStyle = STONE;
+	pen.lineJoin = "round";
+	pen.lineWidth = 0.5;
 	pen.beginPath();
-	for (const { x, y } of stones.slice(wallCount)) pen.roundRect(x - 0.43, y - 0.43, 0.86, 0.86, 0.25);
-	pen.fill();
-	if (!round) return;
+	for (const { x, y } of stones.slice(wallCount)) pen.rect(x - 0.18, y - 0.18, 0.36, 0.36);
+	pen.stroke();
+	pen.lineJoin = "miter";
+	paintRings(pen, snapshot, nowMs);
+}
 
+/**
+ * Those that have closed, and one that is about to.
+ * @type {(pen: Pen, snapshot: Snapshot, nowMs: number, leastWidth?: number) => void}
+ */
+function paintRings(pen, snapshot, nowMs, leastWidth = 1) {
+	const { round } = snapshot;
+	if (!round) return;
 	pen.strokeStyle = WALL;
 	if (round.inset > 0) band(pen, snapshot, 0, round.inset);
 	const hasRings = round.phase === "playing" && !round.isTimed;
 	if (hasRings && (secondsLeft(snapshot) ?? Infinity) <= RING_WARNING_SECONDS) {
 		pen.strokeStyle = `rgba(255, 150, 30, ${0.4 + 0.2 * Math.sin(nowMs / 110)})`;
-		band(pen, snapshot, round.inset, round.inset + 1);
+		band(pen, snapshot, round.inset, round.inset + leastWidth);
 	}
 }
 
@@ -140,27 +155,84 @@ export function paintCrash(pen, { x, y }, radius) {
 	pen.stroke();
 }
 
+/** @typedef {{x: number, y: number, width: number, height: number}} Box In pixels, by its centre. */
+
+/** @type {(one: Box, other: Box) => boolean} */
+function overlaps(one, other) {
+	const isLevel = Math.abs(one.y - other.y) < (one.height + other.height) / 2;
+	return isLevel && Math.abs(one.x - other.x) < (one.width + other.width) / 2;
+}
+
 /**
- * Beside a head, and kept on the board.
- * @type {(pen: Pen, text: string, head: Cell, view: Viewport, cols: number) => void}
+ * Each goes above or below its head, and on the board. One that has no clear place is left out.
+ * @type {(pen: Pen, labels: {text: string, head: Cell}[], view: Viewport, size: Size) => void}
  */
-export function paintLabel(pen, text, head, { scale, height }, cols) {
-	// By the height of the screen, so that it can be read from across a room.
-	const pixels = Math.max(13, (height * scale) / 38);
-	const half = pixels / scale / 2;
+export function paintLabels(pen, labels, view, { rows, cols }) {
+	const { scale } = view;
+	// By the height of the screen, so that they can be read from across a room.
+	const pixels = Math.max(13, (Math.min(view.height, rows + 1) * scale) / 38);
+	const height = 1.2 * pixels;
 	pen.save();
 	pen.scale(1 / scale, 1 / scale);
 	pen.font = `700 ${pixels}px system-ui, sans-serif`;
+	/** @type {Box[]} */
+	const taken = [];
+	for (const { text, head } of labels) {
+		const width = pen.measureText(text).width + pixels / 2;
+		const x = clamp(head.x * scale, width / 2 - scale / 2, (cols - 0.5) * scale - width / 2);
+		const boxes = [-1, 1].map((side) => ({ x, y: head.y * scale + side * (0.6 * scale + height / 2), width, height }));
+		const onBoard = boxes.filter(({ y }) => y > height / 2 - scale / 2 && y < (rows - 0.5) * scale - height / 2);
+		const box = onBoard.find((one) => !taken.some((other) => overlaps(one, other)));
+		if (!box) continue;
+		taken.push(box);
+		paintText(pen, text, box);
+	}
+	pen.restore();
+}
+
+/**
+ * It is clipped, since a letter can have a tower of accents.
+ * @type {(pen: Pen, text: string, box: Box) => void}
+ */
+function paintText(pen, text, { x, y, width, height }) {
+	pen.save();
+	pen.beginPath();
+	pen.rect(x - width / 2, y - 0.6 * height, width, 1.2 * height);
+	pen.clip();
 	pen.textAlign = "center";
 	pen.textBaseline = "middle";
-	const margin = pen.measureText(text).width / 2;
-	const x = clamp(head.x * scale, margin, (cols - 1) * scale - margin);
-	const y = (head.y + (head.y > 1 + 2 * half ? -1 : 1) * (0.7 + half)) * scale;
 	pen.lineWidth = 4;
 	pen.strokeStyle = INK;
 	pen.strokeText(text, x, y);
 	pen.fillStyle = "#fff";
 	pen.fillText(text, x, y);
+	pen.restore();
+}
+
+/**
+ * The whole board, small, in a top corner of the view that your head is not near.
+ * @type {(pen: Pen, snapshot: Snapshot, view: Viewport, head: Cell, nowMs: number) => void}
+ */
+export function paintOverview(pen, snapshot, view, head, nowMs) {
+	const { rows, cols } = snapshot.settings.size;
+	const scale = OVERVIEW_CELLS / Math.max(rows, cols);
+	const isHeadRight = head.x - view.left > 0.7 * view.width;
+	const left = isHeadRight ? Math.max(view.left, 0) : Math.min(view.left + view.width, cols) - cols * scale - 1;
+	pen.save();
+	pen.translate(left, Math.max(view.top, 0));
+	pen.scale(scale, scale);
+	pen.globalAlpha = 0.7;
+	pen.fillStyle = INK;
+	pen.fillRect(-0.5, -0.5, cols, rows);
+	pen.globalAlpha = 1;
+	pen.lineJoin = "miter";
+	const dot = 0.16 / scale;
+	paintRings(pen, snapshot, nowMs, 2 * dot);
+	pen.lineWidth = dot / 2;
+	pen.strokeStyle = STONE;
+	pen.strokeRect(-0.5, -0.5, cols, rows);
+	for (const snake of snapshot.snakes) disc(pen, snake.head, dot, SHADES[snake.player.colour]);
+	disc(pen, head, 1.5 * dot, "#fff");
 	pen.restore();
 }
 

@@ -78,11 +78,11 @@ function writeOptions(options) {
 /** @param {T.Join} join */
 function writeJoin(join) {
 	const role = join.isSpectator ? 2 : 0;
-	const sharedRoom = [0, ...text(join.room), ...bool(join.options.isPrivate ?? false)];
+	const room = join.room === null ? [1] : [0, ...text(join.room), ...bool(join.options.isPrivate ?? false)];
 	return [
 		...text(join.name),
 		role,
-		...sharedRoom,
+		...room,
 		...record(writeOptions(join.options)),
 		...option(join.token, writeToken),
 		...option(join.colour, writeColour),
@@ -92,6 +92,8 @@ function writeJoin(join) {
 		...option(join.key, writeToken),
 		...option(join.nameCode, text),
 		...bool(join.canAskForCode),
+		...bool(join.mustBeNew),
+		...option(join.nameInRoom, text),
 	];
 }
 

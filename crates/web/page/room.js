@@ -4,9 +4,10 @@
 import { bannerFor } from "./banner.js";
 import { BoardView } from "./board.js";
 import { shapeFor } from "./camera.js";
-import { directionOfKey, isTyping, listenForSwipes } from "./controls.js";
+import { ChatBox } from "./chat.js";
+import { directionOfKey, isForInputMethod, isTyping, listenForSwipes, listenToArrows } from "./controls.js";
 import { rememberCode } from "./credentials.js";
-import { find, make, part, setText, tint } from "./dom.js";
+import { find, part, setText, tint } from "./dom.js";
 import { Invitation } from "./invitation.js";
 import { Link } from "./link.js";
 import { Lobby } from "./lobby.js";
@@ -21,26 +22,30 @@ import {
 	sentence,
 } from "./narration.js";
 import { News } from "./news.js";
+import { clearNotices, showNotice } from "./notices.js";
 import { isAsAsked } from "./options.js";
+import { waitForReopening } from "./reopening.js";
 import { showResults, showScoreboard, showTonight } from "./scoreboard.js";
+import { shrinkToFit } from "./shape.js";
 import * as storage from "./storage.js";
 
-const NOTICE_MS = 6000;
-const MAX_NOTICES = 3;
 /** Between two signs that an owner is still there. */
 const ACTIVITY_MS = 1000;
 /** Time to see how a match was won, before its champion's screen. */
 const LAST_LOOK_MS = 2000;
+/** Much can change how much room a list has, so a wall looks again now and then. */
+const REFIT_TICKS = 10;
 
 export class RoomScreen {
 	#root = part("room");
-	#draft = find("draft", HTMLInputElement);
 	#action = part("banner-action");
 	#board = new BoardView(find("board", HTMLCanvasElement));
 	#news = new News(part("news"));
 	#invitation = new Invitation();
+	#chat;
 	#lobby;
 	#menu;
+	#onEntered;
 	#onExit;
 	/** @type {Link | undefined} */
 	#link;
@@ -52,20 +57,27 @@ export class RoomScreen {
 	#asked = {};
 	#championAtMs = 0;
 	#activeAtMs = 0;
-	#lastSaid = "";
+	/** Aborted when the room is left. */
+	#stay = new AbortController();
 
-	/** @param {(why?: T.Refusal) => void} onExit */
-	constructor(onExit) {
+	/**
+	 * @param {() => void} onEntered
+	 * @param {(why?: T.Refusal) => void} onExit
+	 */
+	constructor(onEntered, onExit) {
+		this.#onEntered = onEntered;
 		const send = /** @param {T.Intent} intent */ (intent) => this.#link?.send(intent);
 		this.#onExit = onExit;
 		this.#lobby = new Lobby(send);
-		this.#menu = new Menu(send, () => onExit());
+		this.#chat = new ChatBox(send);
+		this.#menu = new Menu({ send, setAway: (isAway) => this.#link?.setAway(isAway), leave: () => onExit() });
+		listenToArrows(part("arrows"), (direction) => this.#steer(direction));
+		addEventListener("resize", () => this.#fitWall());
 		listenForSwipes(this.#root, (direction) => this.#steer(direction));
 		addEventListener("keydown", (event) => this.#onKey(event));
 		for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => this.#onActivity());
 		document.addEventListener("visibilitychange", () => this.#onVisibilityChange());
 		this.#action.onclick = () => this.#act();
-		part("chat").onsubmit = (event) => this.#say(event);
 	}
 
 	/** @type {(join: T.Join, password: string) => void} */
@@ -73,26 +85,35 @@ export class RoomScreen {
 		this.#root.hidden = false;
 		this.#root.classList.toggle("wall", join.isSpectator);
 		this.#root.dataset.view = "joining";
-		this.#asked = join.token ? {} : join.options;
+		this.#asked = join.token || join.room === null ? {} : join.options;
+		this.#stay = new AbortController();
 		this.#link = new Link(join, password, {
 			onSnapshot: (snapshot, prediction) => this.#show(snapshot, prediction),
 			onUpdate: (update) => this.#onUpdate(update),
-			onTrouble: (trouble) => setText(part("trouble"), trouble ?? ""),
-			onFailure: this.#onExit,
+			onTrouble: (trouble) => this.#onTrouble(trouble),
+			onFailure: (why) => this.#onFailure(why, join, password),
 		});
 		keepScreenOn();
 	}
 
+	/** True if you are in mid-match, and have been asked whether you mean it. */
+	askBeforeLeaving() {
+		if (this.#menu.hasMuchToLose) this.#menu.open("leave");
+		return this.#menu.hasMuchToLose;
+	}
+
 	leave() {
+		this.#stay.abort();
 		this.#link?.leave();
 		this.#link = undefined;
 		this.#snapshot = undefined;
 		this.#yourCrash = null;
 		this.#board.stop();
 		this.#news.clear();
-		this.#menu.close();
+		this.#chat.clear();
+		this.#menu.reset();
 		setText(part("trouble"), "");
-		part("notice").replaceChildren();
+		clearNotices();
 		this.#root.hidden = true;
 	}
 
@@ -103,60 +124,87 @@ export class RoomScreen {
 		this.#invitation.onUpdate(update);
 		if (update.kind === "welcome") this.#onWelcome();
 		if (update.kind !== "notice") return;
-		this.#showNotice(sentence(update.value));
+		showNotice(sentence(update.value));
 		this.#lobby.onRefused();
-		this.#draft.value ||= this.#lastSaid;
+		this.#chat.offerAgain();
+	}
+
+	/** @param {string | null} trouble */
+	#onTrouble(trouble) {
+		const isLost = trouble?.startsWith("Reconnecting");
+		if (isLost && !part("trouble").textContent.startsWith("Reconnecting")) this.#chat.offerAgain();
+		setText(part("trouble"), trouble ?? "");
+	}
+
+	/** @type {(why: T.Refusal, join: T.Join, password: string) => Promise<void>} */
+	async #onFailure(why, join, password) {
+		const { signal } = this.#stay;
+		const room = this.#snapshot?.room.name;
+		const showWaiting = () => {
+			this.#root.dataset.view = "empty";
+			setText(part("trouble"), `${sentence(why.text)}. This screen will show it when it is open again`);
+		};
+		const mayReopen = join.isSpectator && room !== undefined && why.reason === "failed";
+		const hasReopened = mayReopen && (await waitForReopening(room, password, showWaiting, signal));
+		if (signal.aborted) return;
+		if (!hasReopened) {
+			this.#onExit(why);
+			return;
+		}
+		this.leave();
+		this.enter({ ...join, token: null, deed: null, options: {}, mustBeNew: false }, password);
 	}
 
 	#onWelcome() {
+		this.#onEntered();
 		this.#lobby.onConnecting();
 		const join = this.#link?.join;
 		// A wrong one would have been refused.
 		if (join?.nameCode && join.canAskForCode && !join.isSpectator) rememberCode(join.name, join.nameCode);
 	}
 
-	/** @param {string} text */
-	#showNotice(text) {
-		const others = [...part("notice").children].filter((other) => other.textContent !== text);
-		const notice = make("p", {}, text);
-		part("notice").replaceChildren(...others.slice(1 - MAX_NOTICES), notice);
-		setTimeout(() => notice.remove(), NOTICE_MS);
-	}
-
 	/** @type {(snapshot: T.Snapshot, prediction: T.Prediction | null) => void} */
 	#show(snapshot, prediction) {
-		this.#follow(snapshot);
+		const before = this.#snapshot;
+		this.#snapshot = snapshot;
+		this.#follow(before, snapshot);
 		const { room, settings, match, you } = snapshot;
 		const view = this.#viewOf(snapshot);
 		if (view === "game") this.#showGame(snapshot, prediction);
 		else this.#board.stop();
 		if (view === "lobby") this.#lobby.show(snapshot);
 		if (view === "champion") showChampion(snapshot);
-		if (view !== this.#root.dataset.view) this.#changeView(view);
+		const isNewView = view !== this.#root.dataset.view;
+		if (isNewView) this.#changeView(view);
+		this.#root.classList.toggle("steering", snapshot.yourSnake !== undefined);
 
-		setText(part("room-name"), room.name);
+		setText(part("room-name"), settings.isSolo ? "Snake" : room.name);
 		setText(
 			part("facts"),
 			[settings.mode, settings.map, match && `first to ${match.firstTo}`].filter(Boolean).join(" · "),
 		);
 		setText(part("headline"), headline(snapshot));
-		part("chat").hidden = !room.hasChat;
+		this.#chat.show(snapshot, you?.name ?? this.#link?.join.name);
 		this.#news.show(snapshot);
 		this.#menu.show(snapshot, this.#news.hecklers);
 		this.#invitation.show(part("invitation"), snapshot);
 		this.#invitation.show(part("menu-invitation"), snapshot);
-		if (snapshot.chat.some((line) => line.name === (you?.name ?? this.#link?.join.name))) this.#lastSaid = "";
+		const hasGrown = snapshot.players.length !== before?.players.length || snapshot.tonight !== before.tonight;
+		if (isNewView || hasGrown || snapshot.tick % REFIT_TICKS === 0) this.#fitWall();
+	}
+
+	#fitWall() {
+		if (!this.#link?.join.isSpectator) return;
+		for (const id of ["scores", "lobby", "champion"]) shrinkToFit(part(id));
 	}
 
 	/**
 	 * Notes what cannot be told from one snapshot alone.
-	 * @param {T.Snapshot} snapshot
+	 * @type {(before: T.Snapshot | undefined, snapshot: T.Snapshot) => void}
 	 */
-	#follow(snapshot) {
-		const before = this.#snapshot;
-		this.#snapshot = snapshot;
+	#follow(before, snapshot) {
 		if (!before && !isAsAsked(snapshot.settings, this.#asked)) {
-			this.#showNotice(`${snapshot.room.name} was already open, and keeps its own settings`);
+			showNotice(`${snapshot.room.name} was already open, and keeps its own settings`);
 		}
 		const death = snapshot.deaths.findLast((one) => one.id === snapshot.you?.id);
 		if (death) this.#yourCrash = describeDeath(death, snapshot);
@@ -169,7 +217,8 @@ export class RoomScreen {
 	}
 
 	/** @param {T.Snapshot} snapshot */
-	#viewOf({ match }) {
+	#viewOf({ match, players }) {
+		if (players.length === 0 && !match) return "empty";
 		if (match?.state === "lobby") return "lobby";
 		return match?.state === "done" && performance.now() >= this.#championAtMs ? "champion" : "game";
 	}
@@ -177,11 +226,11 @@ export class RoomScreen {
 	/** @param {string} view */
 	#changeView(view) {
 		this.#root.dataset.view = view;
-		// What was open was about a screen that has gone, and would hide the board.
+		// What was open was about a screen that has gone.
 		if (view === "game") this.#menu.close();
-		if (view === "game" && !this.#draft.value) this.#draft.blur();
+		this.#chat.setInPlay(view === "game");
 		if (view === "lobby") this.#news.clearEvents();
-		if (view === "lobby" && document.activeElement !== this.#draft) part("ready").focus({ preventScroll: true });
+		if (view === "lobby" && !this.#chat.hasFocus) part("ready").focus({ preventScroll: true });
 	}
 
 	/** @type {(snapshot: T.Snapshot, prediction: T.Prediction | null) => void} */
@@ -195,7 +244,8 @@ export class RoomScreen {
 		setText(part("banner-title"), banner?.title ?? "");
 		setText(part("banner-detail"), banner?.detail ?? "");
 		this.#action.hidden = !banner?.action;
-		setText(this.#action, banner?.action === "resume" ? "Resume" : "Play again");
+		setText(this.#action, banner?.action ?? "");
+		part("banner-invite").hidden = !banner?.invites;
 	}
 
 	// What the viewer does
@@ -215,29 +265,22 @@ export class RoomScreen {
 	}
 
 	#act() {
+		this.#menu.close();
 		this.#link?.send(this.#snapshot?.isPaused ? { kind: "pause", isOn: false } : { kind: "respawn" });
-	}
-
-	/** @param {Event} event */
-	#say(event) {
-		event.preventDefault();
-		this.#lastSaid = this.#draft.value.trim();
-		if (this.#lastSaid) this.#link?.send({ kind: "say", text: this.#lastSaid });
-		this.#draft.value = "";
-		// The letters steer again, and a phone puts its keyboard away.
-		if (this.#root.dataset.view === "game") this.#draft.blur();
 	}
 
 	/** @param {KeyboardEvent} event */
 	#onKey(event) {
 		const snapshot = this.#snapshot;
-		if (!snapshot || event.ctrlKey || event.metaKey || event.altKey) return;
+		if (!snapshot || event.ctrlKey || event.metaKey || event.altKey || isForInputMethod(event)) return;
 		const direction = snapshot.yourSnake && directionOfKey(event);
 		if (direction) {
 			this.#steer(direction);
 		} else if (isTyping(event)) {
-			if (event.key === "Escape") this.#draft.blur();
+			if (event.key === "Escape") this.#chat.blur();
 			return;
+		} else if (event.key === "Escape") {
+			if (!event.repeat) this.#menu.toggle();
 		} else if (this.#menu.isOpen || event.repeat || !this.#onCommand(event, snapshot)) {
 			return;
 		}
@@ -252,10 +295,10 @@ export class RoomScreen {
 		const key = event.key.toLowerCase();
 		const isOnControl = event.target instanceof HTMLElement && event.target.matches("button, select, input");
 		const isConfirm = key === "r" || (!isOnControl && (key === "enter" || key === " "));
+		const mayPause = snapshot.hasControls || snapshot.settings.isSolo;
 		if (event.target instanceof HTMLSelectElement) return false;
-		if (key === "t") this.#draft.focus();
-		else if (key === "escape") this.#menu.open();
-		else if (key === "p" && snapshot.hasControls) this.#link?.send({ kind: "pause", isOn: !snapshot.isPaused });
+		if (key === "t") this.#chat.focus();
+		else if (key === "p" && mayPause) this.#link?.send({ kind: "pause", isOn: !snapshot.isPaused });
 		else if (isConfirm && this.#root.dataset.view === "lobby") part("ready").click();
 		else if (isConfirm && !this.#action.hidden) this.#act();
 		else return false;

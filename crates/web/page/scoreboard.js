@@ -7,7 +7,7 @@ import { TEAM_COLOURS } from "./protocol.js";
 import { rankPlayers, rankTeams } from "./ranking.js";
 
 /** A room can have hundreds. Your own row is shown whatever its place. */
-const MAX_ROWS = 12;
+const MAX_ROWS = 16;
 const MAX_STANDINGS = 50;
 
 /**
@@ -19,19 +19,26 @@ const MAX_STANDINGS = 50;
  * @property {string} look
  */
 
-/** @type {(table: HTMLElement, headings: string[], rows: Row[]) => void} */
-function showTable(table, headings, rows) {
-	fill(table, { headings, rows }, () => {
+/**
+ * @param {HTMLElement} table
+ * @param {string[]} headings
+ * @param {Row[]} rows
+ * @param {number} [leftOut] How many more there are.
+ */
+function showTable(table, headings, rows, leftOut = 0) {
+	fill(table, { headings, rows, leftOut }, () => {
 		if (rows.length === 0) return [];
+		const more = leftOut > 0 ? [make("caption", {}, `and ${leftOut} more`)] : [];
 		const head = ["player", ...headings].map((heading) => make("th", { scope: "col" }, heading));
-		return [make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows.map(tableRow))];
+		return [...more, make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows.map(tableRow))];
 	});
 }
 
 /** @param {Row} row */
 function tableRow({ place, name, colour, numbers, look }) {
-	const who = make("th", { scope: "row" }, colour ? nameTag(name, colour) : make("bdi", {}, name));
-	if (place) who.prepend(make("span", { className: "place" }, String(place)));
+	const label = make("div", {}, colour ? nameTag(name, colour) : make("bdi", {}, name));
+	if (place) label.prepend(make("span", { className: "place" }, String(place)));
+	const who = make("th", { scope: "row" }, label);
 	return make("tr", { className: look }, who, ...numbers.map((number) => make("td", {}, String(number))));
 }
 
@@ -59,9 +66,12 @@ export function showScoreboard(table, snapshot) {
 	const shown = new Set(players.filter(({ player }, index) => index < MAX_ROWS || player === you));
 	/** @param {PlayerRank[]} ranks */
 	const rowsOf = (ranks) => ranks.filter((rank) => shown.has(rank)).map((rank) => playerRow(rank, snapshot));
-	const inTeams = rankTeams(players, snapshot).flatMap((team) => [teamRow(team, snapshot), ...rowsOf(team.members)]);
-	const rows = inTeams.length > 0 ? inTeams : rowsOf(players);
-	showTable(table, round ? ["wins", "pts", round.isTimed ? "fruit" : "kills"] : ["score", "kills"], rows);
+	// The teams come first, so that a small screen has them all in sight.
+	const teams = rankTeams(players, snapshot);
+	const inOrder = teams.length > 0 ? teams.flatMap((team) => team.members) : players;
+	const rows = [...teams.map((team) => teamRow(team, snapshot)), ...rowsOf(inOrder)];
+	const headings = round ? ["wins", "pts", round.isTimed ? "fruit" : "kills"] : ["score", "kills"];
+	showTable(table, headings, rows, players.length - shown.size);
 }
 
 /** @type {(table: HTMLElement, results: Result[]) => void} */
@@ -88,7 +98,7 @@ export function showStandings(table, standings, yourName, columns, limit = MAX_S
 		numbers: columns.map((column) => row[column]),
 		look: [row.rank === 1 ? "team" : "", isYou(row) ? "you" : ""].join(" "),
 	}));
-	showTable(table, columns, rows);
+	showTable(table, columns, rows, standings.length - shown.length);
 }
 
 /**

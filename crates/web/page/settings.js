@@ -2,7 +2,7 @@
 // its choices, so nothing here knows any setting.
 
 /** @import { Form, FormRow, Options, RoomKind } from "./types.js" */
-import { make } from "./dom.js";
+import { fill, make, setText } from "./dom.js";
 
 // The server writes a size as a pair.
 /** @type {(key: string, value: any) => unknown} */
@@ -12,10 +12,11 @@ const fromPair = (key, value) => (key === "size" && value ? { rows: value[0], co
 
 /**
  * Null if the server cannot be reached.
- * @type {(room: RoomKind, wanted: Options, choice: Record<string, string>) => Promise<Form | null>}
+ * @type {(room: RoomKind, wanted: Options, seatsTaken: number, choice: Record<string, string>) => Promise<Form | null>}
  */
-async function fetchForm(room, wanted, choice) {
+async function fetchForm(room, wanted, seatsTaken, choice) {
 	const query = new URLSearchParams({ room, wanted: JSON.stringify(wanted, toPair), ...choice });
+	query.set("seats_taken", String(seatsTaken));
 	try {
 		const response = await fetch(`choices.json?${query}`);
 		return JSON.parse(await response.text(), fromPair);
@@ -32,7 +33,9 @@ export class SettingsForm {
 	/** @type {RoomKind} */
 	#room = "new";
 	/** @type {Form} */
-	#form = { rows: [], options: {}, wanted: {} };
+	#form = { rows: [], note: null, options: {}, wanted: {} };
+	#note = make("p", { className: "note" });
+	#seatsTaken = 0;
 	/** Each request builds on the answer to the last. */
 	#requests = Promise.resolve();
 
@@ -43,6 +46,8 @@ export class SettingsForm {
 	constructor(container, onChoice) {
 		this.#container = container;
 		this.#onChoice = onChoice;
+		this.#note.setAttribute("role", "status");
+		container.before(this.#note);
 	}
 
 	/** As it is now, which may be before the server has answered. */
@@ -60,15 +65,28 @@ export class SettingsForm {
 	startFrom(room, wanted) {
 		this.#requests = this.#requests.then(async () => {
 			this.#room = room;
-			const form = await fetchForm(room, wanted, {});
-			this.#show(form ?? { rows: [], options: wanted, wanted });
+			const form = await fetchForm(room, wanted, this.#seatsTaken, {});
+			this.#show(form ?? { rows: [], note: null, options: wanted, wanted });
+		});
+	}
+
+	/**
+	 * No choice is offered that leaves fewer seats.
+	 * @param {number} count
+	 */
+	setSeatsTaken(count) {
+		if (count === this.#seatsTaken) return;
+		this.#seatsTaken = count;
+		this.#requests = this.#requests.then(async () => {
+			const form = await fetchForm(this.#room, this.#form.wanted, count, {});
+			this.#show(form ?? this.#form);
 		});
 	}
 
 	/** @type {(setting: string, value: string) => void} */
 	#choose(setting, value) {
 		this.#requests = this.#requests.then(async () => {
-			const form = await fetchForm(this.#room, this.#form.wanted, { setting, value });
+			const form = await fetchForm(this.#room, this.#form.wanted, this.#seatsTaken, { setting, value });
 			this.#show(form ?? this.#form);
 			if (form) this.#onChoice?.(form.options);
 		});
@@ -77,6 +95,7 @@ export class SettingsForm {
 	/** @param {Form} form */
 	#show(form) {
 		this.#form = form;
+		setText(this.#note, form.note ?? "");
 		const labels = form.rows.map((row) => this.#showRow(row));
 		// The rows that stay are not moved, since that would take the focus from one of them.
 		for (const { label } of this.#fields.values()) {
@@ -90,11 +109,13 @@ export class SettingsForm {
 	/** @param {FormRow} row */
 	#showRow(row) {
 		const { label, select } = this.#fields.get(row.name) ?? this.#addField(row);
-		const options = row.choices.map(({ value, phrase }) => new Option(phrase, value, false, phrase === row.phrase));
-		if (!options.some((option) => option.selected)) {
-			options.push(make("option", { selected: true, disabled: true }, row.phrase));
-		}
-		select.replaceChildren(...options);
+		// Making them again would close a list that is open.
+		fill(select, row, () => {
+			const options = row.choices.map(({ value, phrase }) => new Option(phrase, value));
+			const isListed = row.choices.some(({ phrase }) => phrase === row.phrase);
+			return isListed ? options : [...options, make("option", { disabled: true }, row.phrase)];
+		});
+		select.selectedIndex = [...select.options].findIndex((option) => option.text === row.phrase);
 		return label;
 	}
 

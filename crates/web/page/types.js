@@ -11,7 +11,9 @@
  * @property {string} mode
  * @property {Size} size
  * @property {number} seats
+ * @property {number} bots
  * @property {boolean} wrap
+ * @property {boolean} isSolo
  * @property {boolean} isPrivate
  * @property {number} firstTo
  * @property {number} teams
@@ -23,7 +25,7 @@
  * @typedef {object} Join
  * @property {string} name
  * @property {boolean} isSpectator
- * @property {string} room
+ * @property {string | null} room Null for a solo game.
  * @property {Options} options
  * @property {number[] | null} token
  * @property {string | null} colour
@@ -33,6 +35,8 @@
  * @property {number[] | null} key
  * @property {string | null} nameCode
  * @property {boolean} canAskForCode
+ * @property {boolean} mustBeNew
+ * @property {string | null} nameInRoom
  *
  * @typedef {{kind: 'join', join: Join}
  *   | {kind: 'listRooms'}
@@ -171,11 +175,12 @@
  * @typedef {{player: Player, score: number | null, kills: number, roundFruit: number}} PlayerRank
  * @typedef {TeamScore & {members: PlayerRank[], roundFruit: number}} TeamRank
  *
- * @typedef {'new' | 'open' | 'main'} RoomKind
+ * @typedef {'new' | 'solo' | 'open' | 'main'} RoomKind
  * @typedef {{name: string, label: string, phrase: string, choices: {value: string, phrase: string}[]}} FormRow
  *
  * @typedef {object} Form The server's answer at `choices.json`.
  * @property {FormRow[]} rows
+ * @property {string | null} note What else the last choice has changed.
  * @property {Options} options What the rows come to.
  * @property {Options} wanted What has been chosen, which is to be sent back with the next choice.
  */

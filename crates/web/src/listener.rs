@@ -7,19 +7,24 @@ use std::{
 };
 
 use axum::{Extension, http::Uri, routing::get};
+use ipnet::IpNet;
 use snake_cli::qr_rows;
 use snake_engine::{Engine, admission::ConnectionLimiter};
 use snake_host::Listener;
 use snake_protocol::{Invalid, Text, WebPage, require};
 
-use crate::{http, page, proxy::Peer, socket};
+use crate::{
+    http, page,
+    proxy::{self, Peer},
+    socket,
+};
 
 /// Those that are fetching the page. A WebSocket counts against the engine's limits instead.
 const MAX_CONNECTIONS: u32 = 2048;
 /// A browser opens six at once, and a classroom may share an address.
 const MAX_PER_ADDRESS: u32 = 256;
 const MAX_URL_BYTES: usize = 200;
-const BLACK_ON_WHITE: &str = "\x1b[38;5;16;48;5;231m";
+const BLACK_ON_WHITE: &str = "\x1b[30;107m";
 const RESET: &str = "\x1b[0m";
 
 // (A doc comment would become help text.)
@@ -28,9 +33,9 @@ pub struct WebFlags {
     /// The page's address as guests reach it, for QR codes [default: this machine's]
     #[arg(long, value_name = "URL", env = "SNAKE_WEB_URL", value_parser = parse_url)]
     web_url: Option<Text>,
-    /// Believe the X-Forwarded headers of a proxy at this address; may be repeated
-    #[arg(long, value_name = "ADDR", requires = "web_port", value_parser = snake_cli::parse_ip)]
-    trusted_proxy: Vec<IpAddr>,
+    /// Believe the X-Forwarded headers of a proxy at this address, or in a range such as 172.16.0.0/12; may be repeated
+    #[arg(long, value_name = "ADDR", requires = "web_port", value_parser = proxy::parse_range)]
+    trusted_proxy: Vec<IpNet>,
 }
 
 /// With a slash at its end, since the page's own files are found relative to that.
@@ -53,7 +58,7 @@ fn parse_url(text: &str) -> Result<Text, Invalid> {
 pub struct WebListener {
     listener: Listener,
     url: Option<Text>,
-    proxies: Vec<IpAddr>,
+    proxies: Arc<[IpNet]>,
 }
 
 impl WebListener {
@@ -61,11 +66,7 @@ impl WebListener {
         Ok(Self {
             listener: Listener::bind(address, port, http::service("--web-port"))?,
             url: flags.web_url.clone(),
-            proxies: flags
-                .trusted_proxy
-                .iter()
-                .map(IpAddr::to_canonical)
-                .collect(),
+            proxies: flags.trusted_proxy.clone().into(),
         })
     }
 
@@ -109,17 +110,22 @@ impl WebListener {
         let routes = page::routes().route("/socket", get(socket::open).with_state(engine));
         let connections = ConnectionLimiter::new(MAX_CONNECTIONS, MAX_PER_ADDRESS);
         let serve = |stream, address| {
-            let is_proxy = self.proxies.contains(&address);
+            let peer = Peer {
+                address,
+                proxies: self.proxies.clone(),
+            };
             // A proxy speaks for many, so like loopback it has no limit of its own.
-            let counted_as = if is_proxy {
+            let counted_as = if peer.is_proxy() {
                 Ipv4Addr::LOCALHOST.into()
             } else {
                 address
             };
-            if let Ok(permit) = connections.try_acquire(counted_as) {
-                let routes = routes.clone().layer(Extension(Peer { address, is_proxy }));
-                tokio::spawn(http::serve(stream, routes, permit));
-            }
+            let routes = routes.clone().layer(Extension(peer));
+            tokio::spawn(http::serve(
+                stream,
+                routes,
+                connections.try_acquire(counted_as),
+            ));
         };
         self.listener.run(stop, serve).await;
     }

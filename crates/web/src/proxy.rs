@@ -1,52 +1,84 @@
 //! Who is really behind a request, and whether they are on our page.
 
-use std::net::{IpAddr, SocketAddr};
-
-use axum::http::{
-    HeaderMap, Uri,
-    header::{HOST, ORIGIN},
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
 };
+
+use axum::http::{HeaderMap, Uri, header::ORIGIN};
+use ipnet::IpNet;
 use snake_engine::{Origin, Via};
+use snake_protocol::Invalid;
+
+/// An address, or a range of them.
+pub fn parse_range(text: &str) -> Result<IpNet, Invalid> {
+    if !text.contains('/') {
+        return Ok(snake_cli::parse_ip(text)?.to_canonical().into());
+    }
+    let malformed = |_| Invalid("write a range as 172.16.0.0/12".into());
+    text.trim().parse().map_err(malformed)
+}
 
 /// The other end of the TCP connection.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
-    /// The host has said to believe what it says of its own clients.
-    pub is_proxy: bool,
+    /// Those whom the host has said to believe about their own clients.
+    pub proxies: Arc<[IpNet]>,
 }
 
 impl Peer {
-    pub fn identify(self, headers: &HeaderMap) -> Result<Origin, &'static str> {
-        let forwarded = |name| last_value(headers, name).filter(|_| self.is_proxy);
-        let host = forwarded("x-forwarded-host").or(last_value(headers, HOST.as_str()));
+    pub fn is_proxy(&self) -> bool {
+        self.trusts(self.address)
+    }
+
+    fn trusts(&self, address: IpAddr) -> bool {
+        self.proxies.iter().any(|range| range.contains(&address))
+    }
+
+    pub fn identify(&self, headers: &HeaderMap) -> Result<Origin, &'static str> {
+        // Each proxy adds its client's address. Those before the first stranger's could be anything.
+        let mut address = self.address;
+        let mut hops = 0;
+        for text in values_from_last(headers, "x-forwarded-for") {
+            if !self.trusts(address) {
+                break;
+            }
+            let client =
+                parse_address(text).ok_or("X-Forwarded-For does not end with an address")?;
+            address = client.to_canonical();
+            hops += 1;
+        }
+        // What the outermost proxy has said. Those within may have added to it, or passed it on.
+        let forwarded = |name| {
+            let outermost = values_from_last(headers, name).take(hops.max(1)).last();
+            outermost.filter(|_| self.is_proxy())
+        };
+
+        let host = forwarded("x-forwarded-host").or(values_from_last(headers, "host").next());
         if !is_same_origin(headers, host) {
             return Err(
                 "only this server's own page may connect; a proxy must pass on the Host header",
             );
         }
-        let address = match forwarded("x-forwarded-for") {
-            Some(text) => {
-                parse_address(text).ok_or("X-Forwarded-For does not end with an address")?
-            }
-            None => self.address,
-        };
         let scheme = forwarded("x-forwarded-proto")
             .unwrap_or_default()
             .to_lowercase();
         Ok(Origin {
-            address: address.to_canonical(),
+            address,
             via: Via::Web,
             encrypted: matches!(scheme.as_str(), "https" | "wss"),
         })
     }
 }
 
-/// The one that the nearest proxy added. Any before it are whatever the client chose to send.
-fn last_value<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    let line = headers.get_all(name).iter().next_back()?.as_bytes();
-    let value = line.rsplit(|&byte| byte == b',').next()?;
-    Some(str::from_utf8(value).unwrap_or_default().trim())
+fn values_from_last<'a>(
+    headers: &'a HeaderMap,
+    name: &str,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let lines = headers.get_all(name).into_iter().rev();
+    let values = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
+    values.map(|value| str::from_utf8(value).unwrap_or_default().trim())
 }
 
 /// Some proxies add the client's port.
@@ -71,18 +103,20 @@ fn is_same_origin(headers: &HeaderMap, host: Option<&str>) -> bool {
 mod tests {
     use super::*;
 
-    const PROXY: Peer = Peer {
-        address: IpAddr::V4(std::net::Ipv4Addr::LOCALHOST),
-        is_proxy: true,
-    };
-    const STRANGER: Peer = Peer {
-        is_proxy: false,
-        ..PROXY
-    };
+    /// These are `--trusted-proxy`, for a request that comes from 127.0.0.1.
+    const PROXY: &[&str] = &["127.0.0.1"];
+    const STRANGER: &[&str] = &["127.0.0.2"];
 
-    fn identify(peer: Peer, lines: &[(&'static str, &str)]) -> Option<String> {
+    fn identify(trusted: &[&str], lines: &[(&'static str, &str)]) -> Option<String> {
+        let peer = Peer {
+            address: [127, 0, 0, 1].into(),
+            proxies: trusted
+                .iter()
+                .map(|text| parse_range(text).unwrap())
+                .collect(),
+        };
         let mut headers = HeaderMap::new();
-        headers.insert(HOST, "snake.example:8080".parse().unwrap());
+        headers.insert("host", "snake.example:8080".parse().unwrap());
         for &(name, value) in lines {
             headers.append(name, value.as_bytes().try_into().unwrap());
         }
@@ -106,6 +140,18 @@ mod tests {
         let renamed = [("origin", "https://public"), ("x-forwarded-host", "public")];
         assert!(identify(PROXY, &renamed).is_some());
         assert_eq!(identify(STRANGER, &renamed), None);
+    }
+
+    #[test]
+    fn a_chain_is_followed_through_trusted_ranges_to_the_first_stranger() {
+        let headers = [
+            ("x-forwarded-for", "192.0.2.66, 192.0.2.7, 172.17.0.3"),
+            ("x-forwarded-proto", "http, https, http"),
+        ];
+        let both = ["127.0.0.0/8", " 172.16.0.0/12 "];
+        assert_eq!(identify(&both, &headers).unwrap(), "192.0.2.7 true");
+        assert_eq!(identify(PROXY, &headers).unwrap(), "172.17.0.3 false");
+        assert!(parse_range("172.16.0.0/33").is_err());
     }
 
     #[test]

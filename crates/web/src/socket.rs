@@ -19,7 +19,7 @@ use axum::{
 use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use snake_engine::Engine;
-use snake_protocol::{Rate, RateLimiter};
+use snake_protocol::{Invalid, Rate, RateLimiter};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_util::io::{CopyToBytes, SinkWriter, StreamReader};
 
@@ -61,11 +61,28 @@ fn as_stream(socket: WebSocket) -> impl AsyncRead + AsyncWrite + Unpin {
     let bytes = socket
         .sink_map_err(io::Error::other)
         .with(|bytes: Bytes| ready(io::Result::Ok(Message::Binary(bytes))))
-        .map(move |message| match message.map_err(io::Error::other)? {
+        .map(move |message| match message.map_err(explain)? {
             Message::Binary(bytes) if !bytes.is_empty() => Ok(bytes),
-            Message::Text(_) => Err(io::Error::other("a message is text")),
+            Message::Text(_) => Err(unacceptable("a WebSocket message must be binary")),
             _ if empty_messages.try_acquire(Instant::now()) => Ok(Bytes::new()),
-            _ => Err(io::Error::other("too many messages are empty")),
+            _ => Err(unacceptable(
+                "too many WebSocket messages are pings or empty",
+            )),
         });
     SinkWriter::new(StreamReader::new(CopyToBytes::new(bytes)))
+}
+
+/// The session tells its client of this kind of error, and takes any other for a lost connection.
+fn unacceptable(why: impl Into<String>) -> io::Error {
+    io::Error::other(Invalid(why.into()))
+}
+
+fn explain(error: axum::Error) -> io::Error {
+    let cause = error.into_inner();
+    match cause.downcast_ref() {
+        Some(tungstenite::Error::Capacity(_)) => unacceptable(format!(
+            "a WebSocket message is over {MAX_MESSAGE_BYTES} bytes"
+        )),
+        _ => io::Error::other(cause),
+    }
 }

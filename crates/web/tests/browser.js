@@ -14,16 +14,23 @@ const browser = await chromium.launch({ executablePath: process.argv[2], args: Q
 const errors = [];
 let page;
 let devTools;
+/** On the page's clock. */
+let lastTapAt = -1000;
 
 const touch = (type, touchPoints) => devTools.send("Input.dispatchTouchEvent", { type, touchPoints });
+const control = (role, name) => page.getByRole(role, { name, exact: true }).last();
+const afterLastTap = () => page.waitForFunction((since) => performance.now() - since > 500, lastTapAt);
 const visible = (text) => page.getByText(text).filter({ visible: true }).first();
 
 async function openTab(context, url) {
 	page = await context.newPage();
 	page.on("pageerror", (error) => errors.push(error.message));
 	page.on("console", (message) => {
-		const isRefusedSocket = message.text().startsWith("WebSocket connection");
-		if (message.type() === "error" && !isRefusedSocket) errors.push(message.text());
+		const isRefused = /^WebSocket connection|ERR_CONNECTION_(REFUSED|RESET)/.test(message.text());
+		if (message.type() === "error" && !isRefused) errors.push(message.text());
+	});
+	page.on("load", () => {
+		lastTapAt = -1000;
 	});
 	devTools = await context.newCDPSession(page);
 	await page.goto(url);
@@ -53,7 +60,31 @@ const actions = {
 	resize: (width, height) => page.setViewportSize({ width, height }),
 	fill: (label, text) => page.getByLabel(label, { exact: true }).fill(text),
 	choose: (label, option) => page.getByRole("combobox", { name: label }).selectOption({ label: option }),
-	tap: (role, name) => page.getByRole(role, { name, exact: true }).last().tap(),
+	/** As one who has read the button, and so is not taken to be tapping twice. */
+	async tap(role, name) {
+		await afterLastTap();
+		await control(role, name).tap();
+		lastTapAt = await page.evaluate(() => performance.now());
+	},
+	/** Both taps are sent at once, so that a busy machine cannot part them. */
+	async tapTwice(name) {
+		await afterLastTap();
+		await control("button", name).evaluate((button) => {
+			const { x, y } = button.getBoundingClientRect();
+			const place = { clientX: x + 9, clientY: y + 9, detail: 1, bubbles: true };
+			const [first, second] = [1, 2].map(() => new MouseEvent("click", place));
+			button.dispatchEvent(first);
+			document.elementFromPoint(place.clientX, place.clientY).dispatchEvent(second);
+		});
+		lastTapAt = await page.evaluate(() => performance.now());
+	},
+	async back() {
+		await page.evaluate(() => history.back());
+	},
+	/** For every page that this device loads from now on, before the page's own. */
+	async addScript(script) {
+		await page.addInitScript(script);
+	},
 	press: (key) => page.keyboard.press(key),
 	type: (text) => page.keyboard.type(text),
 	shows: (text) => visible(text).waitFor(),

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { Link } from "../page/link.js";
 import { encodeIntent, encodeRequest, GREETING } from "../page/protocol.js";
 import { record, text } from "../page/wire.js";
@@ -86,6 +87,7 @@ function open() {
 		colour: null,
 		wasOwner: false,
 		canAskForCode: true,
+		mustBeNew: false,
 	};
 	const link = new Link(join, "", {
 		onSnapshot: (snapshot) => seen.snapshots.push(snapshot),
@@ -156,6 +158,7 @@ test("each wait is twice the last up to a limit, and a beat starts them afresh",
 	function waitAfterFailure() {
 		const start = now;
 		const failed = sockets.at(-1);
+		failed.onopen();
 		failed.onclose();
 		while (sockets.at(-1) === failed) pass(1);
 		return now - start;
@@ -163,6 +166,40 @@ test("each wait is twice the last up to a limit, and a beat starts them afresh",
 	assert.deepEqual(Array.from({ length: 7 }, waitAfterFailure), [50, 100, 200, 400, 800, 1000, 1000]);
 	sockets.at(-1).admit();
 	assert.equal(waitAfterFailure(), 50);
+});
+
+test("after a socket that never opened, no other is tried until the server answers a request", async () => {
+	const fetched = mock.method(globalThis, "fetch", () => Promise.reject(new Error("refused")));
+	open();
+	sockets[0].onclose();
+	for (let attempt = 1; attempt <= 5; attempt += 1) {
+		while (fetched.mock.callCount() < attempt) pass(1);
+		await setImmediate();
+	}
+	assert.equal(sockets.length, 1);
+	fetched.mock.mockImplementation(() => Promise.resolve({ ok: true }));
+	pass(1000);
+	await setImmediate();
+	sockets[1].admit();
+});
+
+test("chat and readiness that meet a lost connection are sent on the next, once", () => {
+	const { link } = open();
+	const ready = { kind: "ready", isOn: true };
+	const say = { kind: "say", text: "hi" };
+	sockets[0].admit();
+	link.send(ready);
+	sockets[0].onclose();
+	link.send(say);
+	pass(50);
+	sockets[1].admit();
+	sockets[1].say(FRAME);
+	const commands = (socket) => socket.sent.slice(2).filter(([kind]) => kind !== 0);
+	assert.deepEqual(commands(sockets[1]), [ready, say].map(encodeIntent));
+	sockets[1].onclose();
+	pass(50);
+	sockets[2].admit();
+	assert.deepEqual(commands(sockets[2]), []);
 });
 
 test("a refusal is final, unless it says to try again", () => {

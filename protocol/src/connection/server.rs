@@ -132,10 +132,13 @@ impl ServerConnection {
         Ok(ServerEvent::Intent(intent))
     }
 
-    /// In place of a message that was too long to read.
-    pub fn on_oversized(&self, why: Invalid) -> Refusal {
+    /// In place of a message that could not be read.
+    pub fn on_unacceptable(&self, why: Invalid) -> Refusal {
         match self.state {
-            State::AwaitingGreeting => not_a_snake_client(),
+            State::AwaitingGreeting => {
+                let Refusal { reason, text } = not_a_snake_client();
+                reason.because(format!("{text} ({why})"))
+            }
             State::AwaitingRequest { .. } | State::Open => protocol_error(why),
         }
     }

@@ -18,17 +18,20 @@ pub struct Layout {
 }
 
 /// The rows of a board, and where in the file its top left cell is, counting from 1.
+#[derive(Clone)]
 struct Rows<'a> {
     rows: Vec<&'a str>,
     first_line: usize,
     first_column: usize,
+    lines_per_row: usize,
+    is_inside_border: bool,
 }
 
 pub fn parse(text: &str) -> Result<Layout, Invalid> {
-    let text = text.replace("\r\n", "\n");
+    // The first is what comes of converting a Windows file's line ends again.
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
     let lines: Vec<&str> = text.split(['\n', '\r']).collect();
-    check_characters(&lines)?;
-    let drawing = Rows::find(&lines);
+    let drawing = Rows::find(&lines)?;
     let size = drawing.size()?;
     let is_wall = |cell: Cell| {
         drawing.rows[cell.y as usize]
@@ -46,13 +49,12 @@ pub fn parse(text: &str) -> Result<Layout, Invalid> {
     let is_floor = |cell: Cell| size.contains(cell) && !is_wall(cell);
     if let Some(cell) = first_cut_off(board, &floor, is_floor) {
         drawing.check_border_is_straight()?;
-        let line = drawing.first_line + cell.y as usize;
-        let column = drawing.first_column + cell.x as usize;
-        return Err(fault(
-            line,
-            column,
-            "this floor cannot be reached from the rest",
-        ));
+        let wrapped = Board { size, wrap: true };
+        let what = match first_cut_off(wrapped, &floor, is_floor) {
+            Some(_) => "this floor cannot be reached from the rest",
+            None => "this floor cannot be reached except by wrapping, which a map must not need",
+        };
+        return Err(drawing.fault(cell.y as usize, cell.x as usize, what));
     }
     let starts_a_run = |&cell: &Cell| {
         let is_clear = |way| board.ray(cell, way).take(SHORTEST_RUN - 1).all(is_floor);
@@ -66,23 +68,6 @@ pub fn parse(text: &str) -> Result<Layout, Invalid> {
     Ok(Layout { size, walls })
 }
 
-fn fault(line: usize, column: usize, what: &str) -> Invalid {
-    Invalid(format!("line {line}, column {column}: {what}"))
-}
-
-fn check_characters(lines: &[&str]) -> Result<(), Invalid> {
-    for (line, text) in (1..).zip(lines) {
-        for (column, character) in (1..).zip(without_margin(text).chars()) {
-            if !matches!(character, WALL | '.' | ' ') {
-                let what =
-                    format!("{character:?} is neither wall (#) nor floor (a dot or a space)");
-                return Err(fault(line, column, &what));
-            }
-        }
-    }
-    Ok(())
-}
-
 fn without_margin(line: &str) -> &str {
     line.trim_end_matches([' ', '\t'])
 }
@@ -90,20 +75,89 @@ fn without_margin(line: &str) -> &str {
 impl<'a> Rows<'a> {
     /// Spaces at the end of a line are floor only where nothing else shows how wide the map is: in
     /// one that has neither a border nor any dots.
-    fn find(lines: &[&'a str]) -> Self {
+    fn find(lines: &[&'a str]) -> Result<Self, Invalid> {
         let trimmed = Self::between_empty_lines(lines.iter().map(|line| without_margin(line)));
+        let trimmed = trimmed.without_indent().single_spaced();
+        trimmed.check_characters()?;
         if trimmed.has_border() {
             let inside = &trimmed.rows[1..trimmed.rows.len() - 1];
-            return Self {
+            return Ok(Self {
                 rows: inside.iter().map(|row| &row[1..row.len() - 1]).collect(),
-                first_line: trimmed.first_line + 1,
-                first_column: 2,
-            };
+                first_line: trimmed.first_line + trimmed.lines_per_row,
+                first_column: trimmed.first_column + 1,
+                is_inside_border: true,
+                ..trimmed
+            });
         }
-        if lines.iter().any(|line| line.contains('.')) {
-            return trimmed;
+        if trimmed.has_dots() {
+            return Ok(trimmed);
         }
-        Self::between_empty_lines(lines.iter().map(|line| line.trim_end_matches('\t')))
+        let with_spaces = lines.iter().map(|line| line.trim_end_matches('\t'));
+        Ok(Self::between_empty_lines(with_spaces).without_indent())
+    }
+
+    /// Spaces before every row are floor, unless a wall shuts them out or dots are the floor.
+    fn without_indent(self) -> Self {
+        let drawn = || self.rows.iter().filter(|row| !row.trim().is_empty());
+        let indent_of = |row: &&str| row.len() - row.trim_start_matches([' ', '\t']).len();
+        let indent = drawn().map(indent_of).min().unwrap_or(0);
+        let is_walled_off = drawn().all(|row| row[indent..].starts_with(WALL));
+        let has_only_dots = self.has_dots() && drawn().all(|row| !row[indent..].contains(' '));
+        let unindent = |row: &&'a str| row.get(indent..).unwrap_or_default();
+        let unindented = Self {
+            rows: self.rows.iter().map(unindent).collect(),
+            first_column: self.first_column + indent,
+            ..self
+        };
+        // An empty line is a row of floor that leads through the wall, unless it is only spacing.
+        let has_gap = unindented.clone().single_spaced().rows.contains(&"");
+        if has_only_dots || (is_walled_off && !has_gap) {
+            unindented
+        } else {
+            self
+        }
+    }
+
+    /// An empty line is a row of floor, unless every other line is one, in a map that has a border
+    /// or dots.
+    fn single_spaced(self) -> Self {
+        let mut numbered = self.rows.iter().enumerate();
+        let alternates = numbered.all(|(index, row)| row.is_empty() == (index % 2 == 1));
+        let closed_up = Self {
+            rows: self.rows.iter().step_by(2).copied().collect(),
+            lines_per_row: 2,
+            ..self
+        };
+        let is_unmistakable = closed_up.has_border() || closed_up.has_dots();
+        if alternates && is_unmistakable {
+            closed_up
+        } else {
+            self
+        }
+    }
+
+    fn has_dots(&self) -> bool {
+        self.rows.iter().any(|row| row.contains('.'))
+    }
+
+    /// The row and the column count from 0.
+    fn fault(&self, row: usize, column: usize, what: &str) -> Invalid {
+        let line = self.first_line + row * self.lines_per_row;
+        let column = self.first_column + column;
+        Invalid(format!("line {line}, column {column}: {what}"))
+    }
+
+    fn check_characters(&self) -> Result<(), Invalid> {
+        for (row, text) in self.rows.iter().enumerate() {
+            for (column, character) in text.chars().enumerate() {
+                if !matches!(character, WALL | '.' | ' ') {
+                    let what =
+                        format!("{character:?} is neither wall (#) nor floor (a dot or a space)");
+                    return Err(self.fault(row, column, &what));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn between_empty_lines(lines: impl Iterator<Item = &'a str>) -> Self {
@@ -114,6 +168,8 @@ impl<'a> Rows<'a> {
             rows: rows.split_off(skipped),
             first_line: 1 + skipped,
             first_column: 1,
+            lines_per_row: 1,
+            is_inside_border: false,
         }
     }
 
@@ -127,18 +183,18 @@ impl<'a> Rows<'a> {
         is_solid && top == bottom && middle.iter().all(is_closed)
     }
 
-    /// What is left outside a crooked or indented border would otherwise be blamed, as floor.
+    /// What is left outside a crooked border would otherwise be blamed, as floor.
     fn check_border_is_straight(&self) -> Result<(), Invalid> {
         let is_solid = |row: &str| row.trim().starts_with(WALL) && !row.trim().contains(['.', ' ']);
         let [top, .., bottom] = self.rows[..] else {
             return Ok(());
         };
-        if self.first_column > 1 || !is_solid(top) || !is_solid(bottom) {
+        if self.is_inside_border || !is_solid(top) || !is_solid(bottom) {
             return Ok(());
         }
-        for (line, row) in (self.first_line..).zip(&self.rows) {
+        for (index, row) in self.rows.iter().enumerate() {
             if row.starts_with(' ') {
-                return Err(fault(line, 1, "a border starts in the first column"));
+                return Err(self.fault(index, 0, "this line is indented more than others"));
             }
             if row.len() != top.len() {
                 let what = format!(
@@ -146,7 +202,7 @@ impl<'a> Rows<'a> {
                     row.len(),
                     top.len()
                 );
-                return Err(fault(line, row.len().min(top.len()) + 1, &what));
+                return Err(self.fault(index, row.len().min(top.len()), &what));
             }
         }
         Ok(())
@@ -156,19 +212,11 @@ impl<'a> Rows<'a> {
         let limit = usize::from(MAX_SIDE);
         let too_large = format!("a map is at most {MAX_SIDE}x{MAX_SIDE}");
         if let Some(index) = self.rows.iter().position(|row| row.len() > limit) {
-            return Err(fault(
-                self.first_line + index,
-                self.first_column + limit,
-                &too_large,
-            ));
+            return Err(self.fault(index, limit, &too_large));
         }
         let rows = self.rows.len();
         if rows > limit {
-            return Err(fault(
-                self.first_line + limit,
-                self.first_column,
-                &too_large,
-            ));
+            return Err(self.fault(limit, 0, &too_large));
         }
         let cols = self.rows.iter().map(|row| row.len()).max().unwrap_or(0);
         BoardSize::new(rows as u16, cols as u16).map_err(|_| {
@@ -238,7 +286,17 @@ mod tests {
         for text in [PLAIN, BORDERED] {
             let with_margins = format!(" \n{text}").replace('\n', "  \t\n");
             assert_eq!(parse(&with_margins).as_ref(), Ok(&expected));
+            for between_rows in ["\n\n", "\r\r\n", "\n    ", "\n\t", "\n \n  "] {
+                let pasted = format!("\n{text}").replace('\n', between_rows);
+                assert_eq!(parse(&pasted).as_ref(), Ok(&expected), "{pasted:?}");
+            }
         }
+    }
+
+    #[test]
+    fn where_spaces_are_the_floor_an_indent_and_empty_lines_are_floor_too() {
+        let pillars = parse(" # # \n\n # # \n\n # # ").unwrap();
+        assert_eq!(pillars.size, BoardSize::of(5, 5));
     }
 
     #[test]
@@ -262,8 +320,13 @@ mod tests {
                 "line 3, column 7: this line has 7 columns, and the top of the border 6",
             ),
             (
-                " ######\n #....#\n #....#\n #....#\n #....#\n ######",
-                "line 1, column 1: a border starts in the first column",
+                "######\n #....#\n #....#\n #....#\n #....#\n ######",
+                "line 2, column 1: this line is indented more",
+            ),
+            ("  ....\n\n  ..x.\n\n  ....", "line 3, column 5: 'x'"),
+            (
+                "....#.\n....#.\n....#.\n....#.",
+                "line 1, column 6: this floor cannot be reached except by wrapping",
             ),
             (&wide, "line 3, column 251: a map is at most"),
             (&tall, "line 251, column 1: a map is at most"),

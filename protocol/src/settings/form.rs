@@ -13,6 +13,8 @@ pub struct SettingsForm {
     /// Each setting as it was last chosen. So seats that a small board has taken away come back
     /// with a larger one.
     pub wanted: Settings,
+    /// No choice is offered that leaves fewer seats.
+    pub seats_taken: u16,
     limits: &'static RoomLimits,
     /// A room that is open cannot give up its matches.
     is_for_open_room: bool,
@@ -30,6 +32,7 @@ impl SettingsForm {
     pub fn for_new_room(wanted: Settings, limits: &'static RoomLimits) -> Self {
         Self {
             wanted,
+            seats_taken: 0,
             limits,
             is_for_open_room: false,
         }
@@ -52,7 +55,10 @@ impl SettingsForm {
 
     /// What is wanted, as nearly as the settings allow each other.
     pub fn settings(&self) -> Settings {
-        let mut settings = self.wanted.clone();
+        self.fitted(self.wanted.clone())
+    }
+
+    fn fitted(&self, mut settings: Settings) -> Settings {
         for setting in SETTINGS {
             (setting.fit)(&mut settings, self.limits);
         }
@@ -85,20 +91,28 @@ impl SettingsForm {
         let mut choices = Vec::new();
         for text in (setting.choices)(&current, self.limits) {
             let chosen = with_value(&current, setting, &text).expect("a setting reads its choices");
-            if chosen.has_matches() || !self.is_for_open_room {
+            let is_current = !setting.differs(&chosen, &current);
+            let has_seats = self.fitted(chosen.clone()).seats >= self.seats_taken;
+            if is_current || (has_seats && (chosen.has_matches() || !self.is_for_open_room)) {
                 choices.push(Choice {
                     text,
                     phrase: (setting.phrase)(&chosen),
-                    is_current: !setting.differs(&chosen, &current),
+                    is_current,
                 });
             }
         }
         choices
     }
 
-    pub fn choose(&mut self, setting: &Setting, text: &str) -> Result<(), Invalid> {
+    /// Returns a sentence about any other settings that have changed with it.
+    pub fn choose(&mut self, setting: &Setting, text: &str) -> Result<Option<String>, Invalid> {
+        let before = self.settings();
         self.wanted = with_value(&self.wanted, setting, text)?;
-        Ok(())
+        let after = self.settings();
+        let mut others = Self::rows_for(&before);
+        others.retain(|other| other.name != setting.name && other.differs(&before, &after));
+        let phrases: Vec<String> = others.iter().map(|other| (other.phrase)(&after)).collect();
+        Ok((!phrases.is_empty()).then(|| format!("That also makes it {}", phrases.join(", "))))
     }
 }
 
@@ -135,6 +149,20 @@ mod tests {
         form.choose(&SIZE, "20x30").unwrap();
         form.choose(&MODE, "classic").unwrap();
         assert_eq!(form.settings(), before);
+    }
+
+    #[test]
+    fn a_choice_says_what_else_it_changes_and_none_takes_a_players_seat() {
+        let mut form = form(&[(&SEATS, "12"), (&MAP, "fort")]);
+        let note = form.choose(&SIZE, "8x8").unwrap().unwrap();
+        assert_eq!(note, "That also makes it 4 seats, no map");
+        let note = form.choose(&MAP, "cross").unwrap().unwrap();
+        assert_eq!(note, "That also makes it 12 seats, 20×30");
+        assert_eq!(form.choose(&MODE, "stone"), Ok(None));
+
+        form.seats_taken = 5;
+        assert_eq!(form.choices(&SIZE)[0].text, "14x20");
+        assert_eq!(form.choices(&SEATS)[0].text, "5");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::{net::IpAddr, str::FromStr};
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 use snake_engine::admin::{Admin, Ban, Forgotten, MemberInfo};
-use snake_protocol::{Invalid, Name, clean_chat, require};
+use snake_protocol::{Invalid, Name, Text, clean_chat, require};
 
 #[derive(Subcommand, Serialize, Deserialize)]
 pub enum Command {
@@ -79,6 +79,7 @@ pub enum Answer {
     Forgot(Forgotten),
     Released(Name),
     Flushed,
+    NotFlushed(Text),
 }
 
 impl Command {
@@ -106,10 +107,10 @@ impl Command {
             Self::Close { room } => Answer::Removed(admin.close(&room)?),
             Self::Forget { name } => Answer::Forgot(admin.forget(name).await?),
             Self::Release { name } => Answer::Released(admin.release(name).await?),
-            Self::Flush => {
-                admin.flush().await;
-                Answer::Flushed
-            }
+            Self::Flush => admin
+                .flush()
+                .await
+                .map_or(Answer::Flushed, Answer::NotFlushed),
         })
     }
 }

@@ -10,7 +10,7 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use snake_engine::store::backup::{back_up, has_database};
 
-use command::Command;
+use command::{Answer, Command};
 pub use port::AdminPort;
 use port::RunningServer;
 
@@ -62,7 +62,13 @@ async fn backup(
     as_json: bool,
 ) -> anyhow::Result<()> {
     match server {
-        Ok(server) => drop(server.ask(Command::Flush).await?),
+        Ok(server) => {
+            if let Answer::NotFlushed(why) = server.ask(Command::Flush).await? {
+                snake_cli::warn(format_args!(
+                    "warning: the backup lacks the latest scores or matches: {why}"
+                ));
+            }
+        }
         Err(_) if has_database(data_dir) => {}
         Err(error) => return Err(error),
     }

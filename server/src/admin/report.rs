@@ -20,7 +20,7 @@ pub fn json(answer: &Answer) -> Value {
         Answer::Bans(bans) => json!(bans),
         Answer::Forgot(forgotten) => json!(forgotten),
         Answer::Released(name) => json!({ "name": name }),
-        Answer::Flushed => json!({}),
+        Answer::Flushed | Answer::NotFlushed(_) => json!({}),
     }
 }
 
@@ -37,6 +37,7 @@ pub fn text(answer: &Answer) -> String {
         Answer::Forgot(forgotten) => describe_forgotten(forgotten),
         Answer::Released(name) => format!("The name {name} is no longer protected."),
         Answer::Flushed => "Everything is on disk.".into(),
+        Answer::NotFlushed(why) => why.to_string(),
     }
 }
 

@@ -4,7 +4,6 @@
 use std::{
     fs,
     io::{self, Read},
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread::{self, sleep},
     time::{Duration, Instant},
 };
@@ -13,14 +12,11 @@ use snake_client::link::{Endpoint, Route};
 use snake_protocol::*;
 use snake_tests::{
     peer::{Peer, joining},
-    programs::{Home, Listening, fixture},
+    programs::{Home, fixture},
 };
-use snake_transport::tls;
-use tokio::{net::TcpStream, task::JoinSet};
+use tokio::task::JoinSet;
 
-use crate::{crowd::Crowd, probe::*, screens::start_visitor};
-
-const MAX_ROOMS: usize = 2000;
+use crate::{bystander::*, crowd::Crowd, probe::*, screens::start_visitor};
 
 pub fn run() {
     for count in [400, 4000] {
@@ -44,68 +40,20 @@ pub fn run() {
     for rooms in [8, 256] {
         hard_bots(rooms);
     }
-    for count in [100, 1000] {
-        tls_handshakes(count);
+    for count in [150, 1500] {
+        joins_with_tls(count);
+    }
+    for count in [200, 2000] {
+        spectators_of_a_large_map(count);
     }
     for count in [20, 200] {
         ssh_visitors(count);
     }
     readers_who_stop();
-    memory_at_the_limits();
     stones();
     for kept in [0, 9900] {
         new_games(kept);
     }
-}
-
-fn endpoint(server: &Listening) -> Endpoint {
-    Endpoint::new(Route::Tcp(server.address.parse().unwrap()))
-}
-
-/// Prints the server's CPU time during `burst`, and the longest gap that a player in `main` saw.
-fn measure(title: &str, server: &Listening, burst: impl FnOnce()) {
-    let is_over = AtomicBool::new(false);
-    let endpoint = endpoint(server);
-    let watch = async {
-        let mut player = Peer::join(&endpoint, joining("ada")).await.unwrap();
-        player.next().await.unwrap();
-        let mut longest = Duration::ZERO;
-        while !is_over.load(Relaxed) {
-            let start = Instant::now();
-            player.next().await.unwrap();
-            longest = longest.max(start.elapsed());
-        }
-        longest
-    };
-    thread::scope(|scope| {
-        let watching = scope.spawn(|| crate::runtime(false).block_on(watch));
-        sleep(Duration::from_millis(300));
-        let start = Instant::now();
-        let cpu = cpu_share(server.process.child.id(), burst);
-        let cpu = start.elapsed().mul_f64(cpu);
-        sleep(Duration::from_millis(300));
-        is_over.store(true, Relaxed);
-        println!(
-            "  {title}: {cpu:.0?} of CPU; longest gap {:.0?}",
-            watching.join().unwrap()
-        );
-    });
-}
-
-fn join(name: &str, room: &str, options: RoomOptions) -> RequestKind {
-    RequestKind::Join(Join {
-        room: Target::public(room),
-        options,
-        ..joining(name)
-    })
-}
-
-fn join_large_room(number: usize) -> RequestKind {
-    let large = RoomOptions {
-        size: Some(BoardSize::of(100, 100)),
-        ..RoomOptions::default()
-    };
-    join("ada", &format!("room {number}"), large)
 }
 
 fn joins_under_one_name(count: usize) {
@@ -243,20 +191,47 @@ fn chat(spectators: usize) {
     );
 }
 
-fn tls_handshakes(count: usize) {
+fn joins_with_tls(count: usize) {
     let home = Home::default();
     let server = home.server("");
-    let shake_hands = async {
-        let mut streams = Vec::new();
-        for _ in 0..count {
-            streams.push(TcpStream::connect(&server.address).await.unwrap());
+    let route = Route::tls(server.address.parse().unwrap(), &home.join(""), None).unwrap();
+    let join = |number: usize| {
+        let endpoint = Endpoint::new(route.clone());
+        let request = Join {
+            room: Target::public(&format!("room {}", number / 8)),
+            ..joining("eve")
+        };
+        async move {
+            let mut peer = Peer::join(&endpoint, request).await.unwrap();
+            peer.next().await.unwrap();
+            peer
         }
-        let handshakes: JoinSet<_> = streams.into_iter().map(tls::connect).collect();
-        assert!(handshakes.join_all().await.iter().all(Result::is_ok));
     };
-    measure(&format!("{count} TLS handshakes"), &server, || {
-        crate::runtime(false).block_on(shake_hands);
+    let join_all = async { JoinSet::from_iter((0..count).map(join)).join_all().await };
+    measure(&format!("{count} joins with TLS"), &server, || {
+        crate::runtime(false).block_on(join_all);
     });
+}
+
+fn spectators_of_a_large_map(count: usize) {
+    let home = Home::default();
+    let two_rows = format!(".{}\n{}\n", "#".repeat(249), ".".repeat(250));
+    fs::write(home.join("half.txt"), two_rows.repeat(125)).unwrap();
+    let server = home.server("--map half.txt");
+    let mut crowd = Crowd::greeted(&server, count);
+    let watching = RequestKind::Join(Join {
+        role: Role::Spectator,
+        ..joining("eve")
+    });
+    let title = format!("{count} spectators joining a 250x250 map that is half wall");
+    measure(&title, &server, || {
+        crowd.ask(|_| watching.clone());
+        sleep(Duration::from_secs(1));
+    });
+    println!(
+        "    at most {:.0} MiB",
+        peak_kib(server.process.child.id()).unwrap() / 1024.0
+    );
 }
 
 fn ssh_visitors(count: usize) {
@@ -341,25 +316,6 @@ fn readers_who_stop() {
         }
         sleep(Duration::from_millis(100));
     }
-}
-
-fn memory_at_the_limits() {
-    let home = Home::default();
-    let server = home.server("");
-    let mut crowds = Vec::new();
-    let mut most = 0.0;
-    for _ in 0..5 {
-        let mut crowd = Crowd::greeted(&server, MAX_ROOMS - 1);
-        crowd.ask(join_large_room);
-        crowds.push(crowd);
-        most = resident_kib(server.process.child.id()).max(most);
-    }
-    let players = 5 * (MAX_ROOMS - 1);
-    println!(
-        "  {players} players in {} rooms of 100x100: {:.0} MB",
-        MAX_ROOMS - 1,
-        most * 1.024e-3
-    );
 }
 
 fn stones() {

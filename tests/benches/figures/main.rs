@@ -4,8 +4,10 @@
 
 mod arena;
 mod bursts;
+mod bystander;
 mod crowd;
 mod lag;
+mod limits;
 mod probe;
 mod rules;
 mod screens;
@@ -16,10 +18,11 @@ fn main() {
     if std::env::args().any(|argument| argument == arena::BE_A_BOT) {
         return arena::answer_at_once();
     }
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 11] = [
         ("rules", rules::run),
         ("load", server::load),
         ("bursts", bursts::run),
+        ("limits", limits::run),
         ("idle", server::idle),
         ("client", screens::client),
         ("ssh", screens::ssh),

@@ -96,7 +96,7 @@ fn play(mode: Mode, map: Map, version: Version) -> Result<Conversation, Box<dyn 
         room.beat(&mut feed);
         append(
             &mut conversation.to_client,
-            &feed.read(&mut cursor, version),
+            &feed.read(&mut cursor, version).concat(),
         );
     }
     Ok(conversation)

@@ -7,7 +7,7 @@ use snake_client::{
     key::Key,
     link::{Event, SnapshotBuilder},
     preferences::Preferences,
-    view::{self, Renderer, WindowSize},
+    view::{self, ColourDepth, Renderer, WindowSize},
 };
 use snake_protocol::{Name, Role, RoomOptions, Target, Version};
 
@@ -25,7 +25,7 @@ fn play(version: Version, bytes: &[u8]) {
     );
     app.join(Target::Solo, RoomOptions::default(), Role::Person);
     let mut builder = SnapshotBuilder::default();
-    let mut renderer = Renderer::new(WindowSize { cols: 56, rows: 14 }, true);
+    let mut renderer = Renderer::new(WindowSize { cols: 56, rows: 14 }, ColourDepth::Full);
     for message in bytes.split(|&byte| byte == 0xfe) {
         match version
             .decode_update(message)

@@ -260,6 +260,52 @@ fn ctrl_c_prints_the_standings_so_far_and_leaves_no_process_behind() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_bot_does_not_outlive_an_arena_that_is_killed() {
+    let home = Home::default();
+    if !home.has("ps") {
+        return;
+    }
+    let script = "trap '' TERM; echo $$ > new; mv new pid; exec sleep 100";
+    let running = Process::start(&mut arena(&home, "play normal", ada(&home, script)));
+    wait_until(|| home.join("pid").exists(), || "it has not started".into());
+    let pid = fs::read_to_string(home.join("pid")).unwrap();
+    assert!(is_running(pid.trim()));
+    signal(running.child.id(), "KILL");
+    wait_until(|| !is_running(pid.trim()), || "it is still running".into());
+}
+
+#[test]
+fn a_script_that_cannot_start_is_given_the_real_cause() {
+    let home = Home::default();
+    for (first_line, cause) in [
+        ("#!/usr/bin/env sh\r", "Windows line ends"),
+        ("\u{feff}#!/bin/sh", "byte order mark"),
+        (
+            "#!/no/python",
+            "starts with #!/no/python, and there is no such program",
+        ),
+    ] {
+        fs::write(home.join("bot"), format!("{first_line}\necho up\n")).unwrap();
+        home.run("chmod +x bot").ok();
+        home.run("snake-arena play ./bot").fails(1, cause);
+    }
+}
+
+#[test]
+fn the_hint_for_keeping_a_game_can_be_added_to_the_command_that_gave_it() {
+    let home = Home::default();
+    let command = "snake-arena play easy normal --games 3 --seed 5";
+    let report = home.run(command).ok();
+    let (_, hint) = report.trim().split_once("run again with: ").unwrap();
+    assert!(
+        home.run(&format!("{command} {hint}"))
+            .ok()
+            .starts_with("1 game")
+    );
+}
+
+#[test]
 fn the_example_and_a_built_in_bot_get_ready_and_play_a_live_match() {
     let home = Home::default();
     if !home.has("python3") {

@@ -231,6 +231,22 @@ fn a_battlesnake_gets_what_the_api_documents_and_goes_where_it_says() {
 }
 
 #[test]
+fn trail_is_told_as_constrictor_with_its_lengths() {
+    let home = Home::default();
+    let server = Server::start(DETAILS, play_well);
+    let flags = "--games 1 --mode trail --wrap --timeout-ms 30000";
+    home.run(&format!("snake-arena play {} hard {flags}", server.url))
+        .ok();
+    let life = &server.lives()[0];
+    let lengths: Vec<usize> = life[1..5]
+        .iter()
+        .map(|(_, request)| request.you.length)
+        .collect();
+    assert_eq!(lengths, [3, 3, 4, 5]);
+    assert_eq!(life[0].1.game.ruleset.name, "wrapped_constrictor");
+}
+
+#[test]
 fn in_a_timed_round_each_life_is_a_game_of_its_own() {
     let home = Home::default();
     let server = Server::start(DETAILS, play_well);

@@ -10,16 +10,16 @@ const FITS_ITS_WINDOW: &str = "scrollX === 0 && scrollY === 0 && visualViewport.
         return box.height > 20 && box.right <= innerWidth && box.bottom <= innerHeight;
     })";
 
-struct Party {
-    browser: Browser,
-    server: Listening,
-    web: String,
-    home: Home,
+pub struct Party {
+    pub browser: Browser,
+    pub server: Listening,
+    pub web: String,
+    pub home: Home,
 }
 
 impl Party {
     /// None if there is no browser.
-    fn start(flags: &str) -> Option<Self> {
+    pub fn start(flags: &str) -> Option<Self> {
         let browser = Browser::start()?;
         let home = Home::default();
         let server = home.server(&format!("--web-port 0 {flags}"));
@@ -32,7 +32,7 @@ impl Party {
         })
     }
 
-    fn watcher(&self, flags: &str) -> Process {
+    pub fn watcher(&self, flags: &str) -> Process {
         self.home
             .script(&format!("{} --spectate {flags}", self.server.address))
     }
@@ -238,8 +238,7 @@ fn a_wall_screen_needs_no_name_and_shows_the_standings_and_a_code_for_its_room()
 }
 
 #[test]
-fn a_wall_that_is_asked_for_the_password_stays_a_wall_and_settings_that_are_not_used_get_a_notice()
-{
+fn a_wall_that_is_asked_for_the_password_stays_a_wall_and_a_new_room_is_never_a_strangers() {
     let Some(mut party) = Party::start("--password sesame") else {
         return;
     };
@@ -262,10 +261,21 @@ fn a_wall_that_is_asked_for_the_password_stays_a_wall_and_settings_that_are_not_
     browser.evaluate("document.querySelector('summary').click()");
     browser.act(json!(["choose", "Board", "8×8"]));
     browser.until("!document.querySelector('#new-settings').innerText.includes('5 seats')");
-    let pages_before = browser.evaluate("history.length");
     browser.tap("Play");
-    browser.shows("den was already open, and keeps its own settings");
-    assert_eq!(browser.evaluate("history.length"), pages_before);
+    browser.shows("There is a room called den already");
+    browser.fill("Room", "hall");
+    browser.act(json!(["choose", "Map", "map cross"]));
+    browser.shows("That also makes it 12 seats, 20×30");
+    browser.tap("Play");
+    browser.shows("1 here, 0 ready");
+    assert_eq!(
+        browser.evaluate("document.getElementById('notice').textContent"),
+        ""
+    );
+
+    browser.act(json!(["back"]));
+    browser.tap("Play");
+    browser.shows("you, owner");
     party.browser.finish();
 }
 

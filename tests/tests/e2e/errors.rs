@@ -25,7 +25,7 @@ fn bad_values_exit_2_and_name_the_cause() {
         ("snake-client --solo --json --tick-ms 9", "from 10 to 1000"),
         (
             "snake-client --json --name seventeen-columns",
-            "1 to 16 columns",
+            "at most 16 letters",
         ),
         ("snake-client --json --name a\x1b[2Jb", "control"),
         ("snake-client --json --keys abc", "four different keys"),

@@ -9,6 +9,8 @@ mod battlesnake;
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
+mod disk_trouble;
+#[cfg(unix)]
 mod encryption;
 mod errors;
 mod json;
@@ -19,6 +21,8 @@ mod matches;
 mod metrics;
 #[cfg(unix)]
 mod multiplayer;
+#[cfg(unix)]
+mod phones;
 #[cfg(unix)]
 mod players;
 #[cfg(unix)]

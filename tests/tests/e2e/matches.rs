@@ -138,7 +138,7 @@ fn an_owner_runs_a_match_from_the_keyboard_and_reads_its_result_in_the_menu() {
     let server = home.server("--mode royale --first-to 1 --size 60x60 --tick-ms 400");
     let mut ada = client(&home, &format!("{} --name ada", server.address));
     ada.shows("Start the match now");
-    let bob = home.script(&format!("{} --name bob", server.address));
+    let mut bob = home.script(&format!("{} --name bob", server.address));
     ada.shows("2/8 seats, 0 ready");
     ada.press("tHi there\r");
     bob.frame(|frame| frame["chat"][0]["text"] == "Hi there");
@@ -146,8 +146,16 @@ fn an_owner_runs_a_match_from_the_keyboard_and_reads_its_result_in_the_menu() {
     ada.shows("Round 1 starts in");
     bob.frame(|frame| frame["round"]["phase"] == "playing");
 
-    ada.press("oj\rj\r");
-    bob.finish().fails(1, "the room's owner has removed you");
+    ada.press("o");
+    bob.frame(|frame| frame["paused"] == true);
+    ada.press("q");
+    bob.frame(|frame| frame["paused"] == false);
+    let cy = home.script(&format!("{} --name cy", server.address));
+    ada.shows(" cy");
+    ada.press("oj\rjj\r");
+    cy.finish().fails(1, "the room's owner has removed you");
+    bob.send("quit");
+    bob.finish().ok();
     ada.shows("Paused");
     ada.press("p");
     ada.shows("ada is the champion!");

@@ -265,3 +265,26 @@ fn the_servers_own_door_has_its_password_its_limits_and_the_key_of_a_separate_do
     assert_eq!(ada.exit_code(), 1);
     server.process.finish().ok();
 }
+
+#[test]
+fn a_paste_is_one_line_that_can_be_edited_in_a_terminal_and_over_ssh() {
+    let home = Home::default();
+    if !home.has("ssh") {
+        return;
+    }
+    let server = home.server("--first-to 3 --ssh-port 0 --max-ssh-visitors 1");
+    let door = server.announced("ssh on ");
+    let watcher = home.script(&format!("{} --spectate", server.address));
+    let mut visitor = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
+    let mut local = client(&home, &format!("{} --name bob", server.address));
+    let long = "x".repeat(90);
+    for terminal in [&mut visitor, &mut local] {
+        terminal.shows("I am ready");
+        terminal.press("\x1b[200~q\x1b[201~t");
+        terminal.press(&format!("\x1b[200~one\rq\n{long}🇳🇿\x1b[201~"));
+        // Backspace, Home, Right and Delete.
+        terminal.press("\x7f\x1b[H\x1b[C\x1b[3~r\r");
+        watcher.frame(|frame| frame["chat"][0]["text"] == format!("ore q {long}"));
+    }
+    Pty::start(home.ssh(&door, "cy@127.0.0.1")).shows("the SSH door is full");
+}

@@ -3,6 +3,7 @@
 use std::{io::Read, net::TcpStream};
 
 use futures_util::{SinkExt, StreamExt};
+use snake_protocol::{Greeting, LENGTH_BYTES};
 use snake_tests::{
     PATIENCE, browser,
     http::{get, get_gzipped, send},
@@ -144,16 +145,19 @@ async fn a_websocket_from_another_origin_is_refused() {
 }
 
 #[tokio::test]
-async fn text_a_huge_message_or_a_flood_of_pings_ends_a_websocket_with_no_answer() {
+async fn text_a_huge_message_or_a_flood_of_pings_ends_a_websocket_with_the_reason() {
     let home = Home::default();
     let (_server, web) = start(&home, "");
     let hello = Message::binary(&b"\0\0\0\x06SNAK\0\x02"[..]);
     let pings = |count| vec![Message::Ping(Vec::new().into()); count];
-    for (messages, is_answered) in [
-        (pings(3), true),
-        (pings(1000), false),
-        (vec![Message::text("hi")], false),
-        (vec![Message::binary(vec![0; 5000])], false),
+    for (messages, reason) in [
+        (pings(3), None),
+        (pings(1000), Some("pings or empty")),
+        (vec![Message::text("hi")], Some("must be binary")),
+        (
+            vec![Message::binary(vec![0; 5000])],
+            Some("over 4096 bytes"),
+        ),
     ] {
         let mut socket = websocket::connect(&web, &[]).await.unwrap();
         for message in messages.into_iter().chain([hello.clone()]) {
@@ -162,9 +166,39 @@ async fn text_a_huge_message_or_a_flood_of_pings_ends_a_websocket_with_no_answer
         }
         let mut answers =
             socket.filter(|message| std::future::ready(!matches!(message, Ok(Message::Pong(_)))));
-        let answer = answers.next().await.and_then(Result::ok);
-        assert_eq!(answer.is_some_and(|answer| answer.is_binary()), is_answered);
+        let answer = answers.next().await.unwrap().unwrap().into_data();
+        let greeting = Greeting::decode(&answer[LENGTH_BYTES..]).unwrap();
+        assert_eq!(greeting.refusal.is_some(), reason.is_some());
+        let said = greeting
+            .refusal
+            .map(|text| text.to_string())
+            .unwrap_or_default();
+        assert!(said.contains(reason.unwrap_or_default()), "{said}");
     }
+}
+
+#[test]
+fn a_connection_past_the_limit_is_told_so() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let home = Home::default();
+    let (_server, web) = start(&home, "");
+    let connect = || std::net::TcpStream::connect(&web).unwrap();
+    // On a slow machine the first may have timed out before the last has connected.
+    let answer = snake_tests::eventually(|| {
+        let _others: Vec<_> = (0..2048).map(|_| connect()).collect();
+        let mut last = connect();
+        write!(last, "GET /icon.svg HTTP/1.0\r\n\r\n").unwrap();
+        let answer = std::io::read_to_string(last).unwrap();
+        if answer.contains(" 200 ") {
+            Err(answer)
+        } else {
+            Ok(answer)
+        }
+    });
+    assert!(
+        answer.starts_with("HTTP/1.1 503") && answer.contains("the server is full"),
+        "{answer}"
+    );
 }
 
 #[tokio::test]

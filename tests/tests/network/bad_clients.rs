@@ -164,7 +164,10 @@ async fn a_name_that_is_too_wide_is_not_let_in_as_a_player_or_as_a_room() {
             ..joining("ada")
         },
     ] {
-        assert_refused(Peer::join(&server.local(), join).await, "1 to 16 columns");
+        assert_refused(
+            Peer::join(&server.local(), join).await,
+            "name can have at most 16 letters",
+        );
     }
 }
 

@@ -25,7 +25,7 @@ async fn a_message_over_the_limit_is_refused_from_its_length_alone() {
         assert_eq!(transport.read().await.unwrap().len(), length as usize);
         assert!(matches!(
             transport.read().await,
-            Err(TransportError::Oversized(_))
+            Err(TransportError::Unacceptable(_))
         ));
     }
     let server = server();

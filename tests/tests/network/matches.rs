@@ -225,3 +225,43 @@ async fn a_room_gets_its_matches_and_its_owner_back_even_if_an_old_client_return
     let lobby = until(&mut ada, |snapshot| snapshot.players.len() == 3).await;
     assert!(is_in(MatchState::Lobby)(&lobby) && lobby.you_are_owner());
 }
+
+#[tokio::test(start_paused = true)]
+async fn one_who_means_to_make_a_room_never_lands_in_a_strangers() {
+    let server = server();
+    let making = |name: &str, room: &str| Join {
+        must_be_new: true,
+        room: Target::Shared {
+            name: Name::sanitized(room),
+            private: true,
+        },
+        ..in_den(name, a_match())
+    };
+    let _early = Peer::join(&server.local(), in_den("cy", RoomOptions::default()))
+        .await
+        .unwrap();
+    let _ada = Peer::join(&server.local(), making("ada", "den"))
+        .await
+        .unwrap();
+    for taken in ["DEN", "main"] {
+        let joined = server.local().join(making("bob", taken)).await;
+        assert_refused(joined, "already; give yours another name");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_is_said_just_before_leaving_is_heard_in_order() {
+    let server = server();
+    let mut ada = Peer::join(&server.local(), joining("ada")).await.unwrap();
+    let mut bob = Peer::join(&server.local(), joining("bob")).await.unwrap();
+    let last_words = [
+        Intent::Say("good".into()),
+        Intent::Say("bye".into()),
+        Intent::Leave,
+    ];
+    let encoded = last_words.map(|intent| Version::NEWEST.encode_intent(&intent));
+    bob.send_bytes(&encoded.concat()).await;
+    let heard = ada.until(|frame| !frame.chat.is_empty()).await.chat;
+    let lines: Vec<&str> = heard.iter().map(|line| line.text.as_str()).collect();
+    assert_eq!(lines, ["good", "bye"]);
+}

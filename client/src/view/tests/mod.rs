@@ -86,7 +86,7 @@ fn app(theme: Theme, frames: &[Value]) -> App {
 
 /// A terminal of 80×24 that has been sent each of these screens in turn.
 fn terminal(apps: &[App], has_colour: bool) -> vt100::Screen {
-    let mut renderer = Renderer::new(WindowSize::STANDARD, has_colour);
+    let mut renderer = Renderer::new(WindowSize::STANDARD, depth(has_colour));
     let mut terminal = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
     for app in apps {
         terminal.process(&renderer.render(|canvas| draw(canvas, app)));
@@ -195,7 +195,7 @@ fn sending_only_changes_gives_the_same_screen_as_drawing_afresh() {
         let afresh = contents_and_backgrounds(&terminal(&apps[last..=last], true));
         assert!(by_changes == afresh, "screen {last}");
     }
-    let mut renderer = Renderer::new(WindowSize::STANDARD, true);
+    let mut renderer = Renderer::new(WindowSize::STANDARD, ColourDepth::Full);
     renderer.render(|canvas| draw(canvas, &apps[1]));
     assert_eq!(renderer.render(|canvas| draw(canvas, &apps[1])), b"");
 }
@@ -206,7 +206,7 @@ fn every_screen_draws_at_any_size() {
     for cols in [1, 2, 3, 5, 20, 49, 50, 68, 79, 140] {
         for rows in [1, 2, 3, 4, 9, 23, 36] {
             for app in &apps {
-                let mut renderer = Renderer::new(WindowSize { cols, rows }, true);
+                let mut renderer = Renderer::new(WindowSize { cols, rows }, ColourDepth::Full);
                 let bytes = renderer.render(|canvas| draw(canvas, app));
                 assert!(bytes.starts_with(b"\x1b[2J"));
             }
@@ -301,8 +301,8 @@ fn the_default_theme_sends_nothing_but_ascii() {
             game.snapshot.players = game.snapshot.players[..2].into();
         }
         for has_colour in [true, false] {
-            let bytes =
-                Renderer::new(WindowSize::STANDARD, has_colour).render(|canvas| draw(canvas, app));
+            let bytes = Renderer::new(WindowSize::STANDARD, depth(has_colour))
+                .render(|canvas| draw(canvas, app));
             assert!(bytes.is_ascii(), "{}", String::from_utf8_lossy(&bytes));
         }
     }
@@ -389,4 +389,12 @@ fn a_lone_death_leaves_the_stones_that_were_there() {
         stones_after(&[json!({}), died, gone, json!({"stones": []})]),
         0
     );
+}
+
+fn depth(has_colour: bool) -> ColourDepth {
+    if has_colour {
+        ColourDepth::Full
+    } else {
+        ColourDepth::None
+    }
 }

@@ -12,8 +12,8 @@ use crate::{
     config::Config,
     origin::{Origin, Via},
 };
-pub use bans::Ban;
 use bans::Bans;
+pub use bans::{Ban, BanChanges};
 
 /// From one address: enough for a classroom in which everyone has the menu open.
 const REQUEST_RATE: Rate = Rate {
@@ -36,7 +36,6 @@ pub(crate) struct Admission {
     requests: AddressThrottle,
     password: Option<Password>,
     guesses: GuessThrottle,
-    slot: tokio::sync::Mutex<()>,
 }
 
 impl Admission {
@@ -49,15 +48,7 @@ impl Admission {
             requests: AddressThrottle::new(REQUEST_RATE),
             password: config.password.clone(),
             guesses: GuessThrottle::default(),
-            slot: tokio::sync::Mutex::default(),
         }
-    }
-
-    /// Lets requests through one at a time, and between any two, lets every tick that is due run.
-    /// Without this a burst would all be ready to run at once, and a tick would wait behind it.
-    pub async fn wait_for_slot(&self) {
-        let _slot = self.slot.lock().await;
-        tokio::task::yield_now().await;
     }
 
     pub fn check_encryption(&self, origin: Origin) -> Result<(), Refusal> {

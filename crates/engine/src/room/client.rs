@@ -144,7 +144,7 @@ impl Client {
         self.best.as_ref().map_or(0, |best| best.load(Relaxed))
     }
 
-    /// For when the room's settings change.
+    /// For when the room's settings change, or the score table has.
     pub fn forget_best(&mut self) {
         self.best = None;
     }

@@ -104,6 +104,7 @@ impl<'a> Controls<'a> {
         let token = client.token;
         let id = player.id;
         self.room.remove(id);
+        play::step(self.room, Input::Unseated);
         let departed = &mut self.room.members.departed;
         departed.take(identity);
         departed.dismiss(token, Dismissal::Removed);

@@ -85,7 +85,7 @@ impl Departed {
             push_within(
                 MAX_IN_MATCH,
                 &mut self.in_match,
-                (record.name.key(), record),
+                (record.name.look_key(), record),
             );
         } else {
             push_within(MAX_OTHERS, &mut self.others, record);
@@ -121,7 +121,7 @@ impl Departed {
         self.in_match().chain(&self.others)
     }
 
-    /// By its [`Name::key`].
+    /// By its [`Name::look_key`].
     pub fn reserves_name(&self, key: &str) -> bool {
         self.in_match.iter().any(|(reserved, _)| reserved == key)
     }

@@ -22,9 +22,18 @@ pub fn join(room: &mut RoomState, applicant: &Applicant) -> Result<MemberHandle,
     if dismissal_of(room, applicant) == Some(Dismissal::Removed) {
         return Err(Dismissal::Removed.refusal());
     }
+    if applicant.join.must_be_new && is_someone_elses(room, applicant) {
+        let name = &room.name;
+        let why = format!("there is a room called {name} already; give yours another name");
+        return Err(Reason::Failed.because(why));
+    }
     let is_maker = setup::adopt_settings(room, applicant)?;
-    if let (Ok(evening), Some(deed)) = (room.format.evening_mut(), applicant.join.deed) {
-        evening.ownership.on_deed(deed, room.clock);
+    if let (Ok(evening), Some(deed)) = (room.format.evening_mut(), applicant.join.deed)
+        && evening
+            .ownership
+            .on_deed(deed, &applicant.identities(), room.clock)
+    {
+        setup::restore_owners_settings(room, applicant);
     }
 
     let handle = if applicant.is_spectator() {
@@ -47,6 +56,16 @@ pub fn join(room: &mut RoomState, applicant: &Applicant) -> Result<MemberHandle,
     seating::seat_from_line(room);
     room.settle();
     Ok(handle)
+}
+
+fn is_someone_elses(room: &RoomState, applicant: &Applicant) -> bool {
+    let is_just_made = room.members.newest_id() == PlayerId(0) && !room.is_main;
+    let is_their_own = room.format.evening().is_some_and(|evening| {
+        let mut identities = applicant.identities().into_iter();
+        identities.any(|identity| evening.ownership.belongs_to(identity))
+    });
+    let is_free = is_just_made || setup::takes_settings_from(room, applicant);
+    !is_free && !is_their_own && !applicant.is_reconnecting()
 }
 
 fn dismissal_of(room: &RoomState, applicant: &Applicant) -> Option<Dismissal> {
@@ -165,9 +184,17 @@ fn add_player(
     };
     let members = &mut room.members;
     let handle = members.add_client(applicant, identity, client, priority);
-    if let (Some(why), Some(player)) = (&applicant.name_refusal, members.get(handle.id)) {
-        let notice = format!("{why}, so you are {}", player.name);
-        members.tell(handle.id, notice);
+    let name = members.get(handle.id).map(|player| player.name.clone());
+    let asked_for = &applicant.join.name;
+    // Copies of one script often share a name, and each finds itself by its id.
+    let is_news = applicant.join.role == Role::Person || applicant.name_refusal.is_some();
+    if let Some(name) = name.filter(|name| is_news && name.key() != asked_for.key()) {
+        let is_taken = format!("someone here has a name like {asked_for}");
+        let why = applicant
+            .name_refusal
+            .as_ref()
+            .map_or(is_taken, ToString::to_string);
+        members.tell(handle.id, format!("{why}, so you are {name}"));
     }
     Ok(handle)
 }

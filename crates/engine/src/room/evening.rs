@@ -10,6 +10,7 @@ use super::{
     matches::{Event, Input, Match},
     members::Members,
     ownership::Ownership,
+    patience::Patience,
     player::Player,
     rounds::can_line_up,
     tonight::TonightCache,
@@ -25,6 +26,7 @@ pub struct Evening {
     pub results: Vec<PlayerResult>,
     pub early_end: Option<String>,
     has_had_a_match: bool,
+    patience_with_stand_in: Patience,
 }
 
 impl Evening {
@@ -37,6 +39,7 @@ impl Evening {
             results: Vec::new(),
             early_end: None,
             has_had_a_match: false,
+            patience_with_stand_in: Patience::default(),
         }
     }
 
@@ -51,10 +54,10 @@ impl Evening {
                 }
                 Event::Won(results) => {
                     self.results.clone_from(results);
-                    self.tonight.on_match_saved();
+                    self.tonight.expire();
                 }
                 Event::EndedEarly(why) => self.early_end = Some(why.clone()),
-                Event::Decided(_) | Event::BackInLobby => {}
+                Event::Decided(_) | Event::RoundVoided | Event::BackInLobby => {}
             }
         }
         events
@@ -81,9 +84,12 @@ impl Evening {
     }
 
     /// Those who are away hold nobody up, unless they are the only clients. Nor does an owner who
-    /// does nothing, if nobody can stand in and start without them.
+    /// does nothing, if nobody can stand in and start without them, and nor does such a stand-in.
     pub fn is_everyone_ready(&self, members: &Members, now: Duration) -> bool {
-        let has_timed_out = self.ownership.patience_left(now).is_zero();
+        if self.patience_with_stand_in.has_run_out(now) {
+            return self.is_all_up_to_stand_in(members);
+        }
+        let has_timed_out = self.ownership.patience.has_run_out(now);
         if has_timed_out && !self.ownership.has_stand_in(members) {
             return self.are_others_ready(members);
         }
@@ -95,9 +101,22 @@ impl Evening {
         are_ready(present.filter(|player| !self.ownership.belongs_to(player.identity)))
     }
 
+    fn is_all_up_to_stand_in(&self, members: &Members) -> bool {
+        let is_in_charge = |player: &Player| {
+            self.ownership.belongs_to(player.identity)
+                || self.ownership.controller() == Some(player.id)
+        };
+        are_ready(
+            members
+                .seats
+                .present()
+                .filter(|player| !is_in_charge(player)),
+        )
+    }
+
     /// An owner who is away, and for whom the room's first match would still wait.
     pub fn awaited_owner<'a>(&self, members: &'a Members, now: Duration) -> Option<&'a Player> {
-        let would_wait = !self.has_had_a_match && !self.ownership.patience_left(now).is_zero();
+        let would_wait = !self.has_had_a_match && !self.ownership.patience.has_run_out(now);
         let owner = self.ownership.owner(members);
         owner.filter(|owner| would_wait && owner.is_away())
     }
@@ -106,6 +125,13 @@ impl Evening {
         let is_held_up =
             self.is_in_lobby() && self.are_others_ready(members) && can_line_up(members);
         self.ownership.update(members, is_held_up, now);
+
+        let controller = self.ownership.controller().and_then(|id| members.get(id));
+        let stand_in =
+            controller.filter(|_| self.is_in_lobby() && self.ownership.has_stand_in(members));
+        let is_held_up = stand_in.is_some() && self.is_all_up_to_stand_in(members);
+        self.patience_with_stand_in
+            .update(stand_in, is_held_up, now);
     }
 
     pub fn admits(&self, identity: Identity) -> bool {

@@ -8,6 +8,7 @@ use std::{
 };
 
 use bytes::Bytes;
+use smallvec::{SmallVec, smallvec};
 use snake_protocol::{
     Cell, Frame, Outcome, Personal, PlayerId, Tick, Update, Version, limits::SILENCE_TIMEOUT,
 };
@@ -16,6 +17,12 @@ use snake_protocol::{
 const EVENTS_KEPT: usize = 2048;
 /// A reader that has been stalled for longer than this has been dropped.
 const EVENT_LIFETIME: Duration = SILENCE_TIMEOUT.saturating_add(Duration::from_secs(1));
+
+/// An update that is longer, such as a large map's walls, is shared by its readers and not copied.
+pub const LONG_UPDATE_BYTES: usize = 16 << 10;
+
+/// Bytes to be sent one after another. There is only one part unless an update is long.
+pub type Parts = SmallVec<[Bytes; 1]>;
 
 /// Counts a feed's frames from 1. It is not the tick, since a paused game has frames too.
 type Sequence = u64;
@@ -87,6 +94,30 @@ pub struct Cursor {
     personal_sent: Personal,
 }
 
+/// Joins short updates together, so that they take one write.
+#[derive(Default)]
+struct PartsBuilder {
+    finished: Parts,
+    last: Vec<u8>,
+}
+
+impl PartsBuilder {
+    fn push(&mut self, update: &Bytes) {
+        if update.len() <= LONG_UPDATE_BYTES {
+            self.last.extend_from_slice(update);
+            return;
+        }
+        self.finished.push(std::mem::take(&mut self.last).into());
+        self.finished.push(update.clone());
+    }
+
+    fn end_with(mut self, frame: &Bytes) -> Parts {
+        self.last.extend_from_slice(frame);
+        self.finished.push(self.last.into());
+        self.finished
+    }
+}
+
 impl SharedUpdate {
     fn new(sequence: Sequence, update: Update) -> Self {
         Self {
@@ -114,9 +145,9 @@ impl State {
     }
 
     /// For a reader that has been sent all the state up to this frame.
-    fn bytes_after(&self, sent_through: Sequence, version: Version) -> &[u8] {
+    fn bytes_after(&self, sent_through: Sequence, version: Version) -> Option<&Bytes> {
         if self.whole.sequence <= sent_through {
-            return &[];
+            return None;
         }
         let delta = self
             .delta
@@ -124,8 +155,8 @@ impl State {
             .filter(|delta| delta.base <= sent_through);
         match delta.map(|delta| delta.shared.bytes(version)) {
             // It is empty in a version that cannot carry it.
-            Some(bytes) if !bytes.is_empty() => bytes,
-            _ => self.whole.bytes(version),
+            Some(bytes) if !bytes.is_empty() => Some(bytes),
+            _ => Some(self.whole.bytes(version)),
         }
     }
 }
@@ -163,40 +194,41 @@ impl Feed {
     }
 
     /// The bytes for one beat: what this client lacks and then the frame, or else a heartbeat.
-    pub fn read(&self, cursor: &mut Cursor, version: Version) -> Bytes {
+    pub fn read(&self, cursor: &mut Cursor, version: Version) -> Parts {
         let unread_frame = self
             .frame
             .as_ref()
             .filter(|frame| frame.sequence > cursor.events_sent_through);
         let Some(frame) = unread_frame else {
-            return version.encode_update(&Update::Heartbeat);
+            return smallvec![version.encode_update(&Update::Heartbeat)];
         };
 
-        let bytes = if self.last_change > cursor.state_sent_through {
-            let mut bytes = self.changes_since(cursor, version);
-            bytes.extend_from_slice(frame.bytes(version));
-            bytes.into()
+        let parts = if self.last_change > cursor.state_sent_through {
+            let changes = self.changes_since(cursor, version);
+            changes.end_with(frame.bytes(version))
         } else {
             // The usual case, in which every reader shares one buffer.
-            frame.bytes(version).clone()
+            smallvec![frame.bytes(version).clone()]
         };
         cursor.events_sent_through = frame.sequence;
         cursor.state_sent_through = frame.sequence;
-        bytes
+        parts
     }
 
     /// Everything but the frame that this client has not been sent.
-    fn changes_since(&self, cursor: &mut Cursor, version: Version) -> Vec<u8> {
-        let mut bytes = Vec::new();
+    fn changes_since(&self, cursor: &mut Cursor, version: Version) -> PartsBuilder {
+        let mut parts = PartsBuilder::default();
 
         let personal = self.personal.get(&cursor.id).cloned().unwrap_or_default();
         if personal != cursor.personal_sent {
             cursor.personal_sent = personal.clone();
-            bytes.extend_from_slice(&version.encode_update(&Update::Personal(personal)));
+            parts.push(&version.encode_update(&Update::Personal(personal)));
         }
 
         for state in &self.state {
-            bytes.extend_from_slice(state.bytes_after(cursor.state_sent_through, version));
+            if let Some(bytes) = state.bytes_after(cursor.state_sent_through, version) {
+                parts.push(bytes);
+            }
         }
 
         let already_sent = self
@@ -205,7 +237,7 @@ impl Feed {
         let mut sent_an_outcome = false;
         let is_theirs = |event: &&Event| event.recipient.is_none_or(|id| id == cursor.id);
         for event in self.events.range(already_sent..).filter(is_theirs) {
-            bytes.extend_from_slice(event.shared.bytes(version));
+            parts.push(event.shared.bytes(version));
             sent_an_outcome |= matches!(event.shared.update, Update::Outcome(_));
         }
 
@@ -214,9 +246,9 @@ impl Feed {
             && is_newcomer
             && !sent_an_outcome
         {
-            bytes.extend_from_slice(&version.encode_update(&Update::Outcome(outcome)));
+            parts.push(&version.encode_update(&Update::Outcome(outcome)));
         }
-        bytes
+        parts
     }
 
     /// Whether it would tell a reader anything, given that no tick has passed.

@@ -86,13 +86,31 @@ impl<'a> Applicant<'a> {
         }
     }
 
-    /// Who it may be. The first is the usual one, and the rest are for when that one is in use.
+    /// The name to try first. One who comes back keeps any number, since standings go by name.
+    pub(super) fn preferred_name(&self) -> Name {
+        let last_name = self.join.name_in_room.as_ref();
+        let number = last_name.and_then(Name::number);
+        match number.filter(|_| self.is_reconnecting()) {
+            Some(number) => self.join.name.numbered(number),
+            None => self.given_name(),
+        }
+    }
+
+    /// Who it may be. The first is the usual one, and the rest are for when that one is in use. A
+    /// name's code leads to the same player from any device.
     pub(super) fn identities(&self) -> Vec<Identity> {
         let holder = self.key_or_address();
         let name = self.given_name().key();
-        (0..MAX_TWINS)
-            .map(|twin| Identity::digest(&[&holder.0, name.as_bytes(), &[twin]]))
-            .collect()
+        let code = self
+            .join
+            .name_code
+            .as_ref()
+            .filter(|_| self.name_refusal.is_none());
+        let by_code = code
+            .map(|code| Identity::digest(&[b"code", code.reveal().as_bytes(), name.as_bytes()]));
+        let twins =
+            (0..MAX_TWINS).map(|twin| Identity::digest(&[&holder.0, name.as_bytes(), &[twin]]));
+        by_code.into_iter().chain(twins).collect()
     }
 
     /// For when all of those are in use. Only its token leads back to this one.

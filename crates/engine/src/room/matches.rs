@@ -48,6 +48,8 @@ pub enum Input {
     Waited(Duration),
     /// The board is full, and this is who filled it.
     BoardFull(Outcome),
+    /// A player has lost their seat, and not by their own choice.
+    Unseated,
     /// From a solo player who is out.
     SkipRound,
     Start,
@@ -61,6 +63,7 @@ pub enum Event {
     Started,
     /// A round or a match has been won, or drawn.
     Decided(Outcome),
+    RoundVoided,
     Won(Vec<PlayerResult>),
     /// With the reason, and who won if anyone did.
     EndedEarly(String),
@@ -87,6 +90,7 @@ impl Match {
             (Self::Playing(play), Input::Tick) => step.play(play),
             (Self::Playing(play), Input::Waited(time)) => step.wait(play, time),
             (Self::Playing(play), Input::BoardFull(outcome)) => step.cut_round_short(play, outcome),
+            (Self::Playing(play), Input::Unseated) => step.void_if_uncontested(play),
             (Self::Playing(play), Input::SkipRound) => step.skip_round(play),
             (Self::Playing(play), Input::End) => step.end_early(play, "the owner ended the match"),
             (Self::Playing(_), Input::Abandon) => step.return_to_lobby(),
@@ -181,6 +185,13 @@ impl Step<'_> {
     fn cut_round_short(&mut self, mut play: Play, outcome: Outcome) -> Match {
         let outcome = play.rounds.cut_short(outcome, self.game, self.members);
         self.after_round(play, outcome)
+    }
+
+    fn void_if_uncontested(&mut self, mut play: Play) -> Match {
+        if play.rounds.void_if_uncontested(self.game, self.members) {
+            self.events.push(Event::RoundVoided);
+        }
+        Match::Playing(play)
     }
 
     /// The round goes to the longest snake, so skipping dodges nothing.

@@ -62,6 +62,10 @@ impl Members {
         self.has_matches = settings.has_matches();
         self.seats.arrange(settings);
         self.start_afresh();
+        self.forget_bests();
+    }
+
+    pub fn forget_bests(&mut self) {
         for client in self.all_mut().filter_map(|player| player.client.as_mut()) {
             client.forget_best();
         }
@@ -100,7 +104,7 @@ impl Members {
         let record = self.departed.take(identity);
         let first_choice = match &record {
             Some(record) => record.name.clone(),
-            None => applicant.given_name(),
+            None => applicant.preferred_name(),
         };
         let name = self.claim_name(first_choice, &applicant.join.name, id);
         let mut player = Player::new(id, identity, name, Some(client));

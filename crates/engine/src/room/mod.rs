@@ -33,6 +33,7 @@ mod members;
 mod names;
 mod outbox;
 mod ownership;
+mod patience;
 mod pause;
 mod player;
 mod quota;
@@ -57,11 +58,11 @@ use snake_protocol::{
 
 use crate::game::Game;
 use departed::Dismissal;
-pub use feed::{Cursor, Feed};
+pub use feed::{Cursor, Feed, LONG_UPDATE_BYTES};
 pub use identity::{Applicant, BOOT_ID_BYTES};
 use matches::Input;
 pub use members::MemberHandle;
-pub use outbox::{BestRequest, FinishedRun, StoreRequest, TonightSlot};
+pub use outbox::{BestRequest, FinishedRun, ProblemSlot, StoreRequest, TonightSlot};
 pub use quota::Quota;
 use state::RoomState;
 
@@ -205,6 +206,14 @@ impl Room {
     /// The host's word, which is heard even where chat is off.
     pub fn announce(&mut self, line: ChatLine) {
         self.state.outbox.events.push(Update::Chat(line));
+    }
+
+    /// Drops what it remembers from the store, and so asks again.
+    pub fn reread_store(&mut self) {
+        self.state.members.forget_bests();
+        if let Ok(evening) = self.state.format.evening_mut() {
+            evening.tonight.expire();
+        }
     }
 
     /// Those that have come up since the last call.

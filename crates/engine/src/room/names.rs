@@ -1,6 +1,6 @@
-//! Names within a room, of which no two are the same.
+//! Names within a room, of which no two look alike.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use snake_protocol::{Name, PlayerId};
 
@@ -11,6 +11,8 @@ const LAST_SMALL_NUMBER: u32 = 9;
 pub struct Names {
     /// Who has each, by its [`Name::key`].
     taken: HashMap<String, PlayerId>,
+    /// The [`Name::looks`] of them all.
+    looks: HashSet<String>,
     /// Larger numbers are never tried twice in a room, so a crowd under one name costs no more for
     /// each than a few do.
     large_numbers_tried: u32,
@@ -27,13 +29,16 @@ impl Names {
     ) -> Name {
         let mut name = first_choice;
         let mut small_numbers = 2..=LAST_SMALL_NUMBER;
-        while self.taken.contains_key(&name.key()) || is_reserved(&name.key()) {
+        let is_taken =
+            |names: &Self, look: &String| names.looks.contains(look) || is_reserved(look);
+        while name.looks().iter().any(|look| is_taken(self, look)) {
             let number = small_numbers
                 .next()
                 .unwrap_or_else(|| self.next_large_number());
             name = stem.numbered(number);
         }
         self.taken.insert(name.key(), id);
+        self.looks.extend(name.looks());
         name
     }
 
@@ -43,6 +48,9 @@ impl Names {
 
     pub fn release(&mut self, name: &Name) {
         self.taken.remove(&name.key());
+        for look in name.looks() {
+            self.looks.remove(&look);
+        }
     }
 
     fn next_large_number(&mut self) -> u32 {
@@ -54,6 +62,25 @@ impl Names {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_that_looks_like_another_gets_a_number() {
+        let mut names = Names::default();
+        let mut claim = |text| {
+            let name = Name::sanitized(text);
+            names
+                .claim(name.clone(), &name, PlayerId(1), |_| false)
+                .to_string()
+        };
+        assert_eq!(
+            ["ada", "Ian", "adam"].map(&mut claim),
+            ["ada", "Ian", "adam"]
+        );
+        assert_eq!(
+            ["\u{430}da", "ada\u{115f}", "lan"].map(&mut claim),
+            ["\u{430}da 2", "ada\u{115f} 3", "lan 2"]
+        );
+    }
 
     #[test]
     fn a_crowd_under_one_name_tries_each_large_number_once() {

@@ -41,7 +41,7 @@ fn why_not_starting(room: &RoomState, evening: &Evening) -> Option<Note> {
         let text = format!("the first match waits for {owner}, who owns the room");
         return Some(note(
             text,
-            Some(evening.ownership.patience_left(room.clock)),
+            Some(evening.ownership.patience.left(room.clock)),
         ));
     }
     let text = match members.seats.present().count() {

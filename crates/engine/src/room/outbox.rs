@@ -21,9 +21,24 @@ pub struct Outbox {
     /// A client is waiting for a frame, even if the game is paused and nothing has changed.
     pub is_frame_owed: bool,
     pub for_store: Vec<StoreRequest>,
+    /// Any with saving the last match.
+    match_problem: ProblemSlot,
 }
 
 impl Outbox {
+    pub fn save_match(&mut self, room: RoomInfo, results: Vec<PlayerResult>) {
+        self.match_problem = ProblemSlot::default();
+        let request = StoreRequest::SaveMatch(room, results, self.match_problem.clone());
+        self.for_store.push(request);
+    }
+
+    pub fn report_match_problem(&mut self) {
+        if let Some(problem) = self.match_problem.get().cloned() {
+            self.events.push(Update::Notice(problem));
+            self.match_problem = ProblemSlot::default();
+        }
+    }
+
     pub fn report_outcome(&mut self, outcome: Outcome) {
         self.events.push(Update::Outcome(outcome));
         self.outcome = Some(outcome);
@@ -40,13 +55,15 @@ impl Outbox {
 
 pub enum StoreRequest {
     SaveRun(Settings, FinishedRun),
-    SaveMatch(RoomInfo, Vec<PlayerResult>),
+    SaveMatch(RoomInfo, Vec<PlayerResult>, ProblemSlot),
     LookUpBest(Settings, BestRequest),
     /// For the room of this name.
     LookUpTonight(Name, TonightSlot),
 }
 
 pub type SavedScoreSlot = Arc<OnceLock<SavedScore>>;
+/// It stays empty if all goes well.
+pub type ProblemSlot = Arc<OnceLock<Text>>;
 pub type TonightSlot = Arc<OnceLock<Tonight>>;
 
 /// A client's run, for the score table.

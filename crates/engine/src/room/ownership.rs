@@ -8,10 +8,7 @@ use snake_protocol::{
     require,
 };
 
-use super::{identity::Identity, members::Members, player::Player};
-
-/// How long players who are ready wait for an owner who does nothing, or is away.
-const PATIENCE: Duration = Duration::from_secs(120);
+use super::{identity::Identity, members::Members, patience::Patience, player::Player};
 
 pub struct Ownership {
     /// False in `main`, which belongs to nobody, so that seniority alone decides.
@@ -21,9 +18,9 @@ pub struct Ownership {
     controller: Option<PlayerId>,
     /// The last who had the controls and was there to know it.
     last_told: Option<(PlayerId, Name)>,
-    /// Since when the others have been ready, with no sign from the owner.
-    held_up_since: Option<Duration>,
-    /// When the room was made again by a client that was reconnecting, until its owner is known.
+    /// With the owner.
+    pub patience: Patience,
+    /// When the room was made again by a client that was reconnecting, until its owner is certain.
     remade_at: Option<Duration>,
 }
 
@@ -31,6 +28,8 @@ struct Owner {
     identity: Identity,
     is_script: bool,
     has_key: bool,
+    /// A deed has named them, and they have not been seen since.
+    is_by_deed: bool,
 }
 
 impl Owner {
@@ -39,6 +38,7 @@ impl Owner {
             identity: player.identity,
             is_script: !player.is_person(),
             has_key: player.client.as_ref().is_some_and(|client| client.has_key),
+            is_by_deed: false,
         }
     }
 }
@@ -50,7 +50,7 @@ impl Ownership {
             owner: None,
             controller: None,
             last_told: None,
-            held_up_since: None,
+            patience: Patience::default(),
             remade_at: None,
         }
     }
@@ -60,7 +60,7 @@ impl Ownership {
     pub fn give_to(&mut self, player: &Player) {
         if self.can_be_owned {
             self.owner = Some(Owner::of(player));
-            self.held_up_since = None;
+            self.patience = Patience::default();
             self.remade_at = None;
         }
     }
@@ -69,15 +69,30 @@ impl Ownership {
         self.remade_at = Some(now);
     }
 
-    /// In a room that has been made again, the first deed that anyone brings says whose it was.
-    pub fn on_deed(&mut self, deed: Token, now: Duration) {
-        if self.can_be_owned && self.remade_at.take_if(|at| now - *at < LONG_HOLD).is_some() {
+    /// In a room that has been made again, the first deed that anyone brings says whose it was. But
+    /// its bringer may have slept through a handover, so either party to one can correct it. Returns
+    /// whether the bringer, who has one of these identities, is such a party.
+    pub fn on_deed(&mut self, deed: Token, bringer: &[Identity], now: Duration) -> bool {
+        let is_open = self.remade_at.is_some_and(|at| now - at < LONG_HOLD);
+        if !self.can_be_owned || !is_open {
+            return false;
+        }
+        let identity = Identity::from_deed(deed);
+        let by_deed = self.owner.as_ref().filter(|owner| owner.is_by_deed);
+        let is_party = bringer.contains(&identity)
+            || by_deed.is_some_and(|owner| bringer.contains(&owner.identity));
+        if is_party || by_deed.is_none() {
             self.owner = Some(Owner {
-                identity: Identity::from_deed(deed),
+                identity,
                 is_script: false,
                 has_key: true,
+                is_by_deed: true,
             });
         }
+        if is_party {
+            self.remade_at = None;
+        }
+        is_party
     }
 
     /// For whoever has the controls.
@@ -124,7 +139,8 @@ impl Ownership {
     /// Looks at who is here, and tells those who gain or lose the controls.
     pub fn update(&mut self, members: &mut Members, are_others_ready: bool, now: Duration) {
         self.update_owner(members, now);
-        self.update_patience(members, are_others_ready, now);
+        self.patience
+            .update(self.owner(members), are_others_ready, now);
         let controller = self.choose_controller(members, now);
         self.controller = controller.map(|player| player.id);
         let Some(new) = controller.filter(|player| !player.is_away()) else {
@@ -138,6 +154,9 @@ impl Ownership {
 
     fn update_owner(&mut self, members: &Members, now: Duration) {
         if let Some(owner) = self.owner(members) {
+            if self.owner.as_ref().is_some_and(|owner| owner.is_by_deed) {
+                self.remade_at = None;
+            }
             self.owner = Some(Owner::of(owner));
         }
         let is_being_remade = self.remade_at.is_some_and(|at| now - at < SEAT_HOLD);
@@ -153,24 +172,9 @@ impl Ownership {
         }
     }
 
-    fn update_patience(&mut self, members: &Members, are_others_ready: bool, now: Duration) {
-        let client = self.owner(members).and_then(|owner| owner.client.as_ref());
-        let Some(client) = client else {
-            self.held_up_since = None;
-            return;
-        };
-        self.held_up_since
-            .take_if(|since| client.last_active > *since);
-        if are_others_ready {
-            self.held_up_since.get_or_insert(now);
-        } else if !self.patience_left(now).is_zero() {
-            self.held_up_since = None;
-        }
-    }
-
     fn choose_controller<'a>(&self, members: &'a Members, now: Duration) -> Option<&'a Player> {
         let owner = self.owner(members);
-        let has_timed_out = self.patience_left(now).is_zero();
+        let has_timed_out = self.patience.has_run_out(now);
         if owner.is_some_and(|owner| !owner.is_away() && !has_timed_out) {
             return owner;
         }
@@ -251,16 +255,10 @@ impl Ownership {
         }
     }
 
-    /// How much longer the others will wait for the owner.
-    pub fn patience_left(&self, now: Duration) -> Duration {
-        let waited = self.held_up_since.map(|since| now - since);
-        PATIENCE.saturating_sub(waited.unwrap_or_default())
-    }
-
     /// There is none for an owner without a key, since their address could be guessed from it.
     pub fn deed(&self) -> Option<Token> {
         let owner = self.owner.as_ref().filter(|owner| owner.has_key)?;
-        self.remade_at.is_none().then(|| owner.identity.to_deed())
+        (owner.is_by_deed || self.remade_at.is_none()).then(|| owner.identity.to_deed())
     }
 }
 

@@ -6,7 +6,6 @@ use snake_protocol::{Death, Text, Update};
 
 use super::{
     matches::{Event, Input},
-    outbox::StoreRequest,
     pause::Pause,
     runs, seating,
     state::RoomState,
@@ -49,6 +48,8 @@ pub fn tick(room: &mut RoomState) {
 pub fn stand_still(room: &mut RoomState, time: Duration) {
     seating::fill_seats(room);
     if room.pause == Pause::ForAbsent {
+        // The side that is being waited for may have had to give its seat up.
+        step(room, Input::Unseated);
         step(room, Input::Waited(time));
     }
 }
@@ -80,9 +81,12 @@ pub fn step(room: &mut RoomState, input: Input) {
             Event::Decided(outcome) => room.outbox.report_outcome(outcome),
             Event::Won(results) => {
                 if results.iter().any(|result| !result.is_server_bot) {
-                    let request = StoreRequest::SaveMatch(room.info(), results);
-                    room.outbox.for_store.push(request);
+                    room.outbox.save_match(room.info(), results);
                 }
+            }
+            Event::RoundVoided => {
+                let why = "the round does not count, because the last rival has lost their seat";
+                room.outbox.events.push(Update::Notice(Text::new(why)));
             }
             Event::Started => room.pause = Pause::Off,
             Event::EndedEarly(why) => {

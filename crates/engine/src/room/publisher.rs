@@ -83,6 +83,7 @@ fn take_events(room: &mut RoomState, status: Option<MatchStatus>) -> Vec<Address
     let status = status.filter(|status| !is_plain_pause(status));
     let outbox = &mut room.outbox;
     outbox.report_note(status.and_then(|status| Some(status.note?.text)));
+    outbox.report_match_problem();
 
     let mut events: Vec<Addressed> = outbox.events.drain(..).map(|one| (None, one)).collect();
     for (id, text) in room.members.take_notices() {

@@ -166,6 +166,23 @@ impl Rounds {
         Some(outcome)
     }
 
+    /// Ends the round without a result if only one side is left in it, and says whether it did.
+    pub fn void_if_uncontested(&mut self, game: &mut Game, members: &mut Members) -> bool {
+        let is_contested = match self.state {
+            RoundState::Playing => has_two_sides(on_board(members)),
+            RoundState::Timed { .. } => {
+                has_two_sides(members.seats.players().filter(|player| player.is_in_round))
+            }
+            _ => true,
+        };
+        if !is_contested {
+            game.end_round();
+            members.end_runs(game.clear());
+            self.state = RoundState::Waiting;
+        }
+        !is_contested
+    }
+
     /// The one place where wins and points are given.
     fn end(&mut self, outcome: Outcome, game: &mut Game, members: &Members) {
         if let Some(winner) = winning_side(outcome, members) {

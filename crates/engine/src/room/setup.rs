@@ -6,7 +6,9 @@ use snake_protocol::{
     Invalid, PlayerId, Refusal, RoomOptions, Settings, Target, limits::SEAT_HOLD, require,
 };
 
-use super::{format::Format, identity::Applicant, pause::Pause, seating, state::RoomState};
+use super::{
+    evening::Evening, format::Format, identity::Applicant, pause::Pause, seating, state::RoomState,
+};
 use crate::settings;
 
 /// For how long a room that was only named can still be made a match room.
@@ -49,7 +51,7 @@ fn make_people_unready(room: &mut RoomState) {
 /// are now its maker.
 pub fn adopt_settings(room: &mut RoomState, applicant: &Applicant) -> Result<bool, Refusal> {
     let join = applicant.join;
-    let has_options = join.options != RoomOptions::default();
+    let has_options = brings_settings(applicant);
     if room.members.newest_id() == PlayerId(0) {
         // The room has just been made for them.
         room.only_named_since = (!has_options).then_some(room.clock);
@@ -77,6 +79,29 @@ pub fn adopt_settings(room: &mut RoomState, applicant: &Applicant) -> Result<boo
         start_over(room, settings, applicant, is_maker)?;
     }
     Ok(is_maker)
+}
+
+/// A client that reconnects spells out its room's settings, even if nobody ever chose any.
+fn brings_settings(applicant: &Applicant) -> bool {
+    let options = &applicant.join.options;
+    if applicant.is_reconnecting() {
+        return options.applied_to(&Settings::default()) != Settings::default();
+    }
+    *options != RoomOptions::default()
+}
+
+/// After a restart, whoever came back first may have slept through a change. The owner cannot have.
+pub fn restore_owners_settings(room: &mut RoomState, applicant: &Applicant) {
+    let options = room.quota.with_own_map(&applicant.join.options);
+    let Ok(mut settings) = settings::resolve(&options, room.quota.limits, false) else {
+        return;
+    };
+    settings.private = room.settings().private;
+    let is_in_lobby = room.format.evening().is_some_and(Evening::is_in_lobby);
+    if is_in_lobby && settings.has_matches() && settings != *room.settings() {
+        // If they cannot be had, the room stays as it is.
+        let _ = apply(room, settings);
+    }
 }
 
 pub fn takes_settings_from(room: &RoomState, applicant: &Applicant) -> bool {

@@ -6,7 +6,7 @@ use snake_protocol::Tonight;
 
 use super::outbox::TonightSlot;
 
-/// Old matches drop out of the standings, and the host may have a name forgotten.
+/// Old matches drop out of the standings, and another server may add some.
 const REFRESH_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl TonightCache {
         Some(self.pending.insert(TonightSlot::default()).clone())
     }
 
-    pub fn on_match_saved(&mut self) {
+    pub fn expire(&mut self) {
         self.due_at = Duration::ZERO;
     }
 }

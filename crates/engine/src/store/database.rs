@@ -10,21 +10,16 @@ use rusqlite::{
 use serde::{Deserialize, Serialize};
 use snake_protocol::{BoardSize, Map, Name, SavedScore, Score, Settings, Text};
 
-use super::match_history::{MatchEntry, MatchHistory, name_in};
+use super::{
+    match_history::{self, MatchEntry, MatchHistory, name_in},
+    schema,
+};
 use crate::{
-    admission::Ban,
+    admission::{Ban, BanChanges},
     budget::{Budget, Permit},
     room::FinishedRun,
 };
 
-/// The statement at each index takes a database from that version to the next. Only append.
-const MIGRATIONS: &[&str] = &[
-    include_str!("schema-1.sql"),
-    include_str!("schema-2.sql"),
-    include_str!("schema-3.sql"),
-];
-/// "SNAK", in the header field that says whose file this is.
-const APPLICATION_ID: i32 = 0x534e_414b;
 /// How long to wait for another process's lock.
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -94,13 +89,15 @@ impl Database {
         connection.pragma_update(None, "temp_store", "MEMORY")?;
         // With less, a power cut just after a commit can bring back its journal, and so undo it.
         connection.pragma_update(None, "synchronous", "EXTRA")?;
+        // On macOS an ordinary sync leaves the data in the drive's own cache.
+        connection.pragma_update(None, "fullfsync", true)?;
         let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
         ensure!(
             health == "ok",
             "it is damaged; move it away to start afresh"
         );
-        if !pending_migrations(&connection)?.is_empty() {
-            migrate(&mut connection)?;
+        if !schema::is_current(&connection)? {
+            schema::migrate(&mut connection)?;
         }
         Ok(Self {
             connection,
@@ -155,16 +152,21 @@ impl Database {
         Ok(forgotten)
     }
 
-    pub fn add_ban(&mut self, ban: &Ban) -> anyhow::Result<()> {
-        let values = params![ban.address.to_string(), ban.name.as_ref().map(Name::as_str)];
-        let transaction = begin_writing(&mut self.connection)?;
-        transaction.execute("REPLACE INTO ban (address, name) VALUES (?1, ?2)", values)?;
-        Ok(transaction.commit()?)
+    /// Goes up whenever any server on this file has had a name forgotten.
+    pub fn times_forgotten(&self) -> anyhow::Result<u32> {
+        Ok(match_history::times_forgotten(&self.connection)?)
     }
 
-    pub fn remove_ban(&mut self, address: IpAddr) -> anyhow::Result<()> {
+    pub fn change_bans(&mut self, changes: &BanChanges) -> anyhow::Result<()> {
         let transaction = begin_writing(&mut self.connection)?;
-        transaction.execute("DELETE FROM ban WHERE address = ?1", [address.to_string()])?;
+        for (address, change) in changes {
+            let address = address.to_string();
+            transaction.execute("DELETE FROM ban WHERE address = ?1", [&address])?;
+            if let Some(ban) = change {
+                let values = params![address, ban.name.as_ref().map(Name::as_str)];
+                transaction.execute("INSERT INTO ban (address, name) VALUES (?1, ?2)", values)?;
+            }
+        }
         Ok(transaction.commit()?)
     }
 
@@ -176,7 +178,9 @@ impl Database {
                 name: name.as_deref().map(Name::sanitized),
             })
         };
-        let mut query = self.connection.prepare("SELECT address, name FROM ban")?;
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT address, name FROM ban")?;
         query.query_and_then([], read)?.collect()
     }
 
@@ -211,7 +215,7 @@ impl Database {
 fn begin_writing(connection: &mut Connection) -> anyhow::Result<Transaction<'_>> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // This fails if a newer release has migrated the file since it was opened.
-    pending_migrations(&transaction)?;
+    schema::is_current(&transaction)?;
     Ok(transaction)
 }
 
@@ -251,36 +255,6 @@ fn read_score(row: &Row) -> anyhow::Result<Score> {
         bot: row.get("bot")?,
         score: row.get("score")?,
     })
-}
-
-/// Fails for a database that is not ours to write to.
-fn pending_migrations(connection: &Connection) -> anyhow::Result<&'static [&'static str]> {
-    let sql = "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema)
-               FROM pragma_user_version, pragma_application_id";
-    let (version, owner, tables): (u32, i32, u32) =
-        connection.query_row(sql, [], |row| row.try_into())?;
-    let is_blank = version == 0 && tables == 0;
-    ensure!(
-        owner == APPLICATION_ID || is_blank,
-        "it is another program's; move it away"
-    );
-    ensure!(
-        version as usize <= MIGRATIONS.len(),
-        "it is from a newer version of Snake; upgrade this one"
-    );
-    Ok(&MIGRATIONS[version as usize..])
-}
-
-fn migrate(connection: &mut Connection) -> anyhow::Result<()> {
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    // Asked again under the write lock, since another game may be doing the same.
-    for sql in pending_migrations(&transaction)? {
-        transaction.execute_batch(sql)?;
-    }
-    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
-    transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
-    transaction.commit()?;
-    Ok(())
 }
 
 fn record(

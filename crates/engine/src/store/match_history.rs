@@ -12,6 +12,7 @@ use snake_protocol::{FinishedMatch, Name, PlayerResult, StandingsQuery, Team, Up
 
 use crate::{
     budget::limit_key,
+    room::ProblemSlot,
     standings::{Entry, Standings},
 };
 
@@ -27,6 +28,7 @@ pub struct MatchEntry {
     pub finished: FinishedMatch,
     pub private: bool,
     pub room_made_by: IpAddr,
+    pub problem: ProblemSlot,
 }
 
 #[derive(Default)]
@@ -35,8 +37,8 @@ pub struct MatchHistory {
     made_by: BTreeMap<MatchId, IpAddr>,
     /// The encoded lists that are not empty, by the key of their room. All who ask share them.
     lists: HashMap<Option<String>, Bytes>,
-    /// The highest id and the count when those were read.
-    listed_at: (Option<MatchId>, u32),
+    /// The highest id, the count and the times forgotten, when those were read.
+    listed_at: (Option<MatchId>, u32, u32),
 }
 
 impl MatchHistory {
@@ -56,7 +58,7 @@ impl MatchHistory {
 
     /// Takes a name out of every match, and returns how many that was. One with nobody left goes.
     pub fn forget(&mut self, db: &Transaction, name: &Name) -> rusqlite::Result<usize> {
-        self.lists.clear();
+        db.execute("UPDATE forgetting SET times = times + 1", [])?;
         let count = db.execute("DELETE FROM match_player WHERE name_key = ?1", [name.key()])?;
         let sql =
             "SELECT id FROM finished_match WHERE id NOT IN (SELECT match_id FROM match_player)";
@@ -85,7 +87,7 @@ impl MatchHistory {
 
     /// The whole answer, newest first: one room's matches, or else those of every public room.
     pub fn list(&mut self, db: &Connection, room: Option<&Name>) -> anyhow::Result<Bytes> {
-        let sql = "SELECT max(id), count(*) FROM finished_match";
+        let sql = "SELECT max(id), count(*), (SELECT times FROM forgetting) FROM finished_match";
         let now = db.query_row(sql, [], |row| row.try_into())?;
         if now != self.listed_at {
             self.lists.clear();
@@ -103,6 +105,11 @@ impl MatchHistory {
         }
         Ok(list)
     }
+}
+
+pub fn times_forgotten(db: &Connection) -> rusqlite::Result<u32> {
+    db.prepare_cached("SELECT times FROM forgetting")?
+        .query_row([], |row| row.get(0))
 }
 
 /// Only the newest version can ask for one.
@@ -269,6 +276,7 @@ mod tests {
             },
             private: room == "secret",
             room_made_by: made_by.parse().unwrap(),
+            problem: ProblemSlot::default(),
         }
     }
 

@@ -7,8 +7,11 @@ pub mod gamestate;
 mod match_history;
 pub(crate) mod protections;
 mod saved;
+mod schema;
 mod scores;
+mod writer;
 
+pub(crate) use database::Database;
 pub use database::Forgotten;
 pub(crate) use saved::SavedGames;
 pub(crate) use scores::ScoreStore;

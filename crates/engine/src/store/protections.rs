@@ -9,8 +9,6 @@ use std::{
 use ring::digest::{SHA256, digest};
 use rusqlite::{Connection, Row, params};
 use snake_protocol::{Name, NameCode, Reason, Refusal};
-use unicase::UniCase;
-use unicode_security::skeleton;
 
 use super::{
     database::Database,
@@ -58,15 +56,6 @@ fn hash(name: &Name, code: &NameCode) -> Vec<u8> {
     digest(&SHA256, salted.as_bytes()).as_ref().into()
 }
 
-/// How a name looks. Unicode's tables change, so this is worked out afresh and never stored.
-///
-/// Folding first makes `Ian` match `ian`, and folding last makes it match `lan`.
-fn looks(name: &Name) -> [String; 2] {
-    let folded_first = skeleton(&name.key()).collect();
-    let as_written: String = skeleton(name.as_str()).collect();
-    [folded_first, UniCase::new(as_written).to_folded_case()]
-}
-
 #[derive(Default)]
 pub struct Index {
     by_look: HashMap<String, Arc<Protection>>,
@@ -83,14 +72,14 @@ impl Index {
         if self.by_look.is_empty() {
             return None;
         }
-        let looks = looks(name);
+        let looks = name.looks();
         let mut found = looks.iter().filter_map(|look| self.by_look.get(look));
         found.find(|one| one.time_unused() < LAPSE).cloned()
     }
 
     fn insert(&mut self, protection: Protection) {
         let protection = Arc::new(protection);
-        for look in looks(&protection.name) {
+        for look in protection.name.looks() {
             self.by_look.insert(look, protection.clone());
         }
     }

@@ -26,3 +26,7 @@ CREATE TABLE protected_name (
     code_hash BLOB NOT NULL, -- SHA-256 of the code, a space and the name
     last_used INTEGER NOT NULL -- seconds since 1970 began, in UTC
 ) STRICT;
+
+-- One row. When it changes, other servers on this file drop what they remember of scores and matches.
+CREATE TABLE forgetting (times INTEGER NOT NULL) STRICT;
+INSERT INTO forgetting VALUES (0);

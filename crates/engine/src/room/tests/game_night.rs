@@ -612,3 +612,119 @@ fn a_pause_on_the_champions_screen_is_shown_and_its_counts_stay_fresh() {
     test.wait(MINUTE);
     assert_eq!(test.feed.sequence(), frames);
 }
+
+// Coming back to a room that has gone
+
+#[test]
+fn an_early_guest_who_has_slept_still_spoils_nothing() {
+    let spelled_out = RoomOptions::from(Settings::default());
+    let mut test = TestRoom::shared(spelled_out.clone());
+    test.enter(&after_restart(bringing(spelled_out, guest("bob"))));
+    test.enter(&bringing(royale(3, 8), guest("ada")));
+    assert_eq!(test.owner(), "ada");
+}
+
+#[test]
+fn namesakes_keep_their_numbers_whoever_is_back_first() {
+    let mut test = TestRoom::shared(royale(3, 8));
+    for (device, shown) in [(2, "sam 2"), (1, "sam")] {
+        test.enter(&Join {
+            name_in_room: Some(name(shown)),
+            ..after_restart(on_device(device, "sam"))
+        });
+    }
+    assert_eq!(test.names(), ["sam 2", "sam"]);
+}
+
+#[test]
+fn one_who_slept_through_a_handover_and_a_change_undoes_neither_after_a_restart() {
+    let (mut before, [ada, _, _]) = party(royale(3, 8));
+    let old_deed = before.match_status().deed;
+    before.send(ada, Intent::HandOver(name("bob")));
+    before.beat();
+    let new_deed = before.match_status().deed;
+    let back = |name, deed, wins| Join {
+        deed,
+        ..after_restart(bringing(royale(wins, 8), guest(name)))
+    };
+    for order in [["ada", "bob"], ["bob", "ada"]] {
+        let mut test = TestRoom::shared(royale(3, 8));
+        test.enter(&back("cy", old_deed, 3));
+        for name in order {
+            test.enter(&back(name, new_deed, 5));
+        }
+        test.enter(&back("di", old_deed, 3));
+        assert_eq!(test.owner(), "bob");
+        assert_eq!(test.match_status().first_to, 5);
+    }
+}
+
+// Wins that nobody has earned, and a lobby that nobody runs
+
+#[test]
+fn a_names_code_leads_to_the_same_player_from_another_device() {
+    let with_code = |device| Join {
+        name_code: Some("0000-0000-000A".parse().unwrap()),
+        ..on_device(device, "ada")
+    };
+    let mut test = TestRoom::shared(royale(3, 8));
+    let old = test.enter(&with_code(1));
+    test.lose_connection(old);
+    let stranger = test.enter(&on_device(3, "ada"));
+    assert_eq!(test.enter(&with_code(2)).id, old.id);
+    test.beat();
+    test.assert_told(
+        stranger,
+        "someone here has a name like ada, so you are ada 2",
+    );
+}
+
+#[test]
+fn a_round_whose_last_rival_is_removed_or_gives_way_to_the_line_has_no_winner() {
+    for is_kicked in [false, true] {
+        let (mut test, [ada, bob, _]) = party(royale(1, 2));
+        test.send(ada, Intent::Start);
+        test.run_to(Phase::Playing);
+        if is_kicked {
+            test.send(ada, Intent::Kick(name("bob")));
+        } else {
+            test.lose_connection(bob);
+        }
+        test.run_to(Phase::Countdown);
+        test.assert_told(ada, "the round does not count");
+        assert_eq!(test.names(), ["ada", "cy"]);
+        assert_eq!(test.each(|player| player.wins), [0, 0]);
+    }
+}
+
+#[test]
+fn fruit_still_counts_for_one_who_is_away_as_a_timed_round_ends() {
+    let timed = RoomOptions {
+        wrap: Some(true),
+        round_secs: Some(30),
+        ..first_to(3, Mode::Classic)
+    };
+    let (mut test, [ada, bob, cy]) = party(timed);
+    test.send(ada, Intent::Start);
+    test.run_to(Phase::Playing);
+    test.eat(ada);
+    test.lose_connection(ada);
+    while test.phase() != Phase::Over {
+        test.take_out(&[bob, cy]);
+        test.beat();
+    }
+    assert_eq!(test.each(|player| player.wins), [1, 0, 0]);
+}
+
+#[test]
+fn a_stand_in_who_does_nothing_holds_the_others_up_for_only_two_minutes() {
+    let (mut test, [ada, _, cy, di]) = party(royale(3, 8));
+    test.room.leave(ada);
+    for ready in [cy, di] {
+        test.send(ready, Intent::Ready(true));
+    }
+    test.wait(119 * SECOND);
+    assert_eq!(state(&test), MatchState::Lobby);
+    test.wait(2 * SECOND);
+    assert_eq!(state(&test), MatchState::Playing);
+}

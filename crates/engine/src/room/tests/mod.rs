@@ -169,7 +169,7 @@ impl TestRoom {
         for request in self.room.take_store_requests() {
             match request {
                 StoreRequest::SaveRun(_, run) => self.runs.push(run),
-                StoreRequest::SaveMatch(_, results) => self.results = Some(results),
+                StoreRequest::SaveMatch(_, results, _) => self.results = Some(results),
                 StoreRequest::LookUpBest(..) | StoreRequest::LookUpTonight(..) => {}
             }
         }
@@ -362,7 +362,7 @@ impl TestRoom {
     }
 
     fn read_as(&self, version: Version, cursor: &mut Cursor) -> Vec<Update> {
-        let bytes = self.feed.read(cursor, version);
+        let bytes = self.feed.read(cursor, version).concat();
         let mut updates = Vec::new();
         let mut unread = &bytes[..];
         while let Some((length, rest)) = unread.split_first_chunk::<LENGTH_BYTES>() {
@@ -418,7 +418,8 @@ fn readers_of_one_version_share_the_bytes_of_a_frame() {
             test.feed.read(cursor, version);
         }
         test.beat();
-        let [first, second] = cursors.map(|mut cursor| test.feed.read(&mut cursor, version));
+        let [first, second] =
+            cursors.map(|mut cursor| test.feed.read(&mut cursor, version).remove(0));
         assert_eq!(first.as_ptr(), second.as_ptr());
     }
 }

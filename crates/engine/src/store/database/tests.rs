@@ -3,6 +3,7 @@
 use snake_protocol::{Mode, PlayerId};
 
 use super::*;
+use crate::store::schema::{APPLICATION_ID, MIGRATIONS};
 
 fn entry(name: &str, score: u32) -> ScoreEntry {
     let run = FinishedRun {
@@ -221,5 +222,25 @@ fn a_full_or_read_only_database_is_an_error_that_loses_no_old_score() {
             .collect();
         assert!(database.record(&many).is_err(), "{fault}");
         assert_eq!(database.list().unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn a_file_of_any_version_opens_without_the_header_that_a_dump_leaves_out() {
+    for version in 1..=MIGRATIONS.len() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scores.db");
+        let rebuilt = Connection::open(&path).unwrap();
+        rebuilt.execute_batch(MIGRATIONS[0]).unwrap();
+        let rows = "INSERT INTO score_table VALUES (7, 'classic', 20, 30, 100, 0, 0);
+                    INSERT INTO best VALUES (1, 7, 'ada', 0, 'Ada', 4)";
+        rebuilt.execute_batch(rows).unwrap();
+        rebuilt
+            .execute_batch(&MIGRATIONS[1..version].concat())
+            .unwrap();
+
+        let list = Database::open(&path).unwrap().list().unwrap();
+        assert_eq!(list[0].name.as_str(), "Ada");
+        assert!(schema::is_current(&rebuilt).unwrap());
     }
 }

@@ -1,0 +1,205 @@
+//! The thread that owns `scores.db`. What it cannot save it keeps, and tries again.
+
+use std::{path::PathBuf, sync::Arc, thread, time::Duration};
+
+use snake_protocol::{Name, SavedScore, Settings, StandingsQuery, Text, Tonight};
+use tokio::sync::mpsc;
+
+use super::{
+    database::{Database, ScoreEntry},
+    match_history::{self, MatchEntry},
+};
+use crate::{
+    room::{BestRequest, TonightSlot},
+    stats::Counter,
+};
+
+/// Room for every client's run to end at once, as they do when the server stops.
+pub const QUEUE_LENGTH: usize = 16_384;
+/// The pause after a transaction, in which a busy server's runs pile up for the next.
+const PAUSE_AFTER_WRITING: Duration = Duration::from_millis(100);
+/// Of runs the highest are kept for another try, and of matches the latest.
+const MAX_UNSAVED: usize = 1000;
+
+pub enum Job {
+    Record(ScoreEntry),
+    RecordMatch(MatchEntry),
+    LookUpBest(Settings, BestRequest),
+    Query(Query),
+}
+
+/// It is answered after every run that was queued before it has been written.
+type Query = Box<dyn FnOnce(&mut ScoreWriter) + Send>;
+
+pub struct ScoreWriter {
+    path: PathBuf,
+    shown_path: PathBuf,
+    /// Opened when first needed, and again after any failure.
+    database: Option<Database>,
+    unsaved_runs: Vec<ScoreEntry>,
+    unsaved_matches: Vec<MatchEntry>,
+    /// Why those are not saved.
+    last_error: Option<Text>,
+    failed_writes: Arc<Counter>,
+    /// The thread ends with the jobs that it has in hand.
+    pub is_closed: bool,
+}
+
+impl ScoreWriter {
+    pub fn new(path: PathBuf, shown_path: PathBuf, failed_writes: Arc<Counter>) -> Self {
+        Self {
+            path,
+            shown_path,
+            database: None,
+            unsaved_runs: Vec::new(),
+            unsaved_matches: Vec::new(),
+            last_error: None,
+            failed_writes,
+            is_closed: false,
+        }
+    }
+
+    pub fn run(mut self, mut queue: mpsc::Receiver<Job>) {
+        let mut jobs = Vec::new();
+        while !self.is_closed && queue.blocking_recv_many(&mut jobs, QUEUE_LENGTH) > 0 {
+            let is_result = |job: &Job| matches!(job, Job::Record(_) | Job::RecordMatch(_));
+            let has_results = jobs.iter().any(is_result);
+            let mut best_requests = Vec::new();
+            let mut queries = Vec::new();
+            for job in jobs.drain(..) {
+                match job {
+                    Job::Record(entry) => self.unsaved_runs.push(entry),
+                    Job::RecordMatch(entry) => self.unsaved_matches.push(entry),
+                    Job::LookUpBest(settings, request) => best_requests.push((settings, request)),
+                    Job::Query(query) => queries.push(query),
+                }
+            }
+            if has_results {
+                self.save();
+            }
+            self.look_up_bests(&best_requests);
+            for query in queries {
+                query(&mut self);
+            }
+            if has_results {
+                thread::sleep(PAUSE_AFTER_WRITING);
+            }
+        }
+    }
+
+    /// Saves all that have piled up, so a slow disk makes batches and not a backlog. Returns why
+    /// any are left.
+    pub fn save(&mut self) -> Option<Text> {
+        let runs = self.save_runs();
+        let matches = self.save_matches();
+        let error = runs.and(matches).err();
+        match &error {
+            _ if error == self.last_error => {}
+            Some(why) => tracing::warn!("scores are not being saved: {why}"),
+            None => tracing::info!("scores are being saved again"),
+        }
+        self.last_error.clone_from(&error);
+        error
+    }
+
+    fn save_runs(&mut self) -> Result<(), Text> {
+        let mut entries = std::mem::take(&mut self.unsaved_runs);
+        if entries.is_empty() {
+            return Ok(());
+        }
+        match self.write(|database| database.record(&entries)) {
+            Ok(saved_scores) => {
+                for (entry, saved_score) in entries.iter().zip(saved_scores) {
+                    entry.run.set_saved_score(saved_score);
+                }
+                Ok(())
+            }
+            Err(why) => {
+                for entry in &entries {
+                    entry.run.set_saved_score(SavedScore::Unsaved(why.clone()));
+                }
+                entries.sort_by_key(|entry| std::cmp::Reverse(entry.run.score));
+                entries.truncate(MAX_UNSAVED);
+                self.unsaved_runs = entries;
+                Err(why)
+            }
+        }
+    }
+
+    fn save_matches(&mut self) -> Result<(), Text> {
+        let mut entries = std::mem::take(&mut self.unsaved_matches);
+        if entries.is_empty() {
+            return Ok(());
+        }
+        let saved = self.write(|database| database.record_matches(&entries));
+        if let Err(why) = &saved {
+            for entry in &entries {
+                let problem =
+                    format!("this match is not saved yet, but will be when it can: {why}");
+                entry.problem.get_or_init(|| Text::new(problem));
+            }
+            entries.drain(..entries.len().saturating_sub(MAX_UNSAVED));
+            self.unsaved_matches = entries;
+        }
+        saved
+    }
+
+    fn look_up_bests(&mut self, requests: &[(Settings, BestRequest)]) {
+        if requests.is_empty() {
+            return;
+        }
+        // A player is told what is wrong when there is a score to save.
+        let _ = self.read(|database| {
+            for (settings, request) in requests {
+                request.answer(database.best(settings, &request.name, request.bot)?);
+            }
+            Ok(())
+        });
+    }
+
+    /// If they cannot be read, the room goes on showing the last that could.
+    pub fn look_up_tonight(&mut self, room: Name, slot: &TonightSlot) {
+        let query = StandingsQuery {
+            room: Some(room),
+            since_secs: Some(Tonight::LENGTH.as_secs()),
+        };
+        let read = self.read(|file| match_history::read_standings(file.connection(), &query));
+        if let Ok(standings) = read {
+            slot.get_or_init(|| standings.tonight());
+        }
+    }
+
+    /// Only saving makes the file. If there is no telling whether it is there, opening it says why.
+    pub fn read<T: Default>(
+        &mut self,
+        work: impl FnOnce(&mut Database) -> anyhow::Result<T>,
+    ) -> Result<T, Text> {
+        if !self.path.try_exists().unwrap_or(true) {
+            return Ok(T::default());
+        }
+        self.with_database(work)
+    }
+
+    pub fn write<T>(
+        &mut self,
+        work: impl FnOnce(&mut Database) -> anyhow::Result<T>,
+    ) -> Result<T, Text> {
+        let written = self.with_database(work);
+        written.inspect_err(|_| self.failed_writes.add(1))
+    }
+
+    fn with_database<T>(
+        &mut self,
+        work: impl FnOnce(&mut Database) -> anyhow::Result<T>,
+    ) -> Result<T, Text> {
+        let describe =
+            |error| Text::new(format!("cannot use {}: {error}", self.shown_path.display()));
+        let mut database = match self.database.take() {
+            Some(database) => database,
+            None => Database::open(&self.path).map_err(describe)?,
+        };
+        let value = work(&mut database).map_err(describe)?;
+        self.database = Some(database);
+        Ok(value)
+    }
+}

@@ -1,0 +1,74 @@
+//! Keeps a running server in step with `scores.db`, which other servers may share, and which may be
+//! locked or full for a while.
+
+use std::{sync::Arc, time::Duration};
+
+use snake_protocol::Text;
+
+use crate::{admission::Ban, room::Room, services::Services, store::Database};
+
+const INTERVAL: Duration = Duration::from_secs(2);
+
+/// Reads what is needed before the first connection, and then goes on in the background. Returns
+/// why it could not read, if it could not.
+pub async fn start(services: Arc<Services>) -> Result<(), Text> {
+    let first_read = read_rules(&services).await;
+    let shutdown = services.shutdown.clone();
+    tokio::spawn(shutdown.run_until_cancelled_owned(repeat(services)));
+    first_read
+}
+
+async fn repeat(services: Arc<Services>) {
+    let mut last_state = state_of_results(&services).await;
+    loop {
+        tokio::time::sleep(INTERVAL).await;
+        // What was known stays in force.
+        let _ = read_rules(&services).await;
+        let state = state_of_results(&services).await;
+        if state == last_state {
+            continue;
+        }
+        last_state = state;
+        for room in services.rooms.all() {
+            services.slots.wait().await;
+            room.with(Room::reread_store);
+        }
+    }
+}
+
+/// It differs after a name has been forgotten, and after results have been saved late.
+async fn state_of_results(services: &Services) -> (Option<u32>, Option<Text>) {
+    let why_unsaved = services.scores.flush().await;
+    let times_forgotten = services.scores.read(|file| file.times_forgotten()).await;
+    (times_forgotten.ok(), why_unsaved)
+}
+
+async fn read_rules(services: &Arc<Services>) -> Result<(), Text> {
+    sync_bans(services).await?;
+    services.protected_names.load().await
+}
+
+/// Saves the host's changes, takes in any other server's, and removes whoever those have banned.
+pub async fn sync_bans(services: &Arc<Services>) -> Result<(), Text> {
+    let bans = &services.admission.bans;
+    let shared = services.clone();
+    let sync = move |file: &mut Database| {
+        let changes = shared.admission.bans.unsaved();
+        if !changes.is_empty() {
+            file.change_bans(&changes)?;
+        }
+        Ok(shared.admission.bans.on_read(file.bans()?, &changes))
+    };
+    // Only writing makes the file.
+    let has_new = if bans.unsaved().is_empty() {
+        services.scores.read(sync).await?
+    } else {
+        services.scores.write(sync).await?
+    };
+    if has_new {
+        let mut banned = services.sessions.all();
+        banned.retain(|entry| bans.covers(entry.origin.address));
+        services.sessions.dismiss(&banned, &Ban::refusal());
+    }
+    Ok(())
+}
