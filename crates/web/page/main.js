@@ -13,6 +13,8 @@ import * as storage from "./storage.js";
 /** The state of a room's entry in the history. */
 const IN_ROOM = "room";
 
+// First, so that the screens hear of a resize after it does.
+followShape();
 const home = new HomeScreen(onJoin);
 const room = new RoomScreen(() => home.onEntered(), onExit);
 /** That of the room last entered. */
@@ -78,6 +80,5 @@ addEventListener("popstate", () => {
 	if (room.askBeforeLeaving()) history.pushState(IN_ROOM, "", roomAddress);
 	else followAddress();
 });
-followShape();
 ignoreDoubleTaps();
 followAddress();

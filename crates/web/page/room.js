@@ -253,7 +253,9 @@ export class RoomScreen {
 	/** @param {T.Direction} direction */
 	#steer(direction) {
 		const prediction = this.#link?.steer(direction);
-		if (prediction) this.#board.aim(prediction);
+		if (!prediction) return;
+		this.#board.aim(prediction);
+		this.#root.classList.add("has-steered");
 	}
 
 	/** An owner who does nothing loses the controls, and many taps send nothing else. */

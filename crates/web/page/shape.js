@@ -18,14 +18,15 @@ export function followShape() {
 	measure();
 }
 
-const SCALES = [1, 0.88, 0.77, 0.67, 0.58, 0.5, 0.43];
+const SMALLEST_SCALE = 0.4;
+const SCALE_STEP = 0.93;
 
 /**
  * Nobody scrolls a wall. This sets `--fit` to the largest scale at which all of a box is in sight.
  * @param {HTMLElement} box
  */
 export function shrinkToFit(box) {
-	for (const scale of SCALES) {
+	for (let scale = 1; scale >= SMALLEST_SCALE; scale *= SCALE_STEP) {
 		box.style.setProperty("--fit", String(scale));
 		if (box.scrollHeight <= box.clientHeight + 1) return;
 	}

@@ -170,6 +170,40 @@ fn each_screen_of_a_match() {
 }
 
 #[test]
+fn a_wall_leaves_nobody_out_of_a_lobby_and_tells_long_names_and_numbers_apart() {
+    let mut lobby = evening("royale", "lobby", "waiting");
+    lobby["players"] = (1..=40).map(|id| player(id, &format!("guest-{id:02}"))).collect();
+    let screen = picture(&seen_by(None, lobby), WALL);
+    assert_eq!(screen.matches("guest-").count(), 40);
+
+    let mut game = evening("royale", "playing", "playing");
+    for (index, name) in ["Christopher Wood", "Christopher West"].iter().enumerate() {
+        game["players"][index]["name"] = json!(name);
+        game["players"][index]["wins"] = json!(6);
+        game["players"][index]["points"] = json!(102);
+    }
+    insta::assert_snapshot!("wall_long_names", picture(&seen_by(None, game), WALL));
+}
+
+#[test]
+fn all_that_the_host_says_is_shown_in_turn_for_twenty_seconds() {
+    let mut frame_json = evening("royale", "playing", "playing");
+    let mut app = seen_by(Some(1), frame_json.clone());
+    let text = format!("first {} last", "and so on ".repeat(9));
+    let mut footer_at = |tick: u32, chat: Value| {
+        frame_json["tick"] = json!(tick);
+        frame_json["chat"] = chat;
+        app.handle_event(Event::Snapshot(Box::new(frame(frame_json.clone()))));
+        let screen = picture(&app, WindowSize::STANDARD);
+        screen.lines().last().unwrap().to_owned()
+    };
+    let said = json!([{"name": "host", "text": text, "host": true}]);
+    assert!(footer_at(1000, said).contains("The host says: first"));
+    assert!(footer_at(1035, json!([])).ends_with("last"));
+    assert!(footer_at(1201, json!([])).contains("help"));
+}
+
+#[test]
 fn the_menu_shows_the_map_that_is_being_chosen() {
     let mut app = app(Theme::Ascii, &[]);
     press(&mut app, "^^^^^>>>");
