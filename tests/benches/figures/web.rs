@@ -23,7 +23,7 @@ pub fn run() {
         return;
     };
     let home = Home::default();
-    let server = home.server("--web-port 0 --wrap --size 60x60");
+    let server = home.server("--web-port 0 --wrap --size 60x60 --bots 1");
     let web = server.announced("web on ");
 
     let mut slowest: f64 = 0.0;
