@@ -22,6 +22,10 @@ use super::{
 
 /// A line that is longer counts as several.
 const MAX_LINE_BYTES: usize = 4 << 10;
+/// A line that is no direction is a wrong answer, unless a direction follows it within this time.
+const GRACE: Duration = Duration::from_secs(2);
+/// After so many wrong answers on end, no direction is expected to follow the next.
+const WRONG_ANSWERS_WAITED_ON: u32 = 2;
 
 pub struct Program {
     words: Vec<String>,
@@ -35,20 +39,9 @@ pub struct Program {
     line: Vec<u8>,
     /// The first line that was no direction, since the last frame was sent.
     stray_line: Option<String>,
-    habit: Habit,
-    has_answered: bool,
+    wrong_answers_on_end: u32,
     /// For a move other than the first.
     move_timeout: Duration,
-}
-
-/// What a line that is no direction has turned out to be. Only waiting tells.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Habit {
-    Unknown,
-    /// It prints such lines beside its answers.
-    Chatters,
-    /// Such a line is all that it answers.
-    AnswersWrongly,
 }
 
 enum State {
@@ -77,8 +70,7 @@ impl Program {
             unsent: Bytes::new(),
             line: Vec::new(),
             stray_line: None,
-            habit: Habit::Unknown,
-            has_answered: false,
+            wrong_answers_on_end: 0,
             move_timeout: options.timeout,
         })
     }
@@ -87,7 +79,7 @@ impl Program {
     /// is for the games to show.
     pub async fn check(mut self, frame: &Snapshot) -> anyhow::Result<()> {
         // Any line shows that it has started.
-        self.habit = Habit::AnswersWrongly;
+        self.wrong_answers_on_end = WRONG_ANSWERS_WAITED_ON;
         let _ = self.ask(frame, START_TIMEOUT).await;
         if let State::Exited { status, fault } = &self.state
             && status.is_some_and(|status| !status.success())
@@ -142,11 +134,6 @@ impl Program {
         let earlier_line = self.stray_line.take();
         self.unsent = json::frame_line(frame).into();
         let direction = self.wait_for_direction(timeout).await?;
-        // A greeting before its first answer is no habit.
-        if self.stray_line.is_some() && self.has_answered {
-            self.habit = Habit::Chatters;
-        }
-        self.has_answered = true;
         self.stray_line = earlier_line.or(self.stray_line.take());
         Ok(direction)
     }
@@ -154,9 +141,8 @@ impl Program {
     /// Waits for the answer to the last frame, and drops it.
     async fn catch_up(&mut self, timeout: Duration) -> Result<(), Fault> {
         match self.wait_for_direction(timeout).await {
-            Ok(_) => {}
-            Err(fault) if fault.kind == FaultKind::Error => self.habit = Habit::AnswersWrongly,
-            Err(fault) => return Err(fault),
+            Err(fault) if !matches!(self.state, State::Idle) => return Err(fault),
+            _ => {}
         }
         self.stray_line = None;
         Ok(())
@@ -164,28 +150,49 @@ impl Program {
 
     async fn wait_for_direction(&mut self, timeout: Duration) -> Result<Direction, Fault> {
         self.state = State::Late;
-        let mut deadline = Instant::now() + timeout;
+        let due = Instant::now() + timeout;
+        let mut deadline = due;
+        let mut wrong_line = None;
         while let Ok(line) = timeout_at(deadline, self.exchange()).await {
             let Some(line) = line else {
                 return Err(self.on_exit().await);
             };
-            let direction = line.parse().map_err(|_| wrong_answer(&line));
-            if direction.is_ok() || self.habit == Habit::AnswersWrongly {
+            if let Ok(direction) = line.parse() {
                 self.state = State::Idle;
-                return direction;
+                self.wrong_answers_on_end = 0;
+                let is_late = wrong_line.is_some() && Instant::now() > due;
+                return if is_late {
+                    Err(self.lateness(timeout))
+                } else {
+                    Ok(direction)
+                };
+            }
+            // What it prints before it has read its frame answers nothing.
+            if wrong_line.is_none() && !self.has_unread_input() {
+                wrong_line = Some(line.clone());
+                deadline = Instant::now() + GRACE.max(self.move_timeout.min(timeout));
             }
             self.stray_line.get_or_insert(line);
-            if !self.has_unread_input() {
-                deadline = deadline.min(Instant::now() + self.move_timeout);
+            if self.wrong_answers_on_end >= WRONG_ANSWERS_WAITED_ON {
+                break;
             }
         }
-        let what = match &self.stray_line {
-            Some(line) if self.habit != Habit::Chatters => return Err(wrong_answer(line)),
-            _ if self.has_unread_input() => "did not read its frame",
-            _ => "did not answer",
+        let Some(line) = wrong_line.or(self.stray_line.clone()) else {
+            return Err(self.lateness(timeout));
+        };
+        self.state = State::Idle;
+        self.wrong_answers_on_end += 1;
+        Err(wrong_answer(&line))
+    }
+
+    fn lateness(&self, timeout: Duration) -> Fault {
+        let what = if self.has_unread_input() {
+            "did not read its frame"
+        } else {
+            "did not answer"
         };
         let what = format!("{what} within {} ms", timeout.as_millis());
-        Err(Fault::new(FaultKind::Timeout, what))
+        Fault::new(FaultKind::Timeout, what)
     }
 
     /// The next line that is not blank. None if the program has closed either pipe.
@@ -216,9 +223,8 @@ impl Program {
         if let Some(line) = text.trim().lines().next() {
             self.stray_line.get_or_insert(line.into());
         }
-        let has_a_direction = text.lines().any(|line| line.parse::<Direction>().is_ok());
-        if has_a_direction && self.habit == Habit::AnswersWrongly {
-            self.habit = Habit::Chatters;
+        if text.lines().any(|line| line.parse::<Direction>().is_ok()) {
+            self.wrong_answers_on_end = 0;
         }
         self.stdout.consume(length);
     }
@@ -320,13 +326,26 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn a_wrong_answer_is_waited_on_only_the_first_time() {
-        let mut program =
-            shell("read f; echo up; read f; echo north; read f; echo south; read f; echo down");
+    async fn wrong_answers_and_a_slow_one_after_a_line_of_its_own_leave_it_in_step() {
+        let mut program = shell(
+            "read f; echo up; read f; echo None; read f; echo right
+             read f; echo thinking; sleep 0.3; echo left; read f; echo down",
+        );
         assert_eq!(ask(&mut program, PATIENCE).await, Ok(Direction::Up));
-        while program.habit != Habit::AnswersWrongly {
-            assert!(ask(&mut program, Duration::from_millis(200)).await.is_err());
-        }
+        assert_eq!(ask(&mut program, GRACE).await, Err(FaultKind::Error));
+        assert_eq!(ask(&mut program, PATIENCE).await, Ok(Direction::Right));
+        let brief = Duration::from_millis(100);
+        assert_eq!(ask(&mut program, brief).await, Err(FaultKind::Timeout));
+        assert_eq!(ask(&mut program, PATIENCE).await, Ok(Direction::Down));
+    }
+
+    #[tokio::test]
+    async fn a_bot_that_keeps_answering_wrongly_is_not_waited_on() {
+        let mut program = shell("read f; echo north; read f; echo down");
+        program.wrong_answers_on_end = WRONG_ANSWERS_WAITED_ON;
+        let forever = Duration::from_secs(86_400);
+        program.move_timeout = forever;
+        assert_eq!(ask(&mut program, forever).await, Err(FaultKind::Error));
         assert_eq!(ask(&mut program, PATIENCE).await, Ok(Direction::Down));
     }
 

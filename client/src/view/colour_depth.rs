@@ -27,6 +27,13 @@ impl ColourDepth {
         {
             return Self::None;
         }
+        // Other variables may be left over from a better terminal.
+        if variables
+            .var("TERM")
+            .is_some_and(|term| term.starts_with("vt1") || term.starts_with("vt2"))
+        {
+            return Self::Sixteen;
+        }
         let settings = DetectorSettings::new().enable_tmux_info(false);
         let mut variables = TermVars::from_source(variables, &NoTerminal, settings);
         variables.meta.is_terminal = true;
@@ -72,7 +79,9 @@ mod tests {
             ColourDepth::Full
         );
         assert_eq!(depth(&[full, ("NO_COLOR", "please")]), ColourDepth::None);
-        assert_eq!(depth(&[("TERM", "vt100")]), ColourDepth::Sixteen);
+        assert_eq!(depth(&[("TERM", "xterm")]), ColourDepth::Sixteen);
+        let in_tmux = [("TERM", "vt100"), ("TMUX", "/tmp/tmux-0/default,1,0")];
+        assert_eq!(depth(&in_tmux), ColourDepth::Sixteen);
 
         let mut parameters = String::new();
         ColourDepth::Sixteen

@@ -69,11 +69,11 @@ impl Admin {
     }
 
     pub fn close(&self, room: &Name) -> anyhow::Result<Vec<MemberInfo>> {
-        let key = room.key();
+        let key = room.look_key();
         let mut rooms = self.0.rooms.all();
         // Every solo room has the same name.
         let is_shared = |room: &mut Room| !room.settings().solo;
-        rooms.retain(|one| one.name.key() == key && one.with_open(is_shared) == Some(true));
+        rooms.retain(|one| one.name.look_key() == key && one.with_open(is_shared) == Some(true));
         let Some(closing) = rooms.pop() else {
             bail!("no shared room called {room} is open");
         };

@@ -39,7 +39,9 @@ function enter(join, password) {
 	const query = join.room === null ? "solo" : new URLSearchParams({ room: join.room });
 	roomAddress = `?${query}${join.isSpectator ? "&watch" : ""}`;
 	// Back leads to the first screen, so that the page gets to ask, and never to a room over again.
-	if (history.state !== IN_ROOM) {
+	if (history.state === IN_ROOM) {
+		history.replaceState(IN_ROOM, "", roomAddress);
+	} else {
 		history.replaceState(null, "", location.pathname);
 		history.pushState(IN_ROOM, "", roomAddress);
 	}

@@ -13,6 +13,9 @@ import * as storage from "./storage.js";
  * @property {() => void} leave
  */
 
+/** A snake that leaves the board again within 30 seconds of coming back is lost. This has time to spare. */
+const AWAY_AGAIN_MS = 35_000;
+
 export class Menu {
 	#sheet = part("menu");
 	#actions;
@@ -22,6 +25,7 @@ export class Menu {
 	#asking = null;
 	/** @type {"pause" | "away" | null} What is keeping your snake safe while this is open. */
 	#hold = null;
+	#mayGoAwayAtMs = 0;
 
 	/** @param {MenuActions} actions */
 	constructor(actions) {
@@ -63,26 +67,32 @@ export class Menu {
 
 	/** @param {"leave" | null} [asking] A question to start with. */
 	open(asking = null) {
-		if (!this.isOpen) this.#hold = holdFor(this.#snapshot);
+		if (!this.isOpen) this.#hold = holdFor(this.#snapshot, performance.now() >= this.#mayGoAwayAtMs);
 		if (this.#hold === "pause") this.#actions.send({ kind: "pause", isOn: true });
 		if (this.#hold === "away") this.#actions.setAway(true);
 		this.#asking = asking;
 		this.#showLabels();
 		this.#sheet.hidden = false;
+		part("room").classList.add("has-menu");
 		this.#sheet.scrollTop = 0;
 		part("close-menu").focus();
 	}
 
 	close() {
 		if (this.#hold === "pause") this.#actions.send({ kind: "pause", isOn: false });
-		if (this.#hold === "away") this.#actions.setAway(false);
+		if (this.#hold === "away") {
+			this.#actions.setAway(false);
+			this.#mayGoAwayAtMs = performance.now() + AWAY_AGAIN_MS;
+		}
 		this.#hold = null;
 		this.#sheet.hidden = true;
+		part("room").classList.remove("has-menu");
 	}
 
-	/** For when the room has been left. */
+	/** For when the room is about to be left. The others play on. */
 	reset() {
-		this.#hold = null;
+		if (this.#hold === "away") this.#hold = null;
+		this.#mayGoAwayAtMs = 0;
 		this.#snapshot = undefined;
 		part("owner-controls").hidden = true;
 		this.close();
@@ -144,21 +154,24 @@ export class Menu {
 		setText(part("end"), this.#asking === "end" ? "Yes, end it for everyone" : end);
 		setText(part("leave"), this.#asking === "leave" ? "Yes, leave in mid-match" : "Leave");
 		setText(part("close-menu"), this.#hold ? "Resume" : "Close");
-		setText(part("menu-note"), this.#hold === "away" ? "Your snake waits off the board for up to 30 seconds" : "");
+		const isMoving = !this.#hold && this.#snapshot?.yourSnake && !this.#snapshot.isPaused;
+		const warning = isMoving ? "Your snake is still moving" : "";
+		setText(part("menu-note"), this.#hold === "away" ? "Your snake waits off the board for up to 30 seconds" : warning);
 	}
 }
 
 /**
  * A game is paused if you may pause it. Otherwise your snake leaves the board, unless that would
- * cost you a round.
+ * cost you a round or your run.
  * @param {Snapshot | undefined} snapshot
+ * @param {boolean} mayGoAway
  */
-function holdFor(snapshot) {
-	if (!snapshot || snapshot.isPaused) return null;
+function holdFor(snapshot, mayGoAway) {
+	if (!snapshot || (snapshot.isPaused && !snapshot.match?.resumesIn)) return null;
 	const { settings, hasControls, match, yourSnake, round } = snapshot;
 	const mayPause = match ? hasControls && match.state === "playing" : settings.isSolo && yourSnake;
 	if (mayPause) return "pause";
-	return yourSnake && !round ? "away" : null;
+	return yourSnake && !round && mayGoAway ? "away" : null;
 }
 
 /** @param {Player} player */

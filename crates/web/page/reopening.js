@@ -11,17 +11,17 @@ const INTERVAL_MS = 3000;
 async function isInUse(room, password) {
 	const answer = await listRooms(password);
 	if (!("rooms" in answer)) return answer.reason === "failed" || answer.reason === "password" ? null : false;
-	return answer.rooms.some((one) => one.name === room && one.players + one.spectators > 0);
+	const namesakes = answer.rooms.filter((one) => one.name.toLowerCase() === room.toLowerCase());
+	return namesakes.some((one) => one.players + one.spectators > 0);
 }
 
 /**
- * False at once if the room is still there, since then it was the viewer who was removed.
- * @type {(room: string, password: string, onWaiting: () => void, signal: AbortSignal) => Promise<boolean>}
+ * False if it cannot be told, or the wait is called off.
+ * @type {(room: string, password: string, signal: AbortSignal) => Promise<boolean>}
  */
-export async function waitForReopening(room, password, onWaiting, signal) {
-	let answer = await isInUse(room, password);
-	if (answer !== false || signal.aborted) return false;
-	onWaiting();
+export async function waitForReopening(room, password, signal) {
+	/** @type {boolean | null} */
+	let answer = false;
 	while (answer === false && !signal.aborted) {
 		await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
 		answer = await isInUse(room, password);

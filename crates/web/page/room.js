@@ -104,6 +104,7 @@ export class RoomScreen {
 
 	leave() {
 		this.#stay.abort();
+		this.#menu.reset();
 		this.#link?.leave();
 		this.#link = undefined;
 		this.#snapshot = undefined;
@@ -111,7 +112,6 @@ export class RoomScreen {
 		this.#board.stop();
 		this.#news.clear();
 		this.#chat.clear();
-		this.#menu.reset();
 		setText(part("trouble"), "");
 		clearNotices();
 		this.#root.hidden = true;
@@ -140,12 +140,13 @@ export class RoomScreen {
 	async #onFailure(why, join, password) {
 		const { signal } = this.#stay;
 		const room = this.#snapshot?.room.name;
-		const showWaiting = () => {
+		const isListed = room !== undefined && !this.#snapshot?.settings.isPrivate;
+		const mayReopen = join.isSpectator && isListed && why.text.includes("closed this room");
+		if (mayReopen) {
 			this.#root.dataset.view = "empty";
 			setText(part("trouble"), `${sentence(why.text)}. This screen will show it when it is open again`);
-		};
-		const mayReopen = join.isSpectator && room !== undefined && why.reason === "failed";
-		const hasReopened = mayReopen && (await waitForReopening(room, password, showWaiting, signal));
+		}
+		const hasReopened = mayReopen && (await waitForReopening(room, password, signal));
 		if (signal.aborted) return;
 		if (!hasReopened) {
 			this.#onExit(why);

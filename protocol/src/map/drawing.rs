@@ -90,6 +90,10 @@ impl<'a> Rows<'a> {
             });
         }
         if trimmed.has_dots() {
+            trimmed.check_first_indent()?;
+            return Ok(trimmed);
+        }
+        if trimmed.lines_per_row > 1 {
             return Ok(trimmed);
         }
         let with_spaces = lines.iter().map(|line| line.trim_end_matches('\t'));
@@ -118,22 +122,41 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// An empty line is a row of floor, unless every other line is one, in a map that has a border
-    /// or dots.
+    /// An empty line is a row of floor, unless as many follow every row, in a map that has dots or
+    /// a border, with or without gates.
     fn single_spaced(self) -> Self {
+        let after_first_row = self.rows.iter().skip(1);
+        let lines_per_row = 1 + after_first_row.take_while(|row| row.is_empty()).count();
         let mut numbered = self.rows.iter().enumerate();
-        let alternates = numbered.all(|(index, row)| row.is_empty() == (index % 2 == 1));
+        let is_regular = numbered.all(|(index, row)| row.is_empty() == (index % lines_per_row > 0));
         let closed_up = Self {
-            rows: self.rows.iter().step_by(2).copied().collect(),
-            lines_per_row: 2,
+            rows: self.rows.iter().step_by(lines_per_row).copied().collect(),
+            lines_per_row,
             ..self
         };
-        let is_unmistakable = closed_up.has_border() || closed_up.has_dots();
-        if alternates && is_unmistakable {
+        let is_edge = |row: &&str| row.starts_with("##") && row.ends_with("##");
+        let ends = [closed_up.rows.first(), closed_up.rows.last()];
+        let has_edges = ends.iter().all(|row| row.is_some_and(is_edge));
+        if is_regular && closed_up.rows.len() > 2 && (has_edges || closed_up.has_dots()) {
             closed_up
         } else {
             self
         }
+    }
+
+    /// A copy that starts at the first dot leaves that line's indent behind.
+    fn check_first_indent(&self) -> Result<(), Invalid> {
+        let [first, rest @ ..] = &self.rows[..] else {
+            return Ok(());
+        };
+        let is_shifted = |row: &&str| {
+            let drawn = row.trim_start();
+            row.starts_with(' ') && drawn.len() == first.len() && !drawn.contains(' ')
+        };
+        if !first.contains(' ') && !rest.is_empty() && rest.iter().all(is_shifted) {
+            return Err(self.fault(1, 0, "this line is indented more than the first"));
+        }
+        Ok(())
     }
 
     fn has_dots(&self) -> bool {
@@ -286,11 +309,18 @@ mod tests {
         for text in [PLAIN, BORDERED] {
             let with_margins = format!(" \n{text}").replace('\n', "  \t\n");
             assert_eq!(parse(&with_margins).as_ref(), Ok(&expected));
-            for between_rows in ["\n\n", "\r\r\n", "\n    ", "\n\t", "\n \n  "] {
+            for between_rows in ["\n\n", "\n\n\n", "\r\r\n", "\n    ", "\n\t", "\n \n  "] {
                 let pasted = format!("\n{text}").replace('\n', between_rows);
                 assert_eq!(parse(&pasted).as_ref(), Ok(&expected), "{pasted:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_border_with_gates_may_be_double_spaced() {
+        let gated = "###  ###\n#      #\n#  #   #\n#      #\n#      #\n###  ###";
+        assert_eq!(parse(&gated.replace('\n', "\n\n")), parse(gated));
+        assert_eq!(parse(gated).unwrap().size, BoardSize::of(6, 8));
     }
 
     #[test]
@@ -321,6 +351,10 @@ mod tests {
             ),
             (
                 "######\n #....#\n #....#\n #....#\n #....#\n ######",
+                "line 2, column 1: this line is indented more",
+            ),
+            (
+                "......\n  ..#...\n  ......\n  .....#",
                 "line 2, column 1: this line is indented more",
             ),
             ("  ....\n\n  ..x.\n\n  ....", "line 3, column 5: 'x'"),

@@ -32,7 +32,9 @@ fn play(version: Version, bytes: &[u8]) -> Option<()> {
     let mut room = Room::new(info, Some(0), Quota::unshared(&GUEST_ROOM))
         .expect("settings that resolve make a room");
     let mut feed = Feed::default();
-    let handle = room.join(&Applicant::local(&join, version, Token([0; 16]))).ok()?;
+    let handle = room
+        .join(&Applicant::local(&join, version, Token([0; 16])))
+        .ok()?;
     let mut cursor = feed.cursor(handle.id);
     for message in messages {
         // A refusal is as good an answer as any.

@@ -144,7 +144,8 @@ fn forget_takes_one_name_off_the_tables_and_a_backup_restores_it() {
     fs::create_dir(home.join("restored")).unwrap();
     admin(&home, "backup restored/scores.db").ok();
     admin(&home, "backup restored/scores.db").fails(1, "already exists");
-    admin(&home, "backup nowhere/scores.db").fails(1, "cannot back up");
+    admin(&home, "backup nowhere/scores.db").fails(1, "there is no folder");
+    admin(&home, "backup nowhere/").fails(1, "names a folder");
     assert_eq!(
         admin(&home, "forget EVE --json").json(),
         json!({"scores": 1, "matches": 0})

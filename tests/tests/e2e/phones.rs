@@ -93,9 +93,11 @@ fn arrows_steer_the_menu_keeps_a_snake_safe_and_a_keyboard_turns_nothing_round()
         watcher.frame(|frame| snake(frame, "ada")["heading"] == heading);
     }
 
+    // To leave the board again so soon would end the run.
     phone.tap("Menu");
+    phone.shows("Your snake is still moving");
     phone.act(json!(["tap", "checkbox", "Show arrows to steer with"]));
-    phone.tap("Resume");
+    phone.tap("Close");
     phone.fill("Chat", "half a li");
     phone.act(json!(["resize", 320, 260]));
     phone.until("innerHeight === 260 && document.documentElement.matches('.upright')");

@@ -172,7 +172,9 @@ fn each_screen_of_a_match() {
 #[test]
 fn a_wall_leaves_nobody_out_of_a_lobby_and_tells_long_names_and_numbers_apart() {
     let mut lobby = evening("royale", "lobby", "waiting");
-    lobby["players"] = (1..=40).map(|id| player(id, &format!("guest-{id:02}"))).collect();
+    lobby["players"] = (1..=40)
+        .map(|id| player(id, &format!("guest-{id:02}")))
+        .collect();
     let screen = picture(&seen_by(None, lobby), WALL);
     assert_eq!(screen.matches("guest-").count(), 40);
 

@@ -21,6 +21,12 @@ pub fn back_up(data_dir: &Path, target: &Path) -> anyhow::Result<()> {
         !target.exists(),
         "{shown} already exists; back up to another file"
     );
+    ensure!(
+        !target.to_string_lossy().ends_with(std::path::is_separator),
+        "{shown} names a folder; give the name of a file"
+    );
+    let folder = std::path::absolute(target)?.with_file_name("");
+    ensure!(folder.is_dir(), "there is no folder {}", folder.display());
     let source = data_dir.join(FILE);
     let copied = snake_cli::create_whole(target, |unfinished| {
         if source.try_exists()? {
