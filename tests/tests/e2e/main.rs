@@ -76,12 +76,14 @@ fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
 }
 
 /// The player with this name in a frame, or null.
+#[cfg(unix)]
 fn player<'a>(frame: &'a Value, name: &str) -> &'a Value {
     let players = frame["players"].as_array().unwrap();
     let found = players.iter().find(|player| player["name"] == name);
     found.unwrap_or(&Value::Null)
 }
 
+#[cfg(unix)]
 fn is_in(state: &'static str) -> impl Fn(&Value) -> bool {
     move |frame| frame["match"]["state"] == state
 }
