@@ -12,7 +12,7 @@ COPY --from=build \
     /src/target/release/snake-server /src/target/release/snake-client /src/target/release/snake-ssh \
     /usr/local/bin/
 USER snake
-ENV SNAKE_DATA_DIR=/data
+ENV SNAKE_DATA_DIR=/data LANG=C.UTF-8
 VOLUME /data
 EXPOSE 7000 2222 8080
 CMD ["snake-server"]

@@ -9,9 +9,11 @@ use tokio::{
 };
 
 use crate::{
+    colour_depth::ColourDepth,
     escape::EscapeFilter,
     key::Key,
-    view::{Canvas, ColourDepth, Renderer, WindowSize},
+    pacer::{Pace, Pacer},
+    view::{Canvas, Renderer, WindowSize},
 };
 
 /// To the alternate screen, with no cursor and no wrapping at the right edge. A paste will be
@@ -41,10 +43,15 @@ pub struct Console {
     input: mpsc::Receiver<Input>,
     output: mpsc::Sender<Vec<u8>>,
     renderer: Renderer,
+    pacer: Pacer,
+    /// Since when a picture has been waiting for the terminal to take the last.
+    waiting_since: Option<Instant>,
     last_write: Instant,
     escapes: EscapeFilter,
     last_key: Instant,
     needs_reset: bool,
+    /// False where pictures are too dear to draw more than one for each tick.
+    pub draws_between_ticks: bool,
     /// None where there is no shell to go back to.
     pub job_control: Option<JobControl>,
 }
@@ -80,10 +87,13 @@ impl Console {
             input,
             output,
             renderer: Renderer::new(size, colours),
+            pacer: Pacer::new(Instant::now()),
+            waiting_since: None,
             last_write: Instant::now(),
             escapes: EscapeFilter::default(),
             last_key: Instant::now(),
             needs_reset: false,
+            draws_between_ticks: true,
             job_control: None,
         };
         (
@@ -95,12 +105,12 @@ impl Console {
         )
     }
 
-    /// The next key. If none is waiting, it first brings the screen up to date. A terminal that
-    /// has gone counts as Ctrl-C. Loses nothing if it is cancelled.
+    /// The next key. While none is waiting, it keeps the screen up to date. A terminal that has
+    /// gone counts as Ctrl-C. Loses nothing if it is cancelled.
     pub async fn next_key(&mut self, draw: impl Fn(&mut Canvas)) -> Key {
-        let mut needs_drawing = true;
+        let mut draw_at = Some(self.earliest_picture());
         loop {
-            let key = match self.wait(needs_drawing).await {
+            let key = match self.wait(draw_at).await {
                 Wakeup::Input(Input::Key(key)) => {
                     self.last_key = Instant::now();
                     self.escapes.feed(key)
@@ -108,12 +118,13 @@ impl Console {
                 Wakeup::EscapeTimedOut => self.escapes.flush(),
                 Wakeup::Input(Input::Resize(size)) => {
                     self.renderer.resize(size);
-                    needs_drawing = true;
+                    draw_at = Some(Instant::now());
                     None
                 }
                 Wakeup::ReadyForFrame => {
+                    let start = Instant::now();
                     self.send_frame(&draw);
-                    needs_drawing = false;
+                    draw_at = self.renderer.changes_after().map(|wait| start + wait);
                     None
                 }
                 Wakeup::TerminalGone => Some(Key::Interrupt),
@@ -121,7 +132,7 @@ impl Console {
             match key {
                 Some(Key::Redraw) => {
                     self.needs_reset = true;
-                    needs_drawing = true;
+                    draw_at = Some(Instant::now());
                 }
                 Some(key) => return key,
                 None => {}
@@ -129,13 +140,29 @@ impl Console {
         }
     }
 
-    async fn wait(&mut self, needs_drawing: bool) -> Wakeup {
+    /// A key is answered at once, whatever the pace.
+    fn earliest_picture(&self) -> Instant {
+        match self.pacer.pace() {
+            Pace::Every(interval) if self.last_key < self.last_write => self.last_write + interval,
+            _ => Instant::now(),
+        }
+    }
+
+    async fn wait(&mut self, draw_at: Option<Instant>) -> Wakeup {
+        let room = async {
+            sleep_until_if_any(draw_at).await;
+            let since = *self.waiting_since.get_or_insert_with(Instant::now);
+            self.output.reserve().await.ok()?;
+            self.waiting_since = None;
+            self.pacer.on_room(since, Instant::now());
+            Some(Wakeup::ReadyForFrame)
+        };
         let escape_deadline = self.escapes.timeout().map(|time| self.last_key + time);
         let wakeup = tokio::select! {
             biased;
             input = self.input.recv() => input.map(Wakeup::Input),
             () = sleep_until_if_any(escape_deadline) => Some(Wakeup::EscapeTimedOut),
-            slot = self.output.reserve(), if needs_drawing => slot.ok().map(|_| Wakeup::ReadyForFrame),
+            ready = room => ready,
         };
         wakeup.unwrap_or(Wakeup::TerminalGone)
     }
@@ -147,6 +174,8 @@ impl Console {
             self.renderer.forget_screen();
             frame.extend(RESET_MODES.as_bytes());
         }
+        self.renderer.draws_between_ticks =
+            self.draws_between_ticks && self.pacer.pace() == Pace::Free;
         frame.extend(self.renderer.render(draw));
         if frame.is_empty() {
             if self.last_write.elapsed() < PROBE_AFTER {
@@ -192,6 +221,8 @@ impl Console {
 
 async fn sleep_until_if_any(deadline: Option<Instant>) {
     match deadline {
+        // Even a sleep that is already over can take a timer's millisecond.
+        Some(deadline) if deadline <= Instant::now() => {}
         Some(deadline) => sleep_until(deadline).await,
         None => pending().await,
     }
@@ -206,7 +237,7 @@ mod tests {
 
     /// The first key that comes of an Esc, a pause and then `[D`, and how long it took.
     async fn split_arrow(pause_ms: u64) -> (Key, u128) {
-        let (mut console, terminal) = Console::new(WindowSize::STANDARD, ColourDepth::Full);
+        let (mut console, terminal) = Console::new(WindowSize::STANDARD, ColourDepth::Indexed);
         let input = terminal.input.clone();
         tokio::spawn(async move {
             input.send(Input::Key(Key::Esc)).await?;

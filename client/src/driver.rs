@@ -4,8 +4,8 @@
 use std::{cmp::Reverse, future::pending, ops::ControlFlow, time::Duration};
 
 use futures_util::future::BoxFuture;
-use snake_protocol::{FinishedMatch, Join, Name, Role, Score, Standing};
-use tokio::time::{Interval, MissedTickBehavior, interval};
+use snake_protocol::{FinishedMatch, Join, Name, Role, Score, Standing, Tick};
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
 use crate::{
     app::{App, Effect, needs_code},
@@ -36,6 +36,9 @@ pub struct Driver {
     protecting: InFlight<ProtectedName>,
     scores: InFlight<Vec<Score>>,
     refresh: Interval,
+    /// The latest, and when it came.
+    tick: Tick,
+    tick_came_at: Instant,
     pub preferences: Option<PreferenceFile>,
     pub recorder: Option<Recorder>,
 }
@@ -94,6 +97,8 @@ impl Driver {
             protecting: InFlight(None),
             scores,
             refresh,
+            tick: 0,
+            tick_came_at: Instant::now(),
             preferences: None,
             recorder: None,
         })
@@ -119,10 +124,11 @@ impl Driver {
     /// This is where the screen is drawn: the console draws once each time that it is asked for a
     /// key, which is after every wakeup, unless a key is already waiting or the terminal is busy.
     async fn draw_and_wait(&mut self, console: &mut Console) -> Wakeup {
+        let draw = |canvas: &mut _| view::draw(canvas, &self.app, self.tick_came_at.elapsed());
         tokio::select! {
             // Keys first: they were pressed at the frame on screen, not the one coming in.
             biased;
-            key = console.next_key(|canvas| view::draw(canvas, &self.app)) => Wakeup::Key(key),
+            key = console.next_key(draw) => Wakeup::Key(key),
             event = next_event(&mut self.link) => Wakeup::Link(event),
             link = self.joining.result() => Wakeup::Joined(link),
             rooms = self.rooms.result() => Wakeup::Rooms(rooms),
@@ -138,6 +144,7 @@ impl Driver {
             Wakeup::Key(key) => return self.app.handle_key(key),
             Wakeup::Link(event) => {
                 self.refresh.reset();
+                self.note_tick(&event);
                 self.record(&event);
                 self.app.note_encryption(self.endpoint.is_encrypted());
                 return self.app.handle_event(event);
@@ -237,6 +244,15 @@ impl Driver {
             && let Err(error) = file.remember(choice)
         {
             self.app.show_error(&error);
+        }
+    }
+
+    fn note_tick(&mut self, event: &Event) {
+        if let Event::Snapshot(snapshot) = event
+            && snapshot.tick != self.tick
+        {
+            self.tick = snapshot.tick;
+            self.tick_came_at = Instant::now();
         }
     }
 

@@ -26,9 +26,12 @@ pub struct PlayFlags {
     pub spectate: bool,
     #[arg(long, visible_alias = "color", env = "SNAKE_COLOUR", help = colour_help())]
     pub colour: Option<Colour>,
-    /// How the board is drawn: blocks, ascii, glyph or golf
+    /// How the board is drawn: smooth, blocks, ascii, glyph or golf
     #[arg(long, env = "SNAKE_THEME", global = true)]
     pub theme: Option<Theme>,
+    /// Turn off gliding and effects
+    #[arg(long, global = true)]
+    pub no_motion: bool,
     /// Four more keys that steer: up, left, down, right
     #[arg(long, value_name = "wasd", env = "SNAKE_KEYS")]
     pub keys: Option<Keymap>,
@@ -58,9 +61,11 @@ impl PlayFlags {
         }
     }
 
-    pub fn app_options(&self, invitation: Option<Invitation>) -> AppOptions {
+    pub fn app_options(&self, invitation: Option<Invitation>, default_theme: Theme) -> AppOptions {
         AppOptions {
             theme: self.theme,
+            default_theme,
+            no_motion: self.no_motion,
             keymap: self.keys.unwrap_or_default(),
             room: self.settings.options(),
             once: self.once,

@@ -14,6 +14,7 @@ pub mod escape;
 pub mod json;
 mod line_editor;
 pub mod link;
+mod pacer;
 pub mod preferences;
 
 pub mod app;
@@ -27,4 +28,5 @@ pub mod console;
 pub mod driver;
 pub mod terminal;
 
+pub mod colour_depth;
 pub mod commands;

@@ -23,6 +23,8 @@ pub struct Preferences {
     pub map: Option<Map>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bot_level: Option<BotLevel>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub motion: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,6 +69,7 @@ impl PreferenceFile {
             colour: new.colour.or(old.colour),
             map: new.map.or(old.map),
             bot_level: new.bot_level.or(old.bot_level),
+            motion: new.motion.or(old.motion),
         };
         let stored = Stored {
             version: VERSION,

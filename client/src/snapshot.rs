@@ -142,11 +142,12 @@ impl Snapshot {
     /// With the fruit of the run that is going on.
     pub fn tally(&self, player: &PlayerInfo) -> TallyInfo {
         let mut tally = self.tallies.get(&player.seat).copied().unwrap_or_default();
-        if self.match_status.is_some()
-            && let Some(snake) = self.snake(player.id)
-        {
-            tally.fruit = tally.fruit.saturating_add(snake.score);
-            tally.round_fruit = tally.round_fruit.saturating_add(snake.score);
+        let score = self.snake(player.id).map_or(0, |snake| snake.score);
+        if self.match_status.is_some() {
+            tally.fruit = tally.fruit.saturating_add(score);
+            tally.round_fruit = tally.round_fruit.saturating_add(score);
+        } else {
+            tally.total = tally.total.saturating_add(score);
         }
         tally
     }

@@ -16,11 +16,13 @@ use snake_protocol::Direction;
 use tokio::sync::mpsc;
 
 use crate::{
+    colour_depth::ColourDepth,
     console::{Console, ENTER_SCREEN, Input, LEAVE_SCREEN, TerminalChannels},
     escape::EscapeFilter,
     key::{Edit, Key, MAX_PASTED},
     line_editor::LineEditor,
-    view::{ColourDepth, WindowSize},
+    theme::Theme,
+    view::WindowSize,
 };
 
 /// What Rust itself exits with after a panic.
@@ -35,6 +37,11 @@ pub fn require(advice: &str) -> anyhow::Result<()> {
         "this needs a terminal; {advice}"
     );
     Ok(())
+}
+
+pub fn best_theme() -> Theme {
+    let colours = ColourDepth::of(&termprofile::Env);
+    Theme::best_for(colours, supports_unicode::supports_unicode())
 }
 
 /// Runs `screens` on the terminal, and restores it afterwards. A signal to stop arrives as Ctrl-C.

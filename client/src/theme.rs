@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use snake_protocol::{Colour, Invalid, parse_choice};
 use strum::VariantArray;
 
+use crate::colour_depth::ColourDepth;
+
 // From the fixed part of the 256-colour palette, which no terminal's own scheme changes.
 /// For headings: a darker green, which reads on white as well as on black.
 pub const ACCENT: Color = Color::Indexed(35);
@@ -19,22 +21,43 @@ pub const WALL: Color = Color::Indexed(60);
 pub const BLACK: Color = Color::Indexed(16);
 pub const WHITE: Color = Color::Indexed(231);
 
+// `smooth` brings its own dark paper, with the page's colours. A colour that is given as red, green
+// and blue is drawn only on that paper, and is otherwise left to the terminal.
+pub const PAPER: Color = Color::from_u32(0x0b0e17);
+pub const INK: Color = Color::from_u32(0xeef1fa);
+pub const CARD: Color = Color::from_u32(0x171d2f);
+pub const SELECTION: Color = Color::from_u32(0x2c365a);
+/// Each of the colours above that must also read on white, and what it becomes on that paper.
+pub const ON_PAPER: [(Color, Color); 5] = [
+    (ACCENT, Color::Indexed(41)),
+    (RED, Color::Indexed(203)),
+    (AMBER, Color::Indexed(215)),
+    (MUTED, Color::from_u32(0x9aa0b4)),
+    (WALL, Color::from_u32(0x566094)),
+];
+
 /// Tests keep these apart from each other, from the fruit, and from both black and white.
 pub fn shade(colour: Colour) -> Color {
-    Color::Indexed(match colour {
-        Colour::Green => 41,
-        Colour::Blue => 27,
-        Colour::Orange => 208,
-        Colour::Pink => 212,
-        Colour::Cyan => 44,
-        Colour::Yellow => 220,
-        Colour::Purple => 93,
-        Colour::Tan => 180,
-        Colour::Magenta => 201,
-        Colour::Lime => 148,
-        Colour::Lavender => 105,
-        Colour::Red => 161,
-    })
+    darkening_shades(colour)[0]
+}
+
+/// They are chosen by eye, since the palette's nearest to a darker colour often has another hue.
+pub fn darkening_shades(colour: Colour) -> [Color; 3] {
+    let indices = match colour {
+        Colour::Green => [41, 35, 29],
+        Colour::Blue => [27, 26, 25],
+        Colour::Orange => [208, 172, 130],
+        Colour::Pink => [212, 175, 132],
+        Colour::Cyan => [44, 37, 30],
+        Colour::Yellow => [220, 178, 136],
+        Colour::Purple => [93, 92, 55],
+        Colour::Tan => [180, 137, 95],
+        Colour::Magenta => [201, 164, 127],
+        Colour::Lime => [148, 106, 64],
+        Colour::Lavender => [105, 62, 61],
+        Colour::Red => [161, 125, 89],
+    };
+    indices.map(Color::Indexed)
 }
 
 /// For what is drawn on top of a colour.
@@ -51,6 +74,8 @@ pub fn ink_on(colour: Colour) -> Color {
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Theme {
+    Smooth,
+    /// Any terminal can show it.
     #[default]
     Blocks,
     Ascii,
@@ -66,8 +91,18 @@ impl FromStr for Theme {
     }
 }
 
+/// What a player has chosen about how things look.
+#[derive(Clone, Copy)]
+pub struct Appearance {
+    pub theme: Theme,
+    /// Gliding and effects, which only `smooth` has.
+    pub has_motion: bool,
+}
+
 /// Each cell is two columns, so that it looks square.
 pub struct Look {
+    /// The board is drawn in pixels, and not with the symbols below.
+    pub is_smooth: bool,
     /// Colour goes behind things. The characters of walls, stones and rivals are in the same colour,
     /// so they show only on a terminal that does not draw it.
     pub filled: bool,
@@ -113,6 +148,7 @@ const EYES: [&str; 4] = ["''", " :", "..", ": "];
 
 /// But for a wall screen, only ASCII, which is whole in every locale and at every setting of character widths.
 const BLOCKS: Look = Look {
+    is_smooth: false,
     filled: true,
     your_head: EYES,
     your_body: "<>",
@@ -132,6 +168,12 @@ const BLOCKS: Look = Look {
     has_half_blocks: true,
 };
 
+const SMOOTH: Look = Look {
+    is_smooth: true,
+    panel: border::ROUNDED,
+    ..BLOCKS
+};
+
 /// Blocks, where there is no colour.
 const SHAPES: Look = Look {
     filled: false,
@@ -142,6 +184,7 @@ const SHAPES: Look = Look {
 };
 
 const ASCII: Look = Look {
+    is_smooth: false,
     filled: false,
     your_head: ["@ "; 4],
     your_body: "* ",
@@ -199,10 +242,20 @@ const GOLF: Look = Look {
 };
 
 impl Theme {
-    pub fn look(self, colour: bool) -> &'static Look {
+    pub fn best_for(colours: ColourDepth, has_utf8: bool) -> Self {
+        if has_utf8 && colours >= ColourDepth::Indexed {
+            Self::Smooth
+        } else {
+            Self::Blocks
+        }
+    }
+
+    /// On a terminal that has so many colours.
+    pub fn look(self, colours: ColourDepth) -> &'static Look {
         match self {
-            Self::Blocks if colour => &BLOCKS,
-            Self::Blocks => &SHAPES,
+            Self::Smooth if colours >= ColourDepth::Indexed => &SMOOTH,
+            Self::Smooth | Self::Blocks if colours == ColourDepth::None => &SHAPES,
+            Self::Smooth | Self::Blocks => &BLOCKS,
             Self::Ascii => &ASCII,
             Self::Glyph => &GLYPH,
             Self::Golf => &GOLF,
@@ -280,8 +333,8 @@ mod tests {
     #[test]
     fn in_every_theme_your_snake_differs_by_more_than_colour() {
         for &theme in Theme::VARIANTS {
-            for has_colour in [true, false] {
-                let look = theme.look(has_colour);
+            for colours in [ColourDepth::Sixteen, ColourDepth::None] {
+                let look = theme.look(colours);
                 assert_ne!(look.your_body, look.rival_body, "{theme}");
             }
         }

@@ -254,6 +254,10 @@ pub struct TallyInfo {
     pub fruit: u32,
     /// The part of that which is from this round.
     pub round_fruit: u32,
+    /// In a room without matches, the sum of the scores of the runs that have ended.
+    pub total: u32,
+    /// The last of those scores.
+    pub last_score: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

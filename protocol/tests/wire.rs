@@ -31,7 +31,8 @@ fn same<T>(message: T, hex: &'static str) -> Example<T> {
 
 /// Messages that have gained fields since release 1a827cc: the bytes that it wrote, which must still
 /// be read as the same message, and the bytes that are written now.
-const GROWN: [(&str, &str); 8] = [
+const GROWN: [(&str, &str); 9] = [
+    ("11 01 04 01 02 09 04", "11 01 06 01 02 09 04 00 00"),
     (
         "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
         "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00 00 00",
@@ -684,6 +685,16 @@ fn what_a_server_says_of_players_and_standings_is_only_in_version_2() {
 }
 
 #[test]
+fn a_total_follows_the_released_fields_of_a_tally() {
+    let total = TallyInfo {
+        total: 9,
+        last_score: 4,
+        ..TallyInfo::default()
+    };
+    assert_golden_in_version_2(Update::Tallies(vec![total]), "11 01 06 00 00 00 00 09 04");
+}
+
+#[test]
 fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
     let ada = Values::golden().name;
     let results = vec![released_result()];
@@ -707,6 +718,7 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
         kills: 2,
         fruit: 9,
         round_fruit: 4,
+        ..TallyInfo::default()
     };
     let line = ChatLine {
         name: ada,

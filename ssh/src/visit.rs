@@ -4,15 +4,17 @@ use std::{collections::HashMap, net::SocketAddr, time::Duration};
 
 use anyhow::{Context, anyhow, bail};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, server::Msg};
+use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Pty, server::Msg};
 use snake_client::{
     app::{App, Invitation},
+    colour_depth::ColourDepth,
     console::{Console, ENTER_SCREEN, LEAVE_SCREEN},
     driver::Driver,
     flags::PlayFlags,
     link::Endpoint,
     preferences::Preferences,
-    view::{ColourDepth, WindowSize},
+    theme::Theme,
+    view::WindowSize,
 };
 use snake_protocol::{Invalid, Name};
 use tokio::{
@@ -24,7 +26,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{capacity::Place, input::InputForwarder};
 
 /// The only variables that a visitor's environment is read for.
-const TERMINAL_VARIABLES: [&str; 2] = ["NO_COLOR", "COLORTERM"];
+const TERMINAL_VARIABLES: [&str; 5] = ["NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE", "LANG"];
 /// A visitor who takes no output for this long is dropped.
 pub const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// SSH's number for that stream.
@@ -51,8 +53,18 @@ struct SessionRequest {
     door: SocketAddr,
     /// None if it has asked for no terminal.
     window: Option<WindowSize>,
+    /// Its terminal's modes say that it takes UTF-8.
+    has_utf8_mode: bool,
     variables: HashMap<String, String>,
     command: String,
+}
+
+impl SessionRequest {
+    /// Some clients tell it by their terminal's modes, and some by their locale.
+    fn has_utf8(&self) -> bool {
+        let is_utf8 = |value: &String| value.to_lowercase().replace('-', "").ends_with("utf8");
+        self.has_utf8_mode || self.variables.values().any(is_utf8)
+    }
 }
 
 impl Visitor {
@@ -84,6 +96,7 @@ async fn read_request(
     let mut request = SessionRequest {
         door,
         window: None,
+        has_utf8_mode: false,
         variables: HashMap::new(),
         command: String::new(),
     };
@@ -93,8 +106,10 @@ async fn read_request(
                 term,
                 col_width,
                 row_height,
+                terminal_modes,
                 ..
             } => {
+                request.has_utf8_mode = terminal_modes.contains(&(Pty::IUTF8, 1));
                 request.window = Some(place.fit_window(col_width, row_height));
                 request.variables.insert("TERM".into(), term);
             }
@@ -134,16 +149,17 @@ async fn play(
     let window = request
         .window
         .context("Snake needs a terminal; add -t to your ssh command")?;
-    let app = App::new(
-        name,
-        flags.app_options(Some(Invitation::Ssh(request.door.into()))),
-        Preferences::default(),
-    );
+    let colours = ColourDepth::of(&request.variables);
+    let invitation = Invitation::Ssh(request.door.into());
+    let theme = Theme::best_for(colours, request.has_utf8());
+    let options = flags.app_options(Some(invitation), theme);
+    let app = App::new(name, options, Preferences::default());
     let mut driver = Driver::connect(app, server, &flags)
         .await
         .map_err(hide_server_address)?;
 
-    let (console, terminal) = Console::new(window, ColourDepth::of(&request.variables));
+    let (mut console, terminal) = Console::new(window, colours);
+    console.draws_between_ticks = false;
     // When the keys end, the console takes it as Ctrl-C.
     let keys = keys.run(terminal.input);
     tokio::spawn(shutdown.clone().run_until_cancelled_owned(keys));

@@ -136,6 +136,8 @@ impl Home {
             .args(words)
             .current_dir(self.0.path())
             .stdin(Stdio::null())
+            // So the theme is `blocks`, whose board can be read as text.
+            .env("LC_ALL", "C")
             .env("SNAKE_DATA_DIR", self.0.path());
         for name in [
             "SNAKE_NAME",
@@ -146,6 +148,9 @@ impl Home {
             "SNAKE_PASSWORD",
             "SNAKE_WEB_URL",
             "NO_COLOR",
+            "COLORTERM",
+            "LANG",
+            "LC_CTYPE",
         ] {
             command.env_remove(name);
         }

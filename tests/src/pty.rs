@@ -5,13 +5,16 @@ use std::{
     process::Command,
     sync::{Arc, Mutex},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use snake_protocol::{Cell, Settings};
 
 use crate::{eventually, wait_until};
+
+/// A slow terminal takes this many bytes at a time.
+const SIP: usize = 64;
 
 pub struct Pty {
     pub child: Box<dyn Child + Send + Sync>,
@@ -26,6 +29,8 @@ struct Output {
     parser: vt100::Parser,
     /// When each read came, and how many bytes it had.
     reads: Vec<(Instant, usize)>,
+    /// None if it takes all that comes.
+    bytes_per_second: Option<u32>,
 }
 
 fn pty_size(cols: u16, rows: u16) -> PtySize {
@@ -63,13 +68,16 @@ fn pty_command(command: &Command) -> CommandBuilder {
 /// Reads until the terminal closes.
 fn collect_output(mut reader: impl Read, output: &Mutex<Output>) {
     let mut buffer = [0; 16384];
-    while let Ok(count) = reader.read(&mut buffer) {
-        if count == 0 {
-            break;
-        }
+    let mut limit = buffer.len();
+    while let Ok(count @ 1..) = reader.read(&mut buffer[..limit]) {
         let mut output = output.lock().unwrap();
         output.reads.push((Instant::now(), count));
         output.parser.process(&buffer[..count]);
+        if let Some(rate) = output.bytes_per_second {
+            drop(output);
+            limit = SIP;
+            thread::sleep(Duration::from_secs(count as u64) / rate);
+        }
     }
 }
 
@@ -93,6 +101,7 @@ impl Pty {
         let output = Arc::new(Mutex::new(Output {
             parser: vt100::Parser::new(rows, cols, 0),
             reads: Vec::new(),
+            bytes_per_second: None,
         }));
         let reader = pair.master.try_clone_reader().unwrap();
         let shared_output = Arc::clone(&output);
@@ -108,6 +117,10 @@ impl Pty {
 
     pub fn press(&mut self, keys: &str) {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    pub fn slow_down(&self, bytes_per_second: u32) {
+        self.output.lock().unwrap().bytes_per_second = Some(bytes_per_second);
     }
 
     /// Writes to the screen as another program would.

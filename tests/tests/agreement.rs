@@ -64,7 +64,14 @@ fn observe(usual: &Value, case: &Value) -> Value {
         .deaths
         .iter()
         .map(|death| narration::describe_death(death, &now));
+    let first = snapshot(usual, &case["frame"]);
+    let arrivals = narration::describe_arrivals(&first, &now);
+    let scores = players
+        .iter()
+        .map(|row| [row.latest_score(), row.tally.total]);
     json!({
+        "scores": scores.collect::<Vec<_>>(),
+        "arrivals": arrivals.iter().map(|(_, text)| text).collect::<Vec<_>>(),
         "sent": sent,
         "body": prediction.as_ref().map(|drawn| &drawn.body),
         "facing": prediction.as_ref().map(|drawn| drawn.facing),

@@ -3,14 +3,17 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
+    sync::Arc,
     time::Duration,
 };
 
-use snake_protocol::{Cause, Cell, ChatLine, Death, MatchState, Phase, PlayerId, Tick};
+use snake_protocol::{Cause, Cell, ChatLine, Colour, Death, MatchState, Phase, PlayerId, Tick};
 
 use super::{
     camera::Camera,
-    narration::{Ending, describe_death, describe_outcome},
+    happenings::Happenings,
+    narration::{Ending, describe_arrivals, describe_death, describe_outcome},
+    prediction::Prediction,
 };
 use crate::{key::Key, snapshot::Snapshot};
 
@@ -34,6 +37,7 @@ pub struct GameView {
     pub news: VecDeque<NewsItem>,
     /// Oldest first.
     pub wrecks: Vec<Wreck>,
+    pub happenings: Happenings,
     /// How your last run ended, until you have a snake again.
     pub ending: Option<Ending>,
     pub camera: Camera,
@@ -41,7 +45,7 @@ pub struct GameView {
     pub shows_overview: bool,
     pub hides_chat: bool,
     /// When a match that was seen to be won was won.
-    decided_at: Option<Tick>,
+    pub decided_at: Option<Tick>,
 }
 
 pub struct NewsItem {
@@ -50,7 +54,8 @@ pub struct NewsItem {
 }
 
 pub enum News {
-    Event(String),
+    /// With the colour of the player that it is about.
+    Event(String, Option<Colour>),
     Chat(ChatLine),
 }
 
@@ -58,7 +63,7 @@ impl NewsItem {
     pub fn chat(&self) -> Option<&ChatLine> {
         match &self.news {
             News::Chat(line) => Some(line),
-            News::Event(_) => None,
+            News::Event(..) => None,
         }
     }
 }
@@ -67,8 +72,9 @@ impl NewsItem {
 pub struct Wreck {
     id: PlayerId,
     pub body: Vec<Cell>,
+    pub colour: Option<Colour>,
     pub crashed_at: Cell,
-    tick: Tick,
+    pub tick: Tick,
 }
 
 impl GameView {
@@ -77,18 +83,21 @@ impl GameView {
             snapshot: first.clone(),
             news: VecDeque::new(),
             wrecks: Vec::new(),
+            happenings: Happenings::default(),
             ending: None,
             camera: Camera::new(first.board.size.centre()),
             shows_overview: false,
             hides_chat: false,
             decided_at: None,
         };
-        view.show(first);
+        view.show(first, None);
         view
     }
 
-    pub fn show(&mut self, next: Snapshot) {
+    /// `prediction` is your snake as it will be drawn.
+    pub fn show(&mut self, next: Snapshot, prediction: Option<&Prediction>) {
         let before = std::mem::replace(&mut self.snapshot, next);
+        self.happenings.update(&before, &self.snapshot, prediction);
         self.update_ending(&before);
         self.keep_final_stones(&before);
         self.update_wrecks(&before);
@@ -135,9 +144,10 @@ impl GameView {
     pub fn cut_to(&mut self, snapshot: Snapshot) {
         self.news.clear();
         self.wrecks.clear();
+        self.happenings = Happenings::default();
         self.ending = None;
         self.snapshot = snapshot.clone();
-        self.show(snapshot);
+        self.show(snapshot, None);
     }
 
     /// The keys that only change the view.
@@ -189,16 +199,14 @@ impl GameView {
         let excess = self.wrecks.len().saturating_sub(now.players.len().max(1));
         self.wrecks.drain(..excess);
 
-        let mut bodies: BTreeMap<_, _> = before
-            .snakes
-            .iter()
-            .map(|snake| (snake.id, &snake.body))
-            .collect();
+        let snakes = before.snakes.iter().map(|snake| (snake.id, snake));
+        let mut snakes: BTreeMap<_, _> = snakes.collect();
         for death in &now.deaths {
-            let body = bodies.remove(&death.id).cloned().unwrap_or_default();
+            let snake = snakes.remove(&death.id);
             self.wrecks.push(Wreck {
                 id: death.id,
-                body,
+                body: snake.map(|snake| snake.body.clone()).unwrap_or_default(),
+                colour: snake.map(|snake| snake.colour),
                 crashed_at: death.at,
                 tick: now.tick,
             });
@@ -213,15 +221,23 @@ impl GameView {
                 tick: now.tick,
             });
         };
+        let colour_of = |id| now.player(id).map(|player| player.colour);
         for death in &now.deaths {
             if !is_told_by_rival(death, &now.deaths) {
-                add(News::Event(describe_death(death, now)));
+                add(News::Event(describe_death(death, now), colour_of(death.id)));
             }
         }
         if before.outcome.is_none()
             && let Some(outcome) = describe_outcome(now)
         {
-            add(News::Event(outcome));
+            add(News::Event(outcome, now.winner().and_then(colour_of)));
+        }
+        // The lobby's own list shows who is there.
+        let is_in_lobby = now.match_state() == Some(MatchState::Lobby);
+        if !is_in_lobby && !now.solo && !Arc::ptr_eq(&before.players, &now.players) {
+            for (player, text) in describe_arrivals(before, now) {
+                add(News::Event(text, Some(player.colour)));
+            }
         }
         for line in &now.chat {
             add(News::Chat(line.clone()));
@@ -234,7 +250,7 @@ impl GameView {
         let mut chat_lines = 0;
         self.news.retain(|item| {
             let (count, limit, lifetime) = match item.news {
-                News::Event(_) => (&mut events, MAX_NEWS, NEWS_LIFETIME),
+                News::Event(..) => (&mut events, MAX_NEWS, NEWS_LIFETIME),
                 News::Chat(_) => (&mut chat_lines, MAX_CHAT, CHAT_LIFETIME),
             };
             *count += 1;

@@ -16,7 +16,8 @@ use crate::{
     key::{Key, Keymap},
     link::RoomList,
     preferences::Preferences,
-    theme::Theme,
+    snapshot::Snapshot,
+    theme::{Appearance, Theme},
 };
 
 pub struct SoloGame {
@@ -24,6 +25,16 @@ pub struct SoloGame {
     pub description: &'static str,
     mode: Mode,
     bots: u16,
+}
+
+impl SoloGame {
+    /// The one that is being played, if any is.
+    pub fn of(snapshot: &Snapshot) -> Option<&'static Self> {
+        let has_rivals = snapshot.players.len() > 1;
+        let games = SOLO_GAMES.iter();
+        let in_this_mode = games.filter(|game| snapshot.solo && game.mode == snapshot.mode);
+        in_this_mode.max_by_key(|game| (game.bots > 0) == has_rivals)
+    }
 }
 
 /// In the order of their number keys.
@@ -78,6 +89,7 @@ pub enum MenuRow {
     Game(usize),
     Setting(&'static Setting),
     Theme,
+    Motion,
     Colour,
     /// With its index in [`Menu::rooms`].
     Room(usize),
@@ -108,7 +120,7 @@ pub struct Menu {
     pub selected: MenuRow,
     /// For games and rooms started from here, but for their mode, seats and bots.
     pub settings: Settings,
-    pub theme: Theme,
+    pub appearance: Appearance,
     /// None takes whichever is free.
     pub colour: Option<Colour>,
     /// From the command line, in place of each game's own number.
@@ -132,7 +144,12 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn new(options: &RoomOptions, remembered: Preferences, online: bool) -> Self {
+    pub fn new(
+        options: &RoomOptions,
+        remembered: Preferences,
+        appearance: Appearance,
+        online: bool,
+    ) -> Self {
         let remembered_options = RoomOptions {
             tick_ms: remembered.tick_ms,
             size: remembered.size,
@@ -156,7 +173,7 @@ impl Menu {
         Self {
             selected: MenuRow::Game(asked_for.unwrap_or(0)),
             settings,
-            theme: remembered.theme.unwrap_or_default(),
+            appearance,
             colour: remembered.colour,
             bots: options.bots,
             online,
@@ -177,6 +194,9 @@ impl Menu {
         rows.push(MenuRow::Colour);
         rows.extend([&BOT_LEVEL, &MAP, &TICK_MS, &SIZE, &WRAP].map(MenuRow::Setting));
         rows.push(MenuRow::Theme);
+        if self.appearance.theme == Theme::Smooth {
+            rows.push(MenuRow::Motion);
+        }
         if self.online {
             rows.extend((0..self.rooms.len()).map(MenuRow::Room));
             rows.push(MenuRow::NewRoom);
@@ -270,7 +290,7 @@ impl Menu {
         self.selected = self.rows().into_iter().find(|&listed| listed == row)?;
         match row {
             MenuRow::Game(index) => self.start_game(index),
-            MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Colour => {
+            MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Motion | MenuRow::Colour => {
                 self.change_setting(Step::Next)
             }
             MenuRow::Room(_) => self.join_selected_room(Role::Person),
@@ -364,8 +384,12 @@ impl Menu {
                 changed.map = changes_map.then(|| chosen.map_or_none());
             }
             MenuRow::Theme => {
-                self.theme = cycle(Theme::VARIANTS, &self.theme, step);
-                changed.theme = Some(self.theme);
+                self.appearance.theme = cycle(Theme::VARIANTS, &self.appearance.theme, step);
+                changed.theme = Some(self.appearance.theme);
+            }
+            MenuRow::Motion => {
+                self.appearance.has_motion = !self.appearance.has_motion;
+                changed.motion = Some(self.appearance.has_motion);
             }
             MenuRow::Colour => {
                 let last = Colour::ALL[Colour::ALL.len() - 1];

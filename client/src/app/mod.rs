@@ -7,6 +7,7 @@ mod choices;
 pub mod code_prompt;
 pub mod dialog;
 mod game_view;
+pub mod happenings;
 mod invitation;
 pub mod lobby;
 pub mod menu;
@@ -24,7 +25,7 @@ use snake_protocol::{
 };
 
 use code_prompt::{Answer, CodePrompt};
-pub use game_view::{GameView, News};
+pub use game_view::{GameView, News, Wreck};
 pub use invitation::Invitation;
 use menu::{Menu, MenuAction};
 use pages::Page;
@@ -36,7 +37,7 @@ use crate::{
     key::{Key, Keymap},
     link::{Event, ProtectedName},
     preferences::Preferences,
-    theme::Theme,
+    theme::{Appearance, Theme},
 };
 
 /// What the app wants done.
@@ -61,6 +62,9 @@ pub enum Effect {
 #[derive(Default)]
 pub struct AppOptions {
     pub theme: Option<Theme>,
+    /// The best that the terminal can show, for a player who has never chosen.
+    pub default_theme: Theme,
+    pub no_motion: bool,
     pub keymap: Keymap,
     pub room: RoomOptions,
     /// End the program with the first run.
@@ -68,6 +72,16 @@ pub struct AppOptions {
     pub colour: Option<Colour>,
     /// None for a server that nobody else could join.
     pub invitation: Option<Invitation>,
+}
+
+impl AppOptions {
+    pub fn appearance(&self, remembered: &Preferences) -> Appearance {
+        let chosen = self.theme.or(remembered.theme);
+        Appearance {
+            theme: chosen.unwrap_or(self.default_theme),
+            has_motion: !self.no_motion && remembered.motion.unwrap_or(true),
+        }
+    }
 }
 
 pub struct App {
@@ -87,12 +101,13 @@ pub struct App {
 
 impl App {
     pub fn new(name: Name, options: AppOptions, remembered: Preferences) -> Self {
+        let appearance = options.appearance(&remembered);
         let remembered = Preferences {
-            theme: options.theme.or(remembered.theme),
             colour: options.colour.or(remembered.colour),
             ..remembered
         };
-        let menu = Menu::new(&options.room, remembered, options.invitation.is_some());
+        let is_online = options.invitation.is_some();
+        let menu = Menu::new(&options.room, remembered, appearance, is_online);
         Self {
             name,
             code_answer: None,

@@ -1,8 +1,10 @@
 //! What has happened, in words, as the viewer would say it.
 
+use std::collections::HashMap;
+
 use snake_protocol::{
-    Cause, ChatLine, Death, Join, Name, NameCode, Note, Outcome, PlayerResult, RoomInfo, Settings,
-    Target, settings::SettingsForm,
+    Cause, ChatLine, Death, Join, Name, NameCode, Note, Outcome, PlayerInfo, PlayerResult,
+    RoomInfo, Settings, Target, settings::SettingsForm,
 };
 
 use crate::{json, snapshot::Snapshot};
@@ -117,6 +119,41 @@ pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
         Cause::Head => format!("{who} hit {whom} head-on"),
         Cause::Unknown => format!("{who} crashed"),
     }
+}
+
+/// Who else has come or gone between two snapshots, each with a sentence that says so.
+pub fn describe_arrivals<'a>(
+    before: &'a Snapshot,
+    now: &'a Snapshot,
+) -> Vec<(&'a PlayerInfo, String)> {
+    let others = |snapshot: &'a Snapshot| {
+        let is_other = |player: &&PlayerInfo| !snapshot.is_you(player.id);
+        snapshot.players.iter().filter(is_other)
+    };
+    // By name, since a server that restarts gives out new ids.
+    let by_name = |snapshot: &'a Snapshot| -> HashMap<&str, &PlayerInfo> {
+        let players = snapshot.players.iter();
+        players.map(|one| (one.name.as_str(), one)).collect()
+    };
+    let were_here = by_name(before);
+    let are_here = by_name(now);
+
+    let mut news = Vec::new();
+    for player in others(before) {
+        if !are_here.contains_key(player.name.as_str()) {
+            news.push((player, format!("{} left", player.name)));
+        }
+    }
+    for player in others(now) {
+        let change = match were_here.get(player.name.as_str()) {
+            None => "joined",
+            Some(earlier) if earlier.away == player.away => continue,
+            Some(_) if player.away => "is away",
+            Some(_) => "is back",
+        };
+        news.push((player, format!("{} {change}", player.name)));
+    }
+    news
 }
 
 /// Your score, and how the run ended if it has.

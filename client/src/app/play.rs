@@ -156,7 +156,8 @@ impl PlayScreen {
             self.has_paused_for_menu = false;
             self.lobby.reset();
         }
-        game.show(snapshot);
+        let prediction = self.predictor.predict(&snapshot);
+        game.show(snapshot, prediction.as_ref());
     }
 
     // Keys

@@ -8,10 +8,19 @@ use crate::snapshot::Snapshot;
 
 #[derive(Clone, Copy)]
 pub struct PlayerRow<'a> {
+    /// From 1.
+    pub place: usize,
     pub player: &'a PlayerInfo,
     pub tally: TallyInfo,
     /// None without a snake on the board.
     pub score: Option<u32>,
+}
+
+impl PlayerRow<'_> {
+    /// Of this run, or else of the last.
+    pub fn latest_score(&self) -> u32 {
+        self.score.unwrap_or(self.tally.last_score)
+    }
 }
 
 pub struct TeamRow {
@@ -27,6 +36,7 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerRow<'_>> {
     let mut scoreboard = Vec::new();
     for player in snapshot.players.iter() {
         scoreboard.push(PlayerRow {
+            place: 0,
             player,
             tally: snapshot.tally(player),
             score: snapshot.snake(player.id).map(|snake| snake.score),
@@ -43,6 +53,9 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerRow<'_>> {
         };
         merit(row.player.wins, row.player.points, in_this_round, snapshot)
     });
+    for (place, row) in (1..).zip(&mut scoreboard) {
+        row.place = place;
+    }
     scoreboard
 }
 

@@ -38,12 +38,8 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
         let remembered = PreferenceFile::in_folder(&data_dir)
             .load()
             .unwrap_or_default();
-        let theme = arguments
-            .flags
-            .theme
-            .or(remembered.theme)
-            .unwrap_or_default();
-        return replay::run(file, theme).await;
+        let options = arguments.flags.app_options(None, terminal::best_theme());
+        return replay::run(file, options.appearance(&remembered)).await;
     }
     match arguments.server() {
         Some(address) => {

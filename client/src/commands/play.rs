@@ -85,7 +85,9 @@ async fn play_on_terminal(
     recorder: &mut Option<Recorder>,
 ) -> anyhow::Result<()> {
     let invitation = endpoint.address().cloned().map(Invitation::Client);
-    let options = arguments.flags.app_options(invitation);
+    let options = arguments
+        .flags
+        .app_options(invitation, terminal::best_theme());
     let preference_file = PreferenceFile::in_folder(data_dir);
     let remembered = preference_file.load().unwrap_or_else(|error| {
         problem.get_or_insert(error);

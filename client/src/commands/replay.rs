@@ -12,7 +12,7 @@ use crate::{
     recording::Recording,
     snapshot::Snapshot,
     terminal,
-    theme::Theme,
+    theme::Appearance,
     view::{self, Progress},
 };
 
@@ -23,7 +23,7 @@ const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
 const SHORT_JUMP: Duration = Duration::from_secs(10);
 const LONG_JUMP: Duration = Duration::from_secs(60);
 
-pub async fn run(path: &Path, theme: Theme) -> anyhow::Result<()> {
+pub async fn run(path: &Path, appearance: Appearance) -> anyhow::Result<()> {
     let mut recording = Recording::open(path)?;
     terminal::require("the file itself is lines of JSON")?;
     let first = recording.frame(0)?;
@@ -31,11 +31,12 @@ pub async fn run(path: &Path, theme: Theme) -> anyhow::Result<()> {
     let replay = Replay {
         recording,
         game: GameView::new(first),
-        theme,
+        appearance,
         index: 0,
         paused: false,
         shows_help: false,
         nominal_period,
+        shown_at: Instant::now(),
         next_frame_at: Instant::now() + nominal_period,
     };
     terminal::run(async |console| replay.run(console).await).await
@@ -44,13 +45,14 @@ pub async fn run(path: &Path, theme: Theme) -> anyhow::Result<()> {
 struct Replay {
     recording: Recording,
     game: GameView,
-    theme: Theme,
+    appearance: Appearance,
     /// Of the frame on the screen.
     index: usize,
     paused: bool,
     shows_help: bool,
     /// The first frame's, by which the clock and the jumps are reckoned.
     nominal_period: Duration,
+    shown_at: Instant,
     next_frame_at: Instant,
 }
 
@@ -79,7 +81,10 @@ impl Replay {
             paused: self.paused,
             shows_help: self.shows_help,
         };
-        let draw = |canvas: &mut _| view::draw_replay(canvas, &self.game, progress, self.theme);
+        let draw = |canvas: &mut _| {
+            let since_tick = self.shown_at.elapsed();
+            view::draw_replay(canvas, &self.game, progress, self.appearance, since_tick);
+        };
         let wake_at = if self.is_playing() {
             self.next_frame_at
         } else {
@@ -161,9 +166,10 @@ impl Replay {
                 .cut_to(self.recording.frame(index.saturating_sub(1))?);
         }
         if index > 0 {
-            self.game.show(self.recording.frame(index)?);
+            self.game.show(self.recording.frame(index)?, None);
         }
         self.index = index;
+        self.shown_at = Instant::now();
         Ok(())
     }
 }

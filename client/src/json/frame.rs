@@ -190,6 +190,10 @@ struct JsonPlayer {
     round_fruit: u32,
     #[serde(default)]
     points: u32,
+    #[serde(default)]
+    total: u32,
+    #[serde(default)]
+    last_score: u32,
 }
 
 fn without_point_zero<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -325,6 +329,8 @@ impl JsonPlayer {
             fruit: tally.fruit,
             round_fruit: tally.round_fruit,
             points: player.points,
+            total: tally.total,
+            last_score: tally.last_score,
         }
     }
 }
@@ -442,6 +448,8 @@ fn read_tallies(frame: &JsonFrame) -> BTreeMap<Seat, TallyInfo> {
             kills: player.kills,
             fruit: player.fruit.saturating_sub(score),
             round_fruit: player.round_fruit.saturating_sub(score),
+            total: player.total.saturating_sub(score),
+            last_score: player.last_score,
         };
         tallies.insert(player.seat, tally);
     }

@@ -1,13 +1,14 @@
-//! The board, or as much of it as is in sight.
+//! The board in a theme's symbols, or as much of it as is in sight.
 
 use ratatui::{
     layout::{Position, Rect},
     style::{Color, Style},
 };
-use snake_protocol::{Board, Cell, Colour, Direction, Phase};
+use snake_protocol::{Board, Cell, Colour, Direction};
 
 use super::{
     canvas::{Canvas, CellStyle},
+    cues::{AIM_LENGTH, closing_ring_depth, fruit_out_of_sight, is_waiting_to_start, seams},
     viewport::{CELL_COLUMNS, Viewport},
 };
 use crate::{
@@ -16,11 +17,8 @@ use crate::{
     theme::{self, Look, shade},
 };
 
-/// For how long before it closes a ring is shown.
-const RING_WARNING_SECONDS: u32 = 3;
 /// In the order of [`Direction::ALL`].
-const AIM_ARROWS: [&str; 4] = ["^ ", "> ", "v ", "< "];
-const AIM_LENGTH: usize = 2;
+const ARROWS: [&str; 4] = ["^ ", "> ", "v ", "< "];
 
 pub struct BoardPainter<'a> {
     pub canvas: &'a mut Canvas,
@@ -139,28 +137,11 @@ impl BoardPainter<'_> {
 
     /// With no fruit in sight, an arrow on the border points to the nearest.
     fn point_to_fruit(&mut self, snapshot: &Snapshot) {
-        let viewport = self.viewport;
-        if snapshot.fruit.iter().any(|&cell| viewport.contains(cell)) {
-            return;
+        if let Some((cell, side)) = fruit_out_of_sight(snapshot, self.viewport) {
+            let style = Style::new().fg(theme::RED).bold().reversed();
+            let arrow = ARROWS[side as usize].trim_end();
+            self.write(self.viewport.locate(cell), arrow, style);
         }
-        let distance = |&cell: &Cell| snapshot.board.distance(viewport.centre(), cell);
-        let Some(nearest) = snapshot.fruit.iter().copied().min_by_key(distance) else {
-            return;
-        };
-        let arrow = if nearest.x < viewport.first.x {
-            "<"
-        } else if nearest.x > viewport.last.x {
-            ">"
-        } else if nearest.y < viewport.first.y {
-            "^"
-        } else {
-            "v"
-        };
-        self.write(
-            viewport.locate(nearest),
-            arrow,
-            Style::new().fg(theme::RED).bold().reversed(),
-        );
     }
 
     fn draw_rival(&mut self, snake: &Snake) {
@@ -190,7 +171,8 @@ impl BoardPainter<'_> {
         if self.look.filled {
             self.draw_seams(body, style);
         }
-        if self.look.filled && self.viewport.scale > 1 && self.viewport.contains(body[0]) {
+        let is_large = self.viewport.cell_columns > CELL_COLUMNS;
+        if self.look.filled && is_large && self.viewport.contains(body[0]) {
             self.draw_large_head(body[0], facing, style);
         } else {
             self.put(body[0], heads[facing as usize], style);
@@ -216,32 +198,14 @@ impl BoardPainter<'_> {
         }
     }
 
-    /// A thin line wherever a filled snake lies alongside itself, or a coil would be one slab.
     fn draw_seams(&mut self, body: &[Cell], style: Style) {
-        let mut path = body.to_vec();
-        path.dedup();
-        let mut visible: Vec<Cell> = path
-            .iter()
-            .copied()
-            .filter(|&cell| self.viewport.contains(cell))
-            .collect();
-        visible.sort_unstable();
-
-        for (index, &cell) in path.iter().enumerate() {
-            // This cell, and those just before and after it along the body.
-            let joined = &path[index.saturating_sub(1)..path.len().min(index + 2)];
-            let needs_seam =
-                |other: Cell| !joined.contains(&other) && visible.binary_search(&other).is_ok();
-            let left = needs_seam(Cell::new(cell.x - 1, cell.y));
-            let below = needs_seam(Cell::new(cell.x, cell.y + 1));
-            if (left || below) && self.viewport.contains(cell) {
-                self.put(cell, "  ", style);
-                let area = self.viewport.area_of(cell);
-                let last_row = area.rows().next_back().filter(|_| below);
-                let first_column = area.columns().next().filter(|_| left);
-                self.fill(last_row.unwrap_or_default(), "__", style);
-                self.fill(first_column.unwrap_or_default(), "|", style);
-            }
+        for seam in seams(body, self.viewport) {
+            self.put(seam.cell, "  ", style);
+            let area = self.viewport.area_of(seam.cell);
+            let last_row = area.rows().next_back().filter(|_| seam.is_below);
+            let first_column = area.columns().next().filter(|_| seam.is_left);
+            self.fill(last_row.unwrap_or_default(), "__", style);
+            self.fill(first_column.unwrap_or_default(), "|", style);
         }
     }
 
@@ -259,7 +223,7 @@ impl BoardPainter<'_> {
             if self.viewport.contains(cell) && is_bare_floor(game, cell) {
                 self.put_once(
                     cell,
-                    AIM_ARROWS[facing as usize],
+                    ARROWS[facing as usize],
                     Style::new().fg(theme::ACCENT).bold(),
                 );
             }
@@ -358,17 +322,6 @@ impl BoardPainter<'_> {
             self.canvas.put(position, character, style);
         }
     }
-}
-
-pub fn is_waiting_to_start(snake: &Snake, snapshot: &Snapshot) -> bool {
-    snake.wait > snake.lead.into() && snapshot.phase() != Some(Phase::Over)
-}
-
-/// How far in from the edge the ring is that is about to close, if one is.
-fn closing_ring_depth(snapshot: &Snapshot) -> Option<i16> {
-    snapshot.ticks_to_ring()?;
-    let is_soon = snapshot.seconds_left()? <= RING_WARNING_SECONDS;
-    is_soon.then_some(snapshot.inset())
 }
 
 fn is_bare_floor(game: &GameView, cell: Cell) -> bool {

@@ -1,7 +1,10 @@
-//! A screenful of cells, at eight bytes each. ratatui's buffer takes 48, which is too much to fill
+//! A screenful of cells, at 16 bytes each. ratatui's buffer takes 48, which is too much to fill
 //! and compare for every SSH visitor at every frame, so its widgets draw small patches onto this.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    time::Duration,
+};
 
 use ratatui::{
     buffer::{Buffer, CellWidth},
@@ -9,6 +12,9 @@ use ratatui::{
     style::{Color, Modifier, Style},
     text::Line,
 };
+
+use super::paint::Paint;
+use crate::colour_depth::ColourDepth;
 
 /// The symbol of the right half of a wide one.
 const CONTINUATION: u32 = 0;
@@ -29,43 +35,30 @@ impl WindowSize {
     pub const STANDARD: Self = Self { cols: 80, rows: 24 };
 }
 
-/// Colours are indices in the 256-colour palette, with 0 for the terminal's own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CellStyle {
     pub bold: bool,
     pub reversed: bool,
-    pub background: u8,
-    pub foreground: u8,
+    pub background: Paint,
+    pub foreground: Paint,
 }
 
 impl CellStyle {
     pub const PLAIN: Self = Self {
         bold: false,
         reversed: false,
-        background: 0,
-        foreground: 0,
+        background: Paint::DEFAULT,
+        foreground: Paint::DEFAULT,
     };
-
-    pub fn without_colour(self) -> Self {
-        Self {
-            background: 0,
-            foreground: 0,
-            ..self
-        }
-    }
 }
 
 impl From<Style> for CellStyle {
     fn from(style: Style) -> Self {
-        let palette_index = |colour| match colour {
-            Some(Color::Indexed(index)) => index,
-            _ => 0,
-        };
         Self {
             bold: style.add_modifier.contains(Modifier::BOLD),
             reversed: style.add_modifier.contains(Modifier::REVERSED),
-            background: palette_index(style.bg),
-            foreground: palette_index(style.fg),
+            background: style.bg.map_or(Paint::DEFAULT, Paint::of),
+            foreground: style.fg.map_or(Paint::DEFAULT, Paint::of),
         }
     }
 }
@@ -93,8 +86,13 @@ impl ScreenCell {
 
 pub struct Canvas {
     pub area: Rect,
-    /// Whether the terminal will be sent the colours that are drawn.
-    pub(super) has_colour: bool,
+    pub(super) colours: ColourDepth,
+    /// Whether there can be another picture before the next tick.
+    pub(super) draws_between_ticks: bool,
+    /// It is dark, whatever the terminal's own background is.
+    pub(super) has_paper: bool,
+    /// How soon this picture will be out of date, if nothing happens meanwhile.
+    pub(super) changes_after: Option<Duration>,
     /// Row by row.
     cells: Vec<ScreenCell>,
     /// Wide symbols, and those of several characters, by their hashes.
@@ -102,11 +100,14 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(size: WindowSize, has_colour: bool) -> Self {
+    pub(super) fn new(size: WindowSize, colours: ColourDepth) -> Self {
         let area = Rect::new(0, 0, size.cols, size.rows);
         Self {
             area,
-            has_colour,
+            colours,
+            draws_between_ticks: false,
+            has_paper: false,
+            changes_after: None,
             cells: vec![BLANK; area.area() as usize],
             long_symbols: Vec::new(),
         }
@@ -123,11 +124,25 @@ impl Canvas {
         );
     }
 
-    /// As much of a line as fits in the top row of `area`.
+    /// Where there is paper, gives an area a background that text which is drawn there will keep.
+    pub(super) fn tint(&mut self, area: Rect, background: Color) {
+        if !self.has_paper {
+            return;
+        }
+        for position in area.intersection(self.area).positions() {
+            let index = self.index_of(position);
+            self.cells[index].style.background = Paint::of(background);
+        }
+    }
+
+    /// As much of a line as fits in the top row of `area`. The line's own background fills the row.
     pub fn draw_line(&mut self, area: Rect, line: &Line) {
         let area = area.intersection(self.area);
         if area.is_empty() {
             return;
+        }
+        if let Some(colour) = line.style.bg {
+            self.tint(Rect { height: 1, ..area }, colour);
         }
         let mut position = area.as_position();
         let mut put_next = |symbol: &str, width: u16, style| {
@@ -214,12 +229,18 @@ impl Canvas {
         }
     }
 
-    fn set(&mut self, position: Position, cell: ScreenCell) {
+    fn index_of(&self, position: Position) -> usize {
+        usize::from(position.y) * usize::from(self.area.width) + usize::from(position.x)
+    }
+
+    fn set(&mut self, position: Position, mut cell: ScreenCell) {
         if !self.area.contains(position) {
             return;
         }
-        let index =
-            usize::from(position.y) * usize::from(self.area.width) + usize::from(position.x);
+        let index = self.index_of(position);
+        if self.has_paper && cell.style.background == Paint::DEFAULT {
+            cell.style.background = self.cells[index].style.background;
+        }
         // Half of a wide symbol cannot be shown, so the other half goes too.
         if self.cells[index].is_continuation() {
             self.cells[index - 1] = BLANK;

@@ -1,16 +1,11 @@
 //! The screen at the end of a match.
 
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    ops::Range,
-};
-
 use ratatui::{
-    layout::{Constraint, Position, Rect},
+    layout::{Constraint, Margin, Position, Rect},
     style::{Style, Stylize},
     text::Line,
 };
-use snake_protocol::{Colour, PlayerResult, Standing};
+use snake_protocol::{PlayerResult, Standing};
 
 use super::{
     canvas::Canvas,
@@ -18,6 +13,7 @@ use super::{
     large_text::{LargeText, Pixel},
     layout::is_wall_screen,
     results,
+    smooth::{Confetti, Timing, draw_trophies},
     standings::{TONIGHT_WIDTH, tonight_table},
     text::GAP,
     wall::{self, WallRow, WallTable, take_rows},
@@ -39,8 +35,8 @@ const TABLE_GAP: u16 = 4;
 const MIN_PLAYERS_SHOWN: usize = 12;
 /// Left clear of confetti, in the middle.
 const TABLE_WIDTH: u16 = 50;
-/// About one cell in so many.
-const CONFETTI_SPACING: u32 = 23;
+/// Of both, beside the largest letters.
+const TROPHIES_WIDTH: u16 = 48;
 
 pub fn draw(
     canvas: &mut Canvas,
@@ -48,6 +44,7 @@ pub fn draw(
     join_command: Option<String>,
     footer: &Line,
     look: &Look,
+    timing: Timing,
 ) {
     let snapshot = &game.snapshot;
     let Some(status) = &snapshot.match_status else {
@@ -76,7 +73,7 @@ pub fn draw(
             .saturating_sub(table_rows + sentences.len() as u16 + OTHER_ROWS),
         ..area
     };
-    let large = LargeText::fitting(&name, spare, &[Pixel::LARGE, Pixel::MEDIUM, Pixel::NARROW]);
+    let large = large_name(&name, spare, look);
 
     // What is left over goes to a gap after each part, and then above and below the whole.
     let left_over = spare.height - large.as_ref().map_or(0, LargeText::height);
@@ -89,11 +86,13 @@ pub fn draw(
         take_rows(&mut area, 1 + gap).y,
         &title(snapshot, status.first_to),
     );
-    draw_confetti(canvas, 0..area.y, TABLE_WIDTH);
+    let confetti = Confetti::new(game, look, timing);
+    confetti.draw(canvas, 0..area.y, TABLE_WIDTH);
     if let Some(large) = large {
         let space = take_rows(&mut area, large.height() + gap);
         large.draw_centred(canvas, space, Style::new().fg(colour));
-        draw_confetti(canvas, space.y..space.bottom(), large.width() + 4);
+        let width = add_trophies(canvas, &large, space, look);
+        confetti.draw(canvas, space.y..space.bottom(), width + 4);
     }
     let below_name = area.y;
     for sentence in &sentences {
@@ -101,7 +100,7 @@ pub fn draw(
     }
     take_rows(&mut area, gap);
     let widest = sentences.iter().map(Line::width).max().unwrap_or(0);
-    draw_confetti(
+    confetti.draw(
         canvas,
         below_name..area.y,
         TABLE_WIDTH.max(widest as u16 + 4),
@@ -109,8 +108,30 @@ pub fn draw(
     if is_wall {
         draw_large_tables(canvas, area, &status.results, snapshot);
     } else {
-        draw_tables(canvas, area, &status.results, snapshot);
+        draw_tables(canvas, area, &status.results, snapshot, &confetti);
     }
+}
+
+/// Returns the width of the name together with any trophies.
+fn add_trophies(canvas: &mut Canvas, name: &LargeText, space: Rect, look: &Look) -> u16 {
+    if !look.is_smooth {
+        return name.width();
+    }
+    let mut letters = space.centered_horizontally(Constraint::Length(name.width()));
+    letters.height = name.height();
+    draw_trophies(canvas, letters)
+}
+
+/// In `smooth` the largest letters must leave room for the trophies.
+fn large_name(name: &str, space: Rect, look: &Look) -> Option<LargeText> {
+    let beside_trophies = Rect {
+        width: space
+            .width
+            .saturating_sub(TROPHIES_WIDTH * u16::from(look.is_smooth)),
+        ..space
+    };
+    let largest = LargeText::fitting(name, beside_trophies, &[Pixel::LARGE]);
+    largest.or_else(|| LargeText::fitting(name, space, &[Pixel::MEDIUM, Pixel::NARROW]))
 }
 
 fn title(snapshot: &Snapshot, first_to: u16) -> Line<'static> {
@@ -138,7 +159,13 @@ fn sentences(champion: &str, snapshot: &Snapshot) -> Vec<Line<'static>> {
 }
 
 /// Tonight's standings are beside the match's results, or if the window is narrow, below them.
-fn draw_tables(canvas: &mut Canvas, area: Rect, results: &[PlayerResult], snapshot: &Snapshot) {
+fn draw_tables(
+    canvas: &mut Canvas,
+    area: Rect,
+    results: &[PlayerResult],
+    snapshot: &Snapshot,
+    confetti: &Confetti,
+) {
     let has_tonight = !snapshot.tonight.standings.is_empty();
     let both = results::TABLE_WIDTH + TABLE_GAP + TONIGHT_WIDTH;
     let is_beside = has_tonight && area.width >= both;
@@ -147,10 +174,15 @@ fn draw_tables(canvas: &mut Canvas, area: Rect, results: &[PlayerResult], snapsh
     } else {
         results::TABLE_WIDTH
     };
-    draw_confetti(canvas, area.y..area.bottom(), width + 4);
+    confetti.draw(canvas, area.y..area.bottom(), width + 4);
 
     let mut area = area.centered_horizontally(Constraint::Length(width));
-    let table = results::table(results, area);
+    let table = results::table(results, area, canvas.has_paper);
+    let card = Rect {
+        height: area.height.min(table.len() as u16),
+        ..area
+    };
+    canvas.tint(card.outer(Margin::new(1, 0)), theme::CARD);
     canvas.draw_lines(area, &table);
     if is_beside {
         area.x = area.right() - TONIGHT_WIDTH;
@@ -227,30 +259,4 @@ fn draw_large_tables(
         rows: results.iter().map(result_row).collect(),
     };
     table.draw_in_columns(canvas, area);
-}
-
-/// On both sides of a clear column. It stays still, for the sake of photographs and slow links.
-fn draw_confetti(canvas: &mut Canvas, rows: Range<u16>, clear_width: u16) {
-    let window = canvas.area;
-    let margin = window.width.saturating_sub(clear_width) / 2;
-    for y in rows {
-        for x in (0..margin).chain(window.width - margin..window.width) {
-            let noise = scramble(u32::from(x) << 16 | u32::from(y));
-            if noise.is_multiple_of(CONFETTI_SPACING) {
-                let choice = (noise / CONFETTI_SPACING) as usize;
-                let colour = shade(Colour::ALL[choice % Colour::ALL.len()]);
-                let shape = ['*', '+', 'o', '~', '*'][choice % 5];
-                canvas.put(
-                    Position::new(x, y),
-                    shape,
-                    Style::new().fg(colour).bold().into(),
-                );
-            }
-        }
-    }
-}
-
-/// Neighbouring numbers give ones that look unrelated.
-fn scramble(number: u32) -> u32 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(number) as u32
 }

@@ -6,11 +6,11 @@ use ratatui::{
 };
 use snake_protocol::Phase;
 
-use super::{options::ViewOptions, sidebar::abbreviate, text::GAP};
+use super::{layout::GameLayout, options::ViewOptions, sidebar::abbreviate, text::GAP};
 use crate::{
-    app::{GameView, scoreboard},
+    app::{GameView, menu::SoloGame, scoreboard},
     snapshot::Snapshot,
-    theme,
+    theme::{self, Look},
 };
 
 const LEADER_NAME_WIDTH: usize = 9;
@@ -18,7 +18,7 @@ const LEADER_NAME_WIDTH: usize = 9;
 /// In the order in which they are left out of a line that is too narrow.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fact {
-    Encrypted,
+    Ping,
     Map,
     Mode,
     Room,
@@ -41,23 +41,31 @@ type Facts = Vec<(Fact, Span<'static>)>;
 /// As many of the facts as fit. Without a sidebar, they include who leads.
 pub fn header(
     game: &GameView,
-    has_sidebar: bool,
-    width: usize,
+    layout: &GameLayout,
+    window_width: u16,
     options: ViewOptions,
 ) -> Line<'static> {
-    let mut facts = facts(game, has_sidebar);
-    let fact = match options.is_encrypted {
-        Some(false) => Fact::NotEncrypted,
-        _ => Fact::Encrypted,
-    };
-    facts.extend(options.encryption().map(|label| (fact, label)));
-    fitted(facts, width)
+    let mut facts = facts(game, layout.sidebar.is_some());
+    let is_online = options.is_encrypted.is_some();
+    let ping = game.snapshot.your_player().and_then(|you| you.ping_ms);
+    // In rounds, the scoreboard has everyone's.
+    if let Some(millis) = ping.filter(|_| is_online && game.snapshot.round.is_none()) {
+        facts.push((Fact::Ping, format!("{millis:>3} ms").fg(theme::MUTED)));
+    }
+    let warning = options.encryption_warning();
+    facts.extend(warning.map(|label| (Fact::NotEncrypted, label)));
+    arranged(facts, layout, window_width, options.look)
 }
 
 /// For a replay, with what it takes to find this moment in a bot's log.
-pub fn replay_header(game: &GameView, has_sidebar: bool, width: usize) -> Line<'static> {
+pub fn replay_header(
+    game: &GameView,
+    layout: &GameLayout,
+    window_width: u16,
+    look: &Look,
+) -> Line<'static> {
     let snapshot = &game.snapshot;
-    let mut facts = facts(game, has_sidebar);
+    let mut facts = facts(game, layout.sidebar.is_some());
     facts.push((Fact::Tick, format!("tick {}", snapshot.tick).bold()));
     let followed = game.camera.following.and_then(|id| snapshot.snake(id));
     if let Some(death) = snapshot.your_death().or(snapshot.deaths.first()) {
@@ -69,32 +77,54 @@ pub fn replay_header(game: &GameView, has_sidebar: bool, width: usize) -> Line<'
             format!("{} at {}", snake.name, snake.head()).into(),
         ));
     }
-    fitted(facts, width)
+    arranged(facts, layout, window_width, look)
 }
 
-fn fitted(mut facts: Facts, width: usize) -> Line<'static> {
+/// In `smooth`, where you are is on the left and how you are doing is on the right.
+fn arranged(facts: Facts, layout: &GameLayout, window_width: u16, look: &Look) -> Line<'static> {
+    let facts = fitted(facts, window_width.into());
+    let width_of_line = joined(&facts).width();
+    let spare = usize::from(layout.width).saturating_sub(width_of_line + 2);
+    let is_place = |(fact, _): &&(Fact, Span)| (Fact::Map..=Fact::RoundStatus).contains(fact);
+    let (left, right) = facts.split_at(facts.iter().take_while(is_place).count());
+    if !look.is_smooth || left.is_empty() {
+        return joined(&facts);
+    }
+    let gap = spare + if right.is_empty() { 0 } else { GAP.len() };
+    let mut line = joined(left) + Span::raw(" ".repeat(gap));
+    line.extend(joined(right));
+    line
+}
+
+fn fitted(mut facts: Facts, width: usize) -> Facts {
     loop {
-        let mut line = Line::default();
-        for (_, text) in &facts {
-            if !line.spans.is_empty() {
-                line.push_span(GAP);
-            }
-            line.push_span(text.clone());
-        }
         let least = facts.iter().map(|&(fact, _)| fact).min();
-        if line.width() <= width || facts.iter().all(|&(fact, _)| Some(fact) == least) {
-            return line;
+        let is_last = facts.iter().all(|&(fact, _)| Some(fact) == least);
+        if joined(&facts).width() <= width || is_last {
+            return facts;
         }
         facts.retain(|&(fact, _)| Some(fact) != least);
     }
 }
 
+fn joined(facts: &[(Fact, Span<'static>)]) -> Line<'static> {
+    let mut line = Line::default();
+    for (_, text) in facts {
+        if !line.spans.is_empty() {
+            line.push_span(GAP);
+        }
+        line.push_span(text.clone());
+    }
+    line
+}
+
 fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     let snapshot = &game.snapshot;
-    let mut facts = vec![(
-        Fact::Mode,
-        snapshot.mode.to_string().fg(theme::ACCENT).bold(),
-    )];
+    let title = match SoloGame::of(snapshot) {
+        Some(game) => game.title.into(),
+        None => snapshot.mode.to_string(),
+    };
+    let mut facts = vec![(Fact::Mode, title.fg(theme::ACCENT).bold())];
     if let Some(map) = &snapshot.map {
         facts.push((Fact::Map, format!("map {map}").into()));
     }
@@ -175,10 +205,9 @@ fn leaders(snapshot: &Snapshot) -> Facts {
     let [leader, _, ..] = players[..] else {
         return Vec::new();
     };
-    let points = match (snapshot.round, leader.score) {
-        (Some(_), _) => in_rounds(leader.player.wins, leader.tally.round_fruit),
-        (None, Some(score)) => score.to_string(),
-        (None, None) => "-".into(),
+    let points = match snapshot.round {
+        Some(_) => in_rounds(leader.player.wins, leader.tally.round_fruit),
+        None => leader.latest_score().to_string(),
     };
     let name = abbreviate(leader.player, snapshot, LEADER_NAME_WIDTH);
     let mut facts = vec![(

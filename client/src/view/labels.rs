@@ -9,7 +9,12 @@ use ratatui::{
 };
 use snake_protocol::{Cell, Direction, Phase};
 
-use super::{board::is_waiting_to_start, canvas::Canvas, viewport::Viewport};
+use super::{
+    canvas::Canvas,
+    cues::is_waiting_to_start,
+    text::swatch,
+    viewport::{CELL_COLUMNS, Viewport},
+};
 use crate::{
     app::Prediction,
     snapshot::{Snake, Snapshot},
@@ -30,7 +35,7 @@ pub fn draw(
     snapshot: &Snapshot,
     prediction: Option<&Prediction>,
 ) {
-    let labels = labels(snapshot, viewport, prediction);
+    let labels = labels(snapshot, viewport, prediction, canvas.has_paper);
     if labels.is_empty() {
         return;
     }
@@ -41,6 +46,7 @@ pub fn draw(
         .filter(|&cell| viewport.contains(cell))
         .collect();
 
+    let head_overhangs = canvas.has_paper && viewport.cell_columns > CELL_COLUMNS;
     let mut placed: Vec<Rect> = Vec::new();
     for label in &labels {
         let hides = |area: Rect, is_hidden: &dyn Fn(Cell) -> bool| {
@@ -63,7 +69,10 @@ pub fn draw(
             let with_margin = Rect::new(area.x.saturating_sub(1), area.y, area.width + 2, 1);
             !placed.iter().any(|other| other.intersects(with_margin))
         };
-        if let Some(area) = places(label, viewport).filter(is_clear).min_by_key(harm) {
+        if let Some(area) = places(label, viewport, head_overhangs)
+            .filter(is_clear)
+            .min_by_key(harm)
+        {
             canvas.draw_line(area, &Line::from(label.text.clone()));
             placed.push(area);
         }
@@ -71,15 +80,26 @@ pub fn draw(
 }
 
 /// Yours comes first, and so gets the best place.
-fn labels(snapshot: &Snapshot, viewport: Viewport, prediction: Option<&Prediction>) -> Vec<Label> {
+fn labels(
+    snapshot: &Snapshot,
+    viewport: Viewport,
+    prediction: Option<&Prediction>,
+    is_smooth: bool,
+) -> Vec<Label> {
     let is_about_to_move = snapshot.phase() == Some(Phase::Countdown)
         || (snapshot.paused && snapshot.match_status.is_some());
     let mut labels = Vec::new();
     if let Some(snake) = snapshot.your_snake()
         && (is_about_to_move || is_waiting_to_start(snake, snapshot))
     {
+        // In `smooth` your head is white, and nothing else shows your colour yet.
+        let text = if is_smooth {
+            swatch(" YOU ", snake.colour)
+        } else {
+            " YOU ".reversed()
+        };
         labels.push(Label {
-            text: " YOU ".bold().reversed(),
+            text: text.bold(),
             head: prediction.map_or(snake.head(), Prediction::head),
             facing: prediction.map_or(snake.heading, |prediction| prediction.facing),
         });
@@ -105,12 +125,16 @@ fn name_label(snake: &Snake) -> Label {
 }
 
 /// On each side of the head but the one that it faces, moved if need be to stay on the board.
-fn places(label: &Label, viewport: Viewport) -> impl Iterator<Item = Rect> {
+fn places(label: &Label, viewport: Viewport, head_overhangs: bool) -> impl Iterator<Item = Rect> {
     let head = viewport.area_of(label.head);
     let width = label.text.width() as u16;
     let centred = (head.x + head.width / 2).saturating_sub(width / 2);
     let sides = [
-        (Direction::Up, centred, head.y.saturating_sub(1)),
+        (
+            Direction::Up,
+            centred,
+            head.y.saturating_sub(1 + u16::from(head_overhangs)),
+        ),
         (Direction::Down, centred, head.bottom()),
         (Direction::Right, head.right() + 1, head.y),
         (Direction::Left, head.x.saturating_sub(width + 1), head.y),

@@ -7,9 +7,11 @@ use ratatui::{
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::canvas::Canvas;
-
-const HEIGHT: u16 = 5;
+use super::{
+    canvas::{Canvas, CellStyle},
+    paint::Paint,
+};
+use crate::{colour_depth::ColourDepth, theme};
 
 /// How much of the screen a pixel takes.
 #[derive(Clone, Copy)]
@@ -31,7 +33,7 @@ impl Pixel {
 
     /// Those that a line of text takes.
     pub const fn rows(self) -> u16 {
-        (HEIGHT * self.half_rows).div_ceil(2)
+        (LargeText::HEIGHT * self.half_rows).div_ceil(2)
     }
 }
 
@@ -42,6 +44,9 @@ pub struct LargeText {
 }
 
 impl LargeText {
+    /// In its own pixels.
+    pub const HEIGHT: u16 = 5;
+
     /// Accents are left off. None if the font lacks one of its characters even so.
     pub fn new(text: &str, pixel: Pixel) -> Option<Self> {
         let mut columns = Vec::new();
@@ -74,6 +79,12 @@ impl LargeText {
         self.pixel.rows()
     }
 
+    /// Those of its own pixels that are set.
+    pub fn pixels(&self) -> impl Iterator<Item = Position> {
+        let all = Rect::new(0, 0, self.columns.len() as u16, Self::HEIGHT).positions();
+        all.filter(|pixel| self.columns[usize::from(pixel.x)] >> pixel.y & 1 == 1)
+    }
+
     /// At the top of `area`.
     pub fn draw_centred(&self, canvas: &mut Canvas, area: Rect, style: Style) {
         let x = area.x + area.width.saturating_sub(self.width()) / 2;
@@ -81,6 +92,9 @@ impl LargeText {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, top_left: Position, style: Style) {
+        // Coloured letters are lit from above, where they are tall enough to show it.
+        let is_shaded =
+            canvas.has_paper && canvas.colours == ColourDepth::Rgb && self.pixel.half_rows > 1;
         for x in 0..self.width() {
             let column = self.columns[usize::from(x / self.pixel.columns)];
             let is_set = |half_row: u16| column >> (half_row / self.pixel.half_rows) & 1 == 1;
@@ -92,7 +106,19 @@ impl LargeText {
                     [false, false] => continue,
                 };
                 let position = Position::new(top_left.x + x, top_left.y + y);
-                canvas.put(position, character, style.into());
+                let mut style = CellStyle::from(style);
+                if is_shaded && style.foreground != Paint::DEFAULT {
+                    let from_middle = i32::from(2 * y + 1) * 100 / i32::from(self.height()) - 100;
+                    let towards = if from_middle < 0 {
+                        theme::WHITE
+                    } else {
+                        theme::PAPER
+                    };
+                    style.foreground = style
+                        .foreground
+                        .mix(Paint::of(towards), from_middle.abs() / 3);
+                }
+                canvas.put(position, character, style);
             }
         }
     }
@@ -164,7 +190,7 @@ mod tests {
         let mut seen = HashSet::new();
         for character in characters {
             let rows: Vec<&str> = glyph(character).unwrap().split(' ').collect();
-            assert_eq!(rows.len(), usize::from(HEIGHT), "{character}");
+            assert_eq!(rows.len(), usize::from(LargeText::HEIGHT), "{character}");
             assert!(
                 rows.iter().all(|row| row.len() == rows[0].len()),
                 "{character}"

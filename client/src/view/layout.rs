@@ -30,8 +30,9 @@ const SMALLEST_WALL: WindowSize = WindowSize {
 pub struct GameLayout {
     pub header_row: u16,
     pub board: Rect,
-    /// The height of a cell, in rows.
-    pub scale: u16,
+    pub cell_columns: u16,
+    /// Of the board and the sidebar together.
+    pub width: u16,
     pub sidebar: Option<Rect>,
     /// The sidebar is for large letters.
     pub is_wall: bool,
@@ -54,14 +55,14 @@ impl GameLayout {
     pub fn new(window: Rect, snapshot: &Snapshot, look: &Look) -> Self {
         let is_alone = snapshot.solo && snapshot.players.len() < 2 && snapshot.round.is_none();
         let rows_for_board = window.height.saturating_sub(HEADER_AND_FOOTER_ROWS);
-        let scale = largest_scale(window, snapshot, look, is_alone);
-        let full_board = viewport::full_size(snapshot.board.size, scale);
+        let cell_columns = largest_cell(window, snapshot, look, is_alone);
+        let full_board = viewport::full_size(snapshot.board.size, cell_columns);
 
         let spare = window.width.saturating_sub(full_board.cols);
         let is_wall = is_wall_screen(window, snapshot, look) && spare >= MIN_WALL_SIDEBAR_WIDTH;
         let widest = if is_wall {
             MAX_WALL_SIDEBAR_WIDTH
-        } else if scale == 1 {
+        } else if cell_columns == CELL_COLUMNS {
             MAX_SIDEBAR_WIDTH
         } else {
             MAX_WIDE_SIDEBAR_WIDTH
@@ -70,8 +71,12 @@ impl GameLayout {
         let fits = window.width >= wanted + full_board.cols.min(MIN_BOARD_WIDTH);
         let sidebar_width = if fits && !is_alone { wanted } else { 0 };
 
-        let whole_cells = (window.width - sidebar_width) / CELL_COLUMNS;
-        let board_width = full_board.cols.min(whole_cells * CELL_COLUMNS);
+        let columns_left = window.width - sidebar_width;
+        let board_width = if full_board.cols <= columns_left {
+            full_board.cols
+        } else {
+            columns_left - columns_left % CELL_COLUMNS
+        };
         let board_height = full_board.rows.min(rows_for_board);
         let middle_height = if is_wall {
             rows_for_board
@@ -103,7 +108,8 @@ impl GameLayout {
         Self {
             header_row: top,
             board,
-            scale,
+            cell_columns,
+            width,
             sidebar: (sidebar_width > 0).then_some(sidebar),
             is_wall,
             news_below: (sidebar_width == 0 && spare_rows > 0).then_some(below),
@@ -113,18 +119,26 @@ impl GameLayout {
     }
 }
 
-/// Cells grow only in a window that is larger than the standard one, and only while the whole
-/// board fits beside a sidebar.
-fn largest_scale(window: Rect, snapshot: &Snapshot, look: &Look, is_alone: bool) -> u16 {
-    let standard = WindowSize::STANDARD;
-    if look.is_minimal || window.width <= standard.cols || window.height <= standard.rows {
-        return 1;
-    }
-    let sidebar_width = if is_alone { 0 } else { MIN_SIDEBAR_WIDTH };
-    let fits = |&scale: &u16| {
-        let board = viewport::full_size(snapshot.board.size, scale);
+/// Its width in columns. Cells grow for as long as the whole board fits beside a sidebar.
+fn largest_cell(window: Rect, snapshot: &Snapshot, look: &Look, is_alone: bool) -> u16 {
+    let sidebar_width = if look.is_smooth && is_wall_screen(window, snapshot, look) {
+        MIN_WALL_SIDEBAR_WIDTH
+    } else if is_alone {
+        0
+    } else {
+        MIN_SIDEBAR_WIDTH
+    };
+    let fits = |&cell_columns: &u16| {
+        let board = viewport::full_size(snapshot.board.size, cell_columns);
         board.cols + sidebar_width <= window.width
             && board.rows + HEADER_AND_FOOTER_ROWS <= window.height
     };
-    (2..).take_while(fits).last().unwrap_or(1)
+    // Symbols need whole rows, and keep their size in a standard window.
+    let standard = WindowSize::STANDARD;
+    let is_large = window.width > standard.cols && window.height > standard.rows;
+    let is_allowed = |cell_columns: &u16| {
+        look.is_smooth || (is_large && !look.is_minimal && cell_columns.is_multiple_of(2))
+    };
+    let sizes = (CELL_COLUMNS..).take_while(fits).filter(is_allowed);
+    sizes.last().unwrap_or(CELL_COLUMNS)
 }

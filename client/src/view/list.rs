@@ -1,7 +1,7 @@
 //! The rows of a list that the arrow keys go through.
 
 use ratatui::{
-    style::{Style, Styled},
+    style::{Style, Styled, Stylize},
     text::{Line, Span},
 };
 
@@ -11,7 +11,7 @@ pub const HIGHLIGHT: Style = Style::new().fg(theme::ACCENT).bold();
 
 pub fn action_row(label: &str, is_selected: bool) -> Line<'static> {
     if is_selected {
-        format!("> {label}").set_style(HIGHLIGHT).into()
+        Line::from(format!("> {label}").set_style(HIGHLIGHT)).bg(theme::SELECTION)
     } else {
         format!("  {label}").into()
     }

@@ -19,6 +19,7 @@ use super::{
     lobby_roster, map_preview, news,
     options::ViewOptions,
     qr_code::QrPanel,
+    smooth::draw_margins,
     text::{GAP, shorten, team_digit},
     wall::take_rows,
 };
@@ -61,6 +62,9 @@ impl LobbyScreen<'_> {
         let large_name = large_headline.or_else(|| large(snapshot.room.as_str()));
         let name_rows = large_name.as_ref().map_or(0, |name| name.height() + 1);
 
+        if look.is_smooth && !is_wall {
+            draw_margins(canvas, WIDTH);
+        }
         let mut area = if is_wall {
             window
         } else {
@@ -118,7 +122,7 @@ impl LobbyScreen<'_> {
         let lobby = format!("Lobby{GAP}");
         let columns = usize::from(width).saturating_sub(lobby.len());
         let mut title = lobby.fg(theme::ACCENT).bold() + shorten(&text, columns).into();
-        if let Some(label) = options.encryption()
+        if let Some(label) = options.encryption_warning()
             && title.width() + GAP.len() + label.width() <= width.into()
         {
             title.extend([GAP.into(), label]);
@@ -137,6 +141,7 @@ impl LobbyScreen<'_> {
             let mut players_area = take_rows(&mut area, rows);
             players_area.width -= LIST_WIDTH + 2;
             players_area.x += 1;
+            canvas.tint(players_area, theme::CARD);
             if self.is_choosing_a_map() {
                 map_preview::draw(canvas, players_area.as_position(), self.settings, look);
             } else {
@@ -160,6 +165,7 @@ impl LobbyScreen<'_> {
             take_rows(&mut area, list_rows)
         };
         let scroll = (selected + 1).saturating_sub(list_area.height.into());
+        canvas.tint(list_area, theme::CARD);
         canvas.draw_lines(list_area, &list[scroll.min(list.len())..]);
 
         if area.height > 2 {

@@ -12,7 +12,7 @@ use snake_protocol::{PlayerInfo, Standing};
 use super::{
     canvas::Canvas,
     sidebar::abbreviate,
-    text::{fit, swatch, team_digit},
+    text::{badge, fit, team_digit},
     wall::{WallRow, WallTable},
 };
 use crate::{snapshot::Snapshot, theme};
@@ -70,7 +70,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot) {
     let entries = entries(snapshot, rows * columns);
     let mut lines: Vec<Line> = entries
         .iter()
-        .map(|one| line(one, snapshot, width))
+        .map(|one| line(one, snapshot, width, canvas.has_paper))
         .collect();
     if lines.len() > rows * columns {
         let hidden = lines.len() - (rows * columns - 1);
@@ -120,7 +120,7 @@ pub fn draw_on_wall(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot) {
     draw(canvas, area.centered_horizontally(width), snapshot);
 }
 
-fn line(entry: &Entry, snapshot: &Snapshot, width: u16) -> Line<'static> {
+fn line(entry: &Entry, snapshot: &Snapshot, width: u16, is_smooth: bool) -> Line<'static> {
     let is_full = width >= FULL_WIDTH;
     let points = entry.standing().map(|row| row.points);
     let detail = match (entry, points) {
@@ -150,11 +150,10 @@ fn line(entry: &Entry, snapshot: &Snapshot, width: u16) -> Line<'static> {
     } else {
         (' ', Style::new())
     };
-    let marker = format!("{pointer}{}", team_digit(player.team));
     let crown = if player.owner && !is_full { "*" } else { " " };
     let name = abbreviate(player, snapshot, name_columns);
     let role = if is_full { role(player, snapshot) } else { "" };
-    swatch(marker, player.colour)
+    badge([pointer, team_digit(player.team)], player.colour, is_smooth)
         + crown.fg(theme::AMBER)
         + format!("{name} ").set_style(style)
         + detail

@@ -14,6 +14,7 @@ use super::{
     list::{HIGHLIGHT, setting_value},
     map_preview,
     options::ViewOptions,
+    smooth::{Logo, draw_margins},
     text::{Footer, fit, shorten, swatch, width},
 };
 use crate::{
@@ -31,15 +32,25 @@ const LOGO: [&str; 5] = [
 ];
 const LIST_WIDTH: u16 = 52;
 const SECOND_COLUMN: usize = 20;
+const MOTION_COLUMN: usize = 24;
 const SCORES_WIDTH: u16 = 24;
 const NOTICE_ROWS: u16 = 3;
 const MAX_SCORES: usize = 10;
 
 pub fn draw(canvas: &mut Canvas, menu: &Menu, options: ViewOptions) {
-    let mut middle = Rect::default();
+    let mut parts = None;
     canvas.patch(canvas.area, |buffer| {
-        middle = draw_text(buffer, menu, options);
+        parts = Some(draw_text(buffer, menu, options));
     });
+    let Some((middle, logo)) = parts else {
+        return;
+    };
+    if options.look.is_smooth {
+        draw_margins(canvas, LIST_WIDTH + SCORES_WIDTH);
+    }
+    if let Some(logo) = logo {
+        logo.draw(canvas, middle.y.saturating_sub(logo.rows() + 1));
+    }
     if menu.selected == MenuRow::Setting(&MAP) && menu.settings.map.is_some() {
         draw_map(canvas, middle, menu, options);
     }
@@ -61,8 +72,8 @@ fn draw_map(canvas: &mut Canvas, middle: Rect, menu: &Menu, options: ViewOptions
     map_preview::draw(canvas, corner, &menu.settings, options.look);
 }
 
-/// Returns where the list and the scores are.
-fn draw_text(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) -> Rect {
+/// Returns where the list and the scores are, and any logo that it has left room for above them.
+fn draw_text(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) -> (Rect, Option<Logo>) {
     let list_width = buffer.area.width.min(LIST_WIDTH);
     let (list, selected_line) = list(menu, list_width.into());
     // Besides these there are the hints, and a blank row under the title.
@@ -74,7 +85,11 @@ fn draw_text(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) -> Rect {
         1
     };
     let rows_for_title = rows_left.saturating_sub(notice_rows);
-    let title = title(list_width.into(), rows_for_title.into());
+    let logo = Logo::fitting(buffer.area.width, rows_for_title).filter(|_| options.look.is_smooth);
+    let title = match &logo {
+        Some(logo) => vec![Line::default(); logo.rows().into()],
+        None => title(list_width.into(), rows_for_title.into()),
+    };
 
     let title_rows = title.len() as u16 + 1;
     let full_width = LIST_WIDTH + SCORES_WIDTH;
@@ -117,7 +132,7 @@ fn draw_text(buffer: &mut Buffer, menu: &Menu, options: ViewOptions) -> Rect {
     hints(menu, options, hints_area.width)
         .centered()
         .render(hints_area, buffer);
-    middle
+    (middle, logo)
 }
 
 /// The logo, if there is room for it.
@@ -155,15 +170,22 @@ fn list(menu: &Menu, columns: usize) -> (Vec<Line<'static>>, u16) {
         let columns_left = columns.saturating_sub("> ".len() + width(&label));
         detail.content = shorten(&detail.content, columns_left).into();
         let text = if row == menu.selected {
-            Span::styled(format!("> {label}"), HIGHLIGHT) + detail
+            let spans = [Span::styled(format!("> {label}"), HIGHLIGHT), detail];
+            Line::from_iter(spans.map(|span| span.bg(theme::SELECTION)))
         } else {
             Span::styled("  ", HIGHLIGHT) + label.into() + detail
         };
         // Two to a line, so that they are in sight in a window of the usual height.
-        let is_second = !is_narrow && matches!(row, MenuRow::Matches | MenuRow::Protect);
+        let is_second =
+            !is_narrow && matches!(row, MenuRow::Motion | MenuRow::Matches | MenuRow::Protect);
+        let column = if row == MenuRow::Motion {
+            MOTION_COLUMN
+        } else {
+            SECOND_COLUMN
+        };
         match lines.last_mut() {
             Some(line) if is_second => {
-                line.push_span(" ".repeat(SECOND_COLUMN.saturating_sub(line.width())));
+                line.push_span(" ".repeat(column.saturating_sub(line.width())));
                 line.extend(text);
             }
             _ => lines.push(text),
@@ -202,7 +224,9 @@ fn describe_row(menu: &Menu, row: MenuRow, is_narrow: bool) -> RowText {
             }
         }
         MenuRow::Setting(setting) => choice(setting.label, (setting.value)(&menu.settings)),
-        MenuRow::Theme => choice("Theme", menu.theme.to_string()),
+        MenuRow::Theme => choice("Theme", menu.appearance.theme.to_string()),
+        MenuRow::Motion if menu.appearance.has_motion => choice("Motion", "on".into()),
+        MenuRow::Motion => choice("Motion", "off".into()),
         MenuRow::Colour => choice(
             "Colour",
             menu.colour
@@ -273,7 +297,7 @@ fn hints(menu: &Menu, options: ViewOptions, columns: u16) -> Line<'static> {
     // What a narrow window can best do without is last.
     let hints = match menu.selected {
         MenuRow::Game(_) => vec![(digits.as_str(), "play"), select, ("Enter", "play")],
-        MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Colour => {
+        MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Motion | MenuRow::Colour => {
             vec![("left/right", "change"), select]
         }
         MenuRow::Room(_) => {

@@ -2,7 +2,7 @@
 
 use ratatui::{
     layout::{Constraint, Position, Rect},
-    style::Stylize,
+    style::{Styled, Stylize},
     text::Line,
     widgets::{Paragraph, Widget, Wrap},
 };
@@ -11,7 +11,9 @@ use snake_protocol::{FinishedMatch, limits::NAME_COLUMNS, settings::MAP};
 use super::{
     canvas::Canvas,
     list::{HIGHLIGHT, action_row, setting_row},
-    map_preview, results, standings,
+    map_preview, results,
+    smooth::draw_margins,
+    standings,
     text::{Footer, fit, typed_line},
     wall::take_rows,
 };
@@ -31,6 +33,7 @@ const FORM_HEIGHT: u16 = 20;
 /// Clear of the name of a map.
 const PREVIEW_INDENT: u16 = 26;
 const LIST_WIDTH: u16 = 70;
+const CARD_WIDTH: u16 = LIST_WIDTH + 4;
 const LIST_HEIGHT: u16 = 32;
 const MATCHES_SHOWN: usize = 5;
 const PROMPT_HEIGHT: u16 = 9;
@@ -99,7 +102,7 @@ pub fn draw_matches(canvas: &mut Canvas, page: &MatchesPage, notice: Option<&str
         );
     }
     take_rows(&mut area, 1);
-    let table = results::table(&selected.results, area);
+    let table = results::table(&selected.results, area, canvas.has_paper);
     for (y, line) in (area.y..area.bottom()).zip(&table) {
         canvas.draw_centered(y, line);
     }
@@ -148,7 +151,9 @@ pub fn draw_standings(canvas: &mut Canvas, page: &StandingsPage, notice: Option<
     for (index, text) in lines.into_iter().enumerate() {
         let line = match index {
             0 => Line::from(text).fg(theme::MUTED),
-            _ if scroll + index - 1 == page.selected => Line::styled(text, HIGHLIGHT),
+            _ if scroll + index - 1 == page.selected => {
+                Line::from(text.set_style(HIGHLIGHT).bg(theme::SELECTION))
+            }
             _ => Line::from(text),
         };
         canvas.draw_centered(take_rows(&mut area, 1).y, &line);
@@ -189,6 +194,12 @@ fn draw_frame(
         canvas.patch(space, |buffer| {
             text.wrap(Wrap { trim: true }).render(space, buffer);
         });
+    }
+    if canvas.has_paper {
+        draw_margins(canvas, CARD_WIDTH);
+        let card = area.centered_horizontally(Constraint::Length(CARD_WIDTH));
+        canvas.tint(card, theme::CARD);
+        canvas.tint(Rect { height: 1, ..card }, theme::SELECTION);
     }
     canvas.draw_centered(take_rows(&mut area, 2).y, &Line::styled(title, HIGHLIGHT));
     area

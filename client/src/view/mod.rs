@@ -4,7 +4,7 @@
 mod board;
 mod canvas;
 mod champion;
-mod colour_depth;
+mod cues;
 mod dialog;
 mod footer;
 mod header;
@@ -21,6 +21,7 @@ mod menu_pages;
 mod news;
 mod options;
 mod overview;
+mod paint;
 mod panel;
 mod play;
 mod qr_code;
@@ -29,6 +30,7 @@ mod replay;
 mod results;
 mod scene;
 mod sidebar;
+mod smooth;
 mod standings;
 #[cfg(test)]
 mod tests;
@@ -36,26 +38,31 @@ mod text;
 mod viewport;
 mod wall;
 
+use std::time::Duration;
+
 use snake_protocol::Cell;
 
 use board::BoardPainter;
 pub use canvas::{Canvas, WindowSize};
-pub use colour_depth::ColourDepth;
-use options::ViewOptions;
+use options::{ViewOptions, prepare};
 pub use renderer::Renderer;
 pub use replay::{Progress, draw_replay};
 pub use standings::standings_table;
 pub use text::fit;
-use viewport::Viewport;
+use viewport::{CELL_COLUMNS, Viewport};
 
 use crate::{
     app::{App, GameView, pages::Page},
+    colour_depth::ColourDepth,
     theme::Theme,
 };
 
-pub fn draw(canvas: &mut Canvas, app: &App) {
+/// `since_tick` is how long ago the game's latest tick came.
+pub fn draw(canvas: &mut Canvas, app: &App, since_tick: Duration) {
+    let (look, timing) = prepare(canvas, app.menu.appearance, since_tick);
     let options = ViewOptions {
-        look: app.menu.theme.look(canvas.has_colour),
+        look,
+        timing,
         keymap: app.keymap,
         has_menu: !app.once,
         is_encrypted: app.is_encrypted,
@@ -78,11 +85,12 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
 /// A whole board as lines of plain text, with a mark where a snake crashed.
 pub fn board_as_text(game: &GameView, crash: Option<Cell>, theme: Theme) -> String {
     let board_size = game.snapshot.board.size;
-    let mut canvas = Canvas::new(viewport::full_size(board_size, 1), false);
-    let viewport = Viewport::new(canvas.area, board_size, 1, Cell::default());
+    let size = viewport::full_size(board_size, CELL_COLUMNS);
+    let mut canvas = Canvas::new(size, ColourDepth::None);
+    let viewport = Viewport::new(canvas.area, board_size, CELL_COLUMNS, Cell::default());
     let mut painter = BoardPainter {
         canvas: &mut canvas,
-        look: theme.look(false),
+        look: theme.look(ColourDepth::None),
         viewport,
     };
     painter.draw(game, None);

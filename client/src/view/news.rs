@@ -13,7 +13,7 @@ use textwrap::WordSplitter;
 use super::{canvas::Canvas, text::swatch};
 use crate::{
     app::{GameView, News, narration::describe_speaker},
-    theme,
+    theme::{self, shade},
 };
 
 const TIME_FOR_A_PART: Duration = Duration::from_secs(3);
@@ -24,13 +24,17 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let rows = usize::from(area.height);
     let mut events = Vec::new();
     for item in game.visible_news() {
-        if let News::Event(text) = &item.news {
+        if let News::Event(text, colour) = &item.news {
             let style = if events.is_empty() {
                 Style::new()
             } else {
                 Style::new().fg(theme::MUTED)
             };
-            events.push(wrap(" ".into(), text, style, area.width));
+            let marker = match colour {
+                Some(colour) if canvas.has_paper => "▎".fg(shade(*colour)),
+                _ => " ".into(),
+            };
+            events.push(wrap(marker, text, style, area.width));
         }
     }
     // Only a line that is still fresh may take all the rows.

@@ -1,16 +1,19 @@
 //! What differs from one viewer's screens to another's.
 
+use std::time::Duration;
+
 use ratatui::{style::Stylize, text::Span};
 
-use super::text::Hint;
+use super::{canvas::Canvas, smooth::Timing, text::Hint};
 use crate::{
     key::Keymap,
-    theme::{self, Look},
+    theme::{self, Appearance, Look},
 };
 
 #[derive(Clone, Copy)]
 pub struct ViewOptions {
     pub look: &'static Look,
+    pub timing: Timing,
     pub keymap: Keymap,
     /// Whether leaving a game goes to a menu, rather than ending the program.
     pub has_menu: bool,
@@ -18,13 +21,26 @@ pub struct ViewOptions {
     pub is_encrypted: Option<bool>,
 }
 
+/// Gives a canvas the paper that the theme needs, and returns how to draw on it.
+pub fn prepare(
+    canvas: &mut Canvas,
+    appearance: Appearance,
+    since_tick: Duration,
+) -> (&'static Look, Timing) {
+    let look = appearance.theme.look(canvas.colours);
+    canvas.has_paper = look.is_smooth;
+    let timing = match (appearance.has_motion, canvas.draws_between_ticks) {
+        (false, _) => Timing::Still,
+        (true, false) => Timing::OnceATick,
+        (true, true) => Timing::SinceTick(since_tick),
+    };
+    (look, timing)
+}
+
 impl ViewOptions {
-    pub(super) fn encryption(self) -> Option<Span<'static>> {
-        Some(if self.is_encrypted? {
-            "encrypted".fg(theme::MUTED)
-        } else {
-            "not encrypted".fg(theme::AMBER)
-        })
+    pub(super) fn encryption_warning(self) -> Option<Span<'static>> {
+        let is_plain = self.is_encrypted == Some(false);
+        is_plain.then(|| "not encrypted".fg(theme::AMBER))
     }
 
     pub(super) fn leave_key(self) -> &'static str {

@@ -1,14 +1,18 @@
-//! The whole board, small. A character is twice as tall as it is wide, and so covers twice as many
-//! rows as columns.
+//! The whole board, small.
 
 use ratatui::{
     buffer::Buffer,
-    layout::{Constraint, Rect},
+    layout::{Constraint, Margin, Rect},
     style::{Color, Style},
     widgets::{Block, Widget},
 };
 use snake_protocol::Cell;
 
+use super::{
+    canvas::Canvas,
+    paint::Paint,
+    smooth::{GROUND, Pixels, Point, Region},
+};
 use crate::{
     snapshot::{Snake, Snapshot},
     theme::{self, Look, shade},
@@ -16,7 +20,7 @@ use crate::{
 
 const BORDERS: u16 = 2;
 
-/// One character of the map.
+/// One character of the map, or in `smooth` one pixel.
 #[derive(Clone, Copy)]
 struct Mark {
     shape: char,
@@ -24,26 +28,39 @@ struct Mark {
 }
 
 struct Minimap {
-    /// How many columns of the board a character stands for.
+    /// How many columns of the board a mark stands for.
     scale: u16,
+    /// And how many rows. A character is twice as tall as it is wide.
+    row_scale: u16,
     width: u16,
     height: u16,
     /// Row by row.
     marks: Vec<Option<Mark>>,
 }
 
-pub fn draw(buffer: &mut Buffer, space: Rect, look: &Look, snapshot: &Snapshot) {
-    let map = Minimap::of(snapshot, space);
+pub fn draw(canvas: &mut Canvas, space: Rect, look: &Look, snapshot: &Snapshot) {
+    let map = Minimap::of(snapshot, space, look);
+    let marks_to_a_row = if look.is_smooth { 2 } else { 1 };
     let area = space.centered(
         Constraint::Length(map.width + BORDERS),
-        Constraint::Length(map.height + BORDERS),
+        Constraint::Length(map.height.div_ceil(marks_to_a_row) + BORDERS),
     );
+    let inside = area.inner(Margin::new(1, 1));
     let frame = Block::bordered()
         .border_set(look.panel)
         .border_style(theme::WALL);
-    let inside = frame.inner(area);
-    frame.render(area, buffer);
+    canvas.patch(area, |buffer| {
+        frame.render(area, buffer);
+        if !look.is_smooth {
+            draw_symbols(buffer, inside, look, &map);
+        }
+    });
+    if look.is_smooth {
+        draw_pixels(canvas, inside, &map);
+    }
+}
 
+fn draw_symbols(buffer: &mut Buffer, inside: Rect, look: &Look, map: &Minimap) {
     for position in inside.positions() {
         if let Some(Mark { shape, colour }) =
             map.marks[map.index(position.x - inside.x, position.y - inside.y)]
@@ -58,9 +75,25 @@ pub fn draw(buffer: &mut Buffer, space: Rect, look: &Look, snapshot: &Snapshot) 
     }
 }
 
+fn draw_pixels(canvas: &mut Canvas, inside: Rect, map: &Minimap) {
+    let mut pixels = Pixels::new(inside, GROUND);
+    let all = Region::new(Point::default(), map.width.into(), map.height.into());
+    for (point, mark) in all.points().zip(&map.marks) {
+        if let Some(mark) = mark {
+            let colour = if mark.shape == '@' {
+                theme::WHITE
+            } else {
+                mark.colour
+            };
+            pixels.fill_solid(Region::square(point, 1), Paint::of(colour));
+        }
+    }
+    pixels.show(canvas);
+}
+
 impl Minimap {
     /// At the largest scale that fits in `space` with a border.
-    fn of(snapshot: &Snapshot, space: Rect) -> Self {
+    fn of(snapshot: &Snapshot, space: Rect, look: &Look) -> Self {
         let (rows, cols): (u16, u16) = snapshot.board.size.into();
         let cols_that_fit = space.width.saturating_sub(BORDERS).max(1);
         let rows_that_fit = 2 * space.height.saturating_sub(BORDERS).max(1);
@@ -68,10 +101,12 @@ impl Minimap {
             .div_ceil(cols_that_fit)
             .max(rows.div_ceil(rows_that_fit));
         let width = cols.div_ceil(scale);
-        let height = rows.div_ceil(2 * scale);
+        let row_scale = if look.is_smooth { scale } else { 2 * scale };
+        let height = rows.div_ceil(row_scale);
         let marks = vec![None; usize::from(width) * usize::from(height)];
         let mut map = Self {
             scale,
+            row_scale,
             width,
             height,
             marks,
@@ -117,7 +152,7 @@ impl Minimap {
 
     fn plot(&mut self, cell: Cell, colour: Color, shape: char) {
         let column = cell.x as u16 / self.scale;
-        let row = cell.y as u16 / (2 * self.scale);
+        let row = cell.y as u16 / self.row_scale;
         let index = self.index(column, row);
         self.marks[index] = Some(Mark { shape, colour });
     }

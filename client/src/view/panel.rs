@@ -63,7 +63,7 @@ impl Panel {
     }
 
     /// What the game itself has to say, if anything. `hints` are offered after a death.
-    pub fn for_game(game: &GameView, hints: &[Hint]) -> Option<Self> {
+    pub fn for_game(game: &GameView, hints: &[Hint], look: &Look) -> Option<Self> {
         let snapshot = &game.snapshot;
         let seconds = snapshot.seconds_left().unwrap_or(0);
         let Some(phase) = snapshot.phase() else {
@@ -82,7 +82,7 @@ impl Panel {
                 };
                 Some(Self::banner(&format!("{round} starts in {seconds}")))
             }
-            Phase::Over => Some(Self::for_round_over(snapshot, seconds)),
+            Phase::Over => Some(Self::for_round_over(snapshot, seconds, look)),
             // A box would be in the way when the new snake came.
             Phase::Playing if snapshot.is_timed() => {
                 let ending = game.ending.as_ref()?;
@@ -116,7 +116,7 @@ impl Panel {
         }
     }
 
-    fn for_round_over(snapshot: &Snapshot, seconds: u32) -> Self {
+    fn for_round_over(snapshot: &Snapshot, seconds: u32, look: &Look) -> Self {
         let title = match describe_outcome(snapshot) {
             Some(outcome) => format!("{outcome}!"),
             None => "The round is over".into(),
@@ -125,7 +125,7 @@ impl Panel {
         if is_last || snapshot.match_state() == Some(MatchState::Done) {
             return Self::banner(&title);
         }
-        let mut body = results::race(snapshot);
+        let mut body = results::race(snapshot, look);
         body.push(format!("Next round in {seconds}").into());
         Self::new(theme::ACCENT, title, body)
     }
@@ -192,6 +192,7 @@ impl Panel {
         let frame = Block::bordered()
             .border_set(look.panel)
             .border_style(self.colour)
+            .bg(theme::PAPER)
             .padding(Padding::horizontal(1));
         canvas.patch(area, |buffer| text.block(frame).render(area, buffer));
     }

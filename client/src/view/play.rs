@@ -49,7 +49,14 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
         }
         (Some(game), _) if game.shows_champion() => {
             let footer = footer_for(game, false, false);
-            champion::draw(canvas, game, play.join_command(), &footer, options.look);
+            champion::draw(
+                canvas,
+                game,
+                play.join_command(),
+                &footer,
+                options.look,
+                options.timing,
+            );
         }
         (Some(game), _) if is_empty_wall(game, window, options) => {
             wall::draw_invitation(canvas, play, &game.snapshot.room);
@@ -61,7 +68,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
             let scene = Scene {
                 game,
                 prediction: play.predictor.predict(&game.snapshot),
-                header: header(game, layout.sidebar.is_some(), window.width.into(), options),
+                header: header(game, &layout, window.width, options),
                 footer: footer_for(game, shows_chat, layout.is_cropped),
                 layout,
                 panel: interruption.or_else(|| game_panel(game, options)),
@@ -70,7 +77,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
                     .web_link()
                     .filter(|_| game.snapshot.match_status.is_none()),
             };
-            return scene.draw(canvas, options.look);
+            return scene.draw(canvas, options.look, options.timing);
         }
     }
     if let Some(panel) = interruption {
@@ -108,7 +115,7 @@ fn game_panel(game: &GameView, options: ViewOptions) -> Option<Panel> {
     let leave = options.leave_hint();
     if !snapshot.paused {
         let again = snapshot.round.map_or(options.respawn_hint(), |_| SKIP_HINT);
-        return Panel::for_game(game, &[again, leave]);
+        return Panel::for_game(game, &[again, leave], options.look);
     }
     let resumes_in = snapshot
         .match_status

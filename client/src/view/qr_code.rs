@@ -3,7 +3,7 @@
 use ratatui::{
     layout::Rect,
     style::{Style, Stylize},
-    text::Line,
+    text::{Line, Span},
 };
 use snake_cli::qr_rows;
 
@@ -40,7 +40,7 @@ impl<'a> QrPanel<'a> {
         let mut lines: Vec<Line> = self
             .rows
             .iter()
-            .map(|row| Line::styled(row.as_str(), ink))
+            .map(|row| Span::styled(row.as_str(), ink).into())
             .collect();
         lines.push(shorten(self.link, area.width.into()).bold().into());
         let top = area.y + area.height.saturating_sub(self.height()) / 2;

@@ -1,11 +1,15 @@
 //! Turns one canvas after another into the fewest bytes that change the terminal between them.
 
-use std::fmt::{self, Write};
+use std::{
+    fmt::{self, Write},
+    time::Duration,
+};
 
 use super::{
     canvas::{Canvas, CellStyle, ScreenCell, WindowSize},
-    colour_depth::{BACKGROUND, ColourDepth, FOREGROUND},
+    paint::{Layer, Paint, Palette},
 };
+use crate::colour_depth::ColourDepth;
 
 /// Past this, a window is drawn in its top left corner.
 const LARGEST: WindowSize = WindowSize {
@@ -20,7 +24,8 @@ const RESET_STYLE: &str = "\x1b[m";
 pub struct Renderer {
     size: WindowSize,
     /// Each SSH visitor has their own, where crossterm has one for the whole process.
-    colours: ColourDepth,
+    palette: Palette,
+    pub draws_between_ticks: bool,
     /// None while what is on the terminal is not known.
     on_screen: Option<Canvas>,
 }
@@ -38,13 +43,14 @@ impl Renderer {
         };
         Self {
             size,
-            colours,
+            palette: Palette::new(colours),
+            draws_between_ticks: true,
             on_screen: None,
         }
     }
 
     pub fn resize(&mut self, size: WindowSize) {
-        *self = Self::new(size, self.colours);
+        *self = Self::new(size, self.palette.colours);
     }
 
     /// The next frame will be drawn whole.
@@ -52,23 +58,30 @@ impl Renderer {
         self.on_screen = None;
     }
 
+    /// How soon after it was drawn the last frame is out of date, if nothing happens meanwhile.
+    pub fn changes_after(&self) -> Option<Duration> {
+        self.on_screen.as_ref()?.changes_after
+    }
+
     /// Empty if nothing has changed.
     pub fn render(&mut self, draw: impl FnOnce(&mut Canvas)) -> Vec<u8> {
+        let colours = self.palette.colours;
         let mut pen = Pen {
             output: String::with_capacity(USUAL_FRAME_BYTES),
-            colours: self.colours,
+            colours,
             cols: self.size.cols.into(),
             style: CellStyle::PLAIN,
             cursor: None,
         };
-        let has_colour = self.colours != ColourDepth::None;
         let previous = self.on_screen.take().unwrap_or_else(|| {
             pen.output.push_str(CLEAR_SCREEN);
-            Canvas::new(self.size, has_colour)
+            Canvas::new(self.size, colours)
         });
-        let mut next = Canvas::new(self.size, has_colour);
+        let mut next = Canvas::new(self.size, colours);
+        next.draws_between_ticks = self.draws_between_ticks;
         draw(&mut next);
-        write_changes(&mut pen, &previous, &next).expect("a String takes any write");
+        let changes = changed_cells(&previous, &next, &mut self.palette);
+        write_changes(&mut pen, changes, &next).expect("a String takes any write");
         self.on_screen = Some(next);
         pen.output.into_bytes()
     }
@@ -88,7 +101,10 @@ struct Pen {
 type Change = (CellStyle, usize);
 
 impl Pen {
-    fn write(&mut self, (style, index): Change, symbol: &str) -> fmt::Result {
+    fn write(&mut self, (mut style, index): Change, symbol: &str) -> fmt::Result {
+        if symbol == " " && !style.reversed {
+            style.foreground = self.style.foreground;
+        }
         let x = index % self.cols;
         let y = index / self.cols;
         move_cursor(&mut self.output, self.cursor, (x, y))?;
@@ -96,8 +112,9 @@ impl Pen {
             self.change_style(style)?;
         }
         self.output.push_str(symbol);
-        // Terminals disagree about how far anything but ASCII moves it, and about the last column.
-        self.cursor = (symbol.len() == 1 && x + 1 < self.cols).then_some((x + 1, y));
+        // Terminals disagree about how far other symbols move it, and about the last column.
+        let is_narrow = symbol.len() == 1 || symbol == "▄";
+        self.cursor = (is_narrow && x + 1 < self.cols).then_some((x + 1, y));
         Ok(())
     }
 
@@ -113,10 +130,12 @@ impl Pen {
             output.push_str(if new.reversed { "7;" } else { "27;" });
         }
         if new.foreground != old.foreground {
-            self.colours.write(output, FOREGROUND, new.foreground)?;
+            new.foreground
+                .write(output, Layer::Foreground, self.colours)?;
         }
         if new.background != old.background {
-            self.colours.write(output, BACKGROUND, new.background)?;
+            new.background
+                .write(output, Layer::Background, self.colours)?;
         }
         // The last separator gives way to the terminator.
         output.pop();
@@ -127,9 +146,9 @@ impl Pen {
 
 /// Terminals disagree about the width of a long symbol, such as an emoji. So its cells are blanked
 /// in case it is narrower, and the rest of its row comes after it in case it is wider.
-fn write_changes(pen: &mut Pen, previous: &Canvas, next: &Canvas) -> fmt::Result {
+fn write_changes(pen: &mut Pen, changes: Vec<Change>, next: &Canvas) -> fmt::Result {
     let cell_of = |(_, index): Change| next.cells()[index];
-    let (long, mut narrow): (Vec<Change>, Vec<Change>) = changed_cells(previous, next)
+    let (long, mut narrow): (Vec<Change>, Vec<Change>) = changes
         .into_iter()
         .partition(|&change| is_long(cell_of(change)));
     for &change in &long {
@@ -179,32 +198,44 @@ fn move_cursor(
 }
 
 /// With all that follow, in its row, a long symbol that has come or gone.
-fn changed_cells(previous: &Canvas, next: &Canvas) -> Vec<Change> {
+fn changed_cells(previous: &Canvas, next: &Canvas, palette: &mut Palette) -> Vec<Change> {
     let cols = usize::from(next.area.width);
     let mut changes = Vec::new();
-    let mut in_doubt_until = 0;
+    let has_same_paper = previous.has_paper == next.has_paper;
+    let mut in_doubt_until = if has_same_paper { 0 } else { usize::MAX };
     for (index, (&old, &new)) in previous.cells().iter().zip(next.cells()).enumerate() {
-        if new == old && index >= in_doubt_until {
+        let is_in_doubt = index < in_doubt_until;
+        if new == old && !is_in_doubt {
             continue;
         }
         if is_long(old) || is_long(new) {
-            in_doubt_until = (index + 1).next_multiple_of(cols);
+            in_doubt_until = in_doubt_until.max((index + 1).next_multiple_of(cols));
         }
-        let style = if next.has_colour {
-            new.style
-        } else {
-            new.style.without_colour()
-        };
-        changes.push((style, index));
+        changes.push((as_shown(new.style, next, palette), index));
     }
     changes
+}
+
+fn as_shown(style: CellStyle, canvas: &Canvas, palette: &mut Palette) -> CellStyle {
+    let mut shown = |paint, layer| {
+        if canvas.has_paper {
+            palette.on_paper(paint, layer)
+        } else {
+            palette.plain(paint)
+        }
+    };
+    CellStyle {
+        foreground: shown(style.foreground, Layer::Foreground),
+        background: shown(style.background, Layer::Background),
+        ..style
+    }
 }
 
 /// So that a snake's new head and its neck cost one change of style.
 fn group_by_style(changes: &mut [Change]) {
     changes.sort_unstable();
     // Each background starts with the foreground that the last one ended with, if it has that.
-    let mut foreground = 0;
+    let mut foreground = Paint::DEFAULT;
     for run in changes.chunk_by_mut(|(one, _), (other, _)| one.background == other.background) {
         run.sort_by_key(|(style, _)| style.foreground != foreground);
         foreground = run[run.len() - 1].0.foreground;
@@ -222,7 +253,7 @@ mod tests {
     fn a_symbol_of_disputed_width_leaves_no_debris() {
         let [rows, cols] = [24, 80].map(|side| NonZeroU16::new(side).unwrap());
         let mut terminal = vt100::Parser::new(rows, cols, 0);
-        let mut renderer = Renderer::new(WindowSize::STANDARD, ColourDepth::Full);
+        let mut renderer = Renderer::new(WindowSize::STANDARD, ColourDepth::Indexed);
         let mut show = |text: &str| {
             let frame = renderer.render(|canvas| canvas.draw_line(canvas.area, &text.into()));
             let frame = String::from_utf8(frame).unwrap();

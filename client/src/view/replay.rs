@@ -9,13 +9,14 @@ use super::{
     champion, dialog,
     header::{clock, replay_header},
     layout::GameLayout,
+    options::prepare,
     panel::Panel,
     scene::Scene,
     text::Footer,
 };
 use crate::{
     app::GameView,
-    theme::{self, Theme},
+    theme::{self, Appearance, Look},
 };
 
 const BAR_WIDTH: usize = 12;
@@ -29,28 +30,34 @@ pub struct Progress {
     pub shows_help: bool,
 }
 
-pub fn draw_replay(canvas: &mut Canvas, game: &GameView, progress: Progress, theme: Theme) {
-    let look = theme.look(canvas.has_colour);
-    let footer = footer(progress, canvas.area.width);
+pub fn draw_replay(
+    canvas: &mut Canvas,
+    game: &GameView,
+    progress: Progress,
+    appearance: Appearance,
+    since_tick: Duration,
+) {
+    let (look, timing) = prepare(canvas, appearance, since_tick);
+    let footer = footer(progress, canvas.area.width, look);
     if game.shows_champion() && !progress.shows_help {
-        return champion::draw(canvas, game, None, &footer, look);
+        return champion::draw(canvas, game, None, &footer, look, timing);
     }
     let layout = GameLayout::new(canvas.area, &game.snapshot, look);
     let panel = if progress.shows_help {
         Some(help())
     } else {
-        Panel::for_game(game, &[("0", "from the start")])
+        Panel::for_game(game, &[("0", "from the start")], look)
     };
     let scene = Scene {
         game,
-        header: replay_header(game, layout.sidebar.is_some(), canvas.area.width.into()),
+        header: replay_header(game, &layout, canvas.area.width, look),
         layout,
         prediction: None,
         footer,
         panel,
         web_link: None,
     };
-    scene.draw(canvas, look);
+    scene.draw(canvas, look, timing);
 }
 
 fn help() -> Panel {
@@ -67,7 +74,7 @@ fn help() -> Panel {
     Panel::new(theme::ACCENT, "Keys", keys.map(dialog::help_line))
 }
 
-fn footer(progress: Progress, width: u16) -> Line<'static> {
+fn footer(progress: Progress, width: u16, look: &Look) -> Line<'static> {
     let Progress {
         elapsed,
         total,
@@ -79,16 +86,17 @@ fn footer(progress: Progress, width: u16) -> Line<'static> {
     } else {
         elapsed.div_duration_f64(total)
     };
-    let filled = "=".repeat((BAR_WIDTH as f64 * share) as usize);
-    let bar = format!(
-        "[{filled:BAR_WIDTH$}] {}/{}",
-        clock(elapsed.as_secs()),
-        clock(total.as_secs())
-    );
+    let done = (BAR_WIDTH as f64 * share) as usize;
+    let bar = if look.is_smooth {
+        format!("{}●{}", "━".repeat(done), "─".repeat(BAR_WIDTH - done))
+    } else {
+        format!("[{:BAR_WIDTH$}]", "=".repeat(done))
+    };
+    let times = format!("{}/{}", clock(elapsed.as_secs()), clock(total.as_secs()));
 
     let pause = if paused { "resume" } else { "pause" };
     let footer = Footer {
-        status: Some(bar),
+        status: Some(format!("{bar} {times}")),
         hints: vec![
             ("p", pause),
             ("n", "next death"),

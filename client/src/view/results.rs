@@ -9,9 +9,13 @@ use snake_protocol::{Colour, PlayerResult, limits::NAME_COLUMNS};
 
 use super::{
     sidebar::top_players,
-    text::{fit, swatch, team_digit},
+    text::{badge, fit, swatch, team_digit},
 };
-use crate::{app::scoreboard, snapshot::Snapshot, theme};
+use crate::{
+    app::scoreboard,
+    snapshot::Snapshot,
+    theme::{self, Look, shade},
+};
 
 /// With a title and a last line, these still fit on the default board.
 const MAX_IN_RACE: usize = 12;
@@ -20,7 +24,7 @@ pub const TABLE_WIDTH: u16 = 45;
 const MAX_BOXES: u16 = 7;
 
 /// Each side's wins, as boxes still to be filled. Empty in a room without matches.
-pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
+pub fn race(snapshot: &Snapshot, look: &Look) -> Vec<Line<'static>> {
     let Some(status) = &snapshot.match_status else {
         return Vec::new();
     };
@@ -28,8 +32,9 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
     let teams = scoreboard::teams(&players, snapshot);
     let has_points = players.iter().any(|row| row.player.points > 0);
     let line_for = |name: &str, colour, wins, points: u32, fruit: u32, style: Style| {
-        let mut line = swatch("  ", colour) + format!(" {} ", fit(name, 12)).set_style(style);
-        line.extend(progress(wins, status.first_to, colour));
+        let mut line = badge([' '; 2], colour, look.is_smooth)
+            + format!(" {} ", fit(name, 12)).set_style(style);
+        line.extend(progress(wins, status.first_to, colour, look));
         if has_points {
             line.push_span(format!(" {points:>3} pts"));
         }
@@ -56,7 +61,11 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
             let player = row.player;
             let mut style = Style::new();
             if snapshot.is_you(player.id) {
-                style = style.bold().reversed();
+                style = if look.is_smooth {
+                    style.bold().bg(theme::SELECTION)
+                } else {
+                    style.bold().reversed()
+                };
             }
             let fruit = row.tally.round_fruit;
             lines.push(line_for(
@@ -73,22 +82,21 @@ pub fn race(snapshot: &Snapshot) -> Vec<Line<'static>> {
     lines
 }
 
-fn progress(wins: u32, first_to: u16, colour: Colour) -> Line<'static> {
+fn progress(wins: u32, first_to: u16, colour: Colour, look: &Look) -> Line<'static> {
     if first_to > MAX_BOXES {
         return format!("{wins:>2} of {first_to}").into();
     }
-    let one_box = |index: u16| {
-        if u32::from(index) < wins {
-            swatch("[*]", colour)
-        } else {
-            "[ ]".fg(theme::MUTED)
-        }
+    let one_box = |index: u16| match (u32::from(index) < wins, look.is_smooth) {
+        (true, true) => " ●".fg(shade(colour)),
+        (false, true) => " ○".fg(theme::MUTED),
+        (true, false) => swatch("[*]", colour),
+        (false, false) => "[ ]".fg(theme::MUTED),
     };
     (0..first_to).map(one_box).collect()
 }
 
 /// A heading and the players, to fit an area. Names are cut if it is narrower than [`TABLE_WIDTH`].
-pub fn table(results: &[PlayerResult], area: Rect) -> Vec<Line<'static>> {
+pub fn table(results: &[PlayerResult], area: Rect, is_smooth: bool) -> Vec<Line<'static>> {
     let name_columns = NAME_COLUMNS.saturating_sub(TABLE_WIDTH.saturating_sub(area.width).into());
     let heading = format!("{:1$} wins kills fruit  pts", "", name_columns + 7);
     let mut lines = vec![Line::from(heading).fg(theme::MUTED)];
@@ -107,11 +115,16 @@ pub fn table(results: &[PlayerResult], area: Rect) -> Vec<Line<'static>> {
             fruit,
             ..
         } = player;
-        lines.push(Line::from(vec![
-            format!("{place:>3} ").set_style(style).fg(place_colour),
-            swatch(format!("{:2}", team_digit(player.team)), player.colour),
-            format!(" {name}{wins:>5}{kills:>6}{fruit:>6}{points:>5}").set_style(style),
-        ]));
+        let mut line = Line::from(format!("{place:>3} ").set_style(style).fg(place_colour));
+        let digit = team_digit(player.team);
+        let label = if is_smooth {
+            [' ', digit]
+        } else {
+            [digit, ' ']
+        };
+        line.extend(badge(label, player.colour, is_smooth));
+        line.push_span(format!(" {name}{wins:>5}{kills:>6}{fruit:>6}{points:>5}").set_style(style));
+        lines.push(line);
     }
     let max_lines = usize::from(area.height);
     if lines.len() > max_lines && max_lines > 1 {

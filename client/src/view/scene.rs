@@ -3,8 +3,16 @@
 use ratatui::text::Line;
 
 use super::{
-    board::BoardPainter, canvas::Canvas, labels, layout::GameLayout, news, overview, panel::Panel,
-    sidebar, viewport::Viewport, wall,
+    board::BoardPainter,
+    canvas::Canvas,
+    labels,
+    layout::GameLayout,
+    news, overview,
+    panel::Panel,
+    sidebar,
+    smooth::{SmoothBoard, Timing},
+    viewport::Viewport,
+    wall,
 };
 use crate::{
     app::{GameView, Prediction},
@@ -23,7 +31,7 @@ pub struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    pub fn draw(self, canvas: &mut Canvas, look: &'static Look) {
+    pub fn draw(self, canvas: &mut Canvas, look: &'static Look, timing: Timing) {
         let Self {
             game,
             layout,
@@ -36,21 +44,30 @@ impl Scene<'_> {
 
         let mut focus_row = None;
         if game.shows_overview {
-            canvas.patch(layout.board, |buffer| {
-                overview::draw(buffer, layout.board, look, &game.snapshot);
-            });
+            overview::draw(canvas, layout.board, look, &game.snapshot);
         } else {
             let focus = prediction
                 .as_ref()
                 .map_or(game.camera.focus, Prediction::head);
-            let viewport =
-                Viewport::new(layout.board, game.snapshot.board.size, layout.scale, focus);
-            BoardPainter {
-                canvas,
-                look,
-                viewport,
+            let size = game.snapshot.board.size;
+            let viewport = Viewport::new(layout.board, size, layout.cell_columns, focus);
+            if look.is_smooth {
+                let board = SmoothBoard {
+                    game,
+                    prediction: prediction.as_ref(),
+                    viewport,
+                    timing,
+                    colours: canvas.colours,
+                };
+                board.draw(canvas);
+            } else {
+                let mut painter = BoardPainter {
+                    canvas,
+                    look,
+                    viewport,
+                };
+                painter.draw(game, prediction.as_ref());
             }
-            .draw(game, prediction.as_ref());
             if !look.is_minimal {
                 labels::draw(canvas, viewport, &game.snapshot, prediction.as_ref());
             }

@@ -3,7 +3,7 @@
 use ratatui::{
     layout::Rect,
     style::{Style, Styled, Stylize},
-    text::Line,
+    text::{Line, Span},
 };
 use snake_protocol::PlayerInfo;
 
@@ -18,20 +18,25 @@ use crate::{
         scoreboard::{self, PlayerRow, TeamRow},
     },
     snapshot::Snapshot,
-    theme,
+    theme::{self, shade},
 };
 
 /// The least that is left for the news when there are many players.
 const MIN_NEWS_ROWS: u16 = 6;
 /// The heading, the line of counts, and a blank line.
 const OTHER_ROWS: u16 = 3;
-const MARKER_WIDTH: usize = 1;
+/// From this width the headings are whole words, and `smooth` numbers the rows.
+const ROOMY: u16 = 26;
 /// From this width there is room for every column.
 const WIDE: u16 = 32;
 
 #[derive(Clone, Copy)]
 enum Column {
     Score,
+    Total,
+    /// The same two, with shorter headings.
+    Now,
+    All,
     Wins,
     Points,
     RoundFruit,
@@ -41,8 +46,17 @@ enum Column {
 
 struct Table<'a> {
     snapshot: &'a Snapshot,
-    columns: &'static [Column],
+    columns: Vec<Column>,
+    marker: Marker,
     name_width: usize,
+}
+
+/// What comes before a name. Its value is its width.
+#[derive(Clone, Copy)]
+enum Marker {
+    Swatch = 1,
+    Dot = 2,
+    RankAndDot = 5,
 }
 
 pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
@@ -53,7 +67,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let teams = scoreboard::teams(&players, snapshot);
     let shown = top_players(players, snapshot, max_players.into());
 
-    let table = Table::new(snapshot, area.width);
+    let table = Table::new(snapshot, area.width, canvas.has_paper);
     let mut lines = vec![table.heading()];
     for team in &teams {
         lines.push(table.team_row(team));
@@ -99,7 +113,11 @@ impl Column {
     /// It sets the column's width.
     fn heading(self) -> &'static str {
         match self {
-            Self::Score | Self::Points => " pts",
+            Self::Score => " score",
+            Self::Total => " total",
+            Self::Now => " now",
+            Self::All => " all",
+            Self::Points => " pts",
             Self::Wins => "wins",
             Self::RoundFruit => " ate",
             Self::Kills => " kills",
@@ -113,40 +131,52 @@ impl Column {
 }
 
 impl<'a> Table<'a> {
-    fn new(snapshot: &'a Snapshot, width: u16) -> Self {
-        use Column::{Kills, Ping, Points, RoundFruit, Score, Wins};
+    fn new(snapshot: &'a Snapshot, width: u16, is_smooth: bool) -> Self {
+        use Column::{All, Kills, Now, Ping, Points, RoundFruit, Score, Total, Wins};
         let is_timed = snapshot.round.map(|round| round.timed);
-        let columns: &[Column] = match (is_timed, width >= WIDE) {
-            (None, false) => &[Score, Ping],
-            (None, true) => &[Score, Kills, Ping],
-            (Some(false), false) => &[Wins, Ping],
-            (Some(false), true) => &[Wins, Points, Kills, Ping],
-            (Some(true), false) => &[Wins, RoundFruit],
-            (Some(true), true) => &[Wins, RoundFruit, Kills, Ping],
+        let mut columns = match (is_timed, width >= WIDE) {
+            (None, false) if width < ROOMY => vec![Now, All],
+            (None, false) => vec![Score, Total],
+            (None, true) => vec![Score, Total, Kills],
+            (Some(false), false) => vec![Wins, Ping],
+            (Some(false), true) => vec![Wins, Points, Kills, Ping],
+            (Some(true), false) => vec![Wins, RoundFruit],
+            (Some(true), true) => vec![Wins, RoundFruit, Kills, Ping],
+        };
+        columns.retain(|column| !(snapshot.solo && matches!(column, Ping)));
+        let has_teams = snapshot.players.iter().any(|player| player.team.is_some());
+        let marker = match (is_smooth, width >= ROOMY && !has_teams) {
+            (false, _) => Marker::Swatch,
+            (true, false) => Marker::Dot,
+            (true, true) => Marker::RankAndDot,
         };
         let taken: usize = columns.iter().map(|column| column.heading().len()).sum();
         Self {
             snapshot,
             columns,
-            name_width: usize::from(width).saturating_sub(MARKER_WIDTH + taken),
+            marker,
+            name_width: usize::from(width).saturating_sub(marker as usize + taken),
         }
     }
 
     fn heading(&self) -> Line<'static> {
-        let mut text = " ".repeat(MARKER_WIDTH + self.name_width);
+        let mut text = " ".repeat(self.marker as usize + self.name_width);
         text.extend(self.columns.iter().map(|column| column.heading()));
         Line::from(text).fg(theme::MUTED)
     }
 
     fn team_row(&self, team: &TeamRow) -> Line<'static> {
         let colour = team.team.colour();
-        let mut text = fit(&format!(" {colour}"), MARKER_WIDTH + self.name_width);
-        for column in self.columns {
+        let mut text = fit(
+            &format!(" {colour}"),
+            self.marker as usize + self.name_width,
+        );
+        for column in &self.columns {
             text += &column.cell(&match column {
                 Column::Wins => team.wins.to_string(),
                 Column::Points => team.points.to_string(),
                 Column::RoundFruit => team.round_fruit.to_string(),
-                Column::Score | Column::Kills | Column::Ping => String::new(),
+                _ => String::new(),
             });
         }
         swatch(text, colour).bold().into()
@@ -162,13 +192,17 @@ impl<'a> Table<'a> {
         if is_you {
             style = style.bold();
         }
-        let marker = swatch(if is_you { ">" } else { " " }, player.colour);
         let name = abbreviate(player, self.snapshot, self.name_width);
-        let mut line = marker + name.set_style(style);
-        for column in self.columns {
+        let mut line = self.marker(row, is_you) + name.set_style(style);
+        if is_you {
+            line = line.bg(theme::SELECTION);
+        }
+        for column in &self.columns {
             let number = |number: u32| column.cell(&number.min(9999).to_string()).set_style(style);
             line.push_span(match column {
-                Column::Score => row.score.map_or(column.cell("-").set_style(style), number),
+                Column::Score | Column::Now if player.away => column.cell("off").fg(theme::MUTED),
+                Column::Score | Column::Now => number(row.latest_score()),
+                Column::Total | Column::All => number(row.tally.total),
                 Column::Wins | Column::Points if player.team.is_some() => column.cell("").into(),
                 Column::Wins => number(player.wins),
                 Column::Points => number(player.points),
@@ -178,6 +212,16 @@ impl<'a> Table<'a> {
             });
         }
         line
+    }
+
+    fn marker(&self, row: &PlayerRow, is_you: bool) -> Line<'static> {
+        let colour = row.player.colour;
+        let dot = if row.score.is_some() { "● " } else { "○ " }.fg(shade(colour));
+        match self.marker {
+            Marker::Swatch => swatch(if is_you { ">" } else { " " }, colour).into(),
+            Marker::Dot => dot.into(),
+            Marker::RankAndDot => Span::from(format!("{:>2} ", row.place)).fg(theme::MUTED) + dot,
+        }
     }
 }
 

@@ -27,6 +27,16 @@ pub fn swatch(text: impl Into<String>, colour: Colour) -> Span<'static> {
     patch.fg(theme::ink_on(colour))
 }
 
+/// Two characters in a player's colour. In `smooth` they are a snake, with eyes if the second is blank.
+pub fn badge(label: [char; 2], colour: Colour, is_smooth: bool) -> Line<'static> {
+    if !is_smooth {
+        return swatch(String::from_iter(label), colour).into();
+    }
+    let [_, _, darkest] = theme::darkening_shades(colour);
+    let face = if label[1] == ' ' { ':' } else { label[1] };
+    label[0].fg(theme::WHITE).bg(darkest) + swatch(face, colour).bold()
+}
+
 /// For a swatch, so that teams can be told apart without their colours.
 pub fn team_digit(team: Option<Team>) -> char {
     let digit = team.and_then(|team| char::from_digit(team.0.into(), 10));

@@ -151,6 +151,12 @@ impl WallRow {
             canvas.put(Position::new(x, area.y + 1), ' ', swatch.reversed().into());
             canvas.put(Position::new(x, area.y + 2), '▀', swatch.into());
         }
+        if let Some(colour) = self.colour.filter(|_| canvas.has_paper) {
+            let eye = Style::new().fg(theme::BLACK).bg(shade(colour));
+            for y in [area.y, area.y + 1] {
+                canvas.put(Position::new(area.x + SWATCH_WIDTH - 2, y), '•', eye.into());
+            }
+        }
         let mut right = area.right();
         for (number, &width) in self.numbers.iter().zip(number_widths).rev() {
             if let Some(large) = LargeText::new(&number.to_string(), Pixel::SMALL) {
@@ -254,7 +260,7 @@ fn headline(snapshot: &Snapshot) -> (String, Color) {
 /// With a row for each team, or else for each player.
 fn scoreboard_table(snapshot: &Snapshot, players: &[PlayerRow]) -> WallTable<'static> {
     let headings: &[&str] = match snapshot.round {
-        None => &["score"],
+        None => &["score", "total"],
         Some(round) if round.timed => &["wins", "fruit"],
         Some(_) => &["wins", "points"],
     };
@@ -273,7 +279,7 @@ fn scoreboard_table(snapshot: &Snapshot, players: &[PlayerRow]) -> WallTable<'st
     }
     for row in players.iter().filter(|_| teams.is_empty()) {
         let numbers = match snapshot.round {
-            None => vec![row.score.unwrap_or(0)],
+            None => vec![row.latest_score(), row.tally.total],
             Some(_) => numbers(row.player.wins, row.player.points, row.tally.round_fruit),
         };
         rows.push(WallRow {

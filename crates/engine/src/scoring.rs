@@ -16,21 +16,35 @@ pub struct Tally {
     pub fruit: u32,
     /// The part of that which is from this round.
     pub round_fruit: u32,
+    pub last_score: u32,
 }
 
 impl Tally {
     pub fn add_run(&mut self, score: u32) {
         self.fruit += score;
         self.round_fruit += score;
+        self.last_score = score;
     }
 
-    /// As clients are told it.
+    /// As clients are told it in a match.
     pub fn describe(self, seat: Seat) -> TallyInfo {
         TallyInfo {
             seat,
             kills: self.kills,
             fruit: self.fruit,
             round_fruit: self.round_fruit,
+            ..TallyInfo::default()
+        }
+    }
+
+    /// As they are told it in a room without matches.
+    pub fn describe_total(self, seat: Seat) -> TallyInfo {
+        TallyInfo {
+            seat,
+            kills: self.kills,
+            total: self.fruit,
+            last_score: self.last_score,
+            ..TallyInfo::default()
         }
     }
 }

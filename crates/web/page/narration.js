@@ -70,6 +70,29 @@ export function describeDeath(death, snapshot) {
 	return `${who} ${causes[death.cause] ?? "crashed"}`;
 }
 
+/**
+ * Who else has come or gone between two snapshots. It goes by name, since a server that restarts
+ * gives out new ids.
+ * @type {(before: Snapshot, now: Snapshot) => string[]}
+ */
+export function describeArrivals(before, now) {
+	/** @param {Snapshot} snapshot */
+	const others = ({ players, you }) => players.filter((player) => player !== you);
+	/** @param {Snapshot} snapshot */
+	const byName = ({ players }) => new Map(players.map((player) => [player.name, player]));
+	const wereHere = byName(before);
+	const areHere = byName(now);
+
+	const gone = others(before).filter(({ name }) => !areHere.has(name));
+	const news = gone.map(({ name }) => `${name} left`);
+	for (const { name, isAway } of others(now)) {
+		const earlier = wereHere.get(name);
+		if (!earlier) news.push(`${name} joined`);
+		else if (earlier.isAway !== isAway) news.push(`${name} is ${isAway ? "away" : "back"}`);
+	}
+	return news;
+}
+
 /** @param {Snapshot} snapshot */
 export function describeOutcome(snapshot) {
 	const { outcome, players, you } = snapshot;

@@ -2,7 +2,7 @@
 
 /** @import { ChatLine, Snapshot } from "./types.js" */
 import { make, nameTag, part } from "./dom.js";
-import { describeDeath, describeSpeaker } from "./narration.js";
+import { describeArrivals, describeDeath, describeSpeaker } from "./narration.js";
 
 /** Counted apart, so that a run of crashes does not push out what people have said. */
 const KEPT = { said: 50, event: 4 };
@@ -12,6 +12,8 @@ const ANNOUNCEMENT_MS = 20_000;
 export class News {
 	#list;
 	#announcementTimer = 0;
+	/** @type {Snapshot | undefined} */
+	#before;
 	/** @type {Set<string>} Spectators who have spoken, whom an owner can therefore remove. */
 	hecklers = new Set();
 
@@ -22,6 +24,7 @@ export class News {
 
 	clear() {
 		this.#list.replaceChildren();
+		this.#before = undefined;
 		this.hecklers.clear();
 		part("announcement").replaceChildren();
 	}
@@ -32,9 +35,12 @@ export class News {
 
 	/** @param {Snapshot} snapshot */
 	show(snapshot) {
-		for (const death of snapshot.deaths.slice(-KEPT.event)) {
-			this.#add("event", describeDeath(death, snapshot));
-		}
+		// The lobby's own list shows who is there.
+		const before = snapshot.match?.state === "lobby" ? undefined : this.#before;
+		const arrivals = before ? describeArrivals(before, snapshot) : [];
+		const deaths = snapshot.deaths.map((death) => describeDeath(death, snapshot));
+		for (const event of [...deaths, ...arrivals].slice(-KEPT.event)) this.#add("event", event);
+		this.#before = snapshot;
 		for (const line of snapshot.chat) this.#addChat(line);
 		if (snapshot.spectators === 0) this.hecklers.clear();
 	}

@@ -246,6 +246,8 @@ const readTally = (from) => ({
 	kills: from.uint(),
 	fruit: from.uint(),
 	roundFruit: from.uint(),
+	total: from.uint(),
+	lastScore: from.uint(),
 });
 
 /** @type {(from: Reader) => T.Result} */

@@ -7,7 +7,9 @@ function rankOf(player, { snakes, tallies, match }) {
 	const score = snakes.find((snake) => snake.player === player)?.score ?? null;
 	const tally = tallies.find((one) => one.seat === player.seat);
 	const roundFruit = match ? (tally?.roundFruit ?? 0) + (score ?? 0) : 0;
-	return { player, score, kills: tally?.kills ?? 0, roundFruit };
+	const latestScore = score ?? tally?.lastScore ?? 0;
+	const total = match ? 0 : (tally?.total ?? 0) + (score ?? 0);
+	return { player, score, latestScore, total, kills: tally?.kills ?? 0, roundFruit };
 }
 
 /**

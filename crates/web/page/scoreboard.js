@@ -43,11 +43,11 @@ function tableRow({ place, name, colour, numbers, look }) {
 }
 
 /** @type {(rank: PlayerRank, snapshot: Snapshot) => Row} */
-function playerRow({ player, score, kills, roundFruit }, { round, you }) {
+function playerRow({ player, score, latestScore, total, kills, roundFruit }, { round, you }) {
 	return {
 		name: player.isAway ? `${player.name} (away)` : player.name,
 		colour: player.colour,
-		numbers: round ? [player.wins, player.points, round.isTimed ? roundFruit : kills] : [score ?? 0, kills],
+		numbers: round ? [player.wins, player.points, round.isTimed ? roundFruit : kills] : [latestScore, total, kills],
 		look: [score === null ? "out" : "", player === you ? "you" : ""].join(" "),
 	};
 }
@@ -70,7 +70,7 @@ export function showScoreboard(table, snapshot) {
 	const teams = rankTeams(players, snapshot);
 	const inOrder = teams.length > 0 ? teams.flatMap((team) => team.members) : players;
 	const rows = [...teams.map((team) => teamRow(team, snapshot)), ...rowsOf(inOrder)];
-	const headings = round ? ["wins", "pts", round.isTimed ? "fruit" : "kills"] : ["score", "kills"];
+	const headings = round ? ["wins", "pts", round.isTimed ? "fruit" : "kills"] : ["score", "total", "kills"];
 	showTable(table, headings, rows, players.length - shown.size);
 }
 

@@ -112,7 +112,8 @@
  * @typedef {{name: string, settings: Settings, hasChat: boolean}} RoomInfo
  * @typedef {{phase: string, until: number | null, inset: number, isTimed: boolean}} Round
  * @typedef {{periodMs: number, isPaused: boolean, round: Round | null}} Status
- * @typedef {{seat: number, kills: number, fruit: number, roundFruit: number}} Tally
+ * @typedef {{seat: number, kills: number, fruit: number, roundFruit: number, total: number,
+ *   lastScore: number}} Tally
  * @typedef {{best: number, rank: number | null, isNewBest: boolean} | {unsaved: string}} SavedScore
  * @typedef {{placeInLine: number | null, lastScore: number | null, savedScore: SavedScore | null,
  *   best: number, hasControls: boolean}} Personal
@@ -172,7 +173,8 @@
  *
  * @typedef {{body: Cell[], facing: Direction, eaten: Cell[]}} Prediction
  *
- * @typedef {{player: Player, score: number | null, kills: number, roundFruit: number}} PlayerRank
+ * @typedef {{player: Player, score: number | null, latestScore: number, total: number, kills: number,
+ *   roundFruit: number}} PlayerRank
  * @typedef {TeamScore & {members: PlayerRank[], roundFruit: number}} TeamRank
  *
  * @typedef {'new' | 'solo' | 'open' | 'main'} RoomKind

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { describeDeath, describeOutcome, describeSpeaker } from "../page/narration.js";
+import { describeArrivals, describeDeath, describeOutcome, describeSpeaker } from "../page/narration.js";
 import { Predictor } from "../page/prediction.js";
 import { COLOURS, TEAM_COLOURS } from "../page/protocol.js";
 import { rankPlayers, rankTeams } from "../page/ranking.js";
@@ -29,7 +29,12 @@ function toRound({ round, tick, match, mode }) {
 /** From a frame as `--json` prints it. */
 function toSnapshot(changes) {
 	const frame = { ...file.usual.frame, ...changes };
-	const players = frame.players.map((player) => ({ ...file.usual.player, ...player, seat: player.id }));
+	const players = frame.players.map((player) => ({
+		...file.usual.player,
+		...player,
+		seat: player.id,
+		isAway: player.away ?? false,
+	}));
 	const snakes = frame.snakes.map((snake) => toSnake(snake, players));
 	const scoreOf = (id) => snakes.find((snake) => snake.id === id)?.score ?? 0;
 	const colourOf = (name) => players.find((player) => player.name === name)?.colour ?? null;
@@ -45,7 +50,13 @@ function toSnapshot(changes) {
 		stones: toCells(frame.stones),
 		players,
 		snakes,
-		tallies: players.map(({ id, kills, round_fruit }) => ({ seat: id, kills, roundFruit: round_fruit - scoreOf(id) })),
+		tallies: players.map(({ id, kills, round_fruit, total, last_score }) => ({
+			seat: id,
+			kills,
+			roundFruit: round_fruit - scoreOf(id),
+			total: total - scoreOf(id),
+			lastScore: last_score,
+		})),
 		chat: frame.chat.map(({ name, host }) => ({ name, colour: colourOf(name), isFromHost: host ?? false })),
 		you: players.find((player) => player.id === frame.you),
 		yourSnake: snakes.find((snake) => snake.id === frame.you),
@@ -73,6 +84,8 @@ function observe({ frame, steps = [] }) {
 		eaten: toPairs(prediction?.eaten),
 		is_near_obstacle: isNearObstacle(now),
 		order: players.map(({ player }) => player.name),
+		scores: players.map(({ latestScore, total }) => [latestScore, total]),
+		arrivals: describeArrivals(toSnapshot(frame), now),
 		teams: rankTeams(players, now).map(({ team }) => team),
 		deaths: now.deaths.map((death) => describeDeath(death, now)),
 		outcome: describeOutcome(now),

@@ -90,7 +90,8 @@ const UPDATES = [
 	],
 	["0f", "done"],
 	["10 fb2c01 01 0e01", "stones", { kept: 300, added: [{ x: 7, y: -1 }] }],
-	["11 01 04 01 02 09 04", "tallies", [{ seat: 1, kills: 2, fruit: 9, roundFruit: 4 }]],
+	["11 01 04 01 02 09 04", "tallies", [{ seat: 1, kills: 2, fruit: 9, roundFruit: 4, total: 0, lastScore: 0 }]],
+	["11 01 06 00 00 00 00 09 04", "tallies", [{ seat: 0, kills: 0, fruit: 0, roundFruit: 0, total: 9, lastScore: 4 }]],
 	["12 00", "match", null],
 	[
 		"12 01 03 02 04 01 0102 01 0e 03616461 02 0102 03 04 05 01 00 00 00 0100 00 00 00",

@@ -16,7 +16,7 @@ use snake_tests::{
 };
 use tokio::task::JoinSet;
 
-use crate::{bystander::*, crowd::Crowd, probe::*, screens::start_visitor};
+use crate::{bystander::*, crowd::Crowd, probe::*, ssh::start_visitor};
 
 pub fn run() {
     for count in [400, 4000] {
@@ -241,7 +241,7 @@ fn ssh_visitors(count: usize) {
     let title = format!("{count} SSH visitors connecting, and playing for 5 s");
     let mut visitors = Vec::new();
     measure(&title, &server, || {
-        visitors.extend((0..count).map(|number| start_visitor(&home, &door, number)));
+        visitors.extend((0..count).map(|number| start_visitor(&home, &door, number, "smooth")));
         for visitor in &mut visitors {
             let mut screen = visitor.stdout.take().unwrap();
             screen.read_exact(&mut [0]).unwrap();

@@ -10,6 +10,7 @@ use std::{
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use snake_client::json::parse_frame;
+use snake_protocol::{Board, BoardSize, Cell, Direction, Settings};
 use snake_tests::{
     lag::*,
     programs::{Home, Process},
@@ -20,6 +21,8 @@ use tokio::net::{TcpListener, TcpStream};
 const TURNS: u32 = 400;
 /// In the order of `Direction::ALL`.
 const KEYS: [&str; 4] = ["w", "d", "s", "a"];
+/// On your own snake's body, which does not show until it has moved.
+const SPOT: &str = "·";
 const RETRY_AFTER: Duration = Duration::from_millis(70);
 
 pub fn run() {
@@ -70,7 +73,7 @@ fn measure(home: &Home, server: &str, mode: &str, round_trip_ms: u64) -> TurnAcc
     let room = format!("--room {mode}{round_trip_ms} --mode {mode} --wrap --bots 2");
     let spectator = home.script(&format!("{server} {room} --spectate"));
     let proxy = start_proxy(server.into(), round_trip_ms);
-    let mut pty = Pty::start(home.command(&format!("snake-client {proxy} {room} --theme ascii")));
+    let mut pty = Pty::start(home.command(&format!("snake-client {proxy} {room} --theme smooth")));
     let mut rng = Pcg32::seed_from_u64(round_trip_ms);
 
     let accuracy = Mutex::new(TurnAccuracy::default());
@@ -94,10 +97,10 @@ fn watch(spectator: Process, accuracy: &Mutex<TurnAccuracy>) {
 
 /// Turns if the snake is drawn moving, and otherwise asks for one. Returns the time to the next key.
 fn press_a_key(pty: &mut Pty, accuracy: &mut TurnAccuracy, rng: &mut Pcg32) -> Duration {
-    let has_moved = !pty.cells("*").is_empty();
+    let has_moved = !pty.cells(SPOT).is_empty();
     if has_moved
-        && let [head] = pty.cells("@")[..]
         && let Some(heading) = accuracy.heading()
+        && let Some(head) = tip_of_head(&pty.screen(), heading)
     {
         let direction = staircase(heading);
         pty.press(KEYS[direction as usize]);
@@ -106,4 +109,31 @@ fn press_a_key(pty: &mut Pty, accuracy: &mut TurnAccuracy, rng: &mut Pcg32) -> D
     }
     pty.press("r");
     RETRY_AFTER
+}
+
+/// The cell that the front of your white head is in, on a board that wraps. None if anything else
+/// is white, or part of the head is hidden.
+fn tip_of_head(screen: &vt100::Screen, heading: Direction) -> Option<Cell> {
+    let board = Settings::DEFAULT_SIZE;
+    let pixels = Board {
+        size: BoardSize::of(2 * board.rows() as u8, 2 * board.cols() as u8),
+        wrap: true,
+    };
+    let is_white = |pixel: &Cell| {
+        // Below a status line and a wall.
+        let character = screen
+            .cell(pixel.y as u16 / 2 + 2, pixel.x as u16 + 1)
+            .unwrap();
+        let is_ink = pixel.y % 2 == 1 && character.contents() == "▄";
+        let colour = if is_ink {
+            character.fgcolor()
+        } else {
+            character.bgcolor()
+        };
+        colour == vt100::Color::Idx(231)
+    };
+    let head: Vec<Cell> = pixels.size.cells().filter(is_white).collect();
+    let is_front = |&&pixel: &&Cell| !head.contains(&pixels.step(pixel, heading));
+    let front = head.iter().find(is_front).filter(|_| head.len() == 4)?;
+    Some(Cell::new(front.x / 2, front.y / 2))
 }

@@ -64,7 +64,10 @@ impl Visitor {
             .request_pty(false, "xterm-256color", 240, 80, 0, 0, &[])
             .await
             .unwrap();
-        channel.exec(false, "--spectate").await.unwrap();
+        channel
+            .exec(false, "--spectate --theme smooth")
+            .await
+            .unwrap();
         let mut visitor = Self {
             _session: session,
             channel,

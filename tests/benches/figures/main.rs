@@ -12,6 +12,7 @@ mod probe;
 mod rules;
 mod screens;
 mod server;
+mod ssh;
 mod web;
 
 fn main() {
@@ -25,7 +26,7 @@ fn main() {
         ("limits", limits::run),
         ("idle", server::idle),
         ("client", screens::client),
-        ("ssh", screens::ssh),
+        ("ssh", ssh::run),
         ("lag", lag::run),
         ("web", web::run),
         ("arena", arena::run),

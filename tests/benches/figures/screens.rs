@@ -1,10 +1,7 @@
-//! What drawing costs, in the client and in the SSH door.
+//! What drawing costs in the client, and how soon it answers.
 
 use std::{
-    io::{Read, Write},
-    process::{Child, ChildStdout, Stdio},
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    thread::{self, sleep},
+    thread::sleep,
     time::{Duration, Instant},
 };
 
@@ -13,16 +10,22 @@ use snake_tests::{
     pty::Pty,
 };
 
-use crate::probe::{cpu_share, resident_kib};
+use crate::probe::cpu_share;
 
-const MEASURING_TIME: Duration = Duration::from_secs(20);
+pub const MEASURING_TIME: Duration = Duration::from_secs(20);
 /// How long each player waits between turns.
-const TURN_INTERVAL: Duration = Duration::from_millis(500);
-const VISITORS: usize = 200;
+pub const TURN_INTERVAL: Duration = Duration::from_millis(500);
+/// Reads that are closer than this are parts of one picture.
+const WITHIN_A_PICTURE: Duration = Duration::from_millis(4);
+/// In bytes a second. It is a quarter of what `smooth` would send.
+const SLOW_TERMINAL: u32 = 4000;
 
 /// From launch until these words are on the screen, and the terminal that they are on.
 fn launch(home: &Home, flags: &str, words: &str) -> (Duration, Pty) {
-    let command = home.command(&format!("snake-client {flags}"));
+    let mut command = home.command(&format!("snake-client {flags}"));
+    command
+        .env("LC_ALL", "C.UTF-8")
+        .env("COLORTERM", "truecolor");
     let start = Instant::now();
     let pty = Pty::start(command);
     pty.shows(words);
@@ -39,19 +42,71 @@ fn slowest_of_20_launches(home: &Home, flags: &str, words: &str) -> Duration {
 }
 
 /// Respawns if need be, and goes up and right by turns.
-fn keys_for_turn(turn: usize) -> &'static str {
+pub fn keys_for_turn(turn: usize) -> &'static str {
     if turn.is_multiple_of(2) { "rw" } else { "rd" }
 }
 
 pub fn client() {
     let home = Home::default();
     let server = home.server("--bots 7");
-    // The player stays in the room for the later figures.
+    for theme in ["blocks", "smooth"] {
+        let flags = format!("{} --theme {theme}", server.address);
+        let (_, mut player) = launch(&home, &flags, "steer");
+        report_drawing_cost(&format!("{theme} at 80x24 with 8 snakes"), &mut player);
+        report_time_to_answer("that", &mut player);
+        player.press("\x03");
+        player.exit_code();
+    }
+    // This player stays in the room for the later figures.
     let (_, mut player) = launch(&home, &server.address, "steer");
-    report_drawing_cost("80x24 with 8 snakes", &mut player);
+    for (cols, rows) in [(120, 36), (200, 50)] {
+        player.resize(cols, rows);
+        report_drawing_cost(&format!("smooth at {cols}x{rows}"), &mut player);
+    }
+    player.resize(80, 24);
     report_cost_in_a_match();
     report_launch_times(&home, &server);
     report_shortest_frame(&home);
+    report_cost_of_a_pause(&home);
+
+    player.slow_down(SLOW_TERMINAL);
+    let title = format!("a terminal that takes {SLOW_TERMINAL} B/s");
+    report_drawing_cost(&format!("{title}, at first"), &mut player);
+    report_drawing_cost(&format!("{title}, later"), &mut player);
+    report_time_to_answer("that", &mut player);
+}
+
+/// From a key to its letter on the screen. A backlog would come between them.
+fn report_time_to_answer(title: &str, player: &mut Pty) {
+    let mut times = Vec::new();
+    for _ in 0..21 {
+        let start = Instant::now();
+        player.press("t@");
+        while !player.screen().rows(0, 80).last().unwrap().contains('@') {
+            sleep(Duration::from_micros(100));
+        }
+        times.push(start.elapsed());
+        player.press("\x7f\r");
+        player.until(|text| !text.contains('@'));
+        sleep(TURN_INTERVAL + Duration::from_millis(17));
+    }
+    times.sort();
+    let [median, longest] = [times[10], times[20]];
+    println!(
+        "  a key shows on {title} in {median:.1?} (the median of 21), and at most {longest:.1?}"
+    );
+}
+
+fn report_cost_of_a_pause(home: &Home) {
+    let (_, mut player) = launch(home, "--solo --bots 7", "steer");
+    player.press("p");
+    player.shows("Paused");
+    sleep(Duration::from_secs(1));
+    let reads_before = player.reads().len();
+    sleep(Duration::from_secs(5));
+    let reads = player.reads().into_iter().skip(reads_before);
+    let bytes: usize = reads.map(|(_, bytes)| bytes).sum();
+    println!("  paused for 5 s: {bytes} B to the terminal");
 }
 
 fn report_cost_in_a_match() {
@@ -75,11 +130,16 @@ fn report_drawing_cost(title: &str, player: &mut Pty) {
             sleep(TURN_INTERVAL);
         }
     });
-    let reads = player.reads();
-    let bytes: usize = reads[reads_before..].iter().map(|(_, bytes)| bytes).sum();
-    let byte_rate = bytes as f64 / MEASURING_TIME.as_secs_f64();
+    let reads = &player.reads()[reads_before..];
+    let per_second = |count: usize| count as f64 / MEASURING_TIME.as_secs_f64();
+    let byte_rate = per_second(reads.iter().map(|(_, bytes)| bytes).sum());
+    let pictures = reads.chunk_by(|one, next| next.0 - one.0 < WITHIN_A_PICTURE);
+    let picture_rate = per_second(pictures.count());
     let percent = 100.0 * cpu;
-    println!("  {title}: {percent:.2}% of a core; {byte_rate:.0} B/s to the terminal");
+    println!(
+        "  {title}: {picture_rate:.1} pictures a second; {percent:.2}% of a core; \
+         {byte_rate:.0} B/s to the terminal"
+    );
 }
 
 fn report_launch_times(home: &Home, server: &Listening) {
@@ -112,76 +172,4 @@ fn report_shortest_frame(home: &Home) {
     let shortest = gaps.min().unwrap();
     let frames = frame_times.len();
     println!("  the shortest of {frames} solo frames: {shortest:.1?}");
-}
-
-pub fn ssh() {
-    let home = Home::default();
-    let server = home.server("--ssh-port 0");
-    let door = server.announced("ssh on ");
-    let pid = server.process.child.id();
-    let kib_when_empty = resident_kib(pid);
-    let bytes_drawn = AtomicUsize::new(0);
-    thread::scope(|scope| {
-        let mut visitors = Vec::new();
-        for number in 0..VISITORS {
-            let mut visitor = start_visitor(&home, &door, number);
-            let mut screen = visitor.stdout.take().unwrap();
-            screen.read_exact(&mut [0]).unwrap();
-            scope.spawn(|| count_bytes(screen, &bytes_drawn));
-            visitors.push(visitor);
-        }
-
-        let bytes_before = bytes_drawn.load(Relaxed);
-        let start = Instant::now();
-        let deadline = start + MEASURING_TIME;
-        let cpu = cpu_share(pid, || steer_visitors(&mut visitors, deadline));
-        let bytes = bytes_drawn.load(Relaxed) - bytes_before;
-
-        let per_visitor = |total: f64| total / VISITORS as f64;
-        let cpu_ms = per_visitor(1000.0 * cpu);
-        let byte_rate = per_visitor(bytes as f64 / start.elapsed().as_secs_f64());
-        let kib = per_visitor(resident_kib(pid) - kib_when_empty);
-        println!(
-            "  {VISITORS} visitors playing in rooms of 8, each: {cpu_ms:.2} ms of CPU a second; \
-             {byte_rate:.0} B/s to the terminal; {kib:.0} KiB"
-        );
-        for visitor in &mut visitors {
-            visitor.kill().unwrap();
-            visitor.wait().unwrap();
-        }
-    });
-}
-
-/// `ssh`, on its way to a room of 8.
-pub fn start_visitor(home: &Home, door: &str, number: usize) -> Child {
-    let room = number / 8;
-    // With no terminal of its own, ssh asks for 0x0, which is taken as 80x24.
-    let arguments = format!("-tt v{number}@127.0.0.1 -- --room r{room} --wrap");
-    let mut ssh = home.ssh(door, &arguments);
-    ssh.stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap()
-}
-
-fn count_bytes(mut screen: ChildStdout, total: &AtomicUsize) {
-    let mut buffer = [0; 8192];
-    while let Ok(count) = screen.read(&mut buffer) {
-        if count == 0 {
-            break;
-        }
-        total.fetch_add(count, Relaxed);
-    }
-}
-
-/// The visitors turn one after another, so that their keys are spread evenly over time.
-fn steer_visitors(visitors: &mut [Child], deadline: Instant) {
-    let mut step = 0;
-    while Instant::now() < deadline {
-        let keyboard = visitors[step % VISITORS].stdin.as_mut().unwrap();
-        let keys = keys_for_turn(step / VISITORS);
-        keyboard.write_all(keys.as_bytes()).unwrap();
-        sleep(TURN_INTERVAL / VISITORS as u32);
-        step += 1;
-    }
 }

@@ -2,12 +2,16 @@
 //! separates messages, and one that is refused is taken for a key.
 #![no_main]
 
+use std::time::Duration;
+
 use snake_client::{
     app::{App, AppOptions},
+    colour_depth::ColourDepth,
     key::Key,
     link::{Event, SnapshotBuilder},
     preferences::Preferences,
-    view::{self, ColourDepth, Renderer, WindowSize},
+    theme::Theme,
+    view::{self, Renderer, WindowSize},
 };
 use snake_protocol::{Name, Role, RoomOptions, Target, Version};
 
@@ -20,12 +24,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 fn play(version: Version, bytes: &[u8]) {
     let mut app = App::new(
         Name::sanitized("ada"),
-        AppOptions::default(),
+        AppOptions {
+            theme: Some(Theme::Smooth).filter(|_| bytes.len().is_multiple_of(2)),
+            ..AppOptions::default()
+        },
         Preferences::default(),
     );
     app.join(Target::Solo, RoomOptions::default(), Role::Person);
     let mut builder = SnapshotBuilder::default();
-    let mut renderer = Renderer::new(WindowSize { cols: 56, rows: 14 }, ColourDepth::Full);
+    let mut renderer = Renderer::new(WindowSize { cols: 56, rows: 14 }, ColourDepth::Indexed);
     for message in bytes.split(|&byte| byte == 0xfe) {
         match version
             .decode_update(message)
@@ -33,7 +40,7 @@ fn play(version: Version, bytes: &[u8]) {
         {
             Ok(Some(snapshot)) => {
                 app.handle_event(Event::Snapshot(Box::new(snapshot)));
-                renderer.render(|canvas| view::draw(canvas, &app));
+                renderer.render(|canvas| view::draw(canvas, &app, Duration::from_millis(30)));
             }
             Ok(None) => {}
             Err(_) => {

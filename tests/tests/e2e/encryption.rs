@@ -96,9 +96,10 @@ fn remember(home: &Home, address: &str, key: &str) -> std::path::PathBuf {
     file
 }
 
-fn play_through(home: &Home, tap: &Wiretap, label: &str) {
+/// Returns the screen.
+fn play_through(home: &Home, tap: &Wiretap) -> String {
     let flags = format!("{} --name zanzibar --password {PASSWORD}", tap.address);
-    client(home, &flags).shows_all(&[">zanzibar", label]);
+    client(home, &flags).shows_all(&[">zanzibar", "? help"])
 }
 
 #[test]
@@ -106,12 +107,12 @@ fn no_password_or_name_can_be_read_in_the_bytes() {
     let home = Home::default();
     let server = home.server(&format!("--wrap --password {PASSWORD}"));
     let tap = Wiretap::start(&server, Meddling::None);
-    play_through(&home, &tap, "  encrypted");
+    assert!(!play_through(&home, &tap).contains("encrypted"));
     assert!(!tap.has_seen(PASSWORD) && !tap.has_seen("zanzibar"));
 
     // On a first visit a stripped connection passes for an old server. It shows that a tap can tell.
     let tap = Wiretap::start(&server, Meddling::StripsTls);
-    play_through(&home, &tap, "not encrypted");
+    assert!(play_through(&home, &tap).contains("not encrypted"));
     assert!(tap.has_seen(PASSWORD) && tap.has_seen("zanzibar"));
 }
 

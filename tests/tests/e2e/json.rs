@@ -24,6 +24,8 @@ fn first_player(ping_ms: &Value) -> Value {
         "fruit": 0,
         "round_fruit": 0,
         "points": 0,
+        "total": 0,
+        "last_score": 0,
     })
 }
 
@@ -75,6 +77,32 @@ fn a_frame_has_the_documented_fields() {
         "stand_in": false,
     });
     assert_eq!(frame, expected);
+}
+
+#[test]
+fn a_room_without_rounds_keeps_a_total_of_every_run() {
+    let home = Home::default();
+    let server = home.server("--size 8x8 --tick-ms 50");
+    let mut ada = home.script(&format!("{} --name ada", server.address));
+    let mut total = 0;
+    let mut stdin = ada.child.stdin.take().unwrap();
+    let mut scoring_runs = 0;
+    ada.frame(|frame| {
+        let score = frame["snakes"][0]["score"].as_u64();
+        if let Some(last_score) = frame["deaths"][0]["score"].as_u64() {
+            assert_eq!(player(frame, "ada")["last_score"], last_score);
+            total += last_score;
+            scoring_runs += u32::from(last_score > 0);
+        }
+        assert_eq!(player(frame, "ada")["total"], total + score.unwrap_or(0));
+        match score {
+            None => writeln!(stdin, "respawn").unwrap(),
+            Some(0) => writeln!(stdin, "{}", towards_fruit(frame)).unwrap(),
+            // It runs on into the wall.
+            Some(_) => {}
+        }
+        scoring_runs == 2
+    });
 }
 
 #[test]

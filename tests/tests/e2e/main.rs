@@ -39,6 +39,8 @@ mod ssh;
 mod stored;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod themes;
 mod turn_based;
 mod web;
 
@@ -76,7 +78,6 @@ fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
 }
 
 /// The player with this name in a frame, or null.
-#[cfg(unix)]
 fn player<'a>(frame: &'a Value, name: &str) -> &'a Value {
     let players = frame["players"].as_array().unwrap();
     let found = players.iter().find(|player| player["name"] == name);

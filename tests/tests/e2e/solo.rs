@@ -10,12 +10,12 @@ fn the_menu_starts_each_game_and_q_comes_back() {
     let mut pty = client(&home, "");
     let games = [
         ("1", "pace 10.0 cells/s"),
-        ("2", "stone   score"),
-        ("\x1b[B\r", "classic   score"),
-        ("4", "adder"),
+        ("2", "Stone   score"),
+        ("\x1b[B\r", "Classic   score"),
+        ("4", "Arena   score"),
         ("5", "Round starts in"),
-        ("6", "feast"),
-        ("7", "trail"),
+        ("6", "Feast   "),
+        ("7", "Trail   "),
     ];
     for (keys, words) in games {
         pty.shows("every fruit makes it faster");

@@ -111,8 +111,8 @@ fn press(app: &mut App, keys: &str) -> Vec<Intent> {
 
 /// Without colour. A reversed space, of which large letters are made, is a full block.
 fn picture(app: &App, size: WindowSize) -> String {
-    let mut canvas = Canvas::new(size, false);
-    draw(&mut canvas, app);
+    let mut canvas = Canvas::new(size, ColourDepth::None);
+    draw(&mut canvas, app, Duration::ZERO);
     let symbol = |cell: &canvas::ScreenCell| match cell.character() {
         Some(' ') if cell.style.reversed => '█',
         other => other.unwrap_or('?'),

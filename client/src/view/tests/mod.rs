@@ -1,6 +1,7 @@
 //! Screens as a terminal shows them, from the bytes that the renderer sends.
 
 mod game_night;
+mod smooth;
 
 use serde_json::{Value, json};
 use snake_protocol::{Direction, Name, Role, RoomOptions, Target};
@@ -89,7 +90,7 @@ fn terminal(apps: &[App], has_colour: bool) -> vt100::Screen {
     let mut renderer = Renderer::new(WindowSize::STANDARD, depth(has_colour));
     let mut terminal = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
     for app in apps {
-        terminal.process(&renderer.render(|canvas| draw(canvas, app)));
+        terminal.process(&renderer.render(|canvas| draw(canvas, app, Duration::ZERO)));
     }
     terminal.screen().clone()
 }
@@ -130,9 +131,19 @@ fn every_screen() -> Vec<App> {
     apps
 }
 
+fn every_screen_in_symbols_and_pixels() -> Vec<App> {
+    let mut apps = every_screen();
+    for mut app in every_screen() {
+        app.menu.appearance.theme = Theme::Smooth;
+        apps.push(app);
+    }
+    apps
+}
+
 #[test]
 fn each_theme() {
-    for &theme in Theme::VARIANTS {
+    // Without colour, `smooth` is `blocks`.
+    for &theme in Theme::VARIANTS.iter().filter(|&&one| one != Theme::Smooth) {
         insta::assert_snapshot!(theme.to_string(), text(app(theme, &[json!({})])));
     }
 }
@@ -171,7 +182,7 @@ fn a_coiled_snake_has_a_seam_only_where_it_touches_itself() {
 
 #[test]
 fn wide_and_combining_names_keep_the_scoreboard_aligned() {
-    let screen = default_board(json!({}));
+    let screen = default_board(round("playing", 200, 0));
     let pings: Vec<String> = screen.rows(78, 2).skip(2).take(4).collect();
     assert_eq!(pings, ["12", "24", "36", "48"]);
 }
@@ -189,25 +200,28 @@ fn contents_and_backgrounds(screen: &vt100::Screen) -> Vec<(String, vt100::Color
 
 #[test]
 fn sending_only_changes_gives_the_same_screen_as_drawing_afresh() {
-    let apps = every_screen();
+    let apps = every_screen_in_symbols_and_pixels();
     for last in 0..apps.len() {
         let by_changes = contents_and_backgrounds(&terminal(&apps[..=last], true));
         let afresh = contents_and_backgrounds(&terminal(&apps[last..=last], true));
         assert!(by_changes == afresh, "screen {last}");
     }
-    let mut renderer = Renderer::new(WindowSize::STANDARD, ColourDepth::Full);
-    renderer.render(|canvas| draw(canvas, &apps[1]));
-    assert_eq!(renderer.render(|canvas| draw(canvas, &apps[1])), b"");
+    let mut renderer = Renderer::new(WindowSize::STANDARD, ColourDepth::Indexed);
+    renderer.render(|canvas| draw(canvas, &apps[1], Duration::ZERO));
+    assert_eq!(
+        renderer.render(|canvas| draw(canvas, &apps[1], Duration::ZERO)),
+        b""
+    );
 }
 
 #[test]
 fn every_screen_draws_at_any_size() {
-    let apps = every_screen();
+    let apps = every_screen_in_symbols_and_pixels();
     for cols in [1, 2, 3, 5, 20, 49, 50, 68, 79, 140] {
         for rows in [1, 2, 3, 4, 9, 23, 36] {
             for app in &apps {
-                let mut renderer = Renderer::new(WindowSize { cols, rows }, ColourDepth::Full);
-                let bytes = renderer.render(|canvas| draw(canvas, app));
+                let mut renderer = Renderer::new(WindowSize { cols, rows }, ColourDepth::Indexed);
+                let bytes = renderer.render(|canvas| draw(canvas, app, Duration::ZERO));
                 assert!(bytes.starts_with(b"\x1b[2J"));
             }
         }
@@ -284,8 +298,8 @@ fn your_snake_is_drawn_ahead_through_its_turns_over_fruit_and_no_further_than_a_
 
 /// Its rows, without colour, in a window of this width.
 fn narrow(app: &App, cols: u16) -> Vec<String> {
-    let mut canvas = Canvas::new(WindowSize { cols, rows: 24 }, false);
-    draw(&mut canvas, app);
+    let mut canvas = Canvas::new(WindowSize { cols, rows: 24 }, ColourDepth::None);
+    draw(&mut canvas, app, Duration::ZERO);
     canvas
         .plain_lines()
         .iter()
@@ -294,7 +308,7 @@ fn narrow(app: &App, cols: u16) -> Vec<String> {
 }
 
 #[test]
-fn the_default_theme_sends_nothing_but_ascii() {
+fn blocks_sends_nothing_but_ascii() {
     let mut apps = every_screen();
     for app in &mut apps {
         if let Some(game) = app.play.as_mut().and_then(|play| play.game.as_mut()) {
@@ -302,7 +316,7 @@ fn the_default_theme_sends_nothing_but_ascii() {
         }
         for has_colour in [true, false] {
             let bytes = Renderer::new(WindowSize::STANDARD, depth(has_colour))
-                .render(|canvas| draw(canvas, app));
+                .render(|canvas| draw(canvas, app, Duration::ZERO));
             assert!(bytes.is_ascii(), "{}", String::from_utf8_lossy(&bytes));
         }
     }
@@ -375,6 +389,31 @@ fn names_that_start_alike_can_be_told_apart() {
 }
 
 #[test]
+fn a_death_keeps_its_score_on_the_scoreboard_beside_the_total() {
+    let mut died = death();
+    died["players"] = json!([player(1, "ada"), player(2, "bob")]);
+    died["players"][0]["last_score"] = json!(7);
+    died["players"][0]["total"] = json!(19);
+    let screen = default_board(died);
+    let rows: Vec<String> = screen.rows(63, 17).skip(1).take(3).collect();
+    let words: Vec<&str> = rows.iter().flat_map(|row| row.split_whitespace()).collect();
+    assert_eq!(words, ["now", "all", "bob", "0", "0", "ada", "7", "19"]);
+}
+
+#[test]
+fn the_top_line_has_the_games_title_and_nothing_of_a_network_when_offline() {
+    let mut arena = frame(json!({"mode": "classic", "rows": 20, "cols": 30}));
+    arena.solo = true;
+    let mut app = app(Theme::Blocks, &[json!({})]);
+    app.handle_event(Event::Snapshot(Box::new(arena)));
+    assert_eq!(narrow(&app, 80)[0], "Arena   score 1");
+    app.note_encryption(Some(true));
+    assert_eq!(narrow(&app, 80)[0], "Arena   score 1    12 ms");
+    app.note_encryption(Some(false));
+    assert!(narrow(&app, 80)[0].ends_with("not encrypted"));
+}
+
+#[test]
 fn a_lone_death_leaves_the_stones_that_were_there() {
     let death = json!({"id": 1, "name": "ada", "cause": "stone", "at": [5, 2], "score": 1});
     let gone = json!({"snakes": [], "stones": []});
@@ -393,7 +432,7 @@ fn a_lone_death_leaves_the_stones_that_were_there() {
 
 fn depth(has_colour: bool) -> ColourDepth {
     if has_colour {
-        ColourDepth::Full
+        ColourDepth::Indexed
     } else {
         ColourDepth::None
     }

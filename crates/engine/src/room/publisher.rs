@@ -146,12 +146,12 @@ fn roster(room: &RoomState) -> Vec<PlayerInfo> {
 fn tallies(room: &RoomState) -> Vec<TallyInfo> {
     let mut tallies = Vec::new();
     for (seat, player) in room.members.seats.iter() {
-        let mut tally = player.tally.describe(seat);
-        if !room.settings().has_matches() {
-            tally.fruit = 0;
-            tally.round_fruit = 0;
-        }
-        if tally.kills > 0 || tally.fruit > 0 {
+        let tally = if room.settings().has_matches() {
+            player.tally.describe(seat)
+        } else {
+            player.tally.describe_total(seat)
+        };
+        if player.tally.kills > 0 || player.tally.fruit > 0 {
             tallies.push(tally);
         }
     }

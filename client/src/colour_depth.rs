@@ -1,21 +1,14 @@
-//! How many colours a terminal has, and how each is asked for.
+//! How many colours a terminal has.
 
-use std::fmt::{self, Write};
-
-use anstyle::Ansi256Color;
-use anstyle_lossy::{palette::VGA, xterm_to_ansi};
 use termprofile::{DetectorSettings, EnvVarSource, NoTerminal, TermProfile, TermVars};
 
-/// What a style's parameters for each layer count from.
-pub const FOREGROUND: u8 = 30;
-pub const BACKGROUND: u8 = 40;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ColourDepth {
     None,
     Sixteen,
-    /// 256 or more.
-    Full,
+    /// The palette of 256.
+    Indexed,
+    Rgb,
 }
 
 impl ColourDepth {
@@ -42,22 +35,8 @@ impl ColourDepth {
         match TermProfile::detect_with_vars(variables) {
             TermProfile::NoTty | TermProfile::NoColor => Self::None,
             TermProfile::Ansi16 => Self::Sixteen,
-            TermProfile::Ansi256 | TermProfile::TrueColor => Self::Full,
-        }
-    }
-
-    /// The parameter, with its separator, for an index in the 256-colour palette or 0 for none.
-    pub(super) fn write(self, output: &mut String, layer: u8, index: u8) -> fmt::Result {
-        if index == 0 {
-            return write!(output, "{};", layer + 9);
-        }
-        if self == Self::Full {
-            return write!(output, "{};5;{index};", layer + 8);
-        }
-        let nearest = xterm_to_ansi(Ansi256Color(index), VGA);
-        match Ansi256Color::from_ansi(nearest).index() {
-            plain @ 0..8 => write!(output, "{};", layer + plain),
-            bright => write!(output, "{};", layer + 60 + (bright - 8)),
+            TermProfile::Ansi256 => Self::Indexed,
+            TermProfile::TrueColor => Self::Rgb,
         }
     }
 }
@@ -76,20 +55,12 @@ mod tests {
         let full = ("TERM", "xterm-256color");
         assert_eq!(
             depth(&[full, ("CI", "true"), ("NO_COLOR", "")]),
-            ColourDepth::Full
+            ColourDepth::Indexed
         );
         assert_eq!(depth(&[full, ("NO_COLOR", "please")]), ColourDepth::None);
         assert_eq!(depth(&[("TERM", "xterm")]), ColourDepth::Sixteen);
         let in_tmux = [("TERM", "vt100"), ("TMUX", "/tmp/tmux-0/default,1,0")];
         assert_eq!(depth(&in_tmux), ColourDepth::Sixteen);
-
-        let mut parameters = String::new();
-        ColourDepth::Sixteen
-            .write(&mut parameters, FOREGROUND, 231)
-            .unwrap();
-        ColourDepth::Sixteen
-            .write(&mut parameters, BACKGROUND, 34)
-            .unwrap();
-        assert_eq!(parameters, "97;42;");
+        assert_eq!(depth(&[full, ("COLORTERM", "truecolor")]), ColourDepth::Rgb);
     }
 }

@@ -1,0 +1,231 @@
+//! The board in pixels, or as much of it as is in sight.
+
+use ratatui::style::Style;
+use snake_protocol::{Board, Cell, Direction};
+
+use super::{
+    effects, ground,
+    moment::{Moment, Timing},
+    pixels::{Grid, Pixels, Point, Region},
+    snake::SnakeSprite,
+    sprites::{self, GROUND, PAPER, STONE, WHITE},
+};
+use crate::{
+    app::{GameView, Prediction},
+    colour_depth::ColourDepth,
+    snapshot::Snake,
+    theme::{self, shade},
+    view::{
+        canvas::Canvas,
+        cues::{AIM_LENGTH, fruit_out_of_sight, is_waiting_to_start, seams},
+        paint::Paint,
+        viewport::Viewport,
+    },
+};
+
+/// In the order of [`Direction::ALL`].
+const ARROWS: [&str; 4] = ["↑", "→", "↓", "←"];
+/// The first pixel inside the border, which takes a column and a row.
+const VIEW_START: Point = Point::new(1, 2);
+
+pub struct SmoothBoard<'a> {
+    pub game: &'a GameView,
+    /// It is drawn in place of your confirmed snake.
+    pub prediction: Option<&'a Prediction>,
+    pub viewport: Viewport,
+    pub timing: Timing,
+    pub colours: ColourDepth,
+}
+
+impl SmoothBoard<'_> {
+    /// What is solid is drawn from the back to the front. The rest takes what ground is left.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let snapshot = &self.game.snapshot;
+        let viewport = self.viewport;
+        let moment = Moment::new(self.timing, snapshot, viewport.cell_columns);
+        let grid = self.grid(moment);
+        let cells = Point::from(viewport.last) - Point::from(viewport.first) + Point::new(1, 1);
+        let view = Region::new(VIEW_START, cells.x * grid.size, cells.y * grid.size);
+
+        let mut pixels = Pixels::new(viewport.area, PAPER);
+        ground::draw_edges(&mut pixels, view, viewport, snapshot.board);
+        pixels.clip_to(view);
+        ground::draw_floor(&mut pixels, grid, viewport, snapshot);
+        ground::draw_countdown(&mut pixels, snapshot);
+        self.draw_your_wreck(&mut pixels, grid);
+        for &cell in snapshot.walls() {
+            sprites::draw_wall(&mut pixels, grid, cell);
+        }
+        for &cell in snapshot.loose_stones() {
+            sprites::draw_stone(&mut pixels, grid, cell);
+        }
+        let is_gliding = self.draw_snakes(&mut pixels, grid, moment);
+        self.draw_fruit(&mut pixels, grid);
+        self.draw_aim(&mut pixels, grid);
+        let has_effects = effects::draw(&mut pixels, grid, self.game, moment);
+        pixels.clip_to(view.inset(-1, -2));
+        self.draw_your_crash(&mut pixels, grid, view);
+        pixels.show(canvas);
+
+        self.point_to_fruit(canvas);
+        if is_gliding || has_effects {
+            canvas.changes_after = moment.time_to_next_picture();
+        }
+    }
+
+    /// The view glides along with the snake that it follows.
+    fn grid(&self, moment: Moment) -> Grid {
+        let viewport = self.viewport;
+        let size = viewport.cell_columns.into();
+        let mut origin = VIEW_START - Point::from(viewport.first) * size;
+        let followed = self.game.camera.following;
+        if let Some(snake) = followed.and_then(|id| self.game.snapshot.snake(id))
+            && let Some(neck) = self
+                .game
+                .happenings
+                .step(snake.id)
+                .and_then(|step| step.head_from)
+        {
+            let before = Viewport::new(viewport.area, viewport.board, viewport.cell_columns, neck);
+            let scroll = Point::from(viewport.first) - Point::from(before.first);
+            if scroll.x.abs() + scroll.y.abs() == 1 {
+                origin = origin + scroll * (size - self.sprite(snake, moment).glide);
+            }
+        }
+        Grid { origin, size }
+    }
+
+    fn sprite<'a>(&'a self, snake: &'a Snake, moment: Moment) -> SnakeSprite<'a> {
+        let snapshot = &self.game.snapshot;
+        let is_yours = snapshot.is_you(snake.id);
+        let prediction = self.prediction.filter(|_| is_yours);
+        let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
+        let facing = prediction.map_or(snake.heading, |prediction| prediction.facing);
+        // A key puts the head on the cell where it will turn, at once.
+        let is_going_on = |neck| snapshot.board.step(neck, facing) == body[0];
+        let step = self.game.happenings.step(snake.id);
+        let step = step.filter(|step| step.head_from.is_some_and(is_going_on));
+        SnakeSprite {
+            body,
+            facing,
+            colour: snake.colour,
+            colours: self.colours,
+            is_yours,
+            glide: step.map_or(self.viewport.cell_columns.into(), |_| moment.glide()),
+            tail_from: step.and_then(|step| step.tail_from),
+        }
+    }
+
+    /// Returns whether any has further to glide.
+    fn draw_snakes(&self, pixels: &mut Pixels, grid: Grid, moment: Moment) -> bool {
+        let snakes = self.game.snapshot.snakes.iter();
+        let mut sprites: Vec<SnakeSprite> = snakes.map(|one| self.sprite(one, moment)).collect();
+        sprites.sort_by_key(|sprite| sprite.is_yours);
+        for sprite in &sprites {
+            sprite.draw(pixels, grid);
+            if grid.is_coarse() {
+                self.draw_seams(pixels, grid, sprite.body);
+            }
+        }
+        sprites.iter().any(|sprite| sprite.glide < grid.size)
+    }
+
+    fn draw_seams(&self, pixels: &mut Pixels, grid: Grid, body: &[Cell]) {
+        for seam in seams(body, self.viewport) {
+            let line = match (seam.is_left, seam.is_below) {
+                (true, true) => "▏▁",
+                (true, false) => "▏",
+                (false, _) => "▁▁",
+            };
+            if seam.cell != body[0] {
+                pixels.write_on_solid(grid.corner(seam.cell), line, PAPER);
+            }
+        }
+    }
+
+    fn draw_fruit(&self, pixels: &mut Pixels, grid: Grid) {
+        for &cell in &self.game.snapshot.fruit {
+            if !self
+                .prediction
+                .is_some_and(|yours| yours.eaten.contains(&cell))
+            {
+                sprites::draw_fruit(pixels, grid, cell);
+            }
+        }
+    }
+
+    fn point_to_fruit(&self, canvas: &mut Canvas) {
+        if let Some((cell, side)) = fruit_out_of_sight(&self.game.snapshot, self.viewport) {
+            let style = Style::new().fg(theme::WHITE).bg(theme::RED).bold();
+            let arrow = ARROWS[side as usize].chars().next().unwrap_or(' ');
+            canvas.put(self.viewport.locate(cell), arrow, style.into());
+        }
+    }
+
+    /// Arrows show the way that your snake will go, while it waits.
+    fn draw_aim(&self, pixels: &mut Pixels, grid: Grid) {
+        let snapshot = &self.game.snapshot;
+        let is_waiting = |snake: &Snake| is_waiting_to_start(snake, snapshot);
+        let Some(yours) = self.prediction else {
+            return;
+        };
+        if !snapshot.your_snake().is_some_and(is_waiting) {
+            return;
+        }
+        let unwrapped = Board {
+            wrap: false,
+            ..snapshot.board
+        };
+        for cell in unwrapped.ray(yours.head(), yours.facing).take(AIM_LENGTH) {
+            draw_arrow(pixels, grid, cell, yours.facing);
+        }
+    }
+
+    /// A faint shape of the snake that you had, for as long as you have no other.
+    fn draw_your_wreck(&self, pixels: &mut Pixels, grid: Grid) {
+        if let Some(wreck) = self.game.your_wreck() {
+            let paint = wreck.colour.map_or(STONE, |one| Paint::of(shade(one)));
+            for &cell in &wreck.body {
+                pixels.fill_ground(grid.square(cell), GROUND.mix(paint, 30));
+            }
+        }
+    }
+
+    /// A crash into the border is marked as near to it as there is room.
+    fn draw_your_crash(&self, pixels: &mut Pixels, grid: Grid, view: Region) {
+        let Some(wreck) = self.game.your_wreck() else {
+            return;
+        };
+        let corner = grid.corner(wreck.crashed_at);
+        let frame = view.inset(-1, -2);
+        let x = corner.x.min(frame.end.x - grid.size).max(frame.start.x);
+        let y = corner.y.min(frame.end.y - grid.size).max(frame.start.y);
+        if self
+            .viewport
+            .contains(self.nearest_on_board(wreck.crashed_at))
+        {
+            sprites::draw_crash(pixels, Region::square(Point::new(x, y), grid.size));
+        }
+    }
+
+    fn nearest_on_board(&self, cell: Cell) -> Cell {
+        let board = self.viewport.board;
+        Cell::new(
+            cell.x.clamp(0, board.cols() - 1),
+            cell.y.clamp(0, board.rows() - 1),
+        )
+    }
+}
+
+/// A chevron, where there are pixels enough.
+fn draw_arrow(pixels: &mut Pixels, grid: Grid, cell: Cell, direction: Direction) {
+    if grid.is_coarse() {
+        return pixels.write_on_ground(grid.corner(cell), ARROWS[direction as usize], WHITE);
+    }
+    let back = Point::towards(direction.opposite());
+    let side = Point::towards(direction.clockwise());
+    for offset in [Point::default(), back + side, back - side] {
+        let point = grid.centre(cell) + offset;
+        pixels.glow(Region::square(point, 1), GROUND.mix(WHITE, 60));
+    }
+}
