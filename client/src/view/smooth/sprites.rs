@@ -24,7 +24,7 @@ pub fn fill_rounded(pixels: &mut Pixels, region: Region, paint: Paint) {
 
 /// A small shape with bare corners would be a cross. With dim ones it looks round.
 pub fn soften_corners(pixels: &mut Pixels, region: Region, paint: Paint) {
-    pixels.glow(region, paint.mix(GROUND, 50));
+    pixels.fill_solid(region, paint.mix(GROUND, 50));
 }
 
 pub fn draw_fruit(pixels: &mut Pixels, grid: Grid, cell: Cell) {
