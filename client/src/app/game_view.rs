@@ -70,7 +70,7 @@ impl NewsItem {
 
 /// Where a snake lay when it crashed.
 pub struct Wreck {
-    id: PlayerId,
+    pub id: PlayerId,
     pub body: Vec<Cell>,
     pub colour: Option<Colour>,
     pub crashed_at: Cell,

@@ -42,8 +42,14 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerRow<'_>> {
             score: snapshot.snake(player.id).map(|snake| snake.score),
         });
     }
+    if snapshot.round.is_none() {
+        // The next sort leaves equals in this order.
+        scoreboard.sort_by_key(|row| Reverse((row.tally.total, row.score.is_some())));
+    }
     scoreboard.sort_by_key(|row| {
-        let in_this_round = if snapshot.is_timed() {
+        let in_this_round = if snapshot.round.is_none() {
+            Some(row.latest_score())
+        } else if snapshot.is_timed() {
             Some(row.tally.round_fruit)
         } else if snapshot.match_status.is_some() {
             // Fruit decides nothing here, so it does not shuffle the list.

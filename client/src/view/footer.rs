@@ -142,7 +142,8 @@ fn game_hints<'a>(
         hints.push((steering_keys, "steer"));
     }
     if can_restart && is_alive {
-        hints.push((keymap.hint("p", ""), "pause"));
+        let pause = if snapshot.paused { "resume" } else { "pause" };
+        hints.push((keymap.hint("p", ""), pause));
         hints.push((keymap.hint("r", ""), "restart"));
     }
     if snapshot.solo && !is_alive && snapshot.round.is_some() && !snapshot.is_timed() {

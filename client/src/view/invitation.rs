@@ -5,9 +5,11 @@ use ratatui::{
     style::Stylize,
     text::{Line, Span},
 };
-use textwrap::{Options, WordSplitter, wrap};
 
-use super::{canvas::Canvas, text::width};
+use super::{
+    canvas::Canvas,
+    text::{width, wrap},
+};
 use crate::theme;
 
 const LEAD_IN: &str = "Join: ";
@@ -18,8 +20,7 @@ pub fn draw_at_bottom(canvas: &mut Canvas, area: Rect, command: &str) -> u16 {
     let lines: Vec<Line> = if LEAD_IN.len() + width(command) <= columns {
         vec![LEAD_IN.fg(theme::MUTED) + command.bold()]
     } else {
-        let options = Options::new(columns).word_splitter(WordSplitter::NoHyphenation);
-        let rows = wrap(command, options).into_iter();
+        let rows = wrap(command, columns).into_iter();
         rows.map(|row| Span::raw(row).bold().into()).collect()
     };
     let height = area.height.min(lines.len() as u16);

@@ -18,6 +18,7 @@ use super::{
 use crate::{
     app::Prediction,
     snapshot::{Snake, Snapshot},
+    theme,
 };
 
 /// With more heads than this in sight, names would hide the game.
@@ -49,19 +50,17 @@ pub fn draw(
     let head_overhangs = canvas.has_paper && viewport.cell_columns > CELL_COLUMNS;
     let mut placed: Vec<Rect> = Vec::new();
     for label in &labels {
-        let hides = |area: Rect, is_hidden: &dyn Fn(Cell) -> bool| {
-            let mut cells = area
-                .positions()
-                .filter_map(|position| viewport.cell_at(position));
-            cells.any(is_hidden)
-        };
         // The least harm first: a head matters most, then a wall, and then anything else.
         let harm = |&area: &Rect| {
             [
-                hides(area, &|cell| labels.iter().any(|other| other.head == cell)),
+                labels
+                    .iter()
+                    .any(|other| viewport.area_of(other.head).intersects(area)),
                 area.positions()
                     .any(|position| viewport.cell_at(position).is_none()),
-                hides(area, &|cell| occupied.contains(&cell)),
+                area.positions()
+                    .filter_map(|position| viewport.cell_at(position))
+                    .any(|cell| occupied.contains(&cell)),
             ]
         };
         // Two that overlap cannot be read, so one is left out.
@@ -118,7 +117,7 @@ fn labels(
 
 fn name_label(snake: &Snake) -> Label {
     Label {
-        text: snake.name.to_string().bold(),
+        text: snake.name.to_string().bold().bg(theme::PAPER),
         head: snake.head(),
         facing: snake.heading,
     }

@@ -55,7 +55,7 @@ impl GameLayout {
     pub fn new(window: Rect, snapshot: &Snapshot, look: &Look) -> Self {
         let is_alone = snapshot.solo && snapshot.players.len() < 2 && snapshot.round.is_none();
         let rows_for_board = window.height.saturating_sub(HEADER_AND_FOOTER_ROWS);
-        let cell_columns = largest_cell(window, snapshot, look, is_alone);
+        let cell_columns = cell_size(window, snapshot, look, is_alone);
         let full_board = viewport::full_size(snapshot.board.size, cell_columns);
 
         let spare = window.width.saturating_sub(full_board.cols);
@@ -101,7 +101,7 @@ impl GameLayout {
         let sidebar = Rect::new(
             board.right() + gap,
             top + 1,
-            sidebar_width - gap,
+            sidebar_width - gap - u16::from(look.is_smooth && gap == 1),
             middle_height,
         );
         let below = Rect::new(left, board.bottom(), board_width, spare_rows);
@@ -119,15 +119,19 @@ impl GameLayout {
     }
 }
 
+/// A wall gives up some of its board for large letters, unless that leaves only the smallest cells.
+fn cell_size(window: Rect, snapshot: &Snapshot, look: &Look, is_alone: bool) -> u16 {
+    let largest_beside = |sidebar_width| largest_cell(window, snapshot, look, sidebar_width);
+    let beside_large_letters = largest_beside(MIN_WALL_SIDEBAR_WIDTH);
+    let is_smooth_wall = look.is_smooth && is_wall_screen(window, snapshot, look);
+    if is_smooth_wall && beside_large_letters > CELL_COLUMNS {
+        return beside_large_letters;
+    }
+    largest_beside(if is_alone { 0 } else { MIN_SIDEBAR_WIDTH })
+}
+
 /// Its width in columns. Cells grow for as long as the whole board fits beside a sidebar.
-fn largest_cell(window: Rect, snapshot: &Snapshot, look: &Look, is_alone: bool) -> u16 {
-    let sidebar_width = if look.is_smooth && is_wall_screen(window, snapshot, look) {
-        MIN_WALL_SIDEBAR_WIDTH
-    } else if is_alone {
-        0
-    } else {
-        MIN_SIDEBAR_WIDTH
-    };
+fn largest_cell(window: Rect, snapshot: &Snapshot, look: &Look, sidebar_width: u16) -> u16 {
     let fits = |&cell_columns: &u16| {
         let board = viewport::full_size(snapshot.board.size, cell_columns);
         board.cols + sidebar_width <= window.width

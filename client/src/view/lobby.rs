@@ -20,7 +20,7 @@ use super::{
     options::ViewOptions,
     qr_code::QrPanel,
     smooth::draw_margins,
-    text::{GAP, shorten, team_digit},
+    text::{GAP, shorten, team_digit, wrap},
     wall::take_rows,
 };
 use crate::{
@@ -75,7 +75,8 @@ impl LobbyScreen<'_> {
         };
         area.height = area.height.saturating_sub(1);
         canvas.draw_centered(area.bottom(), footer);
-        take_rows(&mut area, is_wall.into());
+        let touches_top = is_wall || (area.y == 0 && large_name.is_some());
+        take_rows(&mut area, touches_top.into());
         if let Some(name) = large_name {
             let Rect { y, .. } = take_rows(&mut area, name_rows);
             name.draw_centred(canvas, Rect { y, ..window }, Style::new().fg(theme::ACCENT));
@@ -83,7 +84,7 @@ impl LobbyScreen<'_> {
         canvas.draw_centered(take_rows(&mut area, 1).y, &self.title(area.width, options));
         if let Some(note) = snapshot.note() {
             let text = describe_note(note);
-            for row in textwrap::wrap(&text, usize::from(area.width)) {
+            for row in wrap(&text, usize::from(area.width)) {
                 canvas.draw_centered(take_rows(&mut area, 1).y, &row.fg(theme::AMBER).into());
             }
         } else if area.width >= SIDE_BY_SIDE && !is_wall {

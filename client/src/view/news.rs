@@ -8,9 +8,11 @@ use ratatui::{
     text::{Line, Span},
 };
 use snake_protocol::ChatLine;
-use textwrap::WordSplitter;
 
-use super::{canvas::Canvas, text::swatch};
+use super::{
+    canvas::Canvas,
+    text::{self, swatch},
+};
 use crate::{
     app::{GameView, News, narration::describe_speaker},
     theme::{self, shade},
@@ -104,10 +106,8 @@ fn quote(line: &ChatLine) -> String {
 }
 
 fn wrap(marker: Span<'static>, text: &str, style: Style, width: u16) -> Vec<Line<'static>> {
-    let options = textwrap::Options::new(usize::from(width).saturating_sub(1))
-        .word_splitter(WordSplitter::NoHyphenation);
-    let rows = textwrap::wrap(text, options).into_iter();
-    rows.map(|row| marker.clone() + Span::styled(row.into_owned(), style))
+    let rows = text::wrap(text, usize::from(width).saturating_sub(1)).into_iter();
+    rows.map(|row| marker.clone() + Span::styled(row, style))
         .collect()
 }
 

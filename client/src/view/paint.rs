@@ -126,9 +126,31 @@ impl Palette {
         if self.colours == ColourDepth::Rgb || !paint.is_rgb() {
             return paint;
         }
-        let search = || Paint::of(Color::Indexed(rgb_to_xterm(paint.to_rgb()).index()));
+        let search = || {
+            Paint::of(Color::Indexed(
+                rgb_to_xterm(keep_hue(paint.to_rgb())).index(),
+            ))
+        };
         *self.nearest.entry(paint).or_insert_with(search)
     }
+}
+
+/// The palette's darkest colours are pure and fairly bright, so the nearest to a dark one is often
+/// a grey. This takes the grey out of it first.
+fn keep_hue(colour: RgbColor) -> RgbColor {
+    const LEAST_HUE: u8 = 48;
+    const DARK: u8 = 80;
+    let RgbColor(red, green, blue) = colour;
+    let least = red.min(green).min(blue);
+    let most = red.max(green).max(blue);
+    if least >= DARK || most - least < LEAST_HUE {
+        return colour;
+    }
+    let purer = |level: u8| {
+        let share = f32::from(level - least) / f32::from(most - least);
+        (share * f32::from(most.max(DARK))) as u8
+    };
+    RgbColor(purer(red), purer(green), purer(blue))
 }
 
 #[cfg(test)]
@@ -146,6 +168,8 @@ mod tests {
             output
         };
         let green = Paint::rgb(0x02b001);
+        let closing_ring = Paint::rgb(0x5b2631);
+        assert_eq!(parameters(closing_ring, ColourDepth::Indexed), "48;5;52;");
         assert_eq!(parameters(green, ColourDepth::Rgb), "48;2;2;176;1;");
         assert_eq!(parameters(green, ColourDepth::Indexed), "48;5;34;");
         assert_eq!(parameters(green, ColourDepth::Sixteen), "42;");

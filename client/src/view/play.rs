@@ -113,6 +113,9 @@ fn interruption(play: &PlayScreen, options: ViewOptions, window_height: u16) -> 
 fn game_panel(game: &GameView, options: ViewOptions) -> Option<Panel> {
     let snapshot = &game.snapshot;
     let leave = options.leave_hint();
+    if game.shows_overview && !snapshot.paused {
+        return None;
+    }
     if !snapshot.paused {
         let again = snapshot.round.map_or(options.respawn_hint(), |_| SKIP_HINT);
         return Panel::for_game(game, &[again, leave], options.look);

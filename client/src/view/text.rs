@@ -6,6 +6,7 @@ use ratatui::{
 };
 
 use snake_protocol::{Colour, Team};
+use textwrap::{core::Fragment, wrap_algorithms::wrap_first_fit};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{line_editor::LineEditor, theme};
@@ -107,6 +108,46 @@ pub fn shorten(text: &str, columns: usize) -> String {
     format!("{kept}{ELLIPSIS}")
 }
 
+/// A word, or a part of one that is longer than a row. textwrap's own takes some emoji to be
+/// narrower than they are drawn.
+#[derive(Debug)]
+struct Word<'a>(&'a str);
+
+impl Fragment for Word<'_> {
+    fn width(&self) -> f64 {
+        width(self.0.trim_end()) as f64
+    }
+
+    fn whitespace_width(&self) -> f64 {
+        (self.0.len() - self.0.trim_end().len()) as f64
+    }
+
+    fn penalty_width(&self) -> f64 {
+        0.0
+    }
+}
+
+/// In rows of at most so many columns.
+pub fn wrap(text: &str, columns: usize) -> Vec<String> {
+    let mut words = Vec::new();
+    for word in text.split_inclusive(' ') {
+        if width(word.trim_end()) <= columns {
+            words.push(Word(word));
+        } else {
+            words.extend(word.graphemes(true).map(Word));
+        }
+    }
+    let join = |row: &[Word]| {
+        String::from_iter(row.iter().map(|word| word.0))
+            .trim_end()
+            .into()
+    };
+    wrap_first_fit(&words, &[columns as f64])
+        .into_iter()
+        .map(join)
+        .collect()
+}
+
 /// As much of the end of some text as fits.
 fn tail(text: &str, columns: usize) -> &str {
     let mut graphemes = text.graphemes(true);
@@ -180,4 +221,15 @@ fn shared_start(name: &str, other: &str) -> usize {
     name[..length]
         .trim_end_matches(|character: char| character.is_ascii_digit())
         .len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wrapping_loses_nothing_however_wide_its_symbols() {
+        assert_eq!(wrap("I ❤️ you ❤️❤️ ok", 12), ["I ❤️ you", "❤️❤️ ok"]);
+        assert_eq!(wrap("❤️❤️❤️ a-b", 5), ["❤️❤️", "❤️", "a-b"]);
+    }
 }

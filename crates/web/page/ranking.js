@@ -18,13 +18,18 @@ function rankOf(player, { snakes, tallies, match }) {
  */
 export function rankPlayers(snapshot) {
 	/** @param {PlayerRank} rank */
-	function inThisRound({ score, roundFruit }) {
-		if (snapshot.round?.isTimed) return roundFruit;
+	function inThisRound({ score, latestScore, roundFruit }) {
+		if (!snapshot.round) return latestScore;
+		if (snapshot.round.isTimed) return roundFruit;
 		// Fruit decides nothing here, so it does not shuffle the list.
 		if (snapshot.match) return Number(score !== null);
 		return score ?? -1;
 	}
 	const ranks = snapshot.players.map((player) => rankOf(player, snapshot));
+	/** @param {PlayerRank} rank */
+	const isDead = (rank) => Number(rank.score === null);
+	// The next sort leaves equals in this order.
+	if (!snapshot.round) ranks.sort((one, other) => other.total - one.total || isDead(one) - isDead(other));
 	return sortByMerit(ranks, snapshot, (rank) => ({ ...rank.player, inThisRound: inThisRound(rank) }));
 }
 

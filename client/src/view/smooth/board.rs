@@ -8,7 +8,7 @@ use super::{
     moment::{Moment, Timing},
     pixels::{Grid, Pixels, Point, Region},
     snake::SnakeSprite,
-    sprites::{self, GROUND, PAPER, STONE, WHITE},
+    sprites::{self, BLACK, GOLD, PAPER, STONE, WHITE},
 };
 use crate::{
     app::{GameView, Prediction},
@@ -52,7 +52,7 @@ impl SmoothBoard<'_> {
         pixels.clip_to(view);
         ground::draw_floor(&mut pixels, grid, viewport, snapshot);
         ground::draw_countdown(&mut pixels, snapshot);
-        self.draw_your_wreck(&mut pixels, grid);
+        self.draw_wrecks(&mut pixels, grid);
         for &cell in snapshot.walls() {
             sprites::draw_wall(&mut pixels, grid, cell);
         }
@@ -62,9 +62,17 @@ impl SmoothBoard<'_> {
         let is_gliding = self.draw_snakes(&mut pixels, grid, moment);
         self.draw_fruit(&mut pixels, grid);
         self.draw_aim(&mut pixels, grid);
+        let rivals = self
+            .game
+            .wrecks
+            .iter()
+            .filter(|wreck| !snapshot.is_you(wreck.id));
+        for wreck in rivals {
+            sprites::draw_faint_crash(&mut pixels, grid, wreck.crashed_at);
+        }
         let has_effects = effects::draw(&mut pixels, grid, self.game, moment);
-        pixels.clip_to(view.inset(-1, -2));
-        self.draw_your_crash(&mut pixels, grid, view);
+        pixels.clip_to(view.inset(-1, -1));
+        self.draw_your_crash(&mut pixels, grid);
         pixels.show(canvas);
 
         self.point_to_fruit(canvas);
@@ -181,51 +189,42 @@ impl SmoothBoard<'_> {
         }
     }
 
-    /// A faint shape of the snake that you had, for as long as you have no other.
-    fn draw_your_wreck(&self, pixels: &mut Pixels, grid: Grid) {
-        if let Some(wreck) = self.game.your_wreck() {
+    /// The faint shapes of snakes that have crashed.
+    fn draw_wrecks(&self, pixels: &mut Pixels, grid: Grid) {
+        for wreck in &self.game.wrecks {
             let paint = wreck.colour.map_or(STONE, |one| Paint::of(shade(one)));
+            let is_yours = self.game.snapshot.is_you(wreck.id);
+            let percent_darker = if is_yours { 65 } else { 78 };
             for &cell in &wreck.body {
-                pixels.fill_ground(grid.square(cell), GROUND.mix(paint, 30));
+                pixels.fill_ground(grid.square(cell), paint.mix(BLACK, percent_darker));
             }
         }
     }
 
-    /// A crash into the border is marked as near to it as there is room.
-    fn draw_your_crash(&self, pixels: &mut Pixels, grid: Grid, view: Region) {
+    /// It lies on whatever you hit. The border has room for only a bar.
+    fn draw_your_crash(&self, pixels: &mut Pixels, grid: Grid) {
         let Some(wreck) = self.game.your_wreck() else {
             return;
         };
-        let corner = grid.corner(wreck.crashed_at);
-        let frame = view.inset(-1, -2);
-        let x = corner.x.min(frame.end.x - grid.size).max(frame.start.x);
-        let y = corner.y.min(frame.end.y - grid.size).max(frame.start.y);
-        if self
-            .viewport
-            .contains(self.nearest_on_board(wreck.crashed_at))
-        {
-            sprites::draw_crash(pixels, Region::square(Point::new(x, y), grid.size));
+        let square = grid.square(wreck.crashed_at);
+        if self.viewport.board.contains(wreck.crashed_at) {
+            sprites::draw_crash(pixels, square);
+        } else {
+            pixels.fill_solid(square, GOLD);
         }
-    }
-
-    fn nearest_on_board(&self, cell: Cell) -> Cell {
-        let board = self.viewport.board;
-        Cell::new(
-            cell.x.clamp(0, board.cols() - 1),
-            cell.y.clamp(0, board.rows() - 1),
-        )
     }
 }
 
 /// A chevron, where there are pixels enough.
 fn draw_arrow(pixels: &mut Pixels, grid: Grid, cell: Cell, direction: Direction) {
-    if grid.is_coarse() {
-        return pixels.write_on_ground(grid.corner(cell), ARROWS[direction as usize], WHITE);
+    if grid.size <= 3 {
+        let middle = grid.corner(cell) + Point::new(1, 1) * (grid.size - 2);
+        return pixels.write_on_ground(middle, ARROWS[direction as usize], WHITE);
     }
     let back = Point::towards(direction.opposite());
     let side = Point::towards(direction.clockwise());
     for offset in [Point::default(), back + side, back - side] {
         let point = grid.centre(cell) + offset;
-        pixels.glow(Region::square(point, 1), GROUND.mix(WHITE, 60));
+        pixels.glow(Region::square(point, 1), GOLD);
     }
 }

@@ -217,6 +217,14 @@ impl Pixels {
         }
     }
 
+    /// Leaves what is solid already as it is.
+    pub fn fill_behind(&mut self, region: Region, paint: Paint) {
+        self.glow(region, paint);
+        for row in self.indices(region) {
+            self.is_solid[row].fill(true);
+        }
+    }
+
     /// Only where there is nothing solid.
     pub fn glow(&mut self, region: Region, paint: Paint) {
         for index in self.indices(region).flatten() {

@@ -4,7 +4,7 @@ use snake_protocol::{Cell, Colour, Direction};
 
 use super::{
     pixels::{Grid, Pixels, Point, Region},
-    sprites::{PAPER, WHITE, fill_rounded, soften_corners},
+    sprites::{BLACK, PAPER, WHITE, fill_rounded},
 };
 use crate::{
     colour_depth::ColourDepth,
@@ -49,7 +49,7 @@ impl SnakeSprite<'_> {
         neck.start = self.glide;
         neck.end = self.glide;
         for square in neck.regions(grid, thickness(grid)) {
-            self.draw_head(pixels, grid, square);
+            self.draw_head(pixels, grid, square.start);
         }
     }
 
@@ -118,42 +118,52 @@ impl SnakeSprite<'_> {
         }
     }
 
-    /// Where there is room it is wider than the body, and fills the gaps on both sides.
-    fn draw_head(&self, pixels: &mut Pixels, grid: Grid, end_of_body: Region) {
+    /// It is as long as a cell. Where there is room it is wider than the body, and fills the gaps
+    /// on both sides.
+    fn draw_head(&self, pixels: &mut Pixels, grid: Grid, end_of_body: Point) {
         let bulge = i32::from(!grid.is_coarse());
-        let head = end_of_body.inset(-bulge, -bulge);
+        let front = grid.size - 1;
+        let sides = [-bulge, grid.size - 1];
+        // From so far along the head, and so far across it.
+        let locate = |along: i32, across: i32| {
+            let offset = match self.facing {
+                Direction::Up => Point::new(across, front - along),
+                Direction::Right => Point::new(along, across),
+                Direction::Down => Point::new(across, along),
+                Direction::Left => Point::new(front - along, across),
+            };
+            end_of_body + offset
+        };
         let skin = if self.is_yours {
             WHITE
         } else {
             self.paint().mix(WHITE, 15)
         };
-        if !grid.is_coarse() {
-            soften_corners(pixels, head, skin);
+        for along in 0..=front {
+            for across in sides[0]..=sides[1] {
+                let is_corner = bulge > 0 && along == front && sides.contains(&across);
+                let paint = if is_corner { skin.mix(BLACK, 45) } else { skin };
+                let pixel = Region::square(locate(along, across), 1);
+                if across < 0 {
+                    pixels.fill_behind(pixel, paint);
+                } else {
+                    pixels.fill_solid(pixel, paint);
+                }
+            }
         }
-        fill_rounded(pixels, head, skin);
 
-        let last = head.end.x - head.start.x - 1;
-        // From so far along the head, and so far across it.
-        let locate = |along: i32, across: i32| {
-            let offset = match self.facing {
-                Direction::Up => Point::new(across, last - along),
-                Direction::Right => Point::new(along, across),
-                Direction::Down => Point::new(across, along),
-                Direction::Left => Point::new(last - along, across),
-            };
-            head.start + offset
-        };
-        let margin = (last + 1) / 4;
-        let eyes = |along| [margin, last - margin].map(|across| locate(along, across));
+        let margin = (grid.size + bulge) / 4;
+        let eyes =
+            |along| [sides[0] + margin, sides[1] - margin].map(|across| locate(along, across));
         match (grid.size, self.facing) {
             // The back of the head is in a character that the snake fills.
             (2, Direction::Up | Direction::Down) => write_eyes(pixels, eyes(0)),
-            (2 | 3, _) => write_eyes(pixels, eyes(last - margin)),
+            (2 | 3, _) => write_eyes(pixels, eyes(front - margin)),
             _ => {
-                for white in eyes(last - margin - 1) {
+                for white in eyes(front - margin - 1) {
                     pixels.fill_solid(Region::square(white, 1), WHITE);
                 }
-                for pupil in eyes(last - margin) {
+                for pupil in eyes(front - margin) {
                     pixels.fill_solid(Region::square(pupil, 1), PAPER);
                 }
             }
@@ -166,8 +176,13 @@ fn write_eyes(pixels: &mut Pixels, [one, other]: [Point; 2]) {
     if one.x == other.x && one.y / 2 == other.y / 2 {
         return pixels.write_on_solid(one, ":", PAPER);
     }
-    pixels.write_on_solid(one, "•", PAPER);
-    pixels.write_on_solid(other, "•", PAPER);
+    let [first, second] = if one.x == other.x {
+        [".", "˙"]
+    } else {
+        ["•", "•"]
+    };
+    pixels.write_on_solid(one, first, PAPER);
+    pixels.write_on_solid(other, second, PAPER);
 }
 
 /// Where there is room a body is thinner than its cells, so that its coils do not touch.

@@ -11,6 +11,7 @@ pub const WALL: Paint = Paint::rgb(0x566094);
 pub const STONE: Paint = Paint::rgb(0x98a0b3);
 pub const FRUIT: Paint = Paint::rgb(0xff4040);
 pub const WHITE: Paint = Paint::of(theme::WHITE);
+pub const BLACK: Paint = Paint::of(theme::BLACK);
 pub const GOLD: Paint = Paint::rgb(0xffd75f);
 const LEAF: Paint = Paint::rgb(0x5fd75f);
 
@@ -22,19 +23,15 @@ pub fn fill_rounded(pixels: &mut Pixels, region: Region, paint: Paint) {
     pixels.fill_solid(region.inset(0, corner), paint);
 }
 
-/// A small shape with bare corners would be a cross. With dim ones it looks round.
-pub fn soften_corners(pixels: &mut Pixels, region: Region, paint: Paint) {
-    pixels.fill_solid(region, paint.mix(GROUND, 50));
-}
-
 pub fn draw_fruit(pixels: &mut Pixels, grid: Grid, cell: Cell) {
     let corner = grid.corner(cell);
     if grid.is_coarse() {
         return pixels.write_on_ground(corner, "◖◗", FRUIT);
     }
     let size = grid.size;
+    // With bare corners it would be a cross. With dim ones it looks round.
     if size == 3 {
-        soften_corners(pixels, grid.square(cell), FRUIT);
+        pixels.fill_solid(grid.square(cell), FRUIT.mix(BLACK, 35));
     }
     for point in Region::square(Point::default(), size).points() {
         // In half pixels.
@@ -81,4 +78,9 @@ pub fn draw_crash(pixels: &mut Pixels, square: Region) {
             pixels.fill_solid(Region::square(point, 1), GOLD);
         }
     }
+}
+
+/// A small one, which hides nothing.
+pub fn draw_faint_crash(pixels: &mut Pixels, grid: Grid, cell: Cell) {
+    pixels.write_on_ground(grid.centre(cell) - Point::new(1, 1), "><", GOLD);
 }

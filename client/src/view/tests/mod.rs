@@ -397,7 +397,7 @@ fn a_death_keeps_its_score_on_the_scoreboard_beside_the_total() {
     let screen = default_board(died);
     let rows: Vec<String> = screen.rows(63, 17).skip(1).take(3).collect();
     let words: Vec<&str> = rows.iter().flat_map(|row| row.split_whitespace()).collect();
-    assert_eq!(words, ["now", "all", "bob", "0", "0", "ada", "7", "19"]);
+    assert_eq!(words, ["now", "all", "ada", "7", "19", "bob", "0", "0"]);
 }
 
 #[test]

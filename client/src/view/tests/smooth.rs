@@ -77,7 +77,8 @@ impl Picture {
     }
 
     fn is_ground(&self, (x, y): (usize, usize)) -> bool {
-        let is_dark = |level| level < 0x40;
+        // So is the shape of a wreck.
+        let is_dark = |level| level < 0x60;
         matches!(self.pixels[y][x], Color::Rgb(red, green, blue) if [red, green, blue].into_iter().all(is_dark))
     }
 
@@ -160,6 +161,25 @@ fn your_head_glides_a_pixel_at_a_time_with_its_tip_in_the_cell_where_a_turn_woul
         }
         tips.dedup();
         assert_eq!(tips, Vec::from_iter(4 * cell_size..5 * cell_size));
+    }
+}
+
+#[test]
+fn whichever_way_a_head_faces_its_tip_stays_in_its_cell() {
+    for (heading, body) in [
+        ("up", json!([[4, 2], [4, 3]])),
+        ("down", json!([[4, 2], [4, 1]])),
+        ("left", json!([[4, 2], [5, 2]])),
+    ] {
+        let mut yours = snake(1, "ada", body, 0);
+        yours["heading"] = json!(heading);
+        let app = app(Theme::Smooth, &[json!({"snakes": [yours]})]);
+        for (cell_size, window) in WINDOWS {
+            for (x, y) in Picture::of(&app, window, 0).points_of(WHITE) {
+                let (pixel, cell) = if heading == "left" { (x, 4) } else { (y, 2) };
+                assert_eq!(pixel / cell_size, cell, "{heading}");
+            }
+        }
     }
 }
 
