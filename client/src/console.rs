@@ -12,7 +12,7 @@ use crate::{
     colour_depth::ColourDepth,
     escape::EscapeFilter,
     key::Key,
-    pacer::{Pace, Pacer},
+    pacer::Pacer,
     view::{Canvas, Renderer, WindowSize},
 };
 
@@ -24,8 +24,7 @@ pub const ENTER_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
 const RESET_MODES: &str = "\x1b[0m\x1b[r\x1b(B\x0f\x1b[?25l\x1b[?7l";
 /// It clears the screen first, for terminals that have no alternate one, such as GNU screen.
 pub const LEAVE_SCREEN: &str = "\x1b[0m\x1b[2J\x1b[H\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// Changes nothing, but fails on a terminal that has closed without a signal.
-const PROBE: &str = "\x1b[m";
+/// After this long with nothing to draw, the terminal is given an empty frame.
 const PROBE_AFTER: Duration = Duration::from_millis(900);
 /// A shell that ends a stopped job also continues it. This is time for the first of those signals.
 const WAIT_FOR_SIGNAL: Duration = Duration::from_millis(500);
@@ -67,7 +66,8 @@ pub struct JobControl {
 /// The terminal's ends of a [`Console`]'s channels.
 pub struct TerminalChannels {
     pub input: mpsc::Sender<Input>,
-    /// Each item is one frame, to be written in one go.
+    /// Each item is one frame, to be written in one go. An empty one is only a time to check that
+    /// the terminal is still there.
     pub output: mpsc::Receiver<Vec<u8>>,
 }
 
@@ -142,9 +142,10 @@ impl Console {
 
     /// A key is answered at once, whatever the pace.
     fn earliest_picture(&self) -> Instant {
-        match self.pacer.pace() {
-            Pace::Every(interval) if self.last_key < self.last_write => self.last_write + interval,
-            _ => Instant::now(),
+        if self.last_key < self.last_write {
+            self.pacer.next_picture
+        } else {
+            Instant::now()
         }
     }
 
@@ -174,16 +175,13 @@ impl Console {
             self.renderer.forget_screen();
             frame.extend(RESET_MODES.as_bytes());
         }
-        self.renderer.draws_between_ticks =
-            self.draws_between_ticks && self.pacer.pace() == Pace::Free;
+        self.renderer.draws_between_ticks = self.draws_between_ticks && !self.pacer.is_limiting();
         frame.extend(self.renderer.render(draw));
-        if frame.is_empty() {
-            if self.last_write.elapsed() < PROBE_AFTER {
-                return;
-            }
-            frame = PROBE.into();
+        if frame.is_empty() && self.last_write.elapsed() < PROBE_AFTER {
+            return;
         }
         self.last_write = Instant::now();
+        self.pacer.on_picture(frame.len(), self.last_write);
         // There was room a moment ago, and nobody else sends. So this fails only if the terminal
         // has gone, which the next wait for room will find.
         let _ = self.output.try_send(frame);

@@ -141,7 +141,11 @@ fn read_input(console: mpsc::Sender<Input>) -> anyhow::Result<()> {
 
 fn write_frames(mut frames: mpsc::Receiver<Vec<u8>>) -> io::Result<()> {
     while let Some(frame) = frames.blocking_recv() {
-        let _lock = io::stdout().lock();
+        let stdout = io::stdout().lock();
+        // It has closed without a signal.
+        if frame.is_empty() && !stdout.is_terminal() {
+            break;
+        }
         if IS_TAKEN_OVER.load(SeqCst) {
             write(&frame)?;
         }

@@ -234,7 +234,9 @@ async fn forward_frames(
     };
     write(ENTER_SCREEN.into()).await?;
     while let Some(frame) = frames.recv().await {
-        write(frame).await?;
+        if !frame.is_empty() {
+            write(frame).await?;
+        }
     }
     write(LEAVE_SCREEN.into()).await
 }

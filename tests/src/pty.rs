@@ -154,6 +154,10 @@ impl Pty {
         self.output.lock().unwrap().reads.clone()
     }
 
+    pub fn read_count(&self) -> usize {
+        self.output.lock().unwrap().reads.len()
+    }
+
     /// The cells of a default board, beside its scores at 80×24, that show one of these characters.
     pub fn cells(&self, symbols: &str) -> Vec<Cell> {
         let screen = self.screen();

@@ -124,6 +124,27 @@ impl Canvas {
         );
     }
 
+    /// As [`Self::put`] for each in turn, but faster, and keeping none of the old background.
+    pub(super) fn put_row(
+        &mut self,
+        row: Rect,
+        characters: impl Iterator<Item = (char, CellStyle)>,
+    ) {
+        let row = row.intersection(self.area);
+        if row.is_empty() {
+            return;
+        }
+        // These deal with any wide symbol that an end would cut.
+        self.set(row.as_position(), BLANK);
+        self.set(Position::new(row.right() - 1, row.y), BLANK);
+        let start = self.index_of(row.as_position());
+        let cells = &mut self.cells[start..start + usize::from(row.width)];
+        for (cell, (character, style)) in cells.iter_mut().zip(characters) {
+            let symbol = character.into();
+            *cell = ScreenCell { symbol, style };
+        }
+    }
+
     /// Where there is paper, gives an area a background that text which is drawn there will keep.
     pub(super) fn tint(&mut self, area: Rect, background: Color) {
         if !self.has_paper {

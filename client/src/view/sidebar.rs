@@ -1,5 +1,7 @@
 //! Beside the board: the scores, how many are watching, and the news.
 
+use std::fmt::Display;
+
 use ratatui::{
     layout::Rect,
     style::{Style, Styled, Stylize},
@@ -125,7 +127,7 @@ impl Column {
         }
     }
 
-    fn cell(self, text: &str) -> String {
+    fn cell(self, text: impl Display) -> String {
         format!("{text:>0$}", self.heading().len())
     }
 }
@@ -172,7 +174,7 @@ impl<'a> Table<'a> {
             self.marker as usize + self.name_width,
         );
         for column in &self.columns {
-            text += &column.cell(&match column {
+            text += &column.cell(match column {
                 Column::Wins => team.wins.to_string(),
                 Column::Points => team.points.to_string(),
                 Column::RoundFruit => team.round_fruit.to_string(),
@@ -198,7 +200,7 @@ impl<'a> Table<'a> {
             line = line.bg(theme::SELECTION);
         }
         for column in &self.columns {
-            let number = |number: u32| column.cell(&number.min(9999).to_string()).set_style(style);
+            let number = |number: u32| column.cell(number.min(9999)).set_style(style);
             line.push_span(match column {
                 Column::Score | Column::Now if player.away => column.cell("off").fg(theme::MUTED),
                 Column::Score | Column::Now => number(row.latest_score()),
@@ -208,7 +210,7 @@ impl<'a> Table<'a> {
                 Column::Points => number(player.points),
                 Column::RoundFruit => number(row.tally.round_fruit),
                 Column::Kills => number(row.tally.kills),
-                Column::Ping => column.cell(&ping(player)).fg(theme::MUTED),
+                Column::Ping => column.cell(ping(player)).fg(theme::MUTED),
             });
         }
         line

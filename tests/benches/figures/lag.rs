@@ -97,10 +97,13 @@ fn watch(spectator: Process, accuracy: &Mutex<TurnAccuracy>) {
 
 /// Turns if the snake is drawn moving, and otherwise asks for one. Returns the time to the next key.
 fn press_a_key(pty: &mut Pty, accuracy: &mut TurnAccuracy, rng: &mut Pcg32) -> Duration {
+    let reads_before = pty.read_count();
     let has_moved = !pty.cells(SPOT).is_empty();
     if has_moved
         && let Some(heading) = accuracy.heading()
         && let Some(head) = tip_of_head(&pty.screen(), heading)
+        // Or the head is no longer where it was found.
+        && pty.read_count() == reads_before
     {
         let direction = staircase(heading);
         pty.press(KEYS[direction as usize]);

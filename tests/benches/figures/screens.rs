@@ -17,7 +17,7 @@ pub const MEASURING_TIME: Duration = Duration::from_secs(20);
 pub const TURN_INTERVAL: Duration = Duration::from_millis(500);
 /// Reads that are closer than this are parts of one picture.
 const WITHIN_A_PICTURE: Duration = Duration::from_millis(4);
-/// In bytes a second. It is a quarter of what `smooth` would send.
+/// In bytes a second. It is a fifth of what `smooth` would send.
 const SLOW_TERMINAL: u32 = 4000;
 
 /// From launch until these words are on the screen, and the terminal that they are on.
@@ -70,10 +70,9 @@ pub fn client() {
     report_cost_of_a_pause(&home);
 
     player.slow_down(SLOW_TERMINAL);
-    let title = format!("a terminal that takes {SLOW_TERMINAL} B/s");
-    report_drawing_cost(&format!("{title}, at first"), &mut player);
-    report_drawing_cost(&format!("{title}, later"), &mut player);
-    report_time_to_answer("that", &mut player);
+    sleep(MEASURING_TIME);
+    let title = format!("a terminal that has taken only {SLOW_TERMINAL} B/s for 20 s");
+    report_time_to_answer(&title, &mut player);
 }
 
 /// From a key to its letter on the screen. A backlog would come between them.
@@ -102,7 +101,7 @@ fn report_cost_of_a_pause(home: &Home) {
     player.press("p");
     player.shows("Paused");
     sleep(Duration::from_secs(1));
-    let reads_before = player.reads().len();
+    let reads_before = player.read_count();
     sleep(Duration::from_secs(5));
     let reads = player.reads().into_iter().skip(reads_before);
     let bytes: usize = reads.map(|(_, bytes)| bytes).sum();
@@ -123,7 +122,7 @@ fn report_cost_in_a_match() {
 
 fn report_drawing_cost(title: &str, player: &mut Pty) {
     let turns = MEASURING_TIME.div_duration_f64(TURN_INTERVAL) as usize;
-    let reads_before = player.reads().len();
+    let reads_before = player.read_count();
     let cpu = cpu_share(player.pid(), || {
         for turn in 0..turns {
             player.press(keys_for_turn(turn));

@@ -231,9 +231,9 @@ fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
         row.contains("room main")
     });
     signal(stalled.pid(), "STOP");
-    let reads_before = ada.reads().len();
+    let reads_before = ada.read_count();
     wait_until(
-        || ada.reads().len() > reads_before + 50,
+        || ada.read_count() > reads_before + 50,
         || "ada's game has stopped".into(),
     );
     signal(stalled.pid(), "KILL");

@@ -158,10 +158,10 @@ fn it_survives_shrinking_to_one_cell_and_back() {
     let home = Home::default();
     let mut pty = start_game(&home);
     for (cols, rows) in [(30, 10), (1, 1), (200, 60), (2, 40)] {
-        let reads_before = pty.reads().len();
+        let reads_before = pty.read_count();
         pty.resize(cols, rows);
         wait_until(
-            || pty.reads().len() > reads_before + 1,
+            || pty.read_count() > reads_before + 1,
             || "no redraw".into(),
         );
     }

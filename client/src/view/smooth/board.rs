@@ -50,7 +50,8 @@ impl SmoothBoard<'_> {
         let mut pixels = Pixels::new(viewport.area, PAPER);
         ground::draw_edges(&mut pixels, view, viewport, snapshot.board);
         pixels.clip_to(view);
-        ground::draw_floor(&mut pixels, grid, viewport, snapshot);
+        ground::draw_floor(&mut pixels, grid, viewport);
+        ground::draw_rings(&mut pixels, grid, viewport, snapshot);
         ground::draw_countdown(&mut pixels, snapshot);
         self.draw_wrecks(&mut pixels, grid);
         for &cell in snapshot.walls() {

@@ -51,26 +51,45 @@ pub fn draw_edges(pixels: &mut Pixels, view: Region, viewport: Viewport, board: 
     }
 }
 
-pub fn draw_floor(pixels: &mut Pixels, grid: Grid, viewport: Viewport, snapshot: &Snapshot) {
+pub fn draw_floor(pixels: &mut Pixels, grid: Grid, viewport: Viewport) {
     let Viewport { first, last, .. } = viewport;
-    pixels.fill_ground(pixels.clip, GROUND);
     // A chequer that scrolled would change every character of every picture.
     let has_chequer = viewport.is_whole_board();
+    let pattern_rows = DOT_SPACING * grid.size as i16;
+    let size = pixels.clip.end - pixels.clip.start;
+    pixels.fill_ground(
+        Region::new(pixels.clip.start, size.x, pattern_rows.into()),
+        GROUND,
+    );
+    // A view that is gliding shows part of one more cell.
+    for y in first.y - 1..=first.y + DOT_SPACING {
+        for x in first.x - 1..=last.x + 1 {
+            let is_dot = x % DOT_SPACING == 0 && y % DOT_SPACING == 0;
+            if is_dot || (has_chequer && (x + y) % 2 == 0) {
+                pixels.fill_ground(grid.square(Cell::new(x, y)), CHEQUER);
+            }
+        }
+    }
+    pixels.repeat_ground(pattern_rows.into());
+}
+
+/// Those that have closed, and one that is about to.
+pub fn draw_rings(pixels: &mut Pixels, grid: Grid, viewport: Viewport, snapshot: &Snapshot) {
+    let Viewport { first, last, .. } = viewport;
     let closed = snapshot.inset();
     let closing = closing_ring_depth(snapshot);
-    // A view that is gliding shows part of one more cell.
+    if closed == 0 && closing.is_none() {
+        return;
+    }
     for y in first.y - 1..=last.y + 1 {
         for x in first.x - 1..=last.x + 1 {
             let cell = Cell::new(x, y);
             let depth = viewport.board.depth(cell);
-            let is_light = (x + y) % 2 == 0;
             if depth < closed {
                 sprites::draw_wall(pixels, grid, cell);
             } else if closing == Some(depth) {
-                let warning = GROUND.mix(FRUIT, if is_light { 42 } else { 30 });
-                pixels.fill_ground(grid.square(cell), warning);
-            } else if is_light && (has_chequer || x % DOT_SPACING == 0 && y % DOT_SPACING == 0) {
-                pixels.fill_ground(grid.square(cell), CHEQUER);
+                let percent = if (x + y) % 2 == 0 { 42 } else { 30 };
+                pixels.fill_ground(grid.square(cell), GROUND.mix(FRUIT, percent));
             }
         }
     }

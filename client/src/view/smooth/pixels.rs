@@ -210,6 +210,15 @@ impl Pixels {
         }
     }
 
+    /// Repeats the first so many rows of the clip all the way down it.
+    pub fn repeat_ground(&mut self, rows: i32) {
+        let distance = (rows * i32::from(self.area.width)) as usize;
+        for row in self.indices(self.clip).skip(rows as usize) {
+            self.paints
+                .copy_within(row.start - distance..row.end - distance, row.start);
+        }
+    }
+
     pub fn fill_solid(&mut self, region: Region, paint: Paint) {
         for row in self.indices(region) {
             self.paints[row.clone()].fill(paint);
@@ -290,20 +299,21 @@ impl Pixels {
 
     pub fn show(self, canvas: &mut Canvas) {
         let width = usize::from(self.area.width).max(1);
-        for (y, row) in (self.area.y..).zip(self.paints.chunks(2 * width)) {
-            let (upper, lower) = row.split_at(width);
-            for (x, (&upper, &lower)) in (self.area.x..).zip(upper.iter().zip(lower)) {
-                let style = CellStyle {
-                    background: upper,
-                    foreground: lower,
-                    ..CellStyle::PLAIN
-                };
-                let character = if upper == lower { ' ' } else { '▄' };
-                canvas.put(Position::new(x, y), character, style);
-            }
+        for (row, paints) in self.area.rows().zip(self.paints.chunks(2 * width)) {
+            let (upper, lower) = paints.split_at(width);
+            canvas.put_row(row, upper.iter().zip(lower).map(half_block));
         }
         for mark in self.marks {
             canvas.put(mark.position, mark.character, mark.style);
         }
     }
+}
+
+fn half_block((&upper, &lower): (&Paint, &Paint)) -> (char, CellStyle) {
+    let style = CellStyle {
+        background: upper,
+        foreground: lower,
+        ..CellStyle::PLAIN
+    };
+    (if upper == lower { ' ' } else { '▄' }, style)
 }
