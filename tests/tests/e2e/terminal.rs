@@ -158,12 +158,10 @@ fn it_survives_shrinking_to_one_cell_and_back() {
     let home = Home::default();
     let mut pty = start_game(&home);
     for (cols, rows) in [(30, 10), (1, 1), (200, 60), (2, 40)] {
-        let reads_before = pty.read_count();
+        // Only a whole new picture takes it away.
+        pty.scribble("\x1b[H§");
         pty.resize(cols, rows);
-        wait_until(
-            || pty.read_count() > reads_before + 1,
-            || "no redraw".into(),
-        );
+        pty.until(|text| !text.contains('§'));
     }
     pty.resize(80, 24);
     pty.shows("arrows/wasd steer   p pause");
