@@ -131,7 +131,7 @@ async fn relay(
                 }
                 newest.put(*frame);
             }
-            Event::Failed(error) => return Err(error),
+            Event::NotJoined(error) | Event::Failed(error) => return Err(error),
             Event::Joined(room) => {
                 let mode = room.settings.mode;
                 warn(format_args!(

@@ -218,6 +218,8 @@ impl Round {
             tonight: Default::default(),
             spectators: 0,
             you: None,
+            second: None,
+            turns_before_connection: 0,
             personal: Personal::default(),
         }
     }

@@ -4,7 +4,7 @@
 use std::{cmp::Reverse, future::pending, ops::ControlFlow, time::Duration};
 
 use futures_util::future::BoxFuture;
-use snake_protocol::{FinishedMatch, Join, Name, Role, Score, Standing, Tick};
+use snake_protocol::{FinishedMatch, Name, Role, RoomOptions, Score, Standing, Tick};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
 use crate::{
@@ -12,9 +12,10 @@ use crate::{
     console::Console,
     flags::PlayFlags,
     key::Key,
-    link::{Endpoint, Event, Link, ProtectedName, RoomList},
+    link::{Endpoint, Event, Link, LinkId, Links, ProtectedName, RoomList},
     preferences::{PreferenceFile, Preferences},
     recording::Recorder,
+    servers::{Reached, Servers},
     view,
 };
 
@@ -25,11 +26,13 @@ const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 /// What is to be printed after the player has quit, or why the game failed.
 type Exit = anyhow::Result<Option<String>>;
 
-pub struct Driver {
+pub struct Driver<'a> {
     pub app: App,
     endpoint: Endpoint,
-    link: Option<Link>,
-    joining: InFlight<Link>,
+    links: Links,
+    /// None for a visitor over SSH, who stays on one server.
+    pub servers: Option<&'a mut Servers>,
+    dialling: InFlight<Reached>,
     rooms: InFlight<RoomList>,
     /// For the page of the menu that is open.
     list: InFlight<List>,
@@ -50,8 +53,8 @@ enum List {
 
 enum Wakeup {
     Key(Key),
-    Link(Event),
-    Joined(anyhow::Result<Link>),
+    Link(LinkId, Event),
+    Dialled(anyhow::Result<Reached>),
     Rooms(anyhow::Result<RoomList>),
     List(anyhow::Result<List>),
     Protected(anyhow::Result<ProtectedName>),
@@ -59,65 +62,106 @@ enum Wakeup {
     Refresh,
 }
 
-impl Driver {
-    /// Joins the room that the flags lead to, if any. This comes before any screen, so that a
-    /// failure is a plain line of text.
-    pub async fn connect(
-        mut app: App,
-        endpoint: Endpoint,
-        flags: &PlayFlags,
-    ) -> anyhow::Result<Self> {
-        let mut link = None;
-        let mut scores = InFlight(None);
-        if let Some(room) = flags.target(app.menu.online) {
-            let role = if flags.spectate {
-                Role::Spectator
-            } else {
-                Role::Person
-            };
-            let join = app.join(room, flags.settings.options(), role);
-            match Link::open(endpoint.clone(), join).await {
-                Err(error) if needs_code(&error) => app.on_join_failed(&error),
-                opened => link = Some(opened?),
-            }
-        } else {
-            let endpoint = endpoint.clone();
-            scores.start(async move { endpoint.scores().await });
-        }
-        app.note_encryption(endpoint.is_encrypted());
+impl Driver<'_> {
+    pub fn new(app: App, endpoint: Endpoint) -> Self {
         let mut refresh = interval(REFRESH_INTERVAL);
         refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Ok(Self {
+        Self {
             app,
             endpoint,
-            link,
-            joining: InFlight(None),
+            links: Links::default(),
+            servers: None,
+            dialling: InFlight(None),
             rooms: InFlight(None),
             list: InFlight(None),
             protecting: InFlight(None),
-            scores,
+            scores: InFlight(None),
             refresh,
             tick: 0,
             tick_came_at: Instant::now(),
             preferences: None,
             recorder: None,
-        })
+        }
+    }
+
+    /// Joins the room that the flags lead to, if any. This comes before any screen, so that a
+    /// failure is a plain line of text.
+    pub async fn join_as_flagged(&mut self, flags: &PlayFlags) -> anyhow::Result<()> {
+        let Some(room) = flags.target(self.app.menu.server.is_online) else {
+            return Ok(());
+        };
+        let join = self.app.join(room, flags.settings.options(), flags.role());
+        match Link::open(self.endpoint.clone(), join).await {
+            Err(error) if needs_code(&error) => _ = self.app.on_join_failed(&error),
+            opened => self.links.insert(LinkId::default(), opened?),
+        }
+        self.app.note_encryption(self.endpoint.is_encrypted());
+        Ok(())
+    }
+
+    /// If that fails, the menu says why.
+    pub async fn host(&mut self, main: &RoomOptions, role: Role) {
+        let Some(servers) = &mut self.servers else {
+            return;
+        };
+        match servers.host(main).await {
+            Ok(server) => {
+                self.app.on_hosting(server.address.clone(), role);
+                if server.endpoint.password.is_some() {
+                    self.app
+                        .show_notice("Your guests need the password that you gave".into());
+                }
+                self.switch_to(server.endpoint, server.problem);
+            }
+            Err(error) => self.app.show_error(&error.context("cannot host")),
+        }
     }
 
     /// Until the player quits.
     pub async fn run(&mut self, mut console: Console) -> Exit {
+        if self.app.play.is_none() {
+            self.refresh_scores(async {});
+        }
         loop {
+            self.update_links();
             let wakeup = self.draw_and_wait(&mut console).await;
             let is_suspend = matches!(wakeup, Wakeup::Key(Key::Suspend));
-            if let Some(effect) = self.handle(wakeup)
-                && let ControlFlow::Break(exit) = self.perform(effect)
-            {
-                leave(self.link.take()).await;
-                return exit;
+            if is_suspend && self.app.is_hosting() {
+                self.app
+                    .show_notice("Ctrl-Z would stop the game for everyone".into());
+                continue;
+            }
+            for effect in self.handle(wakeup) {
+                if let ControlFlow::Break(exit) = self.perform(effect).await {
+                    self.links.keep_only(&[]).await;
+                    return exit;
+                }
             }
             if is_suspend {
                 console.suspend().await;
             }
+        }
+    }
+
+    /// Opens those that the app has come to want, and leaves the rest.
+    fn update_links(&mut self) {
+        let mut wanted = Vec::new();
+        for (id, join) in self.app.links() {
+            self.links.open_if_missing(id, &self.endpoint, join);
+            wanted.push(id);
+        }
+        if self.links.count() > wanted.len() {
+            let leaving = tokio::spawn(self.links.keep_only(&wanted));
+            self.refresh.reset_immediately();
+            // After that, so that the run just left is among the scores.
+            self.refresh_scores(async { _ = leaving.await });
+        }
+        if self.app.play.is_some() {
+            self.rooms.cancel();
+            self.scores.cancel();
+        }
+        if !self.app.is_dialling() {
+            self.dialling.cancel();
         }
     }
 
@@ -129,8 +173,8 @@ impl Driver {
             // Keys first: they were pressed at the frame on screen, not the one coming in.
             biased;
             key = console.next_key(draw) => Wakeup::Key(key),
-            event = next_event(&mut self.link) => Wakeup::Link(event),
-            link = self.joining.result() => Wakeup::Joined(link),
+            (link, event) = self.links.next() => Wakeup::Link(link, event),
+            server = self.dialling.result() => Wakeup::Dialled(server),
             rooms = self.rooms.result() => Wakeup::Rooms(rooms),
             list = self.list.result() => Wakeup::List(list),
             name = self.protecting.result() => Wakeup::Protected(name),
@@ -139,18 +183,23 @@ impl Driver {
         }
     }
 
-    fn handle(&mut self, wakeup: Wakeup) -> Option<Effect> {
+    fn handle(&mut self, wakeup: Wakeup) -> Vec<Effect> {
         match wakeup {
             Wakeup::Key(key) => return self.app.handle_key(key),
-            Wakeup::Link(event) => {
-                self.refresh.reset();
-                self.note_tick(&event);
-                self.record(&event);
+            Wakeup::Link(link, event) => {
+                if self.app.play.as_ref().is_some_and(|play| play.link == link) {
+                    self.refresh.reset();
+                    self.note_tick(&event);
+                    self.record(&event);
+                }
                 self.app.note_encryption(self.endpoint.is_encrypted());
-                return self.app.handle_event(event);
+                return Vec::from_iter(self.app.handle_event(link, event));
             }
-            Wakeup::Joined(Ok(link)) => self.link = Some(link),
-            Wakeup::Joined(Err(error)) => self.app.on_join_failed(&error),
+            Wakeup::Dialled(Ok(server)) => {
+                self.app.on_dialled(server.address);
+                self.switch_to(server.endpoint, server.problem);
+            }
+            Wakeup::Dialled(Err(error)) => self.app.on_dial_failed(&error),
             Wakeup::Rooms(Ok(list)) => self.app.menu.set_rooms(list),
             Wakeup::List(Ok(List::Matches(matches))) => self.app.on_matches(matches),
             Wakeup::List(Ok(List::Standings(standings))) => self.app.on_standings(standings),
@@ -160,25 +209,33 @@ impl Driver {
             | Wakeup::Protected(Err(error)) => {
                 self.app.show_error(&error);
             }
-            Wakeup::Scores(Ok(scores)) => self.app.menu.scores = scores,
+            Wakeup::Scores(Ok(scores)) => self.app.menu.server.scores = scores,
             Wakeup::Scores(Err(error)) => {
-                self.app.menu.scores.clear();
-                self.app.show_error(&error);
+                self.app.menu.server.scores.clear();
+                // Nobody asked for them, so whatever else has gone wrong matters more.
+                if self.app.menu.notice.is_none() {
+                    self.app.show_error(&error);
+                }
             }
             Wakeup::Refresh => self.refresh_rooms(),
         }
-        None
+        Vec::new()
     }
 
-    fn perform(&mut self, effect: Effect) -> ControlFlow<Exit> {
+    async fn perform(&mut self, effect: Effect) -> ControlFlow<Exit> {
         match effect {
-            Effect::Send(intent) => {
-                if let Some(link) = &self.link {
-                    link.send(intent);
+            Effect::Send(link, intent) => self.links.send(link, intent),
+            Effect::Host(main) => self.host(&main, Role::Person).await,
+            Effect::Dial(destination) => {
+                if let Some(servers) = &self.servers {
+                    self.dialling.start(servers.dial(*destination));
                 }
             }
-            Effect::Join(join) => self.join_room(join),
-            Effect::Leave => self.leave_room(),
+            Effect::GoOffline => {
+                if let Err(error) = self.go_offline().await {
+                    return ControlFlow::Break(Err(error));
+                }
+            }
             Effect::ListMatches { private_room } => self.list_matches(private_room),
             Effect::ListStandings(query) => {
                 let endpoint = self.endpoint.clone();
@@ -198,28 +255,37 @@ impl Driver {
         ControlFlow::Continue(())
     }
 
-    fn join_room(&mut self, join: Join) {
-        // A task, so that a join given up on still ends with a goodbye and holds no seat.
-        let opening = tokio::spawn(Link::open(self.endpoint.clone(), join));
-        self.joining.start(async { opening.await? });
-        self.rooms.cancel();
-        self.scores.cancel();
+    async fn go_offline(&mut self) -> anyhow::Result<()> {
+        if let Some(servers) = &mut self.servers {
+            let problem = servers.own.stop_hosting().await.err();
+            let endpoint = servers.offline()?;
+            self.switch_to(endpoint, problem);
+            self.refresh_scores(async {});
+        }
+        Ok(())
     }
 
-    fn leave_room(&mut self) {
-        self.joining.cancel();
-        self.refresh.reset_immediately();
-        let leaving = tokio::spawn(leave(self.link.take()));
+    /// What was asked of the last server is of no more interest.
+    fn switch_to(&mut self, endpoint: Endpoint, problem: Option<anyhow::Error>) {
+        self.endpoint = endpoint;
+        self.rooms.cancel();
+        self.list.cancel();
+        self.protecting.cancel();
+        if let Some(error) = problem {
+            self.app.show_error(&error);
+        }
+    }
+
+    fn refresh_scores(&mut self, first: impl Future<Output = ()> + Send + 'static) {
         let endpoint = self.endpoint.clone();
         self.scores.start(async move {
-            // First, so that the run just left is among the scores.
-            leaving.await?;
+            first.await;
             endpoint.scores().await
         });
     }
 
     fn refresh_rooms(&mut self) {
-        let shows_rooms = self.app.play.is_none() && self.app.menu.online;
+        let shows_rooms = self.app.play.is_none() && self.app.menu.server.is_online;
         if shows_rooms && self.rooms.is_idle() {
             let endpoint = self.endpoint.clone();
             self.rooms.start(async move { endpoint.room_list().await });
@@ -264,19 +330,6 @@ impl Driver {
             self.app
                 .show_notice("The recording has stopped: its file cannot be written".into());
         }
-    }
-}
-
-async fn next_event(link: &mut Option<Link>) -> Event {
-    match link {
-        Some(link) => link.next().await,
-        None => pending().await,
-    }
-}
-
-async fn leave(link: Option<Link>) {
-    if let Some(link) = link {
-        link.leave().await;
     }
 }
 

@@ -2,7 +2,7 @@
 //! they are also the ones that a visitor over SSH may give.
 
 use snake_cli::RoomFlags;
-use snake_protocol::{Colour, MAIN_ROOM, Name, Target};
+use snake_protocol::{Colour, MAIN_ROOM, Name, Role, Target};
 
 use crate::{
     app::{AppOptions, Invitation},
@@ -21,6 +21,9 @@ pub struct PlayFlags {
     /// Play alone, or against --bots, in a room that can pause and restart
     #[arg(long, conflicts_with_all = ["room", "spectate", "seats"])]
     pub solo: bool,
+    /// Add a second player at this keyboard, who steers with wasd
+    #[arg(long = "player-2", value_name = "NAME", conflicts_with_all = ["spectate", "once"])]
+    pub second_player: Option<Name>,
     /// Only watch
     #[arg(long)]
     pub spectate: bool,
@@ -61,6 +64,14 @@ impl PlayFlags {
         }
     }
 
+    pub fn role(&self) -> Role {
+        if self.spectate {
+            Role::Spectator
+        } else {
+            Role::Person
+        }
+    }
+
     pub fn app_options(&self, invitation: Option<Invitation>, default_theme: Theme) -> AppOptions {
         AppOptions {
             theme: self.theme,
@@ -71,6 +82,8 @@ impl PlayFlags {
             once: self.once,
             colour: self.colour,
             invitation,
+            second_player: self.second_player.clone(),
+            can_change_server: false,
         }
     }
 }

@@ -90,6 +90,18 @@ impl Keymap {
         Key::Char(letter)
     }
 
+    /// With two at the keyboard, these letters are the second player's.
+    pub fn direction_of_letter(self, key: Key) -> Option<Direction> {
+        let Key::Char(typed) = key else {
+            return None;
+        };
+        let index = self
+            .0
+            .iter()
+            .position(|&steers| steers == lowercase(typed))?;
+        Some(DIRECTIONS[index])
+    }
+
     /// What to show for a command: its letter, unless the player has made that steer.
     pub fn hint(self, letter: &'static str, otherwise: &'static str) -> &'static str {
         if letter.contains(self.0) {

@@ -6,6 +6,7 @@
 
 // Imports run one way: a module uses only those in the groups above its own.
 
+pub mod destination;
 pub mod key;
 pub mod snapshot;
 pub mod theme;
@@ -14,6 +15,8 @@ pub mod escape;
 pub mod json;
 mod line_editor;
 pub mod link;
+#[cfg_attr(not(feature = "offline"), path = "own_server/absent.rs")]
+pub mod own_server;
 mod pacer;
 pub mod preferences;
 
@@ -26,6 +29,7 @@ pub mod view;
 pub mod console;
 
 pub mod driver;
+pub mod servers;
 pub mod terminal;
 
 pub mod colour_depth;

@@ -1,14 +1,18 @@
 //! What the menu remembers, in `preferences.json`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_protocol::{BoardSize, BotLevel, Colour, Map};
+use snake_protocol::{BoardSize, BotLevel, Colour, Map, Name};
 
 use crate::theme::Theme;
 
 const VERSION: u32 = 1;
+const MAX_RECENT: usize = 5;
 
 /// Only what has been chosen in the menu, so that a flag given once is not kept.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +29,37 @@ pub struct Preferences {
     pub bot_level: Option<BotLevel>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub motion: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Name>,
+    /// The servers that were joined, newest first, as they would be typed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recent: Vec<String>,
+    /// The hardest bots that have been beaten, by the title of the game.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub beaten: BTreeMap<String, BotLevel>,
+}
+
+impl Preferences {
+    /// With whatever `new` has in place of the old.
+    pub fn updated(mut self, mut new: Self) -> Self {
+        self.recent.retain(|server| !new.recent.contains(server));
+        new.recent.append(&mut self.recent);
+        new.recent.truncate(MAX_RECENT);
+        self.beaten.append(&mut new.beaten);
+        Self {
+            tick_ms: new.tick_ms.or(self.tick_ms),
+            size: new.size.or(self.size),
+            wrap: new.wrap.or(self.wrap),
+            theme: new.theme.or(self.theme),
+            colour: new.colour.or(self.colour),
+            map: new.map.or(self.map),
+            bot_level: new.bot_level.or(self.bot_level),
+            motion: new.motion.or(self.motion),
+            name: new.name.or(self.name),
+            recent: new.recent,
+            beaten: self.beaten,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,17 +95,7 @@ impl PreferenceFile {
 
     /// Adds a choice to those in the file. A file that cannot be read is left as it is.
     pub fn remember(&self, new: Preferences) -> anyhow::Result<()> {
-        let old = self.load()?;
-        let preferences = Preferences {
-            tick_ms: new.tick_ms.or(old.tick_ms),
-            size: new.size.or(old.size),
-            wrap: new.wrap.or(old.wrap),
-            theme: new.theme.or(old.theme),
-            colour: new.colour.or(old.colour),
-            map: new.map.or(old.map),
-            bot_level: new.bot_level.or(old.bot_level),
-            motion: new.motion.or(old.motion),
-        };
+        let preferences = self.load()?.updated(new);
         let stored = Stored {
             version: VERSION,
             preferences,

@@ -45,7 +45,11 @@ pub struct Snapshot {
     pub spectators: u32,
     /// None while you have no seat.
     pub you: Option<PlayerId>,
+    /// The other player at this keyboard, if there is one and they have a seat.
+    pub second: Option<PlayerId>,
     pub personal: Personal,
+    /// Modulo 256. The server counts turns only from the start of a connection.
+    pub turns_before_connection: u8,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -108,8 +112,41 @@ impl Snapshot {
         self.round.is_none() || !self.fruit.is_empty()
     }
 
+    /// Whether a player is at this keyboard.
     pub fn is_you(&self, id: PlayerId) -> bool {
-        self.you == Some(id)
+        self.you == Some(id) || self.second == Some(id)
+    }
+
+    /// With two at the keyboard, each goes by name.
+    pub fn is_called_you(&self, id: PlayerId) -> bool {
+        self.you == Some(id) && self.second.is_none()
+    }
+
+    /// Those at this keyboard who have seats.
+    pub fn your_players(&self) -> impl Iterator<Item = &PlayerInfo> {
+        let ids = self.you.into_iter().chain(self.second);
+        ids.filter_map(|id| self.player(id))
+    }
+
+    pub fn your_snakes(&self) -> impl Iterator<Item = &Snake> {
+        let ids = self.you.into_iter().chain(self.second);
+        ids.filter_map(|id| self.snake(id))
+    }
+
+    /// Whether anyone at this keyboard has a snake.
+    pub fn you_are_alive(&self) -> bool {
+        self.your_snakes().next().is_some()
+    }
+
+    /// You have a seat in a room that others could join, and nobody has.
+    pub fn you_are_alone(&self) -> bool {
+        let mut others = self.players.iter().filter(|one| Some(one.id) != self.you);
+        !self.solo && self.you.is_some() && others.all(is_server_bot)
+    }
+
+    /// Of all the turns that you have sent, modulo 256.
+    pub fn turns_done(&self, yours: &Snake) -> u8 {
+        yours.turns_done.wrapping_add(self.turns_before_connection)
     }
 
     pub fn player(&self, id: PlayerId) -> Option<&PlayerInfo> {
@@ -123,6 +160,10 @@ impl Snapshot {
     /// Or stand in for the owner.
     pub fn you_are_owner(&self) -> bool {
         self.personal.has_controls || self.your_player().is_some_and(|player| player.owner)
+    }
+
+    pub fn can_restart(&self) -> bool {
+        self.solo && self.match_status.is_none() && self.second.is_none()
     }
 
     pub fn has_stand_in(&self) -> bool {
@@ -244,4 +285,8 @@ impl Snapshot {
         let time_left = self.period * self.ticks_left()?;
         Some(time_left.as_secs_f64().ceil() as u32)
     }
+}
+
+pub fn is_server_bot(player: &PlayerInfo) -> bool {
+    player.bot && player.ping_ms.is_none() && !player.away
 }

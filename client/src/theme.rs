@@ -109,6 +109,8 @@ pub struct Look {
     /// Facing up, right, down and left.
     pub your_head: [&'static str; 4],
     pub your_body: &'static str,
+    /// For the second player at one keyboard.
+    pub second_body: &'static str,
     pub rival_head: [&'static str; 4],
     pub rival_body: &'static str,
     pub fruit: &'static str,
@@ -152,6 +154,7 @@ const BLOCKS: Look = Look {
     filled: true,
     your_head: EYES,
     your_body: "<>",
+    second_body: "==",
     rival_head: EYES,
     rival_body: "[]",
     fruit: "()",
@@ -179,6 +182,7 @@ const SHAPES: Look = Look {
     filled: false,
     your_head: ["/\\", "@>", "\\/", "<@"],
     your_body: "@@",
+    second_body: "%%",
     rival_head: ["/\\", "[>", "\\/", "<]"],
     ..BLOCKS
 };
@@ -188,6 +192,7 @@ const ASCII: Look = Look {
     filled: false,
     your_head: ["@ "; 4],
     your_body: "* ",
+    second_body: "= ",
     rival_head: ["& "; 4],
     rival_body: "+ ",
     fruit: "o ",
@@ -208,6 +213,7 @@ const GLYPH: Look = Look {
     filled: false,
     your_head: ["◯ "; 4],
     your_body: "● ",
+    second_body: "◇ ",
     rival_head: ["□ "; 4],
     rival_body: "■ ",
     fruit: "◈ ",
@@ -226,6 +232,7 @@ const GLYPH: Look = Look {
 const GOLF: Look = Look {
     your_head: ["@`"; 4],
     your_body: "@`",
+    second_body: "%`",
     rival_head: ["&`"; 4],
     rival_body: "+`",
     fruit: "*`",
@@ -336,6 +343,7 @@ mod tests {
             for colours in [ColourDepth::Sixteen, ColourDepth::None] {
                 let look = theme.look(colours);
                 assert_ne!(look.your_body, look.rival_body, "{theme}");
+                assert!(![look.your_body, look.rival_body].contains(&look.second_body));
             }
         }
     }

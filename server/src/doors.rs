@@ -3,10 +3,10 @@
 use std::{net::SocketAddr, path::Path, sync::Arc};
 
 use snake_engine::Engine;
+use snake_host::{DoorThreads, TlsKey};
 use snake_protocol::WebPage;
 use snake_ssh::{Backend, HOST_KEY_FILE, SshListener};
 use snake_web::WebListener;
-use tokio::runtime::{Builder, Runtime};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{admin::AdminPort, arguments::Arguments, metrics::MetricsListener};
@@ -16,56 +16,26 @@ pub struct Doors {
     web: Option<WebListener>,
     metrics: Option<MetricsListener>,
     admin: Option<AdminPort>,
-    threads: Threads,
+    threads: DoorThreads,
 }
 
 pub struct OpenDoors {
     tasks: TaskTracker,
     stop: CancellationToken,
-    _threads: Threads,
-}
-
-/// A runtime that can be dropped from within another. It is None only then.
-struct Threads(Option<Runtime>);
-
-impl Drop for Threads {
-    fn drop(&mut self) {
-        if let Some(runtime) = self.0.take() {
-            runtime.shutdown_background();
-        }
-    }
-}
-
-impl Threads {
-    /// One core is left for the ticks.
-    fn start() -> std::io::Result<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let runtime = Builder::new_multi_thread()
-            .worker_threads((cores - 1).clamp(1, 8))
-            .thread_name("doors")
-            .enable_all()
-            .build()?;
-        Ok(Self(Some(runtime)))
-    }
-
-    /// Sockets and tasks that are made meanwhile belong to these threads.
-    fn enter<T>(&self, make: impl FnOnce() -> T) -> T {
-        let _context = self.0.as_ref().map(Runtime::enter);
-        make()
-    }
+    _threads: DoorThreads,
 }
 
 impl Doors {
     pub fn bind(arguments: &Arguments, data_dir: &Path) -> anyhow::Result<Self> {
-        let address = arguments.listener.bind;
+        let interface = arguments.listener.interface();
         let host_key = arguments
             .ssh_host_key
             .clone()
             .unwrap_or(data_dir.join(HOST_KEY_FILE));
         let bind_ssh =
-            |port| SshListener::bind(address, port, "--ssh-port", &host_key, &arguments.ssh);
-        let bind_web = |port| WebListener::bind(address, port, &arguments.web);
-        let threads = Threads::start()?;
+            |port| SshListener::bind(interface, port, "--ssh-port", &host_key, &arguments.ssh);
+        let bind_web = |port| WebListener::bind(interface, port, &arguments.web);
+        let threads = DoorThreads::start()?;
         Ok(Self {
             ssh: threads
                 .enter(|| arguments.ssh_port.map(bind_ssh))
@@ -127,7 +97,7 @@ impl Doors {
             .unwrap_or_default()
     }
 
-    pub fn open(self, engine: &Arc<Engine>) -> OpenDoors {
+    pub fn open(self, engine: &Arc<Engine>, key: &TlsKey) -> OpenDoors {
         let tasks = TaskTracker::new();
         let stop = CancellationToken::new();
         let stopped = || stop.clone().cancelled_owned();
@@ -136,7 +106,7 @@ impl Doors {
                 tasks.spawn(ssh.run(Backend::InProcess(engine.clone()), stopped()));
             }
             if let Some(web) = self.web {
-                tasks.spawn(web.run(engine.clone(), stopped()));
+                tasks.spawn(web.run(engine.clone(), key.clone(), stopped()));
             }
             if let Some(metrics) = self.metrics {
                 tasks.spawn(metrics.run(engine.clone(), stopped()));

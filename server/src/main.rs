@@ -34,7 +34,7 @@ async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
 }
 
 async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
-    let _log = snake_host::log_to_stderr();
+    let _log = snake_host::log_to(std::io::stderr());
     arguments.room.read_map_file()?;
     let mut config = config(&arguments)?;
     let data_dir = config.data_dir.clone();
@@ -42,7 +42,7 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
 
     // Whatever can fail comes before the first line is printed, which programs wait for.
     let game_port = GamePort::bind(
-        arguments.listener.bind,
+        arguments.listener.interface(),
         arguments.port.unwrap_or(DEFAULT_PORT),
     )?;
     let mut doors = Doors::bind(&arguments, &data_dir)?;
@@ -72,8 +72,8 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     lines.extend(doors.qr_code());
     snake_cli::print(lines.join("\n"))?;
 
-    let doors = doors.open(&engine);
-    game_port.run(&engine, key.config, stop).await;
+    let doors = doors.open(&engine, &key);
+    game_port.run(&engine, key, stop).await;
     tracing::info!("stopping");
     doors.close().await;
     if let Some(why) = engine.stop().await {

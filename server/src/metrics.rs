@@ -36,7 +36,7 @@ pub struct MetricsListener(Listener);
 impl MetricsListener {
     pub fn bind(address: SocketAddr) -> anyhow::Result<Self> {
         let service = http::service("--metrics");
-        Listener::bind(Some(address.ip()), address.port(), service).map(Self)
+        Listener::bind(address.ip().into(), address.port(), service).map(Self)
     }
 
     pub fn address(&self) -> SocketAddr {

@@ -13,15 +13,10 @@ mod keyboard;
 mod login;
 mod visit;
 
-use std::{
-    net::{IpAddr, SocketAddr},
-    path::Path,
-    sync::Arc,
-    time::Duration,
-};
+use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
 
 use russh::keys::{HashAlg, PrivateKey};
-use snake_host::{Listener, Service};
+use snake_host::{Interface, Listener, Service};
 use tokio::net::TcpStream;
 use tokio_util::task::TaskTracker;
 
@@ -45,7 +40,7 @@ pub struct SshListener {
 impl SshListener {
     /// `flag` is the one that chose the port.
     pub fn bind(
-        address: Option<IpAddr>,
+        interface: Interface,
         port: u16,
         flag: &'static str,
         key_file: &Path,
@@ -58,7 +53,7 @@ impl SshListener {
                 .into(),
             stall_timeout: visit::WRITE_TIMEOUT,
         };
-        let listener = Listener::bind(address, port, service)?;
+        let listener = Listener::bind(interface, port, service)?;
         let capacity = Capacity::new(flags.max_ssh_visitors);
         Ok(Self {
             listener,

@@ -39,17 +39,13 @@ fn main() -> ExitCode {
 }
 
 async fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let _log = snake_host::log_to_stderr();
+    let _log = snake_host::log_to(std::io::stderr());
     let data_dir = snake_cli::data_dir(arguments.data_dir)?;
     let stop = snake_cli::stop_signal(Signals::Usual)?;
-    let ListenerFlags {
-        bind,
-        max_clients,
-        max_per_ip,
-    } = arguments.listener;
+    let listener = arguments.listener;
     let route = Route::tls(arguments.server, &data_dir, arguments.fingerprint)?;
     let door = SshListener::bind(
-        bind,
+        listener.interface(),
         arguments.port,
         "--port",
         &data_dir.join(HOST_KEY_FILE),
@@ -61,7 +57,7 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
     lines.push(format!("host key: {}", door.fingerprint()));
     snake_cli::print(lines.join("\n"))?;
 
-    let connections = ConnectionLimiter::new(max_clients, max_per_ip);
+    let connections = ConnectionLimiter::new(listener.max_clients, listener.max_per_ip);
     door.run(Backend::Remote(route, connections), stop).await;
     tracing::info!("stopped");
     Ok(())

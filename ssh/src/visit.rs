@@ -154,9 +154,9 @@ async fn play(
     let theme = Theme::best_for(colours, request.has_utf8());
     let options = flags.app_options(Some(invitation), theme);
     let app = App::new(name, options, Preferences::default());
-    let mut driver = Driver::connect(app, server, &flags)
-        .await
-        .map_err(hide_server_address)?;
+    let mut driver = Driver::new(app, server);
+    let joining = driver.join_as_flagged(&flags);
+    joining.await.map_err(hide_server_address)?;
 
     let (mut console, terminal) = Console::new(window, colours);
     console.draws_between_ticks = false;

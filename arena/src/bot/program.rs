@@ -160,12 +160,12 @@ impl Program {
             if let Ok(direction) = line.parse() {
                 self.state = State::Idle;
                 self.wrong_answers_on_end = 0;
-                let is_late = wrong_line.is_some() && Instant::now() > due;
-                return if is_late {
-                    Err(self.lateness(timeout))
-                } else {
-                    Ok(direction)
-                };
+                if wrong_line.is_some() && Instant::now() > due {
+                    // One fault is enough for one move.
+                    self.stray_line = None;
+                    return Err(self.lateness(timeout));
+                }
+                return Ok(direction);
             }
             // What it prints before it has read its frame answers nothing.
             if wrong_line.is_none() && !self.has_unread_input() {
@@ -177,9 +177,14 @@ impl Program {
                 break;
             }
         }
-        let Some(line) = wrong_line.or(self.stray_line.clone()) else {
+        // One that has printed a line of its own and then read its frame is only slow.
+        let will_not_answer =
+            self.wrong_answers_on_end >= WRONG_ANSWERS_WAITED_ON || self.has_unread_input();
+        let stray_line = self.stray_line.clone().filter(|_| will_not_answer);
+        let Some(line) = wrong_line.or(stray_line) else {
             return Err(self.lateness(timeout));
         };
+        self.stray_line = None;
         self.state = State::Idle;
         self.wrong_answers_on_end += 1;
         Err(wrong_answer(&line))

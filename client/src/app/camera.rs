@@ -25,13 +25,13 @@ impl Camera {
 
     /// Looks at the first of these that there is: your snake, the one that you chose, the place
     /// where you crashed, or the leader.
-    pub fn update(&mut self, snapshot: &Snapshot, your_crash: Option<Cell>) {
+    pub fn update(&mut self, snapshot: &Snapshot, yours: Option<&Snake>, your_crash: Option<Cell>) {
         let followed = self.following.and_then(|id| snapshot.snake(id));
-        if followed.is_none() || snapshot.your_snake().is_some() {
+        if followed.is_none() || yours.is_some() {
             self.pinned = false;
         }
 
-        if let Some(snake) = snapshot.your_snake() {
+        if let Some(snake) = yours {
             self.follow(snake);
         } else if self.pinned
             && let Some(snake) = followed

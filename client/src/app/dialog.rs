@@ -1,15 +1,17 @@
 //! The boxes that a player opens over a game, and that take the keys while they are open.
 
-use snake_protocol::{Direction, Intent, MatchState, PlayerInfo};
+use snake_protocol::{Direction, Intent, MatchState};
 
 use super::{
     choices::{Step, cycle},
     game_view::GameView,
 };
-use crate::key::Key;
+use crate::{key::Key, snapshot::is_server_bot};
 
 pub enum Dialog {
     Help,
+    /// How to join, with a QR code.
+    Invitation,
     ConfirmLeaving,
     Menu(DialogMenu),
 }
@@ -143,8 +145,4 @@ impl DialogMenu {
         self.selected = cycle(&indices, &self.selected, step);
         None
     }
-}
-
-fn is_server_bot(player: &PlayerInfo) -> bool {
-    player.bot && player.ping_ms.is_none() && !player.away
 }

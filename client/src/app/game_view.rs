@@ -41,6 +41,8 @@ pub struct GameView {
     /// How your last run ended, until you have a snake again.
     pub ending: Option<Ending>,
     pub camera: Camera,
+    /// For the second player's half of the screen.
+    pub second_camera: Camera,
     /// The whole board, small.
     pub shows_overview: bool,
     pub hides_chat: bool,
@@ -86,18 +88,19 @@ impl GameView {
             happenings: Happenings::default(),
             ending: None,
             camera: Camera::new(first.board.size.centre()),
+            second_camera: Camera::new(first.board.size.centre()),
             shows_overview: false,
             hides_chat: false,
             decided_at: None,
         };
-        view.show(first, None);
+        view.show(first, &[]);
         view
     }
 
-    /// `prediction` is your snake as it will be drawn.
-    pub fn show(&mut self, next: Snapshot, prediction: Option<&Prediction>) {
+    /// `yours` are your snakes as they will be drawn.
+    pub fn show(&mut self, next: Snapshot, yours: &[Prediction]) {
         let before = std::mem::replace(&mut self.snapshot, next);
-        self.happenings.update(&before, &self.snapshot, prediction);
+        self.happenings.update(&before, &self.snapshot, yours);
         self.update_ending(&before);
         self.keep_final_stones(&before);
         self.update_wrecks(&before);
@@ -147,7 +150,7 @@ impl GameView {
         self.happenings = Happenings::default();
         self.ending = None;
         self.snapshot = snapshot.clone();
-        self.show(snapshot, None);
+        self.show(snapshot, &[]);
     }
 
     /// The keys that only change the view.
@@ -162,16 +165,15 @@ impl GameView {
         }
     }
 
-    pub fn your_wreck(&self) -> Option<&Wreck> {
-        self.wrecks
-            .iter()
-            .find(|wreck| self.snapshot.is_you(wreck.id))
+    pub fn your_wrecks(&self) -> impl Iterator<Item = &Wreck> {
+        let wrecks = self.wrecks.iter();
+        wrecks.filter(|wreck| self.snapshot.is_you(wreck.id))
     }
 
     fn update_ending(&mut self, before: &Snapshot) {
         let now = &self.snapshot;
         let is_in_lobby = now.match_state() == Some(MatchState::Lobby);
-        if now.your_snake().is_some() || now.you.is_none() || is_in_lobby {
+        if now.you_are_alive() || now.you.is_none() || is_in_lobby {
             self.ending = None;
         } else if let Some(ending) = Ending::between(before, now) {
             self.ending = Some(ending);
@@ -259,8 +261,15 @@ impl GameView {
     }
 
     fn update_camera(&mut self) {
-        let your_crash = self.your_wreck().map(|wreck| wreck.crashed_at);
-        self.camera.update(&self.snapshot, your_crash);
+        let snapshot = &self.snapshot;
+        for (camera, id) in [
+            (&mut self.camera, snapshot.you),
+            (&mut self.second_camera, snapshot.second),
+        ] {
+            let wreck = self.wrecks.iter().find(|wreck| Some(wreck.id) == id);
+            let snake = id.and_then(|id| snapshot.snake(id));
+            camera.update(snapshot, snake, wreck.map(|wreck| wreck.crashed_at));
+        }
     }
 }
 
@@ -270,7 +279,7 @@ impl Wreck {
         if has_respawned {
             return false;
         }
-        if now.is_you(self.id) && your_ending.is_some() {
+        if now.is_you(self.id) && (your_ending.is_some() || now.second.is_some()) {
             return now.round.is_none() || is_recent(self.tick, OWN_WRECK_LIFETIME, now);
         }
         is_recent(self.tick, WRECK_LIFETIME, now)

@@ -49,15 +49,15 @@ impl Happenings {
         self.steps.get(&id).copied()
     }
 
-    /// `prediction` is your snake as it is drawn now.
-    pub fn update(&mut self, before: &Snapshot, now: &Snapshot, prediction: Option<&Prediction>) {
+    /// `yours` are your snakes as they are drawn now.
+    pub fn update(&mut self, before: &Snapshot, now: &Snapshot, yours: &[Prediction]) {
         if now.tick == before.tick && !self.steps.is_empty() {
             return;
         }
         let earlier_steps = std::mem::take(&mut self.steps);
         for snake in &now.snakes {
-            let yours = prediction.filter(|_| now.is_you(snake.id));
-            let body = yours.map_or(&snake.body, |prediction| &prediction.body);
+            let prediction = Prediction::find(yours, snake.id);
+            let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
             let step = Step::new(earlier_steps.get(&snake.id), body, now);
             self.steps.insert(snake.id, step);
             if step.head_from.is_some() && before.fruit.contains(&step.head) {

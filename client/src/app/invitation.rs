@@ -7,12 +7,14 @@ use snake_protocol::{MAIN_ROOM, Name, WebPage};
 #[derive(Clone, Debug)]
 pub enum Invitation {
     Client(Address),
+    /// The viewer is the host, so leaving ends the game.
+    Host(Address),
     Ssh(Address),
 }
 
 impl Invitation {
     pub fn address(&self) -> &Address {
-        let (Self::Client(address) | Self::Ssh(address)) = self;
+        let (Self::Client(address) | Self::Host(address) | Self::Ssh(address)) = self;
         address
     }
 
@@ -36,8 +38,12 @@ impl Invitation {
         let is_main = room.key() == MAIN_ROOM;
         let flag = room_flag(room);
         match self {
-            Self::Client(address) if is_main => format!("snake-client {}", address.for_shell()),
-            Self::Client(address) => format!("snake-client {} {flag}", address.for_shell()),
+            Self::Client(address) | Self::Host(address) if is_main => {
+                format!("snake-client {}", address.for_shell())
+            }
+            Self::Client(address) | Self::Host(address) => {
+                format!("snake-client {} {flag}", address.for_shell())
+            }
             Self::Ssh(Address { host, port }) if is_main => format!("ssh -p {port} NAME@{host}"),
             Self::Ssh(Address { host, port }) => {
                 // The visitor's shell takes off one layer of quotes, and the door another.

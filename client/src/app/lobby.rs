@@ -169,11 +169,7 @@ impl Lobby {
         settings: &Settings,
     ) -> Option<Intent> {
         match row {
-            LobbyRow::Team => {
-                let teams: Vec<Team> = Team::all(settings.teams.max(1)).collect();
-                Some(Intent::Team(cycle(&teams, &you.team?, step)))
-            }
-            LobbyRow::Colour => Some(Intent::Colour(next_free_colour(you, snapshot, step))),
+            LobbyRow::Team | LobbyRow::Colour => Some(change_side(you, step, snapshot, settings)),
             LobbyRow::Setting(setting) => self.change_setting(setting, step, snapshot, settings),
             LobbyRow::Ready
             | LobbyRow::Start
@@ -202,6 +198,20 @@ impl Lobby {
         self.is_pending = true;
         Some(Intent::Set(form.options()))
     }
+}
+
+/// To the next team, or in a room without teams, the next colour.
+pub fn change_side(
+    you: &PlayerInfo,
+    step: Step,
+    snapshot: &Snapshot,
+    settings: &Settings,
+) -> Intent {
+    let Some(team) = you.team else {
+        return Intent::Colour(next_free_colour(you, snapshot, step));
+    };
+    let teams: Vec<Team> = Team::all(settings.teams.max(1)).collect();
+    Intent::Team(cycle(&teams, &team, step))
 }
 
 /// If all are taken, simply the next, and the server says whether that can be had.

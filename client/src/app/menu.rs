@@ -1,7 +1,7 @@
-//! The menu: solo games, their settings, and a server's rooms and lists.
+//! The menu: the ways to play, who is playing, a server's rooms and lists, and the settings.
 
 use snake_protocol::{
-    Colour, Direction, Listing, Mode, Name, Role, RoomInfo, RoomOptions, Score, Settings,
+    BotLevel, Colour, Direction, Invalid, Mode, Name, Role, RoomOptions, Score, Settings,
     StandingsQuery, Target,
     settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
 };
@@ -9,94 +9,45 @@ use strum::VariantArray;
 
 use super::{
     choices::{Step, cycle, step_setting},
+    join_form::JoinForm,
+    name_form::NameForm,
+    options::AppOptions,
     pages::{MatchesPage, Page, StandingsPage},
     room_form::RoomForm,
+    server_lists::ServerLists,
+    solo_games::{ARENA, ROYALE, SOLO_GAMES, SoloGame, levels_above},
 };
 use crate::{
+    destination::Destination,
     key::{Key, Keymap},
     link::RoomList,
     preferences::Preferences,
-    snapshot::Snapshot,
     theme::{Appearance, Theme},
 };
 
-pub struct SoloGame {
-    pub title: &'static str,
-    pub description: &'static str,
-    mode: Mode,
-    bots: u16,
-}
-
-impl SoloGame {
-    /// The one that is being played, if any is.
-    pub fn of(snapshot: &Snapshot) -> Option<&'static Self> {
-        let has_rivals = snapshot.players.len() > 1;
-        let games = SOLO_GAMES.iter();
-        let in_this_mode = games.filter(|game| snapshot.solo && game.mode == snapshot.mode);
-        in_this_mode.max_by_key(|game| (game.bots > 0) == has_rivals)
-    }
-}
-
-/// In the order of their number keys.
-pub static SOLO_GAMES: &[SoloGame] = &[
-    SoloGame {
-        title: "Speed",
-        description: "every fruit makes it faster",
-        mode: Mode::Speed,
-        bots: 0,
-    },
-    SoloGame {
-        title: "Stone",
-        description: "every fruit drops two stones",
-        mode: Mode::Stone,
-        bots: 0,
-    },
-    SoloGame {
-        title: "Classic",
-        description: "just you and the fruit",
-        mode: Mode::Classic,
-        bots: 0,
-    },
-    SoloGame {
-        title: "Arena",
-        description: "share the board with bots",
-        mode: Mode::Classic,
-        bots: 4,
-    },
-    SoloGame {
-        title: "Royale",
-        description: "outlast bots as walls close",
-        mode: Mode::Royale,
-        bots: 3,
-    },
-    SoloGame {
-        title: "Feast",
-        description: "crashed snakes turn to fruit",
-        mode: Mode::Feast,
-        bots: 5,
-    },
-    SoloGame {
-        title: "Trail",
-        description: "light cycles: box the bots in",
-        mode: Mode::Trail,
-        bots: 3,
-    },
-];
+/// Of the match that Host makes. Its owner can change them in the lobby.
+const HOSTED_FIRST_TO: u16 = 3;
+const HOSTED_SEATS: u16 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MenuRow {
-    /// With its index in [`SOLO_GAMES`].
-    Game(usize),
-    Setting(&'static Setting),
-    Theme,
-    Motion,
-    Colour,
-    /// With its index in [`Menu::rooms`].
+    Play,
+    Host,
+    Join,
+    Name,
+    SecondPlayer,
+    /// Whether two players have bots beside them.
+    Bots,
+    /// With its index among the server's rooms.
     Room(usize),
     NewRoom,
     Matches,
     Standings,
     Protect,
+    Colour,
+    Setting(&'static Setting),
+    Theme,
+    Motion,
 }
 
 pub enum MenuAction {
@@ -106,6 +57,8 @@ pub enum MenuAction {
         role: Role,
     },
     MakeRoom(Target, RoomOptions),
+    Host(RoomOptions),
+    Dial(Box<Destination>),
     ListMatches {
         private_room: Option<Name>,
     },
@@ -118,38 +71,29 @@ pub enum MenuAction {
 
 pub struct Menu {
     pub selected: MenuRow,
+    /// The one that Play starts, as an index in [`SOLO_GAMES`].
+    pub game: usize,
+    pub name: Name,
+    pub second_player: Option<Name>,
+    pub has_bots: bool,
     /// For games and rooms started from here, but for their mode, seats and bots.
     pub settings: Settings,
     pub appearance: Appearance,
     /// None takes whichever is free.
     pub colour: Option<Colour>,
-    /// From the command line, in place of each game's own number.
-    bots: Option<u16>,
-    /// An embedded server has no rooms to show, since nobody else could join them.
-    pub online: bool,
-    pub rooms: Vec<Listing>,
-    /// The room just left, to be selected when the list comes.
-    came_from: Option<Name>,
-    /// The last that was visited. Its matches are listed only for those who name it.
-    private_room: Option<Name>,
-    /// Private or not.
-    last_match_room: Option<Name>,
-    protects_names: bool,
-    /// The server is new enough.
-    has_matches: bool,
-    pub scores: Vec<Score>,
+    /// From the command line.
+    asked_for: RoomOptions,
+    pub can_change_server: bool,
+    pub remembered: Preferences,
+    pub server: ServerLists,
     /// While there is one, it is shown in place of the rest.
     pub page: Option<Page>,
     pub notice: Option<String>,
 }
 
 impl Menu {
-    pub fn new(
-        options: &RoomOptions,
-        remembered: Preferences,
-        appearance: Appearance,
-        online: bool,
-    ) -> Self {
+    pub fn new(name: Name, options: &AppOptions, remembered: Preferences) -> Self {
+        let asked_for = options.room.clone();
         let remembered_options = RoomOptions {
             tick_ms: remembered.tick_ms,
             size: remembered.size,
@@ -157,124 +101,147 @@ impl Menu {
             bot_level: remembered.bot_level,
             ..RoomOptions::default()
         };
+        let map = remembered.map.clone();
         let remembered_map = RoomOptions {
-            map: remembered
-                .map
-                .filter(|map| map.layout().is_some() && options.size.is_none()),
+            map: map.filter(|map| map.layout().is_some() && asked_for.size.is_none()),
             ..RoomOptions::default()
         };
         let mut settings = Settings::default();
-        for layer in [&remembered_options, &remembered_map, options] {
+        for layer in [&remembered_options, &remembered_map, &asked_for] {
             settings = layer.applied_to(&settings);
         }
-        let asked_for = SOLO_GAMES
-            .iter()
-            .position(|game| options.mode.as_ref() == Some(&game.mode));
+        let is_asked_for = |game: &SoloGame| asked_for.mode.as_ref() == Some(&game.mode);
         Self {
-            selected: MenuRow::Game(asked_for.unwrap_or(0)),
+            selected: MenuRow::Play,
+            game: SOLO_GAMES.iter().position(is_asked_for).unwrap_or(ARENA),
+            name,
+            second_player: options.second_player.clone(),
+            has_bots: true,
             settings,
-            appearance,
-            colour: remembered.colour,
-            bots: options.bots,
-            online,
-            rooms: Vec::new(),
-            came_from: None,
-            private_room: None,
-            has_matches: true,
-            last_match_room: None,
-            protects_names: false,
-            scores: Vec::new(),
+            appearance: options.appearance(&remembered),
+            colour: options.colour.or(remembered.colour),
+            asked_for,
+            can_change_server: options.can_change_server,
+            remembered,
+            server: ServerLists::new(options.invitation.is_some()),
             page: None,
             notice: None,
         }
     }
 
     pub fn rows(&self) -> Vec<MenuRow> {
-        let mut rows: Vec<MenuRow> = (0..SOLO_GAMES.len()).map(MenuRow::Game).collect();
+        let server = &self.server;
+        let mut rows = vec![MenuRow::Play];
+        if self.can_change_server {
+            rows.extend([MenuRow::Host, MenuRow::Join]);
+        }
+        rows.extend([MenuRow::Name, MenuRow::SecondPlayer]);
+        if self.second_player.is_some() {
+            rows.push(MenuRow::Bots);
+        }
+        if server.is_online {
+            rows.extend((0..server.rooms.len()).map(MenuRow::Room));
+            rows.push(MenuRow::NewRoom);
+        }
+        if server.is_online && !server.is_old {
+            rows.extend([MenuRow::Matches, MenuRow::Standings]);
+        }
+        if server.protects_names {
+            rows.push(MenuRow::Protect);
+        }
         rows.push(MenuRow::Colour);
         rows.extend([&BOT_LEVEL, &MAP, &TICK_MS, &SIZE, &WRAP].map(MenuRow::Setting));
         rows.push(MenuRow::Theme);
         if self.appearance.theme == Theme::Smooth {
             rows.push(MenuRow::Motion);
         }
-        if self.online {
-            rows.extend((0..self.rooms.len()).map(MenuRow::Room));
-            rows.push(MenuRow::NewRoom);
-        }
-        if self.online && self.has_matches {
-            rows.extend([MenuRow::Matches, MenuRow::Standings]);
-        }
-        if self.protects_names {
-            rows.push(MenuRow::Protect);
-        }
         rows
     }
 
-    /// The high scores of the selected game or room, best first. None on any other row.
-    pub fn selected_scores(&self) -> Option<impl Iterator<Item = &Score>> {
+    /// The high scores of the selected room, or else of Play's game, best first.
+    pub fn selected_scores(&self) -> impl Iterator<Item = &Score> {
+        let game = &SOLO_GAMES[self.game];
         let settings = match self.selected {
-            MenuRow::Game(index) => Settings {
+            MenuRow::Room(index) => self.server.rooms[index].settings.clone(),
+            _ => Settings {
                 solo: true,
-                bots: self.bots_for(&SOLO_GAMES[index]),
-                ..self.settings_for(&SOLO_GAMES[index].mode)
+                bots: self.bots_for(game),
+                ..self.settings_for(&game.mode)
             },
-            MenuRow::Room(index) => self.rooms[index].settings.clone(),
-            _ => return None,
         };
         let table = settings.score_table();
-        Some(self.scores.iter().filter(move |score| score.table == table))
+        self.server
+            .scores
+            .iter()
+            .filter(move |score| score.table == table)
     }
 
-    pub fn on_left(&mut self, room: RoomInfo) {
-        if room.settings.has_matches() && !room.settings.solo {
-            self.last_match_room = Some(room.name.clone());
+    /// The levels of bot that are still to be beaten in a game, easiest first. That is done alone.
+    pub fn unbeaten(&self, game: &SoloGame) -> &'static [BotLevel] {
+        if game.bots == 0 || self.second_player.is_some() {
+            return &[];
         }
-        if !room.settings.private {
-            self.came_from = Some(room.name);
-        } else if !room.settings.solo {
-            self.private_room = Some(room.name);
-        }
+        levels_above(self.remembered.beaten.get(game.title).copied())
+    }
+
+    pub fn on_server_changed(&mut self, is_online: bool) {
+        self.server = ServerLists::new(is_online);
+        self.selected = MenuRow::Play;
     }
 
     /// The selection stays on its room as others come and go.
     pub fn set_rooms(&mut self, list: RoomList) {
-        self.has_matches = list.version.has_matches();
-        self.protects_names = list.protects_names;
-        let rooms = list.rooms;
+        let server = &mut self.server;
+        server.is_old = !list.version.has_matches();
+        server.protects_names = list.protects_names;
         let row_of = |name: &Name| {
-            rooms
-                .iter()
-                .position(|room| room.name == *name)
-                .map(MenuRow::Room)
+            let index = list.rooms.iter().position(|room| room.name == *name);
+            index.map(MenuRow::Room)
         };
         if let MenuRow::Room(index) = self.selected {
-            self.selected = row_of(&self.rooms[index].name).unwrap_or(MenuRow::NewRoom);
+            self.selected = row_of(&server.rooms[index].name).unwrap_or(MenuRow::NewRoom);
         }
-        if let Some(name) = self.came_from.take()
+        if let Some(name) = server.came_from.take()
             && let Some(row) = row_of(&name)
         {
             self.selected = row;
         }
-        self.rooms = rooms;
+        server.rooms = list.rooms;
     }
 
     pub fn handle_key(&mut self, key: Key, keymap: Keymap) -> Option<MenuAction> {
         self.notice = None;
-        self.came_from = None;
+        self.server.came_from = None;
         if self.page.is_some() {
-            return self.handle_page_key(key, keymap);
+            let action = self.handle_page_key(key, keymap);
+            return action.unwrap_or_else(|Invalid(why)| {
+                self.notice = Some(why);
+                None
+            });
+        }
+        // These two outrank the keys that steer.
+        match key {
+            Key::Char('h' | 'H') if self.can_change_server => return self.choose(MenuRow::Host),
+            Key::Char('j' | 'J') if self.can_change_server => return self.choose(MenuRow::Join),
+            _ => {}
         }
         match keymap.translate(key) {
             Key::Char('q') | Key::Esc => Some(MenuAction::Quit),
             Key::Char(digit @ '1'..='9') => self.start_game(digit as usize - '1' as usize),
+            Key::Char('b') => self.take_on_next_level(),
             Key::Char('v') => self.join_selected_room(Role::Spectator),
             Key::Char('n') => self.choose(MenuRow::NewRoom),
             Key::Char('m') => self.choose(MenuRow::Matches),
             Key::Char('t') => self.choose(MenuRow::Standings),
             // It cannot be undone, so its key only leads to it.
-            Key::Char('p') if self.protects_names => {
+            Key::Char('p') if self.server.protects_names => {
                 self.selected = MenuRow::Protect;
                 None
+            }
+            // An invitation needs no key before it.
+            Key::Pasted(_) if self.can_change_server => {
+                self.choose(MenuRow::Join);
+                self.handle_key(key, keymap)
             }
             Key::Arrow(Direction::Up) => self.move_selection(Step::Previous),
             Key::Arrow(Direction::Down) | Key::Tab => self.move_selection(Step::Next),
@@ -289,29 +256,44 @@ impl Menu {
     fn choose(&mut self, row: MenuRow) -> Option<MenuAction> {
         self.selected = self.rows().into_iter().find(|&listed| listed == row)?;
         match row {
-            MenuRow::Game(index) => self.start_game(index),
-            MenuRow::Setting(_) | MenuRow::Theme | MenuRow::Motion | MenuRow::Colour => {
-                self.change_setting(Step::Next)
+            MenuRow::Play => self.start_game(self.game),
+            MenuRow::Host => Some(MenuAction::Host(self.hosted_match())),
+            MenuRow::Join => {
+                let form = JoinForm::new(self.remembered.recent.clone());
+                self.open(Page::Join(Box::new(form)))
             }
+            MenuRow::Name => self.open(Page::Name(NameForm::new(false, Some(&self.name)))),
+            MenuRow::SecondPlayer => {
+                self.open(Page::Name(NameForm::new(true, self.second_player.as_ref())))
+            }
+            MenuRow::Bots
+            | MenuRow::Setting(_)
+            | MenuRow::Theme
+            | MenuRow::Motion
+            | MenuRow::Colour => self.change_setting(Step::Next),
             MenuRow::Room(_) => self.join_selected_room(Role::Person),
             MenuRow::NewRoom => {
-                let form = RoomForm::new(self.settings.clone(), self.has_matches);
-                self.page = Some(Page::NewRoom(form));
-                None
+                let form = RoomForm::new(self.settings.clone(), !self.server.is_old);
+                self.open(Page::NewRoom(form))
             }
             MenuRow::Matches => {
-                self.page = Some(Page::Matches(MatchesPage::default()));
-                let private_room = self.private_room.clone();
+                self.open(Page::Matches(MatchesPage::default()));
+                let private_room = self.server.private_room.clone();
                 Some(MenuAction::ListMatches { private_room })
             }
             MenuRow::Standings => {
-                let page = StandingsPage::new(self.last_match_room.clone());
+                let page = StandingsPage::new(self.server.last_match_room.clone());
                 let query = page.query();
-                self.page = Some(Page::Standings(page));
+                self.open(Page::Standings(page));
                 Some(MenuAction::ListStandings(query))
             }
             MenuRow::Protect => Some(MenuAction::Protect),
         }
+    }
+
+    fn open(&mut self, page: Page) -> Option<MenuAction> {
+        self.page = Some(page);
+        None
     }
 
     fn move_selection(&mut self, step: Step) -> Option<MenuAction> {
@@ -320,13 +302,9 @@ impl Menu {
     }
 
     fn start_game(&mut self, index: usize) -> Option<MenuAction> {
-        let game = SOLO_GAMES.get(index)?;
-        self.selected = MenuRow::Game(index);
-        let options = RoomOptions {
-            seats: None,
-            bots: Some(self.bots_for(game)),
-            ..self.settings_for(&game.mode).into()
-        };
+        let options = self.options_for(SOLO_GAMES.get(index)?);
+        self.selected = MenuRow::Play;
+        self.game = index;
         Some(MenuAction::Join {
             room: Target::Solo,
             options,
@@ -334,9 +312,39 @@ impl Menu {
         })
     }
 
+    fn take_on_next_level(&mut self) -> Option<MenuAction> {
+        self.settings.bot_level = *self.unbeaten(&SOLO_GAMES[self.game]).first()?;
+        self.start_game(self.game)
+    }
+
+    pub fn options_for(&self, game: &SoloGame) -> RoomOptions {
+        RoomOptions {
+            seats: None,
+            bots: Some(self.bots_for(game)),
+            ..self.settings_for(&game.mode).into()
+        }
+    }
+
+    fn hosted_match(&self) -> RoomOptions {
+        let asked_for = &self.asked_for;
+        let settings =
+            self.settings_for(asked_for.mode.as_ref().unwrap_or(&SOLO_GAMES[ROYALE].mode));
+        RoomOptions {
+            first_to: asked_for.first_to.or(Some(HOSTED_FIRST_TO)),
+            seats: asked_for
+                .seats
+                .or(Some(settings.max_seats().min(HOSTED_SEATS))),
+            ..settings.into()
+        }
+    }
+
     fn bots_for(&self, game: &SoloGame) -> u16 {
-        let seats_for_bots = self.settings.max_seats() - 1;
-        self.bots.unwrap_or(game.bots.min(seats_for_bots))
+        let people = 1 + u16::from(self.second_player.is_some());
+        if people == 2 && !self.has_bots {
+            return 0;
+        }
+        let seats_for_bots = self.settings.max_seats().saturating_sub(people);
+        self.asked_for.bots.unwrap_or(game.bots.min(seats_for_bots))
     }
 
     fn join_selected_room(&self, role: Role) -> Option<MenuAction> {
@@ -344,7 +352,7 @@ impl Menu {
             return None;
         };
         let room = Target::Shared {
-            name: self.rooms[index].name.clone(),
+            name: self.server.rooms[index].name.clone(),
             private: false,
         };
         Some(MenuAction::Join {
@@ -372,6 +380,20 @@ impl Menu {
     fn change_setting(&mut self, step: Step) -> Option<MenuAction> {
         let mut changed = Preferences::default();
         match self.selected {
+            MenuRow::Play => {
+                let indices = Vec::from_iter(0..SOLO_GAMES.len());
+                self.game = cycle(&indices, &self.game, step);
+                return None;
+            }
+            MenuRow::SecondPlayer => {
+                let is_off = self.second_player.is_none();
+                self.second_player = is_off.then(|| Name::sanitized("guest"));
+                return None;
+            }
+            MenuRow::Bots => {
+                self.has_bots = !self.has_bots;
+                return None;
+            }
             MenuRow::Setting(setting) => {
                 self.step_setting(setting, step);
                 let chosen = &self.settings;
@@ -417,32 +439,50 @@ impl Menu {
     }
 
     fn limits(&self) -> &'static RoomLimits {
-        RoomLimits::of(!self.online)
+        RoomLimits::of(!self.server.is_online)
     }
 
-    fn handle_page_key(&mut self, key: Key, keymap: Keymap) -> Option<MenuAction> {
-        match (self.page.as_mut()?, keymap.translate(key)) {
+    /// The error is a notice for the player. In a form, letters are text.
+    fn handle_page_key(&mut self, key: Key, keymap: Keymap) -> Result<Option<MenuAction>, Invalid> {
+        let Some(page) = &mut self.page else {
+            return Ok(None);
+        };
+        match (page, keymap.translate(key)) {
             (_, Key::Esc) => self.page = None,
-            // Its letters are text.
-            (Page::NewRoom(form), _) => match use_form(form, key) {
-                Ok(action) => return action,
-                Err(why) => self.notice = Some(why),
-            },
+            (Page::Join(form), _) => {
+                return Ok(form.handle_key(key)?.map(Box::new).map(MenuAction::Dial));
+            }
+            (Page::Name(form), Key::Enter) => {
+                let name = form.submit()?;
+                let is_second_player = form.is_second_player;
+                return Ok(self.rename(is_second_player, name));
+            }
+            (Page::Name(form), _) => form.edit(key)?,
+            (Page::NewRoom(form), Key::Enter) => {
+                let (room, options) = form.submit()?;
+                return Ok(Some(MenuAction::MakeRoom(room, options)));
+            }
+            (Page::NewRoom(form), _) => self.notice = form.edit(key),
             (_, Key::Char('q' | 'm' | 't')) => self.page = None,
             (Page::Matches(page), key) => page.handle_key(key),
             (Page::Standings(page), key) => {
-                return page.handle_key(key).map(MenuAction::ListStandings);
+                return Ok(page.handle_key(key).map(MenuAction::ListStandings));
             }
         }
-        None
+        Ok(None)
     }
-}
 
-/// The error is a notice for the player.
-fn use_form(form: &mut RoomForm, key: Key) -> Result<Option<MenuAction>, String> {
-    if key != Key::Enter {
-        return form.edit(key).map_or(Ok(None), Err);
+    fn rename(&mut self, is_second_player: bool, name: Option<Name>) -> Option<MenuAction> {
+        self.page = None;
+        self.selected = MenuRow::Play;
+        if is_second_player {
+            self.second_player = name;
+            return None;
+        }
+        self.name = name?;
+        Some(MenuAction::Remember(Preferences {
+            name: Some(self.name.clone()),
+            ..Preferences::default()
+        }))
     }
-    let (room, options) = form.submit().map_err(|why| why.0)?;
-    Ok(Some(MenuAction::MakeRoom(room, options)))
 }

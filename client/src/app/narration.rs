@@ -53,7 +53,7 @@ pub fn describe_outcome(snapshot: &Snapshot) -> Option<String> {
     }
     Some(match snapshot.outcome? {
         Outcome::Draw => "A draw".into(),
-        Outcome::Winner(id) if snapshot.is_you(id) => "You win".into(),
+        Outcome::Winner(id) if snapshot.is_called_you(id) => "You win".into(),
         Outcome::Winner(id) => format!(
             "{} wins",
             snapshot.name_of(id).map_or("Someone", Name::as_str)
@@ -102,11 +102,11 @@ pub fn describe_speaker(line: &ChatLine) -> String {
 
 /// Who hit what.
 pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
-    let is_yours = snapshot.is_you(death.id);
+    let is_yours = snapshot.is_called_you(death.id);
     let who = if is_yours { "You" } else { death.name.as_str() };
     let whose = if is_yours { "your" } else { "their" };
     let whom = match death.by {
-        Some(id) if snapshot.is_you(id) => "you",
+        Some(id) if snapshot.is_called_you(id) => "you",
         by => by
             .and_then(|id| snapshot.name_of(id))
             .map_or("a rival", Name::as_str),

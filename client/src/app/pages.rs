@@ -4,11 +4,15 @@ use snake_protocol::{Direction, FinishedMatch, Name, Standing, StandingsQuery, T
 
 use super::{
     choices::{Step, cycle},
+    join_form::JoinForm,
+    name_form::NameForm,
     room_form::RoomForm,
 };
 use crate::key::Key;
 
 pub enum Page {
+    Join(Box<JoinForm>),
+    Name(NameForm),
     NewRoom(RoomForm),
     Matches(MatchesPage),
     Standings(StandingsPage),

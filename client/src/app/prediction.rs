@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use snake_protocol::{Cell, Direction, Tick, Turn, limits::TYPE_AHEAD};
+use snake_protocol::{Cell, Direction, PlayerId, Tick, Turn, limits::TYPE_AHEAD};
 
 use crate::snapshot::{Snake, Snapshot};
 
@@ -19,6 +19,7 @@ pub struct Predictor {
 /// Your snake as it is drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prediction {
+    pub id: PlayerId,
     pub body: Vec<Cell>,
     /// The way it will go next, which answers a key before any frame does.
     pub facing: Direction,
@@ -30,7 +31,7 @@ impl Predictor {
     /// Forgets the turns that a snapshot accounts for.
     pub fn reconcile(&mut self, snapshot: &Snapshot) {
         let still_pending = match snapshot.your_snake() {
-            Some(snake) => self.turns_sent.wrapping_sub(snake.turns_done),
+            Some(snake) => self.turns_sent.wrapping_sub(snapshot.turns_done(snake)),
             None => 0,
         };
         let done = self.pending.len().saturating_sub(still_pending.into());
@@ -68,6 +69,7 @@ impl Predictor {
     pub fn predict(&self, snapshot: &Snapshot) -> Option<Prediction> {
         let snake = snapshot.your_snake()?;
         let mut prediction = Prediction {
+            id: snake.id,
             body: snake.body.clone(),
             facing: snake.heading,
             eaten: Vec::new(),
@@ -105,6 +107,14 @@ fn is_reversal(turn: Turn, previous: Turn, snake: &Snake, snapshot: &Snapshot) -
 }
 
 impl Prediction {
+    pub fn find(predictions: &[Self], id: PlayerId) -> Option<&Self> {
+        predictions.iter().find(|prediction| prediction.id == id)
+    }
+
+    pub fn has_eaten(predictions: &[Self], fruit: Cell) -> bool {
+        predictions.iter().any(|one| one.eaten.contains(&fruit))
+    }
+
     pub fn head(&self) -> Cell {
         self.body[0]
     }

@@ -8,15 +8,17 @@ use snake_protocol::{BoardSize, Direction, Invalid, Mode, Name, NameCode, Passwo
 use snake_transport::tls::Fingerprint;
 use strsim::damerau_levenshtein;
 
-use crate::flags::PlayFlags;
+use crate::{flags::PlayFlags, own_server::HostFlags, preferences::Preferences};
 
 const USAGE: &str = "\
-snake-client                        play alone, from a menu
+snake-client                        play, host or join, from a menu
+       snake-client --host                 host a game for friends
        snake-client HOST --name ada        play with others
        snake-client HOST --spectate        watch
        snake-client HOST --room NAME --first-to 3 [OPTIONS]
                                            make a room for matches
        snake-client COMMAND";
+const HOSTING: &str = "Hosting, with --host or from the menu";
 const OTHER: &str = "Other options";
 
 /// Play Snake in a terminal, alone or with others.
@@ -25,13 +27,18 @@ const OTHER: &str = "Other options";
 pub struct Arguments {
     /// The server to join; the port defaults to 7000
     #[arg(value_name = "HOST[:PORT]")]
-    pub host: Option<Address>,
-    /// The name that others see [default: your login name]
+    pub address: Option<Address>,
+    /// The name that others see [default: the menu's, or your login name]
     #[arg(long, env = "SNAKE_NAME")]
     pub name: Option<Name>,
     #[command(flatten)]
     pub flags: PlayFlags,
-    /// The server's password [default: asked for if needed]
+    /// Serve the game and its page from here, and join it
+    #[arg(long, conflicts_with_all = ["address", "json", "room", "solo", "once"], help_heading = HOSTING)]
+    pub host: bool,
+    #[command(flatten, next_help_heading = HOSTING)]
+    pub hosting: HostFlags,
+    /// The server's password, or the one that your guests need [default: asked for if needed]
     #[arg(long, env = "SNAKE_PASSWORD", hide_env_values = true, global = true, help_heading = OTHER)]
     pub password: Option<Password>,
     /// The code of your name, if it is protected [default: remembered, or asked for]
@@ -56,7 +63,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR", global = true, help_heading = OTHER)]
     pub data_dir: Option<PathBuf>,
     /// Random seed, for a repeatable offline game
-    #[arg(long, value_name = "N", conflicts_with = "host", help_heading = OTHER)]
+    #[arg(long, value_name = "N", conflicts_with = "address", help_heading = OTHER)]
     pub seed: Option<u64>,
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -168,9 +175,10 @@ pub struct ServerFlag {
 }
 
 impl Arguments {
-    pub fn name_or_login(&self) -> Name {
+    pub fn name_or_login(&self, remembered: &Preferences) -> Name {
         let login = || Name::sanitized(&whoami::username().unwrap_or_default());
-        self.name.clone().unwrap_or_else(login)
+        let chosen = self.name.as_ref().or(remembered.name.as_ref());
+        chosen.cloned().unwrap_or_else(login)
     }
 
     /// The server that was named, in either of the two ways.
@@ -189,6 +197,6 @@ impl Arguments {
             ) => server.address.clone(),
             Some(Command::Replay { .. }) | None => None,
         };
-        flag.or_else(|| self.host.clone())
+        flag.or_else(|| self.address.clone())
     }
 }

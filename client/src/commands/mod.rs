@@ -23,7 +23,9 @@ use turn_based::Output;
 
 use crate::{
     link::{Endpoint, Route, UnknownHost},
+    own_server::OwnServers,
     preferences::PreferenceFile,
+    servers::Servers,
     terminal,
     theme::Theme,
 };
@@ -41,17 +43,29 @@ pub async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
         let options = arguments.flags.app_options(None, terminal::best_theme());
         return replay::run(file, options.appearance(&remembered)).await;
     }
-    match arguments.server() {
-        Some(address) => {
-            let route = Route::tls(address, &data_dir, arguments.fingerprint)?;
-            let result = run_on(route, &arguments, &data_dir).await;
-            result.map_err(suggest_command)
-        }
-        None => {
-            arguments.flags.settings.read_map_file()?;
-            run_offline(&arguments, &data_dir).await
-        }
+    let address = arguments.server();
+    if address.is_none() {
+        arguments.flags.settings.read_map_file()?;
     }
+    let own_map = arguments.flags.settings.options().map;
+    let own_map = own_map.filter(|map| map.layout().is_some());
+    let mut servers = Servers {
+        own: OwnServers::new(
+            data_dir.clone(),
+            arguments.seed,
+            own_map,
+            arguments.hosting.clone(),
+        ),
+        data_dir,
+        password: arguments.password.clone(),
+    };
+    let route = match address {
+        Some(address) => Route::tls(address, &servers.data_dir, arguments.fingerprint)?,
+        None => servers.own.offline()?,
+    };
+    let result = run_on(route, &arguments, &mut servers).await;
+    servers.own.stop().await;
+    result.map_err(suggest_command)
 }
 
 /// A mistyped command is taken for the name of a host.
@@ -64,23 +78,7 @@ fn suggest_command(error: anyhow::Error) -> anyhow::Error {
     error
 }
 
-#[cfg(feature = "offline")]
-async fn run_offline(arguments: &Arguments, data_dir: &Path) -> anyhow::Result<()> {
-    let map = arguments.flags.settings.options().map;
-    let server = crate::link::offline::EmbeddedServer::start(data_dir.into(), arguments.seed, map);
-    let result = run_on(server.route(), arguments, data_dir).await;
-    server.stop().await;
-    result
-}
-
-#[cfg(not(feature = "offline"))]
-async fn run_offline(_: &Arguments, _: &Path) -> anyhow::Result<()> {
-    Err(snake_protocol::Reason::Usage
-        .because("this build has no server of its own; name one")
-        .into())
-}
-
-async fn run_on(route: Route, arguments: &Arguments, data_dir: &Path) -> anyhow::Result<()> {
+async fn run_on(route: Route, arguments: &Arguments, servers: &mut Servers) -> anyhow::Result<()> {
     if arguments.command.is_none() && !arguments.json {
         terminal::require("to play from a program, add --json")?;
     }
@@ -89,10 +87,10 @@ async fn run_on(route: Route, arguments: &Arguments, data_dir: &Path) -> anyhow:
     if endpoint.is_remote() && std::io::stdin().is_terminal() {
         let has_prompted = login::ask_what_is_needed(&mut endpoint).await?;
         if has_prompted {
-            return until_signal(run_command(endpoint, arguments, data_dir)).await;
+            return until_signal(run_command(endpoint, arguments, servers)).await;
         }
     }
-    run_command(endpoint, arguments, data_dir).await
+    run_command(endpoint, arguments, servers).await
 }
 
 /// Does what signals would have done, had the password prompt not caught them.
@@ -112,12 +110,12 @@ async fn until_signal(command: impl Future<Output = anyhow::Result<()>>) -> anyh
 async fn run_command(
     endpoint: Endpoint,
     arguments: &Arguments,
-    data_dir: &Path,
+    servers: &mut Servers,
 ) -> anyhow::Result<()> {
     if arguments.command.is_none() {
-        return play::run(endpoint, arguments, data_dir).await;
+        return play::run(endpoint, arguments, servers).await;
     }
-    ask_once(&endpoint, arguments, data_dir).await?;
+    ask_once(&endpoint, arguments, &servers.data_dir).await?;
     endpoint.warn_if_not_encrypted();
     Ok(())
 }
@@ -143,7 +141,12 @@ async fn ask_once(
             return lists::standings(endpoint, query, arguments.json).await;
         }
         Some(Command::Protect { name, .. }) => {
-            let name = name.clone().unwrap_or_else(|| arguments.name_or_login());
+            let remembered = PreferenceFile::in_folder(data_dir)
+                .load()
+                .unwrap_or_default();
+            let name = name
+                .clone()
+                .unwrap_or_else(|| arguments.name_or_login(&remembered));
             return protect::run(endpoint.clone(), name, arguments, data_dir).await;
         }
         Some(Command::Newgame {

@@ -2,37 +2,41 @@
 
 use std::{path::Path, sync::Arc};
 
-use snake_protocol::{Join, Name, Role, Target, require};
+use snake_protocol::{Join, Role, Target, require};
 
 use super::{arguments::Arguments, script};
 use crate::{
-    app::{App, Invitation},
+    app::{App, AppOptions, Invitation},
     driver::Driver,
     link::{Credentials, Endpoint},
+    own_server,
     preferences::{PreferenceFile, Preferences},
     recording::Recorder,
+    servers::Servers,
     terminal,
 };
 
 pub async fn run(
     mut endpoint: Endpoint,
     arguments: &Arguments,
-    data_dir: &Path,
+    servers: &mut Servers,
 ) -> anyhow::Result<()> {
     let flags = &arguments.flags;
     let options = flags.settings.options();
     // The server checks these too, but by then the menu may be up.
-    #[cfg(feature = "offline")]
-    crate::link::offline::check_options(&options, flags.solo)?;
-    if flags.spectate && !endpoint.is_remote() {
+    own_server::check_options(&options, flags.solo)?;
+    require!(
+        !arguments.json || flags.second_player.is_none(),
+        "--player-2 is for a terminal; with --json, run a client for each player"
+    );
+    if flags.spectate && !endpoint.is_remote() && !arguments.host {
         require!(
             options.bots.unwrap_or(0) > 0,
             "there is nobody to watch; name a server, or add --bots"
         );
     }
 
-    let name = arguments.name_or_login();
-    let problem = prepare_data_folder(&mut endpoint, arguments, data_dir);
+    let problem = prepare_data_folder(&mut endpoint, arguments, &servers.data_dir);
     let mut recorder = match &arguments.record {
         Some(path) => Some(Recorder::create(path)?),
         None => None,
@@ -47,6 +51,8 @@ pub async fn run(
             Role::Script
         };
         let room = flags.target(endpoint.is_remote()).unwrap_or(Target::Solo);
+        // A script does not take the name that a person has chosen in the menu.
+        let name = arguments.name_or_login(&Preferences::default());
         let join = Join {
             options,
             colour: flags.colour,
@@ -54,7 +60,7 @@ pub async fn run(
         };
         script::run(endpoint, join, flags.once, recorder.as_mut()).await
     } else {
-        play_on_terminal(endpoint, name, arguments, data_dir, problem, &mut recorder).await
+        play_on_terminal(endpoint, arguments, servers, problem, &mut recorder).await
     };
     let recorded = recorder.map_or(Ok(()), Recorder::finish);
     played.and(recorded)
@@ -78,26 +84,34 @@ fn prepare_data_folder(
 /// The recorder is lent to the driver, and is back in its place however this ends.
 async fn play_on_terminal(
     endpoint: Endpoint,
-    name: Name,
     arguments: &Arguments,
-    data_dir: &Path,
+    servers: &mut Servers,
     mut problem: Option<anyhow::Error>,
     recorder: &mut Option<Recorder>,
 ) -> anyhow::Result<()> {
     let invitation = endpoint.address().cloned().map(Invitation::Client);
-    let options = arguments
-        .flags
-        .app_options(invitation, terminal::best_theme());
-    let preference_file = PreferenceFile::in_folder(data_dir);
+    let flags = &arguments.flags;
+    let options = AppOptions {
+        can_change_server: true,
+        ..flags.app_options(invitation, terminal::best_theme())
+    };
+    let preference_file = PreferenceFile::in_folder(&servers.data_dir);
     let remembered = preference_file.load().unwrap_or_else(|error| {
         problem.get_or_insert(error);
         Preferences::default()
     });
 
-    let app = App::new(name, options, remembered);
-    let mut driver = Driver::connect(app, endpoint, &arguments.flags).await?;
+    let app = App::new(arguments.name_or_login(&remembered), options, remembered);
+    let mut driver = Driver::new(app, endpoint);
+    driver.servers = Some(servers);
+    if !arguments.host {
+        driver.join_as_flagged(flags).await?;
+    }
     if let Some(error) = problem {
         driver.app.show_error(&error);
+    }
+    if arguments.host {
+        driver.host(&flags.settings.options(), flags.role()).await;
     }
     driver.preferences = Some(preference_file);
     driver.recorder = recorder.take();

@@ -166,7 +166,7 @@ impl Replay {
                 .cut_to(self.recording.frame(index.saturating_sub(1))?);
         }
         if index > 0 {
-            self.game.show(self.recording.frame(index)?, None);
+            self.game.show(self.recording.frame(index)?, &[]);
         }
         self.index = index;
         self.shown_at = Instant::now();

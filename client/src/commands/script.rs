@@ -92,7 +92,7 @@ impl Script<'_> {
     async fn handle_event(&mut self, event: Event) -> anyhow::Result<Next> {
         match event {
             Event::Snapshot(snapshot) => return self.handle_snapshot(*snapshot).await,
-            Event::Failed(error) => return Err(error),
+            Event::NotJoined(error) | Event::Failed(error) => return Err(error),
             Event::Joined(room) if !self.has_started => {
                 if let Some(mismatch) = describe_mismatch(&self.request, &room) {
                     warn(mismatch);

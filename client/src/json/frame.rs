@@ -390,6 +390,8 @@ impl TryFrom<JsonFrame> for Snapshot {
             tonight: Arc::default(),
             spectators: frame.spectators,
             you: frame.you,
+            second: None,
+            turns_before_connection: 0,
             personal: Personal {
                 place_in_line: frame.place_in_line,
                 ..Personal::default()

@@ -151,6 +151,8 @@ impl SnapshotBuilder {
             players: self.roster.clone(),
             spectators: self.watching,
             you: self.id.filter(is_seated),
+            second: None,
+            turns_before_connection: 0,
             personal: self.personal.clone(),
             deaths: std::mem::take(&mut self.deaths),
             chat: std::mem::take(&mut self.chat),

@@ -32,6 +32,13 @@ const STAGGER: Duration = Duration::from_millis(200);
 #[error("cannot find a host called {0}; check the spelling, or use its IP address")]
 pub struct UnknownHost(pub String);
 
+#[derive(Debug, thiserror::Error)]
+#[error("what listens at {server} does not answer as a Snake server{hint}; check the port")]
+pub struct NotSnake {
+    server: String,
+    hint: &'static str,
+}
+
 #[derive(Clone)]
 pub enum Route {
     /// Encrypted, unless the server is too old for that and has never been known to be.
@@ -313,9 +320,8 @@ impl Endpoint {
                 } else {
                     ""
                 };
-                anyhow!(
-                    "what listens at {self} does not answer as a Snake server{hint}; check the port"
-                )
+                let server = self.to_string();
+                NotSnake { server, hint }.into()
             }
             ClientError::UnsupportedVersion | ClientError::RetryWith(_) => {
                 anyhow!("{self} speaks another version of the protocol; upgrade snake-client")

@@ -35,7 +35,8 @@ pub enum Event {
     WebPage(WebPage),
     Snapshot(Box<Snapshot>),
     Status(LinkStatus),
-    /// The last event.
+    /// Each of these is the last event.
+    NotJoined(anyhow::Error),
     Failed(anyhow::Error),
 }
 
@@ -86,6 +87,14 @@ impl LinkTask {
             unconfirmed: Vec::new(),
             turns_forwarded: 0,
             turns_before_connection: 0,
+        }
+    }
+
+    /// A join that its owner has given up on still ends with a goodbye, and holds no seat.
+    pub async fn join_and_run(self) {
+        match self.endpoint.join(self.join.clone()).await {
+            Ok((connection, welcome)) => self.run(connection, welcome).await,
+            Err(error) => self.emit(Event::NotJoined(error)).await,
         }
     }
 
@@ -209,10 +218,7 @@ impl LinkTask {
             self.set_status(LinkStatus::Connected).await;
         }
         if let Some(mut snapshot) = snapshot {
-            // The server counts turns from the start of this connection, and the owner from its own.
-            for snake in &mut snapshot.snakes {
-                snake.turns_done = snake.turns_done.wrapping_add(self.turns_before_connection);
-            }
+            snapshot.turns_before_connection = self.turns_before_connection;
             self.remember_player(&snapshot);
             if self.must_acknowledge(&snapshot) {
                 connection.acknowledge_now().await?;
@@ -303,7 +309,7 @@ impl LinkTask {
         let Some(snake) = snapshot.your_snake().filter(|snake| snake.lead > 0) else {
             return false;
         };
-        let is_turning = snake.turns_done != self.turns_forwarded;
+        let is_turning = snapshot.turns_done(snake) != self.turns_forwarded;
         is_turning || snapshot.is_near_obstacle()
     }
 

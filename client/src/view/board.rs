@@ -27,8 +27,8 @@ pub struct BoardPainter<'a> {
 }
 
 impl BoardPainter<'_> {
-    /// From the back to the front. `prediction` is drawn in place of your confirmed snake.
-    pub fn draw(&mut self, game: &GameView, prediction: Option<&Prediction>) {
+    /// From the back to the front. `yours` are drawn in place of your confirmed snakes.
+    pub fn draw(&mut self, game: &GameView, yours: &[Prediction]) {
         let snapshot = &game.snapshot;
         self.draw_ground(snapshot);
         self.draw_border(snapshot.board);
@@ -45,7 +45,7 @@ impl BoardPainter<'_> {
             self.look.stone,
             self.solid(theme::MUTED),
         );
-        self.draw_fruit(snapshot, prediction);
+        self.draw_fruit(snapshot, yours);
         self.point_to_fruit(snapshot);
         for snake in &snapshot.snakes {
             if !snapshot.is_you(snake.id) {
@@ -55,8 +55,8 @@ impl BoardPainter<'_> {
         for wreck in &game.wrecks {
             self.draw_crash(wreck.crashed_at);
         }
-        if let Some(snake) = snapshot.your_snake() {
-            self.draw_yours(game, snake, prediction);
+        for snake in snapshot.your_snakes() {
+            self.draw_yours(game, snake, Prediction::find(yours, snake.id));
         }
     }
 
@@ -121,15 +121,14 @@ impl BoardPainter<'_> {
         put(far.x, far.y, bottom.bottom_right, bottom_style);
     }
 
-    fn draw_fruit(&mut self, snapshot: &Snapshot, prediction: Option<&Prediction>) {
+    fn draw_fruit(&mut self, snapshot: &Snapshot, yours: &[Prediction]) {
         let style = if self.look.filled {
             Style::new().fg(theme::WHITE).bg(theme::RED).bold()
         } else {
             Style::new().fg(theme::RED).bold()
         };
         for &cell in &snapshot.fruit {
-            let is_eaten = prediction.is_some_and(|prediction| prediction.eaten.contains(&cell));
-            if !is_eaten {
+            if !Prediction::has_eaten(yours, cell) {
                 self.put_once(cell, self.look.fruit, style);
             }
         }
@@ -158,7 +157,12 @@ impl BoardPainter<'_> {
         let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
         let facing = prediction.map_or(snake.heading, |prediction| prediction.facing);
         let colour = snake.colour;
-        self.put_all(body, self.look.your_body, self.patterned(colour));
+        let pattern = if game.snapshot.second == Some(snake.id) {
+            self.look.second_body
+        } else {
+            self.look.your_body
+        };
+        self.put_all(body, pattern, self.patterned(colour));
         self.draw_details(body, self.look.your_head, facing, colour);
 
         if is_waiting_to_start(snake, &game.snapshot) && !self.look.is_minimal {

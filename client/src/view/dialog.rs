@@ -9,7 +9,10 @@ use super::{
     text::{Hint, fit, hint_line},
 };
 use crate::{
-    app::dialog::{Dialog, DialogMenu},
+    app::{
+        PlayScreen,
+        dialog::{Dialog, DialogMenu},
+    },
     theme,
 };
 
@@ -17,21 +20,37 @@ const ITEM_WIDTH: usize = 27;
 /// A menu's border, title and hints.
 const OTHER_ROWS: u16 = 4;
 
-pub fn panel(dialog: &Dialog, is_solo: bool, options: ViewOptions, window_height: u16) -> Panel {
+/// None for the invitation, which takes the whole screen.
+pub fn panel(
+    dialog: &Dialog,
+    play: &PlayScreen,
+    options: ViewOptions,
+    window_height: u16,
+) -> Option<Panel> {
     match dialog {
-        Dialog::Help => help(options),
-        Dialog::ConfirmLeaving => {
-            let leave = (options.keymap.hint("y", "Enter"), "leave");
-            let consequence = if is_solo {
-                "That will end it"
-            } else {
-                "Your wins will wait for you"
-            };
-            let lines = [consequence.into(), hint_line(&[leave, ("n", "stay")])];
-            Panel::new(theme::AMBER, "Leave the match?", lines)
-        }
-        Dialog::Menu(list) => menu(list, window_height),
+        Dialog::Help => Some(help(play, options)),
+        Dialog::Invitation => None,
+        Dialog::ConfirmLeaving => Some(confirm_leaving(play, options)),
+        Dialog::Menu(list) => Some(menu(list, window_height)),
     }
+}
+
+fn confirm_leaving(play: &PlayScreen, options: ViewOptions) -> Panel {
+    let snapshot = play.game.as_ref().map(|game| &game.snapshot);
+    let is_solo = snapshot.is_some_and(|snapshot| snapshot.solo);
+    let is_match = snapshot.is_some_and(|snapshot| snapshot.match_status.is_some());
+    let [question, consequence] = if play.is_hosting() {
+        ["Stop hosting?", "Leaving ends the game for everyone"]
+    } else if !is_match {
+        ["Leave the game?", "Both of you will leave"]
+    } else if is_solo {
+        ["Leave the match?", "That will end it"]
+    } else {
+        ["Leave the match?", "Your wins will wait for you"]
+    };
+    let leave = (options.keymap.hint("y", "Enter"), "leave");
+    let lines = [consequence.into(), hint_line(&[leave, ("n", "stay")])];
+    Panel::new(theme::AMBER, question, lines)
 }
 
 fn menu(menu: &DialogMenu, window_height: u16) -> Panel {
@@ -46,9 +65,12 @@ fn menu(menu: &DialogMenu, window_height: u16) -> Panel {
 }
 
 /// It fits a window of 40 columns.
-fn help(options: ViewOptions) -> Panel {
+fn help(play: &PlayScreen, options: ViewOptions) -> Panel {
     let keymap = options.keymap;
-    let steer = format!("steer, as do {} and hjkl", keymap.letters());
+    let steer = match play.second {
+        Some(_) => format!("steer; player 2 has {}", keymap.letters()),
+        None => format!("steer, as do {} and hjkl", keymap.letters()),
+    };
     let mut lines = Vec::new();
     for (key, action) in [
         ("arrows", steer.as_str()),
@@ -57,6 +79,7 @@ fn help(options: ViewOptions) -> Panel {
         (keymap.hint("o", ""), "the owner's controls"),
         (keymap.hint("t", ""), "chat; the arrows still steer"),
         (keymap.hint("m", ""), "hide the chat"),
+        (keymap.hint("i", ""), "invite others"),
         ("Tab", "follow the next snake"),
         (keymap.hint("z", ""), "show the whole board small"),
         (options.leave_key(), "leave the game"),

@@ -49,16 +49,46 @@ pub fn footer(
     if let Some(line) = game.fresh_chat().filter(|_| !around.shows_chat) {
         return news::one_line(line);
     }
+    keys(play, game, around, options)
+}
 
+fn keys(
+    play: &PlayScreen,
+    game: &GameView,
+    around: Surroundings,
+    options: ViewOptions,
+) -> Line<'static> {
     let keymap = options.keymap;
-    let steering_keys = format!("arrows/{}", keymap.letters());
-    let status = why_not_playing(play, game, around);
+    let letters = keymap.letters();
+    let all_steering_keys = format!("arrows/{letters}");
+    let steering = match Vec::from_iter(game.snapshot.your_players())[..] {
+        [first, second] => vec![
+            (&*letters, second.name.as_str()),
+            ("arrows", first.name.as_str()),
+        ],
+        _ => vec![(&*all_steering_keys, "steer")],
+    };
+    let mut status = why_not_playing(play, game, around);
     let mut hints = match game.snapshot.match_state() {
         Some(MatchState::Lobby) => lobby_hints(play, game, options),
         Some(MatchState::Done) => owner_hints(game, options),
-        _ => game_hints(game, &steering_keys, status.is_none(), around, options),
+        _ => game_hints(play, game, steering, around, options),
     };
-    if play.has_chat() {
+    if play.is_alone() {
+        let bots = (keymap.hint("b", ""), "play bots");
+        let offers = [(keymap.hint("i", ""), "invite")].into_iter();
+        let place = if around.is_cropped {
+            hints.len()
+        } else {
+            hints.len().min(1)
+        };
+        hints.splice(
+            place..place,
+            offers.chain(play.offers_bots().then_some(bots)),
+        );
+        status = status.or((!around.is_cropped).then(|| "Just you".into()));
+    }
+    if play.has_chat() && !play.is_alone() {
         // In a lobby it comes early, where even a narrow window has room for it.
         let is_lobby = game.snapshot.match_state() == Some(MatchState::Lobby);
         let place = if is_lobby {
@@ -68,7 +98,12 @@ pub fn footer(
         };
         hints.insert(place, (keymap.hint("t", ""), "chat"));
     }
-    let essential = vec![options.leave_hint(), (keymap.hint("?", ""), "help")];
+    let leave = if play.is_pastime {
+        (options.leave_key(), "go back")
+    } else {
+        options.leave_hint()
+    };
+    let essential = vec![leave, (keymap.hint("?", ""), "help")];
     Footer {
         status,
         hints,
@@ -126,31 +161,34 @@ fn owner_hints(game: &GameView, options: ViewOptions) -> Vec<Hint<'static>> {
 }
 
 fn game_hints<'a>(
+    play: &PlayScreen,
     game: &GameView,
-    steering_keys: &'a str,
-    may_play: bool,
+    steering: Vec<Hint<'a>>,
     around: Surroundings,
     options: ViewOptions,
 ) -> Vec<Hint<'a>> {
     let snapshot = &game.snapshot;
     let keymap = options.keymap;
-    let is_alive = snapshot.your_snake().is_some();
-    let can_restart = snapshot.solo && snapshot.match_status.is_none();
+    let is_alive = snapshot.you_are_alive();
+    let may_play = why_not_playing(play, game, around).is_none() && snapshot.round.is_none();
+    let is_anyone_out = snapshot.your_snake().is_none() || play.can_second_respawn();
 
     let mut hints = owner_hints(game, options);
     if is_alive {
-        hints.push((steering_keys, "steer"));
+        hints.extend(steering);
     }
-    if can_restart && is_alive {
+    if is_anyone_out && may_play {
+        hints.push(options.respawn_hint());
+    }
+    if snapshot.solo && snapshot.match_status.is_none() && is_alive {
         let pause = if snapshot.paused { "resume" } else { "pause" };
         hints.push((keymap.hint("p", ""), pause));
+    }
+    if snapshot.can_restart() && is_alive {
         hints.push((keymap.hint("r", ""), "restart"));
     }
     if snapshot.solo && !is_alive && snapshot.round.is_some() && !snapshot.is_timed() {
         hints.push(SKIP_HINT);
-    }
-    if !is_alive && may_play && snapshot.round.is_none() {
-        hints.push(options.respawn_hint());
     }
     if !is_alive && around.is_cropped {
         hints.push(("Tab", "next"));
@@ -169,6 +207,11 @@ fn why_not_playing(play: &PlayScreen, game: &GameView, around: Surroundings) -> 
     if let Some(place) = snapshot.personal.place_in_line {
         return Some(format!("Full: you are number {place} in line"));
     }
+    if let Some(second) = &play.second
+        && let Some(place) = second.place_in_line
+    {
+        return Some(format!("{} is number {place} in line", second.request.name));
+    }
     if snapshot.you.is_none() {
         let followed = game.camera.following.and_then(|id| snapshot.name_of(id));
         return Some(match followed {
@@ -176,7 +219,7 @@ fn why_not_playing(play: &PlayScreen, game: &GameView, around: Surroundings) -> 
             _ => "Watching".into(),
         });
     }
-    if snapshot.your_snake().is_some() {
+    if snapshot.you_are_alive() {
         return None;
     }
     match snapshot.phase() {

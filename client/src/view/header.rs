@@ -4,11 +4,11 @@ use ratatui::{
     style::Stylize,
     text::{Line, Span},
 };
-use snake_protocol::Phase;
+use snake_protocol::{Phase, PlayerInfo};
 
 use super::{layout::GameLayout, options::ViewOptions, sidebar::abbreviate, text::GAP};
 use crate::{
-    app::{GameView, menu::SoloGame, scoreboard},
+    app::{GameView, scoreboard, solo_games::SoloGame},
     snapshot::Snapshot,
     theme::{self, Look},
 };
@@ -140,16 +140,8 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     if !has_sidebar {
         facts.extend(leaders(snapshot));
     }
-    if let Some(score) = your_score(game).filter(|_| snapshot.has_scores()) {
-        let fact = snapshot.round.map_or(Fact::Score, |_| Fact::ScoreInRound);
-        facts.push((fact, format!("score {score}").bold()));
-        if snapshot.personal.best > 0 {
-            let fact = fact.min(Fact::Best);
-            facts.push((
-                fact,
-                format!("best {}", snapshot.personal.best.max(score)).into(),
-            ));
-        }
+    if snapshot.has_scores() {
+        facts.extend(your_scores(game));
     }
     if snapshot.period_varies {
         let cells_per_second = 1.0 / snapshot.period.as_secs_f64();
@@ -216,7 +208,7 @@ fn leaders(snapshot: &Snapshot) -> Facts {
     )];
     if let Some(index) = players
         .iter()
-        .position(|row| snapshot.is_you(row.player.id))
+        .position(|row| snapshot.is_called_you(row.player.id))
     {
         facts.push((
             Fact::YourPlace,
@@ -224,6 +216,33 @@ fn leaders(snapshot: &Snapshot) -> Facts {
         ));
     }
     facts
+}
+
+fn your_scores(game: &GameView) -> Facts {
+    let snapshot = &game.snapshot;
+    let fact = snapshot.round.map_or(Fact::Score, |_| Fact::ScoreInRound);
+    if snapshot.second.is_some() {
+        return vec![(fact, both_scores(snapshot).bold())];
+    }
+    let Some(score) = your_score(game) else {
+        return Vec::new();
+    };
+    let mut facts = vec![(fact, format!("score {score}").bold())];
+    if snapshot.personal.best > 0 {
+        let best = snapshot.personal.best.max(score);
+        facts.push((fact.min(Fact::Best), format!("best {best}").into()));
+    }
+    facts
+}
+
+/// Of two at one keyboard.
+pub fn both_scores(snapshot: &Snapshot) -> String {
+    let describe = |player: &PlayerInfo| {
+        let live = snapshot.snake(player.id).map(|snake| snake.score);
+        let score = live.unwrap_or(snapshot.tally(player).last_score);
+        format!("{} {score}", player.name)
+    };
+    Vec::from_iter(snapshot.your_players().map(describe)).join(GAP)
 }
 
 /// Of this run, or else of the last.

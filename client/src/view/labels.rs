@@ -30,13 +30,8 @@ struct Label {
     facing: Direction,
 }
 
-pub fn draw(
-    canvas: &mut Canvas,
-    viewport: Viewport,
-    snapshot: &Snapshot,
-    prediction: Option<&Prediction>,
-) {
-    let labels = labels(snapshot, viewport, prediction, canvas.has_paper);
+pub fn draw(canvas: &mut Canvas, viewport: Viewport, snapshot: &Snapshot, yours: &[Prediction]) {
+    let labels = labels(snapshot, viewport, yours, canvas.has_paper);
     if labels.is_empty() {
         return;
     }
@@ -82,21 +77,28 @@ pub fn draw(
 fn labels(
     snapshot: &Snapshot,
     viewport: Viewport,
-    prediction: Option<&Prediction>,
+    yours: &[Prediction],
     is_smooth: bool,
 ) -> Vec<Label> {
     let is_about_to_move = snapshot.phase() == Some(Phase::Countdown)
         || (snapshot.paused && snapshot.match_status.is_some());
     let mut labels = Vec::new();
-    if let Some(snake) = snapshot.your_snake()
-        && (is_about_to_move || is_waiting_to_start(snake, snapshot))
-    {
+    for snake in snapshot.your_snakes() {
+        if !is_about_to_move && !is_waiting_to_start(snake, snapshot) {
+            continue;
+        }
+        let who = if snapshot.is_called_you(snake.id) {
+            " YOU ".into()
+        } else {
+            format!(" {} ", snake.name)
+        };
         // In `smooth` your head is white, and nothing else shows your colour yet.
         let text = if is_smooth {
-            swatch(" YOU ", snake.colour)
+            swatch(who, snake.colour)
         } else {
-            " YOU ".reversed()
+            who.reversed()
         };
+        let prediction = Prediction::find(yours, snake.id);
         labels.push(Label {
             text: text.bold(),
             head: prediction.map_or(snake.head(), Prediction::head),

@@ -39,6 +39,8 @@ const LIST_WIDTH: u16 = 32;
 const SIDE_BY_SIDE: u16 = 68;
 const MAX_CHAT_ROWS: u16 = 8;
 const QR_COLUMNS: u16 = 54;
+/// For the code of an address on a home network, and a gap.
+const HOSTS_CODE_COLUMNS: u16 = 39;
 
 pub struct LobbyScreen<'a> {
     pub play: &'a PlayScreen,
@@ -62,14 +64,15 @@ impl LobbyScreen<'_> {
         let large_name = large_headline.or_else(|| large(snapshot.room.as_str()));
         let name_rows = large_name.as_ref().map_or(0, |name| name.height() + 1);
 
+        let width = WIDTH + HOSTS_CODE_COLUMNS * u16::from(self.play.is_hosting());
         if look.is_smooth && !is_wall {
-            draw_margins(canvas, WIDTH);
+            draw_margins(canvas, width);
         }
         let mut area = if is_wall {
             window
         } else {
             window.centered(
-                Constraint::Length(WIDTH),
+                Constraint::Length(width),
                 Constraint::Length(HEIGHT + name_rows),
             )
         };
@@ -81,16 +84,7 @@ impl LobbyScreen<'_> {
             let Rect { y, .. } = take_rows(&mut area, name_rows);
             name.draw_centred(canvas, Rect { y, ..window }, Style::new().fg(theme::ACCENT));
         }
-        canvas.draw_centered(take_rows(&mut area, 1).y, &self.title(area.width, options));
-        if let Some(note) = snapshot.note() {
-            let text = describe_note(note);
-            for row in wrap(&text, usize::from(area.width)) {
-                canvas.draw_centered(take_rows(&mut area, 1).y, &row.fg(theme::AMBER).into());
-            }
-        } else if area.width >= SIDE_BY_SIDE && !is_wall {
-            take_rows(&mut area, 1);
-        }
-
+        self.draw_heading(canvas, &mut area, is_wall, options);
         let invitation = self
             .play
             .invitation
@@ -102,13 +96,53 @@ impl LobbyScreen<'_> {
         if is_wall {
             self.draw_wall(canvas, area, invitation);
         } else {
+            self.draw_hosts_link(canvas, &mut area, look);
             self.draw_lists(canvas, area, look);
         }
+    }
+
+    fn draw_heading(
+        &self,
+        canvas: &mut Canvas,
+        area: &mut Rect,
+        is_wall: bool,
+        options: ViewOptions,
+    ) {
+        canvas.draw_centered(take_rows(area, 1).y, &self.title(area.width, options));
+        if let Some(note) = self.game.snapshot.note() {
+            for row in wrap(&describe_note(note), usize::from(area.width)) {
+                canvas.draw_centered(take_rows(area, 1).y, &row.fg(theme::AMBER).into());
+            }
+        } else if area.width >= SIDE_BY_SIDE && !is_wall {
+            take_rows(area, 1);
+        }
+    }
+
+    /// As a QR code beside the rest, or where there is no room for one, as a line below it.
+    fn draw_hosts_link(&self, canvas: &mut Canvas, area: &mut Rect, look: &Look) {
+        let Some(link) = self.play.web_link().filter(|_| self.play.is_hosting()) else {
+            return;
+        };
+        let columns = area.width.saturating_sub(LIST_WIDTH + 2);
+        let code = QrPanel::fitting(&link, columns, area.height);
+        let Some(code) = code.filter(|_| look.has_half_blocks) else {
+            area.height -= invitation::draw_at_bottom(canvas, *area, &link);
+            return;
+        };
+        let width = code.width() + 2;
+        area.width -= width;
+        code.draw(
+            canvas,
+            Rect::new(area.right(), area.y, width, code.height()),
+        );
     }
 
     fn title(&self, width: u16, options: ViewOptions) -> Line<'static> {
         let snapshot = &self.game.snapshot;
         let mut text = format!("room {}", snapshot.room);
+        if self.play.is_hosting() && snapshot.tonight.standings.is_empty() {
+            text = "You are the host, so leaving ends the game for everyone".into();
+        }
         if let Some(status) = &snapshot.match_status {
             if status.locked {
                 text += " (locked)";

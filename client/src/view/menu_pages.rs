@@ -1,12 +1,11 @@
-//! The pages that the menu opens: the form for a new room, the lists, and the question of a code.
+//! The pages that the menu opens: its forms, its lists, and the question of a code.
 
 use ratatui::{
     layout::{Constraint, Position, Rect},
     style::{Styled, Stylize},
-    text::Line,
-    widgets::{Paragraph, Widget, Wrap},
+    text::{Line, Span},
 };
-use snake_protocol::{FinishedMatch, limits::NAME_COLUMNS, settings::MAP};
+use snake_protocol::{FinishedMatch, Text, limits::NAME_COLUMNS, settings::MAP};
 
 use super::{
     canvas::Canvas,
@@ -14,12 +13,14 @@ use super::{
     map_preview, results,
     smooth::draw_margins,
     standings,
-    text::{Footer, fit, typed_line},
+    text::{Footer, fit, shorten, typed_line, wrap},
     wall::take_rows,
 };
 use crate::{
     app::{
         code_prompt::CodePrompt,
+        join_form::JoinForm,
+        name_form::NameForm,
         narration::{describe_champion, describe_time},
         pages::{MatchesPage, StandingsPage},
         room_form::{FormRow, RoomForm},
@@ -36,8 +37,9 @@ const LIST_WIDTH: u16 = 70;
 const CARD_WIDTH: u16 = LIST_WIDTH + 4;
 const LIST_HEIGHT: u16 = 32;
 const MATCHES_SHOWN: usize = 5;
-const PROMPT_HEIGHT: u16 = 9;
-const NOTICE_ROWS: u16 = 2;
+const PROMPT_HEIGHT: u16 = 10;
+const JOIN_HEIGHT: u16 = 18;
+const NOTICE_ROWS: u16 = 3;
 
 pub fn draw_form(canvas: &mut Canvas, form: &RoomForm, notice: Option<&str>, look: &Look) {
     let footer = Footer {
@@ -175,6 +177,69 @@ pub fn draw_code_prompt(canvas: &mut Canvas, prompt: &CodePrompt) {
     canvas.draw_centered(area.y, &advice.into());
 }
 
+pub fn draw_name(canvas: &mut Canvas, form: &NameForm, notice: Option<&str>) {
+    let footer = Footer {
+        status: None,
+        hints: Vec::new(),
+        essential: vec![("Enter", "done"), ("Esc", "cancel")],
+    };
+    let [title, advice] = if form.is_second_player {
+        ["Player 2", "Leave it empty to play by yourself."]
+    } else {
+        ["Your name", "Others see it, and your scores go by it."]
+    };
+    let mut area = draw_frame(canvas, title, PROMPT_HEIGHT, footer, notice);
+    let mut typed = Line::from("Name: ").bold();
+    typed.extend(typed_line(&form.typed, TYPED_COLUMNS));
+    canvas.draw_centered(take_rows(&mut area, 2).y, &typed);
+    canvas.draw_centered(area.y, &advice.fg(theme::MUTED).into());
+}
+
+pub fn draw_join(canvas: &mut Canvas, form: &JoinForm, notice: Option<&str>) {
+    let has_choice = form.password.is_some() || !form.recent.is_empty();
+    let footer = Footer {
+        status: None,
+        hints: Vec::from_iter(has_choice.then_some(("up/down", "select"))),
+        essential: vec![("Enter", "join"), ("Esc", "cancel")],
+    };
+    let dialling = form.dialling.as_ref();
+    let dialling = dialling.map(|destination| format!("Connecting to {}...", destination.address));
+    let mut area = draw_frame(
+        canvas,
+        "Join",
+        JOIN_HEIGHT,
+        footer,
+        dialling.as_deref().or(notice),
+    )
+    .centered_horizontally(Constraint::Length(LIST_WIDTH));
+    let columns = usize::from(area.width).saturating_sub("> Password ".len());
+
+    let is_on_address =
+        form.selected.is_none() && (form.password.is_none() || !form.is_on_password);
+    let mut address = action_row("Address  ", is_on_address);
+    if is_on_address {
+        address.extend(typed_line(&form.address, columns));
+    } else {
+        address.push_span(fit(form.address.text(), columns));
+    }
+    let mut lines = vec![address];
+    if let Some(password) = &form.password {
+        let hidden = "*".repeat(password.text().chars().count());
+        lines.push(action_row("Password ", form.is_on_password) + Span::raw(hidden));
+    } else {
+        let advice = "  Type HOST:PORT, or paste a link or a snake-client line.";
+        lines.push(shorten(advice, area.width.into()).fg(theme::MUTED).into());
+    }
+    if !form.recent.is_empty() {
+        lines.extend([Line::default(), "  Recent".fg(theme::MUTED).into()]);
+    }
+    for (index, server) in form.recent.iter().enumerate() {
+        let server = Text::new(server);
+        lines.push(action_row(server.as_str(), form.selected == Some(index)));
+    }
+    canvas.draw_lines(take_rows(&mut area, JOIN_HEIGHT), &lines);
+}
+
 /// Draws what every page has, and returns the space that is left between.
 fn draw_frame(
     canvas: &mut Canvas,
@@ -187,13 +252,11 @@ fn draw_frame(
     area.height = area.height.saturating_sub(1);
     canvas.draw_centered(area.bottom(), &footer.fitted_to(area.width));
     if let Some(notice) = notice {
-        let rows = NOTICE_ROWS.min(area.height);
-        area.height -= rows;
-        let space = Rect::new(area.x, area.bottom(), area.width, rows);
-        let text = Paragraph::new(notice.fg(theme::AMBER)).centered();
-        canvas.patch(space, |buffer| {
-            text.wrap(Wrap { trim: true }).render(space, buffer);
-        });
+        let rows = wrap(notice, area.width.min(CARD_WIDTH).into());
+        area.height -= (rows.len() as u16).min(NOTICE_ROWS).min(area.height);
+        for (y, row) in (area.bottom()..).zip(rows).take(NOTICE_ROWS.into()) {
+            canvas.draw_centered(y, &row.fg(theme::AMBER).into());
+        }
     }
     if canvas.has_paper {
         draw_margins(canvas, CARD_WIDTH);

@@ -17,7 +17,9 @@ mod lobby;
 mod lobby_roster;
 mod map_preview;
 mod menu;
+mod menu_details;
 mod menu_pages;
+mod menu_rows;
 mod news;
 mod options;
 mod overview;
@@ -78,7 +80,10 @@ pub fn draw(canvas: &mut Canvas, app: &App, since_tick: Duration) {
         Some(Page::NewRoom(form)) => menu_pages::draw_form(canvas, form, notice, options.look),
         Some(Page::Matches(page)) => menu_pages::draw_matches(canvas, page, notice),
         Some(Page::Standings(page)) => menu_pages::draw_standings(canvas, page, notice),
-        None => menu::draw(canvas, &app.menu, options),
+        Some(Page::Join(form)) => menu_pages::draw_join(canvas, form, notice),
+        Some(Page::Name(form)) => menu_pages::draw_name(canvas, form, notice),
+        None if app.came_by_menu => menu::draw(canvas, &app.menu, "leave this server", options),
+        None => menu::draw(canvas, &app.menu, "quit", options),
     }
 }
 
@@ -93,7 +98,7 @@ pub fn board_as_text(game: &GameView, crash: Option<Cell>, theme: Theme) -> Stri
         look: theme.look(ColourDepth::None),
         viewport,
     };
-    painter.draw(game, None);
+    painter.draw(game, &[]);
     if let Some(cell) = crash {
         painter.draw_crash(cell);
     }

@@ -139,7 +139,7 @@ impl Minimap {
         for snake in &snapshot.snakes {
             self.plot_snake(snake, '+');
         }
-        if let Some(snake) = snapshot.your_snake() {
+        for snake in snapshot.your_snakes() {
             self.plot_snake(snake, '@');
         }
     }

@@ -11,6 +11,7 @@ use snake_protocol::{MatchState, Phase, SavedScore};
 
 use super::{
     canvas::Canvas,
+    header::both_scores,
     results,
     text::{Hint, hint_line},
 };
@@ -89,7 +90,7 @@ impl Panel {
                 Some(Self::banner(&format!("{}. Back in a moment", ending.how)))
             }
             // The dead watch the living, so their box goes when their wreck does.
-            Phase::Playing | Phase::Unknown if game.your_wreck().is_some() => {
+            Phase::Playing | Phase::Unknown if game.your_wrecks().next().is_some() => {
                 Some(Self::for_ending(
                     game.ending.as_ref()?,
                     snapshot,
@@ -138,6 +139,10 @@ impl Panel {
         };
         if !snapshot.has_scores() {
             return Self::new(colour, &ending.how, [last_line]);
+        }
+        if snapshot.second.is_some() {
+            let scores = Line::from(both_scores(snapshot)).bold();
+            return Self::new(colour, &ending.how, [scores, last_line]);
         }
         let score = Line::from(format!("Score {}", ending.score)).bold();
         let saved_score = describe_saved_score(snapshot.personal.saved_score.as_ref());

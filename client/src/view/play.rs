@@ -8,6 +8,7 @@ use super::{
     champion, dialog,
     footer::{SKIP_HINT, Surroundings, footer},
     header::header,
+    invitation,
     layout::{GameLayout, is_wall_screen},
     lobby::LobbyScreen,
     options::ViewOptions,
@@ -17,12 +18,15 @@ use super::{
     wall,
 };
 use crate::{
-    app::{GameView, PlayScreen, narration::describe_note},
+    app::{GameView, PlayScreen, dialog::Dialog, narration::describe_note},
     link::LinkStatus,
     theme,
 };
 
 pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
+    if let Some(Dialog::Invitation) = play.dialog {
+        return invitation::draw_screen(canvas, play, options.look);
+    }
     let window = canvas.area;
     let interruption = interruption(play, options, window.height);
     let footer_for = |game, shows_chat, is_cropped| {
@@ -49,14 +53,8 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
         }
         (Some(game), _) if game.shows_champion() => {
             let footer = footer_for(game, false, false);
-            champion::draw(
-                canvas,
-                game,
-                play.join_command(),
-                &footer,
-                options.look,
-                options.timing,
-            );
+            let command = play.join_command();
+            champion::draw(canvas, game, command, &footer, options.look, options.timing);
         }
         (Some(game), _) if is_empty_wall(game, window, options) => {
             wall::draw_invitation(canvas, play, &game.snapshot.room);
@@ -67,7 +65,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
             let shows_chat = layout.sidebar.or(layout.news_below).is_some();
             let scene = Scene {
                 game,
-                prediction: play.predictor.predict(&game.snapshot),
+                yours: play.predict(&game.snapshot),
                 header: header(game, &layout, window.width, options),
                 footer: footer_for(game, shows_chat, layout.is_cropped),
                 layout,
@@ -76,6 +74,7 @@ pub fn draw(canvas: &mut Canvas, play: &PlayScreen, options: ViewOptions) {
                 web_link: play
                     .web_link()
                     .filter(|_| game.snapshot.match_status.is_none()),
+                join_command: play.join_command().filter(|_| play.is_alone()),
             };
             return scene.draw(canvas, options.look, options.timing);
         }
@@ -92,8 +91,7 @@ fn is_empty_wall(game: &GameView, window: Rect, options: ViewOptions) -> bool {
 /// What comes before anything that the game has to say.
 fn interruption(play: &PlayScreen, options: ViewOptions, window_height: u16) -> Option<Panel> {
     if let Some(open) = &play.dialog {
-        let is_solo = play.game.as_ref().is_some_and(|game| game.snapshot.solo);
-        return Some(dialog::panel(open, is_solo, options, window_height));
+        return dialog::panel(open, play, options, window_height);
     }
     let leave = hint_line(&[options.leave_hint()]);
     match &play.link_status {

@@ -26,8 +26,12 @@ impl<'a> QrPanel<'a> {
             link,
             rows: qr_rows(link)?,
         };
-        let fits = width(&panel.rows[0]) <= columns.into() && panel.height() <= rows;
+        let fits = panel.width() <= columns && panel.height() <= rows;
         fits.then_some(panel)
+    }
+
+    pub fn width(&self) -> u16 {
+        width(&self.rows[0]) as u16
     }
 
     pub fn height(&self) -> u16 {

@@ -52,10 +52,11 @@ pub fn draw_replay(
         game,
         header: replay_header(game, &layout, canvas.area.width, look),
         layout,
-        prediction: None,
+        yours: Vec::new(),
         footer,
         panel,
         web_link: None,
+        join_command: None,
     };
     scene.draw(canvas, look, timing);
 }

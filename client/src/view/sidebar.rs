@@ -99,14 +99,13 @@ pub fn top_players<'a>(
     snapshot: &Snapshot,
     limit: usize,
 ) -> Vec<PlayerRow<'a>> {
-    if let Some(your_index) = players
-        .iter()
-        .position(|row| snapshot.is_you(row.player.id))
-        && let Some(last_shown) = limit.checked_sub(1)
-        && your_index > last_shown
-    {
-        players.swap(last_shown, your_index);
-    }
+    let is_yours = |row: &PlayerRow| snapshot.is_you(row.player.id);
+    let mut places_for_others = limit.saturating_sub(snapshot.your_players().count());
+    players.retain(|row| {
+        let has_place = places_for_others > 0;
+        places_for_others -= usize::from(has_place && !is_yours(row));
+        has_place || is_yours(row)
+    });
     players.truncate(limit);
     players
 }

@@ -83,6 +83,12 @@ impl Admin {
         Ok(self.dismiss(&inside, &why))
     }
 
+    /// For a server that is not coming back, so that nobody waits for it.
+    pub fn dismiss_everyone(&self) {
+        let why = Reason::Failed.because("the host has ended the game");
+        self.dismiss(&self.find(|_| true), &why);
+    }
+
     /// Anyone can take any name, so this is refused if it could shut out the wrong person.
     pub fn address_of(&self, name: &Name) -> anyhow::Result<IpAddr> {
         let entries = self.named(name)?;

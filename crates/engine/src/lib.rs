@@ -30,7 +30,11 @@ pub mod stats;
 pub mod store;
 mod store_sync;
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{
+    net::{IpAddr, Ipv4Addr},
+    sync::Arc,
+    time::Duration,
+};
 
 use snake_protocol::Text;
 use tokio::{
@@ -140,6 +144,11 @@ impl Engine {
         let (client_end, server_end) = tokio::io::duplex(PIPE_BYTES);
         self.serve(server_end, arrival);
         client_end
+    }
+
+    /// The same, for the person whose process this is.
+    pub fn connect_host(&self) -> DuplexStream {
+        self.connect(self.admit(Ipv4Addr::LOCALHOST.into(), Via::Tcp))
     }
 
     /// For work on the ticks' thread that comes in bursts. Before each of its steps, any tick that

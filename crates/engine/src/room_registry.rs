@@ -168,6 +168,7 @@ impl RoomRegistry {
     fn quota(&self, is_main: bool, from: IpAddr) -> Quota {
         Quota {
             limits: RoomLimits::of(is_main || self.config.embedded),
+            is_offline: self.config.embedded,
             own_map: self.config.own_map.clone(),
             free_bots: if is_main { self.config.main.bots } else { 0 },
             bots: self.bot_budget.empty_permit(from),

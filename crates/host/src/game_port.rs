@@ -5,7 +5,6 @@ use std::{
     sync::Arc,
 };
 
-use rustls::ServerConfig;
 use snake_cli::Address;
 use snake_engine::{Arrival, Engine, Via, stats::RefusalKind};
 use snake_protocol::{
@@ -16,12 +15,15 @@ use snake_transport::tls;
 use tokio::{net::TcpStream, time::timeout_at};
 use tokio_rustls::TlsAcceptor;
 
-use crate::listener::{Listener, Service};
+use crate::{
+    listener::{Interface, Listener, Service},
+    tls_key::TlsKey,
+};
 
 pub struct GamePort(Listener);
 
 impl GamePort {
-    pub fn bind(address: Option<IpAddr>, port: u16) -> anyhow::Result<Self> {
+    pub fn bind(interface: Interface, port: u16) -> anyhow::Result<Self> {
         let busy = Greeting {
             version: Version::NEWEST.number(),
             refusal: Some(Text::new(
@@ -33,11 +35,15 @@ impl GamePort {
             busy_message: busy.encode().into(),
             stall_timeout: SILENCE_TIMEOUT,
         };
-        Listener::bind(address, port, service).map(Self)
+        Listener::bind(interface, port, service).map(Self)
     }
 
     pub fn address(&self) -> SocketAddr {
         self.0.address()
+    }
+
+    pub fn best_address(&self) -> SocketAddr {
+        self.0.best_address()
     }
 
     pub fn network_address(&self) -> Option<Text> {
@@ -49,27 +55,20 @@ impl GamePort {
         self.0.invitations(command)
     }
 
-    pub async fn run(
-        self,
-        engine: &Arc<Engine>,
-        tls: Arc<ServerConfig>,
-        stop: impl Future<Output = ()>,
-    ) {
-        let serve = |stream, from| {
-            let arrival = engine.admit(from, Via::Tcp);
-            tokio::spawn(start_session(engine.clone(), tls.clone(), stream, arrival));
-        };
+    pub async fn run(self, engine: &Arc<Engine>, key: TlsKey, stop: impl Future<Output = ()>) {
+        let serve = |stream, from| serve_terminal(engine, &key, stream, from);
         self.0.run(stop, serve).await;
     }
 }
 
+/// In a task of its own.
+pub fn serve_terminal(engine: &Arc<Engine>, key: &TlsKey, stream: TcpStream, from: IpAddr) {
+    let arrival = engine.admit(from, Via::Tcp);
+    tokio::spawn(start_session(engine.clone(), key.clone(), stream, arrival));
+}
+
 /// One that is over a limit, or says nothing, gets a plain session, which tells it so.
-async fn start_session(
-    engine: Arc<Engine>,
-    tls: Arc<ServerConfig>,
-    stream: TcpStream,
-    mut arrival: Arrival,
-) {
+async fn start_session(engine: Arc<Engine>, key: TlsKey, stream: TcpStream, mut arrival: Arrival) {
     let deadline = arrival.at + HANDSHAKE_TIMEOUT;
     let is_tls =
         arrival.permit.is_ok() && timeout_at(deadline, starts_with_tls(&stream)).await == Ok(true);
@@ -78,7 +77,7 @@ async fn start_session(
     }
     // These are boxed for their size: the first for the sake of plain connections, and the second
     // because a session's task would have room for it several times over.
-    let handshake = async { TlsAcceptor::from(tls).accept(stream).await };
+    let handshake = async { TlsAcceptor::from(key.config).accept(stream).await };
     match timeout_at(deadline, Box::pin(engine.between_ticks(handshake))).await {
         Ok(Ok(stream)) => {
             arrival.origin.encrypted = true;
@@ -88,7 +87,7 @@ async fn start_session(
     }
 }
 
-async fn starts_with_tls(stream: &TcpStream) -> bool {
+pub async fn starts_with_tls(stream: &TcpStream) -> bool {
     let mut first = [0];
     stream.peek(&mut first).await.is_ok() && first == [tls::FIRST_BYTE]
 }

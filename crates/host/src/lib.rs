@@ -7,9 +7,11 @@
 mod game_port;
 mod listener;
 mod log;
+mod threads;
 mod tls_key;
 
-pub use game_port::GamePort;
-pub use listener::{Listener, ListenerFlags, Service, turn_away};
-pub use log::log_to_stderr;
+pub use game_port::{GamePort, serve_terminal, starts_with_tls};
+pub use listener::{Interface, Listener, ListenerFlags, Service, THROUGH_TUNNEL, turn_away};
+pub use log::{Log, log_to};
+pub use threads::DoorThreads;
 pub use tls_key::TlsKey;

@@ -28,8 +28,11 @@ const AIRPLAY_PORT: u16 = 7000;
 /// It is set aside for examples, so only the default route leads to it.
 const ELSEWHERE: &str = "203.0.113.1:9";
 
+/// No connection really comes from this address, and it has none of loopback's privileges.
+pub const THROUGH_TUNNEL: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
+
 // What any listening program asks of its host. (A doc comment would become help text.)
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct ListenerFlags {
     /// Listen on this address only [default: every interface, IPv4 and IPv6]
     #[arg(long, value_name = "ADDR", value_parser = snake_cli::parse_ip)]
@@ -42,6 +45,36 @@ pub struct ListenerFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     #[arg(default_value_t = Config::DEFAULT_MAX_PER_IP)]
     pub max_per_ip: u32,
+    /// Give loopback the limits of any other address; use it behind a tunnel
+    #[arg(long)]
+    pub limit_loopback: bool,
+}
+
+impl ListenerFlags {
+    pub fn interface(&self) -> Interface {
+        Interface {
+            address: self.bind,
+            limits_loopback: self.limit_loopback,
+        }
+    }
+}
+
+/// Where to listen.
+#[derive(Clone, Copy)]
+pub struct Interface {
+    /// None for every one that the machine has.
+    pub address: Option<IpAddr>,
+    /// Those who come by loopback count as coming from [`THROUGH_TUNNEL`].
+    pub limits_loopback: bool,
+}
+
+impl From<IpAddr> for Interface {
+    fn from(address: IpAddr) -> Self {
+        Self {
+            address: Some(address),
+            limits_loopback: false,
+        }
+    }
 }
 
 /// What a listener needs to know of the protocol that it carries.
@@ -57,19 +90,19 @@ pub struct Service {
 pub struct Listener {
     socket: TcpListener,
     address: SocketAddr,
+    limits_loopback: bool,
     busy_message: Vec<u8>,
     /// Given up when descriptors run out, so that newcomers can still be told why not.
     spare_descriptor: Option<Socket>,
 }
 
 impl Listener {
-    /// With no address it listens on every interface.
-    pub fn bind(address: Option<IpAddr>, port: u16, service: Service) -> anyhow::Result<Self> {
+    pub fn bind(interface: Interface, port: u16, service: Service) -> anyhow::Result<Self> {
         // Most systems start a program with far fewer descriptors than they will let it have.
         if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
             tracing::warn!(%error, "cannot raise the limit on open files");
         }
-        let socket = match address {
+        let socket = match interface.address {
             Some(address) => open(SocketAddr::new(address, port), &service),
             None => open_everywhere(port, &service),
         };
@@ -77,6 +110,7 @@ impl Listener {
         Ok(Self {
             address: socket.local_addr()?,
             socket,
+            limits_loopback: interface.limits_loopback,
             busy_message: service.busy_message,
             spare_descriptor: new_descriptor(),
         })
@@ -122,8 +156,16 @@ impl Listener {
                 self.spare_descriptor = new_descriptor();
             } else if stream.set_nodelay(true).is_ok() {
                 // That fails only for a peer that has gone already.
-                return (stream, peer.ip().to_canonical());
+                return (stream, self.counted_as(peer.ip().to_canonical()));
             }
+        }
+    }
+
+    fn counted_as(&self, peer: IpAddr) -> IpAddr {
+        if self.limits_loopback && peer.is_loopback() {
+            THROUGH_TUNNEL
+        } else {
+            peer
         }
     }
 
@@ -267,7 +309,8 @@ mod tests {
             busy_message: Vec::new(),
             stall_timeout,
         };
-        let mut listener = Listener::bind(Some(Ipv4Addr::LOCALHOST.into()), 0, service).unwrap();
+        let mut listener =
+            Listener::bind(IpAddr::from(Ipv4Addr::LOCALHOST).into(), 0, service).unwrap();
         let peer = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         peer.set_recv_buffer_size(4096).unwrap();
         peer.connect(&listener.address.into()).unwrap();

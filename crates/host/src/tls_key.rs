@@ -9,8 +9,9 @@ use snake_transport::tls::{self, Fingerprint};
 
 const FILE: &str = "tls_key.pem";
 
+#[derive(Clone)]
 pub struct TlsKey {
-    pub config: Arc<ServerConfig>,
+    pub(crate) config: Arc<ServerConfig>,
     pub fingerprint: Fingerprint,
 }
 

@@ -14,7 +14,7 @@ import * as storage from "./storage.js";
 
 /** What suits a party. The server fills in the rest. */
 const NEW_ROOM = { mode: "royale", seats: 12, firstTo: 3 };
-const SOLO_GAME = { mode: "classic", bots: 3 };
+export const SOLO_GAME = { mode: "classic", bots: 3 };
 const REFRESH_MS = 3000;
 const MAX_ROOMS_SHOWN = 30;
 

@@ -54,7 +54,8 @@ export class Link {
 	/** What would get this seat back, and make the room again if the server had lost it. */
 	join;
 	#password;
-	#events;
+	/** @type {LinkEvents} */
+	events;
 	/** @type {Connection | undefined} */
 	#connection;
 	/** @type {T.Snapshot | undefined} The latest on this connection. */
@@ -75,7 +76,7 @@ export class Link {
 	constructor(join, password, events) {
 		this.join = join;
 		this.#password = password;
-		this.#events = events;
+		this.events = events;
 		this.followVisibility();
 	}
 
@@ -137,7 +138,7 @@ export class Link {
 		this.#predictor = new Predictor();
 		/** @param {T.Update} update */
 		const onUpdate = (update) => {
-			if (!builder.isNoted(update)) this.#events.onUpdate(update);
+			if (!builder.isNoted(update)) this.events.onUpdate(update);
 			if (update.kind === "welcome") {
 				this.join.token = update.value.token;
 				this.join.canAskForCode = false;
@@ -164,11 +165,11 @@ export class Link {
 
 		this.#backoffMs = FIRST_BACKOFF_MS;
 		clearTimeout(this.#timer);
-		this.#timer = setTimeout(() => this.#events.onTrouble("Waiting for the server…"), STALL_MS);
-		this.#events.onTrouble(null);
+		this.#timer = setTimeout(() => this.events.onTrouble("Waiting for the server…"), STALL_MS);
+		this.events.onTrouble(null);
 		if (!snapshot) return;
 		this.#remember(snapshot);
-		this.#events.onSnapshot(snapshot, this.#predictor.predict(snapshot));
+		this.events.onSnapshot(snapshot, this.#predictor.predict(snapshot));
 		if (document.hidden) this.followVisibility();
 	}
 
@@ -188,10 +189,10 @@ export class Link {
 		// A greeting does not say whether its refusal will pass. For one who had a seat, it may.
 		const mayPass = why.reason === "unavailable" || (why.reason === "greeting" && this.join.token !== null);
 		if (!mayPass) {
-			this.#events.onFailure(why);
+			this.events.onFailure(why);
 			return;
 		}
-		this.#events.onTrouble(`Reconnecting: ${why.text}`);
+		this.events.onTrouble(`Reconnecting: ${why.text}`);
 		// Without the jitter, all would come back to a restarted server at once.
 		this.#timer = setTimeout(() => this.#connect(), this.#backoffMs * (0.5 + Math.random() / 2));
 		this.#backoffMs = Math.min(2 * this.#backoffMs, MAX_BACKOFF_MS);

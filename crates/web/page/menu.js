@@ -4,6 +4,7 @@
 /** @import { Intent, Player, Snapshot } from "./types.js" */
 import { fill, find, make, nameTag, part, setText } from "./dom.js";
 import { MAIN_ROOM } from "./options.js";
+import { isServerBot } from "./snapshot.js";
 import * as storage from "./storage.js";
 
 /**
@@ -32,7 +33,7 @@ export class Menu {
 		const { send, leave } = actions;
 		this.#actions = actions;
 		part("open-menu").onclick = () => this.toggle();
-		for (const id of ["manage", "invite", "banner-invite"]) part(id).onclick = () => this.open();
+		for (const id of ["manage", "invite", "banner-invite", "alone-invite"]) part(id).onclick = () => this.open();
 		part("close-menu").onclick = () => this.close();
 		part("leave").onclick = () => this.#askFirst("leave", leave);
 		part("lock").onclick = () => send({ kind: "lock", isOn: !this.#snapshot?.match?.isLocked });
@@ -172,9 +173,4 @@ function holdFor(snapshot, mayGoAway) {
 	const mayPause = match ? hasControls && match.state === "playing" : settings.isSolo && yourSnake;
 	if (mayPause) return "pause";
 	return yourSnake && !round && mayGoAway ? "away" : null;
-}
-
-/** @param {Player} player */
-function isServerBot({ isBot, pingMs, isAway }) {
-	return isBot && pingMs === null && !isAway;
 }

@@ -1,5 +1,6 @@
 // The screen of a room, for a player or a spectator: its lobby, its game or its champion.
 
+/** @import { LinkEvents } from "./link.js" */
 /** @import * as T from "./types.js" */
 import { bannerFor } from "./banner.js";
 import { BoardView } from "./board.js";
@@ -8,6 +9,7 @@ import { ChatBox } from "./chat.js";
 import { directionOfKey, isForInputMethod, isTyping, listenForSwipes, listenToArrows } from "./controls.js";
 import { rememberCode } from "./credentials.js";
 import { find, part, setText, tint } from "./dom.js";
+import { plainJoin, SOLO_GAME } from "./home.js";
 import { Invitation } from "./invitation.js";
 import { Link } from "./link.js";
 import { Lobby } from "./lobby.js";
@@ -27,6 +29,7 @@ import { isAsAsked } from "./options.js";
 import { waitForReopening } from "./reopening.js";
 import { showResults, showScoreboard, showTonight } from "./scoreboard.js";
 import { shrinkToFit } from "./shape.js";
+import { isAlone } from "./snapshot.js";
 import * as storage from "./storage.js";
 
 /** Between two signs that an owner is still there. */
@@ -49,6 +52,9 @@ export class RoomScreen {
 	#onExit;
 	/** @type {Link | undefined} */
 	#link;
+	/** @type {Link | undefined} Behind a game against bots: the room in which you wait for company. */
+	#waitingRoom;
+	#password = "";
 	/** @type {T.Snapshot | undefined} */
 	#snapshot;
 	/** @type {string | null} */
@@ -70,7 +76,9 @@ export class RoomScreen {
 		this.#onExit = onExit;
 		this.#lobby = new Lobby(send);
 		this.#chat = new ChatBox(send);
-		this.#menu = new Menu({ send, setAway: (isAway) => this.#link?.setAway(isAway), leave: () => onExit() });
+		const leave = () => (this.#waitingRoom ? this.#goBack() : onExit());
+		this.#menu = new Menu({ send, setAway: (isAway) => this.#link?.setAway(isAway), leave });
+		part("play-bots").onclick = () => this.#playBots();
 		listenToArrows(part("arrows"), (direction) => this.#steer(direction));
 		addEventListener("resize", () => this.#fitWall());
 		listenForSwipes(this.#root, (direction) => this.#steer(direction));
@@ -87,13 +95,51 @@ export class RoomScreen {
 		this.#root.dataset.view = "joining";
 		this.#asked = join.token || join.room === null ? {} : join.options;
 		this.#stay = new AbortController();
-		this.#link = new Link(join, password, {
+		this.#password = password;
+		this.#link = new Link(join, password, this.#eventsFor(join));
+		keepScreenOn();
+	}
+
+	/** @type {(join: T.Join) => LinkEvents} */
+	#eventsFor(join) {
+		return {
 			onSnapshot: (snapshot, prediction) => this.#show(snapshot, prediction),
 			onUpdate: (update) => this.#onUpdate(update),
 			onTrouble: (trouble) => this.#onTrouble(trouble),
-			onFailure: (why) => this.#onFailure(why, join, password),
+			onFailure: (why) => this.#onFailure(why, join, this.#password),
+		};
+	}
+
+	#playBots() {
+		const room = this.#link;
+		if (!room || this.#waitingRoom) return;
+		this.#clear();
+		this.#asked = {};
+		this.#waitingRoom = room;
+		room.events = {
+			onSnapshot: (snapshot) => {
+				if (!isAlone(snapshot)) this.#goBack("Someone has joined you, so your game against bots is over");
+			},
+			onUpdate: () => {},
+			onTrouble: () => {},
+			onFailure: (why) => this.#onExit(why),
+		};
+		const join = { ...plainJoin(room.join.name, null, false), options: SOLO_GAME };
+		this.#link = new Link(join, this.#password, {
+			...this.#eventsFor(join),
+			onFailure: (why) => this.#goBack(sentence(why.text)),
 		});
-		keepScreenOn();
+		showNotice("You will be taken back as soon as someone joins");
+	}
+
+	/** @param {string} [why] */
+	#goBack(why) {
+		this.#clear();
+		this.#link?.leave();
+		this.#link = this.#waitingRoom;
+		this.#waitingRoom = undefined;
+		if (this.#link) this.#link.events = this.#eventsFor(this.#link.join);
+		if (why) showNotice(why);
 	}
 
 	/** True if you are in mid-match, and have been asked whether you mean it. */
@@ -104,9 +150,16 @@ export class RoomScreen {
 
 	leave() {
 		this.#stay.abort();
-		this.#menu.reset();
+		this.#clear();
 		this.#link?.leave();
 		this.#link = undefined;
+		this.#waitingRoom?.leave();
+		this.#waitingRoom = undefined;
+		this.#root.hidden = true;
+	}
+
+	#clear() {
+		this.#menu.reset();
 		this.#snapshot = undefined;
 		this.#yourCrash = null;
 		this.#board.stop();
@@ -114,7 +167,7 @@ export class RoomScreen {
 		this.#chat.clear();
 		setText(part("trouble"), "");
 		clearNotices();
-		this.#root.hidden = true;
+		part("nobody-else").hidden = true;
 	}
 
 	// What the server says
@@ -185,6 +238,8 @@ export class RoomScreen {
 			[settings.mode, settings.map, match && `first to ${match.firstTo}`].filter(Boolean).join(" · "),
 		);
 		setText(part("headline"), headline(snapshot));
+		part("nobody-else").hidden = !isAlone(snapshot);
+		part("play-bots").hidden = snapshot.players.length > 1;
 		this.#chat.show(snapshot, you?.name ?? this.#link?.join.name);
 		this.#news.show(snapshot);
 		this.#menu.show(snapshot, this.#news.hecklers);
@@ -214,7 +269,7 @@ export class RoomScreen {
 		if (before?.round?.phase === "playing" && !before.isPaused) this.#championAtMs = performance.now() + LAST_LOOK_MS;
 		const parts = /** @type {const} */ (["players", "personal", "match", "room"]);
 		const hasChanged = parts.some((name) => snapshot[name] !== before?.[name]);
-		if (this.#link && hasChanged) storage.seat.set(this.#link.join);
+		if (this.#link && hasChanged && !this.#waitingRoom) storage.seat.set(this.#link.join);
 	}
 
 	/** @param {T.Snapshot} snapshot */
@@ -301,6 +356,7 @@ export class RoomScreen {
 		const mayPause = snapshot.hasControls || snapshot.settings.isSolo;
 		if (event.target instanceof HTMLSelectElement) return false;
 		if (key === "t") this.#chat.focus();
+		else if (key === "b" && isAlone(snapshot) && snapshot.players.length === 1) this.#playBots();
 		else if (key === "p" && mayPause) this.#link?.send({ kind: "pause", isOn: !snapshot.isPaused });
 		else if (isConfirm && this.#root.dataset.view === "lobby") part("ready").click();
 		else if (isConfirm && !this.#action.hidden) this.#act();
@@ -310,6 +366,7 @@ export class RoomScreen {
 
 	#onVisibilityChange() {
 		this.#link?.followVisibility();
+		this.#waitingRoom?.followVisibility();
 		if (this.#link && !document.hidden) keepScreenOn();
 	}
 }

@@ -134,3 +134,16 @@ export function secondsLeft({ round, tick, periodMs }) {
 	if (!round || round.until === null) return null;
 	return Math.max(0, Math.ceil(((round.until - tick) * periodMs) / 1000));
 }
+
+/** @param {T.Player} player */
+export function isServerBot({ isBot, pingMs, isAway }) {
+	return isBot && pingMs === null && !isAway;
+}
+
+/**
+ * You have a seat in a room that others could join, and nobody has.
+ * @param {T.Snapshot} snapshot
+ */
+export function isAlone({ you, players, settings }) {
+	return you !== undefined && !settings.isSolo && players.every((player) => player === you || isServerBot(player));
+}

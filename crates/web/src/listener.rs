@@ -10,8 +10,9 @@ use axum::{Extension, http::Uri, routing::get};
 use ipnet::IpNet;
 use snake_cli::qr_rows;
 use snake_engine::{Engine, admission::ConnectionLimiter};
-use snake_host::Listener;
-use snake_protocol::{Invalid, Text, WebPage, require};
+use snake_host::{Interface, Listener, THROUGH_TUNNEL, TlsKey, serve_terminal, starts_with_tls};
+use snake_protocol::{Invalid, Text, WebPage, limits::HANDSHAKE_TIMEOUT, require};
+use tokio::time::timeout;
 
 use crate::{
     http, page,
@@ -28,7 +29,7 @@ const BLACK_ON_WHITE: &str = "\x1b[30;107m";
 const RESET: &str = "\x1b[0m";
 
 // (A doc comment would become help text.)
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct WebFlags {
     /// The page's address as guests reach it, for QR codes [default: this machine's]
     #[arg(long, value_name = "URL", env = "SNAKE_WEB_URL", value_parser = parse_url)]
@@ -62,11 +63,16 @@ pub struct WebListener {
 }
 
 impl WebListener {
-    pub fn bind(address: Option<IpAddr>, port: u16, flags: &WebFlags) -> anyhow::Result<Self> {
+    pub fn bind(interface: Interface, port: u16, flags: &WebFlags) -> anyhow::Result<Self> {
+        let mut proxies = flags.trusted_proxy.clone();
+        let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
+        if proxies.iter().any(|range| range.contains(&loopback)) {
+            proxies.push(THROUGH_TUNNEL.into());
+        }
         Ok(Self {
-            listener: Listener::bind(address, port, http::service("--web-port"))?,
+            listener: Listener::bind(interface, port, http::service("--web-port"))?,
             url: flags.web_url.clone(),
-            proxies: flags.trusted_proxy.clone().into(),
+            proxies: proxies.into(),
         })
     }
 
@@ -106,8 +112,10 @@ impl WebListener {
             .collect()
     }
 
-    pub async fn run(self, engine: Arc<Engine>, stop: impl Future<Output = ()>) {
-        let routes = page::routes().route("/socket", get(socket::open).with_state(engine));
+    /// It serves terminals as well, so that the page's link is an address for them too.
+    pub async fn run(self, engine: Arc<Engine>, key: TlsKey, stop: impl Future<Output = ()>) {
+        let socket = get(socket::open).with_state(engine.clone());
+        let routes = page::routes().route("/socket", socket);
         let connections = ConnectionLimiter::new(MAX_CONNECTIONS, MAX_PER_ADDRESS);
         let serve = |stream, address| {
             let peer = Peer {
@@ -121,11 +129,19 @@ impl WebListener {
                 address
             };
             let routes = routes.clone().layer(Extension(peer));
-            tokio::spawn(http::serve(
-                stream,
-                routes,
-                connections.try_acquire(counted_as),
-            ));
+            let permit = connections.try_acquire(counted_as);
+            let engine = engine.clone();
+            let key = key.clone();
+            tokio::spawn(async move {
+                if permit.is_err() {
+                    return http::serve(stream, routes, permit).await;
+                }
+                match timeout(HANDSHAKE_TIMEOUT, starts_with_tls(&stream)).await {
+                    Ok(true) => serve_terminal(&engine, &key, stream, address),
+                    Ok(false) => http::serve(stream, routes, permit).await,
+                    Err(_silent) => {}
+                }
+            });
         };
         self.listener.run(stop, serve).await;
     }

@@ -5,7 +5,7 @@
 use std::{
     fs,
     io::ErrorKind,
-    net::{Ipv4Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -68,7 +68,7 @@ impl AdminPort {
             ))?,
             stall_timeout: ANSWER_TIMEOUT,
         };
-        let listener = Listener::bind(Some(Ipv4Addr::LOCALHOST.into()), 0, service)?;
+        let listener = Listener::bind(IpAddr::from(Ipv4Addr::LOCALHOST).into(), 0, service)?;
         let credentials = Credentials {
             address: listener.address(),
             token: Token(rand::random()),

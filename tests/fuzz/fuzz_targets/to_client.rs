@@ -8,7 +8,7 @@ use snake_client::{
     app::{App, AppOptions},
     colour_depth::ColourDepth,
     key::Key,
-    link::{Event, SnapshotBuilder},
+    link::{Event, LinkId, SnapshotBuilder},
     preferences::Preferences,
     theme::Theme,
     view::{self, Renderer, WindowSize},
@@ -39,7 +39,7 @@ fn play(version: Version, bytes: &[u8]) {
             .and_then(|update| builder.apply(update))
         {
             Ok(Some(snapshot)) => {
-                app.handle_event(Event::Snapshot(Box::new(snapshot)));
+                app.handle_event(LinkId::default(), Event::Snapshot(Box::new(snapshot)));
                 renderer.render(|canvas| view::draw(canvas, &app, Duration::from_millis(30)));
             }
             Ok(None) => {}

@@ -13,6 +13,8 @@ mod disk_trouble;
 #[cfg(unix)]
 mod encryption;
 mod errors;
+#[cfg(unix)]
+mod front_door;
 mod json;
 mod load;
 mod maps;
@@ -42,6 +44,8 @@ mod terminal;
 #[cfg(unix)]
 mod themes;
 mod turn_based;
+#[cfg(unix)]
+mod two_players;
 mod web;
 
 use std::io::Write;
@@ -51,10 +55,16 @@ use serde_json::{Value, json};
 use snake_tests::pty::Pty;
 use snake_tests::{programs::*, wait_until};
 
-/// A terminal running `snake-client` with these flags.
+/// A terminal running `snake-client` with these flags. If it hosts, that is on loopback.
 #[cfg(unix)]
 fn client(home: &Home, flags: &str) -> Pty {
-    Pty::start(home.command(&format!("snake-client {flags}")))
+    let mut line = String::from("snake-client --bind 127.0.0.1");
+    for port in ["--port", "--web-port"] {
+        if !flags.contains(port) {
+            line += &format!(" {port} 0");
+        }
+    }
+    Pty::start(home.command(&format!("{line} {flags}")))
 }
 
 /// Turns ada's snake with arrow keys that each have a pause after their first byte.

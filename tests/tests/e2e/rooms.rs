@@ -86,7 +86,7 @@ fn the_menu_lists_rooms_live_and_joins_watches_and_makes_them() {
     ada.shows(">    main");
     let _bob = home.script(&format!("{} --room attic", server.address));
     ada.shows("attic");
-    ada.press("jv");
+    ada.press("sv");
     ada.shows_all(&["room attic", "Watching"]);
     ada.press("q\r");
     ada.shows_all(&["room attic", ">"]);

@@ -148,8 +148,8 @@ fn a_score_shown_as_saved_survives_a_kill_and_is_in_the_menu() {
     assert_eq!(scores(&home)[0].name, "ada");
     let mut menu = client(&home, "--mode classic --size 4x4 --tick-ms 10");
     menu.shows_all(&["Classic high scores", " 1 ada"]);
-    menu.press("j\x1b[A\x1b[A");
-    menu.shows("Stone: no scores");
+    menu.press("\x1b[D");
+    menu.shows("Stone: no high scores");
 }
 
 #[test]

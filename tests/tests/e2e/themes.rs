@@ -6,7 +6,7 @@ use super::*;
 const FRUIT: &str = "◖◗";
 
 fn in_utf8(home: &Home, flags: &str, variables: &[(&str, &str)]) -> Pty {
-    let mut command = home.command(&format!("snake-client {flags}"));
+    let mut command = home.command(&format!("snake-client --bind 127.0.0.1 {flags}"));
     command.env("LC_ALL", "C.UTF-8");
     command.envs(variables.iter().copied());
     Pty::start(command)

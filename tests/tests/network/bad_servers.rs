@@ -55,7 +55,7 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         .unwrap();
     loop {
         match link.next().await {
-            Event::Failed(error) => return error.to_string(),
+            Event::NotJoined(error) | Event::Failed(error) => return error.to_string(),
             Event::Snapshot(snapshot) => panic!("it believed {snapshot:?}"),
             Event::Joined(_)
             | Event::Notice(_)

@@ -44,7 +44,7 @@ impl Visit<'_> {
                 self.link.send(Intent::Respawn);
             }
         }
-        assert!(self.app.handle_event(event).is_none());
+        assert!(self.app.handle_event(LinkId::default(), event).is_none());
     }
 
     /// If the snake is drawn moving. Returns the time until the next try.
@@ -53,7 +53,7 @@ impl Visit<'_> {
             return Duration::from_millis(self.rng.random_range(1..100));
         };
         let direction = staircase(self.accuracy.heading().unwrap());
-        let Some(Effect::Send(turn)) = self.app.handle_key(Key::Arrow(direction)) else {
+        let Some(Effect::Send(_, turn)) = self.app.handle_key(Key::Arrow(direction)).pop() else {
             panic!("a turn was not sent");
         };
         self.link.send(turn);

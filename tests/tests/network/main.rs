@@ -16,7 +16,7 @@ mod versions;
 use std::{sync::Arc, time::Duration};
 
 use snake_client::{
-    link::{Endpoint, Event, Link, LinkStatus},
+    link::{Endpoint, Event, Link, LinkId, LinkStatus},
     snapshot::Snapshot,
 };
 use snake_protocol::*;

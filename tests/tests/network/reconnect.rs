@@ -69,7 +69,10 @@ async fn a_cut_cable_gives_back_the_same_seat_and_turns_are_still_counted_right(
         assert!(after.tick > before.tick);
         assert_eq!(after.snakes[0].name.as_str(), "ada");
         link.send(turn.clone());
-        until(&mut link, |snapshot| snapshot.snakes[0].turns_done == 2).await;
+        until(&mut link, |snapshot| {
+            snapshot.turns_done(&snapshot.snakes[0]) == 2
+        })
+        .await;
     }
 }
 

@@ -53,7 +53,7 @@ impl PlayerInfo {
                 self.link.send(Intent::Respawn);
             }
         }
-        assert!(self.app.handle_event(event).is_none());
+        assert!(self.app.handle_event(LinkId::default(), event).is_none());
         if self.reaction.is_none()
             && let Some(direction) = self.way_to_turn()
         {
@@ -97,7 +97,7 @@ impl PlayerInfo {
 
     fn press(&mut self, counts: &mut Counts) {
         if let Some((_, direction)) = self.reaction.take()
-            && let Some(Effect::Send(turn)) = self.app.handle_key(Key::Arrow(direction))
+            && let Some(Effect::Send(_, turn)) = self.app.handle_key(Key::Arrow(direction)).pop()
         {
             self.link.send(turn);
             counts.turns += 1;

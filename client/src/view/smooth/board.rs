@@ -1,7 +1,7 @@
 //! The board in pixels, or as much of it as is in sight.
 
 use ratatui::style::Style;
-use snake_protocol::{Board, Cell, Direction};
+use snake_protocol::{Board, Cell, Direction, PlayerId};
 
 use super::{
     effects, ground,
@@ -30,8 +30,10 @@ const VIEW_START: Point = Point::new(1, 2);
 
 pub struct SmoothBoard<'a> {
     pub game: &'a GameView,
-    /// It is drawn in place of your confirmed snake.
-    pub prediction: Option<&'a Prediction>,
+    /// They are drawn in place of your confirmed snakes.
+    pub yours: &'a [Prediction],
+    /// The snake that the viewport is centred on.
+    pub following: Option<PlayerId>,
     pub viewport: Viewport,
     pub timing: Timing,
     pub colours: ColourDepth,
@@ -87,8 +89,7 @@ impl SmoothBoard<'_> {
         let viewport = self.viewport;
         let size = viewport.cell_columns.into();
         let mut origin = VIEW_START - Point::from(viewport.first) * size;
-        let followed = self.game.camera.following;
-        if let Some(snake) = followed.and_then(|id| self.game.snapshot.snake(id))
+        if let Some(snake) = self.following.and_then(|id| self.game.snapshot.snake(id))
             && let Some(neck) = self
                 .game
                 .happenings
@@ -106,8 +107,12 @@ impl SmoothBoard<'_> {
 
     fn sprite<'a>(&'a self, snake: &'a Snake, moment: Moment) -> SnakeSprite<'a> {
         let snapshot = &self.game.snapshot;
-        let is_yours = snapshot.is_you(snake.id);
-        let prediction = self.prediction.filter(|_| is_yours);
+        let prediction = Prediction::find(self.yours, snake.id);
+        let spots = match Some(snake.id) {
+            id if id == snapshot.you => Some(WHITE),
+            id if id == snapshot.second => Some(BLACK),
+            _ => None,
+        };
         let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
         let facing = prediction.map_or(snake.heading, |prediction| prediction.facing);
         // A key puts the head on the cell where it will turn, at once.
@@ -119,7 +124,7 @@ impl SmoothBoard<'_> {
             facing,
             colour: snake.colour,
             colours: self.colours,
-            is_yours,
+            spots,
             glide: step.map_or(self.viewport.cell_columns.into(), |_| moment.glide()),
             tail_from: step.and_then(|step| step.tail_from),
         }
@@ -129,7 +134,7 @@ impl SmoothBoard<'_> {
     fn draw_snakes(&self, pixels: &mut Pixels, grid: Grid, moment: Moment) -> bool {
         let snakes = self.game.snapshot.snakes.iter();
         let mut sprites: Vec<SnakeSprite> = snakes.map(|one| self.sprite(one, moment)).collect();
-        sprites.sort_by_key(|sprite| sprite.is_yours);
+        sprites.sort_by_key(|sprite| sprite.spots.is_some());
         for sprite in &sprites {
             sprite.draw(pixels, grid);
             if grid.is_coarse() {
@@ -154,10 +159,7 @@ impl SmoothBoard<'_> {
 
     fn draw_fruit(&self, pixels: &mut Pixels, grid: Grid) {
         for &cell in &self.game.snapshot.fruit {
-            if !self
-                .prediction
-                .is_some_and(|yours| yours.eaten.contains(&cell))
-            {
+            if !Prediction::has_eaten(self.yours, cell) {
                 sprites::draw_fruit(pixels, grid, cell);
             }
         }
@@ -174,19 +176,17 @@ impl SmoothBoard<'_> {
     /// Arrows show the way that your snake will go, while it waits.
     fn draw_aim(&self, pixels: &mut Pixels, grid: Grid) {
         let snapshot = &self.game.snapshot;
-        let is_waiting = |snake: &Snake| is_waiting_to_start(snake, snapshot);
-        let Some(yours) = self.prediction else {
-            return;
-        };
-        if !snapshot.your_snake().is_some_and(is_waiting) {
-            return;
-        }
         let unwrapped = Board {
             wrap: false,
             ..snapshot.board
         };
-        for cell in unwrapped.ray(yours.head(), yours.facing).take(AIM_LENGTH) {
-            draw_arrow(pixels, grid, cell, yours.facing);
+        let is_waiting = |snake: &Snake| is_waiting_to_start(snake, snapshot);
+        for yours in self.yours {
+            if snapshot.snake(yours.id).is_some_and(is_waiting) {
+                for cell in unwrapped.ray(yours.head(), yours.facing).take(AIM_LENGTH) {
+                    draw_arrow(pixels, grid, cell, yours.facing);
+                }
+            }
         }
     }
 
@@ -204,14 +204,13 @@ impl SmoothBoard<'_> {
 
     /// It lies on whatever you hit. The border has room for only a bar.
     fn draw_your_crash(&self, pixels: &mut Pixels, grid: Grid) {
-        let Some(wreck) = self.game.your_wreck() else {
-            return;
-        };
-        let square = grid.square(wreck.crashed_at);
-        if self.viewport.board.contains(wreck.crashed_at) {
-            sprites::draw_crash(pixels, square);
-        } else {
-            pixels.fill_solid(square, GOLD);
+        for wreck in self.game.your_wrecks() {
+            let square = grid.square(wreck.crashed_at);
+            if self.viewport.board.contains(wreck.crashed_at) {
+                sprites::draw_crash(pixels, square);
+            } else {
+                pixels.fill_solid(square, GOLD);
+            }
         }
     }
 }

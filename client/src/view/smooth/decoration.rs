@@ -187,7 +187,7 @@ impl Picture {
                 facing: path.directions().last().unwrap_or(Direction::Up),
                 colour: path.colour,
                 colours: canvas.colours,
-                is_yours: false,
+                spots: None,
                 glide: grid.size,
                 tail_from: None,
             };

@@ -21,8 +21,8 @@ pub struct SnakeSprite<'a> {
     pub facing: Direction,
     pub colour: Colour,
     pub colours: ColourDepth,
-    /// It has a white head, and spots.
-    pub is_yours: bool,
+    /// Only a snake that is steered from this keyboard has them, and a white head.
+    pub spots: Option<Paint>,
     /// How many pixels its head has gone into its cell.
     pub glide: i32,
     /// A cell that its tail is still leaving, by as many pixels.
@@ -42,8 +42,8 @@ struct Stroke {
 impl SnakeSprite<'_> {
     pub fn draw(&self, pixels: &mut Pixels, grid: Grid) {
         self.draw_body(pixels, grid);
-        if self.is_yours {
-            self.draw_spots(pixels, grid);
+        if let Some(paint) = self.spots {
+            self.draw_spots(pixels, grid, self.paint().mix(paint, 85));
         }
         let mut neck = self.strokes(grid)[0];
         neck.start = self.glide;
@@ -103,8 +103,7 @@ impl SnakeSprite<'_> {
         strokes
     }
 
-    fn draw_spots(&self, pixels: &mut Pixels, grid: Grid) {
-        let paint = self.paint().mix(WHITE, 85);
+    fn draw_spots(&self, pixels: &mut Pixels, grid: Grid, paint: Paint) {
         // The head may still be on the second cell.
         let (front, rest) = self.body.split_at(self.body.len().min(2));
         for &cell in rest.iter().filter(|cell| !front.contains(cell)) {
@@ -134,7 +133,7 @@ impl SnakeSprite<'_> {
             };
             end_of_body + offset
         };
-        let skin = if self.is_yours {
+        let skin = if self.spots.is_some() {
             WHITE
         } else {
             self.paint().mix(WHITE, 15)

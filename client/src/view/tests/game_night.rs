@@ -70,18 +70,21 @@ fn seen_by(you: Option<u32>, mut changes: Value) -> App {
         RoomOptions::default(),
         Role::Person,
     );
-    app.handle_event(Event::Joined(RoomInfo {
-        name: Name::sanitized("friday"),
-        settings: Settings {
-            mode: Mode::Royale,
-            seats: 12,
-            first_to: 3,
-            round_secs: 90,
-            ..Settings::default()
-        },
-        has_chat: true,
-    }));
-    app.handle_event(Event::Snapshot(Box::new(frame(changes))));
+    app.handle_event(
+        LinkId::default(),
+        Event::Joined(RoomInfo {
+            name: Name::sanitized("friday"),
+            settings: Settings {
+                mode: Mode::Royale,
+                seats: 12,
+                first_to: 3,
+                round_secs: 90,
+                ..Settings::default()
+            },
+            has_chat: true,
+        }),
+    );
+    app.handle_event(LinkId::default(), Event::Snapshot(Box::new(frame(changes))));
     app
 }
 
@@ -90,7 +93,7 @@ fn owner(state: &str, phase: &str) -> App {
 }
 
 /// What the keys make the app send. An arrow is `^`, `v`, `<` or `>`.
-fn press(app: &mut App, keys: &str) -> Vec<Intent> {
+pub fn press(app: &mut App, keys: &str) -> Vec<Intent> {
     let mut sent = Vec::new();
     for character in keys.chars() {
         let key = match character {
@@ -102,7 +105,7 @@ fn press(app: &mut App, keys: &str) -> Vec<Intent> {
             '\x1b' => Key::Esc,
             letter => Key::Char(letter),
         };
-        if let Some(Effect::Send(intent)) = app.handle_key(key) {
+        if let Some(Effect::Send(_, intent)) = app.handle_key(key).pop() {
             sent.push(intent);
         }
     }
@@ -195,7 +198,10 @@ fn all_that_the_host_says_is_shown_in_turn_for_twenty_seconds() {
     let mut footer_at = |tick: u32, chat: Value| {
         frame_json["tick"] = json!(tick);
         frame_json["chat"] = chat;
-        app.handle_event(Event::Snapshot(Box::new(frame(frame_json.clone()))));
+        app.handle_event(
+            LinkId::default(),
+            Event::Snapshot(Box::new(frame(frame_json.clone()))),
+        );
         let screen = picture(&app, WindowSize::STANDARD);
         screen.lines().last().unwrap().to_owned()
     };
@@ -293,7 +299,7 @@ fn while_a_line_is_typed_the_arrows_steer_and_no_letter_is_a_command() {
     assert_eq!(press(&mut app, "tno\x1b\n"), []);
     press(&mut app, "tno");
     let steered = app.handle_key(Key::AfterEsc('d'));
-    assert!(matches!(steered, Some(Effect::Send(Intent::Turn(_)))));
+    assert!(matches!(steered[..], [Effect::Send(_, Intent::Turn(_))]));
     let play = app.play.unwrap();
     assert!(play.dialog.is_none() && play.chat.draft.is_none());
 }
@@ -304,7 +310,7 @@ fn a_line_stops_at_its_limit_and_one_that_is_refused_is_offered_again() {
     press(&mut app, &format!("t{}", "a".repeat(121)));
     assert!(picture(&app, NARROW).ends_with("a chat line is at most 120 characters"));
     assert_eq!(press(&mut app, "\n"), [Intent::Say("a".repeat(120))]);
-    app.handle_event(Event::Notice(Text::new("too fast")));
+    app.handle_event(LinkId::default(), Event::Notice(Text::new("too fast")));
     assert_eq!(press(&mut app, "t\n"), [Intent::Say("a".repeat(120))]);
 }
 

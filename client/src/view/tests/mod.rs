@@ -1,7 +1,10 @@
 //! Screens as a terminal shows them, from the bytes that the renderer sends.
 
+mod front_door;
 mod game_night;
 mod smooth;
+
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use snake_protocol::{Direction, Name, Role, RoomOptions, Target};
@@ -12,7 +15,7 @@ use crate::{
     app::{AppOptions, Predictor},
     json::parse_frame,
     key::Key,
-    link::Event,
+    link::{Event, LinkId},
     preferences::Preferences,
     snapshot::Snapshot,
 };
@@ -80,7 +83,10 @@ fn app(theme: Theme, frames: &[Value]) -> App {
         app.join(Target::Solo, RoomOptions::default(), Role::Person);
     }
     for changes in frames {
-        app.handle_event(Event::Snapshot(Box::new(frame(changes.clone()))));
+        app.handle_event(
+            LinkId::default(),
+            Event::Snapshot(Box::new(frame(changes.clone()))),
+        );
     }
     app
 }
@@ -128,6 +134,7 @@ fn every_screen() -> Vec<App> {
         }
     }
     apps.extend(game_night::every_screen());
+    apps.extend(front_door::every_screen());
     apps
 }
 
@@ -253,7 +260,7 @@ fn the_arrows_of_a_waiting_snake_hide_nothing() {
         let mut snapshot = frame(changes);
         snapshot.snakes[0].wait = 5;
         let mut app = app(Theme::Ascii, &[json!({})]);
-        app.handle_event(Event::Snapshot(Box::new(snapshot)));
+        app.handle_event(LinkId::default(), Event::Snapshot(Box::new(snapshot)));
         let screen = text(app);
         assert!(screen.contains(expected), "{screen}");
     }
@@ -354,9 +361,13 @@ fn a_narrow_window_keeps_the_scores_the_way_out_and_whole_words() {
     );
     let menu = narrow(&app(Theme::Ascii, &[]), 40).join("\n");
     assert!(
-        menu.contains("2  Stone    every fruit drops two...\n"),
+        menu.contains(
+            "Play     < Arena >
+"
+        ),
         "{menu}"
     );
+    assert!(menu.contains("1-7 play that one   q quit"), "{menu}");
 }
 
 #[test]
@@ -404,8 +415,9 @@ fn a_death_keeps_its_score_on_the_scoreboard_beside_the_total() {
 fn the_top_line_has_the_games_title_and_nothing_of_a_network_when_offline() {
     let mut arena = frame(json!({"mode": "classic", "rows": 20, "cols": 30}));
     arena.solo = true;
+    Arc::make_mut(&mut arena.players)[1].bot = true;
     let mut app = app(Theme::Blocks, &[json!({})]);
-    app.handle_event(Event::Snapshot(Box::new(arena)));
+    app.handle_event(LinkId::default(), Event::Snapshot(Box::new(arena)));
     assert_eq!(narrow(&app, 80)[0], "Arena   score 1");
     app.note_encryption(Some(true));
     assert_eq!(narrow(&app, 80)[0], "Arena   score 1    12 ms");

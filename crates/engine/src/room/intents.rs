@@ -23,7 +23,7 @@ pub fn obey(room: &mut RoomState, id: PlayerId, intent: Intent) -> Result<(), In
             return Ok(());
         }
         Intent::Respawn => respawn(room, id)?,
-        Intent::Pause(paused) if room.is_solo() => pause_solo_game(room, id, paused)?,
+        Intent::Pause(paused) if room.is_at_one_keyboard() => pause_at_once(room, id, paused)?,
         Intent::Say(typed) => say(room, id, &typed)?,
         Intent::Ready(ready) => set_ready(room, id, ready)?,
         Intent::Team(team) => change_team(room, id, team)?,
@@ -56,16 +56,19 @@ fn steer(room: &mut RoomState, id: PlayerId, turn: Turn) {
 
 fn respawn(room: &mut RoomState, id: PlayerId) -> Result<(), Invalid> {
     let is_solo = room.is_solo();
+    let are_all_out = !room.members.seats.clients().any(Player::is_on_board);
+    let may_skip = room.is_at_one_keyboard() && are_all_out;
+    let has_rounds = room.settings().has_rounds();
     let Some(player) = room.members.seats.get_mut(id) else {
         return Ok(());
     };
     player.reset_idleness();
     match room.format.evening() {
         Some(evening) if evening.is_in_lobby() => set_ready(room, id, true)?,
-        Some(_) if is_solo && !player.is_on_board() => play::step(room, Input::SkipRound),
+        Some(_) if may_skip => play::step(room, Input::SkipRound),
         // A match gives out snakes unasked.
         Some(_) => {}
-        None if is_solo => restart(room),
+        None if is_solo || (may_skip && has_rounds) => restart(room),
         None => player.ask_for_snake(),
     }
     Ok(())
@@ -87,7 +90,7 @@ fn restart(room: &mut RoomState) {
     room.pause = Pause::Off;
 }
 
-fn pause_solo_game(room: &mut RoomState, id: PlayerId, paused: bool) -> Result<(), Invalid> {
+fn pause_at_once(room: &mut RoomState, id: PlayerId, paused: bool) -> Result<(), Invalid> {
     let name = room.members.seats.require(id)?.name.clone();
     if paused {
         room.pause.start(name, room.clock);

@@ -8,6 +8,8 @@ use crate::budget::{Budget, Permit, Shortfall};
 
 pub struct Quota {
     pub limits: &'static RoomLimits,
+    /// All its players are at one keyboard.
+    pub is_offline: bool,
     pub own_map: Option<Map>,
     /// Those that the host has given `main`, which come out of no budget.
     pub free_bots: u16,
@@ -21,6 +23,7 @@ impl Quota {
     pub fn unshared(limits: &'static RoomLimits) -> Self {
         Self {
             limits,
+            is_offline: false,
             own_map: None,
             free_bots: 0,
             bots: Budget::per_address(u32::MAX).empty_permit(Ipv4Addr::LOCALHOST.into()),

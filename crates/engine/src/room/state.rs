@@ -127,6 +127,11 @@ impl RoomState {
         self.settings().solo
     }
 
+    /// Nobody elsewhere is playing, so the game can be paused, and a round skipped.
+    pub fn is_at_one_keyboard(&self) -> bool {
+        self.is_solo() || self.quota.is_offline
+    }
+
     /// A solo game pauses whenever its player is away.
     pub fn is_paused(&self) -> bool {
         let waits_for_its_player =

@@ -1,0 +1,135 @@
+//! Two at one keyboard, and the bots that there are to beat.
+
+use snake_protocol::{BotLevel, Intent, RoomInfo, Settings};
+
+use super::*;
+use crate::app::{Effect, Prediction};
+
+const SECOND_LINK: LinkId = LinkId(1);
+
+fn show(app: &mut App, link: LinkId, snapshot: Snapshot) -> Option<Effect> {
+    app.handle_event(link, Event::Snapshot(Box::new(snapshot)))
+}
+
+fn join(app: &mut App, bot_level: BotLevel) -> LinkId {
+    app.join(Target::Solo, RoomOptions::default(), Role::Person);
+    let link = app.play.as_ref().unwrap().link;
+    let room = RoomInfo {
+        name: Name::sanitized("solo"),
+        settings: Settings {
+            bot_level,
+            ..Settings::default()
+        },
+        has_chat: false,
+    };
+    app.handle_event(link, Event::Joined(room));
+    link
+}
+
+/// ada has the arrows, and bob has wasd.
+fn two_players(theme: Theme, snapshot: &Snapshot) -> App {
+    let mut app = app(theme, &[]);
+    app.menu.second_player = Some(Name::sanitized("bob"));
+    let first_link = join(&mut app, BotLevel::Normal);
+    let bobs = Snapshot {
+        you: Some(snapshot.snakes[1].id),
+        ..snapshot.clone()
+    };
+    show(&mut app, SECOND_LINK, bobs);
+    show(&mut app, first_link, snapshot.clone());
+    app
+}
+
+pub fn every_screen() -> Vec<App> {
+    let large = frame(json!({"rows": 99, "cols": 99}));
+    let mut apps = vec![two_players(Theme::Blocks, &large)];
+    for keys in ["j", "sss\n", "ssss>"] {
+        let mut menu = app(Theme::Blocks, &[]);
+        menu.menu.can_change_server = true;
+        game_night::press(&mut menu, keys);
+        apps.push(menu);
+    }
+    apps
+}
+
+#[test]
+fn each_of_two_players_has_their_own_lead_and_their_own_link() {
+    let mut snapshot = frame(json!({}));
+    snapshot.snakes[0].lead = 1;
+    snapshot.snakes[1].lead = 2;
+    let mut app = two_players(Theme::Ascii, &snapshot);
+    for (key, link, tick) in [
+        (Key::Arrow(Direction::Up), LinkId::default(), 11),
+        (Key::Char('W'), SECOND_LINK, 12),
+    ] {
+        let effects = app.handle_key(key);
+        let [Effect::Send(sent_on, Intent::Turn(turn))] = effects[..] else {
+            panic!("{effects:?}");
+        };
+        assert_eq!((sent_on, turn.tick), (link, tick));
+    }
+    let drawn = app.play.as_ref().unwrap().predict(&snapshot);
+    let heads: Vec<Cell> = drawn.iter().map(Prediction::head).collect();
+    assert_eq!(heads, [Cell::new(5, 2), Cell::new(10, 5)]);
+    insta::assert_snapshot!("two_players", text(app));
+}
+
+#[test]
+fn two_players_far_apart_on_a_large_board_are_both_in_view() {
+    let ada = snake(1, "ada", json!([[190, 190], [189, 190]]), 1);
+    let snapshot = frame(json!({"rows": 200, "cols": 200, "snakes": [ada, rival()]}));
+    let screen = text(two_players(Theme::Ascii, &snapshot));
+    let column = |snake| screen.lines().find_map(|row| row.find(snake)).unwrap();
+    assert!(column("= = @") < 31 && column("* @") > 31, "{screen}");
+}
+
+#[test]
+fn beating_a_level_of_bot_is_remembered_and_the_menu_offers_the_next() {
+    let mut app = app(Theme::Ascii, &[]);
+    let mut is_remembered = |level, mut changes: Value| {
+        let mut players = vec![player(1, "ada")];
+        players.extend((2..=5).map(|id| player(id, "adder")));
+        for rival in &mut players[1..] {
+            rival["bot"] = json!(true);
+        }
+        changes["players"] = json!(players);
+        changes["solo"] = json!(true);
+        let link = join(&mut app, level);
+        let effect = show(&mut app, link, frame(changes));
+        app.handle_key(Key::Char('q'));
+        matches!(effect, Some(Effect::Remember(_)))
+    };
+    let arena = |yours, rivals| {
+        let snakes =
+            [(1, yours), (2, rivals)].map(|(id, score)| snake(id, "one", json!([[id, 1]]), score));
+        json!({"mode": "classic", "snakes": snakes})
+    };
+    let trail = |winner: u32| {
+        let mut changes = round("over", 5, 0);
+        changes["mode"] = json!("trail");
+        changes["winner"] = json!(winner);
+        changes
+    };
+    assert!(!is_remembered(BotLevel::Easy, arena(9, 0)));
+    assert!(!is_remembered(BotLevel::Easy, arena(12, 12)));
+    assert!(is_remembered(BotLevel::Easy, arena(10, 9)));
+    assert!(!is_remembered(BotLevel::Normal, trail(2)));
+    assert!(is_remembered(BotLevel::Normal, trail(1)));
+    assert!(!is_remembered(BotLevel::Easy, trail(1)));
+
+    game_night::press(&mut app, ">>>");
+    let menu = narrow(&app, 80).join("\n");
+    for line in [
+        "Arena   *.. easy bots beaten",
+        "Trail   **. normal bots beaten",
+        "b beat hard bots: win a round",
+    ] {
+        assert!(menu.contains(line), "{menu}");
+    }
+    assert!(!menu.contains("no high scores"));
+    app.handle_key(Key::Char('b'));
+    assert_eq!(
+        app.play.unwrap().request.options.bot_level,
+        Some(BotLevel::Hard)
+    );
+}
