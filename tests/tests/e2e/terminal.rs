@@ -74,6 +74,9 @@ fn ctrl_z_gives_it_back_to_the_shell_and_fg_finds_the_game_paused() {
     shell.shows("Paused");
     shell.press("\x03");
     wait_until(|| shell.is_restored(), || shell.text());
+    // It writes its scores after that.
+    shell.press("echo ended-$?\n");
+    shell.shows("ended-0");
 }
 
 #[test]
