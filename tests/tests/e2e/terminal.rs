@@ -70,13 +70,11 @@ fn ctrl_z_gives_it_back_to_the_shell_and_fg_finds_the_game_paused() {
     shell.press("\x1a");
     shell.shows("Stopped");
     assert!(shell.is_restored());
-    shell.press("fg\n");
+    shell.press("fg; echo ended-$?\n");
     shell.shows("Paused");
     shell.press("\x03");
-    wait_until(|| shell.is_restored(), || shell.text());
-    // It writes its scores after that.
-    shell.press("echo ended-$?\n");
     shell.shows("ended-0");
+    assert!(shell.is_restored());
 }
 
 #[test]

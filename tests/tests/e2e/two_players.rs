@@ -4,22 +4,25 @@ use super::*;
 
 const BOTH: &str = "--name ada --player-2 bob";
 
+/// A heading that the snake can turn to, with its arrow and its letter.
+fn turn_from(frame: &Value, name: &str) -> (&'static str, &'static str, char) {
+    match snake(frame, name)["heading"].as_str() {
+        Some("up" | "down") => ("left", "\x1b[D", 'a'),
+        _ => ("up", "\x1b[A", 'w'),
+    }
+}
+
 fn steer_both_at_once(home: &Home, server: &Listening) {
     let watcher = home.script(&format!("{} --spectate", server.address));
     let mut keyboard = client(home, &format!("{} {BOTH}", server.address));
     keyboard.shows_all(&[">ada", ">bob", "wasd bob   arrows ada"]);
-    watcher.frame(|frame| {
-        ["ada", "bob"]
-            .iter()
-            .all(|name| snake(frame, name)["moving"] == true)
-    });
-    // One of the first two keys of each is a turn, whichever way they set out.
-    for (keys, adas, bobs) in [
-        ("\x1b[Aw\x1b[Da\x1b[Aw", "up", "up"),
-        ("\x1b[Dd", "left", "right"),
-    ] {
-        keyboard.press(keys);
-        watcher.frame(|frame| {
+    let is_moving = |frame: &Value, name| snake(frame, name)["moving"] == true;
+    let mut frame = watcher.frame(|frame| is_moving(frame, "ada") && is_moving(frame, "bob"));
+    for _ in 0..2 {
+        let (adas, arrow, _) = turn_from(&frame, "ada");
+        let (bobs, _, letter) = turn_from(&frame, "bob");
+        keyboard.press(&format!("{arrow}{letter}"));
+        frame = watcher.frame(|frame| {
             snake(frame, "ada")["heading"] == adas && snake(frame, "bob")["heading"] == bobs
         });
     }
