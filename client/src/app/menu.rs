@@ -1,21 +1,21 @@
 //! The menu: the ways to play, who is playing, a server's rooms and lists, and the settings.
 
 use snake_protocol::{
-    BotLevel, Colour, Direction, Invalid, Mode, Name, Role, RoomOptions, Score, Settings,
-    StandingsQuery, Target,
-    settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
+    BotLevel, Colour, Direction, Invalid, Name, Role, RoomOptions, Score, StandingsQuery, Target,
+    settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, TICK_MS, WRAP},
 };
 use strum::VariantArray;
 
 use super::{
-    choices::{Step, cycle, step_setting},
+    choices::{Step, cycle},
+    game_setup::GameSetup,
     join_form::JoinForm,
     name_form::NameForm,
     options::AppOptions,
     pages::{MatchesPage, Page, StandingsPage},
     room_form::RoomForm,
     server_lists::ServerLists,
-    solo_games::{ARENA, ROYALE, SOLO_GAMES, SoloGame, levels_above},
+    solo_games::{ARENA, SOLO_GAMES, SoloGame, levels_above},
 };
 use crate::{
     destination::Destination,
@@ -24,10 +24,6 @@ use crate::{
     preferences::Preferences,
     theme::{Appearance, Theme},
 };
-
-/// Of the match that Host makes. Its owner can change them in the lobby.
-const HOSTED_FIRST_TO: u16 = 3;
-const HOSTED_SEATS: u16 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MenuRow {
@@ -74,15 +70,10 @@ pub struct Menu {
     /// The one that Play starts, as an index in [`SOLO_GAMES`].
     pub game: usize,
     pub name: Name,
-    pub second_player: Option<Name>,
-    pub has_bots: bool,
-    /// For games and rooms started from here, but for their mode, seats and bots.
-    pub settings: Settings,
+    pub setup: GameSetup,
     pub appearance: Appearance,
     /// None takes whichever is free.
     pub colour: Option<Colour>,
-    /// From the command line.
-    asked_for: RoomOptions,
     pub can_change_server: bool,
     pub remembered: Preferences,
     pub server: ServerLists,
@@ -93,34 +84,14 @@ pub struct Menu {
 
 impl Menu {
     pub fn new(name: Name, options: &AppOptions, remembered: Preferences) -> Self {
-        let asked_for = options.room.clone();
-        let remembered_options = RoomOptions {
-            tick_ms: remembered.tick_ms,
-            size: remembered.size,
-            wrap: remembered.wrap,
-            bot_level: remembered.bot_level,
-            ..RoomOptions::default()
-        };
-        let map = remembered.map.clone();
-        let remembered_map = RoomOptions {
-            map: map.filter(|map| map.layout().is_some() && asked_for.size.is_none()),
-            ..RoomOptions::default()
-        };
-        let mut settings = Settings::default();
-        for layer in [&remembered_options, &remembered_map, &asked_for] {
-            settings = layer.applied_to(&settings);
-        }
-        let is_asked_for = |game: &SoloGame| asked_for.mode.as_ref() == Some(&game.mode);
+        let is_asked_for = |game: &SoloGame| options.room.mode.as_ref() == Some(&game.mode);
         Self {
             selected: MenuRow::Play,
             game: SOLO_GAMES.iter().position(is_asked_for).unwrap_or(ARENA),
             name,
-            second_player: options.second_player.clone(),
-            has_bots: true,
-            settings,
+            setup: GameSetup::new(options, &remembered),
             appearance: options.appearance(&remembered),
             colour: options.colour.or(remembered.colour),
-            asked_for,
             can_change_server: options.can_change_server,
             remembered,
             server: ServerLists::new(options.invitation.is_some()),
@@ -136,7 +107,7 @@ impl Menu {
             rows.extend([MenuRow::Host, MenuRow::Join]);
         }
         rows.extend([MenuRow::Name, MenuRow::SecondPlayer]);
-        if self.second_player.is_some() {
+        if self.setup.second_player.is_some() {
             rows.push(MenuRow::Bots);
         }
         if server.is_online {
@@ -163,11 +134,7 @@ impl Menu {
         let game = &SOLO_GAMES[self.game];
         let settings = match self.selected {
             MenuRow::Room(index) => self.server.rooms[index].settings.clone(),
-            _ => Settings {
-                solo: true,
-                bots: self.bots_for(game),
-                ..self.settings_for(&game.mode)
-            },
+            _ => self.setup.solo_settings(game),
         };
         let table = settings.score_table();
         self.server
@@ -178,7 +145,7 @@ impl Menu {
 
     /// The levels of bot that are still to be beaten in a game, easiest first. That is done alone.
     pub fn unbeaten(&self, game: &SoloGame) -> &'static [BotLevel] {
-        if game.bots == 0 || self.second_player.is_some() {
+        if game.bots == 0 || self.setup.second_player.is_some() {
             return &[];
         }
         levels_above(self.remembered.beaten.get(game.title).copied())
@@ -186,6 +153,7 @@ impl Menu {
 
     pub fn on_server_changed(&mut self, is_online: bool) {
         self.server = ServerLists::new(is_online);
+        self.setup.limits = RoomLimits::of(!is_online);
         self.selected = MenuRow::Play;
     }
 
@@ -257,15 +225,16 @@ impl Menu {
         self.selected = self.rows().into_iter().find(|&listed| listed == row)?;
         match row {
             MenuRow::Play => self.start_game(self.game),
-            MenuRow::Host => Some(MenuAction::Host(self.hosted_match())),
+            MenuRow::Host => Some(MenuAction::Host(self.setup.hosted_match())),
             MenuRow::Join => {
                 let form = JoinForm::new(self.remembered.recent.clone());
                 self.open(Page::Join(Box::new(form)))
             }
             MenuRow::Name => self.open(Page::Name(NameForm::new(false, Some(&self.name)))),
-            MenuRow::SecondPlayer => {
-                self.open(Page::Name(NameForm::new(true, self.second_player.as_ref())))
-            }
+            MenuRow::SecondPlayer => self.open(Page::Name(NameForm::new(
+                true,
+                self.setup.second_player.as_ref(),
+            ))),
             MenuRow::Bots
             | MenuRow::Setting(_)
             | MenuRow::Theme
@@ -273,7 +242,7 @@ impl Menu {
             | MenuRow::Colour => self.change_setting(Step::Next),
             MenuRow::Room(_) => self.join_selected_room(Role::Person),
             MenuRow::NewRoom => {
-                let form = RoomForm::new(self.settings.clone(), !self.server.is_old);
+                let form = RoomForm::new(self.setup.settings.clone(), !self.server.is_old);
                 self.open(Page::NewRoom(form))
             }
             MenuRow::Matches => {
@@ -302,7 +271,7 @@ impl Menu {
     }
 
     fn start_game(&mut self, index: usize) -> Option<MenuAction> {
-        let options = self.options_for(SOLO_GAMES.get(index)?);
+        let options = self.setup.options_for(SOLO_GAMES.get(index)?);
         self.selected = MenuRow::Play;
         self.game = index;
         Some(MenuAction::Join {
@@ -313,38 +282,8 @@ impl Menu {
     }
 
     fn take_on_next_level(&mut self) -> Option<MenuAction> {
-        self.settings.bot_level = *self.unbeaten(&SOLO_GAMES[self.game]).first()?;
+        self.setup.settings.bot_level = *self.unbeaten(&SOLO_GAMES[self.game]).first()?;
         self.start_game(self.game)
-    }
-
-    pub fn options_for(&self, game: &SoloGame) -> RoomOptions {
-        RoomOptions {
-            seats: None,
-            bots: Some(self.bots_for(game)),
-            ..self.settings_for(&game.mode).into()
-        }
-    }
-
-    fn hosted_match(&self) -> RoomOptions {
-        let asked_for = &self.asked_for;
-        let settings =
-            self.settings_for(asked_for.mode.as_ref().unwrap_or(&SOLO_GAMES[ROYALE].mode));
-        RoomOptions {
-            first_to: asked_for.first_to.or(Some(HOSTED_FIRST_TO)),
-            seats: asked_for
-                .seats
-                .or(Some(settings.max_seats().min(HOSTED_SEATS))),
-            ..settings.into()
-        }
-    }
-
-    fn bots_for(&self, game: &SoloGame) -> u16 {
-        let people = 1 + u16::from(self.second_player.is_some());
-        if people == 2 && !self.has_bots {
-            return 0;
-        }
-        let seats_for_bots = self.settings.max_seats().saturating_sub(people);
-        self.asked_for.bots.unwrap_or(game.bots.min(seats_for_bots))
     }
 
     fn join_selected_room(&self, role: Role) -> Option<MenuAction> {
@@ -362,21 +301,6 @@ impl Menu {
         })
     }
 
-    fn settings_for(&self, mode: &Mode) -> Settings {
-        // Speed starts at twice its tick, so half of the pace makes it start at the pace.
-        let shortest_tick = *self.limits().tick_ms.start();
-        let tick_ms = match mode {
-            Mode::Speed => (self.settings.tick_ms / 2).max(shortest_tick),
-            _ => self.settings.tick_ms,
-        };
-        Settings {
-            mode: mode.clone(),
-            tick_ms,
-            wrap: self.settings.wrap && mode.allows_wrap(),
-            ..self.settings.clone()
-        }
-    }
-
     fn change_setting(&mut self, step: Step) -> Option<MenuAction> {
         let mut changed = Preferences::default();
         match self.selected {
@@ -386,25 +310,15 @@ impl Menu {
                 return None;
             }
             MenuRow::SecondPlayer => {
-                let is_off = self.second_player.is_none();
-                self.second_player = is_off.then(|| Name::sanitized("guest"));
+                let is_off = self.setup.second_player.is_none();
+                self.setup.second_player = is_off.then(|| Name::sanitized("guest"));
                 return None;
             }
             MenuRow::Bots => {
-                self.has_bots = !self.has_bots;
+                self.setup.has_bots = !self.setup.has_bots;
                 return None;
             }
-            MenuRow::Setting(setting) => {
-                self.step_setting(setting, step);
-                let chosen = &self.settings;
-                changed.tick_ms = (*setting == TICK_MS).then_some(chosen.tick_ms);
-                changed.size = (*setting == SIZE).then_some(chosen.size);
-                changed.wrap = (*setting == WRAP).then_some(chosen.wrap);
-                changed.bot_level = (*setting == BOT_LEVEL).then_some(chosen.bot_level);
-                // Choosing a size takes the map away.
-                let changes_map = *setting == MAP || *setting == SIZE;
-                changed.map = changes_map.then(|| chosen.map_or_none());
-            }
+            MenuRow::Setting(setting) => changed = self.setup.step(setting, step),
             MenuRow::Theme => {
                 self.appearance.theme = cycle(Theme::VARIANTS, &self.appearance.theme, step);
                 changed.theme = Some(self.appearance.theme);
@@ -421,25 +335,6 @@ impl Menu {
             _ => return None,
         }
         Some(MenuAction::Remember(changed))
-    }
-
-    /// The menu's settings are for any game, whatever mode the command line has named.
-    fn step_setting(&mut self, setting: &Setting, step: Step) {
-        let for_any_mode = Settings {
-            mode: Mode::default(),
-            ..self.settings.clone()
-        };
-        let mut form = SettingsForm::for_new_room(for_any_mode, self.limits());
-        step_setting(&mut form, setting, step);
-        self.settings = Settings {
-            // A new room's form fits these to its own board.
-            seats: self.settings.seats,
-            ..form.settings()
-        };
-    }
-
-    fn limits(&self) -> &'static RoomLimits {
-        RoomLimits::of(!self.server.is_online)
     }
 
     /// The error is a notice for the player. In a form, letters are text.
@@ -476,7 +371,7 @@ impl Menu {
         self.page = None;
         self.selected = MenuRow::Play;
         if is_second_player {
-            self.second_player = name;
+            self.setup.second_player = name;
             return None;
         }
         self.name = name?;

@@ -7,6 +7,7 @@ mod choices;
 pub mod code_prompt;
 mod commands_sent;
 pub mod dialog;
+mod game_setup;
 mod game_view;
 pub mod happenings;
 mod invitation;
@@ -19,6 +20,7 @@ mod notices;
 mod options;
 pub mod pages;
 mod play;
+mod play_keys;
 mod prediction;
 pub mod room_form;
 pub mod scoreboard;
@@ -39,8 +41,8 @@ pub use invitation::Invitation;
 use menu::{Menu, MenuAction};
 pub use options::AppOptions;
 use pages::Page;
-use play::PlayAction;
 pub use play::PlayScreen;
+use play_keys::PlayAction;
 pub use prediction::{Prediction, Predictor};
 use second_player::SecondPlayer;
 use solo_games::{ARENA, SOLO_GAMES, SoloGame};
@@ -128,7 +130,7 @@ impl App {
             return Vec::from_iter(self.handle_menu_key(key));
         };
         let link = play.link;
-        let actions = play.handle_key(key, self.keymap).into_iter();
+        let actions = play_keys::handle_key(play, key, self.keymap).into_iter();
         let effects = actions.filter_map(|action| match action {
             PlayAction::Send(intent) => Some(Effect::Send(link, intent)),
             PlayAction::SendForSecond(link, intent) => Some(Effect::Send(link, intent)),
@@ -180,6 +182,7 @@ impl App {
     pub fn join(&mut self, mut room: Target, options: RoomOptions, role: Role) -> Join {
         let second_name = self
             .menu
+            .setup
             .second_player
             .clone()
             .filter(|_| role == Role::Person);
@@ -217,8 +220,8 @@ impl App {
     fn play_bots_meanwhile(&mut self) -> Option<Effect> {
         self.waiting_room = self.play.take();
         // The second player has been turned away, or the first would not be alone.
-        self.menu.second_player = None;
-        let options = self.menu.options_for(&SOLO_GAMES[ARENA]);
+        self.menu.setup.second_player = None;
+        let options = self.menu.setup.options_for(&SOLO_GAMES[ARENA]);
         self.join(Target::Solo, options, Role::Person);
         let play = self.play.as_mut()?;
         play.is_pastime = true;

@@ -20,7 +20,7 @@ pub const WIDTH: u16 = 41;
 
 pub fn draw(canvas: &mut Canvas, area: Rect, menu: &Menu, look: &Look) {
     if is_choosing_a_map(menu) {
-        return map_preview::draw(canvas, area.as_position(), &menu.settings, look);
+        return map_preview::draw(canvas, area.as_position(), &menu.setup.settings, look);
     }
     let mut lines = match menu.selected {
         MenuRow::Room(index) => describe_room(&menu.server.rooms[index]),
@@ -42,12 +42,12 @@ pub fn draw_map_over(canvas: &mut Canvas, area: Rect, menu: &Menu, look: &Look) 
             Constraint::Length(map_preview::WIDTH),
             Constraint::Length(map_preview::HEIGHT),
         );
-        map_preview::draw(canvas, preview.as_position(), &menu.settings, look);
+        map_preview::draw(canvas, preview.as_position(), &menu.setup.settings, look);
     }
 }
 
 fn is_choosing_a_map(menu: &Menu) -> bool {
-    menu.selected == MenuRow::Setting(&MAP) && menu.settings.map.is_some()
+    menu.selected == MenuRow::Setting(&MAP) && menu.setup.settings.map.is_some()
 }
 
 fn games(menu: &Menu, look: &Look) -> Vec<Line<'static>> {

@@ -82,11 +82,11 @@ fn describe_row(menu: &Menu, row: MenuRow) -> RowText {
             detail: format!("       {}", menu.name).into(),
         },
         MenuRow::SecondPlayer => {
-            let name = menu.second_player.as_ref();
+            let name = menu.setup.second_player.as_ref();
             choice("Player 2", name.map_or("off", |name| name.as_str()))
         }
-        MenuRow::Bots => choice("Bots", on_or_off(menu.has_bots)),
-        MenuRow::Setting(setting) => choice(setting.label, &(setting.value)(&menu.settings)),
+        MenuRow::Bots => choice("Bots", on_or_off(menu.setup.has_bots)),
+        MenuRow::Setting(setting) => choice(setting.label, &(setting.value)(&menu.setup.settings)),
         MenuRow::Theme => choice("Theme", &menu.appearance.theme.to_string()),
         MenuRow::Motion => choice("Motion", on_or_off(menu.appearance.has_motion)),
         MenuRow::Colour => {

@@ -29,7 +29,7 @@ fn join(app: &mut App, bot_level: BotLevel) -> LinkId {
 /// ada has the arrows, and bob has wasd.
 fn two_players(theme: Theme, snapshot: &Snapshot) -> App {
     let mut app = app(theme, &[]);
-    app.menu.second_player = Some(Name::sanitized("bob"));
+    app.menu.setup.second_player = Some(Name::sanitized("bob"));
     let first_link = join(&mut app, BotLevel::Normal);
     let bobs = Snapshot {
         you: Some(snapshot.snakes[1].id),
