@@ -57,11 +57,12 @@ impl Destination {
         }
     }
 
-    pub fn target(&self) -> Target {
-        Target::Shared {
-            name: self.room.clone().unwrap_or(Name::sanitized(MAIN_ROOM)),
+    /// None if it names no room.
+    pub fn target(&self) -> Option<Target> {
+        Some(Target::Shared {
+            name: self.room.clone()?,
             private: self.private,
-        }
+        })
     }
 
     pub fn role(&self) -> Role {
@@ -96,6 +97,8 @@ impl Destination {
         destination.is_page = true;
         for (key, value) in form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()) {
             match &*key {
+                // A link says so where a command leaves the room out.
+                "room" if value == MAIN_ROOM => {}
                 "room" => destination.room = Some(value.parse()?),
                 "watch" => destination.spectate = true,
                 _ => {}
@@ -156,8 +159,9 @@ mod tests {
 
     fn read(text: &str) -> Result<String, String> {
         let destination: Destination = text.parse().map_err(|Invalid(why)| why)?;
-        let Target::Shared { name, .. } = destination.target() else {
-            unreachable!()
+        let name = match destination.target() {
+            Some(Target::Shared { name, .. }) => name,
+            _ => Name::sanitized(MAIN_ROOM),
         };
         Ok(format!(
             "{} {name} {:?}",

@@ -87,10 +87,16 @@ impl Driver<'_> {
     /// Joins the room that the flags lead to, if any. This comes before any screen, so that a
     /// failure is a plain line of text.
     pub async fn join_as_flagged(&mut self, flags: &PlayFlags) -> anyhow::Result<()> {
-        let Some(room) = flags.target(self.app.menu.server.is_online) else {
+        let is_online = self.app.menu.server.is_online;
+        let Some(room) = flags.target(is_online) else {
             return Ok(());
         };
-        let join = self.app.join(room, flags.settings.options(), flags.role());
+        let options = flags.settings.options();
+        let join = if is_online && flags.room.is_none() && !flags.solo {
+            self.app.join_anywhere(options, flags.role())
+        } else {
+            self.app.join(room, options, flags.role())
+        };
         match Link::open(self.endpoint.clone(), join).await {
             Err(error) if needs_code(&error) => _ = self.app.on_join_failed(&error),
             opened => self.links.insert(LinkId::default(), opened?),

@@ -1,22 +1,19 @@
 //! A snake's body as it travels: the head, then two bits for each step towards the tail.
 
+use std::iter::once;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
     geometry::{Board, Cell, Direction},
     invalid::{Invalid, require},
+    steps::Steps,
 };
-
-const GROUP_BITS: usize = 2;
-const GROUP_MASK: u8 = 0b11;
-const GROUPS_PER_BYTE: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub head: Cell,
-    /// Two-bit groups, low bits first. The first says how many groups at the end are padding;
-    /// the others are directions.
-    pub steps: Vec<u8>,
+    pub steps: Steps,
     /// Extra segments that lie on the last cell.
     pub stacked: u16,
 }
@@ -24,30 +21,25 @@ pub struct Body {
 impl Body {
     /// Packs a connected body whose only repeated segments are at its tail.
     pub fn pack(board: Board, head: Cell, rest: impl Iterator<Item = Cell>) -> Self {
-        let mut body = Self {
-            head,
-            steps: vec![0],
-            stacked: 0,
-        };
-        let mut groups_used = 1;
+        let mut stacked = 0;
         let mut previous = head;
-        for cell in rest {
-            if let Some(direction) = board.direction(previous, cell) {
-                body.set_group(groups_used, direction as u8);
-                groups_used += 1;
-            } else {
-                body.stacked += 1;
-            }
+        let directions = rest.filter_map(|cell| {
+            let direction = board.direction(previous, cell);
+            stacked += u16::from(direction.is_none());
             previous = cell;
+            direction
+        });
+        let steps = directions.collect();
+        Self {
+            head,
+            steps,
+            stacked,
         }
-        let padding = body.steps.len() * GROUPS_PER_BYTE - groups_used;
-        body.set_group(0, padding as u8);
-        body
     }
 
     /// The number of segments, found without unpacking them.
     pub fn length(&self) -> usize {
-        self.cell_count() + usize::from(self.stacked)
+        1 + self.steps.count() + usize::from(self.stacked)
     }
 
     /// Every segment, head first.
@@ -55,8 +47,7 @@ impl Body {
         let mut cells = Vec::with_capacity(self.length());
         let mut cell = self.head;
         cells.push(cell);
-        for index in 1..self.cell_count() {
-            let direction = Direction::ALL[usize::from(self.group(index))];
+        for direction in self.steps.iter() {
             cell = board.step(cell, direction);
             cells.push(cell);
         }
@@ -66,27 +57,15 @@ impl Body {
         Ok(cells)
     }
 
-    /// One for each group that is not padding, since the first group stands for the head.
-    fn cell_count(&self) -> usize {
-        if self.steps.is_empty() {
-            return 1;
+    /// With a new head, and unless the tail stays, without its last segment.
+    pub fn moved(&self, heading: Direction, tail_stays: bool, board: Board) -> Self {
+        let keeps_last_cell = tail_stays || self.stacked > 0;
+        let count = self.steps.count() + usize::from(keeps_last_cell);
+        let directions = once(heading.opposite()).chain(self.steps.iter());
+        Self {
+            head: board.step(self.head, heading),
+            steps: directions.take(count).collect(),
+            stacked: self.stacked.saturating_sub((!tail_stays).into()),
         }
-        let padding = usize::from(self.group(0));
-        self.steps.len() * GROUPS_PER_BYTE - padding
-    }
-
-    fn group(&self, index: usize) -> u8 {
-        let shift = index % GROUPS_PER_BYTE * GROUP_BITS;
-        (self.steps[index / GROUPS_PER_BYTE] >> shift) & GROUP_MASK
-    }
-
-    /// The group must still be zero, and at most one past the last.
-    fn set_group(&mut self, index: usize, value: u8) {
-        let byte = index / GROUPS_PER_BYTE;
-        if byte == self.steps.len() {
-            self.steps.push(0);
-        }
-        let shift = index % GROUPS_PER_BYTE * GROUP_BITS;
-        self.steps[byte] |= value << shift;
     }
 }

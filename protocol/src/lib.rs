@@ -8,6 +8,7 @@
 
 mod body;
 mod bot_level;
+mod changes;
 mod codec;
 mod colour;
 pub mod connection;
@@ -24,6 +25,7 @@ mod request;
 mod secret;
 pub mod settings;
 mod standings;
+mod steps;
 mod text;
 mod tick;
 mod update;
@@ -32,6 +34,7 @@ mod version;
 
 pub use body::Body;
 pub use bot_level::BotLevel;
+pub use changes::{FrameChanges, NamelessDeath, Patch, Patcher, Splice};
 pub use codec::LENGTH_BYTES;
 pub use colour::Colour;
 pub use geometry::{Board, BoardSize, Cell, Direction};
@@ -45,6 +48,7 @@ pub use request::*;
 pub use secret::{NameCode, Password, Token};
 pub use settings::{RoomOptions, Settings};
 pub use standings::{Standing, StandingsQuery, Tonight};
+pub use steps::Steps;
 pub use text::{Name, Text, check_chat_length, clean_chat, parse_choice};
 pub use tick::Tick;
 pub use update::*;

@@ -70,6 +70,10 @@ pub struct Join {
     pub must_be_new: bool,
     /// For a player who is reconnecting: their name as the room last showed it.
     pub name_in_room: Option<Name>,
+    /// It can read `FrameChanges` and `Patch`.
+    pub takes_changes: bool,
+    /// For people who have named no room: if `main` lacks this many seats, a copy of it will do.
+    pub overflow_seats: u8,
 }
 
 impl Join {
@@ -90,6 +94,8 @@ impl Join {
             can_ask_for_code: false,
             must_be_new: false,
             name_in_room: None,
+            takes_changes: false,
+            overflow_seats: 0,
         }
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     body::Body,
+    changes::{FrameChanges, Patch},
     colour::Colour,
     geometry::{Cell, Direction},
     invalid::Invalid,
@@ -69,6 +70,10 @@ pub enum Update {
     NameCode(NameCode),
     /// In the list of rooms, from a server that lets names be protected.
     ProtectsNames,
+    /// In place of `Frame`, for a client that takes changes and has the frame before.
+    FrameChanges(FrameChanges),
+    /// In place of `Roster`, `Tallies` or `Match`, for such a client that has the one before.
+    Patch(Patch),
     /// From a newer server.
     #[serde(other)]
     Unknown,
@@ -77,7 +82,10 @@ pub enum Update {
 impl Update {
     /// A beat is what a room sends at each turn of its loop, and what a client acknowledges.
     pub fn is_beat(&self) -> bool {
-        matches!(self, Self::Frame(_) | Self::Heartbeat)
+        matches!(
+            self,
+            Self::Frame(_) | Self::FrameChanges(_) | Self::Heartbeat
+        )
     }
 }
 

@@ -35,17 +35,17 @@ const GROWN: [(&str, &str); 9] = [
     ("11 01 04 01 02 09 04", "11 01 06 01 02 09 04 00 00"),
     (
         "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
-        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00 00 00",
+        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "00 00 03616461 01 00 03616461 01 \
          19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00",
         "00 00 03616461 01 00 03616461 01 \
-         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00",
+         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01",
-        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01 00 00 00 00 00 00 00",
+        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01 00 00 00 00 00 00 00 00 00",
     ),
     (
         "06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00",
@@ -579,6 +579,8 @@ fn what_a_client_says_of_players_and_standings_is_only_in_version_2() {
         can_ask_for_code: true,
         must_be_new: true,
         name_in_room: Some(Values::golden().name),
+        takes_changes: true,
+        overflow_seats: 1,
         ..plain.clone()
     }));
     assert_eq!(
@@ -588,7 +590,7 @@ fn what_a_client_says_of_players_and_standings_is_only_in_version_2() {
     assert_golden_in_version_2(
         known,
         "00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 \
-         0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01 01 0103616461",
+         0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01 01 0103616461 01 01",
     );
 }
 
@@ -682,6 +684,71 @@ fn what_a_server_says_of_players_and_standings_is_only_in_version_2() {
         refusal(Reason::NameCode).encode(Version::V1),
         refusal(Reason::Failed).encode(Version::V1)
     );
+}
+
+#[test]
+fn changes_are_only_in_version_2() {
+    let snake = SnakeFrame {
+        seat: Seat(1),
+        body: Body::pack(BOARD, Cell::new(7, 4), [Cell::new(7, 4); 2].into_iter()),
+        heading: Direction::Right,
+        score: 0,
+        wait: 10,
+        lead: 2,
+        turns_done: 0,
+    };
+    let changes = FrameChanges {
+        tick: 300,
+        snakes: vec![splice(2, 1, snake)],
+        headings: [Direction::Left, Direction::Down].into_iter().collect(),
+        eaters: vec![Seat(4)],
+        tails_stay: false,
+        fruit: vec![splice(0, 1, Cell::new(12, 9))],
+        deaths: vec![NamelessDeath {
+            id: PlayerId(3),
+            cause: Cause::Body,
+            by: Some(PlayerId(5)),
+            at: Cell::new(7, 4),
+            score: 2,
+        }],
+    };
+    assert_golden_in_version_2(
+        Update::FrameChanges(changes),
+        "1d fb2c01 01 02 01 01 01 0e08 0103 02 01 00 0a 02 00 012d 0104 00 01 00 01 01 1812 01 03 03 0105 0e08 02",
+    );
+
+    let patch = Patch::between(
+        &bytes_of("11 01 04 01 02 09 04"),
+        &bytes_of("11 01 04 01 03 09 04"),
+    );
+    assert_golden_in_version_2(Update::Patch(patch.unwrap()), "1e 11 01 04 01 01 03");
+}
+
+fn splice<T>(keep: u32, remove: u32, item: T) -> Splice<T> {
+    Splice {
+        keep,
+        remove,
+        insert: vec![item],
+    }
+}
+
+#[test]
+fn a_patch_needs_what_it_patches_and_cannot_outgrow_a_message() {
+    let patch = |insert| {
+        let splices = vec![Splice {
+            keep: 1,
+            remove: 0,
+            insert,
+        }];
+        Update::Patch(Patch { kind: 17, splices }).without_length(Version::V2)
+    };
+    let mut patcher = Patcher::default();
+    assert!(patcher.expand(&patch(vec![1])).is_err());
+    patcher.expand(&[17, 0]).unwrap();
+    assert_eq!(patcher.expand(&patch(vec![1])), Ok(&[17, 1, 0][..]));
+    let half = patch(vec![0; limits::MAX_TO_CLIENT / 2]);
+    assert!(patcher.expand(&half).is_ok());
+    assert!(patcher.expand(&half).is_err());
 }
 
 #[test]

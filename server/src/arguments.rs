@@ -5,7 +5,7 @@ use std::{net::SocketAddr, path::PathBuf};
 use clap::{Parser, Subcommand};
 use snake_cli::RoomFlags;
 use snake_engine::Config;
-use snake_host::ListenerFlags;
+use snake_host::{ListenerFlags, OverflowFlag};
 use snake_protocol::{Invalid, Password};
 use snake_ssh::SshFlags;
 use snake_web::WebFlags;
@@ -41,6 +41,8 @@ pub struct Arguments {
     pub room: RoomFlags,
     #[command(flatten, next_help_heading = PUBLIC)]
     pub listener: ListenerFlags,
+    #[command(flatten, next_help_heading = PUBLIC)]
+    pub overflow: OverflowFlag,
     /// The most rooms besides `main`
     #[arg(long, value_name = "N", default_value_t = Config::DEFAULT_MAX_ROOMS)]
     #[arg(help_heading = PUBLIC)]
@@ -76,7 +78,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Manage a running server: list, remove or ban people, or back up the scores
+    /// Manage a running server: list, mute, remove or ban people, or back up the scores
     Admin(AdminArguments),
 }
 

@@ -86,6 +86,7 @@ fn config(arguments: &Arguments) -> anyhow::Result<Config> {
     let options = arguments.room.options();
     Ok(Config {
         main: settings::resolve(&options, &HOST_ROOM, false)?,
+        overflows: arguments.overflow.is_on(&options),
         own_map: options.map,
         seed: arguments.seed,
         password: arguments.password.clone(),

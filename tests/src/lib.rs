@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used)]
 
 pub mod browser;
+pub mod changes;
 pub mod http;
 pub mod lag;
 pub mod peer;

@@ -62,6 +62,13 @@ impl TestServer {
         self.from("127.0.0.1")
     }
 
+    /// For a client that is sent every frame whole, as the released ones are.
+    pub fn with_whole_frames(&self) -> Endpoint {
+        let mut endpoint = self.local();
+        endpoint.takes_changes = false;
+        endpoint
+    }
+
     pub fn over(&self, network: Network, seed: u64) -> Endpoint {
         let connect = self.connector("127.0.0.1");
         through(move || {

@@ -13,7 +13,12 @@ const FRAMES_PER_SECOND: f64 = 10.0;
 
 /// Among bots, on a link whose ping keeps changing. It counts all that comes with the frames in
 /// which nearly every snake is alive and their mean length is 9 to 11.
-pub async fn bytes_per_second(snakes: u16, side: u8, first_to: Option<u16>) -> f64 {
+pub async fn bytes_per_second(
+    snakes: u16,
+    side: u8,
+    first_to: Option<u16>,
+    takes_changes: bool,
+) -> f64 {
     let nearly_all = usize::from(snakes - snakes / 20);
     let mut bytes = 0;
     let mut frames = 0;
@@ -26,7 +31,8 @@ pub async fn bytes_per_second(snakes: u16, side: u8, first_to: Option<u16>) -> f
             ..RoomOptions::default()
         };
         let server = TestServer::start(options, |config| config.seed = Some(seed));
-        let endpoint = server.over(Network::clean(50), seed);
+        let mut endpoint = server.over(Network::clean(50), seed);
+        endpoint.takes_changes = takes_changes;
         let mut player = Peer::join(&endpoint, joining("a-player")).await.unwrap();
         if first_to.is_some() {
             player.send(Intent::Ready(true)).await;

@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 use snake_client::{
-    app::{Predictor, narration, scoreboard},
+    app::{Predictor, crowd, narration, scoreboard},
     json::parse_frame,
     snapshot::Snapshot,
 };
@@ -23,6 +23,10 @@ fn with_changes(usual: &Value, changes: &Value) -> Value {
 
 fn snapshot(usual: &Value, changes: &Value) -> Snapshot {
     let mut frame = with_changes(&usual["frame"], changes);
+    for id in 100..100 + frame["extras"].as_u64().unwrap_or(0) {
+        let extra = json!({"id": id, "name": format!("extra {id}")});
+        frame["players"].as_array_mut().unwrap().push(extra);
+    }
     for (list, kind) in [("players", "player"), ("snakes", "snake")] {
         for item in frame[list].as_array_mut().unwrap() {
             *item = with_changes(&usual[kind], item);
@@ -72,6 +76,9 @@ fn observe(usual: &Value, case: &Value) -> Value {
     json!({
         "scores": scores.collect::<Vec<_>>(),
         "arrivals": arrivals.iter().map(|(_, text)| text).collect::<Vec<_>>(),
+        "is_news": now.deaths.iter().map(|death| crowd::is_news(death, &now)).collect::<Vec<_>>(),
+        "first_places": players.iter().take(4).map(|row| row.place).collect::<Vec<_>>(),
+        "shows_place": crowd::shows_place(&now),
         "sent": sent,
         "body": prediction.as_ref().map(|drawn| &drawn.body),
         "facing": prediction.as_ref().map(|drawn| drawn.facing),

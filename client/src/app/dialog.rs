@@ -1,6 +1,6 @@
 //! The boxes that a player opens over a game, and that take the keys while they are open.
 
-use snake_protocol::{Direction, Intent, MatchState};
+use snake_protocol::{Direction, Intent, MatchState, Name};
 
 use super::{
     choices::{Step, cycle},
@@ -32,6 +32,7 @@ pub struct MenuItem {
 pub enum ItemAction {
     Send(Intent),
     Choose(Choice),
+    ToggleSpeaker(Name),
     Close,
 }
 
@@ -132,11 +133,35 @@ impl DialogMenu {
         }
     }
 
+    /// Those who have just spoken, latest first, and those who are hidden. None if there are none.
+    pub fn for_hiding(game: &GameView) -> Option<Self> {
+        let you = game.snapshot.your_player().map(|you| &you.name);
+        let lines = game.news.iter().filter_map(|item| item.chat());
+        let others = lines.filter(|line| !line.is_from_host && Some(&line.name) != you);
+        let to_hide = others.map(|line| ("Hide", &line.name));
+        let to_show = game.hidden_speakers.iter().map(|name| ("Show", name));
+        let mut items: Vec<MenuItem> = Vec::new();
+        for (verb, name) in to_hide.chain(to_show) {
+            let label = format!("{verb} {name}");
+            if items.iter().all(|item| item.label != label) {
+                items.push(MenuItem::new(
+                    label,
+                    ItemAction::ToggleSpeaker(name.clone()),
+                ));
+            }
+        }
+        (!items.is_empty()).then_some(Self {
+            title: "Whose chat?",
+            items,
+            selected: 0,
+        })
+    }
+
     /// The action of the item that the key has chosen, if it has.
     pub fn handle_key(&mut self, key: Key) -> Option<ItemAction> {
         let step = match key {
             Key::Enter | Key::Char(' ') => return Some(self.items[self.selected].action.clone()),
-            Key::Esc | Key::Char('q' | 'o') => return Some(ItemAction::Close),
+            Key::Esc | Key::Char('q' | 'o' | 'x') => return Some(ItemAction::Close),
             Key::Arrow(Direction::Up) => Step::Previous,
             Key::Arrow(Direction::Down) | Key::Tab => Step::Next,
             _ => return None,

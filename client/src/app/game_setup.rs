@@ -78,7 +78,11 @@ impl GameSetup {
         let mode = asked_for.mode.as_ref().unwrap_or(&SOLO_GAMES[ROYALE].mode);
         let settings = self.settings_for(mode);
         let seats = settings.max_seats().min(HOSTED_SEATS);
+        let hall = asked_for.applied_to(&Settings::default());
+        let is_board_too_small = hall.is_hall() && hall.seats > settings.max_seats();
         RoomOptions {
+            // The server then chooses one.
+            size: Some(settings.size).filter(|_| !is_board_too_small || asked_for.size.is_some()),
             first_to: asked_for.first_to.or(Some(HOSTED_FIRST_TO)),
             seats: asked_for.seats.or(Some(seats)),
             ..settings.into()

@@ -7,10 +7,13 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Cause, Cell, ChatLine, Colour, Death, MatchState, Phase, PlayerId, Tick};
+use snake_protocol::{
+    Cause, Cell, ChatLine, Colour, Death, MatchState, Name, Phase, PlayerId, Tick,
+};
 
 use super::{
     camera::Camera,
+    crowd,
     happenings::Happenings,
     narration::{Ending, describe_arrivals, describe_death, describe_outcome},
     prediction::Prediction,
@@ -46,6 +49,8 @@ pub struct GameView {
     /// The whole board, small.
     pub shows_overview: bool,
     pub hides_chat: bool,
+    /// Those whose chat the viewer does not want to see.
+    pub hidden_speakers: Vec<Name>,
     /// When a match that was seen to be won was won.
     pub decided_at: Option<Tick>,
 }
@@ -91,6 +96,7 @@ impl GameView {
             second_camera: Camera::new(first.board.size.centre()),
             shows_overview: false,
             hides_chat: false,
+            hidden_speakers: Vec::new(),
             decided_at: None,
         };
         view.show(first, &[]);
@@ -125,6 +131,17 @@ impl GameView {
         let is_visible =
             |item: &&NewsItem| !self.hides_chat || item.chat().is_none_or(|line| line.is_from_host);
         self.news.iter().filter(is_visible)
+    }
+
+    /// Hides what they have said and will say, or if it is hidden, shows what they say from now on.
+    pub fn toggle_speaker(&mut self, name: Name) {
+        if self.hidden_speakers.contains(&name) {
+            self.hidden_speakers.retain(|hidden| *hidden != name);
+            return;
+        }
+        let is_theirs = |line: &ChatLine| line.name == name && !line.is_from_host;
+        self.news.retain(|item| !item.chat().is_some_and(is_theirs));
+        self.hidden_speakers.push(name);
     }
 
     /// The last thing said, if that was only just now.
@@ -225,7 +242,7 @@ impl GameView {
         };
         let colour_of = |id| now.player(id).map(|player| player.colour);
         for death in &now.deaths {
-            if !is_told_by_rival(death, &now.deaths) {
+            if crowd::is_news(death, now) && !is_told_by_rival(death, &now.deaths) {
                 add(News::Event(describe_death(death, now), colour_of(death.id)));
             }
         }
@@ -242,7 +259,9 @@ impl GameView {
             }
         }
         for line in &now.chat {
-            add(News::Chat(line.clone()));
+            if line.is_from_host || !self.hidden_speakers.contains(&line.name) {
+                add(News::Chat(line.clone()));
+            }
         }
         self.forget_old_news();
     }

@@ -6,6 +6,7 @@ mod chat_box;
 mod choices;
 pub mod code_prompt;
 mod commands_sent;
+pub mod crowd;
 pub mod dialog;
 mod game_setup;
 mod game_view;
@@ -88,7 +89,7 @@ pub struct App {
     pub menu: Menu,
     /// In front of the menu, while there is one.
     pub play: Option<PlayScreen>,
-    /// Behind a game against bots: the room in which the player is waiting for company.
+    /// Behind a game against bots: the room in which the player is waiting for company or a seat.
     waiting_room: Option<PlayScreen>,
     pub code_prompt: Option<CodePrompt>,
 }
@@ -144,6 +145,7 @@ impl App {
         self.code_answer = Some(self.code_prompt.as_mut()?.handle_key(key)?);
         let request = self.code_prompt.take()?.request;
         self.join(request.room, request.options, request.role);
+        self.play.as_mut()?.request.overflow_seats = request.overflow_seats;
         Some(())
     }
 
@@ -211,6 +213,16 @@ impl App {
         join
     }
 
+    /// As [`Self::join`], for someone who has named no room, and will take a seat in any copy of `main`.
+    pub fn join_anywhere(&mut self, options: RoomOptions, role: Role) -> Join {
+        let mut join = self.join(Target::public(MAIN_ROOM), options, role);
+        if let Some(play) = &mut self.play {
+            join.overflow_seats = 1 + u8::from(play.second.is_some());
+            play.request = join.clone();
+        }
+        join
+    }
+
     fn new_link(&mut self) -> LinkId {
         let link = self.next_link;
         self.next_link.0 += 1;
@@ -218,6 +230,11 @@ impl App {
     }
 
     fn play_bots_meanwhile(&mut self) -> Option<Effect> {
+        let until = if self.play.as_ref()?.is_in_line() {
+            "you have a seat"
+        } else {
+            "someone joins"
+        };
         self.waiting_room = self.play.take();
         // The second player has been turned away, or the first would not be alone.
         self.menu.setup.second_player = None;
@@ -225,7 +242,7 @@ impl App {
         self.join(Target::Solo, options, Role::Person);
         let play = self.play.as_mut()?;
         play.is_pastime = true;
-        play.show_notice("You will be taken back as soon as someone joins".into());
+        play.show_notice(format!("You will be taken back as soon as {until}"));
         None
     }
 
@@ -270,7 +287,10 @@ impl App {
         };
         self.change_server(Some(Invitation::Client(address)));
         let options = destination.settings.options();
-        self.join(destination.target(), options, destination.role());
+        match destination.target() {
+            Some(room) => self.join(room, options, destination.role()),
+            None => self.join_anywhere(options, destination.role()),
+        };
     }
 
     pub fn on_dial_failed(&mut self, error: &anyhow::Error) {
@@ -329,13 +349,17 @@ impl App {
 
     fn handle_event_in_waiting_room(&mut self, event: Event) -> Option<Effect> {
         let room = self.waiting_room.as_mut()?;
+        let was_in_line = room.is_in_line();
         if let Err(error) = room.handle_event(event) {
             return Some(self.on_link_lost(error));
         }
-        if !room.is_alone() {
-            room.on_called_back();
-            self.play = self.waiting_room.take();
-        }
+        let why = match (was_in_line, room.is_in_line()) {
+            (true, false) => "You have a seat",
+            (false, _) if !room.is_alone() => "Someone has joined you",
+            _ => return None,
+        };
+        room.on_called_back(why);
+        self.play = self.waiting_room.take();
         None
     }
 

@@ -7,7 +7,8 @@ use snake_protocol::{
     RoomInfo, Settings, Target, settings::SettingsForm,
 };
 
-use crate::{json, snapshot::Snapshot};
+use super::crowd;
+use crate::snapshot::Snapshot;
 
 /// How your run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +75,7 @@ pub fn describe_champion(results: &[PlayerResult]) -> String {
 
 /// To the minute, as `2026-03-01 19:30 UTC`.
 pub fn describe_time(seconds_since_1970: u64) -> String {
-    let timestamp = json::timestamp(seconds_since_1970);
+    let timestamp = snake_cli::timestamp(seconds_since_1970);
     format!("{} {} UTC", &timestamp[..10], &timestamp[11..16])
 }
 
@@ -111,21 +112,29 @@ pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
             .and_then(|id| snapshot.name_of(id))
             .map_or("a rival", Name::as_str),
     };
-    match death.cause {
+    let how = match death.cause {
         Cause::Wall => format!("{who} hit the wall"),
         Cause::Stone => format!("{who} hit a stone"),
         Cause::Itself => format!("{who} bit {whose} own body"),
         Cause::Body => format!("{who} ran into {whom}"),
         Cause::Head => format!("{who} hit {whom} head-on"),
         Cause::Unknown => format!("{who} crashed"),
+    };
+    match crowd::finishing_place(snapshot) {
+        Some(place) => format!("{how}, and came {place}"),
+        None => how,
     }
 }
 
-/// Who else has come or gone between two snapshots, each with a sentence that says so.
+/// Who else has come or gone between two snapshots, each with a sentence that says so. In a crowd,
+/// that is no news.
 pub fn describe_arrivals<'a>(
     before: &'a Snapshot,
     now: &'a Snapshot,
 ) -> Vec<(&'a PlayerInfo, String)> {
+    if crowd::is_crowd(before) || crowd::is_crowd(now) {
+        return Vec::new();
+    }
     let others = |snapshot: &'a Snapshot| {
         let is_other = |player: &&PlayerInfo| !snapshot.is_you(player.id);
         snapshot.players.iter().filter(is_other)

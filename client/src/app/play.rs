@@ -29,7 +29,7 @@ pub struct PlayScreen {
     pub link: LinkId,
     pub request: Join,
     pub second: Option<SecondPlayer>,
-    /// It is a game against bots, to pass the time until someone comes to another room.
+    /// It is a game against bots, to pass the time until another room has company or a seat.
     pub is_pastime: bool,
     pub(super) sent: CommandsSent,
     pub(super) frames_since_sending: u32,
@@ -130,6 +130,12 @@ impl PlayScreen {
         if is_first_time && let Some(text) = describe_mismatch(&self.request, &room) {
             self.show_notice(text);
         }
+        // It may be a copy of the room that was asked for.
+        if let Some(second) = &mut self.second
+            && let Target::Shared { name, .. } = &mut second.request.room
+        {
+            name.clone_from(&room.name);
+        }
         self.lobby.on_settings(&room.settings);
         self.room = Some(room);
     }
@@ -176,9 +182,9 @@ impl PlayScreen {
         self.show_notice(without_flags(why));
     }
 
-    pub fn on_called_back(&mut self) {
+    pub fn on_called_back(&mut self, why: &str) {
         self.frames_to_notice = FRAMES_TO_NOTICE;
-        self.show_notice("Someone has joined you, so your game against bots is over".into());
+        self.show_notice(format!("{why}, so your game against bots is over"));
     }
 
     pub fn show_notice(&mut self, text: String) {
@@ -257,10 +263,16 @@ impl PlayScreen {
             && self.game.as_ref().is_some_and(is_alone)
     }
 
-    /// Not where there are some to play already.
+    pub fn is_in_line(&self) -> bool {
+        let has_place = |game: &GameView| game.snapshot.personal.place_in_line.is_some();
+        self.invitation.is_some() && self.game.as_ref().is_some_and(has_place)
+    }
+
+    /// To one who waits for a seat, or for company where there are no bots to play already.
     pub fn offers_bots(&self) -> bool {
         let has_bots = |game: &GameView| game.snapshot.players.len() > 1;
-        self.is_alone() && !self.game.as_ref().is_some_and(has_bots)
+        let lacks_company = self.is_alone() && !self.game.as_ref().is_some_and(has_bots);
+        lacks_company || (self.is_in_line() && self.second.is_none())
     }
 
     pub fn has_chat(&self) -> bool {

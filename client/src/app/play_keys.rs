@@ -142,6 +142,7 @@ fn use_menu(screen: &mut PlayScreen, mut menu: DialogMenu, key: Key) -> Option<I
         None => screen.dialog = Some(Dialog::Menu(menu)),
         Some(ItemAction::Send(intent)) => return Some(intent),
         Some(ItemAction::Choose(choice)) => choose(screen, choice),
+        Some(ItemAction::ToggleSpeaker(name)) => screen.game.as_mut()?.toggle_speaker(name),
         Some(ItemAction::Close) if screen.has_paused_for_menu => {
             return Some(Intent::Pause(false));
         }
@@ -181,6 +182,14 @@ fn intent_for(screen: &mut PlayScreen, key: Key) -> Option<Intent> {
                 "Chat is shown"
             };
             screen.show_notice(text.into());
+            None
+        }
+        Key::Char('x') if !game.snapshot.solo => {
+            screen.dialog = DialogMenu::for_hiding(game).map(Dialog::Menu);
+            screen.has_paused_for_menu = false;
+            if screen.dialog.is_none() {
+                screen.show_notice("Nobody has said anything to hide".into());
+            }
             None
         }
         _ if game.snapshot.match_state() == Some(MatchState::Lobby) => use_lobby(screen, key),

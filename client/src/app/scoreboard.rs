@@ -4,11 +4,12 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use snake_protocol::{Phase, PlayerInfo, TallyInfo, Team};
 
+use super::crowd;
 use crate::snapshot::Snapshot;
 
 #[derive(Clone, Copy)]
 pub struct PlayerRow<'a> {
-    /// From 1.
+    /// From 1. In a crowd, where many are equal, equals share one.
     pub place: usize,
     pub player: &'a PlayerInfo,
     pub tally: TallyInfo,
@@ -46,7 +47,7 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerRow<'_>> {
         // The next sort leaves equals in this order.
         scoreboard.sort_by_key(|row| Reverse((row.tally.total, row.score.is_some())));
     }
-    scoreboard.sort_by_key(|row| {
+    let merit_of = |row: &PlayerRow| {
         let in_this_round = if snapshot.round.is_none() {
             Some(row.latest_score())
         } else if snapshot.is_timed() {
@@ -58,9 +59,15 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerRow<'_>> {
             row.score
         };
         merit(row.player.wins, row.player.points, in_this_round, snapshot)
-    });
-    for (place, row) in (1..).zip(&mut scoreboard) {
-        row.place = place;
+    };
+    scoreboard.sort_by_key(merit_of);
+    for index in 0..scoreboard.len() {
+        scoreboard[index].place = match &scoreboard[..=index] {
+            [.., above, row] if crowd::is_crowd(snapshot) && merit_of(above) == merit_of(row) => {
+                above.place
+            }
+            _ => index + 1,
+        };
     }
     scoreboard
 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use snake_cli::Address;
-use snake_protocol::{BoardSize, Direction, Invalid, Mode, Name, NameCode, Password};
+use snake_protocol::{BoardSize, Direction, Mode, Name, NameCode, Password};
 use snake_transport::tls::Fingerprint;
 use strsim::damerau_levenshtein;
 
@@ -89,7 +89,7 @@ pub enum Command {
         #[arg(long, value_name = "NAME")]
         room: Option<Name>,
         /// Only matches that ended this recently, such as 12h or 7d
-        #[arg(long, value_name = "TIME", value_parser = duration)]
+        #[arg(long, value_name = "TIME", value_parser = snake_cli::parse_duration)]
         since: Option<Duration>,
         #[command(flatten)]
         server: ServerFlag,
@@ -132,12 +132,6 @@ pub enum Command {
     Info(ServerFlag),
     /// End the turn-based game
     Endgame(ServerFlag),
-}
-
-/// In lower case, so that `30M` is minutes, and not months.
-fn duration(text: &str) -> Result<Duration, Invalid> {
-    humantime::parse_duration(&text.trim().to_lowercase())
-        .map_err(|_| Invalid("give a number and its unit, such as 90m, 12h, 7d or 2w".into()))
 }
 
 // A direction, with or without its flag. (A doc comment would become help text.)

@@ -24,7 +24,8 @@ pub async fn run(
     let flags = &arguments.flags;
     let options = flags.settings.options();
     // The server checks these too, but by then the menu may be up.
-    own_server::check_options(&options, flags.solo)?;
+    let room = flags.target(endpoint.is_remote());
+    own_server::check_options(&options, room.as_ref(), endpoint.is_remote())?;
     require!(
         !arguments.json || flags.second_player.is_none(),
         "--player-2 is for a terminal; with --json, run a client for each player"
@@ -50,13 +51,12 @@ pub async fn run(
         } else {
             Role::Script
         };
-        let room = flags.target(endpoint.is_remote()).unwrap_or(Target::Solo);
         // A script does not take the name that a person has chosen in the menu.
         let name = arguments.name_or_login(&Preferences::default());
         let join = Join {
             options,
             colour: flags.colour,
-            ..Join::new(name, role, room)
+            ..Join::new(name, role, room.unwrap_or(Target::Solo))
         };
         script::run(endpoint, join, flags.once, recorder.as_mut()).await
     } else {

@@ -1,8 +1,7 @@
 //! The lists of rooms, scores, matches and standings.
 
-use std::time::{Duration, SystemTime};
-
 use serde::Serialize;
+use snake_cli::timestamp;
 use snake_protocol::{
     BotLevel, FinishedMatch, Listing, Map, Mode, Name, NameCode, Score, Settings, Standing, Team,
     champions,
@@ -32,13 +31,6 @@ pub fn standings(rows: &[Standing]) -> String {
 
 pub fn protected_name(name: &Name, code: &NameCode) -> String {
     to_json(&JsonProtectedName { name, code })
-}
-
-/// In RFC 3339, whose years end with 9999.
-pub fn timestamp(seconds_since_1970: u64) -> String {
-    const LAST_SECOND: u64 = 253_402_300_799;
-    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds_since_1970.min(LAST_SECOND));
-    humantime::format_rfc3339_seconds(time).to_string()
 }
 
 /// The fields that a room and a score table have in common.

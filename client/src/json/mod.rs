@@ -6,4 +6,4 @@ mod line;
 mod lists;
 
 pub use frame::{RecordedLines, frame_line, parse_frame, parse_recorded};
-pub use lists::{matches, protected_name, rooms, scores, standings, timestamp};
+pub use lists::{matches, protected_name, rooms, scores, standings};

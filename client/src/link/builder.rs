@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Death, Frame, Invalid, MatchStatus, Outcome, Personal, Phase, PlayerId,
-    PlayerInfo, PlayerResult, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text, Tonight, Update,
-    assign_places,
+    Board, Cell, ChatLine, Death, Frame, FrameChanges, Invalid, MatchStatus, Outcome, Personal,
+    Phase, PlayerId, PlayerInfo, PlayerResult, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text,
+    Tonight, Update, assign_places,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
@@ -16,7 +16,7 @@ use crate::snapshot::{Snake, Snapshot};
 const MAX_EVENTS: usize = 4096;
 /// More than fit on any board, even with every resumed snake still coiled on one cell.
 const MAX_SEGMENTS: usize = 200_000;
-const MAX_STONES: usize = MAX_SIDE as usize * MAX_SIDE as usize;
+const MAX_CELLS: usize = MAX_SIDE as usize * MAX_SIDE as usize;
 
 #[derive(Default)]
 pub struct SnapshotBuilder {
@@ -36,6 +36,7 @@ pub struct SnapshotBuilder {
     deaths: Vec<Death>,
     chat: Vec<ChatLine>,
     outcome: Option<Outcome>,
+    last_frame: Option<Frame>,
 }
 
 impl SnapshotBuilder {
@@ -51,6 +52,7 @@ impl SnapshotBuilder {
     pub fn apply(&mut self, update: Update) -> Result<Option<Snapshot>, Invalid> {
         match update {
             Update::Frame(frame) => return self.complete(frame).map(Some),
+            Update::FrameChanges(changes) => return self.apply_changes(&changes).map(Some),
             Update::Welcome(welcome) => self.id = Some(welcome.id),
             Update::Room(room) => self.room = Some(room),
             Update::Status(status) => self.status = status,
@@ -66,13 +68,7 @@ impl SnapshotBuilder {
             Update::Walls(count) => self.wall_count = count,
             Update::Watching(count) => self.watching = count,
             Update::Personal(personal) => self.personal = personal,
-            Update::Death(death) => {
-                require!(
-                    self.deaths.len() < MAX_EVENTS,
-                    "deaths keep coming without a frame"
-                );
-                self.deaths.push(death);
-            }
+            Update::Death(death) => self.add_death(death)?,
             Update::Chat(line) => {
                 require!(
                     self.chat.len() < MAX_EVENTS,
@@ -104,12 +100,35 @@ impl SnapshotBuilder {
         note.is_some_and(|note| note.text == *notice)
     }
 
+    fn add_death(&mut self, death: Death) -> Result<(), Invalid> {
+        require!(
+            self.deaths.len() < MAX_EVENTS,
+            "deaths keep coming without a frame"
+        );
+        self.deaths.push(death);
+        Ok(())
+    }
+
+    fn apply_changes(&mut self, changes: &FrameChanges) -> Result<Snapshot, Invalid> {
+        let (Some(last_frame), Some(room)) = (&self.last_frame, &self.room) else {
+            return Err(Invalid("changes came before any frame".into()));
+        };
+        let frame = changes.apply(last_frame, room.settings.board())?;
+        for death in &changes.deaths {
+            let Some(death) = death.named(&self.roster) else {
+                return Err(Invalid("a death has no player".into()));
+            };
+            self.add_death(death)?;
+        }
+        self.complete(frame)
+    }
+
     fn change_stones(&mut self, kept: u32, added: &[Cell]) -> Result<(), Invalid> {
         let Some(kept) = self.stones.get(..kept as usize) else {
             return Err(Invalid("stones are kept that were never sent".into()));
         };
         require!(
-            kept.len() + added.len() <= MAX_STONES,
+            kept.len() + added.len() <= MAX_CELLS,
             "there are more stones than fit on any board"
         );
         self.stones = [kept, added].concat().into();
@@ -125,6 +144,10 @@ impl SnapshotBuilder {
         require!(
             segments <= MAX_SEGMENTS,
             "the snakes are longer than any board"
+        );
+        require!(
+            frame.fruit.len() <= MAX_CELLS,
+            "there is more fruit than fits on any board"
         );
         let mut snakes = Vec::with_capacity(frame.snakes.len());
         for snake in &frame.snakes {
@@ -144,7 +167,7 @@ impl SnapshotBuilder {
             round: self.status.round,
             outcome,
             snakes,
-            fruit: frame.fruit,
+            fruit: frame.fruit.clone(),
             map: settings.map.clone().map(Into::into),
             stones: self.stones.clone(),
             wall_count: self.wall_count as usize,
@@ -160,6 +183,7 @@ impl SnapshotBuilder {
             match_status: self.match_status.clone(),
             tonight: self.tonight.clone(),
         };
+        self.last_frame = Some(frame);
         snapshot.validated()
     }
 

@@ -82,6 +82,8 @@ pub struct Endpoint {
     pub credentials: Option<Arc<Credentials>>,
     /// The version of the protocol to try first.
     pub offer: Version,
+    /// Whether to ask for frames as changes.
+    pub takes_changes: bool,
     /// Said in place of the server's own words about a password, for a player who has no flags.
     pub password_advice: Option<&'static str>,
 }
@@ -93,12 +95,14 @@ impl Endpoint {
             password: None,
             credentials: None,
             offer: Version::NEWEST,
+            takes_changes: true,
             password_advice: None,
         }
     }
 
     /// A refusal is an error, here and in all the requests below.
-    pub async fn join(&self, join: Join) -> anyhow::Result<(Connection, Welcome)> {
+    pub async fn join(&self, mut join: Join) -> anyhow::Result<(Connection, Welcome)> {
+        join.takes_changes = self.takes_changes;
         let mut connection = self.connect(RequestKind::Join(join.clone())).await?;
         let welcome = match connection.next_update().await {
             Ok(Update::Welcome(welcome)) => welcome,

@@ -236,6 +236,7 @@ impl LinkTask {
                 private: room.settings.private,
             };
         }
+        self.join.overflow_seats = 0;
         self.join.options = room.settings.into();
     }
 

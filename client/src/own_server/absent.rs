@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use snake_cli::Address;
-use snake_protocol::{Invalid, Map, Password, Reason, RoomOptions};
+use snake_protocol::{Invalid, Map, Password, Reason, RoomOptions, Target};
 
 use crate::link::Route;
 
@@ -42,6 +42,6 @@ fn refusal() -> anyhow::Error {
 }
 
 /// The server checks them.
-pub fn check_options(_: &RoomOptions, _: bool) -> Result<(), Invalid> {
+pub fn check_options(_: &RoomOptions, _: Option<&Target>, _: bool) -> Result<(), Invalid> {
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The flags for hosting, whether from the menu or with `--host`.
 
-use snake_host::ListenerFlags;
+use snake_host::{ListenerFlags, OverflowFlag};
 use snake_web::WebFlags;
 
 // (A doc comment would become help text.)
@@ -16,4 +16,6 @@ pub struct HostFlags {
     pub listener: ListenerFlags,
     #[command(flatten)]
     pub web: WebFlags,
+    #[command(flatten)]
+    pub overflow: OverflowFlag,
 }

@@ -10,7 +10,10 @@ use anyhow::Context;
 use snake_cli::Address;
 use snake_engine::{Config, Engine, settings};
 use snake_host::Log;
-use snake_protocol::{Invalid, Map, Password, RoomOptions, settings::HOST_ROOM};
+use snake_protocol::{
+    Invalid, MAIN_ROOM, Map, Password, RoomOptions, Target,
+    settings::{HOST_ROOM, RoomLimits},
+};
 
 pub use flags::HostFlags;
 use hosted::HostedServer;
@@ -67,6 +70,7 @@ impl OwnServers {
     ) -> anyhow::Result<(Route, Address)> {
         let config = Config {
             main: settings::resolve(main, &HOST_ROOM, false)?,
+            overflows: self.flags.overflow.is_on(main),
             password,
             ..self.config.clone()
         };
@@ -114,13 +118,22 @@ fn pipe_to(engine: Arc<Engine>) -> Route {
     Route::Pipe(Arc::new(move || engine.connect_host()))
 }
 
-/// Fails for options that not even a host could have.
-pub fn check_options(options: &RoomOptions, solo: bool) -> Result<(), Invalid> {
+/// Fails for options that not even a host could have. For a room on someone else's server, it then
+/// names the limits that such a room has.
+pub fn check_options(
+    options: &RoomOptions,
+    target: Option<&Target>,
+    is_remote: bool,
+) -> Result<(), Invalid> {
     // A map that is only a name may be one that the server's host has given it.
     let options = RoomOptions {
         map: options.map.clone().filter(|map| map.layout().is_some()),
         ..options.clone()
     };
-    settings::resolve(&options, &HOST_ROOM, solo)?;
+    let solo = target == Some(&Target::Solo);
+    let is_guest = is_remote && target != Some(&Target::public(MAIN_ROOM));
+    if settings::resolve(&options, &HOST_ROOM, solo).is_err() {
+        settings::resolve(&options, RoomLimits::of(!is_guest), solo)?;
+    }
     Ok(())
 }

@@ -71,6 +71,7 @@ fn help(play: &PlayScreen, options: ViewOptions) -> Panel {
         Some(_) => format!("steer; player 2 has {}", keymap.letters()),
         None => format!("steer, as do {} and hjkl", keymap.letters()),
     };
+    let hiding_keys = format!("{}, {}", keymap.hint("m", "-"), keymap.hint("x", "-"));
     let mut lines = Vec::new();
     for (key, action) in [
         ("arrows", steer.as_str()),
@@ -78,7 +79,7 @@ fn help(play: &PlayScreen, options: ViewOptions) -> Panel {
         (keymap.hint("p", ""), "pause a solo game or match"),
         (keymap.hint("o", ""), "the owner's controls"),
         (keymap.hint("t", ""), "chat; the arrows still steer"),
-        (keymap.hint("m", ""), "hide the chat"),
+        (&hiding_keys, "hide the chat, one person's"),
         (keymap.hint("i", ""), "invite others"),
         ("Tab", "follow the next snake"),
         (keymap.hint("z", ""), "show the whole board small"),

@@ -88,6 +88,9 @@ fn keys(
         );
         status = status.or((!around.is_cropped).then(|| "Just you".into()));
     }
+    if play.is_in_line() && play.offers_bots() {
+        hints.insert(0, (keymap.hint("b", ""), "play bots"));
+    }
     if play.has_chat() && !play.is_alone() {
         // In a lobby it comes early, where even a narrow window has room for it.
         let is_lobby = game.snapshot.match_state() == Some(MatchState::Lobby);
@@ -100,6 +103,8 @@ fn keys(
     }
     let leave = if play.is_pastime {
         (options.leave_key(), "go back")
+    } else if play.is_in_line() && options.leave_hint().1 == "menu" {
+        (options.leave_key(), "other rooms")
     } else {
         options.leave_hint()
     };

@@ -8,7 +8,11 @@ use snake_protocol::{Phase, PlayerInfo};
 
 use super::{layout::GameLayout, options::ViewOptions, sidebar::abbreviate, text::GAP};
 use crate::{
-    app::{GameView, scoreboard, solo_games::SoloGame},
+    app::{
+        GameView, crowd,
+        scoreboard::{self, PlayerRow},
+        solo_games::SoloGame,
+    },
     snapshot::Snapshot,
     theme::{self, Look},
 };
@@ -140,6 +144,9 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     if !has_sidebar {
         facts.extend(leaders(snapshot));
     }
+    if (!has_sidebar && !crowd::is_crowd(snapshot)) || crowd::shows_place(snapshot) {
+        facts.extend(your_place(snapshot));
+    }
     if snapshot.has_scores() {
         facts.extend(your_scores(game));
     }
@@ -152,10 +159,13 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
         return facts;
     }
     if !snapshot.is_timed() {
-        facts.push((
-            Fact::Alive,
-            format!("{} alive", snapshot.snakes.len()).into(),
-        ));
+        // In a crowd it is your place, and matters as much.
+        let fact = if crowd::is_crowd(snapshot) {
+            Fact::YourPlace
+        } else {
+            Fact::Alive
+        };
+        facts.push((fact, format!("{} alive", snapshot.snakes.len()).into()));
     }
     if let Some(seconds) = snapshot.seconds_left() {
         let timer = if snapshot.is_timed() {
@@ -168,7 +178,7 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     facts
 }
 
-/// Every team's score, or else who leads and where you come. In a timed round, the fruit that has
+/// Every team's score, or else who leads. In a timed round, the fruit that has
 /// been eaten follows the wins.
 fn leaders(snapshot: &Snapshot) -> Facts {
     let in_rounds = |wins: u32, fruit: u32| {
@@ -202,20 +212,17 @@ fn leaders(snapshot: &Snapshot) -> Facts {
         None => leader.latest_score().to_string(),
     };
     let name = abbreviate(leader.player, snapshot, LEADER_NAME_WIDTH);
-    let mut facts = vec![(
-        Fact::Leaders,
-        format!("top {} {points}", name.trim_end()).into(),
-    )];
-    if let Some(index) = players
-        .iter()
-        .position(|row| snapshot.is_called_you(row.player.id))
-    {
-        facts.push((
-            Fact::YourPlace,
-            format!("you {}/{}", index + 1, players.len()).into(),
-        ));
-    }
-    facts
+    let text = format!("top {} {points}", name.trim_end());
+    vec![(Fact::Leaders, text.into())]
+}
+
+/// None in a team, or alone.
+fn your_place(snapshot: &Snapshot) -> Option<(Fact, Span<'static>)> {
+    let players = scoreboard::players(snapshot);
+    let is_yours = |row: &&PlayerRow| snapshot.is_called_you(row.player.id);
+    let you = players.iter().find(is_yours)?;
+    let text = format!("you {}/{}", you.place, players.len());
+    (you.player.team.is_none() && players.len() > 1).then(|| (Fact::YourPlace, text.into()))
 }
 
 fn your_scores(game: &GameView) -> Facts {

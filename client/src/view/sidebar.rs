@@ -221,7 +221,10 @@ impl<'a> Table<'a> {
         match self.marker {
             Marker::Swatch => swatch(if is_you { ">" } else { " " }, colour).into(),
             Marker::Dot => dot.into(),
-            Marker::RankAndDot => Span::from(format!("{:>2} ", row.place)).fg(theme::MUTED) + dot,
+            Marker::RankAndDot => {
+                let place = format!("{:>2}", row.place.min(999));
+                Span::from(format!("{place:3}")).fg(theme::MUTED) + dot
+            }
         }
     }
 }

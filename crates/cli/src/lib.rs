@@ -11,6 +11,7 @@ mod output;
 mod program;
 mod room_flags;
 mod signals;
+mod time;
 
 pub use address::{Address, parse_ip, prefer_ipv4_loopback};
 pub use arguments::usage_error;
@@ -22,3 +23,4 @@ pub use output::{error_line, pad, print, qr_rows, warn};
 pub use program::{block_on, exit_code, main, refusal_reason};
 pub use room_flags::{RoomFlags, setting_flag};
 pub use signals::{Signals, stop_signal};
+pub use time::{parse_duration, timestamp};

@@ -1,17 +1,14 @@
 //! What a host can do to a running server. Who may is for the program around the engine to decide.
 
-use std::{collections::BTreeSet, net::IpAddr, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::{anyhow, bail};
 use serde::{Deserialize, Serialize};
 use snake_protocol::{ChatLine, Name, Reason, Refusal, Role, Text, clean_chat};
 use tracing::info;
 
-pub use crate::{admission::Ban, store::Forgotten};
-use crate::{
-    origin::Origin, room::Room, services::Services, session_registry::SessionEntry,
-    store_sync::sync_bans,
-};
+pub use crate::store::Forgotten;
+use crate::{origin::Origin, room::Room, services::Services, session_registry::SessionEntry};
 
 #[derive(Clone)]
 pub struct Admin(pub(crate) Arc<Services>);
@@ -65,7 +62,11 @@ impl Admin {
     /// Every player of that name, in any room, or if there is none, every spectator.
     pub fn kick(&self, name: &Name) -> anyhow::Result<Vec<MemberInfo>> {
         let why = Reason::Failed.because("the host has removed you from the server");
-        Ok(self.dismiss(&self.named(name)?, &why))
+        let found = self.0.sessions.named(name);
+        if found.is_empty() {
+            bail!("nobody called {name} is here; see `who`");
+        }
+        Ok(self.dismiss(&found, &why))
     }
 
     pub fn close(&self, room: &Name) -> anyhow::Result<Vec<MemberInfo>> {
@@ -87,55 +88,6 @@ impl Admin {
     pub fn dismiss_everyone(&self) {
         let why = Reason::Failed.because("the host has ended the game");
         self.dismiss(&self.find(|_| true), &why);
-    }
-
-    /// Anyone can take any name, so this is refused if it could shut out the wrong person.
-    pub fn address_of(&self, name: &Name) -> anyhow::Result<IpAddr> {
-        let entries = self.named(name)?;
-        let keys = entries.iter().map(|one| Ban::key(one.origin.address));
-        match Vec::from_iter(keys.collect::<BTreeSet<_>>())[..] {
-            [address] => Ok(address),
-            _ => bail!(
-                "people at several addresses are called {name}; see `who`, and ban an address"
-            ),
-        }
-    }
-
-    /// Removes everyone who is at that address. The ban holds even if it cannot be saved yet.
-    pub async fn ban(
-        &self,
-        address: IpAddr,
-        name: Option<Name>,
-    ) -> anyhow::Result<Vec<MemberInfo>> {
-        let address = Ban::key(address);
-        let bans = &self.0.admission.bans;
-        // First, so that whoever is joining at this moment either sees the ban or is found here.
-        bans.add(address, None);
-        let entries = self.find(|entry| Ban::key(entry.origin.address) == address);
-        let name = name.or_else(|| entries.iter().find_map(|entry| entry.name()));
-        bans.add(address, name);
-        info!(%address, "banned");
-        let removed = self.dismiss(&entries, &Ban::refusal());
-        let saved = sync_bans(&self.0).await;
-        saved.map_err(|why| anyhow!("the ban holds, but is not saved yet: {why}"))?;
-        Ok(removed)
-    }
-
-    pub async fn unban(&self, address: IpAddr) -> anyhow::Result<()> {
-        // Another server may have banned it a moment ago.
-        let _ = sync_bans(&self.0).await;
-        if !self.0.admission.bans.covers(address) {
-            bail!("{address} is not banned; see `bans`");
-        }
-        let address = Ban::key(address);
-        self.0.admission.bans.remove(address);
-        info!(%address, "unbanned");
-        let saved = sync_bans(&self.0).await;
-        saved.map_err(|why| anyhow!("the ban is lifted, but that is not saved yet: {why}"))
-    }
-
-    pub fn bans(&self) -> Vec<Ban> {
-        self.0.admission.bans.list()
     }
 
     pub async fn forget(&self, name: Name) -> anyhow::Result<Forgotten> {
@@ -170,20 +122,7 @@ impl Admin {
         entries
     }
 
-    fn named(&self, name: &Name) -> anyhow::Result<Vec<Arc<SessionEntry>>> {
-        let key = name.key();
-        let mut found = self.find(|entry| entry.name().is_some_and(|name| name.key() == key));
-        // A wall screen may have the name of someone who has played from it.
-        if found.iter().any(|entry| entry.role != Role::Spectator) {
-            found.retain(|entry| entry.role != Role::Spectator);
-        }
-        if found.is_empty() {
-            bail!("nobody called {name} is here; see `who`");
-        }
-        Ok(found)
-    }
-
-    fn dismiss(&self, entries: &[Arc<SessionEntry>], why: &Refusal) -> Vec<MemberInfo> {
+    pub(crate) fn dismiss(&self, entries: &[Arc<SessionEntry>], why: &Refusal) -> Vec<MemberInfo> {
         let removed = describe_all(entries);
         for MemberInfo { name, room, .. } in &removed {
             info!(

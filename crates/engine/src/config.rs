@@ -8,6 +8,8 @@ use snake_protocol::{Map, Password, Settings, Text, WebPage};
 pub struct Config {
     /// Those of the room called `main`.
     pub main: Settings,
+    /// Whether those who name no room get a copy of `main` when it is full.
+    pub overflows: bool,
     /// One from a file, which any room may then ask for by its name.
     pub own_map: Option<Map>,
     /// The random seed of every room's game.
@@ -37,6 +39,7 @@ impl Config {
     pub fn new(data_dir: PathBuf) -> Self {
         Self {
             main: Settings::default(),
+            overflows: true,
             own_map: None,
             seed: None,
             password: None,

@@ -12,7 +12,9 @@ pub mod bot;
 pub mod budget;
 mod config;
 pub mod game;
+pub mod moderation;
 mod origin;
+mod overflow;
 mod protected_names;
 pub mod rating;
 pub mod room;
@@ -167,6 +169,11 @@ impl Engine {
 
     pub fn admin(&self) -> Admin {
         Admin(self.services.clone())
+    }
+
+    /// How many times the default number of people the host expects from one address.
+    pub fn crowd_factor(&self) -> u32 {
+        self.services.admission.crowd_factor
     }
 
     pub fn stats(&self) -> &Stats {

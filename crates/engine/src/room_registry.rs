@@ -2,14 +2,14 @@
 
 use std::{
     collections::HashMap,
-    net::IpAddr,
+    net::{IpAddr, Ipv4Addr},
     sync::{Arc, LazyLock, Mutex, Weak},
     time::Duration,
 };
 
 use snake_protocol::{
-    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, Settings, Target, Token,
-    require, settings::RoomLimits,
+    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, RoomOptions, Settings, Target,
+    Token, require, settings::RoomLimits,
 };
 use tokio::time::Instant;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -17,6 +17,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     budget::{Budget, Permit, Shortfall, limit_key, lock},
     config::Config,
+    overflow::{self, Placement},
     room::{Applicant, BOOT_ID_BYTES, Quota, Room},
     settings,
     shared_room::{Membership, SharedRoom, first_on_grid},
@@ -58,15 +59,18 @@ enum RoomKey {
     Solo([u8; 16]),
 }
 
-static MAIN_KEY: LazyLock<RoomKey> =
-    LazyLock::new(|| RoomKey::Named(Name::sanitized(MAIN_ROOM).look_key()));
+static MAIN_KEY: LazyLock<RoomKey> = LazyLock::new(|| RoomKey::named(&Name::sanitized(MAIN_ROOM)));
 
 impl RoomKey {
     fn new(target: &Target, token: Token) -> Self {
         match target {
-            Target::Shared { name, .. } => Self::Named(name.look_key()),
+            Target::Shared { name, .. } => Self::named(name),
             Target::Solo => Self::Solo(token.0),
         }
+    }
+
+    fn named(name: &Name) -> Self {
+        Self::Named(name.look_key())
     }
 
     fn is_main(&self) -> bool {
@@ -118,47 +122,128 @@ impl RoomRegistry {
                 "a solo game has no spectators"
             ),
         }
-        let new_token = applicant.new_token;
-        let mut rooms = lock(&self.rooms);
-
-        let key = RoomKey::new(&join.room, join.token.unwrap_or(new_token));
-        if let Some(shared) = rooms.get(&key).and_then(Weak::upgrade)
-            && let Some(joined) = shared.with_open(|room| room.join(applicant))
-        {
-            return Ok(shared.membership(joined?));
+        let rooms = &mut *lock(&self.rooms);
+        if let Some(joined) = self.join_overflow(applicant, rooms) {
+            return joined;
+        }
+        let key = RoomKey::new(&join.room, join.token.unwrap_or(applicant.new_token));
+        if let Some(joined) = join_if_open(&key, applicant, rooms) {
+            return joined;
         }
 
-        // Before the map grows, it forgets the rooms that have closed.
-        if rooms.len() == rooms.capacity() {
-            rooms.retain(|_, room| room.strong_count() > 0);
-            let open = rooms.len();
-            rooms.reserve(open);
+        let key = RoomKey::new(&join.room, applicant.new_token);
+        let from = applicant.address;
+        let (info, quota) = if key.is_main() {
+            (self.main_room(), self.quota(true, from))
+        } else {
+            let mut quota = self.quota(false, from);
+            let info = match self.lost_copy_of_main(applicant) {
+                Some(info) => {
+                    quota.is_overflow = true;
+                    quota.limits = RoomLimits::of(true);
+                    info
+                }
+                None => self.requested_room(join, &quota)?,
+            };
+            quota.place = Some(self.take_room(from, rooms)?);
+            (info, quota)
+        };
+        self.open_room(key, info, quota, applicant, rooms)
+    }
+
+    /// None if they are to go to the room that they have named, even if that means waiting.
+    fn join_overflow(
+        &self,
+        applicant: &Applicant,
+        rooms: &mut Rooms,
+    ) -> Option<Result<Membership, Refusal>> {
+        let join = applicant.join;
+        let seats_wanted = self.config.main.seats.min(join.overflow_seats.into());
+        let may_overflow = self.config.overflows && join.role == Role::Person && seats_wanted > 0;
+        if !may_overflow || !RoomKey::new(&join.room, applicant.new_token).is_main() {
+            return None;
         }
-        let key = RoomKey::new(&join.room, new_token);
-        let membership = self.open_room(&key, applicant, &rooms)?;
-        rooms.insert(key, Arc::downgrade(&membership.room));
-        Ok(membership)
+        let main = rooms.get(&MAIN_KEY).and_then(Weak::upgrade);
+        let open = rooms.values().filter_map(Weak::upgrade);
+        let copies: Vec<Arc<SharedRoom>> = open.filter(|room| room.is_overflow).collect();
+        let joined = match overflow::place(applicant, seats_wanted.into(), main, &copies) {
+            Placement::Main => return None,
+            Placement::Back(name) => return join_if_open(&RoomKey::named(&name), applicant, rooms),
+            Placement::Fullest(name) => join_if_open(&RoomKey::named(&name), applicant, rooms)?,
+            Placement::New => self.open_overflow(applicant, rooms)?,
+        };
+        if let Ok(membership) = &joined {
+            let news = format!(
+                "{MAIN_ROOM} is full, so you are in {}",
+                membership.room.name
+            );
+            let _ = membership.act(|room, member| room.tell(member, news));
+        }
+        Some(joined)
+    }
+
+    /// None if the server has no room to spare.
+    fn open_overflow(
+        &self,
+        applicant: &Applicant,
+        rooms: &mut Rooms,
+    ) -> Option<Result<Membership, Refusal>> {
+        // It is the host's room, so it comes out of nobody's share.
+        let host = Ipv4Addr::LOCALHOST.into();
+        let quota = Quota {
+            is_overflow: true,
+            place: Some(self.take_room(host, rooms).ok()?),
+            ..self.quota(true, host)
+        };
+        let is_free = |name: &Name| {
+            let room = rooms.get(&RoomKey::named(name)).and_then(Weak::upgrade);
+            room.and_then(|room| room.with_open(|_| ())).is_none()
+        };
+        let info = RoomInfo {
+            name: overflow::names().find(is_free)?,
+            ..self.main_room()
+        };
+        Some(self.open_room(RoomKey::named(&info.name), info, quota, applicant, rooms))
+    }
+
+    /// The overflow room that a client is reconnecting to, if that has closed, as by a restart. It
+    /// could be pretending, so it pays for the room as for one of its own.
+    fn lost_copy_of_main(&self, applicant: &Applicant) -> Option<RoomInfo> {
+        let join = applicant.join;
+        let Target::Shared {
+            name,
+            private: false,
+        } = &join.room
+        else {
+            return None;
+        };
+        let is_copy = overflow::number_of(name).is_some()
+            && join.options == RoomOptions::from(self.config.main.clone());
+        (self.config.overflows && applicant.is_reconnecting() && is_copy).then(|| RoomInfo {
+            name: name.clone(),
+            ..self.main_room()
+        })
     }
 
     fn open_room(
         &self,
-        key: &RoomKey,
+        key: RoomKey,
+        info: RoomInfo,
+        quota: Quota,
         applicant: &Applicant,
-        rooms: &Rooms,
+        rooms: &mut Rooms,
     ) -> Result<Membership, Refusal> {
-        let from = applicant.address;
-        let mut quota = self.quota(key.is_main(), from);
-        let info = if key.is_main() {
-            self.main_room()
-        } else {
-            let info = self.requested_room(applicant.join, &quota)?;
-            quota.place = Some(self.take_room(from, rooms)?);
-            info
-        };
         let mut room = Room::new(info, self.config.seed, quota)?;
         let handle = room.join(applicant)?;
-        let (room, feed) = SharedRoom::new(room, from, self.scores.clone());
+        let (room, feed) = SharedRoom::new(room, applicant.address, self.scores.clone());
         let membership = room.membership(handle);
+
+        // Before the map grows, it forgets the rooms that have closed.
+        if rooms.len() == rooms.capacity() {
+            rooms.retain(|_, room| room.strong_count() > 0);
+            rooms.reserve(rooms.len());
+        }
+        rooms.insert(key, Arc::downgrade(&room));
         let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
         self.tasks
             .spawn(room.run(feed, first_beat, self.stats.clone(), self.shutdown.clone()));
@@ -169,6 +254,7 @@ impl RoomRegistry {
         Quota {
             limits: RoomLimits::of(is_main || self.config.embedded),
             is_offline: self.config.embedded,
+            is_overflow: false,
             own_map: self.config.own_map.clone(),
             free_bots: if is_main { self.config.main.bots } else { 0 },
             bots: self.bot_budget.empty_permit(from),
@@ -227,7 +313,7 @@ impl RoomRegistry {
         rooms.values().filter_map(Weak::upgrade).collect()
     }
 
-    /// The public rooms: `main`, and then the others by name.
+    /// The public rooms: `main`, the others by name, and last its overflow, which may be long.
     pub fn list(&self) -> Vec<Listing> {
         let RoomInfo { name, settings, .. } = self.main_room();
         let mut main = Listing {
@@ -247,10 +333,20 @@ impl RoomRegistry {
                 None => {}
             }
         }
-        listings.sort_by_cached_key(|listing| listing.name.key());
+        listings.sort_by_cached_key(|one| (overflow::number_of(&one.name), one.name.key()));
         listings.insert(0, main);
         listings
     }
+}
+
+fn join_if_open(
+    key: &RoomKey,
+    applicant: &Applicant,
+    rooms: &Rooms,
+) -> Option<Result<Membership, Refusal>> {
+    let shared = rooms.get(key)?.upgrade()?;
+    let joined = shared.with_open(|room| room.join(applicant))?;
+    Some(joined.map(|handle| shared.membership(handle)))
 }
 
 fn too_many_rooms(shortfall: Shortfall) -> Refusal {

@@ -17,7 +17,6 @@ use tokio::{
 use tracing::{debug, info};
 
 use crate::{
-    admission::Ban,
     budget::Permit,
     origin::{Arrival, Origin},
     room::{Applicant, LONG_UPDATE_BYTES, Room},
@@ -126,7 +125,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         // What was said before leaving still counts.
         while !self.commands.is_empty() {
             let intent = self.commands.next(&slots).await;
-            let _ = membership.act(|room, member| room.handle_intent(member, intent));
+            let _ = self.obey(intent, &membership);
         }
         // A crowd can leave in one moment, too.
         Box::pin(slots.wait()).await;
@@ -171,10 +170,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     }
 
     fn check_not_banned(&self) -> Result<(), End> {
-        if self.services.admission.bans.covers(self.origin.address) {
-            return Err(End::Refused(RefusalKind::Banned, Ban::refusal()));
+        match self
+            .services
+            .admission
+            .sanctions
+            .ban_on(self.origin.address)
+        {
+            Some(ban) => Err(End::Refused(RefusalKind::Banned, ban.refusal())),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// Returns the client's request, and a first round trip.
@@ -213,8 +217,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             version,
             address,
         };
-        let membership = self.services.rooms.join(&applicant)?;
-        self.registration = Some(sessions.register(&membership, join.role, self.origin));
+        let mut membership = self.services.rooms.join(&applicant)?;
+        membership.cursor.takes_changes = join.takes_changes;
+        self.registration = Some(sessions.register(&membership, &applicant, self.origin));
         // Again, for a ban that has come since and did not find this in the registry.
         self.check_not_banned()?;
         self.frames_so_far = membership.feed.borrow().sequence();
@@ -335,13 +340,28 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
 
     /// The room's refusal is no reason to end the connection.
     async fn on_command(&mut self, intent: Intent, membership: &Membership) -> Result<(), End> {
-        let acted = membership.act(|room, member| room.handle_intent(member, intent));
-        let Err(why) = acted.map_err(|evicted| self.explain(evicted))? else {
+        let Some(why) = self.obey(intent, membership)? else {
             return Ok(());
         };
-        let notice = Update::Notice(Refusal::from(why).text);
+        let notice = Update::Notice(why.text);
         self.write(&self.connection.version().encode_update(&notice))
             .await
+    }
+
+    /// Returns why it was refused, if it was.
+    fn obey(&self, intent: Intent, membership: &Membership) -> Result<Option<Refusal>, End> {
+        if let (Intent::Say(_), Some(registration)) = (&intent, &self.registration)
+            && let Some(mute) = self
+                .services
+                .admission
+                .sanctions
+                .mute_on(registration.speaker())
+        {
+            return Ok(Some(mute.refusal()));
+        }
+        let acted = membership.act(|room, member| room.handle_intent(member, intent));
+        let obeyed = acted.map_err(|evicted| self.explain(evicted))?;
+        Ok(obeyed.err().map(Refusal::from))
     }
 
     fn receive(&mut self, message: Result<BytesMut, TransportError>) -> Result<ServerEvent, End> {

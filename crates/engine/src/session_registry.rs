@@ -1,11 +1,13 @@
 //! Every session that is in a room, and how the host ends one.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, VecDeque},
+    net::IpAddr,
     sync::{
         Arc, Mutex, OnceLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
+    time::Duration,
 };
 
 use snake_protocol::{Name, Refusal, Role, Token, limits::LONG_HOLD};
@@ -14,9 +16,13 @@ use tokio::time::Instant;
 use crate::{
     budget::lock,
     origin::Origin,
-    room::MemberHandle,
+    room::{Applicant, Identity, MemberHandle},
     shared_room::{Membership, SharedRoom},
 };
+
+/// Those who have left are remembered for this long, so that the host can still ban or mute them.
+const MEMORY: Duration = Duration::from_hours(1);
+const MAX_REMEMBERED: usize = 20_000;
 
 #[derive(Default)]
 pub struct SessionRegistry {
@@ -29,6 +35,16 @@ pub struct SessionRegistry {
 struct Entries {
     by_number: HashMap<u64, Arc<SessionEntry>>,
     next_number: u64,
+    /// Oldest first.
+    gone: VecDeque<(Instant, Person)>,
+}
+
+#[derive(Clone)]
+pub struct Person {
+    /// As their room showed it.
+    pub name: Name,
+    pub address: IpAddr,
+    pub speaker: Identity,
 }
 
 pub struct SessionEntry {
@@ -36,6 +52,7 @@ pub struct SessionEntry {
     handle: MemberHandle,
     pub role: Role,
     pub origin: Origin,
+    pub person: Person,
     /// False while only its place is being held.
     is_connected: AtomicBool,
     dismissal: OnceLock<Refusal>,
@@ -49,12 +66,24 @@ pub struct Registration {
 }
 
 impl SessionRegistry {
-    pub fn register(&self, membership: &Membership, role: Role, origin: Origin) -> Registration {
+    pub fn register(
+        &self,
+        membership: &Membership,
+        applicant: &Applicant,
+        origin: Origin,
+    ) -> Registration {
+        let name = membership.act(|room, member| room.name_of(member));
+        let person = Person {
+            name: name.ok().flatten().unwrap_or(applicant.given_name()),
+            address: origin.address,
+            speaker: applicant.speaker(),
+        };
         let entry = Arc::new(SessionEntry {
             room: membership.room.clone(),
             handle: membership.handle,
-            role,
+            role: applicant.join.role,
             origin,
+            person,
             is_connected: AtomicBool::new(true),
             dismissal: OnceLock::new(),
         });
@@ -71,6 +100,25 @@ impl SessionRegistry {
 
     pub fn all(&self) -> Vec<Arc<SessionEntry>> {
         lock(&self.entries).by_number.values().cloned().collect()
+    }
+
+    /// Every player of that name, in any room, or if there is none, every spectator.
+    pub fn named(&self, name: &Name) -> Vec<Arc<SessionEntry>> {
+        let key = name.key();
+        let mut found = self.all();
+        found.retain(|entry| entry.name().is_some_and(|name| name.key() == key));
+        // A wall screen may have the name of someone who has played from it.
+        if found.iter().any(|entry| entry.role != Role::Spectator) {
+            found.retain(|entry| entry.role != Role::Spectator);
+        }
+        found
+    }
+
+    pub fn lately_gone(&self, is_wanted: impl Fn(&Person) -> bool) -> Vec<Person> {
+        let entries = lock(&self.entries);
+        let recent = entries.gone.iter().filter(|(at, _)| at.elapsed() <= MEMORY);
+        let people = recent.map(|(_, person)| person);
+        people.filter(|person| is_wanted(person)).cloned().collect()
     }
 
     /// They are out of their rooms at once, and each session tells its client when it next hears from it.
@@ -107,6 +155,10 @@ impl Registration {
         self.entry.dismissal.get()
     }
 
+    pub fn speaker(&self) -> Identity {
+        self.entry.person.speaker
+    }
+
     pub fn on_connection_lost(&self) {
         self.entry.is_connected.store(false, Relaxed);
     }
@@ -114,6 +166,12 @@ impl Registration {
 
 impl Drop for Registration {
     fn drop(&mut self) {
-        lock(&self.entries).by_number.remove(&self.number);
+        let mut entries = lock(&self.entries);
+        entries.by_number.remove(&self.number);
+        if entries.gone.len() == MAX_REMEMBERED {
+            entries.gone.pop_front();
+        }
+        let person = self.entry.person.clone();
+        entries.gone.push_back((Instant::now(), person));
     }
 }

@@ -42,6 +42,9 @@ fn with_defaults(asked: &RoomOptions, limits: &RoomLimits, solo: bool) -> Settin
         solo,
         ..Settings::default()
     });
+    if settings.is_hall() && !solo && asked.size.is_none() && settings.map.is_none() {
+        settings.size = limits.hall_for(settings.seats);
+    }
     let max_seats = limits.max_seats(&settings);
     if solo && settings.has_rounds() && asked.bots.is_none() {
         settings.bots = DEFAULT_RIVALS.min(max_seats - 1);
@@ -96,17 +99,17 @@ mod tests {
     #[test]
     fn each_room_limit_admits_its_edge_and_nothing_past_it() {
         for (limits, side, seats, tick_ms, refusal) in [
-            (&HOST_ROOM, 250, 500, 10, None),
-            (&HOST_ROOM, 250, 501, 10, Some("--seats")),
-            (&HOST_ROOM, 250, 500, 9, Some("--tick-ms")),
+            (&HOST_ROOM, 250, 1000, 10, None),
+            (&HOST_ROOM, 250, 1001, 10, Some("--seats")),
+            (&HOST_ROOM, 250, 1000, 9, Some("--tick-ms")),
             (&HOST_ROOM, 8, 4, 1000, None),
             (&HOST_ROOM, 8, 5, 1000, Some("--seats")),
             (&HOST_ROOM, 8, 0, 1000, Some("--seats")),
             (&HOST_ROOM, 8, 4, 1001, Some("--tick-ms")),
-            (&GUEST_ROOM, 100, 32, 50, None),
-            (&GUEST_ROOM, 101, 32, 50, Some("--size")),
-            (&GUEST_ROOM, 100, 33, 50, Some("--seats")),
-            (&GUEST_ROOM, 100, 32, 49, Some("--tick-ms")),
+            (&GUEST_ROOM, 100, 200, 50, None),
+            (&GUEST_ROOM, 101, 200, 50, Some("--size")),
+            (&GUEST_ROOM, 100, 201, 50, Some("--seats")),
+            (&GUEST_ROOM, 100, 200, 49, Some("--tick-ms")),
         ] {
             let error = resolve(&options(side, Some(seats), tick_ms), limits, false).err();
             let error = error.map(on_command_line);
@@ -128,6 +131,34 @@ mod tests {
                 ..RoomOptions::default()
             }),
             13
+        );
+    }
+
+    #[test]
+    fn a_hall_gets_a_board_to_suit_unless_it_is_given_one() {
+        let size = |seats, size, limits| {
+            let options = RoomOptions {
+                seats: Some(seats),
+                size,
+                ..RoomOptions::default()
+            };
+            match resolve(&options, limits, false) {
+                Ok(settings) => settings.size.to_string(),
+                Err(why) => on_command_line(why),
+            }
+        };
+        assert_eq!(size(37, None, &GUEST_ROOM), "20x30");
+        assert_eq!(size(38, None, &GUEST_ROOM), "44x44");
+        assert_eq!(size(200, None, &GUEST_ROOM), "100x100");
+        assert_eq!(size(1000, None, &HOST_ROOM), "224x224");
+        assert_eq!(size(u16::MAX, None, &HOST_ROOM), "--seats is at most 1000");
+        assert_eq!(
+            size(201, None, &GUEST_ROOM),
+            "--seats is at most 200 in a room that a client makes"
+        );
+        assert_eq!(
+            size(38, Some(Settings::DEFAULT_SIZE), &HOST_ROOM),
+            "--seats is from 1 to 37 on a 20x30 board"
         );
     }
 

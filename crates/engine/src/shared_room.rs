@@ -28,6 +28,7 @@ pub struct SharedRoom {
     /// The address of the client that made it.
     pub made_by: IpAddr,
     pub name: Name,
+    pub is_overflow: bool,
 }
 
 /// A session's place in a room. Dropping it leaves the room.
@@ -49,6 +50,7 @@ impl SharedRoom {
         let (sender, feed) = watch::channel(Feed::default());
         let shared = Self {
             name: room.name().clone(),
+            is_overflow: room.is_overflow(),
             room: Mutex::new(room),
             feed,
             scores,

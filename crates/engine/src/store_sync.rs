@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use snake_protocol::Text;
 
-use crate::{admission::Ban, room::Room, services::Services, store::Database};
+use crate::{room::Room, services::Services, store::Database};
 
 const INTERVAL: Duration = Duration::from_secs(2);
 
@@ -44,31 +44,36 @@ async fn state_of_results(services: &Services) -> (Option<u32>, Option<Text>) {
 }
 
 async fn read_rules(services: &Arc<Services>) -> Result<(), Text> {
-    sync_bans(services).await?;
+    sync_sanctions(services).await?;
     services.protected_names.load().await
 }
 
 /// Saves the host's changes, takes in any other server's, and removes whoever those have banned.
-pub async fn sync_bans(services: &Arc<Services>) -> Result<(), Text> {
-    let bans = &services.admission.bans;
+pub async fn sync_sanctions(services: &Arc<Services>) -> Result<(), Text> {
+    let sanctions = &services.admission.sanctions;
     let shared = services.clone();
     let sync = move |file: &mut Database| {
-        let changes = shared.admission.bans.unsaved();
+        let changes = shared.admission.sanctions.unsaved();
         if !changes.is_empty() {
-            file.change_bans(&changes)?;
+            file.change_sanctions(&changes)?;
         }
-        Ok(shared.admission.bans.on_read(file.bans()?, &changes))
+        Ok(shared
+            .admission
+            .sanctions
+            .on_read(file.sanctions()?, &changes))
     };
     // Only writing makes the file.
-    let has_new = if bans.unsaved().is_empty() {
+    let has_new = if sanctions.unsaved().is_empty() {
         services.scores.read(sync).await?
     } else {
         services.scores.write(sync).await?
     };
     if has_new {
-        let mut banned = services.sessions.all();
-        banned.retain(|entry| bans.covers(entry.origin.address));
-        services.sessions.dismiss(&banned, &Ban::refusal());
+        for entry in services.sessions.all() {
+            if let Some(ban) = sanctions.ban_on(entry.origin.address) {
+                services.sessions.dismiss(&[entry], &ban.refusal());
+            }
+        }
     }
     Ok(())
 }

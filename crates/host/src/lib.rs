@@ -7,11 +7,13 @@
 mod game_port;
 mod listener;
 mod log;
+mod overflow;
 mod threads;
 mod tls_key;
 
 pub use game_port::{GamePort, serve_terminal, starts_with_tls};
 pub use listener::{Interface, Listener, ListenerFlags, Service, THROUGH_TUNNEL, turn_away};
 pub use log::{Log, log_to};
+pub use overflow::OverflowFlag;
 pub use threads::DoorThreads;
 pub use tls_key::TlsKey;

@@ -16,6 +16,7 @@ use tokio_util::codec::{FramedRead, LengthDelimitedCodec, LengthDelimitedCodecEr
 
 /// The default of 8 KiB would be most of what a connection costs the server.
 const READ_BUFFER_BYTES: usize = MAX_TO_SERVER;
+const MIN_READ_BYTES: usize = READ_BUFFER_BYTES / 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransportError {
@@ -46,6 +47,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport<S> {
 
     /// The next message, without its length. Loses nothing if it is cancelled.
     pub async fn read(&mut self) -> Result<BytesMut, TransportError> {
+        // Each message takes its bytes out of the buffer for good, and the framing adds room only when
+        // there is none at all. Reads would shrink until a message took several.
+        self.stream.read_buffer_mut().reserve(MIN_READ_BYTES);
         match self.stream.next().await {
             Some(Ok(message)) => Ok(message),
             // That is how TLS reports a peer that closed its socket without a word.
@@ -111,6 +115,18 @@ mod tests {
             .now_or_never()
             .expect("it is still in the buffer");
         assert_eq!(arrived.unwrap(), "hi");
+    }
+
+    #[tokio::test]
+    async fn a_short_message_takes_one_read_however_many_have_come_before() {
+        let (mut near, far) = duplex(64);
+        let mut receiver = Transport::new(far, 8);
+        for _ in 0..1000 {
+            near.write_all(&MESSAGE.repeat(2)).await.unwrap();
+            receiver.read().await.unwrap();
+            assert_eq!(receiver.stream.read_buffer(), MESSAGE);
+            receiver.read().await.unwrap();
+        }
     }
 
     #[tokio::test]

@@ -1,6 +1,7 @@
 // One WebSocket: the greeting, the request, and then whole messages in both directions.
 
 /** @import { Intent, Listing, Refusal, Request, Update } from "./types.js" */
+import { Patcher } from "./changes.js";
 import { decodeUpdate, encodeIntent, encodeRequest, GREETING, refusalIn } from "./protocol.js";
 
 const LENGTH_BYTES = 4;
@@ -20,6 +21,7 @@ export class Connection {
 	#socket;
 	#isClosed = false;
 	#unread = new Uint8Array();
+	#patcher = new Patcher();
 	/** @type {number[] | null} It waits for the server's greeting. */
 	#request;
 	#onUpdate;
@@ -111,7 +113,7 @@ export class Connection {
 			this.#request = null;
 			return;
 		}
-		const update = decodeUpdate(message);
+		const update = decodeUpdate(this.#patcher.expand(message));
 		if (update.kind === "refusal") this.#end(update.value);
 		else this.#onUpdate(update);
 	}

@@ -35,6 +35,7 @@ export function plainJoin(name, room, isSpectator) {
 		canAskForCode: true,
 		mustBeNew: false,
 		nameInRoom: null,
+		mayOverflow: !isSpectator && room?.toLowerCase() === MAIN_ROOM,
 	};
 }
 

@@ -174,7 +174,9 @@ export class Link {
 	}
 
 	/** @param {T.Snapshot} snapshot */
-	#remember({ settings, you, hasControls, personal, match }) {
+	#remember({ room, settings, you, hasControls, personal, match }) {
+		if (this.join.mayOverflow) this.join.room = room.name;
+		this.join.mayOverflow = false;
 		this.join.options = toOptions(settings);
 		this.join.wasOwner = hasControls;
 		this.join.placeInLine = personal.placeInLine;

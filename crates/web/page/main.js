@@ -16,7 +16,7 @@ const IN_ROOM = "room";
 // First, so that the screens hear of a resize after it does.
 followShape();
 const home = new HomeScreen(onJoin);
-const room = new RoomScreen(() => home.onEntered(), onExit);
+const room = new RoomScreen(() => home.onEntered(), onMoved, onExit);
 /** That of the room last entered. */
 let roomAddress = "";
 
@@ -24,6 +24,15 @@ let roomAddress = "";
 function onJoin(join, password) {
 	storage.password.set(password);
 	enter(join, password);
+}
+
+/**
+ * So that a reload comes back here, and a friend who is sent the address does too.
+ * @param {string} name
+ */
+function onMoved(name) {
+	roomAddress = `?${new URLSearchParams({ room: name })}`;
+	history.replaceState(IN_ROOM, "", roomAddress);
 }
 
 /** @param {Refusal} [why] */

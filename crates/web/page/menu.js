@@ -1,6 +1,7 @@
 // The sheet behind the Menu button: the owner's controls, the invitation, and the way out. It
 // never covers the board.
 
+/** @import { News } from "./news.js" */
 /** @import { Intent, Player, Snapshot } from "./types.js" */
 import { fill, find, make, nameTag, part, setText } from "./dom.js";
 import { MAIN_ROOM } from "./options.js";
@@ -99,8 +100,10 @@ export class Menu {
 		this.close();
 	}
 
-	/** @type {(snapshot: Snapshot, hecklers: Set<string>) => void} */
-	show(snapshot, hecklers) {
+	/** @type {(snapshot: Snapshot, news: News) => void} */
+	show(snapshot, news) {
+		const { hecklers } = news;
+		showSpeakers(news);
 		const hasResumed = this.#snapshot?.isPaused && !snapshot.isPaused;
 		if (hasResumed && this.#hold === "pause") this.#hold = null;
 		this.#snapshot = snapshot;
@@ -159,6 +162,22 @@ export class Menu {
 		const warning = isMoving ? "Your snake is still moving" : "";
 		setText(part("menu-note"), this.#hold === "away" ? "Your snake waits off the board for up to 30 seconds" : warning);
 	}
+}
+
+/** @param {News} news */
+function showSpeakers(news) {
+	const rows = [...new Set([...news.speakers, ...news.hidden])].map((name) => {
+		return { name, label: news.hidden.has(name) ? "Show their chat" : "Hide their chat" };
+	});
+	fill(part("speakers"), rows, () =>
+		rows.map(({ name, label }) => {
+			const onclick = () => {
+				news.toggleSpeaker(name);
+				showSpeakers(news);
+			};
+			return make("li", {}, make("bdi", {}, name), make("button", { onclick }, label));
+		}),
+	);
 }
 
 /**

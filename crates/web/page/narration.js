@@ -1,7 +1,9 @@
 // What has happened, in words, as the viewer would say it.
 
 /** @import { ChatLine, Death, Note, Personal, Result, Snapshot } from "./types.js" */
+import { finishingPlace, isCrowd, showsPlace } from "./crowd.js";
 import { TEAM_COLOURS } from "./protocol.js";
+import { rankPlayers } from "./ranking.js";
 import { secondsLeft } from "./snapshot.js";
 
 /**
@@ -67,15 +69,17 @@ export function describeDeath(death, snapshot) {
 		body: `ran into ${whom}`,
 		head: `hit ${whom} head-on`,
 	};
-	return `${who} ${causes[death.cause] ?? "crashed"}`;
+	const place = finishingPlace(snapshot);
+	return `${who} ${causes[death.cause] ?? "crashed"}${place ? `, and came ${place}` : ""}`;
 }
 
 /**
  * Who else has come or gone between two snapshots. It goes by name, since a server that restarts
- * gives out new ids.
+ * gives out new ids. In a crowd, that is no news.
  * @type {(before: Snapshot, now: Snapshot) => string[]}
  */
 export function describeArrivals(before, now) {
+	if (isCrowd(before) || isCrowd(now)) return [];
 	/** @param {Snapshot} snapshot */
 	const others = ({ players, you }) => players.filter((player) => player !== you);
 	/** @param {Snapshot} snapshot */
@@ -117,6 +121,13 @@ export function describeScore({ lastScore, savedScore }) {
 	return savedScore.isNewBest ? `${score}: a new best${rank}` : `${score}; your best is ${savedScore.best}`;
 }
 
+/** @param {Snapshot} snapshot */
+function describePlace(snapshot) {
+	if (!showsPlace(snapshot) || snapshot.you?.team !== null) return "";
+	const yours = rankPlayers(snapshot).find(({ player }) => player === snapshot.you);
+	return `you ${yours?.place}/${snapshot.players.length}`;
+}
+
 /**
  * The few words that matter most at this moment.
  * @param {Snapshot} snapshot
@@ -124,12 +135,13 @@ export function describeScore({ lastScore, savedScore }) {
 export function headline(snapshot) {
 	const { round, match, yourSnake, personal } = snapshot;
 	if (match?.state === "lobby" || match?.state === "done") return match.isLocked ? "locked" : "";
-	if (!round) {
-		const best = personal.best > 0 ? ` · best ${personal.best}` : "";
-		return snapshot.you ? `score ${yourSnake?.score ?? personal.lastScore ?? 0}${best}` : "";
+	const facts = [match && `round ${match.round}`];
+	if (!round && snapshot.you) {
+		facts.push(`score ${yourSnake?.score ?? personal.lastScore ?? 0}`);
+		if (personal.best > 0) facts.push(`best ${personal.best}`);
 	}
-	const number = match ? `round ${match.round}` : "";
-	if (round.phase !== "playing") return number;
-	const left = round.isTimed ? clock(secondsLeft(snapshot) ?? 0) : `${snapshot.snakes.length} left`;
-	return [number, left].filter(Boolean).join(" · ");
+	if (round?.phase === "playing") {
+		facts.push(round.isTimed ? clock(secondsLeft(snapshot) ?? 0) : `${snapshot.snakes.length} left`);
+	}
+	return [...facts, describePlace(snapshot)].filter(Boolean).join(" · ");
 }

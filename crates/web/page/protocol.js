@@ -27,6 +27,10 @@ const REASONS = ["failed", "usage", "password", "unavailable", "nameCode"];
 const PHASES = ["waiting", "countdown", "playing", "over"];
 const CAUSES = ["wall", "stone", "self", "body", "head"];
 const MATCH_STATES = ["lobby", "playing", "done"];
+/** The numbers of the roster, the tallies and the match, and of a patch to one of them. */
+export const PATCHABLE = [6, 17, 18];
+const PATCH = 30;
+const TAKES_CHANGES = true;
 const INTENTS = [
 	..."ack turn respawn pause leave say ready team colour".split(" "),
 	..."start end kick lock set kickSpectator handOver active".split(" "),
@@ -94,6 +98,8 @@ function writeJoin(join) {
 		...bool(join.canAskForCode),
 		...bool(join.mustBeNew),
 		...option(join.nameInRoom, text),
+		...bool(TAKES_CHANGES),
+		join.mayOverflow ? 1 : 0,
 	];
 }
 
@@ -164,6 +170,21 @@ const readSnake = (from) => ({
 	turnsDone: from.byte(),
 });
 
+/** @type {<Item>(from: Reader, readItem: (from: Reader) => Item) => T.Splice<Item>[]} */
+const readSplices = (from, readItem) =>
+	from.list(() => ({ keep: from.uint(), remove: from.uint(), insert: from.list(readItem) }));
+
+/** @type {(from: Reader) => T.FrameChanges} */
+const readFrameChanges = (from) => ({
+	tick: from.uint(),
+	snakes: readSplices(from, readSnake),
+	headings: readSteps(from),
+	eaters: from.list(readUint),
+	tailsStay: from.bool(),
+	fruit: readSplices(from, readCell),
+	deaths: from.list(() => ({ id: from.uint(), ...readCrash(from) })),
+});
+
 /** @param {Reader} from */
 function readSettings(from) {
 	const entries = SETTINGS.map(([key, read]) => [key, read(from)]);
@@ -222,10 +243,8 @@ const readPersonal = (from) => ({
 	hasControls: from.bool(),
 });
 
-/** @type {(from: Reader) => T.Death} */
-const readDeath = (from) => ({
-	id: from.uint(),
-	name: from.text(),
+/** @type {(from: Reader) => Omit<T.Death, "id" | "name">} */
+const readCrash = (from) => ({
 	cause: from.choice(CAUSES),
 	by: from.option(readUint),
 	at: readCell(from),
@@ -319,7 +338,7 @@ const UPDATES = {
 	7: (from) => ({ kind: "stones", value: { kept: 0, added: from.list(readCell) } }),
 	8: (from) => ({ kind: "watching", value: from.uint() }),
 	9: (from) => ({ kind: "personal", value: readPersonal(from) }),
-	10: (from) => ({ kind: "death", value: readDeath(from) }),
+	10: (from) => ({ kind: "death", value: { id: from.uint(), name: from.text(), ...readCrash(from) } }),
 	11: (from) => ({ kind: "outcome", value: { winner: from.option(readUint) } }),
 	12: (from) => ({ kind: "listing", value: readListing(from) }),
 	15: () => ({ kind: "done" }),
@@ -338,6 +357,7 @@ const UPDATES = {
 	}),
 	27: (from) => ({ kind: "nameCode", value: from.text() }),
 	28: () => ({ kind: "protectsNames" }),
+	29: (from) => ({ kind: "frameChanges", value: readFrameChanges(from) }),
 };
 
 /**
@@ -347,6 +367,16 @@ const UPDATES = {
 export function decodeUpdate(message) {
 	const from = new Reader(message);
 	return UPDATES[from.uint()]?.(from) ?? { kind: "unknown" };
+}
+
+/**
+ * Null for any other message.
+ * @param {Uint8Array} message
+ */
+export function decodePatch(message) {
+	const from = new Reader(message);
+	if (from.uint() !== PATCH) return null;
+	return { kind: from.byte(), splices: readSplices(from, () => from.byte()) };
 }
 
 /**

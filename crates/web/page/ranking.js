@@ -1,19 +1,18 @@
 // The order in which the scoreboard lists players and teams, which is the terminal's too.
 
-/** @import { Player, PlayerRank, Snapshot, TeamRank } from "./types.js" */
+/** @import { Player, PlayerRank, Snapshot, Tally, TeamRank } from "./types.js" */
+import { isCrowd } from "./crowd.js";
 
-/** @type {(player: Player, snapshot: Snapshot) => PlayerRank} */
-function rankOf(player, { snakes, tallies, match }) {
-	const score = snakes.find((snake) => snake.player === player)?.score ?? null;
-	const tally = tallies.find((one) => one.seat === player.seat);
+/** @type {(player: Player, score: number | null, tally: Tally | undefined, snapshot: Snapshot) => PlayerRank} */
+function rankOf(player, score, tally, { match }) {
 	const roundFruit = match ? (tally?.roundFruit ?? 0) + (score ?? 0) : 0;
 	const latestScore = score ?? tally?.lastScore ?? 0;
 	const total = match ? 0 : (tally?.total ?? 0) + (score ?? 0);
-	return { player, score, latestScore, total, kills: tally?.kills ?? 0, roundFruit };
+	return { place: 0, player, score, latestScore, total, kills: tally?.kills ?? 0, roundFruit };
 }
 
 /**
- * Best first. Equals stay in their order of joining.
+ * Best first. Equals stay in their order of joining, and in a crowd they share a place.
  * @param {Snapshot} snapshot
  */
 export function rankPlayers(snapshot) {
@@ -25,12 +24,21 @@ export function rankPlayers(snapshot) {
 		if (snapshot.match) return Number(score !== null);
 		return score ?? -1;
 	}
-	const ranks = snapshot.players.map((player) => rankOf(player, snapshot));
+	const scores = new Map(snapshot.snakes.map(({ player, score }) => [player, score]));
+	const tallies = new Map(snapshot.tallies.map((tally) => [tally.seat, tally]));
+	const ranks = snapshot.players.map((one) => rankOf(one, scores.get(one) ?? null, tallies.get(one.seat), snapshot));
 	/** @param {PlayerRank} rank */
 	const isDead = (rank) => Number(rank.score === null);
 	// The next sort leaves equals in this order.
 	if (!snapshot.round) ranks.sort((one, other) => other.total - one.total || isDead(one) - isDead(other));
-	return sortByMerit(ranks, snapshot, (rank) => ({ ...rank.player, inThisRound: inThisRound(rank) }));
+	const sorted = sortByMerit(ranks, snapshot, (rank) => ({ ...rank.player, inThisRound: inThisRound(rank) }));
+	/** @param {PlayerRank} rank */
+	const merit = (rank) => [rank.player.wins, rank.player.points, inThisRound(rank)].join();
+	for (const [index, rank] of sorted.entries()) {
+		const above = sorted[index - 1];
+		rank.place = isCrowd(snapshot) && above && merit(above) === merit(rank) ? above.place : index + 1;
+	}
+	return sorted;
 }
 
 /**

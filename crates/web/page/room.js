@@ -25,6 +25,7 @@ import {
 } from "./narration.js";
 import { News } from "./news.js";
 import { clearNotices, showNotice } from "./notices.js";
+import { offersBots, showOffers } from "./offers.js";
 import { isAsAsked } from "./options.js";
 import { waitForReopening } from "./reopening.js";
 import { showResults, showScoreboard, showTonight } from "./scoreboard.js";
@@ -49,10 +50,11 @@ export class RoomScreen {
 	#lobby;
 	#menu;
 	#onEntered;
+	#onMoved;
 	#onExit;
 	/** @type {Link | undefined} */
 	#link;
-	/** @type {Link | undefined} Behind a game against bots: the room in which you wait for company. */
+	/** @type {Link | undefined} Behind a game against bots: the room in which you wait for company or a seat. */
 	#waitingRoom;
 	#password = "";
 	/** @type {T.Snapshot | undefined} */
@@ -68,9 +70,11 @@ export class RoomScreen {
 
 	/**
 	 * @param {() => void} onEntered
+	 * @param {(room: string) => void} onMoved To a copy of the room that was asked for.
 	 * @param {(why?: T.Refusal) => void} onExit
 	 */
-	constructor(onEntered, onExit) {
+	constructor(onEntered, onMoved, onExit) {
+		this.#onMoved = onMoved;
 		this.#onEntered = onEntered;
 		const send = /** @param {T.Intent} intent */ (intent) => this.#link?.send(intent);
 		this.#onExit = onExit;
@@ -78,6 +82,7 @@ export class RoomScreen {
 		this.#chat = new ChatBox(send);
 		const leave = () => (this.#waitingRoom ? this.#goBack() : onExit());
 		this.#menu = new Menu({ send, setAway: (isAway) => this.#link?.setAway(isAway), leave });
+		part("other-rooms").onclick = leave;
 		part("play-bots").onclick = () => this.#playBots();
 		listenToArrows(part("arrows"), (direction) => this.#steer(direction));
 		addEventListener("resize", () => this.#fitWall());
@@ -113,12 +118,15 @@ export class RoomScreen {
 	#playBots() {
 		const room = this.#link;
 		if (!room || this.#waitingRoom) return;
+		const wasInLine = room.join.placeInLine !== null;
 		this.#clear();
 		this.#asked = {};
 		this.#waitingRoom = room;
 		room.events = {
 			onSnapshot: (snapshot) => {
-				if (!isAlone(snapshot)) this.#goBack("Someone has joined you, so your game against bots is over");
+				const why = wasInLine ? "You have a seat" : "Someone has joined you";
+				const isOver = wasInLine ? snapshot.you : !isAlone(snapshot);
+				if (isOver) this.#goBack(`${why}, so your game against bots is over`);
 			},
 			onUpdate: () => {},
 			onTrouble: () => {},
@@ -129,7 +137,7 @@ export class RoomScreen {
 			...this.#eventsFor(join),
 			onFailure: (why) => this.#goBack(sentence(why.text)),
 		});
-		showNotice("You will be taken back as soon as someone joins");
+		showNotice(`You will be taken back as soon as ${wasInLine ? "you have a seat" : "someone joins"}`);
 	}
 
 	/** @param {string} [why] */
@@ -167,7 +175,7 @@ export class RoomScreen {
 		this.#chat.clear();
 		setText(part("trouble"), "");
 		clearNotices();
-		part("nobody-else").hidden = true;
+		part("offers").hidden = true;
 	}
 
 	// What the server says
@@ -176,6 +184,7 @@ export class RoomScreen {
 	#onUpdate(update) {
 		this.#invitation.onUpdate(update);
 		if (update.kind === "welcome") this.#onWelcome();
+		if (update.kind === "room" && this.#link?.join.mayOverflow) this.#onMoved(update.value.name);
 		if (update.kind !== "notice") return;
 		showNotice(sentence(update.value));
 		this.#lobby.onRefused();
@@ -238,11 +247,10 @@ export class RoomScreen {
 			[settings.mode, settings.map, match && `first to ${match.firstTo}`].filter(Boolean).join(" · "),
 		);
 		setText(part("headline"), headline(snapshot));
-		part("nobody-else").hidden = !isAlone(snapshot);
-		part("play-bots").hidden = snapshot.players.length > 1;
+		showOffers(snapshot);
 		this.#chat.show(snapshot, you?.name ?? this.#link?.join.name);
 		this.#news.show(snapshot);
-		this.#menu.show(snapshot, this.#news.hecklers);
+		this.#menu.show(snapshot, this.#news);
 		this.#invitation.show(part("invitation"), snapshot);
 		this.#invitation.show(part("menu-invitation"), snapshot);
 		const hasGrown = snapshot.players.length !== before?.players.length || snapshot.tonight !== before.tonight;
@@ -356,7 +364,7 @@ export class RoomScreen {
 		const mayPause = snapshot.hasControls || snapshot.settings.isSolo;
 		if (event.target instanceof HTMLSelectElement) return false;
 		if (key === "t") this.#chat.focus();
-		else if (key === "b" && isAlone(snapshot) && snapshot.players.length === 1) this.#playBots();
+		else if (key === "b" && offersBots(snapshot)) this.#playBots();
 		else if (key === "p" && mayPause) this.#link?.send({ kind: "pause", isOn: !snapshot.isPaused });
 		else if (isConfirm && this.#root.dataset.view === "lobby") part("ready").click();
 		else if (isConfirm && !this.#action.hidden) this.#act();

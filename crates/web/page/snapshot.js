@@ -1,6 +1,7 @@
 // Puts a server's updates together into snapshots.
 
 /** @import * as T from "./types.js" */
+import { applyChanges } from "./changes.js";
 import { depth, includes, step } from "./geometry.js";
 
 /** How far beyond its lead an obstacle counts as near a snake. */
@@ -10,6 +11,8 @@ export class SnapshotBuilder {
 	#id = -1;
 	/** @type {T.RoomInfo | undefined} */
 	#room;
+	/** @type {T.Frame | undefined} */
+	#lastFrame;
 	/** @type {T.Status} */
 	#status = { periodMs: 100, isPaused: false, round: null };
 	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "tonight" | "outcome" | "deaths" | "chat">} */
@@ -34,6 +37,7 @@ export class SnapshotBuilder {
 	apply(update) {
 		const state = this.#state;
 		if (update.kind === "frame") return this.#complete(update.value);
+		if (update.kind === "frameChanges") return this.#applyChanges(update.value);
 		if (update.kind === "welcome") this.#id = update.value.id;
 		if (update.kind === "room") this.#room = update.value;
 		if (update.kind === "status") this.#status = update.value;
@@ -61,6 +65,17 @@ export class SnapshotBuilder {
 		return update.kind === "notice" && update.value === this.#state.match?.note?.text;
 	}
 
+	/** @type {(changes: T.FrameChanges) => T.Snapshot} */
+	#applyChanges(changes) {
+		if (!this.#room || !this.#lastFrame) throw new Error("changes came before any frame");
+		for (const death of changes.deaths) {
+			const player = this.#state.players.find(({ id }) => id === death.id);
+			if (!player) throw new Error("a death has no player");
+			this.#state.deaths.push({ ...death, name: player.name });
+		}
+		return this.#complete(applyChanges(changes, this.#lastFrame, this.#room.settings));
+	}
+
 	/** @type {(frame: T.Frame) => T.Snapshot} */
 	#complete(frame) {
 		const room = this.#room;
@@ -83,6 +98,7 @@ export class SnapshotBuilder {
 			hasControls: you?.isOwner || state.personal.hasControls,
 			yourSnake: snakes.find((snake) => snake.player.id === this.#id),
 		};
+		this.#lastFrame = frame;
 		state.deaths = [];
 		state.chat = [];
 		// A round's outcome stands until the next round. A full board's is for one frame.

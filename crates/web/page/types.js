@@ -37,6 +37,7 @@
  * @property {boolean} canAskForCode
  * @property {boolean} mustBeNew
  * @property {string | null} nameInRoom
+ * @property {boolean} mayOverflow No room has been named, so a copy of `main` will do.
  *
  * @typedef {{kind: 'join', join: Join}
  *   | {kind: 'listRooms'}
@@ -108,6 +109,8 @@
  *   rating: number}} Standing
  * @typedef {{headline: string | null, standings: Standing[]}} Tonight
  * @typedef {{tick: number, snakes: PackedSnake[], fruit: Cell[]}} Frame
+ * @typedef {{tick: number, snakes: Splice<PackedSnake>[], headings: Direction[], eaters: number[],
+ *   tailsStay: boolean, fruit: Splice<Cell>[], deaths: Omit<Death, "name">[]}} FrameChanges
  * @typedef {{reason: string, text: string}} Refusal
  * @typedef {{name: string, settings: Settings, hasChat: boolean}} RoomInfo
  * @typedef {{phase: string, until: number | null, inset: number, isTimed: boolean}} Round
@@ -126,6 +129,7 @@
  *
  * @typedef {{kind: 'heartbeat' | 'done' | 'protectsNames' | 'unknown'}
  *   | {kind: 'frame', value: Frame}
+ *   | {kind: 'frameChanges', value: FrameChanges}
  *   | {kind: 'refusal', value: Refusal}
  *   | {kind: 'welcome', value: {id: number, token: number[]}}
  *   | {kind: 'room', value: RoomInfo}
@@ -173,7 +177,7 @@
  *
  * @typedef {{body: Cell[], facing: Direction, eaten: Cell[]}} Prediction
  *
- * @typedef {{player: Player, score: number | null, latestScore: number, total: number, kills: number,
+ * @typedef {{place: number, player: Player, score: number | null, latestScore: number, total: number, kills: number,
  *   roundFruit: number}} PlayerRank
  * @typedef {TeamScore & {members: PlayerRank[], roundFruit: number}} TeamRank
  *
@@ -185,6 +189,11 @@
  * @property {string | null} note What else the last choice has changed.
  * @property {Options} options What the rows come to.
  * @property {Options} wanted What has been chosen, which is to be sent back with the next choice.
+ */
+
+/**
+ * @template Item
+ * @typedef {{keep: number, remove: number, insert: Item[]}} Splice
  */
 
 export {};

@@ -116,7 +116,8 @@ impl WebListener {
     pub async fn run(self, engine: Arc<Engine>, key: TlsKey, stop: impl Future<Output = ()>) {
         let socket = get(socket::open).with_state(engine.clone());
         let routes = page::routes().route("/socket", socket);
-        let connections = ConnectionLimiter::new(MAX_CONNECTIONS, MAX_PER_ADDRESS);
+        let per_address = MAX_PER_ADDRESS.saturating_mul(engine.crowd_factor());
+        let connections = ConnectionLimiter::new(MAX_CONNECTIONS, per_address);
         let serve = |stream, address| {
             let peer = Peer {
                 address,

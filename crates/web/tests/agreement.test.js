@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { isNews, showsPlace } from "../page/crowd.js";
 import { describeArrivals, describeDeath, describeOutcome, describeSpeaker } from "../page/narration.js";
 import { Predictor } from "../page/prediction.js";
 import { COLOURS, TEAM_COLOURS } from "../page/protocol.js";
@@ -29,7 +30,8 @@ function toRound({ round, tick, match, mode }) {
 /** From a frame as `--json` prints it. */
 function toSnapshot(changes) {
 	const frame = { ...file.usual.frame, ...changes };
-	const players = frame.players.map((player) => ({
+	const extras = Array.from({ length: frame.extras ?? 0 }, (_, index) => ({ id: 100 + index, name: `extra ${index}` }));
+	const players = [...frame.players, ...extras].map((player) => ({
 		...file.usual.player,
 		...player,
 		seat: player.id,
@@ -79,6 +81,9 @@ function observe({ frame, steps = [] }) {
 	const players = rankPlayers(now);
 	return {
 		sent,
+		is_news: now.deaths.map((death) => isNews(death, now)),
+		first_places: players.slice(0, 4).map(({ place }) => place),
+		shows_place: showsPlace(now),
 		body: toPairs(prediction?.body),
 		facing: prediction?.facing,
 		eaten: toPairs(prediction?.eaten),

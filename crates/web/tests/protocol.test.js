@@ -171,10 +171,10 @@ test("every intent and request is written as its golden bytes", () => {
 		mustBeNew: false,
 	};
 	const bytes = golden(
-		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00",
+		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00",
 	);
-	// Those are a script's, which the page never is.
-	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0)]);
+	// Those are a script's that takes no changes, which the page never is.
+	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0).with(-2, 1)]);
 });
 
 test("what the page says of players and standings is written as its golden bytes", () => {
@@ -191,13 +191,14 @@ test("what the page says of players and standings is written as its golden bytes
 		canAskForCode: true,
 		mustBeNew: true,
 		nameInRoom: "ada",
+		mayOverflow: true,
 	};
 	for (const [request, hex] of [
 		[{ kind: "listStandings", room: "ada", sinceSecs: 300 }, "00 06 0103616461 01fb2c01"],
 		[{ kind: "protect", name: "ada", code }, "00 07 03616461 010e303030302d303030302d30303041"],
 		[
 			{ kind: "join", join },
-			"00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01 01 0103616461",
+			"00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01 01 0103616461 01 01",
 		],
 	]) {
 		assert.deepEqual(encodeRequest(request, ""), [...golden(hex)]);

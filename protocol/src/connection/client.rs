@@ -6,6 +6,7 @@ use bytes::{Bytes, BytesMut};
 
 use super::acks::AckSchedule;
 use crate::{
+    changes::Patcher,
     codec::LENGTH_BYTES,
     greeting::Greeting,
     invalid::Invalid,
@@ -32,6 +33,7 @@ pub struct ClientConnection {
     deadline: Instant,
     outgoing: BytesMut,
     bytes_received: usize,
+    patcher: Patcher,
 }
 
 enum State {
@@ -80,6 +82,7 @@ impl ClientConnection {
             deadline: now + HANDSHAKE_TIMEOUT,
             outgoing: Greeting::hello(offer).encode().into(),
             bytes_received: 0,
+            patcher: Patcher::default(),
         }
     }
 
@@ -114,10 +117,7 @@ impl ClientConnection {
             self.receive_greeting(message, &request.clone(), now)?;
             return Ok(None);
         }
-        let update = self
-            .version
-            .decode_update(message)
-            .map_err(ClientError::Malformed)?;
+        let update = self.decode_with(message, Version::decode_update)?;
         self.receive_decoded(&update, now)?;
         match update {
             Update::Unknown => Ok(None),
@@ -146,7 +146,18 @@ impl ClientConnection {
         Ok(())
     }
 
-    /// As [`Self::receive`], for a caller who shares the work of decoding between connections.
+    /// With [`Self::receive_decoded`], it does what [`Self::receive`] does, for a caller who shares the
+    /// work of decoding between connections. A patch is first made whole.
+    pub fn decode_with<T>(
+        &mut self,
+        message: &[u8],
+        decode: impl FnOnce(Version, &[u8]) -> Result<T, Invalid>,
+    ) -> Result<T, ClientError> {
+        let whole = self.patcher.expand(message);
+        let decoded = whole.and_then(|whole| decode(self.version, whole));
+        decoded.map_err(ClientError::Malformed)
+    }
+
     pub fn receive_decoded(&mut self, update: &Update, now: Instant) -> Result<(), ClientError> {
         if let Update::Refusal(refusal) = update {
             return Err(ClientError::Refused(refusal.clone()));

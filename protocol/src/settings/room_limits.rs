@@ -3,14 +3,17 @@
 use std::ops::RangeInclusive;
 
 use super::values::Settings;
-use crate::limits::MAX_SIDE;
+use crate::{geometry::BoardSize, limits::MAX_SIDE};
+
+/// The floor that a hall gets for each seat, unless its size is given.
+const HALL_CELLS_PER_SEAT: f64 = 50.0;
 
 #[derive(Debug)]
 pub struct RoomLimits {
     /// Ends a sentence about one of these limits.
     pub(super) scope: &'static str,
     pub(super) side: u8,
-    seats: u16,
+    pub(super) seats: u16,
     pub tick_ms: RangeInclusive<u16>,
 }
 
@@ -18,7 +21,7 @@ pub struct RoomLimits {
 pub const HOST_ROOM: RoomLimits = RoomLimits {
     scope: "",
     side: MAX_SIDE,
-    seats: 500,
+    seats: 1000,
     tick_ms: 10..=1000,
 };
 
@@ -26,7 +29,7 @@ pub const HOST_ROOM: RoomLimits = RoomLimits {
 pub const GUEST_ROOM: RoomLimits = RoomLimits {
     scope: " in a room that a client makes",
     side: 100,
-    seats: 32,
+    seats: 200,
     tick_ms: 50..=1000,
 };
 
@@ -37,6 +40,12 @@ impl RoomLimits {
         } else {
             &GUEST_ROOM
         }
+    }
+
+    /// It is square, so that the rings of royale close on one spot.
+    pub fn hall_for(&self, seats: u16) -> BoardSize {
+        let side = (HALL_CELLS_PER_SEAT * f64::from(seats)).sqrt().ceil() as u8;
+        BoardSize::of(side.min(self.side), side.min(self.side))
     }
 
     /// The most seats that such a room can have on its board.

@@ -135,14 +135,19 @@ pub static SEATS: Setting = Setting {
     help: || {
         let seats = Settings::DEFAULT_SEATS;
         format!(
-            "How many play at once; the rest wait in line [default: {seats}, fewer on a small board]"
+            "How many play at once; a crowd gets a larger board [default: {seats}, fewer on a small one]"
         )
     },
     newer_feature: None,
     parse: |text, options| put(&mut options.seats, number(text)?),
     value: |settings| settings.seats.to_string(),
     phrase: |settings| count(settings.seats, "seat"),
-    choices: |settings, limits| texts(min_seats(settings)..=limits.max_seats(settings)),
+    choices: |settings, limits| {
+        amounts(
+            min_seats(settings)..=limits.max_seats(settings),
+            settings.seats,
+        )
+    },
     is_amount: true,
     applies: |settings| !settings.solo,
     fit: |settings, limits| {
@@ -160,6 +165,12 @@ fn check_seats(room: &Proposal) -> Result<(), Invalid> {
     let Proposal {
         settings, limits, ..
     } = room;
+    require!(
+        settings.seats <= limits.seats,
+        "`seats` is at most {}{}",
+        limits.seats,
+        limits.scope
+    );
     let most = limits.max_seats(settings);
     require!(
         (1..=most).contains(&settings.seats),
@@ -189,7 +200,7 @@ pub static BOTS: Setting = Setting {
     parse: |text, options| put(&mut options.bots, number(text)?),
     value: |settings| settings.bots.to_string(),
     phrase: |settings| count(settings.bots, "bot"),
-    choices: |settings, limits| texts(0..=limits.max_bots(settings)),
+    choices: |settings, limits| amounts(0..=limits.max_bots(settings), settings.bots),
     is_amount: true,
     applies: |_| true,
     fit: |settings, limits| settings.bots = settings.bots.min(limits.max_bots(settings)),
@@ -469,6 +480,16 @@ fn switch(name: &str, text: &str) -> Result<bool, Invalid> {
 
 fn texts(values: impl IntoIterator<Item = impl Display>) -> Vec<String> {
     values.into_iter().map(|value| value.to_string()).collect()
+}
+
+/// Past a classroom they go by tens, which arrow keys can get through.
+fn amounts(range: RangeInclusive<u16>, current: u16) -> Vec<String> {
+    const ONE_BY_ONE: u16 = 40;
+    let most = *range.end();
+    let is_offered = |&amount: &u16| {
+        amount <= ONE_BY_ONE || amount.is_multiple_of(10) || [current, most].contains(&amount)
+    };
+    texts(range.filter(is_offered))
 }
 
 /// As in "easy, normal or hard".

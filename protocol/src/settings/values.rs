@@ -67,6 +67,11 @@ impl Settings {
         (floor / CELLS_PER_SEAT).max(1) as u16
     }
 
+    /// Whether it has more seats than the default board holds.
+    pub fn is_hall(&self) -> bool {
+        self.seats > Self::default().max_seats()
+    }
+
     pub fn board(&self) -> Board {
         Board {
             size: self.size,

@@ -72,6 +72,8 @@ pub fn encode_update(update: &current::Update) -> Bytes {
         | Current::Tonight(_)
         | Current::NameCode(_)
         | Current::ProtectsNames
+        | Current::FrameChanges(_)
+        | Current::Patch(_)
         | Current::Unknown => return Bytes::new(),
     };
     codec::encode(&update)

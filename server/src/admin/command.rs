@@ -1,11 +1,17 @@
 //! What a host can ask of a running server, and what it answers.
 
-use std::{net::IpAddr, str::FromStr};
+use std::{net::IpAddr, str::FromStr, time::Duration};
 
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
-use snake_engine::admin::{Admin, Ban, Forgotten, MemberInfo};
+use snake_engine::{
+    admin::{Admin, Forgotten, MemberInfo},
+    moderation::{Ban, Moderation, Mute, NewBan},
+};
 use snake_protocol::{Invalid, Name, Text, clean_chat, require};
+
+/// For longer, leave `--for` out.
+const MAX_LENGTH: Duration = Duration::from_hours(366 * 24);
 
 #[derive(Subcommand, Serialize, Deserialize)]
 pub enum Command {
@@ -18,10 +24,24 @@ pub enum Command {
     },
     /// Remove a player, or if none has that name, a spectator. They may come back
     Kick { name: Name },
-    /// Remove everyone at an address, and keep them out
+    /// Keep someone out of the chat, under any name
+    Mute {
+        name: Name,
+        /// How long it lasts, such as 2h [default: until `unmute`]
+        #[arg(long = "for", value_name = "TIME", value_parser = length)]
+        length: Option<Duration>,
+    },
+    /// Let someone chat again
+    Unmute { name: Name },
+    /// List those who are muted
+    Mutes,
+    /// Remove everyone at an address, and keep them out. A name may have left in the last hour
     Ban {
         #[arg(value_name = "NAME|ADDRESS")]
         whom: Whom,
+        /// How long it lasts, such as 2h [default: until `unban`]
+        #[arg(long = "for", value_name = "TIME", value_parser = length)]
+        length: Option<Duration>,
     },
     /// Let an address in again
     Unban {
@@ -39,6 +59,15 @@ pub enum Command {
     /// Write what is waiting to be written, ahead of a backup.
     #[command(skip)]
     Flush,
+}
+
+fn length(text: &str) -> Result<Duration, Invalid> {
+    let length = snake_cli::parse_duration(text)?;
+    require!(
+        (Duration::from_secs(1)..=MAX_LENGTH).contains(&length),
+        "give from a second to a year; without --for, it lasts until you lift it"
+    );
+    Ok(length)
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,14 +95,12 @@ impl FromStr for Whom {
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Present(Vec<MemberInfo>),
-    Said {
-        rooms: usize,
-    },
+    Said { rooms: usize },
     Removed(Vec<MemberInfo>),
-    Banned {
-        address: IpAddr,
-        removed: Vec<MemberInfo>,
-    },
+    Muted(Vec<Mute>),
+    Unmuted(Vec<Mute>),
+    Mutes(Vec<Mute>),
+    Banned(NewBan),
     Unbanned(IpAddr),
     Bans(Vec<Ban>),
     Forgot(Forgotten),
@@ -92,18 +119,19 @@ impl Command {
     }
 
     pub async fn carry_out(self, admin: &Admin) -> anyhow::Result<Answer> {
+        let moderation = Moderation::new(admin);
         Ok(match self {
             Self::Who => Answer::Present(admin.who()),
             Self::Say { text } => Answer::Said {
                 rooms: admin.say(&text.join(" "))?,
             },
             Self::Kick { name } => Answer::Removed(admin.kick(&name)?),
-            Self::Ban { whom } => ban(admin, whom).await?,
-            Self::Unban { address } => {
-                admin.unban(address).await?;
-                Answer::Unbanned(Ban::key(address))
-            }
-            Self::Bans => Answer::Bans(admin.bans()),
+            Self::Mute { name, length } => Answer::Muted(moderation.mute(&name, length).await?),
+            Self::Unmute { name } => Answer::Unmuted(moderation.unmute(&name).await?),
+            Self::Mutes => Answer::Mutes(moderation.mutes()),
+            Self::Ban { whom, length } => Answer::Banned(ban(&moderation, whom, length).await?),
+            Self::Unban { address } => Answer::Unbanned(moderation.unban(address).await?),
+            Self::Bans => Answer::Bans(moderation.bans()),
             Self::Close { room } => Answer::Removed(admin.close(&room)?),
             Self::Forget { name } => Answer::Forgot(admin.forget(name).await?),
             Self::Release { name } => Answer::Released(admin.release(name).await?),
@@ -115,13 +143,14 @@ impl Command {
     }
 }
 
-async fn ban(admin: &Admin, whom: Whom) -> anyhow::Result<Answer> {
+async fn ban(
+    moderation: &Moderation,
+    whom: Whom,
+    length: Option<Duration>,
+) -> anyhow::Result<NewBan> {
     let (address, name) = match whom {
         Whom::Address(address) => (address, None),
-        Whom::Name(name) => (admin.address_of(&name)?, Some(name)),
+        Whom::Name(name) => (moderation.address_of(&name)?, Some(name)),
     };
-    Ok(Answer::Banned {
-        address: Ban::key(address),
-        removed: admin.ban(address, name).await?,
-    })
+    moderation.ban(address, name, length).await
 }

@@ -47,6 +47,9 @@ pub async fn run(
     };
     command.check()?;
     let answer = server?.ask(command).await?;
+    if let Some(warning) = report::warning(&answer) {
+        snake_cli::warn(warning);
+    }
     if arguments.json {
         snake_cli::print(report::json(&answer))
     } else {

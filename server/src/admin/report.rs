@@ -3,11 +3,16 @@
 use std::net::IpAddr;
 
 use serde_json::{Value, json};
-use snake_cli::pad;
-use snake_engine::admin::{Ban, Forgotten, MemberInfo};
-use snake_protocol::limits::NAME_COLUMNS;
+use snake_cli::{pad, timestamp};
+use snake_engine::{
+    admin::{Forgotten, MemberInfo},
+    moderation::{Ban, Mute, NewBan},
+};
+use snake_protocol::{Name, limits::NAME_COLUMNS};
 
 use super::command::Answer;
+
+const MAX_NAMES_IN_WARNING: usize = 8;
 
 /// Programs rely on this, so a field may be added but never changed.
 pub fn json(answer: &Answer) -> Value {
@@ -15,13 +20,51 @@ pub fn json(answer: &Answer) -> Value {
         Answer::Present(present) => json!(present),
         Answer::Said { rooms } => json!({ "rooms": rooms }),
         Answer::Removed(removed) => json!({ "removed": removed }),
-        Answer::Banned { address, removed } => json!({ "address": address, "removed": removed }),
+        Answer::Muted(mutes) => json!({ "muted": mutes_in_json(mutes) }),
+        Answer::Unmuted(mutes) => json!({ "unmuted": mutes_in_json(mutes) }),
+        Answer::Mutes(mutes) => mutes_in_json(mutes),
+        Answer::Banned(ban) => json!({
+            "address": ban.address,
+            "removed": ban.removed,
+            "until": ban.until.map(timestamp),
+            "others": ban.others,
+        }),
         Answer::Unbanned(address) => json!({ "address": address }),
-        Answer::Bans(bans) => json!(bans),
+        Answer::Bans(bans) => bans.iter().map(ban_in_json).collect(),
         Answer::Forgot(forgotten) => json!(forgotten),
         Answer::Released(name) => json!({ "name": name }),
         Answer::Flushed | Answer::NotFlushed(_) => json!({}),
     }
+}
+
+fn ban_in_json(ban: &Ban) -> Value {
+    json!({ "address": ban.address, "name": ban.name, "until": ban.until.map(timestamp) })
+}
+
+fn mutes_in_json(mutes: &[Mute]) -> Value {
+    let in_json = |mute: &Mute| json!({ "name": mute.name, "until": mute.until.map(timestamp) });
+    mutes.iter().map(in_json).collect()
+}
+
+/// For stderr, whatever form the answer takes.
+pub fn warning(answer: &Answer) -> Option<String> {
+    let Answer::Banned(NewBan {
+        address, others, ..
+    }) = answer
+    else {
+        return None;
+    };
+    let names = others.iter().take(MAX_NAMES_IN_WARNING).map(Name::as_str);
+    let mut names = names.collect::<Vec<_>>().join(", ");
+    if others.len() > MAX_NAMES_IN_WARNING {
+        names += &format!(" and {} more", others.len() - MAX_NAMES_IN_WARNING);
+    }
+    (!others.is_empty()).then(|| {
+        format!(
+            "warning: others share that address, so this also shuts out {names}. \
+             To undo it: snake-server admin unban {address}"
+        )
+    })
 }
 
 pub fn text(answer: &Answer) -> String {
@@ -30,7 +73,11 @@ pub fn text(answer: &Answer) -> String {
         Answer::Present(present) => member_table(present),
         Answer::Said { rooms } => format!("Said in {}.", count(*rooms, "room", "rooms")),
         Answer::Removed(removed) => describe_removed(removed).join("\n"),
-        Answer::Banned { address, removed } => describe_ban(*address, removed),
+        Answer::Muted(mutes) => lines(mutes, |name, until| format!("Muted {name}{until}.")),
+        Answer::Unmuted(mutes) => lines(mutes, |name, _| format!("Unmuted {name}.")),
+        Answer::Mutes(mutes) if mutes.is_empty() => "Nobody is muted.".into(),
+        Answer::Mutes(mutes) => lines(mutes, |name, until| format!("{name} is muted{until}.")),
+        Answer::Banned(ban) => describe_ban(ban),
         Answer::Unbanned(address) => format!("Unbanned {}.", describe_range(*address)),
         Answer::Bans(bans) if bans.is_empty() => "Nobody is banned.".into(),
         Answer::Bans(bans) => ban_table(bans),
@@ -39,6 +86,18 @@ pub fn text(answer: &Answer) -> String {
         Answer::Flushed => "Everything is on disk.".into(),
         Answer::NotFlushed(why) => why.to_string(),
     }
+}
+
+fn lines(mutes: &[Mute], describe: impl Fn(&str, &str) -> String) -> String {
+    let line = |mute: &Mute| {
+        let name = mute.name.as_ref().map_or("", Name::as_str);
+        describe(name, &describe_end(mute.until))
+    };
+    mutes.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn describe_end(until: Option<u64>) -> String {
+    until.map_or_else(String::new, |until| format!(" until {}", timestamp(until)))
 }
 
 fn describe_forgotten(forgotten: &Forgotten) -> String {
@@ -95,7 +154,12 @@ fn ban_table(bans: &[Ban]) -> String {
     let mut lines = vec![format!("{:24}  NAME WHEN BANNED", "ADDRESS")];
     for ban in bans {
         let name = ban.name.as_ref().map_or("", |name| name.as_str());
-        let line = format!("{:24}  {name}", ban.address.to_string());
+        let name = pad(name, NAME_COLUMNS);
+        let line = format!(
+            "{:24}  {name} {}",
+            ban.address.to_string(),
+            describe_end(ban.until)
+        );
         lines.push(line.trim_end().to_owned());
     }
     lines.join("\n")
@@ -106,9 +170,11 @@ fn describe_removed(removed: &[MemberInfo]) -> Vec<String> {
     removed.iter().map(describe).collect()
 }
 
-fn describe_ban(address: IpAddr, removed: &[MemberInfo]) -> String {
-    let mut lines = vec![format!("Banned {}.", describe_range(address))];
-    lines.extend(describe_removed(removed));
+fn describe_ban(ban: &NewBan) -> String {
+    let address = ban.address;
+    let range = describe_range(address);
+    let mut lines = vec![format!("Banned {range}{}.", describe_end(ban.until))];
+    lines.extend(describe_removed(&ban.removed));
     if address.is_loopback() {
         lines.push(format!(
             "That is this machine, so it also shuts out all who come through a proxy or a \

@@ -22,6 +22,9 @@ pub fn run() {
     for count in [400, 4000] {
         joins_under_one_name(count);
     }
+    for count in [300, 3000] {
+        people_who_name_no_room(count);
+    }
     for count in [200, MAX_ROOMS] {
         rooms_and_lists(count);
     }
@@ -66,6 +69,38 @@ fn joins_under_one_name(count: usize) {
     measure("  and all gone at once", &server, || {
         drop(crowd);
         sleep(Duration::from_millis(500));
+    });
+}
+
+fn people_who_name_no_room(count: u16) {
+    let home = Home::default();
+    let server = home.server("");
+    let endpoint = Endpoint::new(Route::Tcp(server.address.parse().unwrap()));
+    let arrive = async move |endpoint: Endpoint, number| {
+        let join = Join {
+            overflow_seats: 1,
+            key: Some(Token(rand::random())),
+            ..joining(&format!("guest{number}"))
+        };
+        let mut peer = Peer::join(&endpoint, join).await.unwrap();
+        peer.until(|snapshot| snapshot.your_snake().is_some()).await;
+        peer
+    };
+    measure(&format!("{count} people who name no room"), &server, || {
+        crate::runtime(false).block_on(async {
+            let start = Instant::now();
+            let arrivals = (0..count).map(|number| arrive(endpoint.clone(), number));
+            let _peers = JoinSet::from_iter(arrivals).join_all().await;
+            let time = start.elapsed();
+            let rooms = endpoint.rooms().await.unwrap();
+            let rooms = rooms
+                .iter()
+                .filter(|room| room.name.as_str().starts_with(MAIN_ROOM));
+            println!(
+                "  all had a snake after {time:.0?}, in {} rooms",
+                rooms.count()
+            );
+        });
     });
 }
 

@@ -6,6 +6,7 @@ mod arena;
 mod bursts;
 mod bystander;
 mod crowd;
+mod floor;
 mod lag;
 mod limits;
 mod probe;
@@ -19,9 +20,10 @@ fn main() {
     if std::env::args().any(|argument| argument == arena::BE_A_BOT) {
         return arena::answer_at_once();
     }
-    let parts: [(&str, fn()); 11] = [
+    let parts: [(&str, fn()); 12] = [
         ("rules", rules::run),
         ("load", server::load),
+        ("boards", server::boards),
         ("bursts", bursts::run),
         ("limits", limits::run),
         ("idle", server::idle),

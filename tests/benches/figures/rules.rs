@@ -18,8 +18,8 @@ pub fn run() {
     for (players, bots, side, mode) in [
         (50, 0, 79, Mode::Classic),
         (50, 0, 250, Mode::Classic),
-        (500, 0, 250, Mode::Classic),
-        (500, 0, 250, Mode::Stone),
+        (1000, 0, 250, Mode::Classic),
+        (1000, 0, 250, Mode::Stone),
         (0, 100, 150, Mode::Classic),
     ] {
         print!("  {players} players, {bots} bots, {side}x{side} {mode}: ");
@@ -59,9 +59,11 @@ pub fn run() {
         report_ticks(&options, 0);
     }
     for (snakes, side, first_to) in [(8, 40, None), (8, 40, Some(3)), (100, 150, None)] {
-        let bytes = crate::runtime(true).block_on(bytes_per_second(snakes, side, first_to));
+        let [bytes, whole] = [true, false].map(|takes_changes| {
+            crate::runtime(true).block_on(bytes_per_second(snakes, side, first_to, takes_changes))
+        });
         let room = first_to.map_or("", |_| ", in a match");
-        println!("  {snakes} snakes of about 10 cells{room}: {bytes:.0} B/s");
+        println!("  {snakes} snakes of about 10 cells{room}: {bytes:.0} B/s, or {whole:.0} whole");
     }
 }
 
@@ -96,6 +98,7 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
     }
     let mut feed = Feed::default();
     let mut reader = feed.cursor(PlayerId(1));
+    reader.takes_changes = true;
 
     let mut times = Vec::new();
     for _ in 0..TICKS {

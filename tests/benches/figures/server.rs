@@ -1,18 +1,18 @@
 //! The server under a crowd, against the cost of the writes alone.
 
 use std::{
-    io::{BufRead, BufReader, Write},
-    net::{TcpListener, TcpStream},
-    path::Path,
+    io::{BufRead, BufReader},
     process::Stdio,
-    thread::{self, sleep},
+    thread::sleep,
     time::{Duration, Instant},
 };
 
 use snake_tests::programs::{Home, LAST_RELEASE, Process, has_releases};
 
-use crate::probe::*;
+use crate::{floor, probe::*};
 
+/// Buffers, snakes and score tables take this long to settle.
+const WARM_UP_SECONDS: u64 = 60;
 const SECONDS: u64 = 20;
 
 struct Workload {
@@ -22,7 +22,7 @@ struct Workload {
     clients: usize,
 }
 
-const WORKLOADS: [Workload; 6] = [
+const WORKLOADS: [Workload; 5] = [
     Workload {
         title: "2,000 players in rooms of 8",
         server_flags: "",
@@ -53,28 +53,52 @@ const WORKLOADS: [Workload; 6] = [
         load_flags: "--players 5000 --per-room 8",
         clients: 5000,
     },
+];
+
+const BOARDS: [Workload; 3] = [
     Workload {
-        title: "500 players on 250x250",
-        server_flags: "--size 250x250 --seats 500",
-        load_flags: "--players 500",
-        clients: 500,
+        title: "8 players on the default board",
+        server_flags: "",
+        load_flags: "--players 8",
+        clients: 8,
+    },
+    Workload {
+        title: "200 players on 250x250",
+        server_flags: "--size 250x250 --seats 200",
+        load_flags: "--players 200",
+        clients: 200,
+    },
+    Workload {
+        title: "1,000 players on 250x250",
+        server_flags: "--size 250x250 --seats 1000",
+        load_flags: "--players 1000",
+        clients: 1000,
     },
 ];
 
-/// The last release, if it is at hand, is measured straight after today's programs.
 pub fn load() {
+    compare(&WORKLOADS);
+}
+
+pub fn boards() {
+    compare(&BOARDS);
+}
+
+/// The last release, if it is at hand, is measured straight after today's server, where it has the
+/// seats for that.
+fn compare(workloads: &[Workload]) {
     let with_release = has_releases();
-    for workload in &WORKLOADS {
+    for workload in workloads {
         println!("  {}", workload.title);
         println!("    now:      {}", measure(workload, ""));
-        if with_release {
+        if with_release && !workload.server_flags.contains("--seats 1000") {
             let released = measure(workload, &format!("{LAST_RELEASE}/"));
             println!("    released: {released}");
         }
     }
 }
 
-/// `prefix` says whose server and whose `snake-load` to run.
+/// `prefix` says whose server to run.
 fn measure(workload: &Workload, prefix: &str) -> String {
     let Workload {
         server_flags,
@@ -93,7 +117,9 @@ fn measure(workload: &Workload, prefix: &str) -> String {
     } else {
         server.address.clone()
     };
-    let line = format!("{prefix}snake-load {address} {load_flags} --seconds {SECONDS} --json");
+    let line = format!(
+        "snake-load {address} {load_flags} --warm-up {WARM_UP_SECONDS} --seconds {SECONDS} --json"
+    );
     let mut load = Process::start(home.command(&line).stderr(Stdio::piped()));
     let mut progress = BufReader::new(load.child.stderr.take().unwrap()).lines();
     while !progress.next().unwrap().unwrap().starts_with("measuring") {}
@@ -104,59 +130,20 @@ fn measure(workload: &Workload, prefix: &str) -> String {
 
     let bytes = figure("bytes_per_client_s");
     let frame_us = 1e6 * cpu / figure("frames_per_s");
-    let floor_us = floor_us(clients, bytes as usize / 10);
+    let writing_us = floor::writing(clients, bytes as usize / 10);
+    let both_us = floor::writing_and_reading(clients, bytes as usize / 10);
     format!(
-        "{frame_us:.1} µs a frame, {:.2} times the floor of {floor_us:.1}; {:.0}% of a core; \
+        "{frame_us:.1} µs a frame, {:.2} times the writes ({writing_us:.1}) and \
+         {:.2} times the writes and reads ({both_us:.1}); {:.0}% of a core; \
          {:.2}% delivered; gap p50 {} ms, p99 {} ms; \
          {bytes:.0} B/s and {kib_per_client:.1} KiB a client",
-        frame_us / floor_us,
+        frame_us / writing_us,
+        frame_us / both_us,
         100.0 * cpu,
         100.0 * figure("delivered"),
         figure("gap_p50_ms"),
         figure("gap_p99_ms"),
     )
-}
-
-/// The CPU time of one write, in a loop that writes to every socket ten times a second while
-/// another thread reads them.
-fn floor_us(sockets: usize, bytes: usize) -> f64 {
-    const ROUNDS: u32 = 100;
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut readers = Vec::new();
-    let mut writers = Vec::new();
-    for _ in 0..sockets {
-        readers.push(TcpStream::connect(listener.local_addr().unwrap()).unwrap());
-        let (writer, _) = listener.accept().unwrap();
-        writer.set_nodelay(true).unwrap();
-        writers.push(writer);
-    }
-    let reading = thread::spawn(|| crate::runtime(false).block_on(drain_all(readers)));
-
-    let frame = vec![0; bytes];
-    let cpu = || thread_cpu(Path::new("/proc/thread-self"));
-    let start = Instant::now();
-    let cpu_before = cpu();
-    for round in 1..=ROUNDS {
-        for writer in &mut writers {
-            writer.write_all(&frame).unwrap();
-        }
-        let next_round = start + round * Duration::from_millis(100);
-        sleep(next_round.saturating_duration_since(Instant::now()));
-    }
-    let spent = cpu() - cpu_before;
-    drop(writers);
-    reading.join().unwrap();
-    1e6 * spent.as_secs_f64() / f64::from(ROUNDS) / sockets as f64
-}
-
-async fn drain_all(sockets: Vec<TcpStream>) {
-    let mut tasks = tokio::task::JoinSet::new();
-    for socket in sockets {
-        socket.set_nonblocking(true).unwrap();
-        let mut socket = tokio::net::TcpStream::from_std(socket).unwrap();
-        tasks.spawn(async move { tokio::io::copy(&mut socket, &mut tokio::io::sink()).await });
-    }
-    tasks.join_all().await;
 }
 
 pub fn idle() {

@@ -67,6 +67,7 @@ fn play(mode: Mode, map: Map, version: Version) -> Result<Conversation, Box<dyn 
     let mut feed = Feed::default();
     let handle = room.join(&Applicant::local(&join, version, Token([0; 16])))?;
     let mut cursor = feed.cursor(handle.id);
+    cursor.takes_changes = version == Version::NEWEST;
 
     let mut conversation = Conversation::default();
     let mut request = Request {

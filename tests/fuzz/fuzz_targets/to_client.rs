@@ -13,7 +13,7 @@ use snake_client::{
     theme::Theme,
     view::{self, Renderer, WindowSize},
 };
-use snake_protocol::{Name, Role, RoomOptions, Target, Version};
+use snake_protocol::{Name, Patcher, Role, RoomOptions, Target, Version};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for version in Version::ALL {
@@ -31,11 +31,13 @@ fn play(version: Version, bytes: &[u8]) {
         Preferences::default(),
     );
     app.join(Target::Solo, RoomOptions::default(), Role::Person);
+    let mut patcher = Patcher::default();
     let mut builder = SnapshotBuilder::default();
     let mut renderer = Renderer::new(WindowSize { cols: 56, rows: 14 }, ColourDepth::Indexed);
     for message in bytes.split(|&byte| byte == 0xfe) {
-        match version
-            .decode_update(message)
+        match patcher
+            .expand(message)
+            .and_then(|whole| version.decode_update(whole))
             .and_then(|update| builder.apply(update))
         {
             Ok(Some(snapshot)) => {

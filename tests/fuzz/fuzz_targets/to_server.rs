@@ -36,6 +36,7 @@ fn play(version: Version, bytes: &[u8]) -> Option<()> {
         .join(&Applicant::local(&join, version, Token([0; 16])))
         .ok()?;
     let mut cursor = feed.cursor(handle.id);
+    cursor.takes_changes = join.takes_changes;
     for message in messages {
         // A refusal is as good an answer as any.
         let intent = version.decode_intent(message);

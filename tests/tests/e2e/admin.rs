@@ -111,8 +111,10 @@ Removed ann from main.
     drop(server);
 
     let server = home.server("--ssh-port 0");
-    let bans =
-        json!([{"address": "127.0.0.1", "name": "eve"}, {"address": "2001:db8::", "name": null}]);
+    let bans = json!([
+        {"address": "127.0.0.1", "name": "eve", "until": null},
+        {"address": "2001:db8::", "name": null, "until": null}
+    ]);
     assert_eq!(admin(&home, "bans --json").json(), bans);
     let rooms = format!("snake-client rooms --server {}", server.address);
     home.run(&rooms).fails(1, "banned");

@@ -9,6 +9,8 @@ mod battlesnake;
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
+mod crowds;
+#[cfg(unix)]
 mod disk_trouble;
 #[cfg(unix)]
 mod encryption;

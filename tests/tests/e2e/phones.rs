@@ -190,3 +190,66 @@ fn a_wall_of_any_shape_shows_everyone_and_its_code_and_outlasts_its_room() {
     wall.shows("The host has removed you");
     party.browser.finish();
 }
+
+#[test]
+fn a_phone_overflows_and_a_reload_finds_the_same_room() {
+    let Some(mut party) = Party::start("--wrap --seats 1 --overflow on") else {
+        return;
+    };
+    let first = party.home.script(&party.server.address);
+    first.next_frame();
+    let phone = &mut party.browser;
+    phone.join(&party.web, "main", "ada");
+    phone.shows("Main is full, so you are in main-2");
+    assert_eq!(phone.evaluate("location.search"), "?room=main-2");
+
+    drop(first);
+    phone.act(json!(["reload"]));
+    phone.until("document.querySelector('#room-name').textContent === 'main-2'");
+    party.browser.finish();
+}
+
+#[test]
+fn a_phone_in_line_plays_bots_until_it_has_a_seat() {
+    let Some(mut party) = Party::start("--wrap --seats 1") else {
+        return;
+    };
+    let mut first = party.home.script(&party.server.address);
+    first.next_frame();
+    let phone = &mut party.browser;
+    phone.join(&party.web, "main", "ada");
+    phone.shows("Other rooms");
+    phone.tap("Play bots meanwhile");
+    phone.shows("as soon as you have a seat");
+    first.send("quit");
+    phone.shows("You have a seat");
+    party.browser.finish();
+}
+
+#[test]
+fn a_phone_hides_one_persons_chat() {
+    let Some(mut party) = Party::start("--first-to 3") else {
+        return;
+    };
+    let phone = &mut party.browser;
+    phone.join(&party.web, "main", "ada");
+    phone.shows("I am ready");
+    let join = |name| format!("{} --name {name}", party.server.address);
+    let [mut eve, mut bob] = ["eve", "bob"].map(|name| party.home.script(&join(name)));
+    eve.send("say rude");
+    phone.shows("rude");
+    phone.tap("Menu");
+    phone.tap("Hide their chat");
+    phone.shows("Show their chat");
+    phone.tap("Close");
+
+    eve.send("say ruder");
+    eve.frame(|frame| frame["chat"][0]["text"] == "ruder");
+    bob.send("say kind");
+    phone.shows("kind");
+    assert_eq!(
+        phone.evaluate("document.querySelector('#news').innerText"),
+        "bob kind"
+    );
+    party.browser.finish();
+}

@@ -36,7 +36,8 @@ fn rooms_are_listed_unless_private_and_close_when_empty() {
     assert_eq!(creator.finish().err, "");
     assert_eq!(
         latecomer.finish().err,
-        "Friday keeps its settings: stone, 10x12, seats 1, bots 0, 100 ms, walls\n"
+        "Friday keeps its settings: stone, 10x12, seats 1, bots 0, 100 ms, walls\n\
+         the room is full, so you are in line; to play now, name another with --room\n"
     );
     private_player.finish();
     solo_player.finish();

@@ -39,6 +39,24 @@ fn the_pages_own_tests_pass() {
 }
 
 #[test]
+fn the_page_rebuilds_every_snapshot_from_changes_in_every_mode() {
+    let home = Home::default();
+    let files = ["whole", "changes"].map(|name| home.join(name));
+    for mode in snake_protocol::Mode::all() {
+        for seed in 0..2 {
+            let Some(mut node) = browser::node() else {
+                return;
+            };
+            let streams = snake_tests::changes::play(&mode, seed);
+            std::fs::write(&files[0], streams.whole).unwrap();
+            std::fs::write(&files[1], streams.changes).unwrap();
+            let snapshots = Outcome::of(node.arg("rebuild.js").args(&files)).json();
+            assert!(snapshots.as_u64() > Some(100), "{mode} {seed}");
+        }
+    }
+}
+
+#[test]
 fn the_whole_page_is_at_most_100_kb_and_has_a_content_security_policy() {
     let home = Home::default();
     let (_server, web) = start(&home, "");
@@ -97,7 +115,7 @@ fn the_pages_form_fits_its_choices_to_the_room_and_refuses_nonsense() {
         let seats = rows.find(|row| row["name"] == "seats").unwrap();
         seats["choices"].as_array().unwrap().last().unwrap()["phrase"].clone()
     };
-    assert_eq!(most_seats("open"), "32 seats");
+    assert_eq!(most_seats("open"), "37 seats");
     assert_eq!(most_seats("main"), "37 seats");
     for query in ["wanted=oops", "setting=colour", "setting=seats&value=many"] {
         assert_eq!(ask(query).status, 400, "{query}");

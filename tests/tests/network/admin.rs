@@ -1,5 +1,7 @@
 //! What a host decides, for clients at addresses other than loopback.
 
+use snake_engine::moderation::Moderation;
+
 use super::*;
 
 fn name(text: &str) -> Name {
@@ -67,15 +69,29 @@ async fn a_ban_takes_a_whole_ipv6_network_and_a_name_at_two_addresses_bans_nobod
     let mut eve = Peer::join(&server.from("2001:db8::1"), joining("eve"))
         .await
         .unwrap();
-    assert_refused(admin.address_of(&name("eve")), "several addresses");
+    let moderation = Moderation::new(&admin);
+    assert_refused(moderation.address_of(&name("eve")), "several addresses");
 
-    let removed = admin
-        .ban("2001:db8::2".parse().unwrap(), None)
+    let ban = moderation
+        .ban("2001:db8::2".parse().unwrap(), None, None)
         .await
         .unwrap();
-    assert_eq!(removed.len(), 1);
+    assert_eq!(ban.removed.len(), 1);
     assert!(eve.final_error().await.contains("banned"));
     assert_refused(server.from("2001:db8::ffff").rooms().await, "banned");
     server.from("2001:db8:0:1::1").rooms().await.unwrap();
     assert_eq!(admin.who()[0].room, name("den"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn someone_who_has_left_can_be_found_for_an_hour() {
+    let server = server();
+    let moderation = Moderation::new(&server.engine.admin());
+    let eve = Peer::join(&server.from(REMOTE[1]), joining("eve")).await;
+    eve.unwrap().connection.leave().await;
+    sleep(3590 * SECOND).await;
+    let address = moderation.address_of(&name("EVE")).unwrap();
+    assert_eq!(address.to_string(), REMOTE[1]);
+    sleep(20 * SECOND).await;
+    assert_refused(moderation.address_of(&name("eve")), "in the last hour");
 }

@@ -25,7 +25,9 @@ async fn beside_a_player(misbehave: impl AsyncFnOnce(&TestServer)) {
 #[tokio::test(start_paused = true)]
 async fn one_who_stops_reading_is_sent_32_beats_and_no_more() {
     beside_a_player(async |server| {
-        let mut eve = Peer::join(&server.local(), joining("eve")).await.unwrap();
+        let mut eve = Peer::join(&server.with_whole_frames(), joining("eve"))
+            .await
+            .unwrap();
         sleep(12 * SECOND).await;
         let mut frames = 0;
         while let Ok(message) = eve.connection.transport.read().await {

@@ -72,7 +72,7 @@ fn snake(seat: u16, head: (i16, i16), stacked: u16) -> SnakeFrame {
         seat: Seat(seat),
         body: Body {
             head: head.into(),
-            steps: vec![0xfc],
+            steps: Steps(vec![0xfc]),
             stacked,
         },
         heading: Direction::Up,

@@ -4,9 +4,11 @@
 mod admin;
 mod bad_clients;
 mod bad_servers;
+mod changes;
 mod lag;
 mod limits;
 mod matches;
+mod overflow;
 mod players;
 mod reconnect;
 mod stalls;

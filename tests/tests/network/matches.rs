@@ -45,7 +45,7 @@ async fn a_room_of_spectators_takes_the_first_players_settings_unless_it_is_main
     let mut wall = Link::open(server.local(), watching("den")).await.unwrap();
     until(&mut wall, |snapshot| snapshot.match_status.is_none()).await;
     let too_large = RoomOptions {
-        seats: Some(33),
+        seats: Some(201),
         ..a_match()
     };
     assert_refused(

@@ -155,7 +155,9 @@ async fn a_bad_link_runs_nobody_into_a_wall_who_would_have_missed_it_on_a_clean_
 async fn a_client_that_withholds_acknowledgements_stands_for_2_seconds_in_any_30() {
     const WITHHELD: u32 = 8;
     let server = TestServer::start(RoomOptions::default(), |_| ());
-    let mut eve = Peer::join(&server.local(), joining("eve")).await.unwrap();
+    let mut eve = Peer::join(&server.with_whole_frames(), joining("eve"))
+        .await
+        .unwrap();
     let encode = |intent| Version::NEWEST.encode_intent(&intent);
 
     let mut stood_at = Vec::new();

@@ -1,6 +1,6 @@
 //! Who is let in: bans, limits on connections, rate limits for each address, and the password.
 
-mod bans;
+mod sanctions;
 
 use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
 
@@ -12,8 +12,7 @@ use crate::{
     config::Config,
     origin::{Origin, Via},
 };
-use bans::Bans;
-pub use bans::{Ban, BanChanges};
+pub use sanctions::{Sanction, SanctionChanges, Sanctions, Subject, ban_key};
 
 /// From one address: enough for a classroom in which everyone has the menu open.
 const REQUEST_RATE: Rate = Rate {
@@ -31,7 +30,9 @@ pub(crate) struct Admission {
     pub connections: ConnectionLimiter,
     /// Limited like connections, or one address could drop and drop until it held every seat.
     pub held_places: ConnectionLimiter,
-    pub bans: Bans,
+    pub sanctions: Sanctions,
+    /// A host who raises `--max-per-ip` for a hall behind one router raises its other limits too.
+    pub crowd_factor: u32,
     requires_encryption: bool,
     requests: AddressThrottle,
     password: Option<Password>,
@@ -40,12 +41,19 @@ pub(crate) struct Admission {
 
 impl Admission {
     pub fn new(config: &Config) -> Self {
+        let per_address = config.max_per_ip.min(config.max_clients);
+        let crowd_factor = per_address.div_ceil(Config::DEFAULT_MAX_PER_IP).max(1);
+        let request_rate = Rate {
+            burst: REQUEST_RATE.burst.saturating_mul(crowd_factor),
+            interval: REQUEST_RATE.interval / crowd_factor,
+        };
         Self {
             connections: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
             held_places: ConnectionLimiter::new(config.max_clients, config.max_per_ip),
-            bans: Bans::default(),
+            sanctions: Sanctions::default(),
+            crowd_factor,
             requires_encryption: config.requires_encryption,
-            requests: AddressThrottle::new(REQUEST_RATE),
+            requests: AddressThrottle::new(request_rate),
             password: config.password.clone(),
             guesses: GuessThrottle::default(),
         }
@@ -98,7 +106,8 @@ impl ConnectionLimiter {
             Reason::Unavailable.because(match shortfall {
                 Shortfall::InAll { .. } => "the server is full; try again later",
                 Shortfall::ForAddress { .. } => {
-                    "too many connections come from your address; close one, or ask the host"
+                    "too many connections come from your address; close one, or if you share a router, \
+                     ask the host to raise --max-per-ip"
                 }
             })
         })

@@ -18,6 +18,7 @@ pub struct World {
     pub board: Board,
     /// The time between ticks, before any mode varies it.
     pub base_period: Duration,
+    pub is_hall: bool,
     pub tick: Tick,
     pub rng: GameRng,
     /// An index, by cell, of the snakes, fruit, walls and stones below.
@@ -45,6 +46,7 @@ impl World {
         Self {
             board: settings.board(),
             base_period: settings.tick_length(),
+            is_hall: settings.is_hall(),
             tick: 0,
             rng,
             grid,

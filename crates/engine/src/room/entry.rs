@@ -182,8 +182,14 @@ fn add_player(
         Some(place) => Priority::HadPlace(place),
         None => Priority::HadSeat(room.members.newest_id()),
     };
+    let must_wait = room.vacancies() == 0 && !applicant.is_reconnecting();
     let members = &mut room.members;
     let handle = members.add_client(applicant, identity, client, priority);
+    // Newer clients show a person what else they can do, for as long as they wait.
+    if must_wait && (!applicant.join.takes_changes || applicant.join.role == Role::Script) {
+        let advice = "the room is full, so you are in line; to play now, name another with --room";
+        members.tell(handle.id, advice);
+    }
     let name = members.get(handle.id).map(|player| player.name.clone());
     let asked_for = &applicant.join.name;
     // Copies of one script often share a name, and each finds itself by its id.

@@ -3,18 +3,20 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    sync::OnceLock,
     time::Duration,
 };
 
 use bytes::Bytes;
 use smallvec::{SmallVec, smallvec};
 use snake_protocol::{
-    Cell, Frame, Outcome, Personal, PlayerId, Tick, Update, Version, limits::SILENCE_TIMEOUT,
+    Board, Frame, FrameChanges, NamelessDeath, Outcome, Personal, PlayerId, PlayerInfo, Tick,
+    Update, Version, limits::SILENCE_TIMEOUT,
 };
 
+use super::shared_update::{Sequence, SharedState, SharedUpdate};
+
 /// Enough for everyone in the largest room to die four times while a reader is stalled.
-const EVENTS_KEPT: usize = 2048;
+const EVENTS_KEPT: usize = 4096;
 /// A reader that has been stalled for longer than this has been dropped.
 const EVENT_LIFETIME: Duration = SILENCE_TIMEOUT.saturating_add(Duration::from_secs(1));
 
@@ -24,15 +26,14 @@ pub const LONG_UPDATE_BYTES: usize = 16 << 10;
 /// Bytes to be sent one after another. There is only one part unless an update is long.
 pub type Parts = SmallVec<[Bytes; 1]>;
 
-/// Counts a feed's frames from 1. It is not the tick, since a paused game has frames too.
-type Sequence = u64;
-
 /// An update, and the one member whom it is for, if it is not for everyone.
 pub type Addressed = (Option<PlayerId>, Update);
 
 /// A frame, and all that goes with it.
 pub struct Publication {
     pub frame: Frame,
+    pub board: Board,
+    pub tails_stay: bool,
     /// Updates that stand until they are replaced: the same kinds, in the same order, every time.
     pub state: Vec<Update>,
     /// Updates that each reader is to get once.
@@ -48,7 +49,9 @@ pub struct Feed {
     /// The room's own time at its latest beat.
     pub room_time: Duration,
     frame: Option<SharedUpdate>,
-    state: Vec<State>,
+    /// The same frame, for a reader that takes changes and has the one before.
+    frame_changes: Option<SharedUpdate>,
+    state: Vec<SharedState>,
     /// Oldest first.
     events: VecDeque<Event>,
     outcome: Option<Outcome>,
@@ -57,30 +60,11 @@ pub struct Feed {
     last_change: Sequence,
 }
 
-/// An update for everyone. It is encoded once for each version that has a reader.
-struct SharedUpdate {
-    /// The frame that it came with.
-    sequence: Sequence,
-    update: Update,
-    encoded: [OnceLock<Bytes>; Version::ALL.len()],
-}
-
-struct State {
-    whole: SharedUpdate,
-    /// A shorter way to say it, if there is one.
-    delta: Option<Box<Delta>>,
-}
-
-/// For a reader that has been sent the state as it was.
-struct Delta {
-    /// The frame that the state before came with.
-    base: Sequence,
-    shared: SharedUpdate,
-}
-
 struct Event {
     room_time: Duration,
     recipient: Option<PlayerId>,
+    /// Whoever is sent its frame as changes finds it in those.
+    is_in_changes: bool,
     shared: SharedUpdate,
 }
 
@@ -92,6 +76,7 @@ pub struct Cursor {
     /// Starts at 0, since a newcomer needs all of the state, however old.
     state_sent_through: Sequence,
     personal_sent: Personal,
+    pub takes_changes: bool,
 }
 
 /// Joins short updates together, so that they take one write.
@@ -118,68 +103,16 @@ impl PartsBuilder {
     }
 }
 
-impl SharedUpdate {
-    fn new(sequence: Sequence, update: Update) -> Self {
-        Self {
-            sequence,
-            update,
-            encoded: Default::default(),
-        }
-    }
-
-    fn bytes(&self, version: Version) -> &Bytes {
-        self.encoded[version.index()].get_or_init(|| version.encode_update(&self.update))
-    }
-}
-
-impl State {
-    fn replace(&mut self, sequence: Sequence, update: Update) {
-        self.delta = match (&self.whole.update, &update) {
-            (Update::Stones(old), Update::Stones(new)) => Some(Box::new(Delta {
-                base: self.whole.sequence,
-                shared: SharedUpdate::new(sequence, stones_changed(old, new)),
-            })),
-            _ => None,
-        };
-        self.whole = SharedUpdate::new(sequence, update);
-    }
-
-    /// For a reader that has been sent all the state up to this frame.
-    fn bytes_after(&self, sent_through: Sequence, version: Version) -> Option<&Bytes> {
-        if self.whole.sequence <= sent_through {
-            return None;
-        }
-        let delta = self
-            .delta
-            .as_ref()
-            .filter(|delta| delta.base <= sent_through);
-        match delta.map(|delta| delta.shared.bytes(version)) {
-            // It is empty in a version that cannot carry it.
-            Some(bytes) if !bytes.is_empty() => Some(bytes),
-            _ => Some(self.whole.bytes(version)),
-        }
-    }
-}
-
-/// Stones are added and taken away at the end of their list, so most of it is kept.
-fn stones_changed(old: &[Cell], new: &[Cell]) -> Update {
-    let kept = old
-        .iter()
-        .zip(new)
-        .take_while(|(old, new)| old == new)
-        .count();
-    Update::StonesChanged {
-        kept: kept as u32,
-        added: new[kept..].to_vec(),
-    }
-}
-
 impl Feed {
     /// That of the latest frame.
     pub fn tick(&self) -> Tick {
-        match self.frame.as_ref().map(|shared| &shared.update) {
-            Some(Update::Frame(frame)) => frame.tick,
-            _ => 0,
+        self.last_frame().map_or(0, |frame| frame.tick)
+    }
+
+    fn last_frame(&self) -> Option<&Frame> {
+        match &self.frame.as_ref()?.update {
+            Update::Frame(frame) => Some(frame),
+            _ => None,
         }
     }
 
@@ -190,6 +123,7 @@ impl Feed {
             events_sent_through: self.sequence(),
             state_sent_through: 0,
             personal_sent: Personal::default(),
+            takes_changes: false,
         }
     }
 
@@ -203,9 +137,14 @@ impl Feed {
             return smallvec![version.encode_update(&Update::Heartbeat)];
         };
 
+        let has_frame_before = cursor.state_sent_through + 1 == frame.sequence;
+        let changes = self.frame_changes.as_ref();
+        let changes = changes.filter(|_| cursor.takes_changes && has_frame_before);
+        let frame = changes.unwrap_or(frame);
+
         let parts = if self.last_change > cursor.state_sent_through {
-            let changes = self.changes_since(cursor, version);
-            changes.end_with(frame.bytes(version))
+            let unsent = self.unsent(cursor, version, changes.is_some());
+            unsent.end_with(frame.bytes(version))
         } else {
             // The usual case, in which every reader shares one buffer.
             smallvec![frame.bytes(version).clone()]
@@ -216,7 +155,7 @@ impl Feed {
     }
 
     /// Everything but the frame that this client has not been sent.
-    fn changes_since(&self, cursor: &mut Cursor, version: Version) -> PartsBuilder {
+    fn unsent(&self, cursor: &mut Cursor, version: Version, gets_changes: bool) -> PartsBuilder {
         let mut parts = PartsBuilder::default();
 
         let personal = self.personal.get(&cursor.id).cloned().unwrap_or_default();
@@ -226,7 +165,8 @@ impl Feed {
         }
 
         for state in &self.state {
-            if let Some(bytes) = state.bytes_after(cursor.state_sent_through, version) {
+            let sent_through = cursor.state_sent_through;
+            if let Some(bytes) = state.bytes_after(sent_through, version, cursor.takes_changes) {
                 parts.push(bytes);
             }
         }
@@ -235,7 +175,10 @@ impl Feed {
             .events
             .partition_point(|event| event.shared.sequence <= cursor.events_sent_through);
         let mut sent_an_outcome = false;
-        let is_theirs = |event: &&Event| event.recipient.is_none_or(|id| id == cursor.id);
+        let is_theirs = |event: &&Event| {
+            let is_told_anyway = gets_changes && event.is_in_changes;
+            event.recipient.is_none_or(|id| id == cursor.id) && !is_told_anyway
+        };
         for event in self.events.range(already_sent..).filter(is_theirs) {
             parts.push(event.shared.bytes(version));
             sent_an_outcome |= matches!(event.shared.update, Update::Outcome(_));
@@ -261,6 +204,16 @@ impl Feed {
 
     pub(super) fn write(&mut self, publication: Publication) {
         let sequence = self.sequence() + 1;
+        let mut changes = self.changes_in(&publication);
+        let mut has_deaths_in_changes = false;
+        if let Some(changes) = &mut changes
+            && let Some(deaths) = nameless_deaths(&publication)
+        {
+            changes.deaths = deaths;
+            has_deaths_in_changes = true;
+        }
+        let changes = changes.map(Update::FrameChanges);
+        self.frame_changes = changes.map(|update| SharedUpdate::new(sequence, update));
         self.frame = Some(SharedUpdate::new(
             sequence,
             Update::Frame(publication.frame),
@@ -272,10 +225,7 @@ impl Feed {
             match self.state.get_mut(index) {
                 Some(state) if state.whole.update == update => continue,
                 Some(state) => state.replace(sequence, update),
-                None => self.state.push(State {
-                    whole: SharedUpdate::new(sequence, update),
-                    delta: None,
-                }),
+                None => self.state.push(SharedState::new(sequence, update)),
             }
             self.last_change = sequence;
         }
@@ -284,6 +234,7 @@ impl Feed {
             self.events.push_back(Event {
                 room_time: self.room_time,
                 recipient,
+                is_in_changes: has_deaths_in_changes && matches!(event, Update::Death(_)),
                 shared: SharedUpdate::new(sequence, event),
             });
             self.last_change = sequence;
@@ -295,6 +246,10 @@ impl Feed {
             self.personal = publication.personal;
             self.last_change = sequence;
         }
+    }
+
+    fn changes_in(&self, new: &Publication) -> Option<FrameChanges> {
+        FrameChanges::between(self.last_frame()?, &new.frame, new.board, new.tails_stay)
     }
 
     fn forget_old_events(&mut self) {
@@ -315,4 +270,19 @@ impl Feed {
     pub fn sequence(&self) -> Sequence {
         self.frame.as_ref().map_or(0, |frame| frame.sequence)
     }
+}
+
+/// None if any of the dead has already left the roster.
+fn nameless_deaths(publication: &Publication) -> Option<Vec<NamelessDeath>> {
+    let roster: &[PlayerInfo] = publication.state.iter().find_map(|update| match update {
+        Update::Roster(roster) => Some(roster),
+        _ => None,
+    })?;
+    let mut deaths = Vec::new();
+    for (_, event) in &publication.events {
+        if let Update::Death(death) = event {
+            deaths.push(NamelessDeath::of(death, roster)?);
+        }
+    }
+    Some(deaths)
 }

@@ -113,13 +113,22 @@ impl<'a> Applicant<'a> {
         by_code.into_iter().chain(twins).collect()
     }
 
+    /// Those whose seat it could take over. That needs a key.
+    pub fn own_identities(&self) -> Vec<Identity> {
+        match self.join.key {
+            Some(_) => self.identities(),
+            None => Vec::new(),
+        }
+    }
+
     /// For when all of those are in use. Only its token leads back to this one.
     pub(super) fn anonymous_identity(&self) -> Identity {
         Identity::digest(&[b"token", &self.new_token.0])
     }
 
-    /// Whose chat allowance it uses. A whole class can share an address, so there the name counts.
-    pub(super) fn speaker(&self) -> Identity {
+    /// Whose chat allowance and mute it has. A whole class can share an address, so there the name
+    /// counts.
+    pub fn speaker(&self) -> Identity {
         let holder = self.key_or_address();
         match self.join.key {
             Some(_) => holder,

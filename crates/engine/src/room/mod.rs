@@ -41,6 +41,7 @@ mod results;
 mod rounds;
 mod runs;
 mod seats;
+mod shared_update;
 mod spectators;
 mod stall_guard;
 mod state;
@@ -59,7 +60,7 @@ use snake_protocol::{
 use crate::game::Game;
 use departed::Dismissal;
 pub use feed::{Cursor, Feed, LONG_UPDATE_BYTES};
-pub use identity::{Applicant, BOOT_ID_BYTES};
+pub use identity::{Applicant, BOOT_ID_BYTES, Identity};
 use matches::Input;
 pub use members::MemberHandle;
 pub use outbox::{BestRequest, FinishedRun, ProblemSlot, StoreRequest, TonightSlot};
@@ -208,6 +209,10 @@ impl Room {
         self.state.outbox.events.push(Update::Chat(line));
     }
 
+    pub fn tell(&mut self, handle: MemberHandle, news: String) {
+        self.state.members.tell(handle.id, news);
+    }
+
     /// Drops what it remembers from the store, and so asks again.
     pub fn reread_store(&mut self) {
         self.state.members.forget_bests();
@@ -244,6 +249,23 @@ impl Room {
             Some(player) => Some(player.name.clone()),
             None => Some(members.spectators.get(handle.id)?.name.clone()),
         }
+    }
+
+    /// Whether one of these players is away from it.
+    pub fn holds_place_for(&self, identities: &[Identity]) -> bool {
+        let members = &self.state.members;
+        let mut players = identities
+            .iter()
+            .filter_map(|&one| members.with_identity(one));
+        players.any(player::Player::is_away)
+    }
+
+    pub fn vacancies(&self) -> usize {
+        self.state.vacancies()
+    }
+
+    pub fn is_overflow(&self) -> bool {
+        self.state.quota.is_overflow
     }
 
     /// Bots alone do not keep a room open, and one that has closed stays closed.

@@ -40,6 +40,8 @@ pub fn publish(room: &mut RoomState, feed: &mut Feed) {
     let publication = Publication {
         outcome: room.outbox.outcome.filter(|_| is_round_over),
         frame: frame(room),
+        board: game.board(),
+        tails_stay: !game.tails_move(),
         state: vec![
             Update::Room(room.info()),
             Update::Status(status),

@@ -10,6 +10,8 @@ pub struct Quota {
     pub limits: &'static RoomLimits,
     /// All its players are at one keyboard.
     pub is_offline: bool,
+    /// It is a copy of `main`, and has the same rules.
+    pub is_overflow: bool,
     pub own_map: Option<Map>,
     /// Those that the host has given `main`, which come out of no budget.
     pub free_bots: u16,
@@ -24,6 +26,7 @@ impl Quota {
         Self {
             limits,
             is_offline: false,
+            is_overflow: false,
             own_map: None,
             free_bots: 0,
             bots: Budget::per_address(u32::MAX).empty_permit(Ipv4Addr::LOCALHOST.into()),

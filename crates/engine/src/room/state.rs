@@ -32,6 +32,7 @@ pub struct RoomState {
     /// The time of the coming beat. It leaves out any stall of the server, for which no player
     /// should be found silent.
     pub clock: Duration,
+    /// Or is its overflow.
     pub is_main: bool,
     /// When it was made again by a client that was reconnecting, as after a restart of the server.
     pub remade_at: Option<Duration>,
@@ -41,7 +42,7 @@ pub struct RoomState {
 
 impl RoomState {
     pub fn new(info: RoomInfo, seed: Option<u64>, quota: Quota) -> Result<Self, Invalid> {
-        let is_main = info.name.key() == MAIN_ROOM;
+        let is_main = info.name.key() == MAIN_ROOM || quota.is_overflow;
         let mut members = Members::default();
         members.arrange(&info.settings);
         let game = Game::new(info.settings, GameRng::new(seed))?;
@@ -117,6 +118,16 @@ impl RoomState {
     /// Only a room with matches has one.
     pub fn controller(&self) -> Option<PlayerId> {
         self.format.evening()?.ownership.controller()
+    }
+
+    /// How many newcomers would get a seat. The server's bots give theirs up.
+    pub fn vacancies(&self) -> usize {
+        if self.format.evening().is_some_and(|one| one.lock.is_some()) {
+            return 0;
+        }
+        let seats = usize::from(self.settings().seats);
+        let waiting = self.members.line.waiting().take(seats).count();
+        seats.saturating_sub(self.members.seats.clients().count() + waiting)
     }
 
     pub fn settings(&self) -> &Settings {

@@ -15,7 +15,7 @@ use super::{
     schema,
 };
 use crate::{
-    admission::{Ban, BanChanges},
+    admission::{Sanction, SanctionChanges},
     budget::{Budget, Permit},
     room::FinishedRun,
 };
@@ -157,30 +157,32 @@ impl Database {
         Ok(match_history::times_forgotten(&self.connection)?)
     }
 
-    pub fn change_bans(&mut self, changes: &BanChanges) -> anyhow::Result<()> {
+    pub fn change_sanctions(&mut self, changes: &SanctionChanges) -> anyhow::Result<()> {
         let transaction = begin_writing(&mut self.connection)?;
-        for (address, change) in changes {
-            let address = address.to_string();
-            transaction.execute("DELETE FROM ban WHERE address = ?1", [&address])?;
-            if let Some(ban) = change {
-                let values = params![address, ban.name.as_ref().map(Name::as_str)];
-                transaction.execute("INSERT INTO ban (address, name) VALUES (?1, ?2)", values)?;
+        transaction.execute("DELETE FROM ban WHERE until <= unixepoch()", [])?;
+        for (subject, change) in changes {
+            let subject = subject.to_string();
+            transaction.execute("DELETE FROM ban WHERE subject = ?1", [&subject])?;
+            if let Some(Sanction { name, until, .. }) = change {
+                let until = until.map(u64::cast_signed);
+                let values = params![subject, name.as_ref().map(Name::as_str), until];
+                transaction.execute("INSERT INTO ban VALUES (?1, ?2, ?3)", values)?;
             }
         }
         Ok(transaction.commit()?)
     }
 
-    pub fn bans(&self) -> anyhow::Result<Vec<Ban>> {
+    pub fn sanctions(&self) -> anyhow::Result<Vec<Sanction>> {
         let read = |row: &Row| {
             let name: Option<String> = row.get("name")?;
-            Ok(Ban {
-                address: row.get::<_, String>("address")?.parse()?,
+            let until: Option<i64> = row.get("until")?;
+            Ok(Sanction {
+                subject: row.get::<_, String>("subject")?.parse()?,
                 name: name.as_deref().map(Name::sanitized),
+                until: until.map(i64::cast_unsigned),
             })
         };
-        let mut query = self
-            .connection
-            .prepare_cached("SELECT address, name FROM ban")?;
+        let mut query = self.connection.prepare_cached("SELECT * FROM ban")?;
         query.query_and_then([], read)?.collect()
     }
 

@@ -30,3 +30,7 @@ CREATE TABLE protected_name (
 -- One row. When it changes, other servers on this file drop what they remember of scores and matches.
 CREATE TABLE forgetting (times INTEGER NOT NULL) STRICT;
 INSERT INTO forgetting VALUES (0);
+
+-- A mute is a ban from chat. Its subject is 32 hexadecimal digits: a digest of a player's key.
+ALTER TABLE ban RENAME COLUMN address TO subject;
+ALTER TABLE ban ADD COLUMN until INTEGER; -- seconds since 1970 began, in UTC; or NULL, for good

@@ -9,7 +9,8 @@ use std::{
 
 use snake_client::link::{Connection, ConnectionError};
 use snake_protocol::{
-    Board, Direction, Frame, Intent, Invalid, LENGTH_BYTES, Seat, Settings, Turn, Update, Version,
+    Board, Direction, Frame, Intent, Invalid, LENGTH_BYTES, MatchState, Seat, Settings, Turn,
+    Update, Version,
 };
 
 use crate::meter::Meter;
@@ -19,14 +20,18 @@ const TURN_EVERY: Duration = Duration::from_millis(500);
 const LOOKAHEAD: usize = 2;
 const MIN_PERIOD: Duration = Duration::from_millis(1);
 
-/// Smaller messages are decoded faster than they could be looked up.
-const MIN_CACHED_BYTES: usize = 1024;
+/// Smaller messages are quick to decode, and two rooms might send the same changes to different frames.
+const MIN_CACHED_BYTES: usize = 128;
 const CACHED_MESSAGES: usize = 9;
 
 struct Client {
     meter: Arc<Meter>,
     board: Option<Board>,
+    /// Rings that have closed.
+    inset: u8,
     period: Duration,
+    /// The latest, which the next may be sent as changes to.
+    frame: Option<Arc<Update>>,
     last_frame: Instant,
     bytes_since_frame: usize,
     needs_respawn: bool,
@@ -43,6 +48,8 @@ pub async fn run(mut connection: Connection, meter: Arc<Meter>) -> Result<(), Co
     let mut client = Client {
         meter,
         board: None,
+        inset: 0,
+        frame: None,
         period: Settings::default().tick_length(),
         last_frame: Instant::now(),
         bytes_since_frame: 0,
@@ -66,22 +73,42 @@ impl Client {
                 return Ok(());
             }
             self.bytes_since_frame += LENGTH_BYTES + message.len();
-            let update = decode_cached(connection.state.version(), &message)?;
+            let update = connection.state.decode_with(&message, |version, whole| {
+                decode_cached(whole, || self.decode(version, whole))
+            })?;
             connection.state.receive_decoded(&update, now)?;
             connection.flush().await?;
 
             match &*update {
                 Update::Frame(frame) => {
                     self.count_frame(now);
+                    self.frame = Some(update.clone());
                     if let Some(intent) = self.choose(frame, connection.state.seat()) {
                         connection.send(intent).await?;
                     }
                 }
                 Update::Room(room) => self.board = Some(room.settings.board()),
-                Update::Status(status) => self.period = status.period().max(MIN_PERIOD),
+                Update::Status(status) => {
+                    self.period = status.period().max(MIN_PERIOD);
+                    self.inset = status.round.map_or(0, |round| round.inset);
+                }
+                Update::Match(Some(status)) if status.state == MatchState::Lobby => {
+                    connection.send(Intent::Ready(true)).await?;
+                }
                 Update::Personal(personal) => self.needs_respawn = personal.last_score.is_some(),
                 _ => {}
             }
+        }
+    }
+
+    /// Changes become the whole frame.
+    fn decode(&self, version: Version, message: &[u8]) -> Result<Update, Invalid> {
+        let update = version.decode_update(message)?;
+        match (&update, self.frame.as_deref(), self.board) {
+            (Update::FrameChanges(changes), Some(Update::Frame(last)), Some(board)) => {
+                changes.apply(last, board).map(Update::Frame)
+            }
+            _ => Ok(update),
         }
     }
 
@@ -103,7 +130,7 @@ impl Client {
         let snake = frame.snakes.iter().find(|snake| snake.seat == seat)?;
         let is_clear = |direction: &Direction| {
             let mut ahead = board.ray(snake.body.head, *direction).take(LOOKAHEAD);
-            ahead.all(|cell| board.size.contains(cell))
+            ahead.all(|cell| board.size.depth(cell) >= self.inset.into())
         };
         let chance_of_turning = self.period.div_duration_f64(TURN_EVERY).min(1.0);
         if is_clear(&snake.heading) && !rand::random_bool(chance_of_turning) {
@@ -130,15 +157,18 @@ thread_local! {
 
 /// Everyone in a large room is sent the same bytes, and decoding them once each would make the
 /// crowd slower than the server.
-fn decode_cached(version: Version, message: &[u8]) -> Result<Arc<Update>, Invalid> {
+fn decode_cached(
+    message: &[u8],
+    decode: impl FnOnce() -> Result<Update, Invalid>,
+) -> Result<Arc<Update>, Invalid> {
     if message.len() < MIN_CACHED_BYTES {
-        return version.decode_update(message).map(Arc::new);
+        return decode().map(Arc::new);
     }
     CACHE.with_borrow_mut(|cache| {
         if let Some(known) = cache.iter().find(|known| known.message == message) {
             return Ok(known.update.clone());
         }
-        let update = Arc::new(version.decode_update(message)?);
+        let update = Arc::new(decode()?);
         cache.push_front(Decoded {
             message: message.into(),
             update: update.clone(),

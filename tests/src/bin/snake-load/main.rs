@@ -17,9 +17,6 @@ use tokio::{
 
 use meter::Meter;
 
-/// From the last join to the start of measuring.
-const WARM_UP: Duration = Duration::from_secs(2);
-
 /// Put a load on a Snake server of your own, and report how well it keeps up.
 #[derive(Parser)]
 #[command(name = "snake-load", version)]
@@ -38,6 +35,9 @@ struct Arguments {
     /// How long to measure, once all have joined
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     seconds: u32,
+    /// How long to play before measuring
+    #[arg(long, value_name = "S", default_value_t = 2)]
+    warm_up: u32,
     /// Connect as snake-client does, and not in the clear
     #[arg(long)]
     tls: bool,
@@ -73,7 +73,7 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
             warn(format_args!("{} of {total} have joined", number + 1));
         }
     }
-    sleep(WARM_UP).await;
+    sleep(Duration::from_secs(arguments.warm_up.into())).await;
 
     warn(format_args!("measuring {total} clients"));
     let seconds = arguments.seconds;

@@ -13,6 +13,8 @@ use crate::game::{
 
 const FIRST_RING_AFTER: Duration = Duration::from_secs(20);
 const NEXT_RING_AFTER: Duration = Duration::from_secs(5);
+/// Most of a hall is out early and has to watch, so there the rings come as fast as this needs.
+const LAST_RING_IN_HALL: Duration = Duration::from_secs(150);
 /// No ring leaves less than this of the board's short side.
 const MIN_SIDE_LEFT: i16 = 2;
 /// A ring knocks down a map's walls this far inside it. That leaves a way all round, so whatever
@@ -30,7 +32,7 @@ impl ModeRules for Royale {
     }
 
     fn start_round(&mut self, world: &World) {
-        self.schedule_ring(world, FIRST_RING_AFTER);
+        self.schedule_ring(world, ticks_in(FIRST_RING_AFTER, self.period(world)));
     }
 
     fn end_round(&mut self) {
@@ -43,7 +45,7 @@ impl ModeRules for Royale {
         }
         close_ring(world, self.rings.closed.into());
         self.rings.closed += 1;
-        self.schedule_ring(world, NEXT_RING_AFTER);
+        self.schedule_ring(world, self.ticks_between_rings(world));
         collision::resolve_obstacles(world)
     }
 
@@ -53,13 +55,26 @@ impl ModeRules for Royale {
 }
 
 impl Royale {
-    fn schedule_ring(&mut self, world: &World, after: Duration) {
-        let size = world.board.size;
-        let closed_by_then = i16::from(self.rings.closed) + 1;
-        let side_left = size.rows().min(size.cols()) - 2 * closed_by_then;
-        let due = world.tick + Tick::from(ticks_in(after, self.period(world)));
-        self.rings.next = (side_left >= MIN_SIDE_LEFT).then_some(due);
+    fn schedule_ring(&mut self, world: &World, after_ticks: u16) {
+        let is_due = u16::from(self.rings.closed) < ring_count(world);
+        self.rings.next = is_due.then_some(world.tick + Tick::from(after_ticks));
     }
+
+    fn ticks_between_rings(&self, world: &World) -> u16 {
+        let period = self.period(world);
+        let usual = ticks_in(NEXT_RING_AFTER, period);
+        if !world.is_hall {
+            return usual;
+        }
+        let ticks_for_all = (LAST_RING_IN_HALL - FIRST_RING_AFTER).div_duration_f64(period) as u16;
+        (ticks_for_all / ring_count(world).max(1)).clamp(1, usual)
+    }
+}
+
+/// How many close in a round that is played to the end.
+fn ring_count(world: &World) -> u16 {
+    let size = world.board.size;
+    (size.rows().min(size.cols()) - MIN_SIDE_LEFT).unsigned_abs() / 2
 }
 
 /// Turns to wall the cells that are this far in from the edge.

@@ -133,6 +133,23 @@ fn rings_close_at_20_seconds_then_every_5_until_the_short_side_is_2_or_3() {
 }
 
 #[test]
+fn in_a_hall_every_ring_has_closed_by_150_seconds() {
+    for (side, tick_ms) in [(44, 100), (100, 100), (100, 1000), (224, 100), (250, 70)] {
+        let hall = Settings {
+            seats: 38,
+            tick_ms,
+            ..settings(Mode::Royale, side, side)
+        };
+        let mut game = empty_game(hall, 0);
+        game.start_round();
+        for _ in 0..150_000 / u32::from(tick_ms) {
+            game.step();
+        }
+        assert_eq!(game.rings().closed, side / 2 - 1, "{side} {tick_ms}");
+    }
+}
+
+#[test]
 fn a_mode_that_this_build_lacks_is_refused_by_name() {
     let chess = Mode::Unknown("chess".parse().unwrap());
     let refusal = Game::new(settings(chess, 8, 8), GameRng::new(Some(0))).unwrap_err();
