@@ -46,6 +46,9 @@ pub fn players(snapshot: &Snapshot) -> Vec<PlayerRow<'_>> {
     if snapshot.round.is_none() {
         // The next sort leaves equals in this order.
         scoreboard.sort_by_key(|row| Reverse((row.tally.total, row.score.is_some())));
+    } else if crowd::is_crowd(snapshot) {
+        // In its first round a crowd has nothing else to be led by.
+        scoreboard.sort_by_key(|row| Reverse(row.tally.kills));
     }
     let merit_of = |row: &PlayerRow| {
         let in_this_round = if snapshot.round.is_none() {

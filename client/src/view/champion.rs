@@ -177,7 +177,8 @@ fn draw_tables(
     confetti.draw(canvas, area.y..area.bottom(), width + 4);
 
     let mut area = area.centered_horizontally(Constraint::Length(width));
-    let table = results::table(results, area, canvas.has_paper);
+    let you = snapshot.your_player().map(|you| &you.name);
+    let table = results::table(results, you, area, canvas.has_paper);
     let card = Rect {
         height: area.height.min(table.len() as u16),
         ..area

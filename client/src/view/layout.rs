@@ -6,7 +6,7 @@ use super::{
     canvas::WindowSize,
     viewport::{self, CELL_COLUMNS},
 };
-use crate::{snapshot::Snapshot, theme::Look};
+use crate::{app::crowd::is_crowd, snapshot::Snapshot, theme::Look};
 
 /// What the default board leaves of 80 columns.
 const MIN_SIDEBAR_WIDTH: u16 = 18;
@@ -59,7 +59,14 @@ impl GameLayout {
         let full_board = viewport::full_size(snapshot.board.size, cell_columns);
 
         let spare = window.width.saturating_sub(full_board.cols);
-        let is_wall = is_wall_screen(window, snapshot, look) && spare >= MIN_WALL_SIDEBAR_WIDTH;
+        // No wall holds a hall's board anyway, and its crowd wants to see who leads.
+        let has_room = spare >= MIN_WALL_SIDEBAR_WIDTH || is_crowd(snapshot);
+        let is_wall = is_wall_screen(window, snapshot, look) && has_room;
+        let narrowest = if is_wall {
+            MIN_WALL_SIDEBAR_WIDTH
+        } else {
+            MIN_SIDEBAR_WIDTH
+        };
         let widest = if is_wall {
             MAX_WALL_SIDEBAR_WIDTH
         } else if cell_columns == CELL_COLUMNS {
@@ -67,7 +74,7 @@ impl GameLayout {
         } else {
             MAX_WIDE_SIDEBAR_WIDTH
         };
-        let wanted = spare.clamp(MIN_SIDEBAR_WIDTH, widest);
+        let wanted = spare.clamp(narrowest, widest);
         let fits = window.width >= wanted + full_board.cols.min(MIN_BOARD_WIDTH);
         let sidebar_width = if fits && !is_alone { wanted } else { 0 };
 

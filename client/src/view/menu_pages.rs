@@ -104,7 +104,7 @@ pub fn draw_matches(canvas: &mut Canvas, page: &MatchesPage, notice: Option<&str
         );
     }
     take_rows(&mut area, 1);
-    let table = results::table(&selected.results, area, canvas.has_paper);
+    let table = results::table(&selected.results, None, area, canvas.has_paper);
     for (y, line) in (area.y..area.bottom()).zip(&table) {
         canvas.draw_centered(y, line);
     }

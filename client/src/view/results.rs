@@ -5,7 +5,7 @@ use ratatui::{
     style::{Style, Styled, Stylize},
     text::Line,
 };
-use snake_protocol::{Colour, PlayerResult, limits::NAME_COLUMNS};
+use snake_protocol::{Colour, Name, PlayerResult, limits::NAME_COLUMNS};
 
 use super::{
     sidebar::top_players,
@@ -96,7 +96,13 @@ fn progress(wins: u32, first_to: u16, colour: Colour, look: &Look) -> Line<'stat
 }
 
 /// A heading and the players, to fit an area. Names are cut if it is narrower than [`TABLE_WIDTH`].
-pub fn table(results: &[PlayerResult], area: Rect, is_smooth: bool) -> Vec<Line<'static>> {
+/// Your own row is kept, whatever your place.
+pub fn table(
+    results: &[PlayerResult],
+    you: Option<&Name>,
+    area: Rect,
+    is_smooth: bool,
+) -> Vec<Line<'static>> {
     let name_columns = NAME_COLUMNS.saturating_sub(TABLE_WIDTH.saturating_sub(area.width).into());
     let heading = format!("{:1$} wins kills fruit  pts", "", name_columns + 7);
     let mut lines = vec![Line::from(heading).fg(theme::MUTED)];
@@ -129,6 +135,12 @@ pub fn table(results: &[PlayerResult], area: Rect, is_smooth: bool) -> Vec<Line<
     let max_lines = usize::from(area.height);
     if lines.len() > max_lines && max_lines > 1 {
         let hidden = lines.len() - (max_lines - 1);
+        let your_index = results.iter().position(|one| Some(&one.name) == you);
+        // The heading comes before the first row, and the count of the rest after the last.
+        if let Some(index) = your_index.filter(|index| index + 1 >= max_lines - 1 && max_lines > 3)
+        {
+            lines.swap(index + 1, max_lines - 2);
+        }
         lines.truncate(max_lines - 1);
         lines.push(format!("and {hidden} more").fg(theme::MUTED).into());
     }

@@ -83,6 +83,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     lines.extend(counts(
         snapshot.players.len() - shown.len(),
         snapshot.spectators,
+        area.width,
     ));
     lines.push(Line::default());
     canvas.draw_lines(area, &lines);
@@ -246,11 +247,11 @@ pub fn abbreviate(player: &PlayerInfo, snapshot: &Snapshot, columns: usize) -> S
     cut_name(player.name.as_str(), names, columns)
 }
 
-fn counts(hidden_players: usize, spectators: u32) -> Option<Line<'static>> {
+fn counts(hidden_players: usize, spectators: u32, width: u16) -> Option<Line<'static>> {
     let text = match (hidden_players, spectators) {
         (0, 0) => return None,
-        (_, 0) => format!(" {hidden_players} more"),
         (0, _) => format!(" {spectators} watching"),
+        _ if spectators == 0 || width < ROOMY => format!(" {hidden_players} more"),
         _ => format!(" {hidden_players} more, {spectators} watching"),
     };
     Some(Line::from(text).fg(theme::MUTED))

@@ -2,7 +2,8 @@
 
 /** @import { Cell, Prediction, Snake, Snapshot } from "./types.js" */
 /** @import { Viewport } from "./camera.js" */
-import { viewport } from "./camera.js";
+import { viewport, viewportInside } from "./camera.js";
+import { isCrowd } from "./crowd.js";
 import { clamp, includes } from "./geometry.js";
 import { Motion } from "./motion.js";
 import * as paint from "./paint.js";
@@ -14,7 +15,14 @@ const MAX_PIXEL_RATIO = 2;
 
 /** @typedef {{lines: Cell[][], at: Cell, sinceMs: number, isYours: boolean}} Wreck */
 
+/** The share of its way that the view goes in each picture, as it follows the rings in. */
+const ZOOM_EASING = 0.05;
+/** With a crowd in sight, more names than this would hide the game. */
+const NAMED_IN_CROWD = 12;
+
 export class BoardView {
+	/** The rings that the view has closed in by, when it follows no snake. */
+	#inset = 0;
 	#canvas;
 	#pen;
 	/** @type {Snapshot | undefined} */
@@ -104,6 +112,8 @@ export class BoardView {
 		const stays = round?.isTimed || this.#wrecks.some((wreck) => wreck.isYours);
 		if (yourSnake) this.#focus = this.#linesOf(yourSnake)[0][0];
 		else if (!stays) this.#focus = null;
+		const inset = round?.inset ?? 0;
+		this.#inset = Math.min(inset, this.#inset + (inset - this.#inset) * ZOOM_EASING);
 	}
 
 	/** @param {Snapshot} snapshot */
@@ -120,7 +130,8 @@ export class BoardView {
 			this.#pen.save();
 		}
 		this.#pen.clearRect(0, 0, width, height);
-		const view = viewport(screen, snapshot.settings.size, this.#focus);
+		const { size } = snapshot.settings;
+		const view = this.#focus ? viewport(screen, size, this.#focus) : viewportInside(screen, size, this.#inset);
 		this.#pen.scale(view.scale * ratio, view.scale * ratio);
 		this.#pen.translate(0.5 - view.left, 0.5 - view.top);
 		return view;
@@ -168,7 +179,10 @@ export class BoardView {
 	#paintLabels(snapshot, view) {
 		const { yourSnake } = snapshot;
 		const namesAll = !yourSnake || snapshot.isPaused || snapshot.round?.phase === "countdown";
-		const rivals = snapshot.snakes.filter((snake) => namesAll && snake !== yourSnake);
+		let rivals = snapshot.snakes.filter((snake) => namesAll && snake !== yourSnake);
+		if (isCrowd(snapshot) && !view.isCropped) {
+			rivals = rivals.sort((one, other) => other.score - one.score).slice(0, NAMED_IN_CROWD);
+		}
 		// Yours comes first, and so gets a place.
 		const named = yourSnake && (namesAll || yourSnake.wait > 0) ? [yourSnake, ...rivals] : rivals;
 		const labels = named.map((snake) => ({

@@ -6,6 +6,8 @@ import { clamp } from "./geometry.js";
 /** In CSS pixels. A player's board that would have smaller cells is followed instead. */
 const MIN_CELL = 10;
 const FOLLOWED_CELL = 16;
+/** The least that is kept in sight as the view closes in with the rings. */
+const MIN_CELLS_IN_SIGHT = 24;
 /** Left for the wall, in cells. */
 export const MARGIN = 0.3;
 
@@ -34,6 +36,16 @@ export function viewport(screen, { rows, cols }, focus) {
 	const left = startOfView(cols, width, focus?.x ?? 0);
 	const top = startOfView(rows, height, focus?.y ?? 0);
 	return { scale, left, top, width, height, isCropped };
+}
+
+/**
+ * All that is inside so many rings, which need not be a whole number.
+ * @type {(screen: {width: number, height: number}, size: Size, inset: number) => Viewport}
+ */
+export function viewportInside(screen, { rows, cols }, inset) {
+	const cut = clamp(inset - 1, 0, Math.max(0, (Math.min(rows, cols) - MIN_CELLS_IN_SIGHT) / 2));
+	const view = viewport(screen, { rows: rows - 2 * cut, cols: cols - 2 * cut }, null);
+	return { ...view, left: view.left + cut, top: view.top + cut };
 }
 
 /**

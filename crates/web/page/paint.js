@@ -1,9 +1,10 @@
 // How each thing on the board looks. The pen's unit is one cell, and a cell's centre is its own
 // coordinates.
 
+import { MARGIN } from "./camera.js";
 /** @import { Cell, Direction, Size, Snapshot } from "./types.js" */
 /** @import { Viewport } from "./camera.js" */
-import { MARGIN } from "./camera.js";
+import { isCrowd } from "./crowd.js";
 import { clamp, OFFSETS } from "./geometry.js";
 import { SHADES } from "./protocol.js";
 import { secondsLeft } from "./snapshot.js";
@@ -231,7 +232,8 @@ export function paintOverview(pen, snapshot, view, head, nowMs) {
 	pen.lineWidth = dot / 2;
 	pen.strokeStyle = STONE;
 	pen.strokeRect(-0.5, -0.5, cols, rows);
-	for (const snake of snapshot.snakes) disc(pen, snake.head, dot, SHADES[snake.player.colour]);
+	const rivalsDot = isCrowd(snapshot) ? dot / 2 : dot;
+	for (const snake of snapshot.snakes) disc(pen, snake.head, rivalsDot, SHADES[snake.player.colour]);
 	disc(pen, head, 1.5 * dot, "#fff");
 	pen.restore();
 }

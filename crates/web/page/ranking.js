@@ -31,6 +31,8 @@ export function rankPlayers(snapshot) {
 	const isDead = (rank) => Number(rank.score === null);
 	// The next sort leaves equals in this order.
 	if (!snapshot.round) ranks.sort((one, other) => other.total - one.total || isDead(one) - isDead(other));
+	// In its first round a crowd has nothing else to be led by.
+	else if (isCrowd(snapshot)) ranks.sort((one, other) => other.kills - one.kills);
 	const sorted = sortByMerit(ranks, snapshot, (rank) => ({ ...rank.player, inThisRound: inThisRound(rank) }));
 	/** @param {PlayerRank} rank */
 	const merit = (rank) => [rank.player.wins, rank.player.points, inThisRound(rank)].join();

@@ -387,7 +387,7 @@ function showChampion(snapshot) {
 	setText(title, champion ? nameOfSide(champion) : "Nobody");
 	tint(title, champion?.colour ?? "green");
 	setText(part("champion-note"), describeNote(snapshot.match?.note));
-	showResults(part("results"), results);
+	showResults(part("results"), results, snapshot.you?.name);
 	showTonight(part("champion-tonight"), snapshot);
 }
 

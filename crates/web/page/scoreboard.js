@@ -8,6 +8,8 @@ import { rankPlayers, rankTeams } from "./ranking.js";
 
 /** A room can have hundreds. Your own row is shown whatever its place. */
 const MAX_ROWS = 16;
+/** A match of up to so many lists everyone. */
+const MAX_RESULTS = 40;
 const MAX_STANDINGS = 50;
 
 /**
@@ -74,12 +76,15 @@ export function showScoreboard(table, snapshot) {
 	showTable(table, headings, rows, players.length - shown.size);
 }
 
-/** @type {(table: HTMLElement, results: Result[]) => void} */
-export function showResults(table, results) {
-	const rows = results.map(({ place, name, colour, wins, points, kills, fruit, isChampion }) => {
-		return { place, name, colour, numbers: [wins, kills, fruit, points], look: isChampion ? "team" : "" };
+/** @type {(table: HTMLElement, results: Result[], yourName: string | undefined) => void} */
+export function showResults(table, results, yourName) {
+	const limit = results.length > MAX_RESULTS ? MAX_ROWS : MAX_RESULTS;
+	const shown = results.filter(({ name }, index) => index < limit || name === yourName);
+	const rows = shown.map(({ place, name, colour, wins, points, kills, fruit, isChampion }) => {
+		const look = [isChampion ? "team" : "", name === yourName ? "you" : ""].join(" ");
+		return { place, name, colour, numbers: [wins, kills, fruit, points], look };
 	});
-	showTable(table, ["wins", "kills", "fruit", "points"], rows);
+	showTable(table, ["wins", "kills", "fruit", "points"], rows, results.length - shown.length);
 }
 
 /**
