@@ -62,19 +62,7 @@ impl GameLayout {
         // No wall holds a hall's board anyway, and its crowd wants to see who leads.
         let has_room = spare >= MIN_WALL_SIDEBAR_WIDTH || is_crowd(snapshot);
         let is_wall = is_wall_screen(window, snapshot, look) && has_room;
-        let narrowest = if is_wall {
-            MIN_WALL_SIDEBAR_WIDTH
-        } else {
-            MIN_SIDEBAR_WIDTH
-        };
-        let widest = if is_wall {
-            MAX_WALL_SIDEBAR_WIDTH
-        } else if cell_columns == CELL_COLUMNS {
-            MAX_SIDEBAR_WIDTH
-        } else {
-            MAX_WIDE_SIDEBAR_WIDTH
-        };
-        let wanted = spare.clamp(narrowest, widest);
+        let wanted = wanted_sidebar_width(spare, cell_columns, is_wall);
         let fits = window.width >= wanted + full_board.cols.min(MIN_BOARD_WIDTH);
         let sidebar_width = if fits && !is_alone { wanted } else { 0 };
 
@@ -123,6 +111,17 @@ impl GameLayout {
             footer_row: top + height - 1,
             is_cropped: board_width < full_board.cols || board_height < full_board.rows,
         }
+    }
+}
+
+/// `spare` is what the whole board would leave of the window.
+fn wanted_sidebar_width(spare: u16, cell_columns: u16, is_wall: bool) -> u16 {
+    if is_wall {
+        spare.clamp(MIN_WALL_SIDEBAR_WIDTH, MAX_WALL_SIDEBAR_WIDTH)
+    } else if cell_columns == CELL_COLUMNS {
+        spare.clamp(MIN_SIDEBAR_WIDTH, MAX_SIDEBAR_WIDTH)
+    } else {
+        spare.clamp(MIN_SIDEBAR_WIDTH, MAX_WIDE_SIDEBAR_WIDTH)
     }
 }
 
