@@ -100,6 +100,7 @@ impl Destination {
                 // A link says so where a command leaves the room out.
                 "room" if value == MAIN_ROOM => {}
                 "room" => destination.room = Some(value.parse()?),
+                "wait" => _ = destination.room.get_or_insert(Name::sanitized(MAIN_ROOM)),
                 "watch" => destination.spectate = true,
                 _ => {}
             }

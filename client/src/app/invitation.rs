@@ -18,7 +18,8 @@ impl Invitation {
         address
     }
 
-    pub fn link(&self, page: &WebPage, room: &Name) -> String {
+    /// Where a room is full, both of these lead to its line, and not to a copy of it.
+    pub fn link(&self, page: &WebPage, room: &Name, is_full: bool) -> String {
         let address = Address {
             host: self.address().host.clone(),
             port: page.port,
@@ -28,23 +29,26 @@ impl Invitation {
             .as_ref()
             .map_or(format!("http://{address}/"), ToString::to_string);
         let mut query = form_urlencoded::Serializer::new(String::new());
-        format!(
-            "{base}?{}",
-            query.append_pair("room", room.as_str()).finish()
-        )
+        query.append_pair("room", room.as_str());
+        if is_full && room.key() == MAIN_ROOM {
+            query.append_key_only("wait");
+        }
+        format!("{base}?{}", query.finish())
     }
 
-    pub fn command(&self, room: &Name) -> String {
-        let is_main = room.key() == MAIN_ROOM;
+    pub fn command(&self, room: &Name, is_full: bool) -> String {
+        let needs_no_flag = room.key() == MAIN_ROOM && !is_full;
         let flag = room_flag(room);
         match self {
-            Self::Client(address) | Self::Host(address) if is_main => {
+            Self::Client(address) | Self::Host(address) if needs_no_flag => {
                 format!("snake-client {}", address.for_shell())
             }
             Self::Client(address) | Self::Host(address) => {
                 format!("snake-client {} {flag}", address.for_shell())
             }
-            Self::Ssh(Address { host, port }) if is_main => format!("ssh -p {port} NAME@{host}"),
+            Self::Ssh(Address { host, port }) if needs_no_flag => {
+                format!("ssh -p {port} NAME@{host}")
+            }
             Self::Ssh(Address { host, port }) => {
                 // The visitor's shell takes off one layer of quotes, and the door another.
                 let words: Vec<String> = flag.split(' ').map(quote).collect();
@@ -81,13 +85,13 @@ mod tests {
             url: None,
         };
         assert_eq!(
-            invitation.link(&page, &room),
+            invitation.link(&page, &room, false),
             "http://[::1]:81/?room=a%26b+%C3%A9"
         );
         page.url = Some(snake_protocol::Text::new("https://example.org/snake/"));
         assert!(
             invitation
-                .link(&page, &room)
+                .link(&page, &room, false)
                 .starts_with("https://example.org/snake/?room=")
         );
     }
@@ -98,15 +102,15 @@ mod tests {
         let native = Invitation::Client(address.clone());
         let over_ssh = Invitation::Ssh(address);
         assert_eq!(
-            native.command(&Name::sanitized("Main")),
+            native.command(&Name::sanitized("Main"), false),
             "snake-client host:81"
         );
         for room in ["friday", "room 4b", "a;rm $HOME", "it's"] {
             let name = Name::sanitized(room);
-            let words = shlex::split(&native.command(&name)).unwrap();
+            let words = shlex::split(&native.command(&name, false)).unwrap();
             assert_eq!(words, ["snake-client", "host:81", "--room", room]);
 
-            let words = shlex::split(&over_ssh.command(&name)).unwrap();
+            let words = shlex::split(&over_ssh.command(&name, false)).unwrap();
             assert_eq!(words[..6], ["ssh", "-t", "-p", "81", "NAME@host", "--"]);
             assert_eq!(
                 shlex::split(&words[6..].join(" ")).unwrap(),

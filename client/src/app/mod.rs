@@ -395,11 +395,10 @@ impl App {
         };
         let room = self.play.as_ref()?.room.as_ref()?;
         let main = Name::sanitized(MAIN_ROOM);
-        let command = invitation.command(if room.settings.private {
-            &main
-        } else {
-            &room.name
-        });
+        // A copy of `main` may be gone by then.
+        let was_named = self.play.as_ref()?.request.overflow_seats == 0;
+        let is_worth_naming = was_named && !room.settings.private;
+        let command = invitation.command(if is_worth_naming { &room.name } else { &main }, false);
         let (_program, arguments) = command.split_once(' ')?;
         let recent = vec![arguments.into()];
         let is_new = !self.menu.remembered.recent.starts_with(&recent);

@@ -120,7 +120,8 @@ pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
         Cause::Head => format!("{who} hit {whom} head-on"),
         Cause::Unknown => format!("{who} crashed"),
     };
-    match crowd::finishing_place(snapshot) {
+    // After "you", it would read as your own place.
+    match crowd::finishing_place(snapshot).filter(|_| whom != "you") {
         Some(place) => format!("{how}, and came {place}"),
         None => how,
     }

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     link::{Event, LinkId, LinkStatus},
-    snapshot::Snapshot,
+    snapshot::{Snapshot, is_server_bot},
 };
 
 /// For someone who is called back from another game to stop steering.
@@ -160,17 +160,21 @@ impl PlayScreen {
     /// The command that brings another terminal to this room.
     pub fn join_command(&self) -> Option<String> {
         let room = self.room.as_ref().filter(|room| !room.settings.solo)?;
-        Some(self.invitation.as_ref()?.command(&room.name))
+        Some(
+            self.invitation
+                .as_ref()?
+                .command(&room.name, self.is_in_full_room()),
+        )
     }
 
     /// The address that brings a browser to this room.
     pub fn web_link(&self) -> Option<String> {
         let room = self.room.as_ref().filter(|room| !room.settings.solo)?;
-        Some(
-            self.invitation
-                .as_ref()?
-                .link(self.web_page.as_ref()?, &room.name),
-        )
+        Some(self.invitation.as_ref()?.link(
+            self.web_page.as_ref()?,
+            &room.name,
+            self.is_in_full_room(),
+        ))
     }
 
     /// It may be a refusal of what was sent last.
@@ -261,6 +265,20 @@ impl PlayScreen {
         self.invitation.is_some()
             && self.second.is_none()
             && self.game.as_ref().is_some_and(is_alone)
+    }
+
+    /// You have a seat, and a friend would have to wait for one. A match's lobby says so itself.
+    pub fn is_in_full_room(&self) -> bool {
+        let (Some(game), Some(room)) = (&self.game, &self.room) else {
+            return false;
+        };
+        let clients = game
+            .snapshot
+            .players
+            .iter()
+            .filter(|one| !is_server_bot(one));
+        let is_full = clients.count() >= room.settings.seats.into();
+        is_full && game.snapshot.you.is_some() && !room.settings.has_matches()
     }
 
     pub fn is_in_line(&self) -> bool {

@@ -87,6 +87,12 @@ pub fn draw_screen(canvas: &mut Canvas, play: &PlayScreen, look: &Look) {
             lines.extend(paragraph(&way, area.width, Stylize::bold));
         }
     }
+    if play.is_in_full_room() {
+        let advice = "This room is full, so a friend waits for its next seat. \
+                      Or make a room together from the menu.";
+        lines.push(Line::default());
+        lines.extend(paragraph(advice, area.width, |row| row.fg(theme::AMBER)));
+    }
     if play.is_hosting() {
         let warning = "You are the host, so leaving ends the game for everyone.";
         lines.push(Line::default());

@@ -49,7 +49,7 @@ impl Moderation {
 
     /// Anyone can take any name, so this is refused if it could shut out the wrong person.
     pub fn address_of(&self, name: &Name) -> anyhow::Result<IpAddr> {
-        let people = self.known_as(name)?;
+        let people = self.known_as(name, None)?;
         let keys: BTreeSet<IpAddr> = people.iter().map(|one| ban_key(one.address)).collect();
         if let [address] = Vec::from_iter(&keys)[..] {
             return Ok(*address);
@@ -125,11 +125,23 @@ impl Moderation {
         bans
     }
 
-    /// Everyone of that name. It follows their key to any other name.
-    pub async fn mute(&self, name: &Name, length: Option<Duration>) -> anyhow::Result<Vec<Mute>> {
-        let mut people = self.known_as(name)?;
+    /// It follows their key to any other name. A name is unique only within a room, so this is refused
+    /// if it is in use in several.
+    pub async fn mute(
+        &self,
+        name: &Name,
+        room: Option<&Name>,
+        length: Option<Duration>,
+    ) -> anyhow::Result<Vec<Mute>> {
+        let mut people = self.known_as(name, room)?;
         people.sort_by_key(|person| person.speaker);
         people.dedup_by_key(|person| person.speaker);
+        let rooms: BTreeSet<&str> = people.iter().map(|one| one.room.as_str()).collect();
+        ensure!(
+            rooms.len() == 1,
+            "people in several rooms are called {name}; add --room and one of {}",
+            Vec::from_iter(rooms).join(", ")
+        );
         let mut mutes = Vec::new();
         for person in people {
             info!(name = person.name.as_str(), "muted");
@@ -144,7 +156,7 @@ impl Moderation {
     /// By the name that they were muted under, or the one that they have now.
     pub async fn unmute(&self, name: &Name) -> anyhow::Result<Vec<Mute>> {
         let _ = sync_sanctions(&self.0).await;
-        let people = self.known_as(name).unwrap_or_default();
+        let people = self.known_as(name, None).unwrap_or_default();
         let mut mutes = self.mutes_in_force();
         mutes.retain(|mute| {
             let is_theirs = |person: &Person| mute.subject == Subject::Speaker(person.speaker);
@@ -170,19 +182,37 @@ impl Moderation {
     }
 
     /// Those who are here under this name, or if nobody is, those who lately were.
-    fn known_as(&self, name: &Name) -> anyhow::Result<Vec<Person>> {
-        let sessions = &self.0.sessions;
-        let present = sessions.named(name);
-        let mut people: Vec<Person> = present.iter().map(|one| one.person.clone()).collect();
+    fn known_as(&self, name: &Name, room: Option<&Name>) -> anyhow::Result<Vec<Person>> {
+        let is_in_room = |person: &Person| room.is_none_or(|room| room.key() == person.room.key());
+        let present = self.0.sessions.named(name).into_iter();
+        let mut people = Vec::from_iter(present.map(|one| one.person.clone()).filter(is_in_room));
         if people.is_empty() {
-            let key = name.key();
-            people = sessions.lately_gone(|person| person.name.key() == key);
+            people.extend(self.gone_as(name).into_iter().filter(is_in_room));
         }
         ensure!(
             !people.is_empty(),
             "nobody called {name} is here, or has been in the last hour; see `who`"
         );
         Ok(people)
+    }
+
+    fn gone_as(&self, name: &Name) -> Vec<Person> {
+        let key = name.key();
+        self.0
+            .sessions
+            .lately_gone(|person| person.name.key() == key)
+    }
+
+    /// The address of someone else who has lately left this name to whoever has it now. The host may
+    /// mean them.
+    pub fn earlier_holder(&self, name: &Name) -> Option<IpAddr> {
+        let present = self.0.sessions.named(name);
+        let is_here = |gone: &Person| present.iter().any(|one| one.person.speaker == gone.speaker);
+        let earlier = self
+            .gone_as(name)
+            .into_iter()
+            .rfind(|gone| !is_here(gone))?;
+        (!present.is_empty()).then_some(earlier.address)
     }
 
     fn others_at(&self, address: IpAddr, name: &Name) -> Vec<Name> {

@@ -1,7 +1,7 @@
 //! The open rooms: finding one, making one, and listing them.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     net::{IpAddr, Ipv4Addr},
     sync::{Arc, LazyLock, Mutex, Weak},
     time::Duration,
@@ -38,6 +38,8 @@ const START_SLOT: Duration = Duration::from_millis(10);
 /// it comes back after a panic.
 pub struct RoomRegistry {
     rooms: Mutex<Rooms>,
+    /// The numbers of those that there have been, to which invitations may still lead.
+    past_copies: Mutex<HashSet<u32>>,
     room_budget: Budget,
     bot_budget: Budget,
     config: Config,
@@ -93,6 +95,7 @@ impl RoomRegistry {
         };
         Self {
             rooms: Mutex::default(),
+            past_copies: Mutex::default(),
             room_budget: Budget::new(config.max_rooms, config.max_rooms.div_ceil(2)),
             bot_budget: Budget::new(max_bots, MAX_BOTS_PER_ADDRESS),
             config,
@@ -203,11 +206,12 @@ impl RoomRegistry {
             name: overflow::names().find(is_free)?,
             ..self.main_room()
         };
+        lock(&self.past_copies).extend(overflow::number_of(&info.name));
         Some(self.open_room(RoomKey::named(&info.name), info, quota, applicant, rooms))
     }
 
-    /// The overflow room that a client is reconnecting to, if that has closed, as by a restart. It
-    /// could be pretending, so it pays for the room as for one of its own.
+    /// The overflow room that a client is reconnecting to or was invited to, if that has closed. The
+    /// client could be pretending, so it pays for the room as for one of its own.
     fn lost_copy_of_main(&self, applicant: &Applicant) -> Option<RoomInfo> {
         let join = applicant.join;
         let Target::Shared {
@@ -217,9 +221,13 @@ impl RoomRegistry {
         else {
             return None;
         };
-        let is_copy = overflow::number_of(name).is_some()
-            && join.options == RoomOptions::from(self.config.main.clone());
-        (self.config.overflows && applicant.is_reconnecting() && is_copy).then(|| RoomInfo {
+        let number = overflow::number_of(name)?;
+        let is_copy = if applicant.is_reconnecting() {
+            join.options == RoomOptions::from(self.config.main.clone())
+        } else {
+            join.options == RoomOptions::default() && lock(&self.past_copies).contains(&number)
+        };
+        (self.config.overflows && is_copy).then(|| RoomInfo {
             name: name.clone(),
             ..self.main_room()
         })

@@ -43,6 +43,7 @@ struct Entries {
 pub struct Person {
     /// As their room showed it.
     pub name: Name,
+    pub room: Name,
     pub address: IpAddr,
     pub speaker: Identity,
 }
@@ -75,6 +76,7 @@ impl SessionRegistry {
         let name = membership.act(|room, member| room.name_of(member));
         let person = Person {
             name: name.ok().flatten().unwrap_or(applicant.given_name()),
+            room: membership.room.name.clone(),
             address: origin.address,
             speaker: applicant.speaker(),
         };

@@ -42,6 +42,9 @@ fn with_defaults(asked: &RoomOptions, limits: &RoomLimits, solo: bool) -> Settin
         solo,
         ..Settings::default()
     });
+    if asked.seats.is_none() && settings.bots > Settings::default().max_seats() {
+        settings.seats = settings.bots.saturating_add(1);
+    }
     if settings.is_hall() && !solo && asked.size.is_none() && settings.map.is_none() {
         settings.size = limits.hall_for(settings.seats);
     }
@@ -147,6 +150,11 @@ mod tests {
                 Err(why) => on_command_line(why),
             }
         };
+        let of_bots = RoomOptions {
+            bots: Some(100),
+            ..RoomOptions::default()
+        };
+        assert_eq!(resolve(&of_bots, &HOST_ROOM, false).unwrap().seats, 101);
         assert_eq!(size(37, None, &GUEST_ROOM), "20x30");
         assert_eq!(size(38, None, &GUEST_ROOM), "44x44");
         assert_eq!(size(200, None, &GUEST_ROOM), "100x100");

@@ -6,7 +6,7 @@ import { codeFor, playerKey, rememberCode } from "./credentials.js";
 import { fill, find, make, part, setText, swatches } from "./dom.js";
 import { fitsName } from "./limits.js";
 import { sentence } from "./narration.js";
-import { MAIN_ROOM } from "./options.js";
+import { forNextTime, MAIN_ROOM } from "./options.js";
 import { COLOURS } from "./protocol.js";
 import { SettingsForm } from "./settings.js";
 import { StandingsPanel } from "./standings.js";
@@ -20,6 +20,7 @@ const MAX_ROOMS_SHOWN = 30;
 
 /** @type {(name: string, room: string | null, isSpectator: boolean) => Join} */
 export function plainJoin(name, room, isSpectator) {
+	const mustWait = new URLSearchParams(location.search).has("wait");
 	return {
 		name: name || (isSpectator ? "screen" : "you"),
 		room,
@@ -35,7 +36,7 @@ export function plainJoin(name, room, isSpectator) {
 		canAskForCode: true,
 		mustBeNew: false,
 		nameInRoom: null,
-		mayOverflow: !isSpectator && room?.toLowerCase() === MAIN_ROOM,
+		mayOverflow: !isSpectator && !mustWait && room?.toLowerCase() === MAIN_ROOM,
 	};
 }
 
@@ -157,7 +158,7 @@ export class HomeScreen {
 		storage.preferences.set({
 			name: name || (remembered?.name ?? ""),
 			colour,
-			room: room ?? remembered?.room ?? MAIN_ROOM,
+			room: forNextTime(room) ?? remembered?.room ?? MAIN_ROOM,
 		});
 		const join = { ...plainJoin(name, room, isSpectator), colour };
 		if (!part("code-row").hidden) {

@@ -2,6 +2,8 @@
 
 /** @import { Snapshot, Update } from "./types.js" */
 import { fill, make, setText } from "./dom.js";
+import { MAIN_ROOM } from "./options.js";
+import { isServerBot } from "./snapshot.js";
 
 const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 const COPIED_MS = 2000;
@@ -21,9 +23,13 @@ export class Invitation {
 	}
 
 	/** @type {(figure: HTMLElement, snapshot: Snapshot) => void} */
-	show(figure, { room, match, settings }) {
-		const link = new URL(`?${new URLSearchParams({ room: room.name })}`, this.#page).href;
-		const title = match?.isLocked ? "The room is locked" : "Scan to play";
+	show(figure, { room, match, settings, you, players }) {
+		const isFull = you && !match && players.filter((player) => !isServerBot(player)).length >= settings.seats;
+		// Or a friend would be seated in a copy.
+		const wait = isFull && room.name === MAIN_ROOM ? "&wait" : "";
+		const link = new URL(`?${new URLSearchParams({ room: room.name })}${wait}`, this.#page).href;
+		const offer = isFull ? "Full: scan to get the next seat" : "Scan to play";
+		const title = match?.isLocked ? "The room is locked" : offer;
 		figure.hidden = settings.isSolo;
 		fill(figure, [link, title], () => [
 			make("img", { src: `qr.svg?${new URLSearchParams({ link })}`, alt: "A QR code that joins this room" }),

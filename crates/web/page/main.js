@@ -1,11 +1,11 @@
 // The page's address says which screen it shows: `?room=NAME` plays there, `&watch` watches, and
-// `?solo` plays alone.
+// `?solo` plays alone. `&wait` joins the line of a full `main`, and no copy of it.
 
 /** @import { Join, Refusal } from "./types.js" */
 import { ignoreDoubleTaps } from "./controls.js";
 import { HomeScreen, plainJoin } from "./home.js";
 import { fitsName } from "./limits.js";
-import { MAIN_ROOM } from "./options.js";
+import { forNextTime, MAIN_ROOM } from "./options.js";
 import { RoomScreen } from "./room.js";
 import { followShape } from "./shape.js";
 import * as storage from "./storage.js";
@@ -39,7 +39,7 @@ function onMoved(name) {
 function onExit(why) {
 	const query = new URLSearchParams(location.search);
 	history.replaceState(null, "", location.pathname);
-	goHome(query.get("room"), why);
+	goHome(why ? query.get("room") : forNextTime(query.get("room")), why);
 	home.prefer(why && query.has("watch") ? "watch" : "play");
 }
 

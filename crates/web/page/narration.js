@@ -69,7 +69,8 @@ export function describeDeath(death, snapshot) {
 		body: `ran into ${whom}`,
 		head: `hit ${whom} head-on`,
 	};
-	const place = finishingPlace(snapshot);
+	// After "you", it would read as your own place.
+	const place = whom === "you" ? null : finishingPlace(snapshot);
 	return `${who} ${causes[death.cause] ?? "crashed"}${place ? `, and came ${place}` : ""}`;
 }
 

@@ -16,7 +16,7 @@ export function offersBots(snapshot) {
 export function showOffers(snapshot) {
 	const isInLine = snapshot.personal.placeInLine !== null;
 	part("offers").hidden = !isInLine && !isAlone(snapshot);
-	setText(part("why-waiting"), isInLine ? "You need not just wait." : "Nobody else is here.");
+	setText(part("why-waiting"), isInLine ? "While you wait:" : "Nobody else is here.");
 	part("alone-invite").hidden = isInLine;
 	part("play-bots").hidden = !offersBots(snapshot);
 	part("other-rooms").hidden = !isInLine;

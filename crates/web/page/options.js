@@ -23,3 +23,11 @@ export function isAsAsked(settings, asked) {
 	const wanted = Object.entries(others).filter(([, value]) => value !== undefined && value !== null);
 	return hasSize && wanted.every(([key, value]) => Reflect.get(actual, key) === value);
 }
+
+/**
+ * The room to offer on a later visit. A copy of `main` may be full or gone by then.
+ * @param {string | null} room
+ */
+export function forNextTime(room) {
+	return room?.match(/^main-\d+$/) ? MAIN_ROOM : room;
+}

@@ -27,6 +27,9 @@ pub enum Command {
     /// Keep someone out of the chat, under any name
     Mute {
         name: Name,
+        /// Their room, if the name is in use in several
+        #[arg(long)]
+        room: Option<Name>,
         /// How long it lasts, such as 2h [default: until `unmute`]
         #[arg(long = "for", value_name = "TIME", value_parser = length)]
         length: Option<Duration>,
@@ -95,7 +98,9 @@ impl FromStr for Whom {
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Present(Vec<MemberInfo>),
-    Said { rooms: usize },
+    Said {
+        rooms: usize,
+    },
     Removed(Vec<MemberInfo>),
     Muted(Vec<Mute>),
     Unmuted(Vec<Mute>),
@@ -107,6 +112,8 @@ pub enum Answer {
     Released(Name),
     Flushed,
     NotFlushed(Text),
+    /// An answer about a name that someone at this address has had before.
+    InDoubt(Box<Answer>, IpAddr),
 }
 
 impl Command {
@@ -120,13 +127,31 @@ impl Command {
 
     pub async fn carry_out(self, admin: &Admin) -> anyhow::Result<Answer> {
         let moderation = Moderation::new(admin);
+        let earlier_holder = match &self {
+            Self::Mute { name, .. }
+            | Self::Ban {
+                whom: Whom::Name(name),
+                ..
+            } => moderation.earlier_holder(name),
+            _ => None,
+        };
+        let answer = self.answer(admin, moderation).await?;
+        Ok(match earlier_holder {
+            Some(address) => Answer::InDoubt(Box::new(answer), address),
+            None => answer,
+        })
+    }
+
+    async fn answer(self, admin: &Admin, moderation: Moderation) -> anyhow::Result<Answer> {
         Ok(match self {
             Self::Who => Answer::Present(admin.who()),
             Self::Say { text } => Answer::Said {
                 rooms: admin.say(&text.join(" "))?,
             },
             Self::Kick { name } => Answer::Removed(admin.kick(&name)?),
-            Self::Mute { name, length } => Answer::Muted(moderation.mute(&name, length).await?),
+            Self::Mute { name, room, length } => {
+                Answer::Muted(moderation.mute(&name, room.as_ref(), length).await?)
+            }
             Self::Unmute { name } => Answer::Unmuted(moderation.unmute(&name).await?),
             Self::Mutes => Answer::Mutes(moderation.mutes()),
             Self::Ban { whom, length } => Answer::Banned(ban(&moderation, whom, length).await?),

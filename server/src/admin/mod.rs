@@ -30,7 +30,7 @@ pub struct AdminArguments {
 enum Action {
     #[command(flatten)]
     Send(Command),
-    /// Copy the scores, matches and bans to a new file, even while games run
+    /// Copy the scores, matches, bans and mutes to a new file, even while games run
     Backup { file: PathBuf },
 }
 
@@ -47,7 +47,7 @@ pub async fn run(
     };
     command.check()?;
     let answer = server?.ask(command).await?;
-    if let Some(warning) = report::warning(&answer) {
+    for warning in report::warnings(&answer) {
         snake_cli::warn(warning);
     }
     if arguments.json {

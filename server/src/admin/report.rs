@@ -34,6 +34,7 @@ pub fn json(answer: &Answer) -> Value {
         Answer::Forgot(forgotten) => json!(forgotten),
         Answer::Released(name) => json!({ "name": name }),
         Answer::Flushed | Answer::NotFlushed(_) => json!({}),
+        Answer::InDoubt(answer, _) => json(answer),
     }
 }
 
@@ -47,13 +48,25 @@ fn mutes_in_json(mutes: &[Mute]) -> Value {
 }
 
 /// For stderr, whatever form the answer takes.
-pub fn warning(answer: &Answer) -> Option<String> {
-    let Answer::Banned(NewBan {
+pub fn warnings(answer: &Answer) -> Vec<String> {
+    match answer {
+        Answer::Banned(ban) => Vec::from_iter(warning_of_others(ban)),
+        Answer::InDoubt(answer, address) => {
+            let doubt = format!(
+                "warning: this is for whoever has that name now, and someone else, at {address}, \
+                 had it within the last hour"
+            );
+            [warnings(answer), vec![doubt]].concat()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn warning_of_others(
+    NewBan {
         address, others, ..
-    }) = answer
-    else {
-        return None;
-    };
+    }: &NewBan,
+) -> Option<String> {
     let names = others.iter().take(MAX_NAMES_IN_WARNING).map(Name::as_str);
     let mut names = names.collect::<Vec<_>>().join(", ");
     if others.len() > MAX_NAMES_IN_WARNING {
@@ -85,6 +98,7 @@ pub fn text(answer: &Answer) -> String {
         Answer::Released(name) => format!("The name {name} is no longer protected."),
         Answer::Flushed => "Everything is on disk.".into(),
         Answer::NotFlushed(why) => why.to_string(),
+        Answer::InDoubt(answer, _) => text(answer),
     }
 }
 
@@ -151,15 +165,12 @@ fn member_table(present: &[MemberInfo]) -> String {
 }
 
 fn ban_table(bans: &[Ban]) -> String {
-    let mut lines = vec![format!("{:24}  NAME WHEN BANNED", "ADDRESS")];
+    let mut lines = vec![format!("{:24}  NAME WHEN BANNED  UNTIL", "ADDRESS")];
     for ban in bans {
         let name = ban.name.as_ref().map_or("", |name| name.as_str());
         let name = pad(name, NAME_COLUMNS);
-        let line = format!(
-            "{:24}  {name} {}",
-            ban.address.to_string(),
-            describe_end(ban.until)
-        );
+        let until = ban.until.map(timestamp).unwrap_or_default();
+        let line = format!("{:24}  {name}  {until}", ban.address.to_string());
         lines.push(line.trim_end().to_owned());
     }
     lines.join("\n")

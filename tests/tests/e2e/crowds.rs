@@ -170,3 +170,46 @@ fn a_player_can_hide_one_persons_chat() {
     ada.press("x");
     ada.shows_all(&["Hide bob", "Show eve"]);
 }
+
+#[test]
+fn a_mute_is_not_given_to_a_namesake_unawares() {
+    let home = Home::default();
+    let server = home.server("--wrap");
+    let devices = [(); 3].map(|()| Home::default());
+    let join = |device: usize, room| {
+        let script =
+            devices[device].script(&format!("{} --name sam --room {room}", server.address));
+        script.next_frame();
+        script
+    };
+    let mut troll = join(0, "main");
+    troll.send("quit");
+    troll.finish().ok();
+    let _sams = [join(1, "main"), join(2, "den")];
+    admin(&home, "mute sam").fails(1, "add --room and one of den, main");
+    let muted = admin(&home, "mute sam --room Main");
+    assert_eq!(muted.out, "Muted sam.\n");
+    assert!(
+        muted.err.contains("someone else, at 127.0.0.1, had it"),
+        "{}",
+        muted.err
+    );
+}
+
+#[test]
+fn an_invitation_to_a_full_main_leads_to_its_line() {
+    let home = Home::default();
+    let server = home.server("--wrap --seats 1 --overflow on --web-port 0");
+    let mut ada = client(&home, &format!("{} --name ada", server.address));
+    ada.shows("room main");
+    ada.press("i");
+    ada.shows_all(&["--room main", "&wait", "This room is full"]);
+
+    let mut bob = client(&home, "--name bob");
+    bob.shows("Join");
+    bob.press(&format!(
+        "jhttp://{}/?room=main&wait\r",
+        server.announced("web on ")
+    ));
+    bob.shows("number 1 in line");
+}

@@ -206,6 +206,9 @@ fn a_phone_overflows_and_a_reload_finds_the_same_room() {
     drop(first);
     phone.act(json!(["reload"]));
     phone.until("document.querySelector('#room-name').textContent === 'main-2'");
+    phone.tap("Menu");
+    phone.tap("Leave");
+    phone.until("document.querySelector('#room-wanted').value === 'main'");
     party.browser.finish();
 }
 

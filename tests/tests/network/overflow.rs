@@ -153,3 +153,17 @@ async fn after_a_restart_a_copy_is_a_copy_again() {
     let _crowd = crowd(&endpoint, 2).await;
     assert_eq!(arrive(&endpoint, anyone(9)).await.1, "main-5");
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_invitation_to_a_copy_that_has_closed_opens_a_copy() {
+    let server = TestServer::start(two_seats(), |_| ());
+    let endpoint = server.local();
+    let mut peers = crowd(&endpoint, 3).await;
+    peers.remove(2).connection.leave().await;
+    let invited = Join {
+        room: Target::public("main-2"),
+        ..joining("ada")
+    };
+    let _ada = arrive(&endpoint, invited).await;
+    assert_eq!(arrive(&endpoint, anyone(9)).await.1, "main-2");
+}

@@ -78,7 +78,10 @@ impl Sanction {
         });
         if let Some(until) = self.until {
             let minutes = until.saturating_sub(now() + 1).div_ceil(60).max(1);
-            let left = humantime::format_duration(Duration::from_mins(minutes));
+            let left = match minutes.div_ceil(24 * 60) {
+                days @ 2.. => format!("{days} days"),
+                _ => humantime::format_duration(Duration::from_mins(minutes)).to_string(),
+            };
             text += &format!(" for the next {left}");
         }
         Reason::Failed.because(text)
