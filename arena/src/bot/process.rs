@@ -104,7 +104,7 @@ impl Drop for Process {
 fn tied_to_this_thread(command: Command) -> io::Result<CommandWrap> {
     let mut command = CommandWrap::from(command);
     command.wrap(KillOnDrop);
-    #[cfg(target_os = "linux")]
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
     command.wrap(process_wrap::tokio::PropagateThreadDeath::new(
         rustix::process::Signal::KILL.as_raw(),
     )?);
