@@ -64,7 +64,7 @@ pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> 
         signals.send(Input::Key(Key::Interrupt)).await
     });
     // Never joined: on a terminal that has hung up, a read does not return.
-    thread::spawn(|| read_input(input));
+    thread::spawn(move || read_input(input, size));
     thread::spawn(|| write_frames(output));
 
     let _restore = RestoreOnDrop;
@@ -122,9 +122,17 @@ fn read_key(escapes: &mut EscapeFilter) -> io::Result<Option<Key>> {
     })
 }
 
-fn read_input(console: mpsc::Sender<Input>) -> anyhow::Result<()> {
+fn read_input(console: mpsc::Sender<Input>, mut size: WindowSize) -> anyhow::Result<()> {
     loop {
-        match event::read()? {
+        let event = event::read()?;
+        // crossterm loses a resize that comes in the same moment as a key.
+        if let Ok((cols, rows)) = terminal::size()
+            && size != (WindowSize { cols, rows })
+        {
+            size = WindowSize { cols, rows };
+            console.blocking_send(Input::Resize(size))?;
+        }
+        match event {
             Event::Paste(text) => {
                 for key in text.chars().filter_map(Key::pasted).take(MAX_PASTED) {
                     console.blocking_send(Input::Key(key))?;

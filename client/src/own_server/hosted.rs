@@ -61,14 +61,14 @@ async fn serve(
     stop: oneshot::Receiver<()>,
 ) -> anyhow::Result<()> {
     let interface = flags.listener.interface();
+    ensure!(
+        interface.address.is_some() || !snake_host::addresses_for_others().is_empty(),
+        "this machine is on no network; connect to one, or start with --bind 127.0.0.1"
+    );
     let game_port = bind(flags.port, DEFAULT_PORT, |port| {
         GamePort::bind(interface, port)
     })?;
     config.network_address = game_port.network_address();
-    ensure!(
-        config.network_address.is_some() || interface.address.is_some(),
-        "this machine is on no network; connect to one, or start with --bind 127.0.0.1"
-    );
     let threads = DoorThreads::start()?;
     let bind_web = |port| threads.enter(|| WebListener::bind(interface, port, &flags.web));
     let web = bind(flags.web_port, DEFAULT_WEB_PORT, bind_web)?;

@@ -79,7 +79,7 @@ fn help(play: &PlayScreen, options: ViewOptions) -> Panel {
         (keymap.hint("p", ""), "pause a solo game or match"),
         (keymap.hint("o", ""), "the owner's controls"),
         (keymap.hint("t", ""), "chat; the arrows still steer"),
-        (&hiding_keys, "hide the chat, one person's"),
+        (&hiding_keys, "hide all chat; one person's"),
         (keymap.hint("i", ""), "invite others"),
         ("Tab", "follow the next snake"),
         (keymap.hint("z", ""), "show the whole board small"),

@@ -12,7 +12,9 @@ mod threads;
 mod tls_key;
 
 pub use game_port::{GamePort, serve_terminal, starts_with_tls};
-pub use listener::{Interface, Listener, ListenerFlags, Service, THROUGH_TUNNEL, turn_away};
+pub use listener::{
+    Interface, Listener, ListenerFlags, Service, THROUGH_TUNNEL, addresses_for_others, turn_away,
+};
 pub use log::{Log, log_to};
 pub use overflow::OverflowFlag;
 pub use threads::DoorThreads;

@@ -204,18 +204,19 @@ impl Listener {
         if !bound.is_unspecified() {
             return vec![bound];
         }
-        let mut addresses = Vec::new();
-        for interface in if_addrs::get_if_addrs().unwrap_or_default() {
-            let is_served = interface.ip().is_ipv4() || bound.is_ipv6();
-            let is_for_others = !interface.is_loopback() && !interface.is_link_local();
-            if is_served && is_for_others && interface.is_oper_up() {
-                addresses.push(interface.ip());
-            }
-        }
+        let mut addresses = addresses_for_others();
+        addresses.retain(|address| address.is_ipv4() || bound.is_ipv6());
         put_best_first(&mut addresses, default_route_address());
         addresses.push(Ipv4Addr::LOCALHOST.into());
         addresses
     }
+}
+
+/// Those of this machine that other machines can reach. It has none if it is on no network.
+pub fn addresses_for_others() -> Vec<IpAddr> {
+    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    interfaces.retain(|one| !one.is_loopback() && !one.is_link_local() && one.is_oper_up());
+    interfaces.iter().map(if_addrs::Interface::ip).collect()
 }
 
 /// The lowest address may be that of a VPN or of Docker, which a guest's phone cannot reach.

@@ -241,7 +241,7 @@ fn someone_alone_on_the_page_plays_bots_until_a_friend_comes() {
     let phone = &mut party.browser;
     phone.join(&party.web, "main", "cy");
     phone.shows("Nobody else is here");
-    phone.tap("Play bots meanwhile");
+    phone.tap("Play bots");
     phone.shows("adder");
     let bob = client(&party.home, &format!("{} --name bob", party.server.address));
     bob.shows("cy");

@@ -222,7 +222,7 @@ fn a_phone_in_line_plays_bots_until_it_has_a_seat() {
     let phone = &mut party.browser;
     phone.join(&party.web, "main", "ada");
     phone.shows("Other rooms");
-    phone.tap("Play bots meanwhile");
+    phone.tap("Play bots");
     phone.shows("as soon as you have a seat");
     first.send("quit");
     phone.shows("You have a seat");

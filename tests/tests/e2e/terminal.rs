@@ -171,6 +171,18 @@ fn it_survives_shrinking_to_one_cell_and_back() {
 }
 
 #[test]
+fn a_resize_is_not_lost_to_a_key_that_comes_with_it() {
+    let home = Home::default();
+    let mut pty = start_game(&home);
+    for cols in 81..101 {
+        pty.scribble("\x1b[H§");
+        pty.resize(cols, 24);
+        pty.press("w");
+        pty.until(|text| !text.contains('§'));
+    }
+}
+
+#[test]
 fn no_color_means_no_colour_and_shapes_instead() {
     let home = Home::default();
     let mut command = home.command("snake-client --solo --wrap");
