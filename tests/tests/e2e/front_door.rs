@@ -81,7 +81,8 @@ fn the_flag_hosts_any_room_with_a_password_and_keeps_its_scores() {
     ada.press("\x03");
     assert_eq!(ada.exit_code(), 0);
     bob.finish().fails(1, "the host has ended the game");
-    assert!(home.run("snake-client scores").ok().contains("bob"));
+    let scores = home.run("snake-client scores").ok();
+    assert!(scores.contains("bob"), "{scores}{}", ada.text());
 }
 
 #[test]

@@ -89,6 +89,13 @@ fn snake<'a>(frame: &'a Value, name: &str) -> &'a Value {
     found.unwrap_or(&Value::Null)
 }
 
+/// Null if you have none.
+fn your_snake(frame: &Value) -> &Value {
+    let snakes = frame["snakes"].as_array().unwrap();
+    let found = snakes.iter().find(|snake| snake["id"] == frame["you"]);
+    found.unwrap_or(&Value::Null)
+}
+
 /// The player with this name in a frame, or null.
 fn player<'a>(frame: &'a Value, name: &str) -> &'a Value {
     let players = frame["players"].as_array().unwrap();
@@ -144,9 +151,9 @@ fn points(list: &Value) -> Vec<Point> {
     pairs.iter().map(Point::from_json).collect()
 }
 
-/// A direction towards the fruit for the first snake, which is safe until it is five cells long.
+/// A direction towards the fruit for your snake, which is safe until it is five cells long.
 fn towards_fruit(frame: &Value) -> &'static str {
-    let body = points(&frame["snakes"][0]["body"]);
+    let body = points(&your_snake(frame)["body"]);
     let stones = points(&frame["stones"]);
     let fruit = Point::from_json(&frame["fruit"][0]);
     let cols = frame["cols"].as_i64().unwrap();
@@ -173,11 +180,11 @@ fn towards_fruit(frame: &Value) -> &'static str {
     }
 }
 
-/// Steers a lone `--json` snake, through any deaths, until it has this score.
+/// Steers a `--json` snake, through any deaths, until it has this score.
 fn eat(script: &mut Process, target_score: u64) -> Value {
     let mut stdin = script.child.stdin.take().unwrap();
     let frame = script.frame(|frame| {
-        let command = match frame["snakes"][0]["score"].as_u64() {
+        let command = match your_snake(frame)["score"].as_u64() {
             Some(score) if score >= target_score => return true,
             Some(_) => towards_fruit(frame),
             None => "respawn",
