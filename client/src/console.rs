@@ -24,6 +24,11 @@ pub const ENTER_SCREEN: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h";
 const RESET_MODES: &str = "\x1b[0m\x1b[r\x1b(B\x0f\x1b[?25l\x1b[?7l";
 /// It clears the screen first, for terminals that have no alternate one, such as GNU screen.
 pub const LEAVE_SCREEN: &str = "\x1b[0m\x1b[2J\x1b[H\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// A terminal that knows these shows what is between them all at once. Others pass over them.
+pub const BEGIN_UPDATE: &str = "\x1b[?2026h";
+pub const END_UPDATE: &str = "\x1b[?2026l";
+/// A longer frame may reach the terminal in parts, and be seen half drawn.
+const ONE_PIECE_BYTES: usize = 1024;
 /// After this long with nothing to draw, the terminal is given an empty frame.
 const PROBE_AFTER: Duration = Duration::from_millis(900);
 /// A shell that ends a stopped job also continues it. This is time for the first of those signals.
@@ -180,6 +185,9 @@ impl Console {
         if frame.is_empty() && self.last_write.elapsed() < PROBE_AFTER {
             return;
         }
+        if frame.len() > ONE_PIECE_BYTES {
+            frame = [BEGIN_UPDATE.as_bytes(), &frame, END_UPDATE.as_bytes()].concat();
+        }
         self.last_write = Instant::now();
         self.pacer.on_picture(frame.len(), self.last_write);
         // There was room a moment ago, and nobody else sends. So this fails only if the terminal
@@ -246,6 +254,22 @@ mod tests {
         let start = Instant::now();
         let key = console.next_key(|_| ()).await;
         (key, start.elapsed().as_millis())
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn only_a_long_frame_is_marked_to_be_shown_at_once() {
+        for (rows, is_marked) in [(1, false), (24, true)] {
+            let (mut console, mut terminal) =
+                Console::new(WindowSize::STANDARD, ColourDepth::Indexed);
+            console.send_frame(|canvas| {
+                for row in canvas.area.rows().take(rows) {
+                    canvas.draw_line(row, &"x".repeat(80).into());
+                }
+            });
+            let frame = String::from_utf8(terminal.output.recv().await.unwrap()).unwrap();
+            assert_eq!(frame.starts_with(BEGIN_UPDATE), is_marked);
+            assert_eq!(frame.ends_with(END_UPDATE), is_marked);
+        }
     }
 
     #[tokio::test(start_paused = true)]

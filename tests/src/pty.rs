@@ -9,6 +9,7 @@ use std::{
 };
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use snake_client::console::{BEGIN_UPDATE, END_UPDATE};
 use snake_protocol::{Cell, Settings};
 
 use crate::{eventually, wait_until};
@@ -27,10 +28,26 @@ pub struct Pty {
 /// What the program has written to the terminal so far.
 struct Output {
     parser: vt100::Parser,
+    /// The start of a frame that is to be shown all at once.
+    held: Vec<u8>,
     /// When each read came, and how many bytes it had.
     reads: Vec<(Instant, usize)>,
     /// None if it takes all that comes.
     bytes_per_second: Option<u32>,
+}
+
+impl Output {
+    /// So a test never sees a screen that is half drawn.
+    fn show_whole_frames(&mut self, bytes: &[u8]) {
+        self.held.extend(bytes);
+        let last = |mark: &str| {
+            let mut places = self.held.windows(mark.len());
+            places.rposition(|place| place == mark.as_bytes())
+        };
+        let unfinished = last(BEGIN_UPDATE).filter(|&begin| Some(begin) > last(END_UPDATE));
+        let whole = self.held.drain(..unfinished.unwrap_or(self.held.len()));
+        self.parser.process(whole.as_slice());
+    }
 }
 
 fn pty_size(cols: u16, rows: u16) -> PtySize {
@@ -72,7 +89,7 @@ fn collect_output(mut reader: impl Read, output: &Mutex<Output>) {
     while let Ok(count @ 1..) = reader.read(&mut buffer[..limit]) {
         let mut output = output.lock().unwrap();
         output.reads.push((Instant::now(), count));
-        output.parser.process(&buffer[..count]);
+        output.show_whole_frames(&buffer[..count]);
         if let Some(rate) = output.bytes_per_second {
             drop(output);
             limit = SIP;
@@ -100,6 +117,7 @@ impl Pty {
         let cols = size.cols.try_into().unwrap();
         let output = Arc::new(Mutex::new(Output {
             parser: vt100::Parser::new(rows, cols, 0),
+            held: Vec::new(),
             reads: Vec::new(),
             bytes_per_second: None,
         }));

@@ -24,8 +24,9 @@ fn the_default_is_the_best_that_the_terminal_can_show() {
         (&[("NO_COLOR", "1")], "blocks"),
         (&[("SNAKE_THEME", "glyph")], "glyph"),
     ] {
-        let menu = in_utf8(&home, "", variables).shows(theme);
-        assert_eq!(menu.contains(FRUIT), theme == "smooth", "{variables:?}");
+        let is_smooth = theme == "smooth";
+        in_utf8(&home, "", variables)
+            .until(|menu| menu.contains(theme) && menu.contains(FRUIT) == is_smooth);
     }
 }
 
