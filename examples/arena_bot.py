@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """A Snake bot for snake-arena: it reads a frame, prints a direction, and repeats.
 
-snake-arena play "python3 arena_bot.py" normal
-snake-arena join HOST:7000 "python3 arena_bot.py"
+snake-arena play arena_bot.py normal
+snake-arena join HOST:7000 arena_bot.py
 
 Its answers go to stdout, so print anything else with `file=sys.stderr`.
 """
@@ -44,15 +44,21 @@ def space(frame: Frame, start: Cell, solid: set[Cell], enough: int) -> int:
 
 
 def choose(frame: Frame) -> str:
-    """The way to the nearest fruit, among the ways that leave room for the snake."""
+    """The way to the nearest fruit, among the safe ways that leave room for the snake."""
     me = next(snake for snake in frame["snakes"] if snake["id"] == frame["you"])
     bodies = [cell for snake in frame["snakes"] for cell in snake["body"]]
     solid = {(x, y) for x, y in bodies + frame["stones"]}
+    risky = {(x, y) for x, y in frame.get("hazards", [])}
+    for rival in frame["snakes"]:
+        # Only the longer snake lives through a head-on.
+        if rival is not me and len(rival["body"]) >= len(me["body"]):
+            risky |= {step(frame, rival["body"][0], way) for way in STEPS}
 
-    def merit(way: str) -> tuple[int, int]:
+    def merit(way: str) -> tuple[int, bool, int]:
         x, y = step(frame, me["body"][0], way)
+        room = space(frame, (x, y), solid, len(me["body"]))
         distances = [abs(x - fx) + abs(y - fy) for fx, fy in frame["fruit"]]
-        return space(frame, (x, y), solid, len(me["body"])), -min(distances, default=0)
+        return room, (x, y) not in risky, -min(distances, default=0)
 
     # Ties are broken at random, or it could circle in front of a wall for ever.
     return max(random.sample(list(STEPS), len(STEPS)), key=merit)

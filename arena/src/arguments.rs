@@ -4,21 +4,28 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use snake_cli::Address;
-use snake_protocol::{Name, Password};
+use snake_client::{key::Keymap, theme::Theme};
+use snake_protocol::{Name, Password, Tick};
 use snake_transport::tls::Fingerprint;
 
-use crate::{entrant::Entry, game_flags::GameFlags};
+use crate::{
+    entrant::{Entry, Wrapper},
+    game_flags::GameFlags,
+};
 
 const BOTS_HELP: &str = "\
 A BOT is one of these, with NAME= before it if you like:
   easy, normal, hard       one of the built-in bots
-  \"python3 bot.py\"         a program, in quotes. It runs with your own rights
-  http://localhost:8000    a Battlesnake";
+  bot.py, or a folder      a program, run by its #! line or its extension
+  \"python3 bot.py\"         a program's whole command, in quotes
+  http://localhost:8000    a Battlesnake
+A program runs with your own rights, unless a --wrapper confines it.";
 
 /// JSON tools keep only 53 bits of a number.
 const MAX_SEED: u64 = 1 << 52;
+const MAX_TIMEOUT_MS: u64 = 3_600_000;
 
-/// Hold a contest between Snake bots, or put one in a live room.
+/// Hold a contest between Snake bots, try yourself against them, or put one in a live room.
 #[derive(Parser)]
 #[command(name = "snake-arena", version, after_help = BOTS_HELP)]
 pub struct Arguments {
@@ -32,6 +39,12 @@ pub enum Command {
     // A flag's last value counts, so that the hint after the standings can be added to any command.
     #[command(after_help = BOTS_HELP, args_override_self = true)]
     Play(PlayArguments),
+    /// Play against bots yourself, at this keyboard
+    #[command(after_help = BOTS_HELP)]
+    Try(TryArguments),
+    /// Give a bot one frame of a recording, and print its answer, its time and its stderr
+    #[command(after_help = BOTS_HELP)]
+    Ask(AskArguments),
     /// Play one bot on a server, against whoever is there
     #[command(after_help = BOTS_HELP)]
     Join(JoinArguments),
@@ -40,8 +53,11 @@ pub enum Command {
 #[derive(Args)]
 pub struct PlayArguments {
     /// Who plays. One alone plays for score
-    #[arg(value_name = "BOT", required = true, num_args = 1..=256)]
+    #[arg(value_name = "BOT", required_unless_present = "entries")]
     pub bots: Vec<Entry>,
+    /// Enter each file and folder in this folder, and go on without any that cannot start
+    #[arg(long, value_name = "DIR")]
+    pub entries: Vec<PathBuf>,
     /// How many games
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..=1_000_000))]
     pub games: u64,
@@ -49,7 +65,7 @@ pub struct PlayArguments {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..=MAX_SEED))]
     pub seed: u64,
     /// How long a bot has for a move
-    #[arg(long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u64).range(1..=3_600_000))]
+    #[arg(long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u64).range(1..=MAX_TIMEOUT_MS))]
     pub timeout_ms: u64,
     /// How many games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
@@ -57,11 +73,64 @@ pub struct PlayArguments {
     /// Keep each game in this folder as a replay, with what each bot wrote to stderr
     #[arg(long, value_name = "DIR")]
     pub record: Option<PathBuf>,
+    /// Write the standings and a page for each bot to this folder, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    pub report: Option<PathBuf>,
+    /// Put this command before every program's own, to confine it
+    #[arg(long, value_name = "COMMAND")]
+    pub wrapper: Option<Wrapper>,
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
     pub game: GameFlags,
+}
+
+#[derive(Args)]
+pub struct TryArguments {
+    /// Your rivals
+    #[arg(value_name = "BOT", required = true)]
+    pub bots: Vec<Entry>,
+    /// The first game's random seed [default: any]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_SEED))]
+    pub seed: Option<u64>,
+    /// How long a tick lasts, unless a bot takes longer [default: 100; with --rules, 200]
+    #[arg(long, value_name = "MS", value_parser = value_parser!(u64).range(10..=10_000))]
+    pub tick_ms: Option<u64>,
+    /// How long a bot has for a move
+    #[arg(long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u64).range(1..=MAX_TIMEOUT_MS))]
+    pub timeout_ms: u64,
+    /// Keep each game in this folder as a replay, with what each bot wrote to stderr
+    #[arg(long, value_name = "DIR")]
+    pub record: Option<PathBuf>,
+    /// How the board is drawn: smooth, blocks, ascii, glyph or golf
+    #[arg(long, env = "SNAKE_THEME")]
+    pub theme: Option<Theme>,
+    /// Four more keys that steer: up, left, down, right
+    #[arg(long, value_name = "wasd", env = "SNAKE_KEYS")]
+    pub keys: Option<Keymap>,
+    /// Where your choice of theme is remembered [default: the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR")]
+    pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub game: GameFlags,
+}
+
+#[derive(Args)]
+pub struct AskArguments {
+    /// Who is asked
+    pub bot: Entry,
+    /// A game that --record or --report has kept
+    pub recording: PathBuf,
+    /// The frame's tick, which a replay shows at the top. A crash comes of the tick before it
+    #[arg(long, value_name = "N")]
+    pub tick: Tick,
+    /// Whose snake it steers [default: the one with its own name]
+    #[arg(long = "as", value_name = "NAME")]
+    pub name: Option<Name>,
+    /// The time that a Battlesnake is told that it has. Any bot is waited for at least 5 seconds
+    #[arg(long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u64).range(1..=MAX_TIMEOUT_MS))]
+    pub timeout_ms: u64,
 }
 
 #[derive(Args)]

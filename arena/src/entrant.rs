@@ -1,9 +1,17 @@
-//! The bots as the command line gives them, and their names.
+//! The bots as the command line or a folder gives them, and their names.
 
-use std::{collections::HashSet, path::Path, str::FromStr};
+use std::{
+    collections::HashSet,
+    ffi::OsString,
+    path::{Path, is_separator},
+    str::FromStr,
+};
 
-use snake_protocol::{BotLevel, Invalid, Name, require};
-use ureq::http::Uri;
+use http::Uri;
+use serde::{Deserialize, Serialize};
+use snake_protocol::{BotLevel, Invalid, Name, Text, require};
+
+use crate::launch::Launch;
 
 /// One of these alone is the first word of a command whose quotes were forgotten.
 const INTERPRETERS: [&str; 8] = [
@@ -13,119 +21,214 @@ const INTERPRETERS: [&str; 8] = [
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     BuiltIn(BotLevel),
-    /// Its command, which is never empty.
-    Program(Vec<String>),
+    Program(Launch),
     Battlesnake(Uri),
+    /// A file or a folder that cannot be run, and why.
+    Unfit(String),
 }
 
-/// `[NAME=]BOT`.
+/// `[NAME=]BOT`, or something in a folder of entries.
 #[derive(Clone, Debug)]
 pub struct Entry {
-    name: Option<Name>,
-    kind: Kind,
+    entrant: Entrant,
+    /// Its name was given, and must not be changed.
+    is_named: bool,
 }
 
-/// A bot with a name that no other has.
+/// In a contest, it has a name that no other has.
 #[derive(Clone, Debug)]
 pub struct Entrant {
     pub name: Name,
     pub kind: Kind,
+    /// What it is called in its folder of entries, if it is from one.
+    pub file: Option<String>,
+    /// Known once it has been checked.
+    pub customizations: Customizations,
+}
+
+/// How a Battlesnake says that it looks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Customizations {
+    color: String,
+    head: String,
+    tail: String,
+}
+
+impl Default for Customizations {
+    fn default() -> Self {
+        Self {
+            color: "#888888".into(),
+            head: "default".into(),
+            tail: "default".into(),
+        }
+    }
+}
+
+/// The words that go before every program's own.
+#[derive(Clone)]
+pub struct Wrapper(Vec<OsString>);
+
+impl Entry {
+    fn new(name: &str, kind: Kind) -> Self {
+        let entrant = Entrant {
+            name: Name::sanitized(name),
+            kind,
+            file: None,
+            customizations: Customizations::default(),
+        };
+        Self {
+            entrant,
+            is_named: false,
+        }
+    }
+
+    pub fn in_folder(path: &Path) -> Self {
+        let launch = Launch::of_path(path).map(|launch| Launch {
+            is_among_rivals: path.is_file(),
+            ..launch
+        });
+        let mut entry = Self::of_path(path, launch);
+        let file = path.file_name().unwrap_or_default();
+        entry.entrant.file = Some(Text::new(file.display()).to_string());
+        entry
+    }
+
+    /// A file is named by its stem, and a folder by all of its name.
+    fn of_path(path: &Path, launch: anyhow::Result<Launch>) -> Self {
+        let name = if path.is_dir() {
+            // So that `.` has the name of its folder.
+            let whole = std::path::absolute(path).unwrap_or_default();
+            whole.file_name().unwrap_or_default().to_owned()
+        } else {
+            path.file_stem().unwrap_or_default().to_owned()
+        };
+        let kind = launch.map_or_else(|why| Kind::Unfit(format!("{why:#}")), Kind::Program);
+        Self::new(&name.to_string_lossy(), kind)
+    }
+
+    fn of_command(text: &str) -> Result<Self, Invalid> {
+        let words = split_command(text, cfg!(windows))?;
+        require!(
+            !words.is_empty(),
+            "a bot is a level, a file, a folder, a command or a URL"
+        );
+        require!(
+            words.len() > 1 || !INTERPRETERS.contains(&words[0].as_str()),
+            "{text} has nothing to run; put the whole command in quotes, as in \"python3 bot.py\""
+        );
+        // The script, where an interpreter comes before it.
+        let mut paths = words.iter().skip(1).map(Path::new);
+        let script = paths.find(|path| path.extension().is_some() && path.is_file());
+        let stem = script.unwrap_or(Path::new(&words[0])).file_stem();
+        let kind = Kind::Program(Launch::of_command(&words));
+        Ok(Self::new(&stem.unwrap_or_default().to_string_lossy(), kind))
+    }
+
+    fn of_url(text: &str) -> Result<Self, Invalid> {
+        let url: Uri = text
+            .parse()
+            .map_err(|why| Invalid(format!("bad URL: {why}")))?;
+        let host = url.host().unwrap_or_default();
+        let port = url.port().map(|port| format!(":{port}"));
+        let name = format!("{host}{}", port.unwrap_or_default());
+        Ok(Self::new(&name, Kind::Battlesnake(url)))
+    }
+
+    fn of_bot(text: &str) -> Result<Self, Invalid> {
+        let text = text.trim();
+        if let Ok(level) = text.parse::<BotLevel>() {
+            return Ok(Self::new(&level.to_string(), Kind::BuiltIn(level)));
+        }
+        let lowercase = text.to_lowercase();
+        if lowercase.starts_with("http://") || lowercase.starts_with("https://") {
+            return Self::of_url(text);
+        }
+        let path = Path::new(text);
+        let is_command = which::which(path).is_ok();
+        match (path.exists(), is_command) {
+            (true, false) => Ok(Self::of_path(path, Launch::of_path(path))),
+            (true, true) if text.contains(is_separator) => {
+                Ok(Self::of_path(path, Launch::of_executable(path)))
+            }
+            _ => Self::of_command(text),
+        }
+    }
 }
 
 impl FromStr for Entry {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        // Any other equals sign belongs to the command or the URL.
+        // Any other equals sign belongs to the file, the command or the URL.
         let is_name = |text: &str| !text.trim().contains([' ', '/', '\\', ':', '"', '\'']);
-        Ok(match text.split_once('=') {
-            Some((name, bot)) if is_name(name) => Self {
-                name: Some(name.parse()?),
-                kind: bot.parse()?,
-            },
-            _ => Self {
-                name: None,
-                kind: text.parse()?,
-            },
-        })
+        match text.split_once('=') {
+            Some((name, bot)) if is_name(name) && !Path::new(text).exists() => {
+                let mut entry = Self::of_bot(bot)?;
+                entry.entrant.name = name.parse()?;
+                entry.is_named = true;
+                Ok(entry)
+            }
+            _ => Self::of_bot(text),
+        }
     }
 }
 
-impl FromStr for Kind {
+impl FromStr for Wrapper {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = text.trim();
-        if let Ok(level) = text.parse() {
-            return Ok(Self::BuiltIn(level));
-        }
-        let lowercase = text.to_lowercase();
-        if lowercase.starts_with("http://") || lowercase.starts_with("https://") {
-            let url = text.parse().map_err(|why| format!("bad URL: {why}"));
-            return url.map(Self::Battlesnake).map_err(Invalid);
-        }
-        let Some(words) = split_command(text, cfg!(windows)) else {
-            return Err(Invalid("the command has a quote that is not closed".into()));
+        let words = split_command(text, cfg!(windows))?;
+        let mut words: Vec<OsString> = words.into_iter().map(OsString::from).collect();
+        // By its whole path, since each program runs in a folder of its own.
+        let Some(program) = words.first().and_then(|program| which::which(program).ok()) else {
+            return Err(Invalid(
+                "there is no such program, or it is not executable".into(),
+            ));
         };
-        require!(!words.is_empty(), "a bot is a level, a command or a URL");
-        require!(
-            words.len() > 1 || !INTERPRETERS.contains(&words[0].as_str()),
-            "{text} has nothing to run; put the whole command in quotes, as in \"python3 bot.py\""
-        );
-        Ok(Self::Program(words))
+        words[0] = program.into();
+        Ok(Self(words))
+    }
+}
+
+impl Wrapper {
+    pub fn wrap(&self, entrant: &mut Entrant) {
+        if let Kind::Program(launch) = &mut entrant.kind {
+            launch.words.splice(..0, self.0.clone());
+        }
     }
 }
 
 /// As a Unix shell would, except that on Windows a backslash is part of a path and escapes nothing.
-fn split_command(text: &str, is_windows: bool) -> Option<Vec<String>> {
-    if !is_windows {
-        return shlex::split(text);
-    }
+fn split_command(text: &str, is_windows: bool) -> Result<Vec<String>, Invalid> {
     // No argument can hold a NUL, so one can stand for the backslash.
-    let words = shlex::split(&text.replace('\\', "\0"))?;
-    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
-}
-
-impl Kind {
-    fn default_name(&self) -> Name {
-        match self {
-            Self::BuiltIn(level) => Name::sanitized(&level.to_string()),
-            Self::Battlesnake(url) => {
-                let host = url.host().unwrap_or_default();
-                let port = url.port().map(|port| format!(":{port}"));
-                Name::sanitized(&format!("{host}{}", port.unwrap_or_default()))
-            }
-            Self::Program(words) => {
-                // The script, where an interpreter comes before it.
-                let mut paths = words.iter().skip(1).map(Path::new);
-                let script = paths.find(|path| path.extension().is_some() && path.is_file());
-                let file = script.unwrap_or(Path::new(&words[0]));
-                Name::sanitized(&file.file_stem().unwrap_or_default().to_string_lossy())
-            }
-        }
-    }
+    let backslash = if is_windows { "\0" } else { "\\" };
+    let Some(words) = shlex::split(&text.replace('\\', backslash)) else {
+        return Err(Invalid("the command has a quote that is not closed".into()));
+    };
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 impl From<Entry> for Entrant {
-    fn from(Entry { name, kind }: Entry) -> Self {
-        Self {
-            name: name.unwrap_or_else(|| kind.default_name()),
-            kind,
-        }
+    fn from(entry: Entry) -> Self {
+        entry.entrant
     }
 }
 
 /// A default name that is taken gets a number. One that was given twice is an error.
 pub fn name_all(entries: Vec<Entry>) -> Result<Vec<Entrant>, Invalid> {
     let mut taken = HashSet::new();
-    for name in entries.iter().filter_map(|entry| entry.name.as_ref()) {
+    for entry in entries.iter().filter(|entry| entry.is_named) {
+        let name = &entry.entrant.name;
         let is_new = taken.insert(file_name(name));
         require!(is_new, "two bots are called {name}; give each its own name");
     }
     let mut entrants = Vec::new();
-    for entry in entries {
-        let is_named = entry.name.is_some();
-        let mut entrant = Entrant::from(entry);
+    for Entry {
+        mut entrant,
+        is_named,
+    } in entries
+    {
         let stem = entrant.name.clone();
         let mut number = 1;
         while !is_named && !taken.insert(file_name(&entrant.name)) {
@@ -135,6 +238,14 @@ pub fn name_all(entries: Vec<Entry>) -> Result<Vec<Entrant>, Invalid> {
         entrants.push(entrant);
     }
     Ok(entrants)
+}
+
+/// The start of an error.
+pub fn cannot_start(entrant: &Entrant) -> String {
+    match &entrant.file {
+        Some(file) => format!("{file} cannot start"),
+        None => format!("{} cannot start", entrant.name),
+    }
 }
 
 /// A name as part of a file's. No two entrants have the same.
@@ -157,13 +268,13 @@ mod tests {
 
     #[test]
     fn a_bot_is_a_level_a_url_or_a_command() {
-        let kind = |text: &str| text.parse::<Entry>().map(|entry| entry.kind);
+        let kind = |text: &str| text.parse::<Entry>().map(|entry| entry.entrant.kind);
         assert_eq!(kind(" ada = HARD "), Ok(Kind::BuiltIn(BotLevel::Hard)));
         let url = "http://localhost:8000/?a=b";
         assert_eq!(kind(url), Ok(Kind::Battlesnake(url.parse().unwrap())));
         let words = ["python3", "my bot.py", "--depth=2"].map(String::from);
         let command = "python3 'my bot.py' --depth=2";
-        assert_eq!(kind(command), Ok(Kind::Program(words.into())));
+        assert_eq!(kind(command), Ok(Kind::Program(Launch::of_command(&words))));
         for bad in ["", "ada=", "=hard", "python3", "python3 'bot", "http://a b"] {
             assert!(kind(bad).is_err(), "{bad}");
         }

@@ -1,25 +1,42 @@
-//! The room settings that a contest has too, with what is different about them here.
+//! The flags that choose the game: one of Battlesnake's, or a mode with the settings that a room has too.
 
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use snake_cli::{RoomFlags, setting_flag};
-use snake_protocol::settings::{MAP, MODE, ROUND_SECS, SEATS, SIZE, WRAP};
+use snake_protocol::{
+    Ruleset,
+    settings::{MAP, MODE, ROUND_SECS, SEATS, SIZE, WRAP},
+};
 
-pub struct GameFlags(pub RoomFlags);
+const RULES: &str = "rules";
+
+#[derive(Clone)]
+pub struct GameFlags {
+    pub rules: Option<Ruleset>,
+    pub room: RoomFlags,
+}
 
 impl Args for GameFlags {
     fn augment_args(command: Command) -> Command {
+        let rulesets: Vec<String> = Ruleset::ALL.iter().map(Ruleset::to_string).collect();
         command.next_help_heading("The game").args([
-            setting_flag(&MODE)
-                .help("Any mode that a room can have")
-                .default_value("royale"),
-            setting_flag(&SIZE),
+            Arg::new(RULES)
+                .long(RULES)
+                .value_name("NAME")
+                .value_parser(str::parse::<Ruleset>)
+                .conflicts_with_all([MODE.name, MAP.name, WRAP.name])
+                .help(format!(
+                    "One of Battlesnake's own games: {}",
+                    rulesets.join(", ")
+                )),
+            setting_flag(&MODE).help("Any mode that a room can have [default: royale]"),
+            setting_flag(&SIZE).help("The board [default: 20x30; with --rules, 11x11]"),
             setting_flag(&MAP).help("Walls inside the board: a built-in map, or a file"),
             setting_flag(&WRAP),
             setting_flag(&SEATS)
                 .help("How many bots are in each game [default: all of them, up to 8]"),
             setting_flag(&ROUND_SECS).help(
                 "How long a game lasts, at ten ticks a second \
-                 [default: 90; in royale and trail, until it is won]",
+                 [default: 90; in royale and trail, and with --rules, until it is won]",
             ),
         ])
     }
@@ -31,10 +48,14 @@ impl Args for GameFlags {
 
 impl FromArgMatches for GameFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        RoomFlags::from_arg_matches(matches).map(Self)
+        Ok(Self {
+            rules: matches.get_one(RULES).copied(),
+            room: RoomFlags::from_arg_matches(matches)?,
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.0.update_from_arg_matches(matches)
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }

@@ -1,23 +1,25 @@
-//! `snake-arena`: bots against bots on the engine's rules, or a bot in a live room.
+//! `snake-arena`: bots against bots on the engine's rules, against you, or in a live room.
 
 mod arguments;
 mod bot;
+mod commands;
+mod competitor;
+mod contest;
 mod entrant;
+mod entries;
 mod game_flags;
-mod join;
-mod play;
+mod launch;
 mod recorder;
 mod referee;
-mod report;
+mod results;
 mod round;
 mod schedule;
-mod standings;
-mod statistics;
 mod terms;
 
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
+use commands::{ask, join, play, trial};
 
 fn main() -> ExitCode {
     snake_cli::main(run)
@@ -26,6 +28,8 @@ fn main() -> ExitCode {
 async fn run(arguments: Arguments) -> anyhow::Result<()> {
     match arguments.command {
         Command::Play(arguments) => play::run(arguments).await,
+        Command::Try(arguments) => trial::run(arguments).await,
+        Command::Ask(arguments) => ask::run(arguments).await,
         Command::Join(arguments) => join::run(arguments).await,
     }
 }

@@ -26,6 +26,10 @@ pub fn replay_path(folder: &Path, seed: u64) -> PathBuf {
     folder.join(format!("game-{seed}.jsonl"))
 }
 
+pub fn stderr_path(replay: &Path, bot: &Name) -> PathBuf {
+    replay.with_extension(format!("{}.stderr", file_name(bot)))
+}
+
 /// Makes the folder, and makes sure that nothing in it would be overwritten.
 pub fn prepare(folder: &Path, seeds: Range<u64>) -> anyhow::Result<()> {
     snake_cli::check_writable(folder)?;
@@ -64,9 +68,7 @@ impl Recorder {
         let Some(replay) = &self.0 else {
             return Ok(());
         };
-        let path = replay
-            .path
-            .with_extension(format!("{}.stderr", file_name(bot)));
+        let path = stderr_path(&replay.path, bot);
         fs::write(&path, stderr).with_context(|| cannot_write(&path))
     }
 
@@ -78,6 +80,6 @@ impl Recorder {
     }
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

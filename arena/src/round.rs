@@ -4,41 +4,58 @@ use std::collections::BTreeMap;
 
 use snake_client::snapshot::{Snake, Snapshot};
 use snake_engine::{
-    game::{Crash, Game, GameRng},
-    scoring::{Contestant, RESPAWN_DELAY, Tally, round_winner},
+    game::{self, Crash, Game, GameRng, modes::battlesnake::opening},
+    scoring::{Contestant, RESPAWN_DELAY, Tally, round_winner, sole_best},
 };
 use snake_protocol::{
     Colour, Death, Direction, Invalid, MatchState, MatchStatus, Name, Outcome, Personal, Phase,
-    PlayerId, PlayerInfo, RoundStatus, Seat, Tick, Turn, require,
+    PlayerId, PlayerInfo, RoundStatus, Ruleset, Seat, Tick, Turn, require,
 };
 
 use crate::terms::{Terms, ticks_in};
 
+/// A frame's room is this and the game's seed.
+const ROOM_PREFIX: &str = "seed ";
+
 pub struct Round {
     game: Game,
-    seed: u64,
+    rules: Option<Ruleset>,
+    room: Name,
     /// Each of these three is by seat.
     players: Vec<PlayerInfo>,
     /// Each is a side of its own.
     contestants: Vec<Contestant<Seat>>,
-    respawns_at: Vec<Option<Tick>>,
+    /// None while its snake is alive.
+    endings: Vec<Option<Ending>>,
     started_at: Tick,
-    ends_at: Tick,
+    ends_at: Option<Tick>,
     /// In the last tick.
     deaths: Vec<Death>,
     outcome: Option<Outcome>,
+}
+
+/// The end of a snake's run.
+#[derive(Clone)]
+struct Ending {
+    tick: Tick,
+    /// As it lay. None if it was a full board that ended the run.
+    remains: Option<Snake>,
+}
+
+pub fn seed_of(frame: &Snapshot) -> Option<u64> {
+    frame.room.as_str().strip_prefix(ROOM_PREFIX)?.parse().ok()
 }
 
 pub fn id_of(seat: Seat) -> PlayerId {
     PlayerId(u32::from(seat.0) + 1)
 }
 
-fn player(seat: Seat, name: Name) -> PlayerInfo {
+fn player(seat: Seat, name: Name, bot: bool) -> PlayerInfo {
     PlayerInfo {
         seat,
         id: id_of(seat),
         name,
-        bot: true,
+        bot,
         away: false,
         ping_ms: None,
         wins: 0,
@@ -50,36 +67,57 @@ fn player(seat: Seat, name: Name) -> PlayerInfo {
     }
 }
 
+/// With every snake about to move.
+fn new_game(terms: &Terms, seed: u64, snakes: usize) -> Result<Game, Invalid> {
+    let settings = terms.settings.clone();
+    let mut rng = GameRng::new(Some(seed));
+    if let Some(ruleset) = terms.rules {
+        let setup = opening(ruleset, settings.size, snakes, &mut rng);
+        return Game::with_ruleset(ruleset, setup, settings, rng);
+    }
+    let mut game = Game::new(settings, rng)?;
+    for seat in (0..).map(Seat).take(snakes) {
+        require!(
+            game.spawn(seat),
+            "the board has no safe place for snake {} with seed {seed}; use fewer --seats",
+            seat.0 + 1
+        );
+        game.freeze(seat, 1);
+    }
+    // The first fruit falls in this step, while the snakes are still.
+    game.step();
+    game.start_round();
+    Ok(game)
+}
+
 impl Round {
-    /// With every snake about to move.
-    pub fn new(terms: &Terms, seed: u64, names: Vec<Name>) -> Result<Self, Invalid> {
-        let mut game = Game::new(terms.settings.clone(), GameRng::new(Some(seed)))?;
+    /// A person has the first seat.
+    pub fn new(
+        terms: &Terms,
+        seed: u64,
+        person: Option<Name>,
+        bots: Vec<Name>,
+    ) -> Result<Self, Invalid> {
+        let first_bot = Seat(person.is_some().into());
         let mut players = Vec::new();
         let mut contestants = Vec::new();
-        for (seat, name) in (0..).map(Seat).zip(names) {
-            require!(
-                game.spawn(seat),
-                "the board has no safe place for snake {} with seed {seed}; use fewer --seats",
-                seat.0 + 1
-            );
-            game.freeze(seat, 1);
-            players.push(player(seat, name));
+        for (seat, name) in (0..).map(Seat).zip(person.into_iter().chain(bots)) {
+            players.push(player(seat, name, seat >= first_bot));
             contestants.push(Contestant {
                 seat,
                 side: seat,
                 tally: Tally::default(),
             });
         }
-        // The first fruit falls in this step, while the snakes are still.
-        game.step();
-        game.start_round();
+        let game = new_game(terms, seed, players.len())?;
         Ok(Self {
-            seed,
-            respawns_at: vec![None; players.len()],
+            rules: terms.rules,
+            room: Name::sanitized(&format!("{ROOM_PREFIX}{seed}")),
+            endings: vec![None; players.len()],
             players,
             contestants,
             started_at: game.tick(),
-            ends_at: game.tick() + terms.max_ticks,
+            ends_at: terms.max_ticks.map(|ticks| game.tick() + ticks),
             deaths: Vec::new(),
             outcome: None,
             game,
@@ -108,6 +146,37 @@ impl Round {
         self.contestants[usize::from(seat.0)].eaten(&self.game)
     }
 
+    /// The ticks until it died, or so far.
+    pub fn lasted(&self, seat: Seat) -> Tick {
+        let ending = self.endings[usize::from(seat.0)].as_ref();
+        ending.map_or(self.game.tick(), |ending| ending.tick) - self.started_at
+    }
+
+    /// Its snake as it lay when it died, if it is dead.
+    pub fn remains(&self, seat: Seat) -> Option<&Snake> {
+        self.endings[usize::from(seat.0)].as_ref()?.remains.as_ref()
+    }
+
+    /// From 1. Equals share one, and the next is left out.
+    pub fn place(&self, seat: Seat) -> u32 {
+        let own = self.merit(seat);
+        let better = self
+            .players
+            .iter()
+            .filter(|other| self.merit(other.seat) > own);
+        1 + better.count() as u32
+    }
+
+    /// Whether it won, and then how long it lived or, in a timed round, what it ate.
+    fn merit(&self, seat: Seat) -> (bool, u32) {
+        let measure = if self.game.has_rounds() {
+            self.lasted(seat) + u32::from(self.remains(seat).is_none())
+        } else {
+            self.score(seat)
+        };
+        (self.winner() == Some(seat), measure)
+    }
+
     pub fn steer(&mut self, seat: Seat, direction: Direction) {
         self.game.steer(seat, Turn::next_tick(direction));
     }
@@ -115,23 +184,24 @@ impl Round {
     pub fn step(&mut self) {
         let report = self.game.step();
         self.deaths.clear();
-        for crash in report.crashes {
-            self.on_crash(crash);
+        for (index, crash) in report.crashes.into_iter().enumerate() {
+            let remains = self.describe_snake(crash.seat, &self.game.just_crashed()[index]);
+            self.on_crash(crash, remains);
         }
         let mut longest_on_full_board = None;
         if let Some(full_board) = report.full_board {
             longest_on_full_board = full_board.winner;
             for (seat, score) in full_board.scores {
-                self.end_run(seat, score);
+                self.end_run(seat, score, None);
             }
         }
 
         let alive = self.game.snakes().len();
-        let is_time_up = self.game.tick() >= self.ends_at;
+        let is_time_up = self.ends_at.is_some_and(|end| self.game.tick() >= end);
         let is_down_to_one = self.game.has_rounds() && alive <= 1;
-        if self.players.len() == 1 {
+        if self.players.len() == 1 || self.rules == Some(Ruleset::Solo) {
             if alive == 0 || is_time_up {
-                self.end(None);
+                self.end(self.longest_lived());
             }
         } else if is_down_to_one {
             self.end(round_winner(&self.game, &self.contestants).or(longest_on_full_board));
@@ -142,7 +212,16 @@ impl Round {
         }
     }
 
-    fn on_crash(&mut self, crash: Crash) {
+    /// None for one alone, who has nobody to outlive.
+    fn longest_lived(&self) -> Option<Seat> {
+        let lives = self
+            .players
+            .iter()
+            .map(|one| (one.seat, self.merit(one.seat).1));
+        sole_best(lives).filter(|_| self.players.len() > 1)
+    }
+
+    fn on_crash(&mut self, crash: Crash, remains: Snake) {
         self.deaths.push(Death {
             id: id_of(crash.seat),
             name: self.players[usize::from(crash.seat.0)].name.clone(),
@@ -154,20 +233,22 @@ impl Round {
         if let Some(killer) = crash.by.filter(|&killer| killer != crash.seat) {
             self.contestants[usize::from(killer.0)].tally.kills += 1;
         }
-        self.end_run(crash.seat, crash.score);
+        self.end_run(crash.seat, crash.score, Some(remains));
     }
 
-    fn end_run(&mut self, seat: Seat, score: u32) {
+    fn end_run(&mut self, seat: Seat, score: u32, remains: Option<Snake>) {
         let index = usize::from(seat.0);
+        let tick = self.game.tick();
         self.contestants[index].tally.add_run(score);
-        let delay = ticks_in(RESPAWN_DELAY, self.game.settings());
-        self.respawns_at[index] = Some(self.game.tick() + delay);
+        self.endings[index] = Some(Ending { tick, remains });
     }
 
     fn respawn(&mut self) {
-        for (seat, due) in (0..).map(Seat).zip(&mut self.respawns_at) {
-            if due.is_some_and(|tick| tick <= self.game.tick()) && self.game.spawn(seat) {
-                *due = None;
+        let delay = ticks_in(RESPAWN_DELAY, self.game.settings());
+        for (seat, ending) in (0..).map(Seat).zip(&mut self.endings) {
+            let is_due = |ending: &Ending| ending.tick + delay <= self.game.tick();
+            if ending.as_ref().is_some_and(is_due) && self.game.spawn(seat) {
+                *ending = None;
             }
         }
     }
@@ -188,10 +269,12 @@ impl Round {
             .contestants
             .iter()
             .map(|one| (one.seat, one.tally.describe(one.seat)));
+        let snakes = game.snakes().iter();
         Snapshot {
             tick: game.tick(),
-            room: Name::sanitized(&format!("seed {}", self.seed)),
+            room: self.room.clone(),
             mode: game.settings().mode.clone(),
+            rules: self.rules,
             board: game.board(),
             solo: false,
             period: game.period(),
@@ -200,11 +283,14 @@ impl Round {
             round: Some(self.describe()),
             // One alone has nobody to draw with.
             outcome: self.outcome.filter(|_| self.players.len() > 1),
-            snakes: self.snakes(),
+            snakes: snakes
+                .map(|(&seat, snake)| self.describe_snake(seat, snake))
+                .collect(),
             fruit: game.fruit().to_vec(),
             map: game.settings().map.as_ref().map(|map| map.name().clone()),
             stones: [game.walls(), game.stones()].concat().into(),
             wall_count: game.walls().len(),
+            hazards: game.hazards().iter().copied().collect(),
             deaths: self.deaths.clone(),
             chat: Vec::new(),
             players: self.players[..].into(),
@@ -229,7 +315,7 @@ impl Round {
         let (phase, until) = if self.is_over() {
             (Phase::Over, None)
         } else if timed {
-            (Phase::Playing, Some(self.ends_at))
+            (Phase::Playing, self.ends_at)
         } else {
             (Phase::Playing, self.game.rings().next)
         };
@@ -241,134 +327,24 @@ impl Round {
         }
     }
 
-    fn snakes(&self) -> Vec<Snake> {
-        let mut snakes = Vec::new();
-        for (&seat, snake) in self.game.snakes() {
-            let player = &self.players[usize::from(seat.0)];
-            snakes.push(Snake {
-                id: player.id,
-                seat,
-                name: player.name.clone(),
-                bot: true,
-                colour: player.colour,
-                body: snake.body.iter().copied().collect(),
-                heading: snake.heading,
-                score: snake.score,
-                wait: snake.wait.max(self.is_over().into()),
-                lead: 0,
-                turns_done: 0,
-            });
+    fn describe_snake(&self, seat: Seat, snake: &game::Snake) -> Snake {
+        let player = &self.players[usize::from(seat.0)];
+        Snake {
+            id: player.id,
+            seat,
+            name: player.name.clone(),
+            bot: player.bot,
+            colour: player.colour,
+            body: snake.body.iter().copied().collect(),
+            heading: snake.heading,
+            score: snake.score,
+            health: snake.health,
+            wait: snake.wait.max(self.is_over().into()),
+            lead: 0,
+            turns_done: 0,
         }
-        snakes
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use snake_engine::bot::{Brain, Search};
-    use snake_protocol::{BoardSize, BotLevel, Mode, Settings};
-
-    use super::*;
-
-    fn round(mode: Mode, seats: usize, max_ticks: Tick) -> Round {
-        let terms = Terms {
-            settings: Settings {
-                mode,
-                ..Settings::default()
-            },
-            seats,
-            max_ticks,
-        };
-        Round::new(&terms, 1, vec![Name::sanitized("ada"); seats]).unwrap()
-    }
-
-    fn circle(round: &mut Round, seat: Seat) {
-        round.steer(seat, Direction::ALL[round.ticks() as usize % 4]);
-    }
-
-    #[test]
-    fn the_last_snake_alive_wins_and_two_that_only_circle_draw() {
-        for (circling, winner) in [(1, Some(Seat(0))), (2, None)] {
-            let mut round = round(Mode::Royale, 2, 100);
-            while !round.is_over() {
-                for seat in 0..circling {
-                    circle(&mut round, Seat(seat));
-                }
-                round.step();
-            }
-            assert_eq!(round.winner(), winner);
-            assert_eq!(round.ticks() == 100, winner.is_none());
-        }
-    }
-
-    #[test]
-    fn in_a_timed_round_a_snake_is_back_after_20_ticks_with_what_it_ate() {
-        let mut round = round(Mode::Classic, 2, 900);
-        let mut eaten = 0;
-        let mut absences = Vec::new();
-        let mut died_at = None;
-        while !round.is_over() {
-            circle(&mut round, Seat(1));
-            round.step();
-            let snapshot = round.snapshot();
-            if let Some(death) = snapshot
-                .deaths
-                .iter()
-                .find(|death| death.id == id_of(Seat(0)))
-            {
-                eaten += death.score;
-                died_at = Some(snapshot.tick);
-            } else if snapshot.snake(id_of(Seat(0))).is_some() {
-                absences.extend(died_at.take().map(|tick| snapshot.tick - tick));
-            }
-        }
-        assert!(absences.len() > 5 && absences.iter().all(|&ticks| ticks == 20));
-        assert_eq!(round.ticks(), 900);
-        assert!(eaten > 0 && round.score(Seat(0)) >= eaten);
-        assert_eq!(round.winner(), Some(Seat(0)));
-    }
-
-    /// Without the rotation of seats, which would hide it if one were better.
-    #[test]
-    fn a_bot_against_itself_wins_from_every_seat_about_equally() {
-        const GAMES: u64 = 400;
-        let mut terms = Terms::default();
-        terms.settings.mode = Mode::Royale;
-        terms.settings.size = BoardSize::of(11, 11);
-        terms.max_ticks = 6000;
-        let mut wins = [0; 4];
-        for seed in 0..GAMES {
-            let mut round = Round::new(&terms, seed, vec![Name::sanitized("ada"); 4]).unwrap();
-            let mut brains = wins.map(|_| Brain::new(BotLevel::Normal, 0));
-            let mut search = Search::default();
-            while !round.is_over() {
-                for (seat, snake) in round.game.snakes().clone() {
-                    let brain = &mut brains[usize::from(seat.0)];
-                    round.steer(
-                        seat,
-                        brain.choose(&round.game, &snake, &mut search).unwrap(),
-                    );
-                }
-                round.step();
-            }
-            if let Some(seat) = round.winner() {
-                wins[usize::from(seat.0)] += 1;
-            }
-        }
-        // Three standard deviations either way.
-        assert!(
-            wins.iter().all(|wins| (72..=126).contains(wins)),
-            "{wins:?}"
-        );
-    }
-
-    #[test]
-    fn one_alone_has_one_life_and_no_result() {
-        let mut round = round(Mode::Classic, 1, 900);
-        while !round.is_over() {
-            round.step();
-        }
-        assert!(round.ticks() < 30);
-        assert_eq!(round.snapshot().outcome, None);
-    }
-}
+mod tests;

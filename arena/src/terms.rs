@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
-use snake_engine::settings::resolve;
+use snake_engine::{
+    game::modes::battlesnake::{MAX_SNAKES, SIDES},
+    settings::resolve,
+};
 use snake_protocol::{
-    Invalid, RoomOptions, Settings, Tick,
+    BoardSize, Invalid, Mode, RoomOptions, Ruleset, Settings, Tick, require,
     settings::{HOST_ROOM, check_round_secs},
 };
 
@@ -12,41 +15,78 @@ use crate::game_flags::GameFlags;
 
 /// After which a round to the last snake alive is a draw, unless its board has more cells than this.
 const STALEMATE_TICKS: Tick = 6000;
+const BATTLESNAKE_SIZE: BoardSize = BoardSize::of(11, 11);
 
 #[derive(Clone, Default)]
 pub struct Terms {
+    /// If there are any, the settings have the board and the nearest mode.
+    pub rules: Option<Ruleset>,
     pub settings: Settings,
-    /// Never more than there are bots.
+    /// Never more than there are players.
     pub seats: usize,
-    pub max_ticks: Tick,
+    /// None for a game that hunger is sure to end.
+    pub max_ticks: Option<Tick>,
 }
 
 impl Terms {
-    pub fn new(GameFlags(mut flags): GameFlags, bots: usize) -> Result<Self, Invalid> {
-        flags.read_map_file()?;
-        let asked = flags.options();
-        // Unlike a room, a contest can have one seat in any mode, and timed rounds without a match.
-        let room = RoomOptions {
-            seats: asked.seats.filter(|&seats| seats != 1),
-            round_secs: None,
-            ..asked.clone()
+    pub fn new(mut flags: GameFlags, players: usize) -> Result<Self, Invalid> {
+        flags.room.read_map_file()?;
+        let asked = flags.room.options();
+        let settings = match flags.rules {
+            Some(ruleset) => settings_of_ruleset(ruleset, &asked)?,
+            None => settings_of_mode(&asked)?,
         };
-        let settings = resolve(&room, &HOST_ROOM, false)?;
-        let seats = usize::from(asked.seats.unwrap_or(settings.seats)).min(bots);
+        let seats = usize::from(asked.seats.unwrap_or(settings.seats)).min(players);
 
         check_round_secs(asked.round_secs)?;
-        let is_timed = settings.mode.has_timed_rounds();
-        let default_secs = is_timed.then_some(Settings::DEFAULT_ROUND_SECS);
-        let max_ticks = match asked.round_secs.or(default_secs) {
-            Some(secs) => ticks_in(Duration::from_secs(secs.into()), &settings),
-            None => STALEMATE_TICKS.max(settings.size.area() as Tick),
+        let ticks = |secs: u16| ticks_in(Duration::from_secs(secs.into()), &settings);
+        let max_ticks = match asked.round_secs {
+            Some(secs) => Some(ticks(secs)),
+            None if flags.rules.is_some() => None,
+            None if settings.mode.has_timed_rounds() => Some(ticks(Settings::DEFAULT_ROUND_SECS)),
+            None => Some(STALEMATE_TICKS.max(settings.size.area() as Tick)),
         };
         Ok(Self {
+            rules: flags.rules,
             settings,
             seats,
             max_ticks,
         })
     }
+}
+
+fn settings_of_mode(asked: &RoomOptions) -> Result<Settings, Invalid> {
+    // Unlike a room, a contest can have one seat in any mode, and timed rounds without a match.
+    let room = RoomOptions {
+        mode: asked.mode.clone().or(Some(Mode::Royale)),
+        seats: asked.seats.filter(|&seats| seats != 1),
+        round_secs: None,
+        ..asked.clone()
+    };
+    resolve(&room, &HOST_ROOM, false)
+}
+
+fn settings_of_ruleset(ruleset: Ruleset, asked: &RoomOptions) -> Result<Settings, Invalid> {
+    let size = asked.size.unwrap_or(BATTLESNAKE_SIZE);
+    let side = size.cols();
+    require!(
+        size.rows() == side && side % 2 == 1 && SIDES.contains(&side),
+        "with --rules, --size is an odd square from {0}x{0} to {1}x{1}, such as {BATTLESNAKE_SIZE}",
+        SIDES.start(),
+        SIDES.end()
+    );
+    let seats = asked.seats.unwrap_or(MAX_SNAKES as u16);
+    require!(
+        (1..=MAX_SNAKES).contains(&seats.into()),
+        "with --rules, --seats is from 1 to {MAX_SNAKES}"
+    );
+    Ok(Settings {
+        mode: ruleset.nearest_mode(),
+        size,
+        wrap: ruleset.wraps(),
+        seats,
+        ..Settings::default()
+    })
 }
 
 /// At the usual tick, whatever the mode does to it.

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
     Board, Cell, ChatLine, Colour, Death, Direction, Invalid, MAIN_ROOM, MatchState, MatchStatus,
-    Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus, Seat, TallyInfo,
-    Tick, Tonight, require,
+    Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus, Ruleset, Seat,
+    TallyInfo, Tick, Tonight, require,
 };
 
 /// How many cells past where it is drawn a snake is near an obstacle.
@@ -16,6 +16,8 @@ pub struct Snapshot {
     pub tick: Tick,
     pub room: Name,
     pub mode: Mode,
+    /// Only in a game of the arena's, where it outranks the mode.
+    pub rules: Option<Ruleset>,
     pub board: Board,
     pub solo: bool,
     /// The time to the next tick.
@@ -32,6 +34,7 @@ pub struct Snapshot {
     /// They start with the map's walls.
     pub stones: Arc<[Cell]>,
     pub wall_count: usize,
+    pub hazards: Vec<Cell>,
     /// Since the snapshot before.
     pub deaths: Vec<Death>,
     pub chat: Vec<ChatLine>,
@@ -63,6 +66,7 @@ pub struct Snake {
     pub body: Vec<Cell>,
     pub heading: Direction,
     pub score: u32,
+    pub health: u8,
     /// Ticks for which it will stay still.
     pub wait: u16,
     /// How many ticks ahead its owner should draw it.
@@ -82,7 +86,8 @@ impl Snapshot {
     pub fn validated(self) -> Result<Self, Invalid> {
         let size = self.board.size;
         let bodies = self.snakes.iter().flat_map(|snake| &snake.body);
-        for &cell in bodies.chain(&self.fruit).chain(self.stones.iter()) {
+        let things = self.fruit.iter().chain(&*self.stones).chain(&self.hazards);
+        for &cell in bodies.chain(things) {
             require!(size.contains(cell), "something is off the board");
         }
         require!(

@@ -339,6 +339,9 @@ pub enum Cause {
     Itself,
     Body,
     Head,
+    /// These two are only in the arena's games.
+    Hunger,
+    Hazard,
     /// From a newer server.
     #[serde(other)]
     Unknown,

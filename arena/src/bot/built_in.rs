@@ -51,10 +51,9 @@ fn game_in(frame: &Snapshot) -> Result<Game, Invalid> {
         let neck = snake.body.get(1);
         let lie = neck.and_then(|&neck| board.direction(neck, snake.head()));
         let heading = lie.unwrap_or(snake.heading);
-        snakes.push((
-            snake.seat,
-            Snake::new(snake.body.clone(), heading, snake.score),
-        ));
+        let mut as_it_lies = Snake::new(snake.body.clone(), heading, snake.score);
+        as_it_lies.health = snake.health;
+        snakes.push((snake.seat, as_it_lies));
     }
     let setup = Setup {
         tick: frame.tick,
@@ -67,6 +66,7 @@ fn game_in(frame: &Snapshot) -> Result<Game, Invalid> {
             .collect(),
         stones: frame.loose_stones().to_vec(),
         walls: walls_and_rings(frame),
+        hazards: frame.hazards.clone(),
     };
     let settings = Settings {
         mode: match &frame.mode {
@@ -77,7 +77,11 @@ fn game_in(frame: &Snapshot) -> Result<Game, Invalid> {
         wrap: board.wrap,
         ..Settings::default()
     };
-    Game::from_setup(setup, settings, GameRng::new(Some(0)))
+    let rng = GameRng::new(Some(0));
+    match frame.rules {
+        Some(ruleset) => Game::with_ruleset(ruleset, setup, settings, rng),
+        None => Game::from_setup(setup, settings, rng),
+    }
 }
 
 /// A tail may lie in a ring, and there the tail is what counts.

@@ -48,7 +48,7 @@ pub fn explain_failure_to_start(command: &str, error: &io::Error) -> anyhow::Err
             "{command} cannot be run by itself ({error}); give the whole command in quotes, such as \"python3 bot.py\" or \"./bot\""
         ),
         None if is_not_found => anyhow!(
-            "there is no program called {command}; a bot is easy, normal, hard, a command in quotes or an http:// URL"
+            "there is no program called {command}, and no such file or folder; a bot is easy, normal, hard, a file, a folder, a command in quotes or an http:// URL"
         ),
         None => anyhow!("{command}: {error}"),
     }

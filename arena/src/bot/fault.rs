@@ -8,10 +8,12 @@ use unicode_segmentation::UnicodeSegmentation;
 /// How much of a senseless answer is repeated in a report.
 const QUOTED_CHARS: usize = 60;
 
-/// What came of asking a bot for a move. It has at least one of these.
+/// What came of asking a bot for a move. It has a direction, a fault, or both.
 pub struct Answer {
     pub direction: Option<Direction>,
     pub fault: Option<Fault>,
+    /// Only a Battlesnake can.
+    pub shout: String,
 }
 
 impl From<Result<Direction, Fault>> for Answer {
@@ -19,6 +21,7 @@ impl From<Result<Direction, Fault>> for Answer {
         Self {
             direction: result.as_ref().ok().copied(),
             fault: result.err(),
+            shout: String::new(),
         }
     }
 }

@@ -1,17 +1,17 @@
 //! A bot of any kind, started and ready to be asked for moves.
 
 mod battlesnake;
-mod battlesnake_request;
 mod built_in;
 mod diagnosis;
 mod fault;
 mod options;
 mod process;
+mod profile;
 mod program;
 
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::bail;
 use snake_client::snapshot::Snapshot;
 
 use crate::{
@@ -24,6 +24,7 @@ use built_in::BuiltIn;
 pub use fault::{Answer, Fault, FaultKind};
 pub use options::{BotOptions, START_TIMEOUT};
 pub use process::Stderr;
+pub use profile::{Profile, Profiles};
 use program::Program;
 
 pub enum Bot {
@@ -37,15 +38,13 @@ impl Bot {
         Ok(match &entrant.kind {
             Kind::BuiltIn(level) => Self::BuiltIn(BuiltIn::new(*level, &options)),
             Kind::Battlesnake(url) => Self::Battlesnake(Battlesnake::new(url, options).into()),
-            Kind::Program(words) => {
-                let program = Program::start(words, &options);
-                Self::Program(program.with_context(|| cannot_start(entrant))?.into())
-            }
+            Kind::Program(launch) => Self::Program(Program::start(launch, &options)?.into()),
+            Kind::Unfit(why) => bail!("{why}"),
         })
     }
 
-    /// Starts it once, to find out before any game whether it can be.
-    pub async fn check(entrant: &Entrant, terms: &Terms, seed: u64) -> anyhow::Result<()> {
+    /// Starts it once, to find out before any game whether it can be, and how a Battlesnake looks.
+    pub async fn check(entrant: &mut Entrant, terms: &Terms, seed: u64) -> anyhow::Result<()> {
         let options = BotOptions {
             seed,
             seat: 0,
@@ -53,31 +52,41 @@ impl Bot {
             timeout: START_TIMEOUT,
             stderr: Stderr::Kept,
         };
-        let checked = match Self::start(entrant, options)? {
-            Self::BuiltIn(_) => Ok(()),
-            Self::Battlesnake(battlesnake) => battlesnake.check().await,
-            Self::Program(program) => {
-                let mut frame = Round::new(terms, seed, vec![entrant.name.clone()])?.snapshot();
-                frame.you = Some(frame.snakes[0].id);
-                program.check(&frame).await
+        match Self::start(entrant, options)? {
+            Self::BuiltIn(_) => {}
+            Self::Battlesnake(mut battlesnake) => {
+                entrant.customizations = battlesnake.check().await?;
             }
-        };
-        checked.with_context(|| cannot_start(entrant))
+            Self::Program(program) => {
+                let mut frame =
+                    Round::new(terms, seed, None, vec![entrant.name.clone()])?.snapshot();
+                frame.you = Some(frame.snakes[0].id);
+                program.check(&frame).await?;
+            }
+        }
+        Ok(())
     }
 
-    /// The frame must have its snake in it.
-    pub async fn ask(&mut self, frame: &Snapshot, timeout: Duration) -> Answer {
+    pub fn is_battlesnake(&self) -> bool {
+        matches!(self, Self::Battlesnake(_))
+    }
+
+    /// Whether the time for its next answer will include starting up.
+    pub fn is_starting(&self) -> bool {
+        matches!(self, Self::Program(program) if program.is_starting())
+    }
+
+    /// The frame must have its snake in it, and a Battlesnake must have observed it.
+    pub async fn ask(
+        &mut self,
+        frame: &Snapshot,
+        profiles: &Profiles,
+        timeout: Duration,
+    ) -> Answer {
         match self {
             Self::BuiltIn(built_in) => built_in.choose_from_frame(frame).into(),
             Self::Program(program) => program.ask(frame, timeout).await,
-            Self::Battlesnake(battlesnake) => battlesnake.ask(frame, timeout).await.into(),
-        }
-    }
-
-    /// Its snake has crashed, or the round is over.
-    pub async fn end_run(&mut self, frame: &Snapshot) {
-        if let Self::Battlesnake(battlesnake) = self {
-            battlesnake.end_run(frame).await;
+            Self::Battlesnake(battlesnake) => battlesnake.ask(frame, profiles, timeout).await,
         }
     }
 
@@ -88,8 +97,4 @@ impl Bot {
             Self::BuiltIn(_) | Self::Battlesnake(_) => None,
         }
     }
-}
-
-fn cannot_start(entrant: &Entrant) -> String {
-    format!("{} cannot start", entrant.name)
 }

@@ -15,6 +15,8 @@ use tokio::{
     time::timeout,
 };
 
+use crate::launch::Launch;
+
 /// For ending by itself once its stdin is closed, and again for the last of its stderr to arrive.
 const GRACE: Duration = Duration::from_millis(250);
 /// Only this much of the end of a bot's stderr is kept.
@@ -36,13 +38,20 @@ pub struct Process {
 
 impl Process {
     pub fn start(
-        words: &[String],
+        launch: &Launch,
         seed: u64,
         stderr: Stderr,
     ) -> io::Result<(Self, ChildStdin, ChildStdout)> {
-        let mut command = Command::new(&words[0]);
+        let mut command = Command::new(&launch.words[0]);
+        if let Some(folder) = &launch.folder {
+            command.current_dir(folder);
+        }
+        if launch.is_among_rivals {
+            // Or an entry called random.py would be what all the others got from `import random`.
+            command.env("PYTHONSAFEPATH", "1");
+        }
         command
-            .args(&words[1..])
+            .args(&launch.words[1..])
             .env("SNAKE_SEED", seed.to_string())
             // Or a Python bot that forgets to flush would seem never to answer.
             .env("PYTHONUNBUFFERED", "1")

@@ -19,6 +19,7 @@ use super::{
     options::{BotOptions, START_TIMEOUT},
     process::Process,
 };
+use crate::launch::Launch;
 
 /// A line that is longer counts as several.
 const MAX_LINE_BYTES: usize = 4 << 10;
@@ -28,7 +29,7 @@ const GRACE: Duration = Duration::from_secs(2);
 const WRONG_ANSWERS_WAITED_ON: u32 = 2;
 
 pub struct Program {
-    words: Vec<String>,
+    launch: Launch,
     process: Process,
     stdin: ChildStdin,
     stdout: BufReader<ChildStdout>,
@@ -56,13 +57,13 @@ enum State {
 }
 
 impl Program {
-    pub fn start(words: &[String], options: &BotOptions) -> anyhow::Result<Self> {
-        let command = &words[0];
+    pub fn start(launch: &Launch, options: &BotOptions) -> anyhow::Result<Self> {
+        let command = &launch.words[0].to_string_lossy();
         diagnosis::check_first_line(command)?;
-        let (process, stdin, stdout) = Process::start(words, options.seed, options.stderr)
+        let (process, stdin, stdout) = Process::start(launch, options.seed, options.stderr)
             .map_err(|error| diagnosis::explain_failure_to_start(command, &error))?;
         Ok(Self {
-            words: words.to_vec(),
+            launch: launch.clone(),
             process,
             stdin,
             stdout: BufReader::new(stdout),
@@ -85,14 +86,18 @@ impl Program {
             && status.is_some_and(|status| !status.success())
             && self.has_unread_input()
         {
-            let words = self.words.join("` `");
             bail!(
-                "it {}; it was run as `{words}`; run it by itself to see more",
-                fault.what
+                "it {}; it was run as {}; run it by itself to see more",
+                fault.what,
+                self.launch
             );
         }
         self.stop().await;
         Ok(())
+    }
+
+    pub fn is_starting(&self) -> bool {
+        matches!(self.state, State::Starting)
     }
 
     /// Only Linux says what is waiting in a pipe to the end that writes.
@@ -293,14 +298,15 @@ mod tests {
             timeout: PATIENCE,
             stderr: Stderr::Kept,
         };
-        Program::start(&["sh", "-c", script].map(String::from), &options).unwrap()
+        let launch = Launch::of_command(&["sh", "-c", script].map(String::from));
+        Program::start(&launch, &options).unwrap()
     }
 
     async fn answer(
         program: &mut Program,
         timeout: Duration,
     ) -> (Option<Direction>, Option<FaultKind>) {
-        let round = Round::new(&Terms::default(), 1, vec![Name::sanitized("ada")]).unwrap();
+        let round = Round::new(&Terms::default(), 1, None, vec![Name::sanitized("ada")]).unwrap();
         let answer = program.ask(&round.snapshot(), timeout).await;
         (answer.direction, answer.fault.map(|fault| fault.kind))
     }

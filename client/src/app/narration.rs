@@ -118,6 +118,8 @@ pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
         Cause::Itself => format!("{who} bit {whose} own body"),
         Cause::Body => format!("{who} ran into {whom}"),
         Cause::Head => format!("{who} hit {whom} head-on"),
+        Cause::Hunger => format!("{who} starved"),
+        Cause::Hazard => format!("{who} stayed too long in the hazards"),
         Cause::Unknown => format!("{who} crashed"),
     };
     // After "you", it would read as your own place.

@@ -22,6 +22,8 @@ const DEFAULT_PERIOD: Duration = Duration::from_millis(250);
 const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
 const SHORT_JUMP: Duration = Duration::from_secs(10);
 const LONG_JUMP: Duration = Duration::from_secs(60);
+const SLOWEST: f64 = 0.125;
+const FASTEST: f64 = 8.0;
 
 pub async fn run(path: &Path, appearance: Appearance) -> anyhow::Result<()> {
     let mut recording = Recording::open(path)?;
@@ -33,6 +35,7 @@ pub async fn run(path: &Path, appearance: Appearance) -> anyhow::Result<()> {
         game: GameView::new(first),
         appearance,
         index: 0,
+        speed: 1.0,
         paused: false,
         shows_help: false,
         nominal_period,
@@ -48,6 +51,8 @@ struct Replay {
     appearance: Appearance,
     /// Of the frame on the screen.
     index: usize,
+    /// 1 is as it was played. Each key doubles or halves it.
+    speed: f64,
     paused: bool,
     shows_help: bool,
     /// The first frame's, by which the clock and the jumps are reckoned.
@@ -78,11 +83,12 @@ impl Replay {
         let progress = Progress {
             elapsed: self.nominal_period.mul_f64(self.index as f64),
             total: self.nominal_period.mul_f64(self.recording.last() as f64),
+            speed: self.speed,
             paused: self.paused,
             shows_help: self.shows_help,
         };
         let draw = |canvas: &mut _| {
-            let since_tick = self.shown_at.elapsed();
+            let since_tick = self.shown_at.elapsed().mul_f64(self.speed);
             view::draw_replay(canvas, &self.game, progress, self.appearance, since_tick);
         };
         let wake_at = if self.is_playing() {
@@ -101,12 +107,22 @@ impl Replay {
         !self.paused && !self.shows_help && self.index < self.recording.last()
     }
 
+    /// For which the frame that is shown stays on the screen.
+    fn period(&self) -> Duration {
+        period_of(&self.game.snapshot).div_f64(self.speed)
+    }
+
+    fn set_speed(&mut self, speed: f64) {
+        self.speed = speed.clamp(SLOWEST, FASTEST);
+        self.next_frame_at = self.shown_at + self.period();
+    }
+
     fn on_timer(&mut self) -> anyhow::Result<()> {
         if self.is_playing() {
             self.go_to(self.index + 1)?;
         }
         // After a delay it carries on from here, rather than hurry to catch up.
-        let period = period_of(&self.game.snapshot);
+        let period = self.period();
         self.next_frame_at = (self.next_frame_at + period).max(Instant::now() + period / 2);
         Ok(())
     }
@@ -116,6 +132,8 @@ impl Replay {
         let index = self.index;
         match key {
             Key::Char('p' | ' ') => self.paused = !self.paused,
+            Key::Char('+' | '=') => self.set_speed(self.speed * 2.0),
+            Key::Char('-' | '_') => self.set_speed(self.speed / 2.0),
             Key::Char('?') => self.shows_help = true,
             Key::Char('n') => self.pause_at_death(index + 1..=self.recording.last())?,
             Key::Char('b') => self.pause_at_death((0..index).rev())?,

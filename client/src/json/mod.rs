@@ -4,6 +4,9 @@
 mod frame;
 mod line;
 mod lists;
+mod read_frame;
+mod write_frame;
 
-pub use frame::{RecordedLines, frame_line, parse_frame, parse_recorded};
 pub use lists::{matches, protected_name, rooms, scores, standings};
+pub use read_frame::{parse_frame, parse_recorded};
+pub use write_frame::{RecordedLines, frame_line};

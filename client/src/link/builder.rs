@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Death, Frame, FrameChanges, Invalid, MatchStatus, Outcome, Personal,
-    Phase, PlayerId, PlayerInfo, PlayerResult, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text,
-    Tonight, Update, assign_places,
+    Board, Cell, ChatLine, Death, FULL_HEALTH, Frame, FrameChanges, Invalid, MatchStatus, Outcome,
+    Personal, Phase, PlayerId, PlayerInfo, PlayerResult, RoomInfo, Seat, SnakeFrame, Status,
+    TallyInfo, Text, Tonight, Update, assign_places,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
@@ -159,6 +159,7 @@ impl SnapshotBuilder {
             tick: frame.tick,
             room: name.clone(),
             mode: settings.mode.clone(),
+            rules: None,
             board: settings.board(),
             solo: settings.solo,
             period: self.status.period(),
@@ -171,6 +172,7 @@ impl SnapshotBuilder {
             map: settings.map.clone().map(Into::into),
             stones: self.stones.clone(),
             wall_count: self.wall_count as usize,
+            hazards: Vec::new(),
             players: self.roster.clone(),
             spectators: self.watching,
             you: self.id.filter(is_seated),
@@ -213,6 +215,7 @@ impl SnapshotBuilder {
             body: snake.body.unpack(board)?,
             heading: snake.heading,
             score: snake.score,
+            health: FULL_HEALTH,
             wait: snake.wait,
             lead: snake.lead.min(MAX_LEAD),
             turns_done: snake.turns_done,

@@ -31,6 +31,11 @@ impl BoardPainter<'_> {
     pub fn draw(&mut self, game: &GameView, yours: &[Prediction]) {
         let snapshot = &game.snapshot;
         self.draw_ground(snapshot);
+        self.put_all(
+            &snapshot.hazards,
+            self.look.danger,
+            Style::new().fg(theme::RED),
+        );
         self.draw_border(snapshot.board);
         for wreck in &game.wrecks {
             self.put_all(&wreck.body, self.look.wreck, Style::new().fg(theme::MUTED));
@@ -71,7 +76,7 @@ impl BoardPainter<'_> {
                 if snapshot.is_wall(cell) {
                     self.put(cell, self.look.inner_wall, self.solid(theme::WALL));
                 } else if closing_depth == Some(board.depth(cell)) {
-                    self.put(cell, self.look.closing_ring, Style::new().fg(theme::RED));
+                    self.put(cell, self.look.danger, Style::new().fg(theme::RED));
                 } else {
                     self.draw_floor(cell);
                 }

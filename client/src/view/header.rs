@@ -4,7 +4,7 @@ use ratatui::{
     style::Stylize,
     text::{Line, Span},
 };
-use snake_protocol::{Phase, PlayerInfo};
+use snake_protocol::{Cause, Phase, PlayerInfo};
 
 use super::{layout::GameLayout, options::ViewOptions, sidebar::abbreviate, text::GAP};
 use crate::{
@@ -73,7 +73,11 @@ pub fn replay_header(
     facts.push((Fact::Tick, format!("tick {}", snapshot.tick).bold()));
     let followed = game.camera.following.and_then(|id| snapshot.snake(id));
     if let Some(death) = snapshot.your_death().or(snapshot.deaths.first()) {
-        let crash = format!("{} crashed at {}", death.name, death.at);
+        let verb = match death.cause {
+            Cause::Hunger | Cause::Hazard => "died",
+            _ => "crashed",
+        };
+        let crash = format!("{} {verb} at {}", death.name, death.at);
         facts.push((Fact::Head, crash.fg(theme::RED)));
     } else if let Some(snake) = followed {
         facts.push((
@@ -124,9 +128,10 @@ fn joined(facts: &[(Fact, Span<'static>)]) -> Line<'static> {
 
 fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     let snapshot = &game.snapshot;
-    let title = match SoloGame::of(snapshot) {
-        Some(game) => game.title.into(),
-        None => snapshot.mode.to_string(),
+    let title = match (snapshot.rules, SoloGame::of(snapshot)) {
+        (Some(ruleset), _) => ruleset.to_string(),
+        (None, Some(game)) => game.title.into(),
+        (None, None) => snapshot.mode.to_string(),
     };
     let mut facts = vec![(Fact::Mode, title.fg(theme::ACCENT).bold())];
     if let Some(map) = &snapshot.map {
@@ -149,6 +154,10 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     }
     if snapshot.has_scores() {
         facts.extend(your_scores(game));
+    }
+    let followed = game.camera.following.and_then(|id| snapshot.snake(id));
+    if let Some(snake) = followed.filter(|_| snapshot.rules.is_some() && !has_sidebar) {
+        facts.push((Fact::Score, format!("health {}", snake.health).bold()));
     }
     if snapshot.period_varies {
         let cells_per_second = 1.0 / snapshot.period.as_secs_f64();

@@ -48,7 +48,8 @@ pub struct GameLayout {
 pub fn is_wall_screen(window: Rect, snapshot: &Snapshot, look: &Look) -> bool {
     let is_large = window.width >= SMALLEST_WALL.cols && window.height >= SMALLEST_WALL.rows;
     let is_spectator = snapshot.you.is_none() && snapshot.personal.place_in_line.is_none();
-    is_large && is_spectator && look.has_half_blocks
+    // Its scoreboard has no room for health.
+    is_large && is_spectator && snapshot.rules.is_none() && look.has_half_blocks
 }
 
 impl GameLayout {

@@ -37,6 +37,7 @@ mod standings;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trial;
 mod viewport;
 mod wall;
 
@@ -51,6 +52,7 @@ pub use renderer::Renderer;
 pub use replay::{Progress, draw_replay};
 pub use standings::standings_table;
 pub use text::fit;
+pub use trial::{TrialStatus, draw_trial};
 use viewport::{CELL_COLUMNS, Viewport};
 
 use crate::{

@@ -127,6 +127,9 @@ impl Minimap {
                 self.plot(cell, theme::WALL, '#');
             }
         }
+        for &cell in &snapshot.hazards {
+            self.plot(cell, theme::FAINT, '!');
+        }
         for &cell in snapshot.walls() {
             self.plot(cell, theme::WALL, '#');
         }

@@ -26,6 +26,8 @@ const BAR_WIDTH: usize = 12;
 pub struct Progress {
     pub elapsed: Duration,
     pub total: Duration,
+    /// 1 is as it was played.
+    pub speed: f64,
     pub paused: bool,
     pub shows_help: bool,
 }
@@ -64,6 +66,7 @@ pub fn draw_replay(
 fn help() -> Panel {
     let keys = [
         ("p", "pause, as does Space"),
+        ("+ -", "faster; slower"),
         (", .", "step back or forward a tick"),
         ("n b", "next death; the one before"),
         ("arrows", "jump 10 seconds, or a minute"),
@@ -79,6 +82,7 @@ fn footer(progress: Progress, width: u16, look: &Look) -> Line<'static> {
     let Progress {
         elapsed,
         total,
+        speed,
         paused,
         ..
     } = progress;
@@ -93,13 +97,17 @@ fn footer(progress: Progress, width: u16, look: &Look) -> Line<'static> {
     } else {
         format!("[{:BAR_WIDTH$}]", "=".repeat(done))
     };
-    let times = format!("{}/{}", clock(elapsed.as_secs()), clock(total.as_secs()));
+    let mut times = format!("{}/{}", clock(elapsed.as_secs()), clock(total.as_secs()));
+    if speed != 1.0 {
+        times += &format!(" at {speed}x");
+    }
 
     let pause = if paused { "resume" } else { "pause" };
     let footer = Footer {
         status: Some(format!("{bar} {times}")),
         hints: vec![
             ("p", pause),
+            ("+ -", "speed"),
             ("n", "next death"),
             (", .", "step"),
             ("arrows 0-9", "jump"),

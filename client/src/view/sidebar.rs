@@ -7,7 +7,7 @@ use ratatui::{
     style::{Style, Styled, Stylize},
     text::{Line, Span},
 };
-use snake_protocol::PlayerInfo;
+use snake_protocol::{FULL_HEALTH, PlayerInfo};
 
 use super::{
     canvas::Canvas,
@@ -19,7 +19,7 @@ use crate::{
         GameView,
         scoreboard::{self, PlayerRow, TeamRow},
     },
-    snapshot::Snapshot,
+    snapshot::{Snake, Snapshot},
     theme::{self, shade},
 };
 
@@ -31,6 +31,8 @@ const OTHER_ROWS: u16 = 3;
 const ROOMY: u16 = 26;
 /// From this width there is room for every column.
 const WIDE: u16 = 32;
+/// With this much or less, a snake's health is shown in red.
+const LOW_HEALTH: u8 = 25;
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -44,6 +46,10 @@ enum Column {
     RoundFruit,
     Kills,
     Ping,
+    Length,
+    Health,
+    /// It follows the number, and has no heading.
+    HealthBar,
 }
 
 struct Table<'a> {
@@ -124,6 +130,9 @@ impl Column {
             Self::RoundFruit => " ate",
             Self::Kills => " kills",
             Self::Ping => "  ms",
+            Self::Length => " len",
+            Self::Health => " health",
+            Self::HealthBar => "         ",
         }
     }
 
@@ -134,9 +143,14 @@ impl Column {
 
 impl<'a> Table<'a> {
     fn new(snapshot: &'a Snapshot, width: u16, is_smooth: bool) -> Self {
-        use Column::{All, Kills, Now, Ping, Points, RoundFruit, Score, Total, Wins};
+        use Column::{
+            All, Health, HealthBar, Kills, Length, Now, Ping, Points, RoundFruit, Score, Total,
+            Wins,
+        };
         let is_timed = snapshot.round.map(|round| round.timed);
         let mut columns = match (is_timed, width >= WIDE) {
+            (_, false) if snapshot.rules.is_some() => vec![Length, Health],
+            (_, true) if snapshot.rules.is_some() => vec![Length, Health, HealthBar],
             (None, false) if width < ROOMY => vec![Now, All],
             (None, false) => vec![Score, Total],
             (None, true) => vec![Score, Total, Kills],
@@ -199,6 +213,7 @@ impl<'a> Table<'a> {
         if is_you {
             line = line.bg(theme::SELECTION);
         }
+        let snake = self.snapshot.snake(player.id);
         for column in &self.columns {
             let number = |number: u32| column.cell(number.min(9999)).set_style(style);
             line.push_span(match column {
@@ -211,9 +226,29 @@ impl<'a> Table<'a> {
                 Column::RoundFruit => number(row.tally.round_fruit),
                 Column::Kills => number(row.tally.kills),
                 Column::Ping => column.cell(ping(player)).fg(theme::MUTED),
+                Column::Length | Column::Health | Column::HealthBar => snake
+                    .map_or(column.cell("").into(), |snake| {
+                        self.condition(*column, snake)
+                    }),
             });
         }
         line
+    }
+
+    fn condition(&self, column: Column, snake: &Snake) -> Span<'static> {
+        let is_low = snake.health <= LOW_HEALTH;
+        let colour = if is_low { theme::RED } else { theme::ACCENT };
+        match column {
+            Column::Health => column.cell(snake.health).fg(colour),
+            Column::HealthBar => {
+                let width = column.heading().len() - 1;
+                let full = (width * usize::from(snake.health)).div_ceil(FULL_HEALTH.into());
+                let is_ascii = matches!(self.marker, Marker::Swatch);
+                let bar = if is_ascii { "=" } else { "━" }.repeat(full);
+                format!(" {bar:width$}").fg(colour)
+            }
+            _ => column.cell(snake.body.len()).into(),
+        }
     }
 
     fn marker(&self, row: &PlayerRow, is_you: bool) -> Line<'static> {

@@ -93,7 +93,7 @@ fn old_refusal(refusal: Refusal) -> Refusal {
 fn old_death(death: Death) -> Death {
     let cause = match death.cause {
         Cause::Wall | Cause::Stone | Cause::Itself | Cause::Body | Cause::Head => death.cause,
-        Cause::Unknown => Cause::Wall,
+        Cause::Hunger | Cause::Hazard | Cause::Unknown => Cause::Wall,
     };
     Death { cause, ..death }
 }

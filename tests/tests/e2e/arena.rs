@@ -141,7 +141,8 @@ fn a_bot_that_cannot_start_is_one_error_before_any_game() {
             "ada=no-such-program",
             "ada cannot start: there is no program called",
         ),
-        ("bot.py", "give the whole command in quotes"),
+        ("bot.py", "bot cannot start: it is empty"),
+        ("bot.py --fast", "give the whole command in quotes"),
         (
             ada(&home, "echo no module >&2; exit 4"),
             "exited with code 4, saying: no module",
@@ -276,7 +277,7 @@ fn a_bot_does_not_outlive_an_arena_that_is_killed() {
 }
 
 #[test]
-fn a_script_that_cannot_start_is_given_the_real_cause() {
+fn a_command_whose_script_cannot_start_is_given_the_real_cause() {
     let home = Home::default();
     for (first_line, cause) in [
         ("#!/usr/bin/env sh\r", "Windows line ends"),
@@ -288,7 +289,7 @@ fn a_script_that_cannot_start_is_given_the_real_cause() {
     ] {
         fs::write(home.join("bot"), format!("{first_line}\necho up\n")).unwrap();
         home.run("chmod +x bot").ok();
-        home.run("snake-arena play ./bot").fails(1, cause);
+        Outcome::of(&mut arena(&home, "play", "./bot --fast")).fails(1, cause);
     }
 }
 

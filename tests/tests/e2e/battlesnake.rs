@@ -13,12 +13,12 @@ use api::*;
 
 /// Every field of a request, each of which must be there and have this type.
 #[allow(dead_code, reason = "some are here only to be required")]
-mod api {
+pub mod api {
     use serde::Deserialize;
 
     macro_rules! objects {
         ($($name:ident { $($field:ident: $kind:ty),* })*) => {$(
-            #[derive(Clone, Debug, PartialEq, Deserialize)]
+            #[derive(Clone, Debug, PartialEq, Hash, Deserialize)]
             #[serde(deny_unknown_fields, rename_all = "camelCase")]
             pub struct $name { $(pub $field: $kind),* }
         )*};
@@ -47,8 +47,8 @@ mod api {
     }
 }
 
-const DETAILS: &str = r#"{"apiversion":"1"}"#;
-const MOVES: [(&str, i32, i32); 4] = [
+pub const DETAILS: &str = r#"{"apiversion":"1"}"#;
+pub const MOVES: [(&str, i32, i32); 4] = [
     ("up", 0, 1),
     ("right", 1, 0),
     ("down", 0, -1),
@@ -56,17 +56,21 @@ const MOVES: [(&str, i32, i32); 4] = [
 ];
 
 /// A status and a body, or None to say nothing.
-type Reply = Option<(u16, String)>;
+pub type Reply = Option<(u16, String)>;
 type OnMove = fn(&Request) -> Reply;
 
-struct Server {
-    url: String,
+pub struct Server {
+    pub url: String,
     /// The path and the body of each POST, in order.
     posts: Arc<Mutex<Vec<(String, String)>>>,
 }
 
 impl Server {
-    fn start(details: &'static str, on_move: OnMove) -> Self {
+    pub fn start(details: &'static str, on_move: OnMove) -> Self {
+        Self::start_with(details, on_move, true)
+    }
+
+    fn start_with(details: &'static str, on_move: OnMove, keeps_connections: bool) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/ada", listener.local_addr().unwrap());
         let posts: Arc<Mutex<Vec<_>>> = Arc::default();
@@ -85,14 +89,14 @@ impl Server {
         thread::spawn(move || {
             for stream in listener.incoming() {
                 let respond = respond.clone();
-                thread::spawn(move || serve(stream.unwrap(), respond));
+                thread::spawn(move || serve(stream.unwrap(), keeps_connections, respond));
             }
         });
         Self { url, posts }
     }
 
     /// What one snake was sent in one game, for each that there was.
-    fn lives(&self) -> Vec<Vec<(String, Request)>> {
+    pub fn lives(&self) -> Vec<Vec<(String, Request)>> {
         let mut lives: HashMap<_, Vec<_>> = HashMap::new();
         for (path, body) in self.posts.lock().unwrap().iter() {
             let request: Request = serde_json::from_str(body).unwrap();
@@ -103,8 +107,12 @@ impl Server {
     }
 }
 
-/// Until the arena closes the connection.
-fn serve(stream: TcpStream, respond: impl Fn(&str, String) -> Reply) -> Option<()> {
+/// Until the arena closes the connection, or else only once.
+fn serve(
+    stream: TcpStream,
+    keeps_connection: bool,
+    respond: impl Fn(&str, String) -> Reply,
+) -> Option<()> {
     let mut reader = BufReader::new(&stream);
     loop {
         let lines = reader.by_ref().lines().map_while(Result::ok);
@@ -124,6 +132,9 @@ fn serve(stream: TcpStream, respond: impl Fn(&str, String) -> Reply) -> Option<(
                 text.len()
             );
             (&stream).write_all(reply.as_bytes()).ok()?;
+            if !keeps_connection {
+                return None;
+            }
         }
     }
 }
@@ -228,6 +239,19 @@ fn a_battlesnake_gets_what_the_api_documents_and_goes_where_it_says() {
         assert_eq!(has_ring, request.turn >= 200);
     }
     assert!(requests().any(|request| request.turn >= 200));
+}
+
+#[test]
+fn a_server_that_closes_each_connection_without_saying_so_loses_no_move() {
+    let server = Server::start_with(DETAILS, play_well, false);
+    let flags = "--json --games 2 --mode classic --round-secs 20 --timeout-ms 30000";
+    let results = Home::default()
+        .run(&format!("snake-arena play a={} {flags}", server.url))
+        .json();
+    assert_eq!(standing(&results, "a")["errors"], 0);
+    for life in server.lives() {
+        check_life(&life);
+    }
 }
 
 #[test]

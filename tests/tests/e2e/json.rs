@@ -54,6 +54,7 @@ fn a_frame_has_the_documented_fields() {
             "moving": false,
             "score": 0,
             "seat": 0,
+            "health": 100,
         }],
         "fruit": [frame["fruit"][0]],
         "stones": [],
@@ -75,6 +76,8 @@ fn a_frame_has_the_documented_fields() {
         "note": null,
         "teams": [],
         "stand_in": false,
+        "rules": null,
+        "hazards": [],
     });
     assert_eq!(frame, expected);
 }

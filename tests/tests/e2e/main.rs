@@ -9,6 +9,8 @@ mod battlesnake;
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
+mod classes;
+#[cfg(unix)]
 mod crowds;
 #[cfg(unix)]
 mod disk_trouble;
@@ -35,6 +37,7 @@ mod protected_names;
 mod released;
 mod replay;
 mod rooms;
+mod rulesets;
 mod scores;
 #[cfg(unix)]
 mod solo;

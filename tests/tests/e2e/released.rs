@@ -235,6 +235,43 @@ fn clients_follow_an_upgrade_from(release: &str) {
     new.shows_all(&["stone", ">new", " old "]);
 }
 
+#[test]
+fn with_the_last_releases_flags_the_arena_plays_its_games_and_prints_its_json() {
+    if !has_releases() {
+        return;
+    }
+    let home = Home::default();
+    for flags in [
+        "easy normal hard --games 6",
+        "easy normal hard hard --games 12 --seats 2 --size 11x11",
+        "normal hard --games 2 --mode feast --map rooms --round-secs 30",
+        "easy hard normal --games 6 --mode trail --wrap --seed 40",
+        "easy normal --games 4 --mode stone --seats 1 --round-secs 30",
+    ] {
+        let old = home
+            .run(&format!("{LAST_RELEASE}/snake-arena play --json {flags}"))
+            .json();
+        let new = home.run(&format!("snake-arena play --json {flags}")).json();
+        assert_eq!(with_only_the_fields_of(&old, &new), old, "{flags}");
+    }
+}
+
+fn with_only_the_fields_of(old: &Value, new: &Value) -> Value {
+    match (old, new) {
+        (Value::Object(fields), _) => {
+            let kept = |(name, old): (&String, _)| {
+                (name.clone(), with_only_the_fields_of(old, &new[name]))
+            };
+            fields.iter().map(kept).collect()
+        }
+        (Value::Array(old), Value::Array(new)) => new
+            .iter()
+            .map(|item| with_only_the_fields_of(&old[0], item))
+            .collect(),
+        _ => new.clone(),
+    }
+}
+
 /// Or the tests above could pass with two copies of today's programs.
 #[test]
 fn the_first_server_is_one_that_refuses_version_2() {

@@ -54,6 +54,7 @@ impl SmoothBoard<'_> {
         pixels.clip_to(view);
         ground::draw_floor(&mut pixels, grid, viewport);
         ground::draw_rings(&mut pixels, grid, viewport, snapshot);
+        ground::draw_hazards(&mut pixels, grid, snapshot);
         ground::draw_countdown(&mut pixels, snapshot);
         self.draw_wrecks(&mut pixels, grid);
         for &cell in snapshot.walls() {

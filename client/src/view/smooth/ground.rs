@@ -1,4 +1,4 @@
-//! What lies under the snakes: the floor, the edges, the closing ring and the countdown.
+//! What lies under the snakes: the floor, the edges, the closing ring, hazards and the countdown.
 
 use snake_protocol::{Board, Cell, Phase};
 
@@ -17,6 +17,8 @@ use crate::{
 };
 
 const CHEQUER: Paint = Paint::rgb(0x1b2236);
+/// Not the red of a ring, since food lies on it.
+const HAZARD: Paint = Paint::rgb(0xa040c0);
 const COUNTDOWN: Paint = Paint::rgb(0x0c5238);
 /// In cells, between the dots on a floor that scrolls.
 const DOT_SPACING: i16 = 4;
@@ -88,11 +90,22 @@ pub fn draw_rings(pixels: &mut Pixels, grid: Grid, viewport: Viewport, snapshot:
             if depth < closed {
                 sprites::draw_wall(pixels, grid, cell);
             } else if closing == Some(depth) {
-                let percent = if (x + y) % 2 == 0 { 42 } else { 30 };
-                pixels.fill_ground(grid.square(cell), GROUND.mix(FRUIT, percent));
+                tint(pixels, grid, cell, FRUIT);
             }
         }
     }
+}
+
+pub fn draw_hazards(pixels: &mut Pixels, grid: Grid, snapshot: &Snapshot) {
+    for &cell in &snapshot.hazards {
+        tint(pixels, grid, cell, HAZARD);
+    }
+}
+
+/// The floor's chequer shows through.
+fn tint(pixels: &mut Pixels, grid: Grid, cell: Cell, paint: Paint) {
+    let percent = if (cell.x + cell.y) % 2 == 0 { 42 } else { 30 };
+    pixels.fill_ground(grid.square(cell), GROUND.mix(paint, percent));
 }
 
 /// The seconds until play starts or goes on, painted large on the floor.

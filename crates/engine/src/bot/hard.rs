@@ -1,9 +1,12 @@
 //! The hard bot. It takes the move that leaves it the most cells that it can get to before its
 //! rivals, and them the fewest. Cutting someone off needs no rule of its own: it is that, at its best.
 
+use std::cmp::Reverse;
+
 use snake_protocol::{Cell, Direction};
 
 use super::{
+    health::{can_afford, is_starving},
     moves::{moves, safe_depth},
     search::Search,
 };
@@ -26,10 +29,14 @@ const NO_FRUIT: u16 = 20;
 /// How good a move is. The fields are in order of priority, and more is better.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MoveRank {
+    is_affordable: bool,
     /// The cells beyond it, up to as many as the snake needs.
     space: usize,
     cannot_lose_a_head_on: bool,
+    /// None unless it is starving. A fruit that it can get to first comes before any other.
+    nearness_to_a_meal: Option<Reverse<(u16, Option<u16>)>>,
     is_clear_of_rings: bool,
+    steps_in_hazards: Reverse<u16>,
     /// In cells.
     gain: i32,
     is_towards_fruit: bool,
@@ -51,6 +58,7 @@ pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Directi
         .iter()
         .min_by_key(|&&fruit| board.distance(snake.head(), fruit));
     let route = nearest_fruit.and_then(|&fruit| way_to(fruit, game, snake, search));
+    let is_starving = is_starving(game, snake);
 
     let rank = |&direction: &Direction| {
         let cell = board.step(snake.head(), direction);
@@ -62,21 +70,22 @@ pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Directi
                 .own;
         }
         // With nobody to contest it, space beyond what it needs would only keep it from the fruit.
-        let lead_in_cells = if rivals.is_empty() {
-            0
-        } else {
-            territory.own as i32 - territory.rivals as i32
-        };
+        let lead_in_cells = if rivals.is_empty() { 0 } else { territory.lead };
         let steps_to_fruit = territory.steps_to_fruit.unwrap_or(NO_FRUIT).min(NO_FRUIT);
+        let way_to_meal = (
+            territory.steps_to_fruit.unwrap_or(u16::MAX),
+            nearest_fruit.map(|&fruit| board.distance(cell, fruit)),
+        );
         let sides = board.neighbours(cell).into_iter();
         MoveRank {
+            is_affordable: can_afford(game, snake, cell),
             space: space.min(space_needed),
-            cannot_lose_a_head_on: !rivals.iter().any(|rival| {
-                rival.length() >= snake.length()
-                    && rival.is_moving()
-                    && board.distance(rival.head(), cell) == 1
-            }),
+            cannot_lose_a_head_on: !rivals
+                .iter()
+                .any(|rival| could_win_at(cell, rival, snake, game)),
+            nearness_to_a_meal: is_starving.then_some(Reverse(way_to_meal)),
             is_clear_of_rings: board.size.depth(cell) >= safe_depth,
+            steps_in_hazards: Reverse(search.steps_in_hazards(game, cell)),
             gain: lead_in_cells - fruit_worth * i32::from(steps_to_fruit),
             is_towards_fruit: route == Some(direction),
             closed_sides: sides
@@ -85,6 +94,13 @@ pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Directi
         }
     };
     moves(game, snake).max_by_key(rank)
+}
+
+/// Whether a rival could meet it head-on at this cell, and kill it.
+fn could_win_at(cell: Cell, rival: &Snake, snake: &Snake, game: &Game) -> bool {
+    rival.length() >= snake.length()
+        && rival.is_moving()
+        && game.board().distance(rival.head(), cell) == 1
 }
 
 fn nearest_rivals<'a>(game: &'a Game, snake: &Snake) -> Vec<&'a Snake> {

@@ -3,6 +3,7 @@
 
 mod easy;
 mod hard;
+mod health;
 mod moves;
 mod normal;
 mod search;

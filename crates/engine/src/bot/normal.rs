@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use snake_protocol::{Cell, Direction};
 
 use super::{
+    health::{can_afford, is_starving},
     moves::{moves, safe_depth},
     search::Search,
 };
@@ -28,10 +29,13 @@ pub struct Normal {
 /// How good a move is. The fields are in order of priority, and more is better.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MoveRank {
+    is_affordable: bool,
     /// The open cells beyond it, up to as many as the snake needs.
     space: usize,
     is_clear_of_rings: bool,
     avoids_head_on: bool,
+    /// None while it is starving, and must cross them if the food is there.
+    steps_in_hazards: Option<Reverse<u16>>,
     is_the_detour: bool,
     is_the_way_round_walls: bool,
     nearness_to_target: Reverse<Option<u16>>,
@@ -48,10 +52,9 @@ impl Normal {
         // so often strikes out in some direction, so that it neither starves nor stalls a round.
         let ticks_stuck = self.ticks_stuck(game, snake);
         let impatience = ticks_stuck / TICKS_PER_IMPATIENCE;
-        let detour = match ticks_stuck {
-            0 => None,
-            _ => Direction::ALL.get(impatience % DETOUR_CYCLE).copied(),
-        };
+        let is_fed = !is_starving(game, snake);
+        let detour = Direction::ALL.get(impatience % DETOUR_CYCLE).copied();
+        let detour = detour.filter(|_| ticks_stuck > 0 && is_fed);
         let comfortable_space = (2 * snake.length()).min(MAX_SPACE_COUNTED);
         let space_needed = comfortable_space.saturating_sub(impatience).max(1);
 
@@ -63,9 +66,11 @@ impl Normal {
         let rank = |&direction: &Direction| {
             let cell = board.step(snake.head(), direction);
             MoveRank {
+                is_affordable: can_afford(game, snake, cell),
                 space: search.count_open(game, cell, space_needed),
                 is_clear_of_rings: board.size.depth(cell) >= safe_depth,
                 avoids_head_on: !must_give_way(game, snake, cell),
+                steps_in_hazards: is_fed.then(|| Reverse(search.steps_in_hazards(game, cell))),
                 is_the_detour: detour == Some(direction),
                 is_the_way_round_walls: route == Some(direction),
                 nearness_to_target: Reverse(self.target.map(|target| board.distance(cell, target))),
@@ -75,7 +80,7 @@ impl Normal {
         moves(game, snake).max_by_key(rank)
     }
 
-    /// Keeps its target while that is there to be eaten, and otherwise takes the nearest fruit.
+    /// Keeps its target while that is there to be eaten, and otherwise takes the nearest safe fruit.
     fn update_target(&mut self, game: &Game, snake: &Snake, safe_depth: i16) {
         let board = game.board();
         let is_edible = |cell: Cell| {
@@ -86,7 +91,13 @@ impl Normal {
             return;
         }
         let edible = game.fruit().iter().copied().filter(|&cell| is_edible(cell));
-        self.target = edible.min_by_key(|&cell| board.distance(snake.head(), cell));
+        let cost = |cell: &Cell| {
+            (
+                game.hazards().contains(cell),
+                board.distance(snake.head(), *cell),
+            )
+        };
+        self.target = edible.min_by_key(cost);
         self.ticks_on_target = 0;
     }
 

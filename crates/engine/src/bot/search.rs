@@ -2,10 +2,13 @@
 
 use snake_protocol::{Cell, Direction, Tick};
 
+use super::health::hurts;
 use crate::game::{Game, Snake, Tile};
 
 /// Enough for the way across a default board. On a larger one, a route is found a part at a time.
 const MAX_ROUTE_CELLS: usize = 600;
+/// A way out of the hazards that is further off than these would cost more health than there is.
+const MAX_ESCAPE_CELLS: usize = 120;
 
 /// A room's bots share one, so that its memory is allocated once.
 #[derive(Default)]
@@ -31,7 +34,8 @@ struct Found {
 /// The cells that a snake gets to before its rivals, and those that it does not.
 pub struct Territory {
     pub own: usize,
-    pub rivals: usize,
+    /// How many more it has than they have, of those that do not hurt.
+    pub lead: i32,
     /// To the nearest fruit in its own.
     pub steps_to_fruit: Option<u16>,
 }
@@ -52,6 +56,16 @@ impl Search {
         );
         self.spread(game, limit, is_open);
         self.found.len().min(limit)
+    }
+
+    /// How many cells that hurt lie on the shortest way from `start` to one that does not.
+    pub fn steps_in_hazards(&mut self, game: &Game, start: Cell) -> u16 {
+        if !hurts(game, start) {
+            return 0;
+        }
+        self.count_open(game, start, MAX_ESCAPE_CELLS);
+        let way_out = self.found.iter().find(|found| !hurts(game, found.cell));
+        way_out.map_or(u16::MAX, |found| found.steps - 1)
     }
 
     /// Of the shortest way to the target, or else to the nearest cell to it that was found.
@@ -122,10 +136,11 @@ impl Search {
 
         let own = || self.found.iter().filter(|found| found.by.is_some());
         let fruit = own().find(|found| game.grid().get(found.cell) == Tile::Fruit);
-        let own_count = own().count();
+        let worth_having = self.found.iter().filter(|found| !hurts(game, found.cell));
+        let shares = worth_having.map(|found| if found.by.is_some() { 1 } else { -1 });
         Territory {
-            own: own_count,
-            rivals: self.found.len() - own_count,
+            own: own().count(),
+            lead: shares.sum(),
             steps_to_fruit: fruit.map(|found| found.steps),
         }
     }

@@ -1,9 +1,9 @@
 //! Bots against bots, on the rules alone.
 
-use snake_protocol::{Map, Mode, Seat, Settings, Turn};
+use snake_protocol::{BoardSize, Cause, Cell, Map, Mode, Ruleset, Seat, Settings, Turn};
 
 use super::*;
-use crate::game::GameRng;
+use crate::game::{GameRng, Report, Setup, modes::battlesnake::opening};
 
 const MAX_TICKS: u32 = 3000;
 
@@ -25,6 +25,22 @@ impl Contest {
             assert!(game.spawn(Seat(seat as u16)));
         }
         game.start_round();
+        Self::in_game(game, levels, seed)
+    }
+
+    fn with_ruleset(ruleset: Ruleset, levels: &[BotLevel], seed: u64) -> Self {
+        let settings = Settings {
+            size: BoardSize::of(11, 11),
+            wrap: ruleset.wraps(),
+            ..Settings::default()
+        };
+        let mut rng = GameRng::new(Some(seed));
+        let setup = opening(ruleset, settings.size, levels.len(), &mut rng);
+        let game = Game::with_ruleset(ruleset, setup, settings, rng).unwrap();
+        Self::in_game(game, levels, seed)
+    }
+
+    fn in_game(game: Game, levels: &[BotLevel], seed: u64) -> Self {
         let brains = (0..)
             .zip(levels)
             .map(|(seat, &level)| Brain::new(level, 2 * seed + seat));
@@ -35,7 +51,7 @@ impl Contest {
         }
     }
 
-    fn step(&mut self) {
+    fn step(&mut self) -> Report {
         for (seat, brain) in (0..).map(Seat).zip(&mut self.brains) {
             if let Some(snake) = self.game.snakes().get(&seat)
                 && let Some(direction) = brain.choose(&self.game, snake, &mut self.search)
@@ -43,7 +59,7 @@ impl Contest {
                 self.game.steer(seat, Turn::next_tick(direction));
             }
         }
-        self.game.step();
+        self.game.step()
     }
 }
 
@@ -72,6 +88,59 @@ fn wins(mode: &Mode, map: Option<&Map>, levels: [BotLevel; 2], seeds: u64) -> u6
 fn hard_beats_normal_in_at_least_70_percent_of_200_duels() {
     for mode in [Mode::Royale, Mode::Trail] {
         assert!(wins(&mode, None, [BotLevel::Hard, BotLevel::Normal], 200) >= 140);
+    }
+}
+
+#[test]
+fn under_battlesnakes_rules_hard_beats_normal_as_often_and_seldom_starves() {
+    for ruleset in [Ruleset::Standard, Ruleset::Royale] {
+        let mut wins = 0;
+        let mut starved = 0;
+        for seed in 0..200 {
+            let mut duel =
+                Contest::with_ruleset(ruleset, &[BotLevel::Hard, BotLevel::Normal], seed);
+            while duel.game.snakes().len() > 1 {
+                let crashes = duel.step().crashes.into_iter();
+                let own = crashes.filter(|crash| crash.seat == Seat(0));
+                starved += own.filter(|crash| crash.cause == Cause::Hunger).count();
+            }
+            wins += usize::from(duel.game.snakes().contains_key(&Seat(0)));
+        }
+        println!("{ruleset}: hard won {wins} of 200, and starved in {starved}");
+        assert!(wins >= 140 && starved <= 6, "{ruleset}: {wins}, {starved}");
+    }
+}
+
+/// In how many of 100 tries it goes this way, from the middle and facing up.
+fn times_going(way: Direction, level: BotLevel, health: u8, mut setup: Setup) -> usize {
+    let mut snake = Snake::new([12, 13, 14].map(|y| Cell::new(12, y)), Direction::Up, 0);
+    snake.health = health;
+    setup.snakes.push((Seat(0), snake.clone()));
+    let settings = Settings {
+        size: BoardSize::of(25, 25),
+        ..Settings::default()
+    };
+    let game = Game::with_ruleset(Ruleset::Royale, setup, settings, GameRng::new(Some(0))).unwrap();
+    let choose = |seed| Brain::new(level, seed).choose(&game, &snake, &mut Search::default());
+    (0..100).filter(|&seed| choose(seed) == Some(way)).count()
+}
+
+#[test]
+fn every_level_keeps_out_of_hazards_and_goes_far_for_food_when_it_is_starving() {
+    for level in [BotLevel::Easy, BotLevel::Normal, BotLevel::Hard] {
+        let mut near = Setup {
+            fruit: vec![Cell::new(9, 12)],
+            ..Setup::default()
+        };
+        assert!(times_going(Direction::Left, level, 100, near.clone()) > 80);
+        near.hazards = (0..25).map(|y| Cell::new(11, y)).collect();
+        assert_eq!(times_going(Direction::Left, level, 100, near), 0, "{level}");
+
+        let far = Setup {
+            fruit: vec![Cell::new(0, 12)],
+            ..Setup::default()
+        };
+        assert!(times_going(Direction::Left, level, 15, far) > 80, "{level}");
     }
 }
 

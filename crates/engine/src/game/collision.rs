@@ -49,6 +49,19 @@ pub fn resolve_obstacles(world: &mut World) -> Vec<Crash> {
     remove_crashed(world, hit_obstacle)
 }
 
+/// Removes the snakes that have no health left.
+pub fn resolve_starvation(world: &mut World) -> Vec<Crash> {
+    remove_crashed(world, |world, seat, snake| {
+        let is_in_hazard = world.hazards.contains(&snake.head());
+        let cause = if is_in_hazard {
+            Cause::Hazard
+        } else {
+            Cause::Hunger
+        };
+        (snake.health == 0).then(|| Crash::new(seat, snake, cause, None))
+    })
+}
+
 /// Whether a snake's coming move is into a wall, a stone or itself, whatever the others do.
 pub fn is_about_to_crash_alone(world: &World, seat: Seat) -> bool {
     let Some(snake) = world.snakes.get(&seat).filter(|snake| snake.is_moving()) else {

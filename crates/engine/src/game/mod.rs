@@ -11,13 +11,16 @@ mod spawn;
 mod tests;
 mod world;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
-use snake_protocol::{Board, Cell, Invalid, Seat, Settings, Tick, Turn};
+use snake_protocol::{Board, Cell, Invalid, Ruleset, Seat, Settings, Tick, Turn};
 
 pub use collision::Crash;
 pub use grid::{Grid, Tile};
-use modes::{ModeRules, Rings};
+use modes::{ModeRules, Rings, battlesnake::Battlesnake};
 pub use rng::GameRng;
 pub use setup::Setup;
 pub use snake::Snake;
@@ -71,6 +74,19 @@ impl Game {
         Ok(game)
     }
 
+    /// One of Battlesnake's games, at this position. Of the settings, only the board counts.
+    pub fn with_ruleset(
+        ruleset: Ruleset,
+        setup: Setup,
+        settings: Settings,
+        rng: GameRng,
+    ) -> Result<Self, Invalid> {
+        let mut game = Self::new(settings, rng)?;
+        game.mode = Box::new(Battlesnake(ruleset));
+        setup.apply(&mut game.world)?;
+        Ok(game)
+    }
+
     /// One tick. Each stage happens for all snakes before the next begins.
     pub fn step(&mut self) -> Report {
         self.world.start_tick();
@@ -92,9 +108,10 @@ impl Game {
     }
 
     fn take_turns(&mut self) {
+        let may_reverse = self.mode.allows_reversing();
         let world = &mut self.world;
         for snake in world.snakes.values_mut() {
-            snake.take_turn(world.board, world.tick);
+            snake.take_turn(world.board, world.tick, may_reverse);
         }
     }
 
@@ -132,7 +149,8 @@ impl Game {
     }
 
     fn remove_crashed(&mut self) -> Vec<Crash> {
-        let crashes = collision::resolve(&mut self.world);
+        let mut crashes = self.mode.after_eating(&mut self.world);
+        crashes.extend(collision::resolve(&mut self.world));
         self.mode.after_crashes(&mut self.world);
         crashes
     }
@@ -151,7 +169,7 @@ impl Game {
     fn end_if_full(&mut self) -> Option<FullBoard> {
         let world = &self.world;
         let is_full = world.fruit.is_empty() && world.grid.free_count() == 0;
-        if !is_full || world.snakes.is_empty() {
+        if !is_full || world.snakes.is_empty() || !self.mode.ends_when_full() {
             return None;
         }
         let winner = world.sole_longest();
@@ -290,6 +308,15 @@ impl Game {
 
     pub fn stones(&self) -> &[Cell] {
         &self.world.stones
+    }
+
+    pub fn hazards(&self) -> &BTreeSet<Cell> {
+        &self.world.hazards
+    }
+
+    /// The snakes that crashed in the last step, as they lay, in the order of its report.
+    pub fn just_crashed(&self) -> &[Snake] {
+        &self.world.just_crashed
     }
 
     pub fn rings(&self) -> Rings {

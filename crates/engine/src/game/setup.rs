@@ -12,6 +12,7 @@ pub struct Setup {
     pub stones: Vec<Cell>,
     /// Besides those of the map in the settings.
     pub walls: Vec<Cell>,
+    pub hazards: Vec<Cell>,
 }
 
 impl Setup {
@@ -22,6 +23,7 @@ impl Setup {
             fruit: world.fruit.clone(),
             stones: world.stones.clone(),
             walls: Vec::new(),
+            hazards: world.hazards.iter().copied().collect(),
         }
     }
 
@@ -34,6 +36,7 @@ impl Setup {
         place(world, "a stone", &self.stones, Tile::Stone)?;
         place(world, "a wall", &self.walls, Tile::Wall)?;
         world.walls.extend(self.walls);
+        world.hazards.extend(self.hazards);
         world.tick = self.tick;
         world.fruit = self.fruit;
         world.stones = self.stones;

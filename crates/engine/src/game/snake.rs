@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use snake_protocol::{
-    Board, Body, Cell, Direction, Seat, SnakeFrame, Tick, Turn,
+    Board, Body, Cell, Direction, FULL_HEALTH, Seat, SnakeFrame, Tick, Turn,
     limits::{MAX_LEAD, TURN_QUEUE, TYPE_AHEAD},
 };
 
@@ -16,6 +16,7 @@ pub struct Snake {
     pub body: VecDeque<Cell>,
     pub heading: Direction,
     pub score: u32,
+    pub health: u8,
     /// Ticks for which it stays still.
     pub wait: u16,
     pub turns: VecDeque<Turn>,
@@ -27,6 +28,7 @@ impl Snake {
             body: body.into_iter().collect(),
             heading,
             score,
+            health: FULL_HEALTH,
             wait: 0,
             turns: VecDeque::new(),
         }
@@ -64,9 +66,10 @@ impl Snake {
     }
 
     /// Takes the first valid turn that is due. The invalid ones before it cost no tick.
-    pub(super) fn take_turn(&mut self, board: Board, now: Tick) {
+    pub(super) fn take_turn(&mut self, board: Board, now: Tick, may_reverse: bool) {
         while let Some(Turn { direction, .. }) = self.turns.pop_front_if(|turn| turn.tick <= now) {
-            if direction != self.heading && !self.would_reverse(board, direction) {
+            let is_allowed = may_reverse || !self.would_reverse(board, direction);
+            if direction != self.heading && is_allowed {
                 self.heading = direction;
                 return;
             }

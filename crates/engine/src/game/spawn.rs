@@ -10,7 +10,7 @@ use super::{
     world::{CLEAR_RUN, World},
 };
 
-const START_LENGTH: usize = 3;
+pub const START_LENGTH: usize = 3;
 /// With less than this before it, or between it and another head, a cell is not safe.
 const MIN_SPACE: i16 = 3;
 /// Cells tried in one call, so that its cost does not depend on the board.

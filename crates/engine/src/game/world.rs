@@ -1,6 +1,9 @@
 //! Everything in a game that changes: what the stages of a tick, and the modes, work on.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use snake_protocol::{Board, Cell, Direction, Seat, Settings, Tick};
 
@@ -31,6 +34,8 @@ pub struct World {
     pub walls: Vec<Cell>,
     /// Oldest first.
     pub stones: Vec<Cell>,
+    /// Cells that cost health. They are not on the grid, since anything may lie on them.
+    pub hazards: BTreeSet<Cell>,
     /// The cells on which fruit has been eaten in this tick.
     pub just_eaten: Vec<Cell>,
     /// The snakes that have crashed in this tick, as they lay. A head may be off the board.
@@ -55,6 +60,7 @@ impl World {
             fruit: Vec::new(),
             walls: settings.walls().to_vec(),
             stones: Vec::new(),
+            hazards: BTreeSet::new(),
             just_eaten: Vec::new(),
             just_crashed: Vec::new(),
         }

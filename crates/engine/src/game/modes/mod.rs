@@ -1,6 +1,7 @@
 //! The modes. Each is one file that implements [`ModeRules`], and a line in [`rules_for`] that ties
-//! it to its name in [`Mode`].
+//! it to its name in [`Mode`]. Battlesnake's games implement it too, but no room can have them.
 
+pub mod battlesnake;
 mod classic;
 pub(super) mod feast;
 pub(super) mod royale;

@@ -20,6 +20,16 @@ pub trait ModeRules: DynClone + Debug + Send {
         Vec::new()
     }
 
+    /// Whether a turn into the neck is taken, and kills, rather than ignored.
+    fn allows_reversing(&self) -> bool {
+        false
+    }
+
+    /// Called before anyone collides. Returns the snakes that it has killed.
+    fn after_eating(&mut self, _world: &mut World) -> Vec<Crash> {
+        Vec::new()
+    }
+
     /// Called when the snakes that crashed are off the board, and before the fruit is topped up.
     /// The world says what has just been eaten and who has just crashed.
     fn after_crashes(&mut self, _world: &mut World) {}
@@ -27,6 +37,11 @@ pub trait ModeRules: DynClone + Debug + Send {
     /// How much fruit the board is topped up to.
     fn fruit_wanted(&self, world: &World) -> usize {
         world.snakes.len().max(1)
+    }
+
+    /// Whether a board with no room left ends every run.
+    fn ends_when_full(&self) -> bool {
+        true
     }
 
     /// Whether snakes start together and play until one is left, rather than come and go.

@@ -1,6 +1,7 @@
 //! Games written as pictures. `A` is a head, and `^ > v <` are segments, each pointing to the one
 //! before it. `o` is fruit and `#` a stone or a closed ring. Rows are separated by spaces.
 
+mod battlesnake;
 mod maps;
 mod modes;
 mod properties;

@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, time::Duration};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use snake_cli::{Signals, warn};
 use snake_client::{
     link::{Endpoint, Event, Link, LinkStatus, Route},
@@ -16,8 +16,8 @@ use tokio::{
 
 use crate::{
     arguments::JoinArguments,
-    bot::{Bot, BotOptions, FaultKind, START_TIMEOUT, Stderr},
-    entrant::Entrant,
+    bot::{Bot, BotOptions, FaultKind, Profile, Profiles, START_TIMEOUT, Stderr},
+    entrant::{Entrant, cannot_start},
     terms::Terms,
 };
 
@@ -29,7 +29,7 @@ const THINKING_SHARE: f64 = 0.7;
 const MAX_UNSEEN_EVENTS: usize = 1000;
 
 pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
-    let entrant = Entrant::from(arguments.bot);
+    let mut entrant = Entrant::from(arguments.bot);
     let stop = snake_cli::stop_signal(Signals::Usual)?;
     tokio::pin!(stop);
     let data_dir = snake_cli::data_dir(arguments.data_dir)?;
@@ -44,7 +44,8 @@ pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
         None => Target::public(MAIN_ROOM),
     };
     let open = async {
-        Bot::check(&entrant, &Terms::default(), 0).await?;
+        let checked = Bot::check(&mut entrant, &Terms::default(), 0).await;
+        checked.with_context(|| cannot_start(&entrant))?;
         Link::open(
             endpoint.clone(),
             Join::new(entrant.name.clone(), Role::Script, room),
@@ -160,12 +161,17 @@ async fn think(
 ) -> anyhow::Result<()> {
     let name = &entrant.name;
     let mut frame = newest.take().await;
-    let mut bot = Bot::start(entrant, options_for(&frame))?;
+    let mut bot =
+        Bot::start(entrant, options_for(&frame)).with_context(|| cannot_start(entrant))?;
+    let mut profile = Profile::of(entrant);
     let mut complaints = Complaints::default();
     loop {
         let is_over = frame.your_snake().is_none() || frame.phase() == Some(Phase::Over);
-        if is_over || frame.your_death().is_some() {
-            bot.end_run(&frame).await;
+        let profiles = Profiles::from_iter(frame.you.map(|you| (you, profile.clone())));
+        if let Bot::Battlesnake(battlesnake) = &mut bot
+            && (is_over || frame.your_death().is_some())
+        {
+            battlesnake.end_life(&frame, None, &profiles).await;
         }
         let will_move = frame.your_snake().is_some_and(|snake| snake.wait == 0);
         if is_over || !will_move || frame.paused {
@@ -175,11 +181,16 @@ async fn think(
             continue;
         }
 
+        if let (Bot::Battlesnake(battlesnake), Some(you)) = (&mut bot, frame.you) {
+            battlesnake.start_life(&frame, you, &profiles).await;
+        }
         let asked_at = Instant::now();
-        let answer = bot.ask(&frame, START_TIMEOUT).await;
+        let answer = bot.ask(&frame, &profiles, START_TIMEOUT).await;
+        profile.latency = asked_at.elapsed();
+        profile.shout = answer.shout;
         if let Some(direction) = answer.direction {
             turns.send(direction).await?;
-            complaints.of_slowness(entrant, asked_at.elapsed(), frame.period);
+            complaints.of_slowness(entrant, profile.latency, frame.period);
         }
         match answer.fault {
             Some(fault) if fault.kind == FaultKind::Exit => bail!("{name} {}", fault.what),

@@ -39,20 +39,20 @@ impl Record {
 
 /// These are whole numbers, so the order in which games end makes no difference.
 #[derive(Clone, Copy, Default)]
-pub struct ScoreSample {
+pub struct Sample {
     count: u64,
     sum: u64,
     sum_of_squares: u64,
 }
 
-impl ScoreSample {
+impl Sample {
     /// With fewer, the mean is too far from normal for the test below.
     const ENOUGH: u64 = 10;
 
-    pub fn add(&mut self, score: u32) {
+    pub fn add(&mut self, value: u32) {
         self.count += 1;
-        self.sum += u64::from(score);
-        self.sum_of_squares += u64::from(score).pow(2);
+        self.sum += u64::from(value);
+        self.sum_of_squares += u64::from(value).pow(2);
     }
 
     pub fn mean(self) -> f64 {
@@ -108,7 +108,7 @@ mod tests {
     #[test]
     fn a_higher_mean_is_sure_only_if_it_stands_out_from_the_spread() {
         let scores = |least: u32| {
-            let mut scores = ScoreSample::default();
+            let mut scores = Sample::default();
             for score in least..least + 20 {
                 scores.add(score);
             }

@@ -1,0 +1,182 @@
+//! HTTP to one bot's server, on one connection that is kept open for as long as the server allows.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Context;
+use base64::{Engine, prelude::BASE64_STANDARD};
+use bytes::Bytes;
+use http::{
+    Method, Request, Response, StatusCode, Uri,
+    header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HOST, USER_AGENT},
+    uri::Scheme,
+};
+use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
+use hyper::{
+    body::Incoming,
+    client::conn::http1::{self, SendRequest},
+};
+use hyper_util::rt::TokioIo;
+use rustls::{ClientConfig, RootCertStore};
+use snake_transport::tls::PROVIDER;
+use tokio::net::{TcpStream, lookup_host};
+use tokio_rustls::TlsConnector;
+use tokio_util::either::Either;
+
+pub const MAX_RESPONSE_BYTES: usize = 64 << 10;
+
+static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
+    let roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+    let config = ClientConfig::builder_with_provider(PROVIDER.clone())
+        .with_safe_default_protocol_versions()
+        .expect("the provider has the usual versions")
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    Arc::new(config).into()
+});
+
+type Connection = SendRequest<Full<Bytes>>;
+
+pub struct HttpClient {
+    pub url: Uri,
+    idle: Option<Connection>,
+    /// The server has been seen to answer twice on one connection.
+    keeps_connections: bool,
+}
+
+impl HttpClient {
+    pub fn new(url: &Uri) -> Self {
+        Self {
+            url: url.clone(),
+            idle: None,
+            keeps_connections: false,
+        }
+    }
+
+    /// A POST if there is a body, and otherwise a GET. Cancelling it closes the connection.
+    pub async fn fetch(
+        &mut self,
+        path: &str,
+        body: Option<Bytes>,
+    ) -> anyhow::Result<(StatusCode, Bytes)> {
+        let (connection, response) = self.send(path, body).await?;
+        let status = response.status();
+        let body = Limited::new(response.into_body(), MAX_RESPONSE_BYTES);
+        let body =
+            body.collect()
+                .await
+                .map_err(|error| match error.downcast::<LengthLimitError>() {
+                    Ok(too_long) => anyhow::Error::from(*too_long),
+                    Err(other) => anyhow::Error::from_boxed(other),
+                })?;
+        self.idle = Some(connection);
+        Ok((status, body.to_bytes()))
+    }
+
+    async fn send(
+        &mut self,
+        path: &str,
+        body: Option<Bytes>,
+    ) -> anyhow::Result<(Connection, Response<Incoming>)> {
+        if let Some(mut connection) = self.idle.take()
+            && connection.ready().await.is_ok()
+        {
+            match connection
+                .try_send_request(self.request(path, body.clone())?)
+                .await
+            {
+                Ok(response) => {
+                    self.keeps_connections = true;
+                    return Ok((connection, response));
+                }
+                // A server that closes after every answer, without saying so, has not read this.
+                Err(error) if error.message().is_some() || !self.keeps_connections => {}
+                Err(error) => return Err(error.into_error().into()),
+            }
+        }
+        let mut connection = self.connect().await?;
+        let response = connection.send_request(self.request(path, body)?).await?;
+        Ok((connection, response))
+    }
+
+    async fn connect(&self) -> anyhow::Result<Connection> {
+        let is_encrypted = self.url.scheme() == Some(&Scheme::HTTPS);
+        let host = self.url.host().context("its URL has no host")?;
+        let host = host.trim_matches(['[', ']']);
+        let port = self
+            .url
+            .port_u16()
+            .unwrap_or(if is_encrypted { 443 } else { 80 });
+        let mut addresses: Vec<_> = lookup_host((host, port)).await?.collect();
+        snake_cli::prefer_ipv4_loopback(&mut addresses);
+        let stream = TcpStream::connect(&addresses[..]).await?;
+        stream.set_nodelay(true)?;
+        let stream = if is_encrypted {
+            Either::Left(TLS.connect(host.to_owned().try_into()?, stream).await?)
+        } else {
+            Either::Right(stream)
+        };
+        let (connection, driver) = http1::handshake(TokioIo::new(stream)).await?;
+        tokio::spawn(driver);
+        Ok(connection)
+    }
+
+    fn request(&self, path: &str, body: Option<Bytes>) -> http::Result<Request<Full<Bytes>>> {
+        let authority = self
+            .url
+            .authority()
+            .map_or("", |authority| authority.as_str());
+        let (login, host) = authority.rsplit_once('@').unwrap_or(("", authority));
+        let mut request = Request::builder()
+            .uri(below(&self.url, path))
+            .header(HOST, host)
+            .header(ACCEPT, "*/*")
+            .header(
+                USER_AGENT,
+                concat!("snake-arena/", env!("CARGO_PKG_VERSION")),
+            );
+        if !login.is_empty() {
+            let (user, password) = login.split_once(':').unwrap_or((login, ""));
+            let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
+            request = request.header(AUTHORIZATION, format!("Basic {encoded}"));
+        }
+        if body.is_some() {
+            request = request
+                .method(Method::POST)
+                .header(CONTENT_TYPE, "application/json");
+        }
+        request.body(Full::new(body.unwrap_or_default()))
+    }
+}
+
+/// A bot may live under a path, and have a query that goes with every request.
+fn below(url: &Uri, path: &str) -> String {
+    let mut target = url.path().to_owned();
+    if !path.is_empty() {
+        target = format!("{}/{path}", target.trim_end_matches('/'));
+    }
+    match url.query() {
+        Some(query) => format!("{target}?{query}"),
+        None => target,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn requests_go_below_the_bots_url_with_its_query_and_its_login() {
+        for (url, path, expected) in [
+            ("http://localhost:8000", "", "/"),
+            ("http://localhost:8000", "move", "/move"),
+            ("http://localhost/ada/", "move", "/ada/move"),
+            ("https://localhost/ada?a=b", "move", "/ada/move?a=b"),
+        ] {
+            assert_eq!(below(&url.parse().unwrap(), path), expected);
+        }
+        let client = HttpClient::new(&"http://ada:sesame@[::1]:8000".parse().unwrap());
+        let request = client.request("", None).unwrap();
+        assert_eq!(request.headers()[HOST], "[::1]:8000");
+        assert_eq!(request.headers()[AUTHORIZATION], "Basic YWRhOnNlc2FtZQ==");
+    }
+}

@@ -1,0 +1,6 @@
+//! A file for each command.
+
+pub mod ask;
+pub mod join;
+pub mod play;
+pub mod trial;

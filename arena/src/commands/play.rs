@@ -1,0 +1,229 @@
+//! `play`: the games are shared out among threads, and their results gathered here.
+
+use std::{
+    io::{self, BufWriter, ErrorKind},
+    num::NonZeroUsize,
+    ops::Range,
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+use snake_cli::{Signals, warn};
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    arguments::PlayArguments,
+    contest::{self, Contest},
+    entrant::{self, Entrant, Kind},
+    entries, recorder,
+    referee::{self, GameResult},
+    results::{
+        Standings, Summary, json,
+        report::{self, Report},
+        text,
+    },
+    schedule::Schedule,
+    terms::Terms,
+};
+
+const PROGRESS_TEMPLATE: &str = "[{bar:24}] {pos}/{len} games, {eta} left  {msg}";
+
+pub async fn run(arguments: PlayArguments) -> anyhow::Result<()> {
+    let entrants = entrants(&arguments)?;
+    let mut terms = Terms::new(arguments.game.clone(), entrants.len())?;
+    if let Some(folder) = &arguments.report {
+        report::check_folder(folder)?;
+    }
+    let seeds = arguments.seed..arguments.seed + arguments.games;
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let jobs = arguments.jobs.map_or(cores, usize::from);
+
+    let stop = stop_at_signal()?;
+    // No more are started at once than the games themselves will start.
+    let check = contest::check_all(entrants, &terms, seeds.start, jobs * terms.seats);
+    let checked = stop.run_until_cancelled(check).await;
+    let (entrants, non_starters) = checked.context("stopped before any game")??;
+    terms.seats = terms.seats.min(entrants.len());
+
+    let mut record_in = arguments.record.clone();
+    if let Some(folder) = &record_in {
+        recorder::prepare(folder, seeds.clone())?;
+    }
+    let report = arguments.report.as_ref();
+    let mut report = report
+        .map(|folder| Report::prepare(folder, &mut record_in))
+        .transpose()?;
+    point_to_rules(&entrants, &arguments);
+    let contest = Arc::new(Contest {
+        schedule: Schedule::new(entrants.len(), terms.seats, seeds.clone()),
+        entrants,
+        terms,
+        timeout: Duration::from_millis(arguments.timeout_ms),
+        record_in,
+        id: rand::random(),
+    });
+
+    let mut standings = Standings::new(&contest);
+    let results = start_workers(&contest, seeds, jobs, &stop);
+    let gathered = gather(
+        results,
+        &mut standings,
+        report.as_mut(),
+        arguments.games,
+        &stop,
+    )
+    .await;
+    if standings.games.is_empty() && gathered.is_err() {
+        return gathered;
+    }
+    let summary = Summary::new(&standings, &non_starters);
+    let reported = report.map_or(Ok(()), |report| report.write(&summary));
+    print(&summary, &arguments)?;
+    gathered.and(reported)
+}
+
+fn entrants(arguments: &PlayArguments) -> anyhow::Result<Vec<Entrant>> {
+    let mut entries = arguments.bots.clone();
+    entries::add(&mut entries, &arguments.entries)?;
+    let mut entrants = entrant::name_all(entries)?;
+    if let Some(wrapper) = &arguments.wrapper {
+        for entrant in &mut entrants {
+            wrapper.wrap(entrant);
+        }
+    }
+    Ok(entrants)
+}
+
+fn stop_at_signal() -> io::Result<CancellationToken> {
+    let stop = CancellationToken::new();
+    let signal = snake_cli::stop_signal(Signals::Usual)?;
+    let guard = stop.clone().drop_guard();
+    tokio::spawn(async move {
+        signal.await;
+        drop(guard);
+    });
+    Ok(stop)
+}
+
+/// Someone who brings a Battlesnake and names no game most likely wants its own.
+fn point_to_rules(entrants: &[Entrant], arguments: &PlayArguments) {
+    let has_url = entrants
+        .iter()
+        .any(|one| matches!(one.kind, Kind::Battlesnake(_)));
+    let game = &arguments.game;
+    if has_url && game.rules.is_none() && game.room.options().mode.is_none() {
+        warn("This is our own royale. For Battlesnake's rules, add --rules standard.");
+    }
+}
+
+fn print(summary: &Summary, arguments: &PlayArguments) -> anyhow::Result<()> {
+    let played = summary.standings.games.len() as u64;
+    if played < arguments.games {
+        warn(format_args!(
+            "Stopped after {played} of {} games.",
+            arguments.games
+        ));
+    }
+    if arguments.json {
+        for fault in text::faults(summary) {
+            warn(fault);
+        }
+        return match json::write(summary, BufWriter::new(io::stdout().lock())) {
+            // A reader that has gone, as `head` does, is no error.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            result => result.context("cannot write to standard output"),
+        };
+    }
+    if played == 0 {
+        return Ok(());
+    }
+    let PlayArguments { record, report, .. } = arguments;
+    snake_cli::print(text::text(summary, record.as_deref(), report.as_deref()))
+}
+
+#[derive(Clone)]
+struct Worker {
+    contest: Arc<Contest>,
+    seeds_left: Arc<Mutex<Range<u64>>>,
+    results: mpsc::Sender<anyhow::Result<GameResult>>,
+    stop: CancellationToken,
+}
+
+/// The channel closes when every worker has ended, and with it every process.
+fn start_workers(
+    contest: &Arc<Contest>,
+    seeds: Range<u64>,
+    jobs: usize,
+    stop: &CancellationToken,
+) -> mpsc::Receiver<anyhow::Result<GameResult>> {
+    let (results, receiver) = mpsc::channel(jobs);
+    let worker = Worker {
+        contest: contest.clone(),
+        seeds_left: Arc::new(Mutex::new(seeds)),
+        results,
+        stop: stop.clone(),
+    };
+    for _ in 0..jobs {
+        let worker = worker.clone();
+        thread::spawn(move || {
+            if let Err(error) = snake_cli::block_on(worker.play_games()) {
+                // Nobody is listening only if the program is ending.
+                let _ = worker.results.blocking_send(Err(error));
+            }
+        });
+    }
+    receiver
+}
+
+impl Worker {
+    async fn play_games(&self) -> anyhow::Result<()> {
+        while let Some(seed) = self.next_seed() {
+            let game = referee::play(&self.contest, seed);
+            let Some(result) = self.stop.run_until_cancelled(game).await else {
+                break;
+            };
+            let _ = self.results.send(Ok(result?)).await;
+        }
+        Ok(())
+    }
+
+    fn next_seed(&self) -> Option<u64> {
+        self.seeds_left.lock().ok()?.next()
+    }
+}
+
+/// The first error stops all the games.
+async fn gather(
+    mut results: mpsc::Receiver<anyhow::Result<GameResult>>,
+    standings: &mut Standings<'_>,
+    mut report: Option<&mut Report>,
+    games: u64,
+    stop: &CancellationToken,
+) -> anyhow::Result<()> {
+    let style = ProgressStyle::with_template(PROGRESS_TEMPLATE)?.progress_chars("=> ");
+    let progress = ProgressBar::new(games).with_style(style);
+    progress.tick();
+    let mut outcome = Ok(());
+    while let Some(result) = results.recv().await {
+        let added = result.and_then(|game| {
+            standings.add(&game);
+            let leader = &standings.contest.entrants[standings.by_wins()[0]];
+            progress.set_message(format!("{} leads", leader.name));
+            progress.inc(1);
+            match &mut report {
+                Some(report) => Ok(report.drop_unwanted(standings, game.seed)?),
+                None => Ok(()),
+            }
+        });
+        if added.is_err() {
+            stop.cancel();
+        }
+        outcome = outcome.and(added);
+    }
+    progress.finish_and_clear();
+    outcome
+}

@@ -1,0 +1,241 @@
+//! A bot in its seat for one game: what it is shown, and the count of what it does wrong.
+
+use std::time::Duration;
+
+use snake_client::snapshot::Snapshot;
+use snake_protocol::{Cause, Death, Direction, Seat, Text, Tick};
+use tokio::time::Instant;
+
+use crate::{
+    bot::{Bot, BotOptions, Fault, FaultKind, Profiles, Stderr},
+    contest::Contest,
+    entrant::cannot_start,
+    round::{Round, id_of},
+};
+
+/// A bot that has missed so many moves in a row, over this long, is not waited for again in its game.
+const HUNG_AFTER_MOVES: u32 = 3;
+const HUNG_AFTER: Duration = Duration::from_secs(2);
+
+/// How one bot did in one game.
+#[derive(Default)]
+pub struct SeatResult {
+    pub entrant: usize,
+    /// From 1. Equals share one.
+    pub place: u32,
+    pub score: u32,
+    /// The ticks that it had lasted when it last died, or when the game ended.
+    pub lasted: Tick,
+    /// None if it was alive at the end.
+    pub cause: Option<Cause>,
+    /// In a timed round there can be several.
+    pub deaths: Vec<Cause>,
+    pub thinking: ThinkingTime,
+    pub timeouts: u64,
+    pub errors: u64,
+    /// With the tick of the frame that it was given.
+    pub first_fault: Option<(Tick, Text)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct ThinkingTime {
+    pub moves: u64,
+    pub total: Duration,
+    pub longest: Duration,
+}
+
+impl ThinkingTime {
+    pub fn add(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.total += other.total;
+        self.longest = self.longest.max(other.longest);
+    }
+}
+
+/// What the bots are asked about in one tick.
+#[derive(Clone, Copy)]
+pub struct Position<'a> {
+    pub round: &'a Round,
+    pub frame: &'a Snapshot,
+    pub profiles: &'a Profiles,
+}
+
+#[derive(Default)]
+pub struct Choice {
+    /// None if it gave no move.
+    pub direction: Option<Direction>,
+    pub latency: Duration,
+    pub shout: String,
+}
+
+pub struct Competitor {
+    pub seat: Seat,
+    /// It has been made, and the referee has yet to take it.
+    pub choice: Option<Choice>,
+    /// It is a Battlesnake in one of its own games. Those ask all such bots at once, never give up on
+    /// one, and end for all of them together.
+    pub is_in_own_game: bool,
+    bot: Bot,
+    timeout: Duration,
+    result: SeatResult,
+    /// Since the last frame that it was given.
+    unseen_deaths: Vec<Death>,
+    timeouts_in_a_row: u32,
+    time_wasted: Duration,
+}
+
+impl Competitor {
+    pub fn start(contest: &Contest, seed: u64, seat: Seat, index: usize) -> anyhow::Result<Self> {
+        let entrant = &contest.entrants[index];
+        let options = BotOptions {
+            seed,
+            seat: seat.0,
+            game_id: format!("{:08x}-{seed}", contest.id),
+            timeout: contest.timeout,
+            stderr: Stderr::Kept,
+        };
+        let bot =
+            Bot::start(entrant, options).map_err(|error| error.context(cannot_start(entrant)))?;
+        Ok(Self {
+            seat,
+            choice: None,
+            is_in_own_game: bot.is_battlesnake() && contest.terms.rules.is_some(),
+            bot,
+            timeout: contest.timeout,
+            result: SeatResult {
+                entrant: index,
+                ..SeatResult::default()
+            },
+            unseen_deaths: Vec::new(),
+            timeouts_in_a_row: 0,
+            time_wasted: Duration::ZERO,
+        })
+    }
+
+    pub fn is_battlesnake(&self) -> bool {
+        self.bot.is_battlesnake()
+    }
+
+    /// Those of one tick.
+    pub fn note_deaths(&mut self, deaths: &[Death]) {
+        self.unseen_deaths.extend_from_slice(deaths);
+        let own = deaths.iter().filter(|death| death.id == id_of(self.seat));
+        self.result.deaths.extend(own.map(|death| death.cause));
+    }
+
+    /// Tells a Battlesnake if a life has started, or ended.
+    pub async fn announce(&mut self, position: Position<'_>) {
+        let Position {
+            round,
+            frame,
+            profiles,
+        } = position;
+        let Bot::Battlesnake(battlesnake) = &mut self.bot else {
+            return;
+        };
+        let you = id_of(self.seat);
+        if frame.snake(you).is_some() && !round.is_over() {
+            battlesnake.start_life(frame, you, profiles).await;
+        } else if !self.is_in_own_game {
+            battlesnake.end_life(frame, None, profiles).await;
+        }
+    }
+
+    pub fn has_a_move(&self, frame: &Snapshot) -> bool {
+        frame
+            .snake(id_of(self.seat))
+            .is_some_and(|snake| snake.wait == 0)
+    }
+
+    /// One frame serves all the bots, and each puts in it what is its own. A Battlesnake needs neither.
+    pub fn make_own(&mut self, frame: &mut Snapshot) {
+        frame.you = Some(id_of(self.seat));
+        frame.deaths = std::mem::take(&mut self.unseen_deaths);
+    }
+
+    /// It must have a move.
+    pub async fn choose(&mut self, position: Position<'_>) {
+        let Position {
+            round,
+            frame,
+            profiles,
+        } = position;
+        if let Bot::BuiltIn(built_in) = &mut self.bot {
+            self.choice = Some(Choice {
+                direction: Some(built_in.choose(round.game(), self.seat)),
+                ..Choice::default()
+            });
+            return;
+        }
+        if self.is_hung() {
+            self.result.timeouts += 1;
+            return;
+        }
+        let is_starting = self.bot.is_starting();
+        let asked_at = Instant::now();
+        let answer = self.bot.ask(frame, profiles, self.timeout).await;
+        let time = asked_at.elapsed();
+
+        if !is_starting && answer.direction.is_some() {
+            self.result.thinking.add(ThinkingTime {
+                moves: 1,
+                total: time,
+                longest: time,
+            });
+        }
+        self.count(answer.fault, frame.tick, time);
+        self.choice = Some(Choice {
+            direction: answer.direction,
+            latency: time.min(self.timeout),
+            shout: answer.shout,
+        });
+    }
+
+    fn is_hung(&self) -> bool {
+        !self.is_in_own_game
+            && self.timeouts_in_a_row >= HUNG_AFTER_MOVES
+            && self.time_wasted >= HUNG_AFTER
+    }
+
+    fn count(&mut self, fault: Option<Fault>, tick: Tick, time: Duration) {
+        if fault
+            .as_ref()
+            .is_some_and(|fault| fault.kind == FaultKind::Timeout)
+        {
+            self.result.timeouts += 1;
+            self.timeouts_in_a_row += 1;
+            self.time_wasted += time;
+        } else {
+            self.result.errors += u64::from(fault.is_some());
+            self.timeouts_in_a_row = 0;
+            self.time_wasted = Duration::ZERO;
+        }
+        if let Some(fault) = fault {
+            self.result.first_fault.get_or_insert((tick, fault.what));
+        }
+    }
+
+    /// Also returns what a program wrote to stderr.
+    pub async fn stop(mut self, position: Position<'_>) -> (SeatResult, Option<Vec<u8>>) {
+        let round = position.round;
+        let remains = round.remains(self.seat);
+        if let Bot::Battlesnake(battlesnake) = &mut self.bot {
+            battlesnake
+                .end_life(position.frame, remains, position.profiles)
+                .await;
+        }
+        let result = SeatResult {
+            place: round.place(self.seat),
+            score: round.score(self.seat),
+            lasted: round.lasted(self.seat),
+            cause: self
+                .result
+                .deaths
+                .last()
+                .copied()
+                .filter(|_| remains.is_some()),
+            ..self.result
+        };
+        (result, self.bot.stop().await)
+    }
+}

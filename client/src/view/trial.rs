@@ -1,0 +1,65 @@
+//! The screen of `snake-arena try`: a person against bots, in games that follow one another.
+
+use std::time::Duration;
+
+use snake_protocol::Phase;
+
+use super::{
+    canvas::Canvas, header::replay_header, layout::GameLayout, options::prepare, panel::Panel,
+    scene::Scene, text::Footer,
+};
+use crate::{app::GameView, theme::Appearance};
+
+#[derive(Clone, Copy, Default)]
+pub struct TrialStatus {
+    /// Of the games that have ended.
+    pub played: u32,
+    pub won: u32,
+    /// Nothing moves until the person steers.
+    pub is_waiting: bool,
+}
+
+pub fn draw_trial(
+    canvas: &mut Canvas,
+    game: &GameView,
+    status: TrialStatus,
+    appearance: Appearance,
+    since_tick: Duration,
+) {
+    let (look, timing) = prepare(canvas, appearance, since_tick);
+    let TrialStatus { played, won, .. } = status;
+    let snapshot = &game.snapshot;
+    let is_out = !snapshot.you_are_alive() && !snapshot.is_timed();
+    let hints = if is_out || snapshot.phase() == Some(Phase::Over) {
+        vec![("Enter", "next game")]
+    } else {
+        vec![("arrows", "steer"), ("p", "pause")]
+    };
+    let panel = if status.is_waiting {
+        let has_started = snapshot.your_snake().is_none_or(|snake| snake.wait == 0);
+        Some(Panel::banner(if has_started {
+            "Paused: steer to go on"
+        } else {
+            "Steer to start"
+        }))
+    } else {
+        Panel::for_game(game, &hints, look)
+    };
+    let footer = Footer {
+        status: (played > 0).then(|| format!("You have won {won} of {played}")),
+        hints,
+        essential: vec![("q", "quit")],
+    };
+    let layout = GameLayout::new(canvas.area, snapshot, look);
+    let scene = Scene {
+        game,
+        header: replay_header(game, &layout, canvas.area.width, look),
+        layout,
+        yours: Vec::new(),
+        footer: footer.fitted_to(canvas.area.width),
+        panel,
+        web_link: None,
+        join_command: None,
+    };
+    scene.draw(canvas, look, timing);
+}
