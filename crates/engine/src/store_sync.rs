@@ -1,7 +1,7 @@
 //! Keeps a running server in step with `scores.db`, which other servers may share, and which may be
 //! locked or full for a while.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use snake_protocol::Text;
 
@@ -69,11 +69,22 @@ pub async fn sync_sanctions(services: &Arc<Services>) -> Result<(), Text> {
         services.scores.write(sync).await?
     };
     if has_new {
-        for entry in services.sessions.all() {
-            if let Some(ban) = sanctions.ban_on(entry.origin.address) {
-                services.sessions.dismiss(&[entry], &ban.refusal());
-            }
-        }
+        dismiss_banned(services);
     }
     Ok(())
+}
+
+fn dismiss_banned(services: &Services) {
+    let mut by_address = HashMap::<_, Vec<_>>::new();
+    for entry in services.sessions.all() {
+        by_address
+            .entry(entry.origin.address)
+            .or_default()
+            .push(entry);
+    }
+    for (address, entries) in by_address {
+        if let Some(ban) = services.admission.sanctions.ban_on(address) {
+            services.sessions.dismiss(&entries, &ban.refusal());
+        }
+    }
 }

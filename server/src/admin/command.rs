@@ -24,7 +24,7 @@ pub enum Command {
     },
     /// Remove a player, or if none has that name, a spectator. They may come back
     Kick { name: Name },
-    /// Keep someone out of the chat, under any name
+    /// Keep someone out of the chat
     Mute {
         name: Name,
         /// Their room, if the name is in use in several

@@ -4,10 +4,6 @@ use std::{fs, os::unix::fs::PermissionsExt};
 
 use super::*;
 
-fn admin(home: &Home, command: &str) -> Outcome {
-    home.run(&format!("snake-server admin {command}"))
-}
-
 fn join(home: &Home, server: &Listening, flags: &str) -> Process {
     let script = home.script(&format!("{} {flags}", server.address));
     script.next_frame();

@@ -2,10 +2,6 @@
 
 use super::*;
 
-fn admin(home: &Home, command: &str) -> Outcome {
-    home.run(&format!("snake-server admin {command}"))
-}
-
 /// With a board of 4x8, `main` has two seats without being told so.
 fn full_server(home: &Home, flags: &str) -> (Listening, [Process; 2]) {
     let server = home.server(&format!("--size 4x8 --wrap --tick-ms 50 {flags}"));

@@ -72,6 +72,11 @@ fn client(home: &Home, flags: &str) -> Pty {
     Pty::start(home.command(&format!("{line} {flags}")))
 }
 
+#[cfg(unix)]
+fn admin(home: &Home, command: &str) -> Outcome {
+    home.run(&format!("snake-server admin {command}"))
+}
+
 /// Turns ada's snake with arrow keys that each have a pause after their first byte.
 #[cfg(unix)]
 fn steer_with_split_arrows(ada: &mut Pty, watcher: &Process) {
