@@ -31,6 +31,9 @@ const MAX_TIMEOUT_MS: u64 = 3_600_000;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Put this command before every program's own, to confine it
+    #[arg(long, value_name = "COMMAND", global = true, display_order = 100)]
+    pub wrapper: Option<Wrapper>,
 }
 
 #[derive(Subcommand)]
@@ -76,9 +79,6 @@ pub struct PlayArguments {
     /// Write the standings and a page for each bot to this folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     pub report: Option<PathBuf>,
-    /// Put this command before every program's own, to confine it
-    #[arg(long, value_name = "COMMAND")]
-    pub wrapper: Option<Wrapper>,
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,

@@ -60,8 +60,8 @@ pub struct Position<'a> {
     pub profiles: &'a Profiles,
 }
 
-#[derive(Default)]
 pub struct Choice {
+    pub seat: Seat,
     /// None if it gave no move.
     pub direction: Option<Direction>,
     pub latency: Duration,
@@ -70,11 +70,9 @@ pub struct Choice {
 
 pub struct Competitor {
     pub seat: Seat,
-    /// It has been made, and the referee has yet to take it.
-    pub choice: Option<Choice>,
     /// It is a Battlesnake in one of its own games. Those ask all such bots at once, never give up on
     /// one, and end for all of them together.
-    pub is_in_own_game: bool,
+    pub is_under_its_own_rules: bool,
     bot: Bot,
     timeout: Duration,
     result: SeatResult,
@@ -94,12 +92,17 @@ impl Competitor {
             timeout: contest.timeout,
             stderr: Stderr::Kept,
         };
-        let bot =
-            Bot::start(entrant, options).map_err(|error| error.context(cannot_start(entrant)))?;
+        let bot = match Bot::start(entrant, options) {
+            Ok(bot) => bot,
+            Err(error) if entrant.file.is_some() => Bot::Absent(Fault::new(
+                FaultKind::Exit,
+                format_args!("could not start: {error:#}"),
+            )),
+            Err(error) => return Err(error.context(cannot_start(entrant))),
+        };
         Ok(Self {
             seat,
-            choice: None,
-            is_in_own_game: bot.is_battlesnake() && contest.terms.rules.is_some(),
+            is_under_its_own_rules: bot.is_battlesnake() && contest.terms.rules.is_some(),
             bot,
             timeout: contest.timeout,
             result: SeatResult {
@@ -136,7 +139,7 @@ impl Competitor {
         let you = id_of(self.seat);
         if frame.snake(you).is_some() && !round.is_over() {
             battlesnake.start_life(frame, you, profiles).await;
-        } else if !self.is_in_own_game {
+        } else if !self.is_under_its_own_rules {
             battlesnake.end_life(frame, None, profiles).await;
         }
     }
@@ -154,29 +157,33 @@ impl Competitor {
     }
 
     /// It must have a move.
-    pub async fn choose(&mut self, position: Position<'_>) {
+    pub async fn choose(&mut self, position: Position<'_>) -> Choice {
         let Position {
             round,
             frame,
             profiles,
         } = position;
+        let mut choice = Choice {
+            seat: self.seat,
+            direction: None,
+            latency: Duration::ZERO,
+            shout: String::new(),
+        };
         if let Bot::BuiltIn(built_in) = &mut self.bot {
-            self.choice = Some(Choice {
-                direction: Some(built_in.choose(round.game(), self.seat)),
-                ..Choice::default()
-            });
-            return;
+            choice.direction = Some(built_in.choose(round.game(), self.seat));
+            return choice;
         }
         if self.is_hung() {
             self.result.timeouts += 1;
-            return;
+            return choice;
         }
         let is_starting = self.bot.is_starting();
         let asked_at = Instant::now();
         let answer = self.bot.ask(frame, profiles, self.timeout).await;
         let time = asked_at.elapsed();
 
-        if !is_starting && answer.direction.is_some() {
+        let is_late = matches!(&answer.fault, Some(fault) if fault.kind == FaultKind::Timeout);
+        if !is_starting && (answer.direction.is_some() || is_late) {
             self.result.thinking.add(ThinkingTime {
                 moves: 1,
                 total: time,
@@ -184,15 +191,20 @@ impl Competitor {
             });
         }
         self.count(answer.fault, frame.tick, time);
-        self.choice = Some(Choice {
-            direction: answer.direction,
-            latency: time.min(self.timeout),
-            shout: answer.shout,
-        });
+        choice.direction = answer.direction;
+        choice.latency = time.min(self.timeout);
+        choice.shout = answer.shout;
+        choice
+    }
+
+    /// What it did, if its first fault came of the frame of this tick.
+    pub fn first_fault_at(&self, tick: Tick) -> Option<&Text> {
+        let (at, what) = self.result.first_fault.as_ref()?;
+        (*at == tick).then_some(what)
     }
 
     fn is_hung(&self) -> bool {
-        !self.is_in_own_game
+        !self.is_under_its_own_rules
             && self.timeouts_in_a_row >= HUNG_AFTER_MOVES
             && self.time_wasted >= HUNG_AFTER
     }

@@ -94,12 +94,22 @@ impl Entry {
         entry
     }
 
+    pub fn wrapped(mut self, wrapper: Option<&Wrapper>) -> Self {
+        if let (Kind::Program(launch), Some(wrapper)) = (&mut self.entrant.kind, wrapper) {
+            launch.words.splice(..0, wrapper.0.clone());
+        }
+        self
+    }
+
     /// A file is named by its stem, and a folder by all of its name.
     fn of_path(path: &Path, launch: anyhow::Result<Launch>) -> Self {
         let name = if path.is_dir() {
-            // So that `.` has the name of its folder.
-            let whole = std::path::absolute(path).unwrap_or_default();
-            whole.file_name().unwrap_or_default().to_owned()
+            // `.` and `..` have the names of the folders that they are.
+            let real = path.canonicalize().unwrap_or_default();
+            path.file_name()
+                .or(real.file_name())
+                .unwrap_or_default()
+                .to_owned()
         } else {
             path.file_stem().unwrap_or_default().to_owned()
         };
@@ -145,14 +155,17 @@ impl Entry {
             return Self::of_url(text);
         }
         let path = Path::new(text);
-        let is_command = which::which(path).is_ok();
-        match (path.exists(), is_command) {
-            (true, false) => Ok(Self::of_path(path, Launch::of_path(path))),
-            (true, true) if text.contains(is_separator) => {
-                Ok(Self::of_path(path, Launch::of_executable(path)))
-            }
-            _ => Self::of_command(text),
+        // A program on the PATH outranks a file of the same name here, as it does in a shell.
+        let is_executable = which::which(path).is_ok();
+        if !path.exists() || (is_executable && !text.contains(is_separator)) {
+            return Self::of_command(text);
         }
+        let launch = if is_executable {
+            Launch::of_executable(path)
+        } else {
+            Launch::of_path(path)
+        };
+        Ok(Self::of_path(path, launch))
     }
 }
 
@@ -179,23 +192,20 @@ impl FromStr for Wrapper {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let words = split_command(text, cfg!(windows))?;
-        let mut words: Vec<OsString> = words.into_iter().map(OsString::from).collect();
-        // By its whole path, since each program runs in a folder of its own.
         let Some(program) = words.first().and_then(|program| which::which(program).ok()) else {
             return Err(Invalid(
                 "there is no such program, or it is not executable".into(),
             ));
         };
-        words[0] = program.into();
-        Ok(Self(words))
-    }
-}
-
-impl Wrapper {
-    pub fn wrap(&self, entrant: &mut Entrant) {
-        if let Kind::Program(launch) = &mut entrant.kind {
-            launch.words.splice(..0, self.0.clone());
-        }
+        // Files go by their whole paths, since each bot runs in a folder of its own.
+        let argument = |word: &String| match std::path::absolute(word) {
+            Ok(path) if path.is_file() => path.into(),
+            _ => OsString::from(word),
+        };
+        let arguments = words[1..].iter().map(argument);
+        Ok(Self(
+            [program.into()].into_iter().chain(arguments).collect(),
+        ))
     }
 }
 
@@ -216,7 +226,8 @@ impl From<Entry> for Entrant {
 }
 
 /// A default name that is taken gets a number. One that was given twice is an error.
-pub fn name_all(entries: Vec<Entry>) -> Result<Vec<Entrant>, Invalid> {
+pub fn name_all(entries: impl IntoIterator<Item = Entry>) -> Result<Vec<Entrant>, Invalid> {
+    let entries = Vec::from_iter(entries);
     let mut taken = HashSet::new();
     for entry in entries.iter().filter(|entry| entry.is_named) {
         let name = &entry.entrant.name;
@@ -261,7 +272,7 @@ mod tests {
     use super::*;
 
     fn names(bots: &[&str]) -> Result<Vec<String>, Invalid> {
-        let entries = bots.iter().map(|bot| bot.parse().unwrap()).collect();
+        let entries = bots.iter().map(|bot| bot.parse().unwrap());
         let entrants = name_all(entries)?;
         Ok(entrants.iter().map(|bot| bot.name.to_string()).collect())
     }

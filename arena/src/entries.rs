@@ -1,6 +1,6 @@
 //! `--entries`: a bot for each file or folder in a folder.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use snake_protocol::{Invalid, require};
@@ -10,11 +10,12 @@ use crate::{entrant::Entry, launch};
 /// In one contest, with those on the command line.
 const MAX_ENTRIES: usize = 500;
 
-pub fn add(entries: &mut Vec<Entry>, folders: &[impl AsRef<Path>]) -> anyhow::Result<()> {
+/// Those that were given one by one come first.
+pub fn gather(given: &[Entry], folders: &[PathBuf]) -> anyhow::Result<Vec<Entry>> {
     let mut paths = Vec::new();
     for folder in folders {
-        let shown = folder.as_ref().display();
-        let found = launch::contents(folder.as_ref())
+        let shown = folder.display();
+        let found = launch::contents(folder)
             .with_context(|| format!("cannot read the folder of entries, {shown}"))?;
         ensure!(
             !found.is_empty(),
@@ -22,9 +23,9 @@ pub fn add(entries: &mut Vec<Entry>, folders: &[impl AsRef<Path>]) -> anyhow::Re
         );
         paths.extend(found);
     }
-    check_count(entries.len() + paths.len())?;
-    entries.extend(paths.iter().map(|path| Entry::in_folder(path)));
-    Ok(())
+    check_count(given.len() + paths.len())?;
+    let found = paths.iter().map(|path| Entry::in_folder(path));
+    Ok(given.iter().cloned().chain(found).collect())
 }
 
 fn check_count(count: usize) -> Result<(), Invalid> {

@@ -35,7 +35,7 @@ impl Args for GameFlags {
             setting_flag(&SEATS)
                 .help("How many bots are in each game [default: all of them, up to 8]"),
             setting_flag(&ROUND_SECS).help(
-                "How long a game lasts, at ten ticks a second \
+                "How long a game lasts, from 10 to 600, at ten ticks a second \
                  [default: 90; in royale and trail, and with --rules, until it is won]",
             ),
         ])

@@ -19,16 +19,25 @@ struct Language {
     extension: &'static str,
     /// The first runs a file that names none.
     interpreters: &'static [&'static str],
-    /// After this flag, the interpreter takes the script's text in place of its file.
-    text_flag: &'static str,
     /// Whether the interpreter fails on this text, for something that Windows has added to it.
     trips_on: fn(&str) -> bool,
+    /// The arguments that run a text as if it were this file's. No copy is made, since that would
+    /// have to be written among a student's files to find them.
+    arguments_for: fn(String, &Path) -> Vec<OsString>,
 }
+
+const PYTHON_LOADER: &str = "import sys
+__file__ = sys.argv[0] = sys.argv.pop()
+exec(compile(sys.argv.pop(), __file__, 'exec'))";
+
+const NODE_LOADER: &str = "const [text, file] = process.argv.splice(1)
+process.mainModule = module
+module._compile(text, path.resolve(file))";
 
 const SHELL: Language = Language {
     extension: "sh",
     interpreters: &["sh", "bash", "dash", "zsh"],
-    text_flag: "-c",
+    arguments_for: |text, file| vec!["-c".into(), text.into(), file.into()],
     trips_on: |text| text.starts_with('\u{feff}') || text.contains("\r\n"),
 };
 
@@ -36,19 +45,29 @@ static LANGUAGES: [Language; 4] = [
     Language {
         extension: "py",
         interpreters: &[if cfg!(windows) { "py" } else { "python3" }, "python"],
-        text_flag: "-c",
+        arguments_for: |text, file| {
+            vec!["-c".into(), PYTHON_LOADER.into(), text.into(), file.into()]
+        },
         trips_on: |_| false,
     },
     Language {
         extension: "js",
         interpreters: &["node"],
-        text_flag: "-e",
         trips_on: |text| text.starts_with("\u{feff}#!"),
+        arguments_for: |text, file| {
+            vec![
+                "-e".into(),
+                NODE_LOADER.into(),
+                "--".into(),
+                text.into(),
+                file.into(),
+            ]
+        },
     },
     Language {
         extension: "rb",
         interpreters: &["ruby"],
-        text_flag: "-e",
+        arguments_for: |text, _| vec!["-e".into(), text.into()],
         trips_on: |_| false,
     },
     SHELL,
@@ -102,8 +121,13 @@ impl Launch {
 
     /// A file that is also a command, such as `./bot`, runs where any command would.
     pub fn of_executable(path: &Path) -> anyhow::Result<Self> {
+        let source = Source::read(path).ok();
+        let words = match source.filter(|source| source.is_script() && !source.suits_the_system()) {
+            Some(source) => source.words(path, Path::new("."))?,
+            None => vec![path.into()],
+        };
         Ok(Self {
-            words: Source::read(path)?.words(path, Path::new("."))?,
+            words,
             ..Self::default()
         })
     }
@@ -217,6 +241,12 @@ impl Source {
         self.named_interpreter().is_some() || self.language_by_extension().is_some()
     }
 
+    /// Whether the system would find its interpreter by itself.
+    fn suits_the_system(&self) -> bool {
+        let first_line = self.text.split('\n').next().unwrap_or_default();
+        cfg!(unix) && first_line.starts_with("#!") && !first_line.ends_with('\r')
+    }
+
     /// The command that runs it, as `file`, from `folder`.
     fn words(&self, file: &Path, folder: &Path) -> anyhow::Result<Vec<OsString>> {
         ensure!(!self.unmarked_text().trim().is_empty(), "it is empty");
@@ -233,25 +263,26 @@ impl Source {
             .find(|language| language.is_run_by(&interpreter));
         match language.filter(|language| self.is_utf16 || (language.trips_on)(&self.text)) {
             Some(language) => {
-                words.push(language.text_flag.into());
-                words.push((self.unmarked_text().replace("\r\n", "\n") + "\n").into());
+                let text = self.unmarked_text().replace("\r\n", "\n") + "\n";
+                words.extend((language.arguments_for)(text, file));
             }
-            None => ensure!(!self.is_utf16, "it is saved as UTF-16; save it as UTF-8"),
+            None if self.is_utf16 => bail!("it is saved as UTF-16; save it as UTF-8"),
+            None => words.push(file.into()),
         }
-        words.push(file.into());
         Ok(words)
     }
 
     /// The words that go before its name. None if it must run by itself.
-    fn interpreter(&self, folder: &Path) -> anyhow::Result<Option<Vec<&str>>> {
-        let exists = |program| which::which_in(program, std::env::var_os("PATH"), folder).is_ok();
+    fn interpreter(&self, folder: &Path) -> anyhow::Result<Option<Vec<String>>> {
+        let exists =
+            |program: &str| which::which_in(program, std::env::var_os("PATH"), folder).is_ok();
         let by_extension = self.language_by_extension();
         // Windows has none of the programs that such a line names.
         let is_heeded = |_: &&str| !(cfg!(windows) && by_extension.is_some());
         if let Some(command) = self.named_interpreter().filter(is_heeded) {
-            let words: Vec<&str> = command.split_whitespace().collect();
+            let words = shlex::split(command).unwrap_or_default();
             ensure!(
-                exists(words[0]),
+                words.first().is_some_and(|program| exists(program)),
                 "it starts with #!{command}, and there is no such program"
             );
             return Ok(Some(words));
@@ -269,13 +300,13 @@ impl Source {
             exists(program),
             "it needs {program}, which is not installed"
         );
-        Ok(Some(vec![program]))
+        Ok(Some(vec![program.into()]))
     }
 }
 
 impl Language {
     /// Whether any of these words is one of its interpreters, in whatever folder or version.
-    fn is_run_by(&self, words: &[&str]) -> bool {
+    fn is_run_by(&self, words: &[String]) -> bool {
         words.iter().any(|word| {
             let program = word.rsplit('/').next().unwrap_or(word);
             let program = program.trim_end_matches(|end: char| end.is_ascii_digit() || end == '.');

@@ -26,10 +26,11 @@ fn main() -> ExitCode {
 }
 
 async fn run(arguments: Arguments) -> anyhow::Result<()> {
+    let wrapper = arguments.wrapper.as_ref();
     match arguments.command {
-        Command::Play(arguments) => play::run(arguments).await,
-        Command::Try(arguments) => trial::run(arguments).await,
-        Command::Ask(arguments) => ask::run(arguments).await,
-        Command::Join(arguments) => join::run(arguments).await,
+        Command::Play(arguments) => play::run(arguments, wrapper).await,
+        Command::Try(arguments) => trial::run(arguments, wrapper).await,
+        Command::Ask(arguments) => ask::run(arguments, wrapper).await,
+        Command::Join(arguments) => join::run(arguments, wrapper).await,
     }
 }

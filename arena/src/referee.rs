@@ -4,12 +4,12 @@
 
 use futures_util::future::join_all;
 use snake_client::snapshot::Snapshot;
-use snake_protocol::{Name, Seat, Tick};
+use snake_protocol::{Name, Seat, Text, Tick};
 use tokio::task::coop::consume_budget;
 
 use crate::{
     bot::{Profile, Profiles},
-    competitor::{Competitor, Position, SeatResult},
+    competitor::{Choice, Competitor, Position, SeatResult},
     contest::Contest,
     recorder::Recorder,
     round::{Round, id_of},
@@ -75,22 +75,18 @@ impl<'a> Referee<'a> {
     pub async fn consult_bots(&mut self) -> anyhow::Result<()> {
         let frame = self.round.snapshot();
         self.recorder.record(&frame)?;
-        self.ask_all(frame).await;
-        for competitor in &mut self.competitors {
-            let Some(choice) = competitor.choice.take() else {
-                continue;
-            };
+        for choice in self.ask_all(frame).await {
             if let Some(direction) = choice.direction {
-                self.round.steer(competitor.seat, direction);
+                self.round.steer(choice.seat, direction);
             }
-            let profile = self.profiles.entry(id_of(competitor.seat)).or_default();
+            let profile = self.profiles.entry(id_of(choice.seat)).or_default();
             profile.latency = choice.latency;
             profile.shout = choice.shout;
         }
         Ok(())
     }
 
-    async fn ask_all(&mut self, mut frame: Snapshot) {
+    async fn ask_all(&mut self, mut frame: Snapshot) -> Vec<Choice> {
         let Self {
             round,
             profiles,
@@ -109,18 +105,26 @@ impl<'a> Referee<'a> {
         join_all(battlesnakes.map(|one| one.announce(position))).await;
 
         let movers = competitors.iter_mut().filter(|one| one.has_a_move(&frame));
-        let (at_once, in_turn): (Vec<_>, Vec<_>) = movers.partition(|one| one.is_in_own_game);
-        join_all(at_once.into_iter().map(|one| one.choose(position))).await;
+        let (at_once, in_turn): (Vec<_>, Vec<_>) =
+            movers.partition(|one| one.is_under_its_own_rules);
+        let mut choices = join_all(at_once.into_iter().map(|one| one.choose(position))).await;
         for competitor in in_turn {
             competitor.make_own(&mut frame);
-            competitor
-                .choose(Position {
-                    round,
-                    frame: &frame,
-                    profiles,
-                })
-                .await;
+            let position = Position {
+                round,
+                frame: &frame,
+                profiles,
+            };
+            choices.push(competitor.choose(position).await);
         }
+        choices
+    }
+
+    /// The bots that have just gone wrong for the first time in this game, and how.
+    pub fn new_faults(&self) -> Vec<(Seat, Text)> {
+        let tick = self.round.game().tick();
+        let fault = |one: &Competitor| Some((one.seat, one.first_fault_at(tick)?.clone()));
+        self.competitors.iter().filter_map(fault).collect()
     }
 
     /// It need not be over.

@@ -70,7 +70,20 @@ pub fn last_words(stderr: &str) -> Option<String> {
     if line.ends_with(':') && index > 0 {
         return Some(format!("{line} {}", last_first[index - 1].trim()));
     }
-    Some(line.into())
+    match last_first[index..]
+        .iter()
+        .find_map(|line| python_place(line))
+    {
+        Some(place) => Some(format!("{line} ({place})")),
+        None => Some(line.into()),
+    }
+}
+
+/// `a.py, line 3`, from a line of a traceback.
+fn python_place(line: &str) -> Option<String> {
+    let (path, rest) = line.trim().strip_prefix("File \"")?.split_once("\", ")?;
+    let file = Path::new(path).file_name()?.display();
+    Some(format!("{file}, {}", rest.split(',').next()?))
 }
 
 #[cfg(test)]
@@ -81,8 +94,8 @@ mod tests {
     fn the_error_is_found_wherever_a_language_puts_it() {
         for (stderr, expected) in [
             (
-                "Traceback:\n  File \"a.py\"\n    raise KeyError\nKeyError: 'x'\n",
-                "KeyError: 'x'",
+                "Traceback:\n  File \"/b/./a.py\", line 3, in f\n    raise KeyError\nKeyError: 'x'\n",
+                "KeyError: 'x' (a.py, line 3)",
             ),
             (
                 "a.js:1\nthrow new Error('boom')\n^\n\nError: boom\n    at onError (a.js:1)\n\nNode.js v20.1.0\n",

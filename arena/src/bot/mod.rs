@@ -31,6 +31,8 @@ pub enum Bot {
     BuiltIn(BuiltIn),
     Program(Box<Program>),
     Battlesnake(Box<Battlesnake>),
+    /// An entry that could not be started for this game, though it could before.
+    Absent(Fault),
 }
 
 impl Bot {
@@ -53,7 +55,7 @@ impl Bot {
             stderr: Stderr::Kept,
         };
         match Self::start(entrant, options)? {
-            Self::BuiltIn(_) => {}
+            Self::BuiltIn(_) | Self::Absent(_) => {}
             Self::Battlesnake(mut battlesnake) => {
                 entrant.customizations = battlesnake.check().await?;
             }
@@ -61,7 +63,14 @@ impl Bot {
                 let mut frame =
                     Round::new(terms, seed, None, vec![entrant.name.clone()])?.snapshot();
                 frame.you = Some(frame.snakes[0].id);
-                program.check(&frame).await?;
+                if let Some(fault) = program.check(&frame).await?
+                    && let Some(file) = &entrant.file
+                {
+                    snake_cli::warn(format_args!(
+                        "warning: {file} will slow the contest: it {}",
+                        fault.what
+                    ));
+                }
             }
         }
         Ok(())
@@ -87,6 +96,7 @@ impl Bot {
             Self::BuiltIn(built_in) => built_in.choose_from_frame(frame).into(),
             Self::Program(program) => program.ask(frame, timeout).await,
             Self::Battlesnake(battlesnake) => battlesnake.ask(frame, profiles, timeout).await,
+            Self::Absent(fault) => Err(fault.clone()).into(),
         }
     }
 
@@ -94,7 +104,7 @@ impl Bot {
     pub async fn stop(self) -> Option<Vec<u8>> {
         match self {
             Self::Program(program) => Some(program.stop().await),
-            Self::BuiltIn(_) | Self::Battlesnake(_) => None,
+            Self::BuiltIn(_) | Self::Battlesnake(_) | Self::Absent(_) => None,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{process::ExitStatus, time::Duration};
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use bytes::Bytes;
 use futures_util::FutureExt;
 use snake_client::{json, snapshot::Snapshot};
@@ -41,6 +41,7 @@ pub struct Program {
     /// The first line that was no direction, since the last frame was sent.
     stray_line: Option<String>,
     wrong_answers_on_end: u32,
+    has_printed: bool,
     /// For a move other than the first.
     move_timeout: Duration,
 }
@@ -58,6 +59,9 @@ enum State {
 
 impl Program {
     pub fn start(launch: &Launch, options: &BotOptions) -> anyhow::Result<Self> {
+        if let Some(folder) = &launch.folder {
+            ensure!(folder.is_dir(), "its folder has gone");
+        }
         let command = &launch.words[0].to_string_lossy();
         diagnosis::check_first_line(command)?;
         let (process, stdin, stdout) = Process::start(launch, options.seed, options.stderr)
@@ -72,16 +76,17 @@ impl Program {
             line: Vec::new(),
             stray_line: None,
             wrong_answers_on_end: 0,
+            has_printed: false,
             move_timeout: options.timeout,
         })
     }
 
     /// A program that fails without having read anything cannot start. Whatever else it does wrong
-    /// is for the games to show.
-    pub async fn check(mut self, frame: &Snapshot) -> anyhow::Result<()> {
+    /// is for the games to show, but silence is returned, since it will make them slow.
+    pub async fn check(mut self, frame: &Snapshot) -> anyhow::Result<Option<Fault>> {
         // Any line shows that it has started.
         self.wrong_answers_on_end = WRONG_ANSWERS_WAITED_ON;
-        let _ = self.ask(frame, START_TIMEOUT).await;
+        let answer = self.ask(frame, START_TIMEOUT).await;
         if let State::Exited { status, fault } = &self.state
             && status.is_some_and(|status| !status.success())
             && self.has_unread_input()
@@ -93,7 +98,9 @@ impl Program {
             );
         }
         self.stop().await;
-        Ok(())
+        Ok(answer
+            .fault
+            .filter(|fault| fault.kind == FaultKind::Timeout))
     }
 
     pub fn is_starting(&self) -> bool {
@@ -162,6 +169,7 @@ impl Program {
             let Some(line) = line else {
                 return Err(self.on_exit().await);
             };
+            self.has_printed = true;
             if let Ok(direction) = line.parse() {
                 self.state = State::Idle;
                 self.wrong_answers_on_end = 0;
@@ -201,7 +209,10 @@ impl Program {
         } else {
             "did not answer"
         };
-        let what = format!("{what} within {} ms", timeout.as_millis());
+        let mut what = format!("{what} within {} ms", timeout.as_millis());
+        if !self.has_printed {
+            what += "; a bot must read one line at a time, and flush each answer";
+        }
         Fault::new(FaultKind::Timeout, what)
     }
 

@@ -7,27 +7,30 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use snake_cli::{Signals, print};
-use snake_client::{recording::Recording, snapshot::Snapshot};
+use snake_client::{
+    recording::Recording,
+    snapshot::{Snake, Snapshot},
+};
 use snake_protocol::{Name, PlayerId, Text, Tick};
 
 use crate::{
     arguments::AskArguments,
     bot::{Answer, Bot, BotOptions, Profile, Profiles, START_TIMEOUT, Stderr},
-    entrant::{Entrant, Kind, cannot_start},
+    entrant::{Entrant, Kind, Wrapper, cannot_start},
     round::seed_of,
     terms::Terms,
 };
 
-pub async fn run(arguments: AskArguments) -> anyhow::Result<()> {
+pub async fn run(arguments: AskArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
     let stop = snake_cli::stop_signal(Signals::Usual)?;
     tokio::select! {
-        result = ask(arguments) => result,
+        result = ask(arguments, wrapper) => result,
         () = stop => bail!("stopped before the bot had answered"),
     }
 }
 
-async fn ask(arguments: AskArguments) -> anyhow::Result<()> {
-    let mut entrant = Entrant::from(arguments.bot);
+async fn ask(arguments: AskArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
+    let mut entrant = Entrant::from(arguments.bot.wrapped(wrapper));
     let mut recording = Recording::open(&arguments.recording)?;
     let index = find_tick(&mut recording, arguments.tick, &arguments.recording)?;
     let mut frame = recording.frame(index)?;
@@ -60,8 +63,9 @@ async fn ask(arguments: AskArguments) -> anyhow::Result<()> {
         ""
     };
     print(format!(
-        "time: {:.1} ms{start_up}",
-        1000.0 * time.as_secs_f64()
+        "time: {:.1} ms{start_up}; a game allows {} ms",
+        1000.0 * time.as_secs_f64(),
+        arguments.timeout_ms
     ))?;
     if let Some(stderr) = bot.stop().await {
         print(describe_stderr(&stderr))?;
@@ -132,13 +136,14 @@ fn find_snake(frame: &Snapshot, asked: Option<&Name>, bot: &Name) -> anyhow::Res
     }
 }
 
-/// The index of the first frame of the life that a snake has in this one.
+/// The index of the frame from which a snake made its first move. Until then it lay on one cell.
 fn first_of_life(
     recording: &mut Recording,
     mut index: usize,
     id: PlayerId,
 ) -> anyhow::Result<usize> {
-    while index > 0 && recording.frame(index - 1)?.snake(id).is_some() {
+    let has_moved = |snake: &Snake| snake.body.iter().any(|&cell| cell != snake.head());
+    while index > 0 && recording.frame(index)?.snake(id).is_some_and(has_moved) {
         index -= 1;
     }
     Ok(index)

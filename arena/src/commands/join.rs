@@ -17,7 +17,7 @@ use tokio::{
 use crate::{
     arguments::JoinArguments,
     bot::{Bot, BotOptions, FaultKind, Profile, Profiles, START_TIMEOUT, Stderr},
-    entrant::{Entrant, cannot_start},
+    entrant::{Entrant, Wrapper, cannot_start},
     terms::Terms,
 };
 
@@ -28,8 +28,8 @@ const THINKING_SHARE: f64 = 0.7;
 /// The most that are carried over from frames that the bot was not given.
 const MAX_UNSEEN_EVENTS: usize = 1000;
 
-pub async fn run(arguments: JoinArguments) -> anyhow::Result<()> {
-    let mut entrant = Entrant::from(arguments.bot);
+pub async fn run(arguments: JoinArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
+    let mut entrant = Entrant::from(arguments.bot.wrapped(wrapper));
     let stop = snake_cli::stop_signal(Signals::Usual)?;
     tokio::pin!(stop);
     let data_dir = snake_cli::data_dir(arguments.data_dir)?;

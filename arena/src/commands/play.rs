@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     arguments::PlayArguments,
     contest::{self, Contest},
-    entrant::{self, Entrant, Kind},
+    entrant::{self, Entrant, Kind, Wrapper},
     entries, recorder,
     referee::{self, GameResult},
     results::{
@@ -32,8 +32,9 @@ use crate::{
 
 const PROGRESS_TEMPLATE: &str = "[{bar:24}] {pos}/{len} games, {eta} left  {msg}";
 
-pub async fn run(arguments: PlayArguments) -> anyhow::Result<()> {
-    let entrants = entrants(&arguments)?;
+pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
+    let entries = entries::gather(&arguments.bots, &arguments.entries)?.into_iter();
+    let entrants = entrant::name_all(entries.map(|entry| entry.wrapped(wrapper)))?;
     let mut terms = Terms::new(arguments.game.clone(), entrants.len())?;
     if let Some(folder) = &arguments.report {
         report::check_folder(folder)?;
@@ -49,14 +50,17 @@ pub async fn run(arguments: PlayArguments) -> anyhow::Result<()> {
     let (entrants, non_starters) = checked.context("stopped before any game")??;
     terms.seats = terms.seats.min(entrants.len());
 
-    let mut record_in = arguments.record.clone();
-    if let Some(folder) = &record_in {
+    let record = arguments.record.as_deref();
+    if let Some(folder) = record {
         recorder::prepare(folder, seeds.clone())?;
     }
-    let report = arguments.report.as_ref();
-    let mut report = report
-        .map(|folder| Report::prepare(folder, &mut record_in))
-        .transpose()?;
+    let prepare = |folder| Report::prepare(folder, record);
+    let mut report = arguments.report.as_deref().map(prepare).transpose()?;
+    let record_in = report
+        .as_ref()
+        .map(Report::record_in)
+        .or(record)
+        .map(Into::into);
     point_to_rules(&entrants, &arguments);
     let contest = Arc::new(Contest {
         schedule: Schedule::new(entrants.len(), terms.seats, seeds.clone()),
@@ -84,18 +88,6 @@ pub async fn run(arguments: PlayArguments) -> anyhow::Result<()> {
     let reported = report.map_or(Ok(()), |report| report.write(&summary));
     print(&summary, &arguments)?;
     gathered.and(reported)
-}
-
-fn entrants(arguments: &PlayArguments) -> anyhow::Result<Vec<Entrant>> {
-    let mut entries = arguments.bots.clone();
-    entries::add(&mut entries, &arguments.entries)?;
-    let mut entrants = entrant::name_all(entries)?;
-    if let Some(wrapper) = &arguments.wrapper {
-        for entrant in &mut entrants {
-            wrapper.wrap(entrant);
-        }
-    }
-    Ok(entrants)
 }
 
 fn stop_at_signal() -> io::Result<CancellationToken> {

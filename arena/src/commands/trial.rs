@@ -14,13 +14,14 @@ use snake_client::{
     theme::Appearance,
     view::{self, TrialStatus},
 };
-use snake_protocol::{Direction, Invalid, Name, Seat, limits::TURN_QUEUE, require};
+use snake_protocol::{ChatLine, Direction, Invalid, Name, Seat, Text, limits::TURN_QUEUE, require};
 use tokio::time::{Instant, sleep_until};
 
 use crate::{
     arguments::TryArguments,
     contest::{self, Contest},
-    entrant, recorder,
+    entrant::{self, Wrapper},
+    recorder,
     referee::Referee,
     round::{Round, id_of},
     schedule::Schedule,
@@ -33,8 +34,9 @@ const SLOWER_UNDER_RULES: f64 = 2.0;
 /// A still screen is drawn again this often, to find out whether its terminal has closed.
 const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
 
-pub async fn run(arguments: TryArguments) -> anyhow::Result<()> {
-    let entrants = entrant::name_all(arguments.bots)?;
+pub async fn run(arguments: TryArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
+    let entries = arguments.bots.into_iter();
+    let entrants = entrant::name_all(entries.map(|entry| entry.wrapped(wrapper)))?;
     let terms = Terms::new(arguments.game, entrants.len() + 1)?;
     check_seats(&terms)?;
     terminal::require("snake-arena play needs none")?;
@@ -83,7 +85,10 @@ pub async fn run(arguments: TryArguments) -> anyhow::Result<()> {
     for (name, what) in faults {
         snake_cli::warn(format_args!("{name} {what}"));
     }
-    snake_cli::print(format_args!("You won {won} of {played}."))
+    if played > 0 {
+        snake_cli::print(format_args!("You won {won} of {played}."))?;
+    }
+    Ok(())
 }
 
 fn check_seats(terms: &Terms) -> Result<(), Invalid> {
@@ -166,10 +171,16 @@ impl Screen {
                 return Ok(leave);
             }
 
+            let faults = referee.new_faults();
             let round = &mut referee.round;
             self.steer(round);
             round.step();
-            shown.game.show(self.as_seen(round), &[]);
+            let mut frame = self.as_seen(round);
+            frame.chat = faults
+                .into_iter()
+                .map(|fault| confession(fault, &frame))
+                .collect();
+            shown.game.show(frame, &[]);
             shown.since = Instant::now();
             if !is_counted && (round.is_over() || is_out(&shown.game.snapshot)) {
                 is_counted = true;
@@ -218,13 +229,14 @@ impl Screen {
     }
 
     async fn handle_key(&mut self, key: Key, game: &mut GameView) -> Option<Leave> {
+        let is_on = game.snapshot.outcome.is_none();
         let can_steer = !is_out(&game.snapshot);
         match self.keymap.translate(key) {
             Key::Interrupt | Key::Esc | Key::Char('q') => return Some(Leave::ForGood),
             Key::Enter | Key::Char('r') if !can_steer => return Some(Leave::ForNext),
-            Key::Char('p' | ' ') if can_steer => self.status.is_waiting = !self.status.is_waiting,
+            Key::Char('p' | ' ') if is_on => self.status.is_waiting = !self.status.is_waiting,
             Key::Suspend => {
-                self.status.is_waiting = can_steer;
+                self.status.is_waiting = is_on;
                 self.console.suspend().await;
             }
             Key::Arrow(direction) => {
@@ -269,6 +281,17 @@ impl Screen {
             }
         }
         frame
+    }
+}
+
+/// A bot's fault is shown as if it had said so in the chat.
+fn confession((seat, what): (Seat, Text), frame: &Snapshot) -> ChatLine {
+    let player = &frame.players[usize::from(seat.0)];
+    ChatLine {
+        name: player.name.clone(),
+        text: what,
+        colour: Some(player.colour),
+        is_from_host: false,
     }
 }
 

@@ -61,8 +61,9 @@ struct JsonNonStarter<'a> {
 
 /// On one line, with the standings in order of wins.
 pub fn write(summary: &Summary, mut output: impl Write) -> std::io::Result<()> {
+    let all = || summary.ranking.iter().chain(&summary.unplayed);
     let by_wins = summary.standings.by_wins().into_iter();
-    let ranked = by_wins.filter_map(|index| summary.ranking.iter().find(|one| one.index == index));
+    let ranked = by_wins.filter_map(|index| all().find(|one| one.index == index));
     let not_started = summary.non_starters.iter().map(|one| JsonNonStarter {
         name: &one.entrant.name,
         file: one.entrant.file.as_deref(),

@@ -15,6 +15,8 @@ pub struct Summary<'a> {
     pub basis: Basis,
     /// Best first.
     pub ranking: Vec<Ranked<'a>>,
+    /// There were too few games for these to have one.
+    pub unplayed: Vec<Ranked<'a>>,
 }
 
 /// What the bots are ranked by.
@@ -57,7 +59,11 @@ impl<'a> Summary<'a> {
             _ => Basis::Rating,
         };
         ranking.sort_by(|one, other| other.merit(basis).total_cmp(&one.merit(basis)));
+        let (ranking, unplayed) = ranking
+            .into_iter()
+            .partition(|one| one.row.record.games > 0);
         Self {
+            unplayed,
             standings,
             non_starters,
             basis,

@@ -5,7 +5,7 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use super::summary::{Basis, Ranked, Summary};
-use crate::recorder::replay_path;
+use crate::{entrant::Kind, recorder::replay_path};
 
 /// Before a bot that cannot be told from the one above it.
 const TOO_CLOSE: &str = "~";
@@ -24,7 +24,9 @@ pub fn text(summary: &Summary, record: Option<&Path>, report: Option<&Path>) -> 
         }
     }
     let mut faults = faults(summary);
-    if report.is_none() && summary.ranking.iter().any(|one| one.row.errors > 0) {
+    let is_failing_program =
+        |one: &Ranked| one.row.errors > 0 && matches!(one.entrant.kind, Kind::Program(_));
+    if report.is_none() && summary.ranking.iter().any(is_failing_program) {
         faults.push(match record {
             Some(folder) => format!("What programs wrote to stderr is in {}.", folder.display()),
             None => "--record DIR keeps what programs write to stderr.".into(),
@@ -186,6 +188,14 @@ fn verdict(summary: &Summary) -> Vec<String> {
     } else {
         format!("{margin} is unlikely to be chance.")
     }];
+    let faulty_moves = second.row.timeouts + second.row.errors;
+    if faulty_moves > 0 {
+        let moves = count(faulty_moves, "move");
+        lines.push(format!(
+            "{} was late or wrong in {moves}, which may be the reason.",
+            second.entrant.name
+        ));
+    }
     let mut indices = 0..summary.ranking.len();
     if summary.basis == Basis::Rating && indices.any(|index| is_too_close(summary, index)) {
         lines.push(format!(
@@ -206,11 +216,7 @@ fn absences(summary: &Summary) -> Vec<String> {
     if !names.is_empty() {
         lines.push(format!("These could not start: {}.", names.join(", ")));
     }
-    let unplayed = summary
-        .ranking
-        .iter()
-        .filter(|one| one.row.record.games == 0)
-        .count();
+    let unplayed = summary.unplayed.len();
     if unplayed > 0 {
         lines.push(format!(
             "{} had no game; give more --games.",

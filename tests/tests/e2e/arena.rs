@@ -225,6 +225,7 @@ fn a_bot_that_never_reads_cannot_block_the_arena_with_a_full_pipe() {
     fs::write(&map, rows).unwrap();
     let (row, report) = play_bad_bot("sleep 1000", &format!("--map {}", map.display()));
     assert!(report.contains("did not read its frame"), "{report}");
+    assert!(report.contains("flush each answer"), "{report}");
     assert_eq!(row["errors"], 0);
 }
 

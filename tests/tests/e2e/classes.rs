@@ -8,8 +8,17 @@ const CONFINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/confine.
 /// The timeout is so long that no bot is late because the machine is busy.
 const PLAY: &str = "snake-arena play --rules standard --timeout-ms 30000";
 const UP_SH: &str = "while read -r frame; do\necho up\ndone\n";
-const UP_PY: &str = "#!/usr/bin/env python3\n# Zoë\nimport random, sys\nfor _ in sys.stdin:\n    print(random.choice(['up']))\n";
-const UP_JS: &str = "#!/usr/bin/env node\nrequire('readline').createInterface({input: process.stdin}).on('line', () => console.log('up'))\n";
+/// These two ask how they were started, as scripts often do.
+const UP_PY: &str = "#!/usr/bin/env python3
+import fileinput, os, random  # Zoë
+if __name__ == '__main__' and os.path.exists(__file__):
+    for _ in fileinput.input():
+        print(random.choice(['up']))
+";
+const UP_JS: &str = "#!/usr/bin/env node
+const lines = require('readline').createInterface({input: process.stdin})
+lines.on('line', () => console.log(require.main === module ? 'up' : 'not main'))
+";
 const CIRCLE_SH: &str = "set -- up right down left\nwhile read -r frame; do echo $1; echo \"went $1\" >&2; set -- $2 $3 $4 $1; done\n";
 
 fn write(home: &Home, path: &str, contents: impl AsRef<[u8]>) {
@@ -45,7 +54,10 @@ fn savings(text: &str) -> [(&'static str, Vec<u8>); 3] {
 fn sound_players(results: &Value) -> BTreeSet<&str> {
     let rows = results["standings"].as_array().unwrap();
     for row in rows {
-        assert!(row["games"] != 0 && row["errors"] == 0, "{row}");
+        assert!(
+            row["games"] != 0 && row["errors"] == 0 && row["timeouts"] == 0,
+            "{row}"
+        );
     }
     rows.iter()
         .map(|row| row["name"].as_str().unwrap())
@@ -188,6 +200,42 @@ fn entries_that_cannot_start_are_all_listed_and_the_contest_goes_on() {
     assert!(read(&home, "marks/empty.txt").contains("It could not start: it is empty"));
     home.run(&format!("{PLAY} easy class/two"))
         .fails(1, "two cannot start: its folder has several");
+}
+
+#[test]
+fn an_entry_that_goes_missing_loses_its_games_and_stops_nobody_elses() {
+    let home = Home::default();
+    write(
+        &home,
+        "class/bob/bot.sh",
+        format!("[ $SNAKE_SEED = 2 ] && mv ../bob ../../gone\n{UP_SH}"),
+    );
+    let outcome = home.run(&format!(
+        "{PLAY} --json --games 3 --jobs 1 hard --entries class"
+    ));
+    assert!(
+        outcome
+            .err
+            .contains("seed 3: it could not start: its folder has gone"),
+        "{outcome:?}"
+    );
+    assert_eq!(standing(&outcome.json(), "hard")["wins"], 3);
+}
+
+#[test]
+fn a_bot_that_had_no_game_has_no_rank() {
+    let home = Home::default();
+    let table = home
+        .run(&format!(
+            "{PLAY} easy normal hard --seats 2 --games 1 --report marks"
+        ))
+        .ok();
+    assert!(
+        table.contains("1 bot had no game") && !table.contains("hard"),
+        "{table}"
+    );
+    assert_eq!(read(&home, "marks/standings.csv").lines().count(), 3);
+    assert!(read(&home, "marks/hard.txt").contains("before it had a game"));
 }
 
 #[test]
@@ -371,12 +419,13 @@ fn a_replay_shows_health_and_hazards_and_changes_speed() {
 fn try_plays_you_against_bots_one_game_after_another() {
     let home = Home::default();
     write(&home, "circle.sh", CIRCLE_SH);
+    write(&home, "quits.sh", "read -r frame; exit 3");
     let flags = "--rules wrapped --seed 1 --tick-ms 10 --timeout-ms 30000 --record games";
-    let mut pty = Pty::start(home.command(&format!("snake-arena try circle.sh {flags}")));
+    let mut pty = Pty::start(home.command(&format!("snake-arena try circle.sh quits.sh {flags}")));
     pty.shows_all(&["Steer to start", "tick 0 ", "YOU"]);
     // The second key would be a turn into the neck.
     pty.press("\x1b[C\x1b[D");
-    pty.shows_all(&["Enter next game", " of 1"]);
+    pty.shows_all(&["Enter next game", " of 1", "exited with"]);
     pty.press("\r");
     pty.shows_all(&["Steer to start", " of 1"]);
     pty.press("q");
@@ -413,8 +462,11 @@ fn the_example_wrapper_lets_a_bot_play_and_keeps_it_from_everything_else() {
     write(&home, "class/bob/bot.sh", UP_SH);
     let attempts = format!(
         "touch mine && echo wrote >&2; ls {} && echo read >&2; ls ../bob && echo peeked >&2
+         [ -e /proc/{} ] && echo spied >&2; [ $(readlink /proc/self/ns/net) = '{}' ] && echo online >&2
          [ \"$SNAKE_DATA_DIR\" ] && echo inherited >&2; echo \"seed $SNAKE_SEED\" >&2",
-        home.join("secret").display()
+        home.join("secret").display(),
+        std::process::id(),
+        fs::read_link("/proc/self/ns/net").unwrap().display()
     );
     write(
         &home,
@@ -428,7 +480,7 @@ fn the_example_wrapper_lets_a_bot_play_and_keeps_it_from_everything_else() {
         let results = Outcome::of(command.args(["--wrapper", &format!("'{wrapper}'")])).json();
         assert_eq!(sound_players(&results), ["ada", "bob"].into());
         let stderr = read(&home, &format!("{is_confined}/game-1.ada.stderr"));
-        for deed in ["wrote", "read", "peeked", "inherited"] {
+        for deed in ["wrote", "read", "peeked", "spied", "online", "inherited"] {
             assert_eq!(
                 stderr.lines().all(|line| line != deed),
                 is_confined,

@@ -452,13 +452,13 @@ fn all_are_asked_at_once_and_each_is_told_the_others_latency() {
     });
     let url = &server.url;
     let flags = "--rules solo --games 1 --json --timeout-ms 3000";
-    let results = Home::default()
+    Home::default()
         .run(&format!("snake-arena play a={url} b={url} {flags}"))
-        .json();
-    assert_eq!(standing(&results, "a")["timeouts"], 0);
+        .ok();
     for request in &transcripts(&server)[0].turns[1] {
-        let late = request.board.snakes.iter().find(|snake| snake.name == "b");
-        assert_eq!(late.unwrap().latency, "3000");
+        for snake in &request.board.snakes {
+            assert_eq!(snake.latency == "3000", snake.name == "b");
+        }
     }
 }
 

@@ -1,10 +1,14 @@
 //! HTTP to one bot's server, on one connection that is kept open for as long as the server allows.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    pin::pin,
+    sync::{Arc, LazyLock},
+};
 
 use anyhow::Context;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
+use futures_util::FutureExt;
 use http::{
     Method, Request, Response, StatusCode, Uri,
     header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HOST, USER_AGENT},
@@ -34,7 +38,21 @@ static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
     Arc::new(config).into()
 });
 
-type Connection = SendRequest<Full<Bytes>>;
+struct Connection {
+    sender: SendRequest<Full<Bytes>>,
+    /// A second handle on its socket.
+    #[cfg(target_os = "linux")]
+    socket: socket2::Socket,
+}
+
+impl Connection {
+    /// Python's server holds back a body until its head is acknowledged, and Linux would wait 40 ms
+    /// to do that. The bot would be blamed for the time.
+    fn acknowledge_now(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = self.socket.set_tcp_quickack(true);
+    }
+}
 
 pub struct HttpClient {
     pub url: Uri,
@@ -60,14 +78,18 @@ impl HttpClient {
     ) -> anyhow::Result<(StatusCode, Bytes)> {
         let (connection, response) = self.send(path, body).await?;
         let status = response.status();
-        let body = Limited::new(response.into_body(), MAX_RESPONSE_BYTES);
-        let body =
-            body.collect()
-                .await
-                .map_err(|error| match error.downcast::<LengthLimitError>() {
-                    Ok(too_long) => anyhow::Error::from(*too_long),
-                    Err(other) => anyhow::Error::from_boxed(other),
-                })?;
+        let mut reading = pin!(Limited::new(response.into_body(), MAX_RESPONSE_BYTES).collect());
+        let body = match reading.as_mut().now_or_never() {
+            Some(body) => body,
+            None => {
+                connection.acknowledge_now();
+                reading.await
+            }
+        };
+        let body = body.map_err(|error| match error.downcast::<LengthLimitError>() {
+            Ok(too_long) => anyhow::Error::from(*too_long),
+            Err(other) => anyhow::Error::from_boxed(other),
+        })?;
         self.idle = Some(connection);
         Ok((status, body.to_bytes()))
     }
@@ -78,9 +100,10 @@ impl HttpClient {
         body: Option<Bytes>,
     ) -> anyhow::Result<(Connection, Response<Incoming>)> {
         if let Some(mut connection) = self.idle.take()
-            && connection.ready().await.is_ok()
+            && connection.sender.ready().await.is_ok()
         {
             match connection
+                .sender
                 .try_send_request(self.request(path, body.clone())?)
                 .await
             {
@@ -94,7 +117,10 @@ impl HttpClient {
             }
         }
         let mut connection = self.connect().await?;
-        let response = connection.send_request(self.request(path, body)?).await?;
+        let response = connection
+            .sender
+            .send_request(self.request(path, body)?)
+            .await?;
         Ok((connection, response))
     }
 
@@ -110,14 +136,20 @@ impl HttpClient {
         snake_cli::prefer_ipv4_loopback(&mut addresses);
         let stream = TcpStream::connect(&addresses[..]).await?;
         stream.set_nodelay(true)?;
+        #[cfg(target_os = "linux")]
+        let socket = socket2::SockRef::from(&stream).try_clone()?;
         let stream = if is_encrypted {
             Either::Left(TLS.connect(host.to_owned().try_into()?, stream).await?)
         } else {
             Either::Right(stream)
         };
-        let (connection, driver) = http1::handshake(TokioIo::new(stream)).await?;
+        let (sender, driver) = http1::handshake(TokioIo::new(stream)).await?;
         tokio::spawn(driver);
-        Ok(connection)
+        Ok(Connection {
+            sender,
+            #[cfg(target_os = "linux")]
+            socket,
+        })
     }
 
     fn request(&self, path: &str, body: Option<Bytes>) -> http::Result<Request<Full<Bytes>>> {

@@ -111,7 +111,10 @@ impl Battlesnake {
         let response: Value = serde_json::from_str(&text).unwrap_or_default();
         let direction = response["move"].as_str().and_then(|word| word.parse().ok());
         let mut answer = Answer::from(direction.ok_or_else(|| {
-            let what = format!("answered {}, which has no move", quoted(&text));
+            let what = format!(
+                "answered {}, which has no move of up, down, left or right",
+                quoted(&text)
+            );
             Fault::new(FaultKind::Error, what)
         }));
         let shout = response["shout"].as_str().unwrap_or_default();
