@@ -162,9 +162,12 @@ fn start_workers(
     for _ in 0..jobs {
         let worker = worker.clone();
         thread::spawn(move || {
-            if let Err(error) = snake_cli::block_on(worker.play_games()) {
+            let results = worker.results.clone();
+            // As a task, it is woken by a connection's task without a call to the system between.
+            let games = async { tokio::spawn(worker.play_games()).await? };
+            if let Err(error) = snake_cli::block_on(games) {
                 // Nobody is listening only if the program is ending.
-                let _ = worker.results.blocking_send(Err(error));
+                let _ = results.blocking_send(Err(error));
             }
         });
     }
@@ -172,7 +175,7 @@ fn start_workers(
 }
 
 impl Worker {
-    async fn play_games(&self) -> anyhow::Result<()> {
+    async fn play_games(self) -> anyhow::Result<()> {
         while let Some(seed) = self.next_seed() {
             let game = referee::play(&self.contest, seed);
             let Some(result) = self.stop.run_until_cancelled(game).await else {

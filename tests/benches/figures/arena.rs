@@ -29,10 +29,34 @@ pub fn answer_at_once() {
 
 pub fn run() {
     let home = Home::default();
-    programs(&home);
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            stay_on_one_core();
+            program(&home);
+            battlesnake(&home);
+        });
+    });
+    contests_of_programs(&home);
     duels(&home);
-    battlesnake(&home);
     coverage(&home);
+}
+
+/// For this thread, and all that it starts. Waking another core can take longer than a whole
+/// exchange, and whether that is needed would vary from run to run.
+fn stay_on_one_core() {
+    let thread = std::fs::read_link("/proc/thread-self").unwrap();
+    let mut taskset = Command::new("taskset");
+    taskset
+        .args(["--cpu-list", "--pid", "0"])
+        .arg(thread.file_name().unwrap());
+    assert!(taskset.output().unwrap().status.success());
+}
+
+fn instant_bot() -> String {
+    format!(
+        "'{}' {BE_A_BOT}",
+        std::env::current_exe().unwrap().display()
+    )
 }
 
 fn duels(home: &Home) {
@@ -54,51 +78,52 @@ fn duels(home: &Home) {
     }
 }
 
-/// A move is all of the arena's time over the moves made, so it has its share of `/start` and `/end`.
+/// All of the arena's time, against sending the requests of one of its games as many times over.
 fn battlesnake(home: &Home) {
+    const GAMES: u32 = 1000;
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
-    let last_request: Arc<Mutex<Vec<u8>>> = Arc::default();
-    let kept = last_request.clone();
+    let last_game: Arc<Mutex<Vec<Vec<u8>>>> = Arc::default();
+    let kept = last_game.clone();
     thread::spawn(move || {
         for stream in listener.incoming() {
             let kept = kept.clone();
             thread::spawn(move || go_in_circles(&stream.unwrap(), &kept));
         }
     });
-    for _ in 0..3 {
+    for _ in 0..5 {
         let run = play(
             home,
-            "--rules solo --games 500 --jobs 1",
+            &format!("--rules solo --games {GAMES} --jobs 1"),
             &[format!("http://{address}")],
         );
-        let request = last_request.lock().unwrap().clone();
-        let mut stream = TcpStream::connect(address).unwrap();
-        stream.set_nodelay(true).unwrap();
+        let requests = last_game.lock().unwrap().clone();
         let start = Instant::now();
-        for _ in 0..run.ticks {
-            stream.write_all(&request).unwrap();
-            assert!(stream.read(&mut [0; 256]).unwrap() > 0);
+        for _ in 0..GAMES {
+            let mut stream = TcpStream::connect(address).unwrap();
+            stream.set_nodelay(true).unwrap();
+            for request in &requests {
+                stream.write_all(request).unwrap();
+                assert!(stream.read(&mut [0; 256]).unwrap() > 0);
+            }
         }
-        let bare = start.elapsed() / run.ticks;
-        let each = run.time / run.ticks;
+        let bare = start.elapsed() / (GAMES * requests.len() as u32);
+        // With each game's `/start` and `/end`.
+        let each = run.time / (run.ticks + 2 * GAMES);
         println!(
-            "  a move of a Battlesnake: {each:.1?}, which is {:.2} times a bare exchange of its {} bytes",
+            "  a request to a Battlesnake: {each:.1?}, which is {:.2} times a bare exchange of its {} bytes",
             each.div_duration_f64(bare),
-            request.len()
+            requests[1].len()
         );
     }
 }
 
-/// A Battlesnake that reads no more of a request than it must. It keeps each one of turn 50.
-fn go_in_circles(stream: &TcpStream, kept: &Mutex<Vec<u8>>) -> io::Result<()> {
+/// A Battlesnake that reads no more of a request than it must. It keeps those of the last game.
+fn go_in_circles(stream: &TcpStream, kept: &Mutex<Vec<Vec<u8>>>) -> io::Result<()> {
     stream.set_nodelay(true)?;
     let mut reader = BufReader::new(stream);
-    for (count, way) in ["up", "right", "down", "left"]
-        .into_iter()
-        .cycle()
-        .enumerate()
-    {
+    let mut requests = Vec::new();
+    for way in ["up", "right", "down", "left"].into_iter().cycle() {
         let mut head = String::new();
         while reader.read_line(&mut head)? > "\r\n".len() {}
         if head.is_empty() {
@@ -109,8 +134,9 @@ fn go_in_circles(stream: &TcpStream, kept: &Mutex<Vec<u8>>) -> io::Result<()> {
             .find_map(|line| line.strip_prefix("content-length: "));
         let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
         reader.read_exact(&mut body)?;
-        if count == 50 {
-            *kept.lock().unwrap() = [head.as_bytes(), &body].concat();
+        requests.push([head.as_bytes(), &body].concat());
+        if head.starts_with("POST /end") {
+            *kept.lock().unwrap() = std::mem::take(&mut requests);
         }
         let answer = format!(r#"{{"apiversion":"1","move":"{way}"}}"#);
         let response = format!(
@@ -155,9 +181,9 @@ fn coverage(home: &Home) {
     }
 }
 
-fn programs(home: &Home) {
+fn program(home: &Home) {
     let program = std::env::current_exe().unwrap();
-    let instant = vec![format!("'{}' {BE_A_BOT}", program.display()); SEATS];
+    let instant = vec![instant_bot(); SEATS];
     let flags = "--mode classic --round-secs 600 --jobs 1";
 
     play(home, &format!("{flags} --games 1 --record games"), &instant);
@@ -171,7 +197,9 @@ fn programs(home: &Home) {
         "  a move of a program: {each:.1?}, of which a bare exchange of its {} bytes is {floor:.1?}",
         frame.len()
     );
+}
 
+fn contests_of_programs(home: &Home) {
     let against_three = |bot: &str| [bot, "normal", "normal", "normal"].map(String::from);
     let example = against_three(&format!("python3 '{EXAMPLE}'"));
     let run = play(home, "--games 100", &example);
@@ -184,7 +212,7 @@ fn programs(home: &Home) {
         let run = play(
             home,
             &format!("--games {games}"),
-            &against_three(&instant[0]),
+            &against_three(&instant_bot()),
         );
         println!("  {games} games: at most {:.0} KiB", run.peak_kib);
     }

@@ -199,7 +199,8 @@ fn a_bot_that_exits_floods_or_talks_nonsense_loses_its_moves_and_is_reported() {
             "answered `north\u{fffd}[2J`",
         ),
     ] {
-        let (row, report) = play_bad_bot(script, PATIENT);
+        // A wrong answer is waited on for the whole of the timeout, in case a right one follows.
+        let (row, report) = play_bad_bot(script, "--timeout-ms 5000");
         assert!(report.contains(complaint), "{script}: {report}");
         assert!(row["errors"].as_u64() >= Some(10), "{script}: {row}");
         assert_eq!(row["timeouts"], 0);

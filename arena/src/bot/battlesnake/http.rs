@@ -10,7 +10,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 use futures_util::FutureExt;
 use http::{
-    Method, Request, Response, StatusCode, Uri,
+    HeaderMap, HeaderValue, Method, Request, Response, StatusCode, Uri,
     header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HOST, USER_AGENT},
     uri::Scheme,
 };
@@ -56,6 +56,7 @@ impl Connection {
 
 pub struct HttpClient {
     pub url: Uri,
+    headers: HeaderMap,
     idle: Option<Connection>,
     /// The server has been seen to answer twice on one connection.
     keeps_connections: bool,
@@ -65,6 +66,7 @@ impl HttpClient {
     pub fn new(url: &Uri) -> Self {
         Self {
             url: url.clone(),
+            headers: headers_for(url),
             idle: None,
             keeps_connections: false,
         }
@@ -116,7 +118,8 @@ impl HttpClient {
                 Err(error) => return Err(error.into_error().into()),
             }
         }
-        let mut connection = self.connect().await?;
+        // Boxed, or every request would carry room for a TLS handshake.
+        let mut connection = Box::pin(self.connect()).await?;
         let response = connection
             .sender
             .send_request(self.request(path, body)?)
@@ -153,31 +156,38 @@ impl HttpClient {
     }
 
     fn request(&self, path: &str, body: Option<Bytes>) -> http::Result<Request<Full<Bytes>>> {
-        let authority = self
-            .url
-            .authority()
-            .map_or("", |authority| authority.as_str());
-        let (login, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-        let mut request = Request::builder()
-            .uri(below(&self.url, path))
-            .header(HOST, host)
-            .header(ACCEPT, "*/*")
-            .header(
-                USER_AGENT,
-                concat!("snake-arena/", env!("CARGO_PKG_VERSION")),
-            );
-        if !login.is_empty() {
-            let (user, password) = login.split_once(':').unwrap_or((login, ""));
-            let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
-            request = request.header(AUTHORIZATION, format!("Basic {encoded}"));
+        let mut request = Request::new(Full::default());
+        *request.uri_mut() = below(&self.url, path).try_into()?;
+        *request.headers_mut() = self.headers.clone();
+        if let Some(body) = body {
+            let json = HeaderValue::from_static("application/json");
+            request.headers_mut().insert(CONTENT_TYPE, json);
+            *request.method_mut() = Method::POST;
+            *request.body_mut() = body.into();
         }
-        if body.is_some() {
-            request = request
-                .method(Method::POST)
-                .header(CONTENT_TYPE, "application/json");
-        }
-        request.body(Full::new(body.unwrap_or_default()))
+        Ok(request)
     }
+}
+
+/// Those that go with every request.
+fn headers_for(url: &Uri) -> HeaderMap {
+    let authority = url.authority().map_or("", |authority| authority.as_str());
+    let (login, host) = authority.rsplit_once('@').unwrap_or(("", authority));
+    let mut headers = vec![
+        (HOST, host.to_owned()),
+        (ACCEPT, "*/*".into()),
+        (
+            USER_AGENT,
+            concat!("snake-arena/", env!("CARGO_PKG_VERSION")).into(),
+        ),
+    ];
+    if !login.is_empty() {
+        let (user, password) = login.split_once(':').unwrap_or((login, ""));
+        let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
+        headers.push((AUTHORIZATION, format!("Basic {encoded}")));
+    }
+    let checked = |(name, text): (_, String)| Some((name, text.try_into().ok()?));
+    headers.into_iter().filter_map(checked).collect()
 }
 
 /// A bot may live under a path, and have a query that goes with every request.

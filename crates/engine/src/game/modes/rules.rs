@@ -9,7 +9,7 @@ use crate::game::{collision::Crash, world::World};
 
 /// Where a mode may differ from plain Snake, which is what the defaults give. A mode keeps any
 /// state of its own in its struct, which is made afresh whenever the board is cleared.
-pub trait ModeRules: DynClone + Debug + Send {
+pub trait ModeRules: DynClone + Debug + Send + Sync {
     /// The time from this tick to the next.
     fn period(&self, world: &World) -> Duration {
         world.base_period
