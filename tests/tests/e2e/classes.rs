@@ -4,7 +4,6 @@ use std::{collections::BTreeSet, fs, os::unix::fs::PermissionsExt, path::Path};
 
 use super::*;
 
-const CONFINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/confine.sh");
 /// The timeout is so long that no bot is late because the machine is busy.
 const PLAY: &str = "snake-arena play --rules standard --timeout-ms 30000";
 const UP_SH: &str = "while read -r frame; do\necho up\ndone\n";
@@ -450,6 +449,7 @@ fn try_plays_you_against_bots_one_game_after_another() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_example_wrapper_lets_a_bot_play_and_keeps_it_from_everything_else() {
+    const CONFINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/confine.sh");
     let home = Home::default();
     let sandbox = home
         .command("bwrap --unshare-all --ro-bind / / --proc /proc true")
