@@ -1,13 +1,13 @@
 //! A bot in its seat for one game: what it is shown, and the count of what it does wrong.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use snake_client::snapshot::Snapshot;
 use snake_protocol::{Cause, Death, Direction, Seat, Text, Tick};
 use tokio::time::Instant;
 
 use crate::{
-    bot::{Bot, BotOptions, Fault, FaultKind, Profiles, Stderr},
+    bot::{Answer, Bot, BotOptions, Fault, FaultKind, Profiles, Stderr},
     contest::Contest,
     entrant::cannot_start,
     round::{Round, id_of},
@@ -33,8 +33,26 @@ pub struct SeatResult {
     pub thinking: ThinkingTime,
     pub timeouts: u64,
     pub errors: u64,
-    /// With the tick of the frame that it was given.
-    pub first_fault: Option<(Tick, Text)>,
+    pub first_fault: Option<FirstFault>,
+}
+
+#[derive(Clone)]
+pub struct FirstFault {
+    pub seed: u64,
+    /// Of the frame that it was given.
+    pub tick: Tick,
+    pub what: Text,
+}
+
+/// To follow the bot's name.
+impl fmt::Display for FirstFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { seed, tick, what } = self;
+        write!(
+            f,
+            "first went wrong at tick {tick} of seed {seed}: it {what}"
+        )
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -74,6 +92,7 @@ pub struct Competitor {
     /// one, and end for all of them together.
     pub is_under_its_own_rules: bool,
     bot: Bot,
+    seed: u64,
     timeout: Duration,
     result: SeatResult,
     /// Since the last frame that it was given.
@@ -104,6 +123,7 @@ impl Competitor {
             seat,
             is_under_its_own_rules: bot.is_battlesnake() && contest.terms.rules.is_some(),
             bot,
+            seed,
             timeout: contest.timeout,
             result: SeatResult {
                 entrant: index,
@@ -182,15 +202,14 @@ impl Competitor {
         let answer = self.bot.ask(frame, profiles, self.timeout).await;
         let time = asked_at.elapsed();
 
-        let is_late = matches!(&answer.fault, Some(fault) if fault.kind == FaultKind::Timeout);
-        if !is_starting && (answer.direction.is_some() || is_late) {
+        if !is_starting && (answer.direction.is_some() || answer.is_late()) {
             self.result.thinking.add(ThinkingTime {
                 moves: 1,
                 total: time,
                 longest: time,
             });
         }
-        self.count(answer.fault, frame.tick, time);
+        self.count(&answer, frame.tick, time);
         choice.direction = answer.direction;
         choice.latency = time.min(self.timeout);
         choice.shout = answer.shout;
@@ -199,8 +218,8 @@ impl Competitor {
 
     /// What it did, if its first fault came of the frame of this tick.
     pub fn first_fault_at(&self, tick: Tick) -> Option<&Text> {
-        let (at, what) = self.result.first_fault.as_ref()?;
-        (*at == tick).then_some(what)
+        let fault = self.result.first_fault.as_ref()?;
+        (fault.tick == tick).then_some(&fault.what)
     }
 
     fn is_hung(&self) -> bool {
@@ -209,21 +228,22 @@ impl Competitor {
             && self.time_wasted >= HUNG_AFTER
     }
 
-    fn count(&mut self, fault: Option<Fault>, tick: Tick, time: Duration) {
-        if fault
-            .as_ref()
-            .is_some_and(|fault| fault.kind == FaultKind::Timeout)
-        {
+    fn count(&mut self, answer: &Answer, tick: Tick, time: Duration) {
+        if answer.is_late() {
             self.result.timeouts += 1;
             self.timeouts_in_a_row += 1;
             self.time_wasted += time;
         } else {
-            self.result.errors += u64::from(fault.is_some());
+            self.result.errors += u64::from(answer.fault.is_some());
             self.timeouts_in_a_row = 0;
             self.time_wasted = Duration::ZERO;
         }
-        if let Some(fault) = fault {
-            self.result.first_fault.get_or_insert((tick, fault.what));
+        if let Some(fault) = &answer.fault {
+            self.result.first_fault.get_or_insert_with(|| FirstFault {
+                seed: self.seed,
+                tick,
+                what: fault.what.clone(),
+            });
         }
     }
 

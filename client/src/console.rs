@@ -29,6 +29,8 @@ pub const BEGIN_UPDATE: &str = "\x1b[?2026h";
 pub const END_UPDATE: &str = "\x1b[?2026l";
 /// A longer frame may reach the terminal in parts, and be seen half drawn.
 const ONE_PIECE_BYTES: usize = 1024;
+/// A still screen is drawn again this often, to find out whether its terminal has closed.
+pub const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
 /// After this long with nothing to draw, the terminal is given an empty frame.
 const PROBE_AFTER: Duration = Duration::from_millis(900);
 /// A shell that ends a stopped job also continues it. This is time for the first of those signals.

@@ -143,6 +143,11 @@ impl Snapshot {
         self.your_snakes().next().is_some()
     }
 
+    /// Whether you have no more part in this round.
+    pub fn you_are_out(&self) -> bool {
+        self.phase() == Some(Phase::Over) || (!self.you_are_alive() && !self.is_timed())
+    }
+
     /// You have a seat in a room that others could join, and nobody has.
     pub fn you_are_alone(&self) -> bool {
         let mut others = self.players.iter().filter(|one| Some(one.id) != self.you);

@@ -16,6 +16,12 @@ pub struct Answer {
     pub shout: String,
 }
 
+impl Answer {
+    pub fn is_late(&self) -> bool {
+        matches!(&self.fault, Some(fault) if fault.kind == FaultKind::Timeout)
+    }
+}
+
 impl From<Result<Direction, Fault>> for Answer {
     fn from(result: Result<Direction, Fault>) -> Self {
         Self {

@@ -6,7 +6,7 @@ use anyhow::Context;
 use snake_cli::Signals;
 use snake_client::{
     app::{AppOptions, GameView},
-    console::Console,
+    console::{Console, REDRAW_INTERVAL},
     key::{Key, Keymap},
     preferences::PreferenceFile,
     snapshot::Snapshot,
@@ -19,6 +19,7 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::{
     arguments::TryArguments,
+    competitor::FirstFault,
     contest::{self, Contest},
     entrant::{self, Wrapper},
     recorder,
@@ -31,8 +32,6 @@ use crate::{
 const YOU: Seat = Seat(0);
 /// Battlesnake's board is small, and its snakes start beside a wall.
 const SLOWER_UNDER_RULES: f64 = 2.0;
-/// A still screen is drawn again this often, to find out whether its terminal has closed.
-const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
 
 pub async fn run(arguments: TryArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
     let entries = arguments.bots.into_iter();
@@ -82,8 +81,8 @@ pub async fn run(arguments: TryArguments, wrapper: Option<&Wrapper>) -> anyhow::
         Ok(screen.status)
     });
     let TrialStatus { won, played, .. } = status.await?;
-    for (name, what) in faults {
-        snake_cli::warn(format_args!("{name} {what}"));
+    for (name, fault) in faults {
+        snake_cli::warn(format_args!("{name} {fault}"));
     }
     if played > 0 {
         snake_cli::print(format_args!("You won {won} of {played}."))?;
@@ -128,7 +127,7 @@ impl Screen {
         &mut self,
         contest: &Contest,
         first_seed: u64,
-        faults: &mut Vec<(Name, String)>,
+        faults: &mut Vec<(Name, FirstFault)>,
     ) -> anyhow::Result<()> {
         for seed in first_seed.. {
             let mut referee = Referee::start(contest, seed, Some(Name::sanitized("you")))?;
@@ -136,9 +135,8 @@ impl Screen {
             for seat in referee.finish().await?.seats {
                 let name = &contest.entrants[seat.entrant].name;
                 let is_first = faults.iter().all(|(other, _)| other != name);
-                if let Some((tick, what)) = seat.first_fault.filter(|_| is_first) {
-                    let what = format!("first went wrong at tick {tick} of seed {seed}: it {what}");
-                    faults.push((name.clone(), what));
+                if let Some(fault) = seat.first_fault.filter(|_| is_first) {
+                    faults.push((name.clone(), fault));
                 }
             }
             if matches!(leave, Leave::ForGood) {
@@ -182,7 +180,7 @@ impl Screen {
                 .collect();
             shown.game.show(frame, &[]);
             shown.since = Instant::now();
-            if !is_counted && (round.is_over() || is_out(&shown.game.snapshot)) {
+            if !is_counted && shown.game.snapshot.you_are_out() {
                 is_counted = true;
                 self.status.played += 1;
                 self.status.won += u32::from(round.winner() == Some(YOU));
@@ -230,7 +228,7 @@ impl Screen {
 
     async fn handle_key(&mut self, key: Key, game: &mut GameView) -> Option<Leave> {
         let is_on = game.snapshot.outcome.is_none();
-        let can_steer = !is_out(&game.snapshot);
+        let can_steer = !game.snapshot.you_are_out();
         match self.keymap.translate(key) {
             Key::Interrupt | Key::Esc | Key::Char('q') => return Some(Leave::ForGood),
             Key::Enter | Key::Char('r') if !can_steer => return Some(Leave::ForNext),
@@ -293,9 +291,4 @@ fn confession((seat, what): (Seat, Text), frame: &Snapshot) -> ChatLine {
         colour: Some(player.colour),
         is_from_host: false,
     }
-}
-
-/// Whether you have no more part in this game.
-fn is_out(frame: &Snapshot) -> bool {
-    frame.outcome.is_some() || (!frame.you_are_alive() && !frame.is_timed())
 }

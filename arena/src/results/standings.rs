@@ -2,11 +2,11 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use snake_protocol::{Cause, Text, Tick};
+use snake_protocol::{Cause, Tick};
 
 use super::statistics::{Record, Sample};
 use crate::{
-    competitor::{SeatResult, ThinkingTime},
+    competitor::{FirstFault, SeatResult, ThinkingTime},
     contest::Contest,
     referee::GameResult,
 };
@@ -57,12 +57,6 @@ pub struct Row {
     pub worst_games: Vec<(u64, Showing)>,
     /// One for a game, in order of seed.
     pub first_faults: Vec<FirstFault>,
-}
-
-pub struct FirstFault {
-    pub seed: u64,
-    pub tick: Tick,
-    pub what: Text,
 }
 
 impl<'a> Standings<'a> {
@@ -138,8 +132,8 @@ impl Row {
         self.worst_games
             .sort_by_key(|&(seed, game)| (Reverse(game.place), game.lasted, game.score, seed));
         self.worst_games.truncate(WORST_GAMES_KEPT);
-        if let Some((tick, what)) = seat.first_fault.clone() {
-            self.first_faults.push(FirstFault { seed, tick, what });
+        if let Some(fault) = &seat.first_fault {
+            self.first_faults.push(fault.clone());
             self.first_faults.sort_by_key(|fault| fault.seed);
             self.first_faults.truncate(FIRST_FAULTS_KEPT);
         }

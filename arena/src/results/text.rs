@@ -53,10 +53,7 @@ pub fn text(summary: &Summary, record: Option<&Path>, report: Option<&Path>) -> 
 pub fn faults(summary: &Summary) -> Vec<String> {
     let describe = |one: &Ranked| {
         let fault = one.row.first_faults.first()?;
-        Some(format!(
-            "{} first went wrong at tick {} of seed {}: it {}",
-            one.entrant.name, fault.tick, fault.seed, fault.what
-        ))
+        Some(format!("{} {fault}", one.entrant.name))
     };
     summary.ranking.iter().filter_map(describe).collect()
 }

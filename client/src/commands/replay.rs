@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::{
     app::GameView,
-    console::Console,
+    console::{Console, REDRAW_INTERVAL},
     key::{Key, Keymap},
     recording::Recording,
     snapshot::Snapshot,
@@ -18,8 +18,6 @@ use crate::{
 
 /// For frames with no period of their own, such as those of a turn-based game.
 const DEFAULT_PERIOD: Duration = Duration::from_millis(250);
-/// A still screen is drawn again this often, to find out whether its terminal has closed.
-const REDRAW_INTERVAL: Duration = Duration::from_secs(1);
 const SHORT_JUMP: Duration = Duration::from_secs(10);
 const LONG_JUMP: Duration = Duration::from_secs(60);
 const SLOWEST: f64 = 0.125;

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use snake_protocol::Phase;
-
 use super::{
     canvas::Canvas, header::replay_header, layout::GameLayout, options::prepare, panel::Panel,
     scene::Scene, text::Footer,
@@ -29,8 +27,7 @@ pub fn draw_trial(
     let (look, timing) = prepare(canvas, appearance, since_tick);
     let TrialStatus { played, won, .. } = status;
     let snapshot = &game.snapshot;
-    let is_out = !snapshot.you_are_alive() && !snapshot.is_timed();
-    let hints = if is_out || snapshot.phase() == Some(Phase::Over) {
+    let hints = if snapshot.you_are_out() {
         vec![("Enter", "next game")]
     } else {
         vec![("arrows", "steer"), ("p", "pause")]

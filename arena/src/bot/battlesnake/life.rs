@@ -4,9 +4,8 @@
 use std::{borrow::Cow, collections::BTreeMap, time::Duration};
 
 use snake_client::snapshot::{Snake, Snapshot};
+use snake_engine::game::START_LENGTH;
 use snake_protocol::{Cell, FULL_HEALTH, Mode, PlayerId, Tick};
-
-const START_LENGTH: usize = 3;
 
 pub struct Life {
     pub game_id: String,

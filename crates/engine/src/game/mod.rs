@@ -24,6 +24,7 @@ use modes::{ModeRules, Rings, battlesnake::Battlesnake};
 pub use rng::GameRng;
 pub use setup::Setup;
 pub use snake::Snake;
+pub use spawn::START_LENGTH;
 use world::World;
 
 /// How long a new snake stays still: time to find it and aim it.
