@@ -9,6 +9,7 @@ use snake_protocol::{Name, Password, Tick};
 use snake_transport::tls::Fingerprint;
 
 use crate::{
+    confinement::ConfineArguments,
     entrant::{Entry, Wrapper},
     game_flags::GameFlags,
 };
@@ -19,7 +20,7 @@ A BOT is one of these, with NAME= before it if you like:
   bot.py, or a folder      a program, run by its #! line or its extension
   \"python3 bot.py\"         a program's whole command, in quotes
   http://localhost:8000    a Battlesnake
-A program runs with your own rights, unless a --wrapper confines it.";
+A program that you name runs as any other of yours would. Those from --entries are confined.";
 
 /// JSON tools keep only 53 bits of a number.
 const MAX_SEED: u64 = 1 << 52;
@@ -31,7 +32,7 @@ const MAX_TIMEOUT_MS: u64 = 3_600_000;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
-    /// Put this command before every program's own, to confine it
+    /// Put this command before every program's own. For entries it takes the place of confinement
     #[arg(long, value_name = "COMMAND", global = true, display_order = 100)]
     pub wrapper: Option<Wrapper>,
 }
@@ -51,6 +52,8 @@ pub enum Command {
     /// Play one bot on a server, against whoever is there
     #[command(after_help = BOTS_HELP)]
     Join(JoinArguments),
+    #[command(hide = true)]
+    Confine(ConfineArguments),
 }
 
 #[derive(Args)]
@@ -61,6 +64,9 @@ pub struct PlayArguments {
     /// Enter each file and folder in this folder, and go on without any that cannot start
     #[arg(long, value_name = "DIR")]
     pub entries: Vec<PathBuf>,
+    /// Let the entries use your files, your variables and the network
+    #[arg(long, requires = "entries")]
+    pub unconfined: bool,
     /// How many games
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..=1_000_000))]
     pub games: u64,
@@ -70,7 +76,7 @@ pub struct PlayArguments {
     /// How long a bot has for a move
     #[arg(long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u64).range(1..=MAX_TIMEOUT_MS))]
     pub timeout_ms: u64,
-    /// How many games to play at once [default: one for each core]
+    /// How many games to play at once [default: one for each core; with a URL, 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     pub jobs: Option<u16>,
     /// Keep each game in this folder as a replay, with what each bot wrote to stderr

@@ -2,14 +2,15 @@
 
 use std::{fmt, time::Duration};
 
+use anyhow::Context;
 use snake_client::snapshot::Snapshot;
 use snake_protocol::{Cause, Death, Direction, Seat, Text, Tick};
 use tokio::time::Instant;
 
 use crate::{
-    bot::{Answer, Bot, BotOptions, Fault, FaultKind, Profiles, Stderr},
+    bot::{Answer, Bot, BotOptions, Profiles, ServerLost, Stderr},
     contest::Contest,
-    entrant::cannot_start,
+    entrant::{Entrant, cannot_start},
     round::{Round, id_of},
 };
 
@@ -88,8 +89,8 @@ pub struct Choice {
 
 pub struct Competitor {
     pub seat: Seat,
-    /// It is a Battlesnake in one of its own games. Those ask all such bots at once, never give up on
-    /// one, and end for all of them together.
+    /// It is a Battlesnake in one of its own games. Those ask all servers at once, never give up on
+    /// a bot, and end for all of them together.
     pub is_under_its_own_rules: bool,
     bot: Bot,
     seed: u64,
@@ -111,14 +112,7 @@ impl Competitor {
             timeout: contest.timeout,
             stderr: Stderr::Kept,
         };
-        let bot = match Bot::start(entrant, options) {
-            Ok(bot) => bot,
-            Err(error) if entrant.file.is_some() => Bot::Absent(Fault::new(
-                FaultKind::Exit,
-                format_args!("could not start: {error:#}"),
-            )),
-            Err(error) => return Err(error.context(cannot_start(entrant))),
-        };
+        let bot = Bot::start(entrant, options).with_context(|| cannot_start(entrant))?;
         Ok(Self {
             seat,
             is_under_its_own_rules: bot.is_battlesnake() && contest.terms.rules.is_some(),
@@ -244,6 +238,21 @@ impl Competitor {
                 tick,
                 what: fault.what.clone(),
             });
+        }
+    }
+
+    pub fn entrant<'a>(&self, contest: &'a Contest) -> &'a Entrant {
+        &contest.entrants[self.result.entrant]
+    }
+
+    /// At the end of a game.
+    pub async fn check_still_running(&mut self, contest: &Contest) -> Result<(), ServerLost> {
+        let name = &self.entrant(contest).name;
+        match &mut self.bot {
+            Bot::Battlesnake(battlesnake) if self.result.first_fault.is_some() => {
+                battlesnake.check_still_running(name).await
+            }
+            _ => Ok(()),
         }
     }
 

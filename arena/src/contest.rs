@@ -54,6 +54,10 @@ pub async fn check_all(
             Err(error) => return Err(error).context(cannot_start(&entrant)),
         }
     }
-    ensure!(!starters.is_empty(), "none of the entries can start");
+    let has_an_entry = starters.iter().any(|one| one.file.is_some());
+    ensure!(
+        has_an_entry || non_starters.is_empty(),
+        "none of the entries can start; if they all have one reason, check any --wrapper"
+    );
     Ok((starters, non_starters))
 }

@@ -7,11 +7,10 @@ use std::{
     str::FromStr,
 };
 
-use http::Uri;
 use serde::{Deserialize, Serialize};
 use snake_protocol::{BotLevel, Invalid, Name, Text, require};
 
-use crate::launch::Launch;
+use crate::{launch::Launch, url::BotUrl};
 
 /// One of these alone is the first word of a command whose quotes were forgotten.
 const INTERPRETERS: [&str; 8] = [
@@ -22,7 +21,7 @@ const INTERPRETERS: [&str; 8] = [
 pub enum Kind {
     BuiltIn(BotLevel),
     Program(Launch),
-    Battlesnake(Uri),
+    Battlesnake(BotUrl),
     /// A file or a folder that cannot be run, and why.
     Unfit(String),
 }
@@ -46,6 +45,15 @@ pub struct Entrant {
     pub customizations: Customizations,
 }
 
+impl Entrant {
+    pub fn url(&self) -> Option<&BotUrl> {
+        match &self.kind {
+            Kind::Battlesnake(url) => Some(url),
+            _ => None,
+        }
+    }
+}
+
 /// How a Battlesnake says that it looks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -67,7 +75,7 @@ impl Default for Customizations {
 
 /// The words that go before every program's own.
 #[derive(Clone)]
-pub struct Wrapper(Vec<OsString>);
+pub struct Wrapper(pub Vec<OsString>);
 
 impl Entry {
     fn new(name: &str, kind: Kind) -> Self {
@@ -84,11 +92,7 @@ impl Entry {
     }
 
     pub fn in_folder(path: &Path) -> Self {
-        let launch = Launch::of_path(path).map(|launch| Launch {
-            is_among_rivals: path.is_file(),
-            ..launch
-        });
-        let mut entry = Self::of_path(path, launch);
+        let mut entry = Self::of_path(path, Launch::of_entry(path));
         let file = path.file_name().unwrap_or_default();
         entry.entrant.file = Some(Text::new(file.display()).to_string());
         entry
@@ -96,7 +100,7 @@ impl Entry {
 
     pub fn wrapped(mut self, wrapper: Option<&Wrapper>) -> Self {
         if let (Kind::Program(launch), Some(wrapper)) = (&mut self.entrant.kind, wrapper) {
-            launch.words.splice(..0, wrapper.0.clone());
+            launch.wrapper.clone_from(&wrapper.0);
         }
         self
     }
@@ -136,13 +140,8 @@ impl Entry {
     }
 
     fn of_url(text: &str) -> Result<Self, Invalid> {
-        let url: Uri = text
-            .parse()
-            .map_err(|why| Invalid(format!("bad URL: {why}")))?;
-        let host = url.host().unwrap_or_default();
-        let port = url.port().map(|port| format!(":{port}"));
-        let name = format!("{host}{}", port.unwrap_or_default());
-        Ok(Self::new(&name, Kind::Battlesnake(url)))
+        let url: BotUrl = text.parse()?;
+        Ok(Self::new(url.server(), Kind::Battlesnake(url.clone())))
     }
 
     fn of_bot(text: &str) -> Result<Self, Invalid> {

@@ -1,19 +1,22 @@
 //! `--entries`: a bot for each file or folder in a folder.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, ensure};
 use snake_protocol::{Invalid, require};
 
-use crate::{entrant::Entry, launch};
+use crate::{
+    arguments::PlayArguments,
+    confinement,
+    entrant::{Entry, Wrapper},
+    launch,
+};
 
 /// In one contest, with those on the command line.
 const MAX_ENTRIES: usize = 500;
 
 /// Those that were given one by one come first.
-pub fn gather(given: &[Entry], folders: &[PathBuf]) -> anyhow::Result<Vec<Entry>> {
+pub fn gather(arguments: &PlayArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<Vec<Entry>> {
     let mut paths = Vec::new();
-    for folder in folders {
+    for folder in &arguments.entries {
         let shown = folder.display();
         let found = launch::contents(folder)
             .with_context(|| format!("cannot read the folder of entries, {shown}"))?;
@@ -23,9 +26,20 @@ pub fn gather(given: &[Entry], folders: &[PathBuf]) -> anyhow::Result<Vec<Entry>
         );
         paths.extend(found);
     }
-    check_count(given.len() + paths.len())?;
-    let found = paths.iter().map(|path| Entry::in_folder(path));
-    Ok(given.iter().cloned().chain(found).collect())
+    check_count(arguments.bots.len() + paths.len())?;
+    let confining = if paths.is_empty() || wrapper.is_some() || arguments.unconfined {
+        None
+    } else {
+        Some(confinement::wrapper(&arguments.entries)?)
+    };
+    let given = arguments
+        .bots
+        .iter()
+        .map(|bot| bot.clone().wrapped(wrapper));
+    let found = paths
+        .iter()
+        .map(|path| Entry::in_folder(path).wrapped(wrapper.or(confining.as_ref())));
+    Ok(given.chain(found).collect())
 }
 
 fn check_count(count: usize) -> Result<(), Invalid> {

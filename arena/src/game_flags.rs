@@ -25,15 +25,16 @@ impl Args for GameFlags {
                 .value_parser(str::parse::<Ruleset>)
                 .conflicts_with_all([MODE.name, MAP.name, WRAP.name])
                 .help(format!(
-                    "One of Battlesnake's own games: {}",
+                    "One of Battlesnake's own games: {} [default: with a URL, standard]",
                     rulesets.join(", ")
                 )),
             setting_flag(&MODE).help("Any mode that a room can have [default: royale]"),
             setting_flag(&SIZE).help("The board [default: 20x30; with --rules, 11x11]"),
             setting_flag(&MAP).help("Walls inside the board: a built-in map, or a file"),
             setting_flag(&WRAP),
-            setting_flag(&SEATS)
-                .help("How many bots are in each game [default: all of them, up to 8]"),
+            setting_flag(&SEATS).help(
+                "How many bots are in each game [default: all of them, up to 8; with --entries, 2]",
+            ),
             setting_flag(&ROUND_SECS).help(
                 "How long a game lasts, from 10 to 600, at ten ticks a second \
                  [default: 90; in royale and trail, and with --rules, until it is won]",

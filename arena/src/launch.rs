@@ -77,10 +77,19 @@ static LANGUAGES: [Language; 4] = [
 pub struct Launch {
     /// Never empty.
     pub words: Vec<OsString>,
-    /// None for the arena's own.
-    pub folder: Option<PathBuf>,
-    /// The other files in its folder are not its own.
-    pub is_among_rivals: bool,
+    /// These words go before those.
+    pub wrapper: Vec<OsString>,
+    pub folder: Folder,
+}
+
+/// Where a program runs.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Folder {
+    #[default]
+    Current,
+    Own(PathBuf),
+    /// A new one for each game, which holds a copy of this file or of what is in this folder.
+    CopyOf(PathBuf),
 }
 
 /// A file, as far as it has been read.
@@ -109,13 +118,23 @@ impl Launch {
         Self::of_source(&source).context(source.name())
     }
 
+    /// The same, apart from its rivals, and where it cannot change what was handed in.
+    pub fn of_entry(path: &Path) -> anyhow::Result<Self> {
+        let mut launch = Self::of_path(path)?;
+        launch.folder = match launch.folder {
+            Folder::Own(folder) if path.is_dir() => Folder::CopyOf(folder),
+            _ => Folder::CopyOf(path.into()),
+        };
+        Ok(launch)
+    }
+
     fn of_source(source: &Source) -> anyhow::Result<Self> {
         let folder = source.path.parent().context("it is in no folder")?;
         let file = Path::new(".").join(source.path.file_name().unwrap_or_default());
         Ok(Self {
             words: source.words(&file, folder)?,
-            folder: Some(folder.into()),
-            is_among_rivals: false,
+            wrapper: Vec::new(),
+            folder: Folder::Own(folder.into()),
         })
     }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod bot;
 mod commands;
 mod competitor;
+mod confinement;
 mod contest;
 mod entrant;
 mod entries;
@@ -15,6 +16,7 @@ mod results;
 mod round;
 mod schedule;
 mod terms;
+mod url;
 
 use std::process::ExitCode;
 
@@ -32,5 +34,6 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Try(arguments) => trial::run(arguments, wrapper).await,
         Command::Ask(arguments) => ask::run(arguments, wrapper).await,
         Command::Join(arguments) => join::run(arguments, wrapper).await,
+        Command::Confine(arguments) => confinement::confine(&arguments),
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Programs are asked one after another, so that with a game to a core each has that core to itself.
 
+use std::collections::BTreeMap;
+
 use futures_util::future::join_all;
 use snake_client::snapshot::Snapshot;
 use snake_protocol::{Name, Seat, Text, Tick};
@@ -89,6 +91,7 @@ impl<'a> Referee<'a> {
     async fn ask_all(&mut self, mut frame: Snapshot) -> Vec<Choice> {
         let Self {
             round,
+            contest,
             profiles,
             competitors,
             ..
@@ -104,10 +107,20 @@ impl<'a> Referee<'a> {
         let battlesnakes = competitors.iter_mut().filter(|one| one.is_battlesnake());
         join_all(battlesnakes.map(|one| one.announce(position))).await;
 
-        let movers = competitors.iter_mut().filter(|one| one.has_a_move(&frame));
-        let (at_once, in_turn): (Vec<_>, Vec<_>) =
-            movers.partition(|one| one.is_under_its_own_rules);
-        let mut choices = join_all(at_once.into_iter().map(|one| one.choose(position))).await;
+        let mut by_server = BTreeMap::<_, Vec<_>>::new();
+        let mut in_turn = Vec::new();
+        for mover in competitors.iter_mut().filter(|one| one.has_a_move(&frame)) {
+            match mover.entrant(contest).url() {
+                Some(url) if mover.is_under_its_own_rules => {
+                    by_server.entry(url.server()).or_default().push(mover);
+                }
+                _ => in_turn.push(mover),
+            }
+        }
+        let at_once = by_server
+            .into_values()
+            .map(|bots| ask_one_server(bots, position));
+        let mut choices = Vec::from_iter(join_all(at_once).await.into_iter().flatten());
         for competitor in in_turn {
             competitor.make_own(&mut frame);
             let position = Position {
@@ -128,7 +141,10 @@ impl<'a> Referee<'a> {
     }
 
     /// It need not be over.
-    pub async fn finish(self) -> anyhow::Result<GameResult> {
+    pub async fn finish(mut self) -> anyhow::Result<GameResult> {
+        for competitor in &mut self.competitors {
+            competitor.check_still_running(self.contest).await?;
+        }
         let round = &self.round;
         let position = Position {
             round,
@@ -155,4 +171,13 @@ impl<'a> Referee<'a> {
             seats,
         })
     }
+}
+
+/// A server may take one request at a time, and then a bot would be charged for its twin's thinking.
+async fn ask_one_server(bots: Vec<&mut Competitor>, position: Position<'_>) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for bot in bots {
+        choices.push(bot.choose(position).await);
+    }
+    choices
 }

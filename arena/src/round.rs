@@ -14,7 +14,7 @@ use snake_protocol::{
 
 use crate::terms::{Terms, ticks_in};
 
-/// A frame's room is this and the game's seed.
+/// A frame's room is this and the game's seed. A long seed leaves no room for it in a name.
 const ROOM_PREFIX: &str = "seed ";
 
 pub struct Round {
@@ -42,8 +42,19 @@ struct Ending {
     remains: Option<Snake>,
 }
 
+fn room_for(seed: u64) -> Name {
+    let in_full = format!("{ROOM_PREFIX}{seed}").parse();
+    in_full.unwrap_or_else(|_| Name::sanitized(&seed.to_string()))
+}
+
 pub fn seed_of(frame: &Snapshot) -> Option<u64> {
-    frame.room.as_str().strip_prefix(ROOM_PREFIX)?.parse().ok()
+    let seed = frame
+        .room
+        .as_str()
+        .trim_start_matches(ROOM_PREFIX)
+        .parse()
+        .ok()?;
+    (room_for(seed) == frame.room).then_some(seed)
 }
 
 pub fn id_of(seat: Seat) -> PlayerId {
@@ -112,7 +123,7 @@ impl Round {
         let game = new_game(terms, seed, players.len())?;
         Ok(Self {
             rules: terms.rules,
-            room: Name::sanitized(&format!("{ROOM_PREFIX}{seed}")),
+            room: room_for(seed),
             endings: vec![None; players.len()],
             players,
             contestants,
@@ -280,6 +291,7 @@ impl Round {
             period: game.period(),
             period_varies: false,
             paused: false,
+            resumes_in: None,
             round: Some(self.describe()),
             // One alone has nobody to draw with.
             outcome: self.outcome.filter(|_| self.players.len() > 1),

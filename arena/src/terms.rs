@@ -11,10 +11,12 @@ use snake_protocol::{
     settings::{HOST_ROOM, check_round_secs},
 };
 
-use crate::game_flags::GameFlags;
+use crate::{entrant::Entrant, game_flags::GameFlags};
 
 /// After which a round to the last snake alive is a draw, unless its board has more cells than this.
 const STALEMATE_TICKS: Tick = 6000;
+/// In a crowd, a bot that only keeps out of the way outlasts those that play.
+const SEATS_FOR_ENTRIES: u16 = 2;
 const BATTLESNAKE_SIZE: BoardSize = BoardSize::of(11, 11);
 
 #[derive(Clone, Default)]
@@ -29,14 +31,20 @@ pub struct Terms {
 }
 
 impl Terms {
-    pub fn new(mut flags: GameFlags, players: usize) -> Result<Self, Invalid> {
+    pub fn new(mut flags: GameFlags, bots: &[Entrant], people: usize) -> Result<Self, Invalid> {
         flags.room.read_map_file()?;
-        let asked = flags.room.options();
+        let mut asked = flags.room.options();
+        if bots.iter().any(|bot| bot.file.is_some()) {
+            asked.seats.get_or_insert(SEATS_FOR_ENTRIES);
+        }
+        if bots.iter().any(|bot| bot.url().is_some()) && suits_battlesnake(&asked) {
+            flags.rules.get_or_insert(Ruleset::Standard);
+        }
         let settings = match flags.rules {
             Some(ruleset) => settings_of_ruleset(ruleset, &asked)?,
             None => settings_of_mode(&asked)?,
         };
-        let seats = usize::from(asked.seats.unwrap_or(settings.seats)).min(players);
+        let seats = usize::from(asked.seats.unwrap_or(settings.seats)).min(bots.len() + people);
 
         check_round_secs(asked.round_secs)?;
         let ticks = |secs: u16| ticks_in(Duration::from_secs(secs.into()), &settings);
@@ -53,6 +61,14 @@ impl Terms {
             max_ticks,
         })
     }
+}
+
+/// False if the flags ask for anything that only our own games have.
+fn suits_battlesnake(asked: &RoomOptions) -> bool {
+    asked.mode.is_none()
+        && asked.map.is_none()
+        && asked.wrap.is_none()
+        && settings_of_ruleset(Ruleset::Standard, asked).is_ok()
 }
 
 fn settings_of_mode(asked: &RoomOptions) -> Result<Settings, Invalid> {

@@ -8,11 +8,11 @@ use snake_protocol::{FinishedMatch, Name, Role, RoomOptions, Score, Standing, Ti
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval};
 
 use crate::{
-    app::{App, Effect, needs_code},
+    app::{App, Effect},
     console::Console,
     flags::PlayFlags,
     key::Key,
-    link::{Endpoint, Event, Link, LinkId, Links, ProtectedName, RoomList},
+    link::{Endpoint, Event, Link, LinkId, Links, List, ProtectedName, RoomList, needs_code},
     preferences::{PreferenceFile, Preferences},
     recording::Recorder,
     servers::{Reached, Servers},
@@ -35,7 +35,7 @@ pub struct Driver<'a> {
     dialling: InFlight<Reached>,
     rooms: InFlight<RoomList>,
     /// For the page of the menu that is open.
-    list: InFlight<List>,
+    list: InFlight<PageList>,
     protecting: InFlight<ProtectedName>,
     scores: InFlight<Vec<Score>>,
     refresh: Interval,
@@ -46,9 +46,9 @@ pub struct Driver<'a> {
     pub recorder: Option<Recorder>,
 }
 
-enum List {
-    Matches(Vec<FinishedMatch>),
-    Standings(Vec<Standing>),
+enum PageList {
+    Matches(List<FinishedMatch>),
+    Standings(List<Standing>),
 }
 
 enum Wakeup {
@@ -56,7 +56,7 @@ enum Wakeup {
     Link(LinkId, Event),
     Dialled(anyhow::Result<Reached>),
     Rooms(anyhow::Result<RoomList>),
-    List(anyhow::Result<List>),
+    List(anyhow::Result<PageList>),
     Protected(anyhow::Result<ProtectedName>),
     Scores(anyhow::Result<Vec<Score>>),
     Refresh,
@@ -101,7 +101,6 @@ impl Driver<'_> {
             Err(error) if needs_code(&error) => _ = self.app.on_join_failed(&error),
             opened => self.links.insert(LinkId::default(), opened?),
         }
-        self.app.note_encryption(self.endpoint.is_encrypted());
         Ok(())
     }
 
@@ -198,7 +197,6 @@ impl Driver<'_> {
                     self.note_tick(&event);
                     self.record(&event);
                 }
-                self.app.note_encryption(self.endpoint.is_encrypted());
                 return Vec::from_iter(self.app.handle_event(link, event));
             }
             Wakeup::Dialled(Ok(server)) => {
@@ -207,8 +205,8 @@ impl Driver<'_> {
             }
             Wakeup::Dialled(Err(error)) => self.app.on_dial_failed(&error),
             Wakeup::Rooms(Ok(list)) => self.app.menu.set_rooms(list),
-            Wakeup::List(Ok(List::Matches(matches))) => self.app.on_matches(matches),
-            Wakeup::List(Ok(List::Standings(standings))) => self.app.on_standings(standings),
+            Wakeup::List(Ok(PageList::Matches(matches))) => self.app.on_matches(matches),
+            Wakeup::List(Ok(PageList::Standings(standings))) => self.app.on_standings(standings),
             Wakeup::Protected(Ok(name)) => self.app.on_protected(name),
             Wakeup::Rooms(Err(error))
             | Wakeup::List(Err(error))
@@ -246,7 +244,7 @@ impl Driver<'_> {
             Effect::ListStandings(query) => {
                 let endpoint = self.endpoint.clone();
                 self.list
-                    .start(async move { endpoint.standings(query).await.map(List::Standings) });
+                    .start(async move { endpoint.standings(query).await.map(PageList::Standings) });
             }
             // To start it again would be to drop the only copy of the code.
             Effect::Protect(..) if !self.protecting.is_idle() => {}
@@ -303,11 +301,15 @@ impl Driver<'_> {
         self.list.start(async move {
             let mut matches = endpoint.matches(None).await?;
             if let Some(room) = private_room {
-                matches.retain(|finished| finished.room.key() != room.key());
-                matches.extend(endpoint.matches(Some(room)).await?);
-                matches.sort_by_key(|finished| Reverse(finished.ended));
+                matches
+                    .rows
+                    .retain(|finished| finished.room.key() != room.key());
+                let of_room = endpoint.matches(Some(room)).await?;
+                matches.rows.extend(of_room.rows);
+                matches.notice = matches.notice.or(of_room.notice);
+                matches.rows.sort_by_key(|finished| Reverse(finished.ended));
             }
-            Ok(List::Matches(matches))
+            Ok(PageList::Matches(matches))
         });
     }
 

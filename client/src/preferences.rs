@@ -45,7 +45,12 @@ impl Preferences {
         self.recent.retain(|server| !new.recent.contains(server));
         new.recent.append(&mut self.recent);
         new.recent.truncate(MAX_RECENT);
-        self.beaten.append(&mut new.beaten);
+        // Another client may have beaten harder bots since this one read the file.
+        let difficulty = |level: &BotLevel| BotLevel::ALL.iter().position(|one| one == level);
+        for (game, level) in new.beaten {
+            let hardest = self.beaten.entry(game).or_insert(level);
+            *hardest = std::cmp::max_by_key(*hardest, level, difficulty);
+        }
         Self {
             tick_ms: new.tick_ms.or(self.tick_ms),
             size: new.size.or(self.size),
@@ -69,20 +74,26 @@ struct Stored {
     preferences: Preferences,
 }
 
-pub struct PreferenceFile(PathBuf);
+pub struct PreferenceFile {
+    data_dir: PathBuf,
+    path: PathBuf,
+}
 
 impl PreferenceFile {
     pub fn in_folder(data_dir: &Path) -> Self {
-        Self(data_dir.join("preferences.json"))
+        Self {
+            data_dir: data_dir.into(),
+            path: data_dir.join("preferences.json"),
+        }
     }
 
     pub fn load(&self) -> anyhow::Result<Preferences> {
         self.read()
-            .with_context(|| format!("cannot read {}", self.0.display()))
+            .with_context(|| format!("cannot read {}", self.path.display()))
     }
 
     fn read(&self) -> anyhow::Result<Preferences> {
-        let Some(text) = snake_cli::read_text(&self.0)? else {
+        let Some(text) = snake_cli::read_text(&self.path)? else {
             return Ok(Preferences::default());
         };
         let stored: Stored = serde_json::from_str(&text)?;
@@ -95,13 +106,38 @@ impl PreferenceFile {
 
     /// Adds a choice to those in the file. A file that cannot be read is left as it is.
     pub fn remember(&self, new: Preferences) -> anyhow::Result<()> {
+        let cannot_write = || format!("cannot write {}", self.path.display());
+        let _lock = snake_cli::lock_folder(&self.data_dir).with_context(cannot_write)?;
         let preferences = self.load()?.updated(new);
         let stored = Stored {
             version: VERSION,
             preferences,
         };
         let text = serde_json::to_string_pretty(&stored)? + "\n";
-        snake_cli::replace_file(&self.0, &text)
-            .with_context(|| format!("cannot write {}", self.0.display()))
+        snake_cli::replace_file(&self.path, &text).with_context(cannot_write)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn choices_that_are_made_at_once_are_all_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = &PreferenceFile::in_folder(folder.path());
+        std::thread::scope(|scope| {
+            for (number, level) in (0..MAX_RECENT).zip(BotLevel::ALL.into_iter().cycle()) {
+                let choice = Preferences {
+                    recent: vec![format!("host{number}")],
+                    beaten: [("Royale".into(), level)].into(),
+                    ..Preferences::default()
+                };
+                scope.spawn(|| file.remember(choice).unwrap());
+            }
+        });
+        let kept = file.load().unwrap();
+        assert_eq!(kept.recent.len(), MAX_RECENT);
+        assert_eq!(kept.beaten["Royale"], BotLevel::Hard);
     }
 }

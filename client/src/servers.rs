@@ -25,7 +25,7 @@ pub struct Servers {
 pub struct Reached {
     pub endpoint: Endpoint,
     pub address: Address,
-    /// What is wrong with the player's key, which stops no game.
+    /// What is wrong with the player's files, which stops no game.
     pub problem: Option<anyhow::Error>,
 }
 
@@ -35,10 +35,12 @@ impl Servers {
     }
 
     pub async fn host(&mut self, main: &RoomOptions) -> anyhow::Result<Reached> {
-        let (route, address) = self.own.host(main, self.password.clone()).await?;
+        let (route, address, warning) = self.own.host(main, self.password.clone()).await?;
         let mut endpoint = Endpoint::new(route);
         endpoint.password.clone_from(&self.password);
-        Ok(Reached::new(endpoint, address, &self.data_dir))
+        let mut reached = Reached::new(endpoint, address, &self.data_dir);
+        reached.problem = warning.map(anyhow::Error::msg).or(reached.problem);
+        Ok(reached)
     }
 
     /// It does nothing until it is awaited, and can be dropped at any time.
@@ -87,10 +89,9 @@ async fn log_in(
     if snake_cli::refusal_reason(&error) != Some(Reason::Password) {
         return Err(error);
     }
-    let why = match (&endpoint.password, endpoint.is_encrypted()) {
-        (Some(_), _) => "that password is wrong",
-        (None, Some(false)) => "this server needs a password, and is not encrypted",
-        (None, _) => "this server needs a password",
+    let why = match &endpoint.password {
+        Some(_) => "that password is wrong",
+        None => "this server needs a password",
     };
     Err(Reason::Password.because(why).into())
 }

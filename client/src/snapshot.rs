@@ -25,6 +25,8 @@ pub struct Snapshot {
     /// The mode has made the period differ from the room's tick.
     pub period_varies: bool,
     pub paused: bool,
+    /// Seconds until the pause ends, once it is ending.
+    pub resumes_in: Option<u8>,
     pub round: Option<RoundStatus>,
     /// For one frame when the board fills, and for as long as a round is over.
     pub outcome: Option<Outcome>,

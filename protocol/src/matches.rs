@@ -42,7 +42,7 @@ pub struct MatchStatus {
     /// Counted from 1, and 0 before the first.
     pub round: u32,
     pub locked: bool,
-    /// Seconds until a pause ends, once the owner has ended it.
+    /// The same as [`Status::resumes_in`](crate::Status::resumes_in).
     pub resumes_in: Option<u8>,
     /// Those of the last match, until the next one starts.
     #[serde(with = "record::each")]
@@ -99,7 +99,7 @@ pub struct PlayerResult {
     pub champion: bool,
     /// Counted from 1, by sides. Equals share one. A server from before places sends 0.
     pub place: u32,
-    /// In a team, the team's.
+    /// Those of the rounds that this player played.
     pub points: u32,
     pub is_server_bot: bool,
 }

@@ -12,6 +12,15 @@ pub struct Rate {
     pub interval: Duration,
 }
 
+impl Rate {
+    pub fn per_day(count: u32) -> Self {
+        Self {
+            burst: count,
+            interval: Duration::from_hours(24) / count,
+        }
+    }
+}
+
 /// The bucket is kept as the time at which it will be full again, so it needs no refilling. The
 /// time is an `Instant`, or a `Duration` on a room's own clock.
 #[derive(Clone)]

@@ -48,6 +48,11 @@ impl fmt::Debug for Token {
 pub struct Password(String);
 
 impl Password {
+    /// It has no `Display`, so that it cannot be logged by accident.
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
     /// The same size for every password, so that a comparison does not give away the length.
     fn padded(&self) -> [u8; PASSWORD_BYTES] {
         const NEVER_IN_UTF8: u8 = 0xff;

@@ -200,6 +200,8 @@ pub struct Status {
     pub paused: bool,
     #[serde(with = "record")]
     pub round: Option<RoundStatus>,
+    /// Seconds until a pause ends, once it is ending.
+    pub resumes_in: Option<u8>,
 }
 
 impl Status {

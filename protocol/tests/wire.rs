@@ -249,6 +249,7 @@ impl Values {
             period_ns: 100_000_000,
             paused: self.flag,
             round: Some(round),
+            resumes_in: None,
         };
         vec![
             Example {
@@ -259,7 +260,7 @@ impl Values {
             Example {
                 message: Update::Status(status),
                 v1: "05 fc00e1f505 01 01 02 01fb2c01 01",
-                v2: "05 fc00e1f505 01 08 01 02 01fb2c01 01 00",
+                v2: "05 fc00e1f505 01 08 01 02 01fb2c01 01 00 00",
             },
             Example {
                 message: Update::Roster(vec![self.player()]),

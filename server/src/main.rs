@@ -50,11 +50,10 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     let key = TlsKey::load(&data_dir, writable.is_ok())?;
     config.network_address = game_port.network_address();
     config.web_page = doors.web_page();
+    config.passwords = key.accepted_passwords(arguments.password.clone());
     let engine = Arc::new(Engine::start(config));
     if let Err(why) = engine.follow_store().await {
-        warn(format_args!(
-            "warning: no bans apply and no names are protected until they can be read: {why}"
-        ));
+        warn(format_args!("warning: {why}"));
     }
     if let Err(error) =
         writable.and_then(|()| doors.bind_admin(&data_dir, game_port.address().port()))
@@ -89,7 +88,7 @@ fn config(arguments: &Arguments) -> anyhow::Result<Config> {
         overflows: arguments.overflow.is_on(&options),
         own_map: options.map,
         seed: arguments.seed,
-        password: arguments.password.clone(),
+        passwords: Vec::new(),
         requires_encryption: arguments.require_tls,
         data_dir: snake_cli::data_dir(arguments.data_dir.clone())?,
         max_clients: arguments.listener.max_clients,

@@ -78,7 +78,7 @@ impl Handler for Login {
         self.server.password = password.parse().ok();
         let checked = self
             .guesses
-            .check_password(self.from, self.server_admits())
+            .check_password(&[self.from], self.server_admits())
             .await;
         Ok(self.answer(user, checked.is_ok()))
     }

@@ -10,7 +10,8 @@ use anyhow::{anyhow, ensure};
 
 /// Linux reads no more than this of a `#!` line.
 const MAX_FIRST_LINE_BYTES: u64 = 256;
-/// A stack trace can come after the error, and is looked through for this many lines.
+/// A stack trace can come after the error, and is looked through for this many lines that are
+/// not indented.
 const MAX_TRACE_LINES: usize = 40;
 
 fn first_line(file: &str) -> Option<String> {
@@ -56,7 +57,17 @@ pub fn explain_failure_to_start(command: &str, error: &io::Error) -> anyhow::Err
 
 /// The line of a program's stderr that says what went wrong. Only Python puts it last.
 pub fn last_words(stderr: &str) -> Option<String> {
-    let mut last_first: Vec<&str> = stderr.trim().lines().rev().take(MAX_TRACE_LINES).collect();
+    let mut unindented = 0;
+    let is_near_the_end = |line: &&str| {
+        unindented += usize::from(!line.starts_with(char::is_whitespace));
+        unindented <= MAX_TRACE_LINES
+    };
+    let mut last_first: Vec<&str> = stderr
+        .trim()
+        .lines()
+        .rev()
+        .take_while(is_near_the_end)
+        .collect();
     last_first.retain(|line| !line.trim().is_empty());
     let names_an_error = |line: &&str| {
         let lowercase = line.to_lowercase();
@@ -113,6 +124,14 @@ mod tests {
         ] {
             assert_eq!(last_words(stderr).unwrap(), expected);
         }
+        let java = format!(
+            "Caused by: java.lang.Error: boom\n{}",
+            "\tat Bot.f\n".repeat(1024)
+        );
+        assert_eq!(
+            last_words(&java).unwrap(),
+            "Caused by: java.lang.Error: boom"
+        );
         assert_eq!(last_words(" \n"), None);
     }
 }

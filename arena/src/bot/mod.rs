@@ -2,6 +2,7 @@
 
 mod battlesnake;
 mod built_in;
+mod copy;
 mod diagnosis;
 mod fault;
 mod options;
@@ -16,23 +17,26 @@ use snake_client::snapshot::Snapshot;
 
 use crate::{
     entrant::{Entrant, Kind},
+    launch::Launch,
     round::Round,
     terms::Terms,
 };
 use battlesnake::Battlesnake;
+pub use battlesnake::ServerLost;
 use built_in::BuiltIn;
-pub use fault::{Answer, Fault, FaultKind};
+pub use fault::{Answer, FaultKind};
 pub use options::{BotOptions, START_TIMEOUT};
 pub use process::Stderr;
 pub use profile::{Profile, Profiles};
 use program::Program;
 
+/// A program may have a fault that only some openings bring out, so it is tried on this many.
+const OPENINGS_TRIED: u64 = 3;
+
 pub enum Bot {
     BuiltIn(BuiltIn),
     Program(Box<Program>),
     Battlesnake(Box<Battlesnake>),
-    /// An entry that could not be started for this game, though it could before.
-    Absent(Fault),
 }
 
 impl Bot {
@@ -45,33 +49,15 @@ impl Bot {
         })
     }
 
-    /// Starts it once, to find out before any game whether it can be, and how a Battlesnake looks.
+    /// Finds out before any game whether it can start, and how a Battlesnake looks.
     pub async fn check(entrant: &mut Entrant, terms: &Terms, seed: u64) -> anyhow::Result<()> {
-        let options = BotOptions {
-            seed,
-            seat: 0,
-            game_id: String::new(),
-            timeout: START_TIMEOUT,
-            stderr: Stderr::Kept,
-        };
-        match Self::start(entrant, options)? {
-            Self::BuiltIn(_) | Self::Absent(_) => {}
-            Self::Battlesnake(mut battlesnake) => {
-                entrant.customizations = battlesnake.check().await?;
+        match &entrant.kind {
+            Kind::BuiltIn(_) => {}
+            Kind::Battlesnake(url) => {
+                entrant.customizations = Battlesnake::new(url, trial_options(seed)).check().await?;
             }
-            Self::Program(program) => {
-                let mut frame =
-                    Round::new(terms, seed, None, vec![entrant.name.clone()])?.snapshot();
-                frame.you = Some(frame.snakes[0].id);
-                if let Some(fault) = program.check(&frame).await?
-                    && let Some(file) = &entrant.file
-                {
-                    snake_cli::warn(format_args!(
-                        "warning: {file} will slow the contest: it {}",
-                        fault.what
-                    ));
-                }
-            }
+            Kind::Program(launch) => check_program(entrant, launch, terms, seed).await?,
+            Kind::Unfit(why) => bail!("{why}"),
         }
         Ok(())
     }
@@ -96,7 +82,6 @@ impl Bot {
             Self::BuiltIn(built_in) => built_in.choose_from_frame(frame).into(),
             Self::Program(program) => program.ask(frame, timeout).await,
             Self::Battlesnake(battlesnake) => battlesnake.ask(frame, profiles, timeout).await,
-            Self::Absent(fault) => Err(fault.clone()).into(),
         }
     }
 
@@ -104,7 +89,51 @@ impl Bot {
     pub async fn stop(self) -> Option<Vec<u8>> {
         match self {
             Self::Program(program) => Some(program.stop().await),
-            Self::BuiltIn(_) | Self::Battlesnake(_) | Self::Absent(_) => None,
+            Self::BuiltIn(_) | Self::Battlesnake(_) => None,
         }
     }
+}
+
+fn trial_options(seed: u64) -> BotOptions {
+    BotOptions {
+        seed,
+        seat: 0,
+        game_id: String::new(),
+        timeout: Duration::ZERO,
+        stderr: Stderr::Kept,
+    }
+}
+
+/// A program that always exits before it has answered cannot start. Whatever else it does wrong is
+/// for the games to show.
+async fn check_program(
+    entrant: &Entrant,
+    launch: &Launch,
+    terms: &Terms,
+    first_seed: u64,
+) -> anyhow::Result<()> {
+    let mut last_exit = String::new();
+    for seed in first_seed..first_seed + OPENINGS_TRIED {
+        let names = vec![entrant.name.clone(); terms.seats.max(1)];
+        let mut frame = Round::new(terms, seed, None, names)?.snapshot();
+        frame.you = Some(frame.snakes[0].id);
+        let mut program = Program::start(launch, &trial_options(seed))?;
+        let answer = program.ask(&frame, START_TIMEOUT).await;
+        program.stop().await;
+        match (answer.fault, &entrant.file) {
+            (Some(fault), _) if fault.kind == FaultKind::Exit => {
+                last_exit = fault.what.to_string();
+                continue;
+            }
+            (Some(fault), Some(file)) if fault.kind == FaultKind::Timeout => {
+                let what = fault.what;
+                snake_cli::warn(format_args!(
+                    "warning: {file} will slow the contest: it {what}"
+                ));
+            }
+            _ => {}
+        }
+        return Ok(());
+    }
+    bail!("it gave no answer, and {last_exit}; it was run as {launch}")
 }

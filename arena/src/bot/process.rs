@@ -7,7 +7,9 @@ use std::{
     time::Duration,
 };
 
+use anyhow::{Context, ensure};
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use tempfile::TempDir;
 use tokio::{
     io::AsyncReadExt,
     process::{ChildStderr, ChildStdin, ChildStdout, Command},
@@ -15,7 +17,8 @@ use tokio::{
     time::timeout,
 };
 
-use crate::launch::Launch;
+use super::{copy::copy_of, diagnosis};
+use crate::launch::{Folder, Launch};
 
 /// For ending by itself once its stdin is closed, and again for the last of its stderr to arrive.
 const GRACE: Duration = Duration::from_millis(250);
@@ -34,6 +37,7 @@ pub struct Process {
     /// Of the process, and of the group that it leads. None once that has been killed.
     id: Option<u32>,
     stderr: watch::Receiver<VecDeque<u8>>,
+    _copy: Option<TempDir>,
 }
 
 impl Process {
@@ -41,17 +45,27 @@ impl Process {
         launch: &Launch,
         seed: u64,
         stderr: Stderr,
-    ) -> io::Result<(Self, ChildStdin, ChildStdout)> {
-        let mut command = Command::new(&launch.words[0]);
-        if let Some(folder) = &launch.folder {
-            command.current_dir(folder);
-        }
-        if launch.is_among_rivals {
-            // Or an entry called random.py would be what all the others got from `import random`.
-            command.env("PYTHONSAFEPATH", "1");
+    ) -> anyhow::Result<(Self, ChildStdin, ChildStdout)> {
+        let words = [&launch.wrapper[..], &launch.words].concat();
+        let program = &words[0].to_string_lossy();
+        diagnosis::check_first_line(program)?;
+        let mut command = Command::new(&words[0]);
+        let mut copy = None;
+        match &launch.folder {
+            Folder::Current => {}
+            Folder::Own(folder) => {
+                ensure!(folder.is_dir(), "its folder has gone");
+                command.current_dir(folder);
+            }
+            Folder::CopyOf(entry) => {
+                let made = copy_of(entry).context("it cannot be copied")?;
+                command.current_dir(copy.insert(made));
+            }
         }
         command
-            .args(&launch.words[1..])
+            .args(&words[1..])
+            .env_remove("SNAKE_PASSWORD")
+            .env_remove("SNAKE_NAME_CODE")
             .env("SNAKE_SEED", seed.to_string())
             // Or a Python bot that forgets to flush would seem never to answer.
             .env("PYTHONUNBUFFERED", "1")
@@ -64,15 +78,22 @@ impl Process {
         #[cfg(unix)]
         command.process_group(0);
 
-        let mut child = tied_to_this_thread(command)?.spawn()?;
+        let mut child = tied_to_this_thread(command)?
+            .spawn()
+            .map_err(|error| diagnosis::explain_failure_to_start(program, &error))?;
         let stdin = child.stdin().take().expect("it is piped");
         let stdout = child.stdout().take().expect("it is piped");
         let (kept, stderr) = watch::channel(VecDeque::new());
         if let Some(pipe) = child.stderr().take() {
             tokio::spawn(keep_end(pipe, kept));
         }
-        let id = child.id();
-        Ok((Self { child, id, stderr }, stdin, stdout))
+        let process = Self {
+            id: child.id(),
+            child,
+            stderr,
+            _copy: copy,
+        };
+        Ok((process, stdin, stdout))
     }
 
     /// Gives it a moment to end, and then ends it. Says how it ended, if it did so by itself.

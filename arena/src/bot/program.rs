@@ -1,8 +1,7 @@
 //! A bot that is a program: a line of JSON in, a direction out.
 
-use std::{process::ExitStatus, time::Duration};
+use std::time::Duration;
 
-use anyhow::{bail, ensure};
 use bytes::Bytes;
 use futures_util::FutureExt;
 use snake_client::{json, snapshot::Snapshot};
@@ -25,11 +24,12 @@ use crate::launch::Launch;
 const MAX_LINE_BYTES: usize = 4 << 10;
 /// A line that is no direction is a wrong answer, unless a direction follows it within this time.
 const GRACE: Duration = Duration::from_secs(2);
+/// That wait can run past a move's time, to keep a slow bot in step, but by only this much in a game.
+const MAX_OVERTIME: Duration = Duration::from_secs(4);
 /// After so many wrong answers on end, no direction is expected to follow the next.
 const WRONG_ANSWERS_WAITED_ON: u32 = 2;
 
 pub struct Program {
-    launch: Launch,
     process: Process,
     stdin: ChildStdin,
     stdout: BufReader<ChildStdout>,
@@ -44,6 +44,7 @@ pub struct Program {
     has_printed: bool,
     /// For a move other than the first.
     move_timeout: Duration,
+    overtime_left: Duration,
 }
 
 enum State {
@@ -51,23 +52,13 @@ enum State {
     Idle,
     /// It has not answered the last frame, and gets no other until it has.
     Late,
-    Exited {
-        status: Option<ExitStatus>,
-        fault: Fault,
-    },
+    Exited(Fault),
 }
 
 impl Program {
     pub fn start(launch: &Launch, options: &BotOptions) -> anyhow::Result<Self> {
-        if let Some(folder) = &launch.folder {
-            ensure!(folder.is_dir(), "its folder has gone");
-        }
-        let command = &launch.words[0].to_string_lossy();
-        diagnosis::check_first_line(command)?;
-        let (process, stdin, stdout) = Process::start(launch, options.seed, options.stderr)
-            .map_err(|error| diagnosis::explain_failure_to_start(command, &error))?;
+        let (process, stdin, stdout) = Process::start(launch, options.seed, options.stderr)?;
         Ok(Self {
-            launch: launch.clone(),
             process,
             stdin,
             stdout: BufReader::new(stdout),
@@ -78,29 +69,8 @@ impl Program {
             wrong_answers_on_end: 0,
             has_printed: false,
             move_timeout: options.timeout,
+            overtime_left: MAX_OVERTIME,
         })
-    }
-
-    /// A program that fails without having read anything cannot start. Whatever else it does wrong
-    /// is for the games to show, but silence is returned, since it will make them slow.
-    pub async fn check(mut self, frame: &Snapshot) -> anyhow::Result<Option<Fault>> {
-        // Any line shows that it has started.
-        self.wrong_answers_on_end = WRONG_ANSWERS_WAITED_ON;
-        let answer = self.ask(frame, START_TIMEOUT).await;
-        if let State::Exited { status, fault } = &self.state
-            && status.is_some_and(|status| !status.success())
-            && self.has_unread_input()
-        {
-            bail!(
-                "it {}; it was run as {}; run it by itself to see more",
-                fault.what,
-                self.launch
-            );
-        }
-        self.stop().await;
-        Ok(answer
-            .fault
-            .filter(|fault| fault.kind == FaultKind::Timeout))
     }
 
     pub fn is_starting(&self) -> bool {
@@ -137,7 +107,7 @@ impl Program {
     ) -> Result<Direction, Fault> {
         let mut timeout = timeout;
         match &self.state {
-            State::Exited { fault, .. } => return Err(fault.clone()),
+            State::Exited(fault) => return Err(fault.clone()),
             State::Starting => timeout = timeout.max(START_TIMEOUT),
             State::Late => self.catch_up(timeout).await?,
             State::Idle => {}
@@ -161,11 +131,24 @@ impl Program {
     }
 
     async fn wait_for_direction(&mut self, timeout: Duration) -> Result<Direction, Fault> {
-        self.state = State::Late;
         let due = Instant::now() + timeout;
+        let direction = self.read_direction(due, timeout).await;
+        self.overtime_left = self.overtime_left.saturating_sub(due.elapsed());
+        direction
+    }
+
+    async fn read_direction(
+        &mut self,
+        due: Instant,
+        timeout: Duration,
+    ) -> Result<Direction, Fault> {
+        self.state = State::Late;
         let mut deadline = due;
         let mut wrong_line = None;
-        while let Ok(line) = timeout_at(deadline, self.exchange()).await {
+        // A timeout does not fire while a line is ready, so the clock is read as well.
+        while Instant::now() < deadline
+            && let Ok(line) = timeout_at(deadline, self.exchange()).await
+        {
             let Some(line) = line else {
                 return Err(self.on_exit().await);
             };
@@ -183,7 +166,8 @@ impl Program {
             // What it prints before it has read its frame answers nothing.
             if wrong_line.is_none() && !self.has_unread_input() {
                 wrong_line = Some(line.clone());
-                deadline = Instant::now() + GRACE.max(self.move_timeout.min(timeout));
+                let wait = GRACE.max(self.move_timeout.min(timeout));
+                deadline = (Instant::now() + wait).min(due + self.overtime_left);
             }
             self.stray_line.get_or_insert(line);
             if self.wrong_answers_on_end >= WRONG_ANSWERS_WAITED_ON {
@@ -260,14 +244,13 @@ impl Program {
             None => "closed its stdin or stdout".into(),
         };
         let stderr = self.process.stderr();
-        if let Some(last_words) = diagnosis::last_words(&String::from_utf8_lossy(&stderr)) {
+        let last_words = diagnosis::last_words(&String::from_utf8_lossy(&stderr));
+        // Java says on stdout why it cannot start.
+        if let Some(last_words) = last_words.or(self.stray_line.take()) {
             what += &format!(", saying: {last_words}");
         }
         let fault = Fault::new(FaultKind::Exit, what);
-        self.state = State::Exited {
-            status,
-            fault: fault.clone(),
-        };
+        self.state = State::Exited(fault.clone());
         fault
     }
 
@@ -369,6 +352,18 @@ mod tests {
         program.move_timeout = forever;
         assert_eq!(ask(&mut program, forever).await, Err(FaultKind::Error));
         assert_eq!(ask(&mut program, PATIENCE).await, Ok(Direction::Down));
+    }
+
+    #[tokio::test]
+    async fn no_output_extends_a_time_limit() {
+        for flood in ["yes banana", "yes ''", "read f; yes banana", "yes >&2"] {
+            let mut program = shell(flood);
+            program.state = State::Idle;
+            program.overtime_left = Duration::ZERO;
+            let asking = ask(&mut program, Duration::from_millis(50));
+            let answer = tokio::time::timeout(PATIENCE, asking).await;
+            assert!(answer.unwrap().is_err(), "{flood}");
+        }
     }
 
     #[tokio::test]

@@ -57,8 +57,6 @@ pub async fn run(arguments: JoinArguments, wrapper: Option<&Wrapper>) -> anyhow:
         () = &mut stop => return Ok(()),
     };
 
-    endpoint.warn_if_not_encrypted();
-
     let newest = NewestFrame::default();
     let (turn_sender, turns) = mpsc::channel(1);
     let result = tokio::select! {

@@ -17,8 +17,9 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     arguments::PlayArguments,
+    bot::ServerLost,
     contest::{self, Contest},
-    entrant::{self, Entrant, Kind, Wrapper},
+    entrant::{self, Entrant, Wrapper},
     entries, recorder,
     referee::{self, GameResult},
     results::{
@@ -33,15 +34,15 @@ use crate::{
 const PROGRESS_TEMPLATE: &str = "[{bar:24}] {pos}/{len} games, {eta} left  {msg}";
 
 pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
-    let entries = entries::gather(&arguments.bots, &arguments.entries)?.into_iter();
-    let entrants = entrant::name_all(entries.map(|entry| entry.wrapped(wrapper)))?;
-    let mut terms = Terms::new(arguments.game.clone(), entrants.len())?;
+    let entrants = entrant::name_all(entries::gather(&arguments, wrapper)?)?;
+    let mut terms = Terms::new(arguments.game.clone(), &entrants, 0)?;
     if let Some(folder) = &arguments.report {
         report::check_folder(folder)?;
     }
     let seeds = arguments.seed..arguments.seed + arguments.games;
-    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let jobs = arguments.jobs.map_or(cores, usize::from);
+    let jobs = arguments
+        .jobs
+        .map_or_else(|| default_jobs(&entrants), usize::from);
 
     let stop = stop_at_signal()?;
     // No more are started at once than the games themselves will start.
@@ -61,7 +62,6 @@ pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow:
         .map(Report::record_in)
         .or(record)
         .map(Into::into);
-    point_to_rules(&entrants, &arguments);
     let contest = Arc::new(Contest {
         schedule: Schedule::new(entrants.len(), terms.seats, seeds.clone()),
         entrants,
@@ -81,7 +81,9 @@ pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow:
         &stop,
     )
     .await;
-    if standings.games.is_empty() && gathered.is_err() {
+    if let Err(error) = &gathered
+        && (standings.games.is_empty() || error.is::<ServerLost>())
+    {
         return gathered;
     }
     let summary = Summary::new(&standings, &non_starters);
@@ -101,15 +103,12 @@ fn stop_at_signal() -> io::Result<CancellationToken> {
     Ok(stop)
 }
 
-/// Someone who brings a Battlesnake and names no game most likely wants its own.
-fn point_to_rules(entrants: &[Entrant], arguments: &PlayArguments) {
-    let has_url = entrants
-        .iter()
-        .any(|one| matches!(one.kind, Kind::Battlesnake(_)));
-    let game = &arguments.game;
-    if has_url && game.rules.is_none() && game.room.options().mode.is_none() {
-        warn("This is our own royale. For Battlesnake's rules, add --rules standard.");
+/// A server may take one request at a time, and two games would then make its bot late.
+fn default_jobs(entrants: &[Entrant]) -> usize {
+    if entrants.iter().any(|one| one.url().is_some()) {
+        return 1;
     }
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 fn print(summary: &Summary, arguments: &PlayArguments) -> anyhow::Result<()> {

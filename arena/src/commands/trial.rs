@@ -36,7 +36,7 @@ const SLOWER_UNDER_RULES: f64 = 2.0;
 pub async fn run(arguments: TryArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
     let entries = arguments.bots.into_iter();
     let entrants = entrant::name_all(entries.map(|entry| entry.wrapped(wrapper)))?;
-    let terms = Terms::new(arguments.game, entrants.len() + 1)?;
+    let terms = Terms::new(arguments.game, &entrants, 1)?;
     check_seats(&terms)?;
     terminal::require("snake-arena play needs none")?;
     let seed = arguments

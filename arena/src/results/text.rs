@@ -39,7 +39,9 @@ pub fn text(summary: &Summary, record: Option<&Path>, report: Option<&Path>) -> 
         .filter_map(|one| one.row.worst_loss);
     let next_step = match report {
         Some(folder) => Some(format!("Each bot's report is in {}.", folder.display())),
-        None => losses.next().map(|(_, seed)| how_to_watch(seed, record)),
+        None => losses
+            .next()
+            .map(|(_, seed)| how_to_watch(summary, seed, record)),
     };
     let mut paragraphs = vec![title(summary), table(&rows), verdict(summary).join("\n")];
     paragraphs.push(faults.join("\n"));
@@ -223,9 +225,15 @@ fn absences(summary: &Summary) -> Vec<String> {
     lines
 }
 
-fn how_to_watch(seed: u64, record: Option<&Path>) -> String {
+fn how_to_watch(summary: &Summary, seed: u64, record: Option<&Path>) -> String {
     let Some(folder) = record else {
-        return format!("To keep a game, run again with: --seed {seed} --games 1 --record games");
+        // Any other bot may go by a clock or by chance, and so play the same seed in another way.
+        let mut bots = summary.standings.contest.entrants.iter();
+        return if bots.all(|bot| matches!(bot.kind, Kind::BuiltIn(_))) {
+            format!("To keep a game, run again with: --seed {seed} --games 1 --record games")
+        } else {
+            "To keep games for watching, add: --record games".into()
+        };
     };
     let path = replay_path(folder, seed).display().to_string();
     let path = shlex::try_quote(&path).unwrap_or_default();

@@ -109,3 +109,11 @@ fn one_alone_has_one_life_and_no_result() {
     assert!(round.ticks() < 30);
     assert_eq!(round.snapshot().outcome, None);
 }
+
+#[test]
+fn a_frame_gives_its_whole_seed() {
+    for seed in [0, 99_999_999_999, 100_000_000_000, (1 << 52) + 1_000_000] {
+        let round = Round::new(&Terms::default(), seed, None, vec![Name::sanitized("ada")]);
+        assert_eq!(seed_of(&round.unwrap().snapshot()), Some(seed));
+    }
+}

@@ -31,7 +31,7 @@ pub mod solo_games;
 
 use snake_cli::Address;
 use snake_protocol::{
-    FinishedMatch, Intent, Join, MAIN_ROOM, Name, NameCode, Reason, Role, RoomOptions, Standing,
+    FinishedMatch, Intent, Join, MAIN_ROOM, Name, NameCode, Role, RoomOptions, Standing,
     StandingsQuery, Target, settings::without_flags,
 };
 
@@ -51,7 +51,7 @@ use solo_games::{ARENA, SOLO_GAMES, SoloGame};
 use crate::{
     destination::Destination,
     key::{Key, Keymap},
-    link::{Event, LinkId, ProtectedName},
+    link::{Event, LinkId, List, ProtectedName, needs_code},
     preferences::Preferences,
 };
 
@@ -84,8 +84,6 @@ pub struct App {
     next_link: LinkId,
     pub keymap: Keymap,
     pub once: bool,
-    /// None offline.
-    pub is_encrypted: Option<bool>,
     pub menu: Menu,
     /// In front of the menu, while there is one.
     pub play: Option<PlayScreen>,
@@ -104,7 +102,6 @@ impl App {
             next_link: LinkId::default(),
             keymap: options.keymap,
             once: options.once,
-            is_encrypted: None,
             play: None,
             waiting_room: None,
             code_prompt: None,
@@ -309,7 +306,6 @@ impl App {
         self.came_by_menu = invitation.is_some();
         self.menu.on_server_changed(invitation.is_some());
         self.invitation = invitation;
-        self.is_encrypted = None;
         self.code_answer = None;
         self.play = None;
         self.waiting_room = None;
@@ -450,25 +446,24 @@ impl App {
         self.show_notice(text);
     }
 
-    pub fn on_matches(&mut self, matches: Vec<FinishedMatch>) {
+    pub fn on_matches(&mut self, matches: List<FinishedMatch>) {
         if let Some(Page::Matches(page)) = &mut self.menu.page {
-            page.matches = Some(matches);
+            page.matches = Some(matches.rows);
             page.selected = 0;
+            self.menu.notice = matches.notice.map(|text| text.to_string());
         }
     }
 
-    pub fn on_standings(&mut self, standings: Vec<Standing>) {
+    pub fn on_standings(&mut self, standings: List<Standing>) {
         if let Some(Page::Standings(page)) = &mut self.menu.page {
-            page.show(standings, &self.menu.name);
+            page.show(standings.rows, &self.menu.name);
+            self.menu.notice = standings.notice.map(|text| text.to_string());
         }
     }
 
-    /// Of the connection to the server. For a visitor over SSH, what counts is their own.
-    pub fn note_encryption(&mut self, is_encrypted: Option<bool>) {
-        self.is_encrypted = match self.invitation {
-            Some(Invitation::Ssh(_)) => Some(true),
-            _ => is_encrypted,
-        };
+    /// False offline, and for the host, whose server is in this process.
+    pub fn is_across_a_network(&self) -> bool {
+        self.invitation.is_some() && !self.is_hosting()
     }
 
     pub fn show_error(&mut self, error: &anyhow::Error) {
@@ -491,9 +486,4 @@ impl App {
         };
         Effect::Quit(Ok(summary))
     }
-}
-
-/// Whether a join has been refused for want of the name's code.
-pub fn needs_code(error: &anyhow::Error) -> bool {
-    snake_cli::refusal_reason(error) == Some(Reason::NameCode)
 }

@@ -8,7 +8,7 @@ use snake_protocol::{
 use crate::{
     app::narration::{describe_champion, describe_edges, describe_time},
     json,
-    link::Endpoint,
+    link::{Endpoint, List},
     view::{fit, standings_table},
 };
 
@@ -78,7 +78,7 @@ fn score_row(row: &Score) -> String {
 }
 
 pub async fn matches(endpoint: &Endpoint, room: Option<Name>, as_json: bool) -> anyhow::Result<()> {
-    let matches = endpoint.matches(room).await?;
+    let matches = rows_of(endpoint.matches(room).await?);
     if as_json {
         return print(json::matches(&matches));
     }
@@ -123,7 +123,7 @@ pub async fn standings(
     query: StandingsQuery,
     as_json: bool,
 ) -> anyhow::Result<()> {
-    let standings = endpoint.standings(query).await?;
+    let standings = rows_of(endpoint.standings(query).await?);
     if as_json {
         return print(json::standings(&standings));
     }
@@ -133,4 +133,12 @@ pub async fn standings(
     let mut lines = standings_table(&standings, NAME_COLUMNS);
     lines[0].make_ascii_uppercase();
     print(lines.join("\n"))
+}
+
+/// A notice goes to stderr, where it is no part of any JSON.
+fn rows_of<Row>(list: List<Row>) -> Vec<Row> {
+    if let Some(notice) = list.notice {
+        snake_cli::warn(notice);
+    }
+    list.rows
 }

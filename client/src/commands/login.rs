@@ -38,8 +38,6 @@ pub async fn ask_what_is_needed(endpoint: &mut Endpoint) -> anyhow::Result<bool>
 fn password_prompt(endpoint: &Endpoint, wrong_tries: usize) -> String {
     let remark = if wrong_tries > 0 {
         "That password is wrong. "
-    } else if endpoint.is_encrypted() == Some(false) {
-        "This server is not encrypted. "
     } else {
         ""
     };
@@ -51,15 +49,11 @@ fn is_accepted(untrusted: &Untrusted) -> bool {
         return false;
     }
     snake_cli::warn(format_args!("Warning: {}.", Text::new(&untrusted.problem)));
-    if let Some(key) = untrusted.key {
-        snake_cli::warn(format_args!(
-            "Its host can tell you whether the new key is {key}"
-        ));
-    }
-    let _ = write!(
-        io::stderr(),
-        "Go on, and send it any password? Type yes to accept: "
-    );
+    snake_cli::warn(format_args!(
+        "Its host can tell you whether the new key is {}",
+        untrusted.key
+    ));
+    let _ = write!(io::stderr(), "Go on? Type yes to accept: ");
     let mut answer = String::new();
     let is_answered = io::stdin().read_line(&mut answer).is_ok();
     is_answered && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")

@@ -115,9 +115,7 @@ async fn run_command(
     if arguments.command.is_none() {
         return play::run(endpoint, arguments, servers).await;
     }
-    ask_once(&endpoint, arguments, &servers.data_dir).await?;
-    endpoint.warn_if_not_encrypted();
-    Ok(())
+    ask_once(&endpoint, arguments, &servers.data_dir).await
 }
 
 async fn ask_once(

@@ -47,7 +47,6 @@ pub async fn run(
     recorder: Option<&mut Recorder>,
 ) -> anyhow::Result<()> {
     let link = Link::open(endpoint.clone(), request.clone()).await?;
-    endpoint.warn_if_not_encrypted();
     let mut script = Script {
         link,
         request,

@@ -64,6 +64,7 @@ impl TryFrom<JsonFrame> for Snapshot {
             solo: frame.solo,
             period: Duration::from_secs_f64(frame.period_ms / 1000.0),
             paused: frame.paused,
+            resumes_in: None,
             round,
             outcome,
             snakes: snakes.collect(),

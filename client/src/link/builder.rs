@@ -165,6 +165,7 @@ impl SnapshotBuilder {
             period: self.status.period(),
             period_varies: self.status.period() != settings.tick_length(),
             paused: self.status.paused,
+            resumes_in: self.status.resumes_in,
             round: self.status.round,
             outcome,
             snakes,

@@ -14,12 +14,12 @@ const KEY_FILE: &str = "player.key";
 const CODES_FILE: &str = "name-codes.json";
 const CODES_VERSION: u32 = 1;
 
-/// A server is named here by its TLS key, or if it has none, by its address.
+/// A server is named here by its TLS key.
 pub struct Credentials {
     key: Token,
-    codes_file: PathBuf,
-    /// From the command line. It outranks any that has been remembered.
-    given_code: Option<NameCode>,
+    data_dir: PathBuf,
+    /// From the command line or the environment, which do not say what server it is for.
+    pub given_code: Option<NameCode>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +36,7 @@ impl Credentials {
         let key = load_key(&data_dir.join(KEY_FILE), new_key);
         let credentials = Self {
             key: *key.as_ref().unwrap_or(&new_key),
-            codes_file: data_dir.join(CODES_FILE),
+            data_dir: data_dir.into(),
             given_code,
         };
         let problem = key.and_then(|_| credentials.read_codes()).err();
@@ -51,31 +51,43 @@ impl Credentials {
         Token(bytes)
     }
 
-    pub fn code_for(&self, server: &str, name: &Name) -> Option<NameCode> {
-        let remembered = || {
-            self.read_codes()
-                .ok()?
-                .codes
-                .remove(server)?
-                .remove(&name.key())
-        };
-        self.given_code.clone().or_else(remembered)
+    /// The code that is offered, or else any that is remembered. The given code is held back if it
+    /// is known to be another server's.
+    pub fn code_to_send(
+        &self,
+        server: &str,
+        name: &Name,
+        offered: Option<NameCode>,
+    ) -> Option<NameCode> {
+        let mut by_server = self.read_codes().map(|file| file.codes).unwrap_or_default();
+        let remembered = by_server
+            .remove(server)
+            .unwrap_or_default()
+            .remove(&name.key());
+        let mut elsewhere = by_server.values().flat_map(BTreeMap::values);
+        let is_anothers =
+            offered == self.given_code && elsewhere.any(|code| offered.as_ref() == Some(code));
+        offered.filter(|_| !is_anothers).or(remembered)
     }
 
     /// A file that cannot be read is left as it is.
     pub fn remember_code(&self, server: &str, name: &Name, code: NameCode) -> anyhow::Result<()> {
+        let path = self.data_dir.join(CODES_FILE);
+        let cannot_write = || format!("cannot write {}", path.display());
+        let _lock = snake_cli::lock_folder(&self.data_dir).with_context(cannot_write)?;
         let mut file = self.read_codes()?;
         let codes = file.codes.entry(server.into()).or_default();
         if codes.insert(name.key(), code.clone()) == Some(code) {
             return Ok(());
         }
         let text = serde_json::to_string_pretty(&file)? + "\n";
-        snake_cli::replace_secret(&self.codes_file, &text)
+        snake_cli::replace_file(&path, &text).with_context(cannot_write)
     }
 
     fn read_codes(&self) -> anyhow::Result<Codes> {
+        let path = self.data_dir.join(CODES_FILE);
         let read = || {
-            let Some(text) = snake_cli::read_text(&self.codes_file)? else {
+            let Some(text) = snake_cli::read_text(&path)? else {
                 return Ok(Codes {
                     version: CODES_VERSION,
                     codes: BTreeMap::new(),
@@ -88,7 +100,7 @@ impl Credentials {
             );
             Ok(file)
         };
-        read().with_context(|| format!("cannot read {}", self.codes_file.display()))
+        read().with_context(|| format!("cannot read {}", path.display()))
     }
 }
 
@@ -149,15 +161,29 @@ mod tests {
     }
 
     #[test]
-    fn a_code_is_sent_only_to_its_own_server() {
+    fn a_code_is_sent_only_to_its_own_server_even_if_it_is_given() {
         let folder = tempfile::tempdir().unwrap();
-        let (credentials, _) = Credentials::load(folder.path(), None);
         let code = NameCode::from_random([1; 12]);
+        let given = Some(code.clone());
+        let (credentials, _) = Credentials::load(folder.path(), given.clone());
         let [ada, shouted] = ["ada", "ADA"].map(Name::sanitized);
-        credentials
-            .remember_code("one", &ada, code.clone())
-            .unwrap();
-        assert_eq!(credentials.code_for("one", &shouted), Some(code));
-        assert_eq!(credentials.code_for("another", &ada), None);
+        credentials.remember_code("one", &ada, code).unwrap();
+        assert_eq!(credentials.code_to_send("one", &shouted, None), given);
+        assert_eq!(credentials.code_to_send("another", &ada, None), None);
+        assert_eq!(credentials.code_to_send("another", &ada, given), None);
+    }
+
+    #[test]
+    fn codes_that_are_remembered_at_once_are_all_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let (credentials, _) = &Credentials::load(folder.path(), None);
+        let ada = &Name::sanitized("ada");
+        std::thread::scope(|scope| {
+            for number in 0..8 {
+                let code = NameCode::from_random([number; 12]);
+                scope.spawn(move || credentials.remember_code(&number.to_string(), ada, code));
+            }
+        });
+        assert_eq!(credentials.read_codes().unwrap().codes.len(), 8);
     }
 }

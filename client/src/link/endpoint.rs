@@ -7,7 +7,7 @@ use futures_util::future::select_ok;
 use snake_cli::Address;
 use snake_protocol::{
     FinishedMatch, Greeting, Join, LENGTH_BYTES, Listing, Name, NameCode, Password, Reason,
-    Request, RequestKind, Score, Standing, StandingsQuery, Update, Version, Welcome,
+    Request, RequestKind, Score, Standing, StandingsQuery, Text, Update, Version, Welcome,
     connection::ClientError,
     limits::{DEFAULT_PORT, HANDSHAKE_TIMEOUT},
 };
@@ -15,6 +15,8 @@ use snake_transport::tls::{self, ConnectError, Fingerprint};
 use tokio::{
     io::DuplexStream,
     net::{TcpStream, lookup_host},
+    sync::Mutex,
+    task::spawn_blocking,
     time::{sleep, timeout},
 };
 
@@ -41,9 +43,8 @@ pub struct NotSnake {
 
 #[derive(Clone)]
 pub enum Route {
-    /// Encrypted, unless the server is too old for that and has never been known to be.
     Tls(Address, Arc<Trust>),
-    /// Never encrypted.
+    /// Not encrypted, as people's own clients may be. Only the load generator and tests go this way.
     Tcp(Address),
     /// Makes a pipe to a server in this process.
     Pipe(Arc<dyn Fn() -> DuplexStream + Send + Sync>),
@@ -67,6 +68,19 @@ pub struct RoomList {
     pub protects_names: bool,
 }
 
+pub struct List<Row> {
+    pub rows: Vec<Row>,
+    /// The server's word that it has left some out.
+    pub notice: Option<Text>,
+}
+
+/// The last password to be hashed, which is slow to do again.
+struct HashedPassword {
+    password: Password,
+    server: Fingerprint,
+    hash: Password,
+}
+
 pub struct ProtectedName {
     pub code: NameCode,
     /// Why this device has not remembered the code.
@@ -78,6 +92,7 @@ pub struct ProtectedName {
 pub struct Endpoint {
     route: Route,
     pub password: Option<Password>,
+    hashed_password: Arc<Mutex<Option<HashedPassword>>>,
     /// None for a visitor over SSH, who has no files here.
     pub credentials: Option<Arc<Credentials>>,
     /// The version of the protocol to try first.
@@ -93,6 +108,7 @@ impl Endpoint {
         Self {
             route,
             password: None,
+            hashed_password: Arc::default(),
             credentials: None,
             offer: Version::NEWEST,
             takes_changes: true,
@@ -103,6 +119,25 @@ impl Endpoint {
     /// A refusal is an error, here and in all the requests below.
     pub async fn join(&self, mut join: Join) -> anyhow::Result<(Connection, Welcome)> {
         join.takes_changes = self.takes_changes;
+        if let Some(given) = self.given_code().filter(|_| join.name_code.is_none()) {
+            // The code may be for another server, so this one must first ask for it.
+            for name_code in [None, Some(given.clone())] {
+                let asking = Join {
+                    name_code,
+                    can_ask_for_code: true,
+                    ..join.clone()
+                };
+                match self.try_join(asking).await {
+                    Err(error) if needs_code(&error) => {}
+                    joined => return joined,
+                }
+            }
+            join.name_code = Some(given);
+        }
+        self.try_join(join).await
+    }
+
+    async fn try_join(&self, join: Join) -> anyhow::Result<(Connection, Welcome)> {
         let mut connection = self.connect(RequestKind::Join(join.clone())).await?;
         let welcome = match connection.next_update().await {
             Ok(Update::Welcome(welcome)) => welcome,
@@ -122,6 +157,20 @@ impl Endpoint {
         name: Name,
         code: Option<NameCode>,
     ) -> anyhow::Result<ProtectedName> {
+        match (self.try_protect(&name, code).await, self.given_code()) {
+            // As for a join, the code goes only to a server that has refused without it.
+            (Err(error), Some(given)) if needs_code(&error) => {
+                self.try_protect(&name, Some(given)).await
+            }
+            (result, _) => result,
+        }
+    }
+
+    async fn try_protect(
+        &self,
+        name: &Name,
+        code: Option<NameCode>,
+    ) -> anyhow::Result<ProtectedName> {
         let connection = self
             .connect(RequestKind::Protect(name.clone(), code))
             .await?;
@@ -129,8 +178,12 @@ impl Endpoint {
         let Some(Update::NameCode(code)) = self.read_answer(connection).await?.pop() else {
             bail!("{self} sent no code; tell its host");
         };
-        let problem = self.remember_code(&server, &name, code.clone()).err();
+        let problem = self.remember_code(&server, name, code.clone()).err();
         Ok(ProtectedName { code, problem })
+    }
+
+    fn given_code(&self) -> Option<NameCode> {
+        self.credentials.as_ref()?.given_code.clone()
     }
 
     fn remember_code(&self, server: &str, name: &Name, code: NameCode) -> anyhow::Result<()> {
@@ -166,36 +219,50 @@ impl Endpoint {
         Ok(list)
     }
 
-    pub async fn standings(&self, query: StandingsQuery) -> anyhow::Result<Vec<Standing>> {
-        let mut standings = Vec::new();
-        for update in self.request(RequestKind::ListStandings(query)).await? {
-            if let Update::Standing(standing) = update {
-                standings.push(standing);
-            }
-        }
-        Ok(standings)
+    pub async fn standings(&self, query: StandingsQuery) -> anyhow::Result<List<Standing>> {
+        let row = |update| match update {
+            Update::Standing(standing) => Some(standing),
+            _ => None,
+        };
+        self.list(RequestKind::ListStandings(query), row).await
     }
 
     /// Newest first: one room's, or else those of every public room.
-    pub async fn matches(&self, room: Option<Name>) -> anyhow::Result<Vec<FinishedMatch>> {
-        let mut matches = Vec::new();
-        for update in self.request(RequestKind::ListMatches(room)).await? {
-            if let Update::FinishedMatch(mut finished) = update {
+    pub async fn matches(&self, room: Option<Name>) -> anyhow::Result<List<FinishedMatch>> {
+        let row = |update| match update {
+            Update::FinishedMatch(mut finished) => {
                 fill_in_places(&mut finished.results);
-                matches.push(finished);
+                Some(finished)
             }
-        }
-        Ok(matches)
+            _ => None,
+        };
+        self.list(RequestKind::ListMatches(room), row).await
     }
 
     pub async fn scores(&self) -> anyhow::Result<Vec<Score>> {
-        let mut scores = Vec::new();
-        for update in self.request(RequestKind::ListScores).await? {
-            if let Update::Score(score) = update {
-                scores.push(score);
+        let row = |update| match update {
+            Update::Score(score) => Some(score),
+            _ => None,
+        };
+        Ok(self.list(RequestKind::ListScores, row).await?.rows)
+    }
+
+    async fn list<Row>(
+        &self,
+        kind: RequestKind,
+        row: fn(Update) -> Option<Row>,
+    ) -> anyhow::Result<List<Row>> {
+        let mut list = List {
+            rows: Vec::new(),
+            notice: None,
+        };
+        for update in self.request(kind).await? {
+            match update {
+                Update::Notice(text) => list.notice = Some(text),
+                other => list.rows.extend(row(other)),
             }
         }
-        Ok(scores)
+        Ok(list)
     }
 
     /// The whole answer to anything but a join.
@@ -220,13 +287,17 @@ impl Endpoint {
         let mut offer = self.offer;
         loop {
             let (stream, key): (Box<dyn Stream>, _) = match &self.route {
-                Route::Tls(address, trust) => self.dial_tls(address, trust).await?,
+                Route::Tls(address, trust) => {
+                    let (stream, key) = self.dial_tls(address, trust).await?;
+                    (stream, Some(key))
+                }
                 Route::Tcp(address) => (Box::new(dial(address).await?), None),
                 Route::Pipe(make_pipe) => (Box::new(make_pipe()), None),
             };
             let server = key.map_or_else(|| self.to_string(), |key| key.to_string());
             let request = Request {
-                password: self.password.clone(),
+                // This comes before the greeting, since the server times what follows that.
+                password: self.password_for(key).await?,
                 kind: self.with_credentials(kind.clone(), &server),
             };
             match Connection::open(stream, server, offer, request).await {
@@ -235,6 +306,26 @@ impl Endpoint {
                 Err(error) => return Err(self.explain(error)),
             }
         }
+    }
+
+    /// A server that has a key is sent only a hash, since the password may be for another server.
+    async fn password_for(&self, key: Option<Fingerprint>) -> anyhow::Result<Option<Password>> {
+        let (Some(password), Some(server)) = (self.password.clone(), key) else {
+            return Ok(self.password.clone());
+        };
+        let mut last = self.hashed_password.lock().await;
+        if let Some(last) = &*last
+            && last.password == password
+            && last.server == server
+        {
+            return Ok(Some(last.hash.clone()));
+        }
+        let hashing = spawn_blocking(move || HashedPassword {
+            hash: server.hash_password(&password),
+            password,
+            server,
+        });
+        Ok(Some(last.insert(hashing.await?).hash.clone()))
     }
 
     /// They depend on who has answered, so they are added only then.
@@ -250,24 +341,23 @@ impl Endpoint {
             RequestKind::Protect(name, code) => (&*name, code),
             _ => return request,
         };
-        *code = code.take().or_else(|| credentials.code_for(server, name));
+        *code = credentials.code_to_send(server, name, code.take());
         request
     }
 
-    /// Returns the server's key too, unless it is too old to have one.
     async fn dial_tls(
         &self,
         address: &Address,
         trust: &Trust,
-    ) -> anyhow::Result<(Box<dyn Stream>, Option<Fingerprint>)> {
+    ) -> anyhow::Result<(Box<dyn Stream>, Fingerprint)> {
         let stream = dial(address).await?;
         let is_loopback = stream
             .peer_addr()
             .is_ok_and(|peer| peer.ip().to_canonical().is_loopback());
         let answer = match timeout(HANDSHAKE_TIMEOUT, tls::connect(stream)).await {
             Ok(Ok((stream, key))) => {
-                trust.check(Some(key), is_loopback)?;
-                return Ok((Box::new(stream), Some(key)));
+                trust.check(key, is_loopback)?;
+                return Ok((Box::new(stream), key));
             }
             Ok(Err(ConnectError::NotTls(answer))) => {
                 answer.get(LENGTH_BYTES..).and_then(Greeting::decode)
@@ -281,10 +371,7 @@ impl Endpoint {
                 version,
                 refusal: Some(why),
             }) if version > Version::V1.number() => Err(Reason::Unavailable.because(why).into()),
-            Some(_) => {
-                trust.check(None, is_loopback)?;
-                Ok((Box::new(dial(address).await?), None))
-            }
+            Some(_) => bail!("{self} has no encryption; ask its host to upgrade snake-server"),
         }
     }
 
@@ -356,20 +443,6 @@ impl Endpoint {
         }
     }
 
-    /// Whether the last connection was. None if there has been none, or no network.
-    pub fn is_encrypted(&self) -> Option<bool> {
-        self.trust()?.is_encrypted()
-    }
-
-    /// For a program with no screen to show it on.
-    pub fn warn_if_not_encrypted(&self) {
-        if self.is_encrypted() == Some(false) {
-            snake_cli::warn(format_args!(
-                "warning: {self} is an older server, so this is not encrypted"
-            ));
-        }
-    }
-
     pub fn is_remote(&self) -> bool {
         self.address().is_some()
     }
@@ -382,6 +455,11 @@ impl fmt::Display for Endpoint {
             None => f.write_str("the built-in server"),
         }
     }
+}
+
+/// Whether a request has been refused for want of the name's code.
+pub fn needs_code(error: &anyhow::Error) -> bool {
+    snake_cli::refusal_reason(error) == Some(Reason::NameCode)
 }
 
 /// Tries a host's addresses side by side, since a name often has an IPv6 address that swallows

@@ -16,7 +16,9 @@ mod trust;
 pub use builder::SnapshotBuilder;
 pub use connection::{Connection, ConnectionError, Stream};
 pub use credentials::Credentials;
-pub use endpoint::{Endpoint, NotSnake, ProtectedName, RoomList, Route, UnknownHost};
+pub use endpoint::{
+    Endpoint, List, NotSnake, ProtectedName, RoomList, Route, UnknownHost, needs_code,
+};
 pub use handle::Link;
 pub use set::{LinkId, Links};
 pub use task::{Event, LinkStatus};

@@ -2,7 +2,6 @@
 //! then on it must show the same one.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -16,13 +15,7 @@ pub struct Trust {
     file: PathBuf,
     /// By the user. It outranks the one that is remembered, and then takes its place.
     demanded: Option<Fingerprint>,
-    known: Mutex<Known>,
-}
-
-struct Known {
-    key: Option<Fingerprint>,
-    /// Of the last connection.
-    is_encrypted: Option<bool>,
+    known: Mutex<Option<Fingerprint>>,
 }
 
 /// The server is not what it should be, and has been sent nothing.
@@ -31,8 +24,7 @@ struct Known {
 pub struct Untrusted {
     pub problem: String,
     advice: String,
-    /// None if it has no encryption.
-    pub key: Option<Fingerprint>,
+    pub key: Fingerprint,
     pub can_be_accepted: bool,
 }
 
@@ -53,39 +45,29 @@ impl Trust {
             server: server.clone(),
             file,
             demanded,
-            known: Mutex::new(Known {
-                key,
-                is_encrypted: None,
-            }),
+            known: Mutex::new(key),
         })
     }
 
-    /// Of a server that shows this key, or none. One on loopback is not remembered: nobody is in
-    /// between, and test servers come and go there.
-    pub fn check(&self, key: Option<Fingerprint>, is_loopback: bool) -> Result<(), Untrusted> {
-        let remembered = self.known().key;
-        if self
-            .demanded
-            .or(remembered)
-            .is_some_and(|expected| Some(expected) != key)
-        {
+    /// A server on loopback is not remembered: nobody is in between, and test servers come and go
+    /// there.
+    pub fn check(&self, key: Fingerprint, is_loopback: bool) -> Result<(), Untrusted> {
+        let remembered = *self.known();
+        let expected = self.demanded.or(remembered);
+        if expected.is_some_and(|expected| expected != key) {
             return Err(self.complaint(key));
         }
-        self.known().is_encrypted = Some(key.is_some());
         let is_worth_keeping = remembered.is_some() || !is_loopback;
-        if key != remembered && is_worth_keeping {
+        if Some(key) != remembered && is_worth_keeping {
             self.accept(key);
         }
         Ok(())
     }
 
-    /// From now on this is the key to expect, or with None, any or no key.
-    pub fn accept(&self, key: Option<Fingerprint>) {
-        self.known().key = key;
-        let saved = match key {
-            Some(key) => snake_cli::replace_file(&self.file, &format!("{key}\n")),
-            None => fs::remove_file(&self.file),
-        };
+    /// From now on this is the key to expect.
+    pub fn accept(&self, key: Fingerprint) {
+        *self.known() = Some(key);
+        let saved = snake_cli::replace_file(&self.file, &format!("{key}\n"));
         if let Err(error) = saved {
             let file = self.file.display();
             snake_cli::warn(format_args!(
@@ -94,30 +76,16 @@ impl Trust {
         }
     }
 
-    /// None before the first connection.
-    pub fn is_encrypted(&self) -> Option<bool> {
-        self.known().is_encrypted
-    }
-
-    fn complaint(&self, key: Option<Fingerprint>) -> Untrusted {
+    fn complaint(&self, key: Fingerprint) -> Untrusted {
         let server = &self.server;
-        let warning = "so someone may be posing as it";
-        let (problem, advice) = match (key, self.demanded) {
-            (Some(key), Some(_)) => (
+        let (problem, advice) = match self.demanded {
+            Some(_) => (
                 format!("{server} has the key {key}, not the one given"),
                 "check --fingerprint with its host".into(),
             ),
-            (None, Some(_)) => (
-                format!("{server} has no encryption, so it has no key to check"),
-                "ask its host to upgrade".into(),
-            ),
-            (Some(key), None) => (
-                format!("the key of {server} has changed, {warning}"),
+            None => (
+                format!("the key of {server} has changed, so someone may be posing as it"),
                 format!("if its host confirms the new one, add --fingerprint {key}"),
-            ),
-            (None, None) => (
-                format!("{server} is no longer encrypted, {warning}"),
-                format!("if its host confirms that, delete {}", self.file.display()),
             ),
         };
         Untrusted {
@@ -128,7 +96,7 @@ impl Trust {
         }
     }
 
-    fn known(&self) -> MutexGuard<'_, Known> {
+    fn known(&self) -> MutexGuard<'_, Option<Fingerprint>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -146,10 +114,12 @@ fn read(file: &Path) -> anyhow::Result<Option<Fingerprint>> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
-    fn key(digit: &str) -> Option<Fingerprint> {
-        digit.repeat(64).parse().ok()
+    fn key(digit: &str) -> Fingerprint {
+        digit.repeat(64).parse().unwrap()
     }
 
     /// As a new run of the client would.
@@ -161,7 +131,6 @@ mod tests {
     fn the_first_key_is_remembered_for_that_host_and_port_until_another_is_accepted() {
         let folder = tempfile::tempdir().unwrap();
         let check = |server, key| load(folder.path(), server, None).check(key, false);
-        assert!(check("host", None).is_ok());
         assert!(check("host", key("1")).is_ok());
         assert!(check("HOST:7000", key("1")).is_ok());
         assert!(check("host:7001", key("2")).is_ok());
@@ -171,20 +140,14 @@ mod tests {
                 .problem
                 .contains("has changed")
         );
-        assert!(
-            check("host", None)
-                .unwrap_err()
-                .problem
-                .contains("no longer encrypted")
-        );
 
         assert!(
-            load(folder.path(), "host", key("2"))
+            load(folder.path(), "host", Some(key("2")))
                 .check(key("1"), false)
                 .is_err()
         );
         assert!(
-            load(folder.path(), "host", key("2"))
+            load(folder.path(), "host", Some(key("2")))
                 .check(key("2"), false)
                 .is_ok()
         );

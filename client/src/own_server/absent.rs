@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use snake_cli::Address;
-use snake_protocol::{Invalid, Map, Password, Reason, RoomOptions, Target};
+use snake_protocol::{Invalid, Map, Password, Reason, RoomOptions, Target, Text};
 
 use crate::link::Route;
 
@@ -25,7 +25,7 @@ impl OwnServers {
         &mut self,
         _: &RoomOptions,
         _: Option<Password>,
-    ) -> anyhow::Result<(Route, Address)> {
+    ) -> anyhow::Result<(Route, Address, Option<Text>)> {
         Err(refusal())
     }
 

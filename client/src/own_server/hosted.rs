@@ -7,7 +7,7 @@ use anyhow::{anyhow, bail, ensure};
 use snake_cli::Address;
 use snake_engine::{Config, Engine};
 use snake_host::{DoorThreads, GamePort, TlsKey};
-use snake_protocol::limits::DEFAULT_PORT;
+use snake_protocol::{Password, Text, limits::DEFAULT_PORT};
 use snake_web::WebListener;
 use tokio::{
     sync::oneshot,
@@ -24,24 +24,32 @@ pub struct HostedServer {
     pub engine: Arc<Engine>,
     /// At which others can reach it.
     pub address: Address,
+    /// What keeps it from using `scores.db` at its start.
+    pub warning: Option<Text>,
     /// The server stops when this is dropped.
     running: oneshot::Sender<()>,
     thread: JoinHandle<anyhow::Result<()>>,
 }
 
 impl HostedServer {
-    pub async fn start(config: Config, flags: HostFlags) -> anyhow::Result<Self> {
+    pub async fn start(
+        config: Config,
+        password: Option<Password>,
+        flags: HostFlags,
+    ) -> anyhow::Result<Self> {
         let (report_start, started) = oneshot::channel();
         let (running, stop) = oneshot::channel();
-        let thread =
-            spawn_blocking(|| snake_cli::block_on(serve(config, flags, report_start, stop)));
-        let Ok((engine, address)) = started.await else {
+        let thread = spawn_blocking(|| {
+            snake_cli::block_on(serve(config, password, flags, report_start, stop))
+        });
+        let Ok((engine, address, warning)) = started.await else {
             thread.await??;
             bail!("the server has stopped");
         };
         Ok(Self {
             engine,
             address,
+            warning,
             running,
             thread,
         })
@@ -56,8 +64,9 @@ impl HostedServer {
 
 async fn serve(
     mut config: Config,
+    password: Option<Password>,
     flags: HostFlags,
-    report_start: oneshot::Sender<(Arc<Engine>, Address)>,
+    report_start: oneshot::Sender<(Arc<Engine>, Address, Option<Text>)>,
     stop: oneshot::Receiver<()>,
 ) -> anyhow::Result<()> {
     let interface = flags.listener.interface();
@@ -73,16 +82,16 @@ async fn serve(
     let bind_web = |port| threads.enter(|| WebListener::bind(interface, port, &flags.web));
     let web = bind(flags.web_port, DEFAULT_WEB_PORT, bind_web)?;
     let key = TlsKey::load(&config.data_dir, true)?;
+    config.passwords = key.accepted_passwords(password);
     config.web_page = Some(web.page());
     config.max_clients = flags.listener.max_clients;
     config.max_per_ip = flags.listener.max_per_ip;
 
     let engine = Arc::new(Engine::start(config));
-    // If the bans cannot be read, it goes on trying, and the log says why.
-    let _ = engine.follow_store().await;
+    let warning = engine.follow_store().await.err();
     let page = web.run(engine.clone(), key.clone(), std::future::pending());
     let page = threads.enter(|| tokio::spawn(page));
-    let _ = report_start.send((engine.clone(), game_port.best_address().into()));
+    let _ = report_start.send((engine.clone(), game_port.best_address().into(), warning));
     game_port.run(&engine, key, async { _ = stop.await }).await;
 
     page.abort();

@@ -4,14 +4,14 @@
 mod flags;
 mod hosted;
 
-use std::{fs::File, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Context;
 use snake_cli::Address;
 use snake_engine::{Config, Engine, settings};
 use snake_host::Log;
 use snake_protocol::{
-    Invalid, MAIN_ROOM, Map, Password, RoomOptions, Target,
+    Invalid, MAIN_ROOM, Map, Password, RoomOptions, Target, Text,
     settings::{HOST_ROOM, RoomLimits},
 };
 
@@ -62,33 +62,34 @@ impl OwnServers {
         Ok(pipe_to(self.offline.get_or_insert_with(start).clone()))
     }
 
-    /// Returns the host's own way in, and the address for everyone else.
+    /// Returns the host's own way in, the address for everyone else, and any trouble with saving.
     pub async fn host(
         &mut self,
         main: &RoomOptions,
         password: Option<Password>,
-    ) -> anyhow::Result<(Route, Address)> {
+    ) -> anyhow::Result<(Route, Address, Option<Text>)> {
         let config = Config {
             main: settings::resolve(main, &HOST_ROOM, false)?,
             overflows: self.flags.overflow.is_on(main),
-            password,
             ..self.config.clone()
         };
         snake_cli::check_writable(&config.data_dir)?;
         self.start_log()?;
-        let server = HostedServer::start(config, self.flags.clone()).await?;
+        let server = HostedServer::start(config, password, self.flags.clone()).await?;
         let route = pipe_to(server.engine.clone());
         let address = server.address.clone();
+        let warning = server.warning.clone();
         self.hosted = Some(server);
-        Ok((route, address))
+        Ok((route, address, warning))
     }
 
     /// In a file, since the terminal has the game on it.
     fn start_log(&mut self) -> anyhow::Result<()> {
         if self.log.is_none() {
             let path = self.config.data_dir.join(LOG_FILE);
-            let file =
-                File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+            // Another client may be hosting too, so nothing is cut off.
+            let file = snake_cli::private_file().append(true).open(&path);
+            let file = file.with_context(|| format!("cannot write {}", path.display()))?;
             self.log = Some(snake_host::log_to(file));
         }
         Ok(())

@@ -29,7 +29,6 @@ enum Fact {
     RoundStatus,
     Alive,
     Pace,
-    NotEncrypted,
     ScoreInRound,
     YourPlace,
     Best,
@@ -50,14 +49,11 @@ pub fn header(
     options: ViewOptions,
 ) -> Line<'static> {
     let mut facts = facts(game, layout.sidebar.is_some());
-    let is_online = options.is_encrypted.is_some();
     let ping = game.snapshot.your_player().and_then(|you| you.ping_ms);
     // In rounds, the scoreboard has everyone's.
-    if let Some(millis) = ping.filter(|_| is_online && game.snapshot.round.is_none()) {
+    if let Some(millis) = ping.filter(|_| options.shows_ping && game.snapshot.round.is_none()) {
         facts.push((Fact::Ping, format!("{millis:>3} ms").fg(theme::MUTED)));
     }
-    let warning = options.encryption_warning();
-    facts.extend(warning.map(|label| (Fact::NotEncrypted, label)));
     arranged(facts, layout, window_width, options.look)
 }
 

@@ -84,7 +84,7 @@ impl LobbyScreen<'_> {
             let Rect { y, .. } = take_rows(&mut area, name_rows);
             name.draw_centred(canvas, Rect { y, ..window }, Style::new().fg(theme::ACCENT));
         }
-        self.draw_heading(canvas, &mut area, is_wall, options);
+        self.draw_heading(canvas, &mut area, is_wall);
         let invitation = self
             .play
             .invitation
@@ -101,14 +101,8 @@ impl LobbyScreen<'_> {
         }
     }
 
-    fn draw_heading(
-        &self,
-        canvas: &mut Canvas,
-        area: &mut Rect,
-        is_wall: bool,
-        options: ViewOptions,
-    ) {
-        canvas.draw_centered(take_rows(area, 1).y, &self.title(area.width, options));
+    fn draw_heading(&self, canvas: &mut Canvas, area: &mut Rect, is_wall: bool) {
+        canvas.draw_centered(take_rows(area, 1).y, &self.title(area.width));
         if let Some(note) = self.game.snapshot.note() {
             for row in wrap(&describe_note(note), usize::from(area.width)) {
                 canvas.draw_centered(take_rows(area, 1).y, &row.fg(theme::AMBER).into());
@@ -137,7 +131,7 @@ impl LobbyScreen<'_> {
         );
     }
 
-    fn title(&self, width: u16, options: ViewOptions) -> Line<'static> {
+    fn title(&self, width: u16) -> Line<'static> {
         let snapshot = &self.game.snapshot;
         let mut text = format!("room {}", snapshot.room);
         if self.play.is_hosting() && snapshot.tonight.standings.is_empty() {
@@ -156,13 +150,7 @@ impl LobbyScreen<'_> {
         }
         let lobby = format!("Lobby{GAP}");
         let columns = usize::from(width).saturating_sub(lobby.len());
-        let mut title = lobby.fg(theme::ACCENT).bold() + shorten(&text, columns).into();
-        if let Some(label) = options.encryption_warning()
-            && title.width() + GAP.len() + label.width() <= width.into()
-        {
-            title.extend([GAP.into(), label]);
-        }
-        title
+        lobby.fg(theme::ACCENT).bold() + shorten(&text, columns).into()
     }
 
     fn draw_lists(&self, canvas: &mut Canvas, mut area: Rect, look: &Look) {

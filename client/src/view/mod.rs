@@ -69,7 +69,7 @@ pub fn draw(canvas: &mut Canvas, app: &App, since_tick: Duration) {
         timing,
         keymap: app.keymap,
         has_menu: !app.once,
-        is_encrypted: app.is_encrypted,
+        shows_ping: app.is_across_a_network(),
     };
     let notice = app.menu.notice.as_deref();
     if let Some(play) = &app.play {

@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use ratatui::{style::Stylize, text::Span};
-
 use super::{canvas::Canvas, smooth::Timing, text::Hint};
 use crate::{
     key::Keymap,
-    theme::{self, Appearance, Look},
+    theme::{Appearance, Look},
 };
 
 #[derive(Clone, Copy)]
@@ -17,8 +15,7 @@ pub struct ViewOptions {
     pub keymap: Keymap,
     /// Whether leaving a game goes to a menu, rather than ending the program.
     pub has_menu: bool,
-    /// None offline.
-    pub is_encrypted: Option<bool>,
+    pub shows_ping: bool,
 }
 
 /// Gives a canvas the paper that the theme needs, and returns how to draw on it.
@@ -38,11 +35,6 @@ pub fn prepare(
 }
 
 impl ViewOptions {
-    pub(super) fn encryption_warning(self) -> Option<Span<'static>> {
-        let is_plain = self.is_encrypted == Some(false);
-        is_plain.then(|| "not encrypted".fg(theme::AMBER))
-    }
-
     pub(super) fn leave_key(self) -> &'static str {
         self.keymap.hint("q", "Esc")
     }

@@ -118,11 +118,7 @@ fn game_panel(game: &GameView, options: ViewOptions) -> Option<Panel> {
         let again = snapshot.round.map_or(options.respawn_hint(), |_| SKIP_HINT);
         return Panel::for_game(game, &[again, leave], options.look);
     }
-    let resumes_in = snapshot
-        .match_status
-        .as_ref()
-        .and_then(|status| status.resumes_in);
-    if let Some(seconds) = resumes_in {
+    if let Some(seconds) = snapshot.resumes_in {
         return Some(Panel::banner(&format!("Play goes on in {seconds}")));
     }
     let resume = (options.keymap.hint("p", "Enter"), "resume");

@@ -74,10 +74,12 @@ fn blame_variable(command: &Command, Invalid(complaint): Invalid) -> Invalid {
 
 /// clap's complaint as one sentence, which never repeats a secret.
 pub fn usage_error(error: &clap::Error) -> Invalid {
-    if let Some(arg) = error.get(ContextKind::InvalidArg)
-        && SECRET_FLAGS
-            .iter()
-            .any(|flag| arg.to_string().starts_with(flag))
+    let text_of = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let arg = text_of(ContextKind::InvalidArg);
+    let is_secret_flag = SECRET_FLAGS.iter().any(|flag| arg.starts_with(flag));
+    let value = text_of(ContextKind::InvalidValue);
+    let has_login = value.contains("://") && value.contains('@');
+    if (is_secret_flag || has_login)
         && let Some(cause) = error.source()
     {
         return Invalid(format!("invalid value for '{arg}': {cause}"));

@@ -1,4 +1,5 @@
-//! Where data is kept, and writes that a crash cannot leave half done.
+//! Where data is kept, and writes that a crash cannot leave half done. Only its owner can read any
+//! file or folder that is made here.
 
 use std::{
     fs,
@@ -18,20 +19,89 @@ const UNFINISHED_PREFIX: &str = ".snake-unfinished-";
 /// No write takes this long, so a temporary folder that is older was left by a crash.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
-/// The folder given, or else the platform's place for an application's data.
+/// Whoever changes the files in a folder locks this one first.
+pub const LOCK_FILE: &str = ".lock";
+/// These hold private rooms' names, addresses or keys. Others may be able to read them after a
+/// restore, or if an earlier release made them.
+#[cfg(unix)]
+const PRIVATE_NAMES: [&str; 12] = [
+    "admin",
+    "games",
+    "host.log",
+    "keys",
+    "name-codes.json",
+    "player.key",
+    "preferences.json",
+    "scores.db",
+    "scores.db-journal",
+    "servers",
+    "ssh_host_ed25519_key",
+    "tls_key.pem",
+];
+
+/// The folder given, or else the platform's place for an application's data. Our files in it are
+/// closed to other users. The folder itself may have other uses, so it is left as it is.
 pub fn data_dir(given: Option<PathBuf>) -> anyhow::Result<PathBuf> {
-    if let Some(folder) = given {
-        return Ok(folder);
+    let folder = match given {
+        Some(folder) => folder,
+        None => choose_native_strategy()
+            .context("there is no home folder to keep data in; give --data-dir")?
+            .data_dir()
+            .join("snake"),
+    };
+    #[cfg(unix)]
+    for name in PRIVATE_NAMES {
+        // This fails for a file that is missing, or that is another user's to look after.
+        let _ = close_to_others(&folder.join(name));
     }
-    let platform = choose_native_strategy()
-        .context("there is no home folder to keep data in; give --data-dir")?;
-    Ok(platform.data_dir().join("snake"))
+    Ok(folder)
+}
+
+#[cfg(unix)]
+fn close_to_others(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = fs::metadata(path)?.permissions().mode();
+    fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700))
+}
+
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Options for writing a file, which is made if it is missing.
+pub fn private_file() -> fs::OpenOptions {
+    let mut options = fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true);
+    options
+}
+
+/// Makes an empty file, unless it is there already. One that is there is not even opened, since
+/// closing it would release any lock that SQLite has on it in this process.
+pub fn create_empty(path: &Path) -> io::Result<()> {
+    prepare_folder(path)?;
+    match private_file().create_new(true).open(path) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Keeps other programs from changing the files in a folder, until the result is dropped.
+pub fn lock_folder(folder: &Path) -> io::Result<fs::File> {
+    create_folder(folder)?;
+    let file = private_file().open(folder.join(LOCK_FILE))?;
+    file.lock()?;
+    Ok(file)
 }
 
 /// Makes the folder if need be, and tries writing in it.
 pub fn check_writable(folder: &Path) -> anyhow::Result<()> {
     let write = || -> io::Result<()> {
-        fs::create_dir_all(folder)?;
+        create_folder(folder)?;
         tempfile::tempfile_in(folder)?.write_all(b"x")
     };
     write().with_context(|| format!("nothing can be saved in {}", folder.display()))
@@ -49,13 +119,11 @@ pub fn read_text(path: &Path) -> io::Result<Option<String>> {
 }
 
 pub fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    prepare_folder(path)?;
-    AtomicFile::new(path, AllowOverwrite).write(|file| file.write_all(text.as_bytes()))?;
-    Ok(())
+    write_whole(path, text, AllowOverwrite)
 }
 
-/// Makes a new file that has its name only once it is whole and on disk. `write` is given another
-/// path to write it at.
+/// Makes a new file that has its name only once it is whole and on disk. `write` is given the
+/// path of an empty file to fill.
 pub fn create_whole(
     path: &Path,
     write: impl FnOnce(&Path) -> anyhow::Result<()>,
@@ -66,39 +134,28 @@ pub fn create_whole(
     let temporary = tempfile::TempDir::with_prefix_in(UNFINISHED_PREFIX, folder)
         .map_err(|error| io::Error::from(error.kind()))?;
     let unfinished = temporary.path().join("file");
+    create_empty(&unfinished)?;
     write(&unfinished)?;
-    let file = fs::OpenOptions::new().write(true).open(&unfinished)?;
-    file.sync_all()?;
-    drop(file);
+    private_file().open(&unfinished)?.sync_all()?;
     Ok(atomicwrites::move_atomic(&unfinished, &path)?)
 }
 
-/// Writes a file that only its owner can read, unless the file is there already.
+/// Writes a key, unless its file is there already.
 pub fn create_secret(path: &Path, text: &str) -> anyhow::Result<()> {
     if path.exists() {
         return Ok(());
     }
-    match write_private(path, text, DisallowOverwrite) {
+    match write_whole(path, text, DisallowOverwrite) {
         // Another process may have got there first.
         Err(_) if path.exists() => Ok(()),
         result => result.with_context(|| format!("cannot write {}", path.display())),
     }
 }
 
-/// The same, in place of any file that is there.
-pub fn replace_secret(path: &Path, text: &str) -> anyhow::Result<()> {
-    write_private(path, text, AllowOverwrite)
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn write_private(path: &Path, text: &str, overwrite: OverwriteBehavior) -> io::Result<()> {
-    let mut options = fs::OpenOptions::new();
-    options.write(true).create(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+fn write_whole(path: &Path, text: &str, overwrite: OverwriteBehavior) -> io::Result<()> {
     prepare_folder(path)?;
     AtomicFile::new(path, overwrite)
-        .write_with_options(|file| file.write_all(text.as_bytes()), options)?;
+        .write_with_options(|file| file.write_all(text.as_bytes()), private_file())?;
     Ok(())
 }
 
@@ -107,7 +164,7 @@ fn prepare_folder(file: &Path) -> io::Result<()> {
     let Some(folder) = file.parent() else {
         return Ok(());
     };
-    fs::create_dir_all(folder)?;
+    create_folder(folder)?;
     // The write can go ahead whether or not the clearing works.
     let _ = remove_temporaries(folder, ABANDONED_AFTER);
     Ok(())

@@ -16,8 +16,8 @@ mod time;
 pub use address::{Address, parse_ip, prefer_ipv4_loopback};
 pub use arguments::usage_error;
 pub use files::{
-    check_writable, create_secret, create_whole, data_dir, read_text, remove_temporaries,
-    replace_file, replace_secret,
+    LOCK_FILE, check_writable, create_empty, create_secret, create_whole, data_dir, lock_folder,
+    private_file, read_text, remove_temporaries, replace_file,
 };
 pub use output::{error_line, pad, print, qr_rows, warn};
 pub use program::{block_on, exit_code, main, refusal_reason};

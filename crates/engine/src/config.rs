@@ -14,7 +14,8 @@ pub struct Config {
     pub own_map: Option<Map>,
     /// The random seed of every room's game.
     pub seed: Option<u64>,
-    pub password: Option<Password>,
+    /// Any of these admits a client. If there are none, everyone is admitted.
+    pub passwords: Vec<Password>,
     /// Of all but loopback.
     pub requires_encryption: bool,
     pub data_dir: PathBuf,
@@ -42,7 +43,7 @@ impl Config {
             overflows: true,
             own_map: None,
             seed: None,
-            password: None,
+            passwords: Vec::new(),
             requires_encryption: false,
             data_dir,
             max_clients: Self::DEFAULT_MAX_CLIENTS,

@@ -16,6 +16,7 @@ pub mod moderation;
 mod origin;
 mod overflow;
 mod protected_names;
+mod pulse;
 pub mod rating;
 pub mod room;
 mod room_registry;
@@ -98,6 +99,7 @@ impl Engine {
             scores,
             room_list: SharedAnswer::default(),
             score_list: SharedAnswer::default(),
+            match_list: SharedAnswer::default(),
             standings: SharedAnswer::default(),
             shutdown,
         };
@@ -109,7 +111,7 @@ impl Engine {
     }
 
     /// Reads the bans and the protected names, and from then on follows changes to `scores.db`. A
-    /// server calls it before its first connection. If it fails, it goes on trying.
+    /// server calls it before its first connection. The error is a warning, since it goes on trying.
     pub async fn follow_store(&self) -> Result<(), Text> {
         store_sync::start(self.services.clone()).await
     }
@@ -126,6 +128,7 @@ impl Engine {
                 via,
                 encrypted: via == Via::Ssh,
             },
+            guessers: vec![address],
             at: Instant::now(),
             permit: permit.map(Arc::new),
         }
@@ -148,9 +151,12 @@ impl Engine {
         client_end
     }
 
-    /// The same, for the person whose process this is.
+    /// The same, for the person whose process this is. Nobody else's wrong guesses keep them out.
     pub fn connect_host(&self) -> DuplexStream {
-        self.connect(self.admit(Ipv4Addr::LOCALHOST.into(), Via::Tcp))
+        self.connect(Arrival {
+            guessers: Vec::new(),
+            ..self.admit(Ipv4Addr::LOCALHOST.into(), Via::Tcp)
+        })
     }
 
     /// For work on the ticks' thread that comes in bursts. Before each of its steps, any tick that

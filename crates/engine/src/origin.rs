@@ -33,6 +33,8 @@ pub struct Origin {
 #[derive(Clone)]
 pub struct Arrival {
     pub origin: Origin,
+    /// A wrong password or code counts against each of these. The host's own client has none.
+    pub guessers: Vec<IpAddr>,
     /// From when its time to make a request runs.
     pub at: Instant,
     /// Or why it is to be turned away.

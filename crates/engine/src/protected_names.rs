@@ -31,15 +31,11 @@ pub struct ProtectedNames {
 
 impl ProtectedNames {
     pub fn new(config: &Config, store: Arc<ScoreStore>) -> Self {
-        let per_day = config.max_per_ip.max(1);
         Self {
             is_on: config.protects_names,
             index: Arc::default(),
             store,
-            new_names: AddressThrottle::new(Rate {
-                burst: per_day,
-                interval: DAY / per_day,
-            }),
+            new_names: AddressThrottle::new(Rate::per_day(config.max_per_ip.max(1))),
             guesses: GuessThrottle::default(),
         }
     }
@@ -55,14 +51,14 @@ impl ProtectedNames {
 
     /// Returns why the client cannot have its name, if that is so. One that can ask its player for
     /// the code is refused instead.
-    pub async fn check(&self, join: &Join, from: IpAddr) -> Result<Option<Text>, Refusal> {
+    pub async fn check(&self, join: &Join, guessers: &[IpAddr]) -> Result<Option<Text>, Refusal> {
         let Some(protection) = self.find(&join.name) else {
             return Ok(None);
         };
         let name = &protection.name;
         let why = match &join.name_code {
             None => format!("the name {name} is protected by a code"),
-            Some(code) if self.unlocks(code, &protection, from).await? => return Ok(None),
+            Some(code) if self.unlocks(code, &protection, guessers).await? => return Ok(None),
             Some(_) => format!("that is not the code for the name {name}"),
         };
         if join.can_ask_for_code && join.role != Role::Spectator {
@@ -77,6 +73,7 @@ impl ProtectedNames {
         name: Name,
         known_code: Option<NameCode>,
         from: IpAddr,
+        guessers: &[IpAddr],
     ) -> Result<NameCode, Refusal> {
         if !self.is_on {
             let why = "this server does not protect names; its host can turn that on";
@@ -89,8 +86,8 @@ impl ProtectedNames {
         );
         if let Some(protection) = self.find(&name) {
             return match known_code {
-                Some(code) if self.unlocks(&code, &protection, from).await? => Ok(code),
-                Some(_) => Err(Reason::Failed.because(format!(
+                Some(code) if self.unlocks(&code, &protection, guessers).await? => Ok(code),
+                Some(_) => Err(Reason::NameCode.because(format!(
                     "that is not the code for the name {}",
                     protection.name
                 ))),
@@ -128,15 +125,15 @@ impl ProtectedNames {
         lock(&self.index).find(name).filter(|_| self.is_on)
     }
 
-    /// Using a code keeps its protection from lapsing.
+    /// Using a code keeps its name from making way for a new one.
     async fn unlocks(
         &self,
         code: &NameCode,
         protection: &Protection,
-        from: IpAddr,
+        guessers: &[IpAddr],
     ) -> Result<bool, Refusal> {
         let is_right = async { protection.has_code(code) };
-        let is_right = self.guesses.try_guess("code", from, is_right).await?;
+        let is_right = self.guesses.try_guess("code", guessers, is_right).await?;
         if is_right && protection.time_unused() > DAY {
             let store = self.store.clone();
             let index = self.index.clone();

@@ -30,6 +30,9 @@ const MAX_GUEST_BOTS: u32 = 256;
 /// Of those, in the rooms that one address has made: enough for 32 people to play the arena.
 const MAX_BOTS_PER_ADDRESS: u32 = 128;
 
+/// The host's rooms are counted against this address, and so come out of nobody's share.
+const HOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
+
 /// Rooms start on multiples of this. They stay spread over the tick, which keeps frames steady,
 /// but many share each wake-up, which is most of what a frame costs beyond its write.
 const START_SLOT: Duration = Duration::from_millis(10);
@@ -191,12 +194,10 @@ impl RoomRegistry {
         applicant: &Applicant,
         rooms: &mut Rooms,
     ) -> Option<Result<Membership, Refusal>> {
-        // It is the host's room, so it comes out of nobody's share.
-        let host = Ipv4Addr::LOCALHOST.into();
         let quota = Quota {
             is_overflow: true,
-            place: Some(self.take_room(host, rooms).ok()?),
-            ..self.quota(true, host)
+            place: Some(self.take_room(HOST, rooms).ok()?),
+            ..self.quota(true, HOST)
         };
         let is_free = |name: &Name| {
             let room = rooms.get(&RoomKey::named(name)).and_then(Weak::upgrade);
@@ -241,9 +242,16 @@ impl RoomRegistry {
         applicant: &Applicant,
         rooms: &mut Rooms,
     ) -> Result<Membership, Refusal> {
+        // A room that has no place of its own is `main`. What it and its copies save is the host's.
+        let is_the_hosts = quota.place.is_none() || quota.is_overflow;
+        let made_by = if is_the_hosts {
+            HOST
+        } else {
+            applicant.address
+        };
         let mut room = Room::new(info, self.config.seed, quota)?;
         let handle = room.join(applicant)?;
-        let (room, feed) = SharedRoom::new(room, applicant.address, self.scores.clone());
+        let (room, feed) = SharedRoom::new(room, made_by, self.scores.clone());
         let membership = room.membership(handle);
 
         // Before the map grows, it forgets the rooms that have closed.

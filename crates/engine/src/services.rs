@@ -3,7 +3,7 @@
 use std::{net::IpAddr, sync::Arc};
 
 use bytes::Bytes;
-use snake_protocol::{Refusal, RequestKind, StandingsQuery, Text, Update, Version, WebPage};
+use snake_protocol::{Name, Refusal, RequestKind, StandingsQuery, Text, Update, Version, WebPage};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -28,6 +28,7 @@ pub struct Services {
     pub protected_names: ProtectedNames,
     pub room_list: SharedAnswer,
     pub score_list: SharedAnswer,
+    pub match_list: SharedAnswer<Option<Name>>,
     pub standings: SharedAnswer<StandingsQuery>,
     pub network_address: Option<Text>,
     pub web_page: Option<WebPage>,
@@ -41,6 +42,7 @@ impl Services {
         request: RequestKind,
         version: Version,
         from: IpAddr,
+        guessers: &[IpAddr],
     ) -> Result<Bytes, Refusal> {
         match request {
             RequestKind::CheckPassword => Ok(version.encode_answer([])),
@@ -52,13 +54,17 @@ impl Services {
                 let build = self.scores.list(version);
                 self.score_list.get(version, (), build).await
             }
-            RequestKind::ListMatches(room) => self.scores.list_matches(room).await,
+            RequestKind::ListMatches(room) => {
+                let build = self.scores.list_matches(room.clone());
+                self.match_list.get(version, room, build).await
+            }
             RequestKind::ListStandings(query) => {
                 let build = self.scores.list_standings(query.clone());
                 self.standings.get(version, query, build).await
             }
             RequestKind::Protect(name, code) => {
-                let code = self.protected_names.protect(name, code, from).await?;
+                let names = &self.protected_names;
+                let code = names.protect(name, code, from, guessers).await?;
                 Ok(version.encode_answer([Update::NameCode(code)]))
             }
             RequestKind::TurnBased(key, command) => {

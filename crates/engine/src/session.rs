@@ -1,7 +1,7 @@
 //! One connection, from its first byte to its last. [`ServerConnection`] says what the messages
 //! mean, and this carries them to and from a room. Whatever goes wrong here ends only this one.
 
-use std::{sync::Arc, time::Duration};
+use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use snake_protocol::{
@@ -58,6 +58,7 @@ struct Session<S> {
     transport: Transport<S>,
     connection: ServerConnection,
     origin: Origin,
+    guessers: Vec<IpAddr>,
     /// While it is in a room.
     registration: Option<Registration>,
     /// The count of its room's frames at the last beat.
@@ -82,6 +83,7 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
         transport: Transport::new(stream, MAX_TO_SERVER),
         connection: ServerConnection::new(arrival.at.into_std()),
         origin: arrival.origin,
+        guessers: arrival.guessers,
         registration: None,
         frames_so_far: 0,
         commands: CommandQueue::default(),
@@ -156,7 +158,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         self.check_not_banned()?;
         services
             .admission
-            .check_request(request.password, self.origin.address)
+            .check_request(request.password, self.origin.address, &self.guessers)
             .await?;
 
         if let RequestKind::Join(join) = &request.kind {
@@ -164,7 +166,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         }
         let version = self.connection.version();
         let answer = services
-            .answer(request.kind, version, self.origin.address)
+            .answer(request.kind, version, self.origin.address, &self.guessers)
             .await?;
         Ok(Granted::Answer(answer))
     }
@@ -210,8 +212,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             return Err(End::Refused(RefusalKind::Removed, why));
         }
         let address = self.origin.address;
+        let names = &self.services.protected_names;
         let applicant = Applicant {
-            name_refusal: self.services.protected_names.check(join, address).await?,
+            name_refusal: names.check(join, &self.guessers).await?,
             new_token: self.services.rooms.new_token(),
             join,
             version,

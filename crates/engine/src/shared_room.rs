@@ -16,13 +16,15 @@ use tokio_util::sync::CancellationToken;
 use tracing::info;
 
 use crate::{
+    pulse::Pulse,
     room::{Cursor, Feed, MemberHandle, Room},
     stats::Stats,
     store::ScoreStore,
 };
 
 pub struct SharedRoom {
-    room: Mutex<Room>,
+    /// With the moment of its last beat.
+    room: Mutex<(Room, Pulse)>,
     feed: watch::Receiver<Feed>,
     scores: Arc<ScoreStore>,
     /// The address of the client that made it.
@@ -51,7 +53,7 @@ impl SharedRoom {
         let shared = Self {
             name: room.name().clone(),
             is_overflow: room.is_overflow(),
-            room: Mutex::new(room),
+            room: Mutex::new((room, Pulse::now())),
             feed,
             scores,
             made_by,
@@ -62,8 +64,17 @@ impl SharedRoom {
     /// The only way to the room, so nothing can wait while holding its lock, and whatever it has
     /// for the store is queued at once. None if a panic has left the room's state in doubt.
     pub fn with<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
-        let mut room = self.room.lock().ok()?;
-        let result = action(&mut room);
+        self.with_pulse(|room, _| action(room))
+    }
+
+    fn with_pulse<T>(&self, action: impl FnOnce(&mut Room, &mut Pulse) -> T) -> Option<T> {
+        let (room, pulse) = &mut *self.room.lock().ok()?;
+        // After a freeze, a session may bring news of a lost connection before the next beat comes.
+        if pulse.has_stopped() {
+            *pulse = Pulse::now();
+            room.on_server_frozen();
+        }
+        let result = action(room, pulse);
         for request in room.take_store_requests() {
             self.scores.submit(request, self.made_by);
         }
@@ -116,7 +127,11 @@ impl SharedRoom {
         loop {
             sleep_until(due).await;
             stats.count_beat(due.elapsed());
-            let Some(wait) = self.with_open(|room| beat(room, feed)) else {
+            let wait = self.with_pulse(|room, pulse| {
+                *pulse = Pulse::now();
+                room.is_open().then(|| beat(room, feed))
+            });
+            let Some(wait) = wait.flatten() else {
                 return;
             };
             due = next_beat(due, wait, Instant::now(), solo);

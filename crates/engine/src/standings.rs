@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use snake_protocol::{Name, Standing, Text, Tonight};
+use snake_protocol::{Name, Standing, Text, Tonight, Update};
 
 use crate::rating::{self, Finish};
 
@@ -10,6 +10,9 @@ use crate::rating::{self, Finish};
 const MAX_LISTED: usize = 10_000;
 /// Each member of a room is sent these, and should find their own.
 const MAX_TONIGHT: usize = 256;
+/// Ratings go by the newest matches, until either of these has been reached.
+const MAX_RATED_MATCHES: usize = 10_000;
+const MAX_RATED_RESULTS: usize = 100_000;
 
 /// One player's part in one match.
 pub struct Entry<'a> {
@@ -25,12 +28,20 @@ pub struct Entry<'a> {
 pub struct Standings {
     rows: Vec<Standing>,
     row_of_name: HashMap<String, usize>,
-    matches: Vec<Vec<Finish>>,
+    rated_matches: Vec<Vec<Finish>>,
+    rated_results: usize,
+    /// The match that was started last is one of the rated ones.
+    is_rating: bool,
 }
 
 impl Standings {
+    /// Matches must come newest first.
     pub fn start_match(&mut self) {
-        self.matches.push(Vec::new());
+        self.is_rating =
+            self.rated_matches.len() < MAX_RATED_MATCHES && self.rated_results < MAX_RATED_RESULTS;
+        if self.is_rating {
+            self.rated_matches.push(Vec::new());
+        }
     }
 
     /// Adds to the match that was started last. A name is spelled as it first comes.
@@ -41,7 +52,10 @@ impl Standings {
         row.points = row.points.saturating_add(entry.points);
         row.matches += 1;
         row.won += u32::from(entry.champion);
-        if let Some(finishes) = self.matches.last_mut() {
+        if self.is_rating
+            && let Some(finishes) = self.rated_matches.last_mut()
+        {
+            self.rated_results += 1;
             finishes.push(Finish {
                 player,
                 place: entry.place,
@@ -65,13 +79,20 @@ impl Standings {
         index
     }
 
-    /// This can take half a second.
-    pub fn with_ratings(mut self) -> Vec<Standing> {
-        let ratings = rating::ratings(self.rows.len(), &self.matches);
+    /// The answer to a request for standings. Fitting its ratings can take half a second.
+    pub fn into_answer(mut self) -> Vec<Update> {
+        let names = self.rows.len();
+        let ratings = rating::ratings(names, &self.rated_matches);
         for (row, rating) in self.rows.iter_mut().zip(ratings) {
             row.rating = rating.round() as i32;
         }
-        ranked(self.rows, MAX_LISTED)
+        let listed = ranked(self.rows, MAX_LISTED).into_iter();
+        let mut updates: Vec<Update> = listed.map(Update::Standing).collect();
+        if names > MAX_LISTED {
+            let notice = format!("only the first {MAX_LISTED} of {names} names are listed");
+            updates.push(Update::Notice(Text::new(notice)));
+        }
+        updates
     }
 
     pub fn tonight(self) -> Tonight {
@@ -103,4 +124,56 @@ fn ranked(mut rows: Vec<Standing>, limit: usize) -> Vec<Standing> {
         rank += equals.len() as u32;
     }
     rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn add_duel(standings: &mut Standings, winner: &str, loser: &str) {
+        standings.start_match();
+        for (name, place) in [(winner, 1), (loser, 2)] {
+            standings.add(&Entry {
+                name,
+                name_key: name,
+                team: None,
+                place,
+                points: 2 - place,
+                champion: place == 1,
+            });
+        }
+    }
+
+    #[test]
+    fn points_count_every_match_and_ratings_only_the_newest() {
+        let mut standings = Standings::default();
+        for _ in 0..MAX_RATED_MATCHES {
+            add_duel(&mut standings, "new", "old");
+        }
+        for _ in 0..2 * MAX_RATED_MATCHES {
+            add_duel(&mut standings, "old", "gone");
+        }
+        let [
+            Update::Standing(old),
+            Update::Standing(new),
+            Update::Standing(gone),
+        ] = &standings.into_answer()[..]
+        else {
+            panic!("there are not three rows");
+        };
+        assert_eq!([old.points, old.matches], [20_000, 30_000]);
+        assert!(new.rating > 2000 && old.rating < 1000);
+        assert_eq!(gone.rating, 1500);
+    }
+
+    #[test]
+    fn a_list_that_leaves_names_out_says_so() {
+        let mut standings = Standings::default();
+        for number in 0..MAX_LISTED {
+            add_duel(&mut standings, "ada", &number.to_string());
+        }
+        let notice = Text::new("only the first 10000 of 10001 names are listed");
+        let answer = standings.into_answer();
+        assert_eq!(answer[MAX_LISTED..], [Update::Notice(notice)]);
+    }
 }

@@ -10,12 +10,18 @@ use crate::{room::Room, services::Services, store::Database};
 const INTERVAL: Duration = Duration::from_secs(2);
 
 /// Reads what is needed before the first connection, and then goes on in the background. Returns
-/// why it could not read, if it could not.
+/// what the host must be warned of.
 pub async fn start(services: Arc<Services>) -> Result<(), Text> {
-    let first_read = read_rules(&services).await;
+    let readable = read_rules(&services).await;
+    let writable = services.scores.read(Database::check_writable).await;
     let shutdown = services.shutdown.clone();
     tokio::spawn(shutdown.run_until_cancelled_owned(repeat(services)));
-    first_read
+    if let Err(why) = readable {
+        return Err(Text::new(format!(
+            "for now nothing can be saved, no bans apply and no names are protected: {why}"
+        )));
+    }
+    writable.map_err(|why| Text::new(format!("for now nothing can be saved: {why}")))
 }
 
 async fn repeat(services: Arc<Services>) {

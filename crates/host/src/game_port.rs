@@ -13,7 +13,6 @@ use snake_protocol::{
 };
 use snake_transport::tls;
 use tokio::{net::TcpStream, time::timeout_at};
-use tokio_rustls::TlsAcceptor;
 
 use crate::{
     listener::{Interface, Listener, Service},
@@ -77,7 +76,7 @@ async fn start_session(engine: Arc<Engine>, key: TlsKey, stream: TcpStream, mut 
     }
     // These are boxed for their size: the first for the sake of plain connections, and the second
     // because a session's task would have room for it several times over.
-    let handshake = async { TlsAcceptor::from(key.config).accept(stream).await };
+    let handshake = async { key.acceptor().accept(stream).await };
     match timeout_at(deadline, Box::pin(engine.between_ticks(handshake))).await {
         Ok(Ok(stream)) => {
             arrival.origin.encrypted = true;

@@ -5,13 +5,15 @@ use std::{fs, path::Path, sync::Arc};
 use anyhow::Context;
 use rcgen::{CertificateParams, KeyPair, PKCS_ED25519};
 use rustls::{ServerConfig, pki_types::PrivateKeyDer};
+use snake_protocol::Password;
 use snake_transport::tls::{self, Fingerprint};
+use tokio_rustls::TlsAcceptor;
 
 const FILE: &str = "tls_key.pem";
 
 #[derive(Clone)]
 pub struct TlsKey {
-    pub(crate) config: Arc<ServerConfig>,
+    config: Arc<ServerConfig>,
     pub fingerprint: Fingerprint,
 }
 
@@ -33,6 +35,18 @@ impl TlsKey {
         };
         let shown = path.display();
         read().with_context(|| format!("cannot use the key {shown}; restore it or move it away"))
+    }
+
+    pub fn acceptor(&self) -> TlsAcceptor {
+        self.config.clone().into()
+    }
+
+    /// The page and people's own clients send the password itself, and ours sends its hash.
+    pub fn accepted_passwords(&self, password: Option<Password>) -> Vec<Password> {
+        match password {
+            Some(password) => vec![self.fingerprint.hash_password(&password), password],
+            None => Vec::new(),
+        }
     }
 
     /// The certificate is only a wrapper for the key, and is made afresh each time.

@@ -2,10 +2,12 @@
 
 use std::{
     fmt, io,
+    num::NonZeroU32,
     str::FromStr,
     sync::{Arc, LazyLock, OnceLock},
 };
 
+use ring::pbkdf2::{self, PBKDF2_HMAC_SHA256};
 use rustls::{
     ClientConfig, DigitallySignedStruct, NamedGroup, PeerIncompatible, ServerConfig,
     SignatureScheme,
@@ -18,7 +20,7 @@ use rustls::{
     server::ParsedCertificate,
     version::TLS13,
 };
-use snake_protocol::Invalid;
+use snake_protocol::{Invalid, Password};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
 use tokio_util::io::InspectReader;
@@ -28,6 +30,7 @@ pub const FIRST_BYTE: u8 = 0x16;
 const FINGERPRINT_PREFIX: &str = "sha256:";
 /// Enough for a greeting with a refusal in it.
 const MAX_OTHER_BYTES: usize = 1024;
+const PASSWORD_HASH_ROUNDS: NonZeroU32 = NonZeroU32::new(600_000).expect("it is not 0");
 
 #[expect(
     deprecated,
@@ -66,6 +69,21 @@ impl Fingerprint {
         let key = ParsedCertificate::try_from(certificate)?.subject_public_key_info();
         let digest = ring::digest::digest(&ring::digest::SHA256, &key);
         Ok(Self(digest.as_ref().try_into().expect("it has 32 bytes")))
+    }
+
+    /// What a client sends in place of a password to the server that has this key. It opens no other
+    /// server, and the password is slow to guess from it.
+    pub fn hash_password(self, password: &Password) -> Password {
+        let mut hash = [0; 32];
+        let secret = password.reveal().as_bytes();
+        pbkdf2::derive(
+            PBKDF2_HMAC_SHA256,
+            PASSWORD_HASH_ROUNDS,
+            &self.0,
+            secret,
+            &mut hash,
+        );
+        hex::encode(hash).parse().expect("64 digits are a password")
     }
 }
 
@@ -232,6 +250,16 @@ mod tests {
         assert_eq!(session.handshake_kind(), Some(rustls::HandshakeKind::Full));
         let group = session.negotiated_key_exchange_group().unwrap();
         assert_eq!(group.name(), NamedGroup::X25519);
+    }
+
+    /// The expected value is from Python's `hashlib.pbkdf2_hmac`.
+    #[test]
+    fn a_password_is_hashed_as_the_manual_says() {
+        let hash = Fingerprint([0xab; 32]).hash_password(&"sesame".parse().unwrap());
+        assert_eq!(
+            hash.reveal(),
+            "078f09fd6da4b2e542f59f4175956b3f0dd3889bc90b0b3d6649e7a02639c518"
+        );
     }
 
     #[test]

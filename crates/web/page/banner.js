@@ -21,7 +21,7 @@ import { secondsLeft } from "./snapshot.js";
 export function bannerFor(snapshot, yourCrash) {
 	const { you, yourSnake, round, match, personal, settings } = snapshot;
 	if (snapshot.isPaused) {
-		if (match?.resumesIn) return { look: "count", title: String(match.resumesIn) };
+		if (snapshot.resumesIn) return { look: "count", title: String(snapshot.resumesIn) };
 		// Nobody can end a wait for a side that is away, except by ending the match.
 		const canResume = (snapshot.hasControls || settings.isSolo) && !match?.note?.secondsLeft;
 		const detail = [describeNote(match?.note), describePlaceInLine(personal)].filter(Boolean).join(". ");

@@ -187,7 +187,7 @@ function showSpeakers(news) {
  * @param {boolean} mayGoAway
  */
 function holdFor(snapshot, mayGoAway) {
-	if (!snapshot || (snapshot.isPaused && !snapshot.match?.resumesIn)) return null;
+	if (!snapshot || (snapshot.isPaused && !snapshot.resumesIn)) return null;
 	const { settings, hasControls, match, yourSnake, round } = snapshot;
 	const mayPause = match ? hasControls && match.state === "playing" : settings.isSolo && yourSnake;
 	if (mayPause) return "pause";

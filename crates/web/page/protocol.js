@@ -204,6 +204,7 @@ const readStatus = (from) => ({
 	periodMs: from.uint() / 1e6,
 	isPaused: from.bool(),
 	round: from.record((inner) => inner.option(readRound)),
+	resumesIn: from.option(() => from.byte()),
 });
 
 /** @type {(from: Reader) => T.Player} */

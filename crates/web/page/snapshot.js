@@ -14,7 +14,7 @@ export class SnapshotBuilder {
 	/** @type {T.Frame | undefined} */
 	#lastFrame;
 	/** @type {T.Status} */
-	#status = { periodMs: 100, isPaused: false, round: null };
+	#status = { periodMs: 100, isPaused: false, round: null, resumesIn: null };
 	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "tonight" | "outcome" | "deaths" | "chat">} */
 	#state = {
 		players: [],

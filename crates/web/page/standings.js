@@ -31,7 +31,8 @@ export class StandingsPanel {
 		const updates = Array.isArray(answer) ? answer : [];
 		const standings = updates.flatMap((update) => (update.kind === "standing" ? [update.value] : []));
 		const whyEmpty = Array.isArray(answer) ? "No matches to count" : sentence(answer.text);
-		setText(part("no-standings"), standings.length === 0 ? whyEmpty : "");
+		const notices = updates.flatMap((update) => (update.kind === "notice" ? [sentence(update.value)] : []));
+		setText(part("no-standings"), standings.length === 0 ? whyEmpty : notices.join(" "));
 		const you = find("name", HTMLInputElement).value.trim();
 		showStandings(part("standings-table"), standings, you, ["points", "matches", "won", "rating"]);
 	}

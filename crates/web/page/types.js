@@ -114,7 +114,7 @@
  * @typedef {{reason: string, text: string}} Refusal
  * @typedef {{name: string, settings: Settings, hasChat: boolean}} RoomInfo
  * @typedef {{phase: string, until: number | null, inset: number, isTimed: boolean}} Round
- * @typedef {{periodMs: number, isPaused: boolean, round: Round | null}} Status
+ * @typedef {{periodMs: number, isPaused: boolean, round: Round | null, resumesIn: number | null}} Status
  * @typedef {{seat: number, kills: number, fruit: number, roundFruit: number, total: number,
  *   lastScore: number}} Tally
  * @typedef {{best: number, rank: number | null, isNewBest: boolean} | {unsaved: string}} SavedScore
@@ -157,6 +157,7 @@
  * @property {Settings} settings
  * @property {number} periodMs
  * @property {boolean} isPaused
+ * @property {number | null} resumesIn
  * @property {Round | null} round
  * @property {Outcome | null} outcome
  * @property {Match | null} match

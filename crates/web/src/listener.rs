@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, IsTerminal},
-    net::{IpAddr, Ipv4Addr, SocketAddr},
+    net::{Ipv4Addr, SocketAddr},
     sync::Arc,
 };
 
@@ -10,13 +10,13 @@ use axum::{Extension, http::Uri, routing::get};
 use ipnet::IpNet;
 use snake_cli::qr_rows;
 use snake_engine::{Engine, admission::ConnectionLimiter};
-use snake_host::{Interface, Listener, THROUGH_TUNNEL, TlsKey, serve_terminal, starts_with_tls};
+use snake_host::{Interface, Listener, TlsKey, serve_terminal, starts_with_tls};
 use snake_protocol::{Invalid, Text, WebPage, limits::HANDSHAKE_TIMEOUT, require};
 use tokio::time::timeout;
 
 use crate::{
     http, page,
-    proxy::{self, Peer},
+    proxy::{self, Peer, Proxies},
     socket,
 };
 
@@ -34,7 +34,7 @@ pub struct WebFlags {
     /// The page's address as guests reach it, for QR codes [default: this machine's]
     #[arg(long, value_name = "URL", env = "SNAKE_WEB_URL", value_parser = parse_url)]
     web_url: Option<Text>,
-    /// Believe the X-Forwarded headers of a proxy at this address, or in a range such as 172.16.0.0/12; may be repeated
+    /// Believe the X-Forwarded headers of a proxy at this address, or in a range such as 172.16.0.0/12; may be repeated [default: one on loopback]
     #[arg(long, value_name = "ADDR", requires = "web_port", value_parser = proxy::parse_range)]
     trusted_proxy: Vec<IpNet>,
 }
@@ -59,16 +59,15 @@ fn parse_url(text: &str) -> Result<Text, Invalid> {
 pub struct WebListener {
     listener: Listener,
     url: Option<Text>,
-    proxies: Arc<[IpNet]>,
+    proxies: Arc<Proxies>,
 }
 
 impl WebListener {
     pub fn bind(interface: Interface, port: u16, flags: &WebFlags) -> anyhow::Result<Self> {
-        let mut proxies = flags.trusted_proxy.clone();
-        let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
-        if proxies.iter().any(|range| range.contains(&loopback)) {
-            proxies.push(THROUGH_TUNNEL.into());
-        }
+        let proxies = Proxies {
+            named: flags.trusted_proxy.clone(),
+            limits_loopback: interface.limits_loopback,
+        };
         Ok(Self {
             listener: Listener::bind(interface, port, http::service("--web-port"))?,
             url: flags.web_url.clone(),

@@ -1,13 +1,14 @@
 //! Who is really behind a request, and whether they are on our page.
 
 use std::{
-    net::{IpAddr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::Arc,
 };
 
 use axum::http::{HeaderMap, Uri, header::ORIGIN};
 use ipnet::IpNet;
 use snake_engine::{Origin, Via};
+use snake_host::THROUGH_TUNNEL;
 use snake_protocol::Invalid;
 
 /// An address, or a range of them.
@@ -19,12 +20,35 @@ pub fn parse_range(text: &str) -> Result<IpNet, Invalid> {
     text.trim().parse().map_err(malformed)
 }
 
+/// The proxies that are believed about their own clients: those that the host has named, and any on
+/// loopback unless that is limited.
+pub struct Proxies {
+    pub named: Vec<IpNet>,
+    pub limits_loopback: bool,
+}
+
+impl Proxies {
+    fn has_named(&self, address: IpAddr) -> bool {
+        let address = match address {
+            THROUGH_TUNNEL => Ipv4Addr::LOCALHOST.into(),
+            other => other,
+        };
+        self.named.iter().any(|range| range.contains(&address))
+    }
+}
+
 /// The other end of the TCP connection.
 #[derive(Clone)]
 pub struct Peer {
     pub address: IpAddr,
-    /// Those whom the host has said to believe about their own clients.
-    pub proxies: Arc<[IpNet]>,
+    pub proxies: Arc<Proxies>,
+}
+
+pub struct Client {
+    pub origin: Origin,
+    /// Its address is the word of something on loopback that the host has not named. That may be
+    /// only a tunnel, which passes on whatever headers a stranger makes up.
+    pub may_be_forged: bool,
 }
 
 impl Peer {
@@ -33,20 +57,25 @@ impl Peer {
     }
 
     fn trusts(&self, address: IpAddr) -> bool {
-        self.proxies.iter().any(|range| range.contains(&address))
+        address.is_loopback() || self.proxies.has_named(address)
     }
 
-    pub fn identify(&self, headers: &HeaderMap) -> Result<Origin, &'static str> {
+    pub fn identify(&self, headers: &HeaderMap) -> Result<Client, &'static str> {
         // Each proxy adds its client's address. Those before the first stranger's could be anything.
         let mut address = self.address;
         let mut hops = 0;
+        let mut may_be_forged = false;
         for text in values_from_last(headers, "x-forwarded-for") {
             if !self.trusts(address) {
                 break;
             }
             let client =
                 parse_address(text).ok_or("X-Forwarded-For does not end with an address")?;
+            may_be_forged |= !self.proxies.has_named(address);
             address = client.to_canonical();
+            if address.is_loopback() && self.proxies.limits_loopback {
+                address = THROUGH_TUNNEL;
+            }
             hops += 1;
         }
         // What the outermost proxy has said. Those within may have added to it, or passed it on.
@@ -64,10 +93,14 @@ impl Peer {
         let scheme = forwarded("x-forwarded-proto")
             .unwrap_or_default()
             .to_lowercase();
-        Ok(Origin {
+        let origin = Origin {
             address,
             via: Via::Web,
             encrypted: matches!(scheme.as_str(), "https" | "wss"),
+        };
+        Ok(Client {
+            origin,
+            may_be_forged,
         })
     }
 }
@@ -103,24 +136,25 @@ fn is_same_origin(headers: &HeaderMap, host: Option<&str>) -> bool {
 mod tests {
     use super::*;
 
-    /// These are `--trusted-proxy`, for a request that comes from 127.0.0.1.
-    const PROXY: &[&str] = &["127.0.0.1"];
-    const STRANGER: &[&str] = &["127.0.0.2"];
+    /// These are `--trusted-proxy`, for a request that comes from 10.0.0.1.
+    const PROXY: &[&str] = &["10.0.0.1"];
+    const STRANGER: &[&str] = &["10.0.0.2"];
 
     fn identify(trusted: &[&str], lines: &[(&'static str, &str)]) -> Option<String> {
+        let named = trusted.iter().map(|text| parse_range(text).unwrap());
         let peer = Peer {
-            address: [127, 0, 0, 1].into(),
-            proxies: trusted
-                .iter()
-                .map(|text| parse_range(text).unwrap())
-                .collect(),
+            address: [10, 0, 0, 1].into(),
+            proxies: Arc::new(Proxies {
+                named: named.collect(),
+                limits_loopback: false,
+            }),
         };
         let mut headers = HeaderMap::new();
         headers.insert("host", "snake.example:8080".parse().unwrap());
         for &(name, value) in lines {
             headers.append(name, value.as_bytes().try_into().unwrap());
         }
-        let origin = peer.identify(&headers).ok()?;
+        let origin = peer.identify(&headers).ok()?.origin;
         Some(format!("{} {}", origin.address, origin.encrypted))
     }
 
@@ -148,7 +182,7 @@ mod tests {
             ("x-forwarded-for", "192.0.2.66, 192.0.2.7, 172.17.0.3"),
             ("x-forwarded-proto", "http, https, http"),
         ];
-        let both = ["127.0.0.0/8", " 172.16.0.0/12 "];
+        let both = ["10.0.0.0/8", " 172.16.0.0/12 "];
         assert_eq!(identify(&both, &headers).unwrap(), "192.0.2.7 true");
         assert_eq!(identify(PROXY, &headers).unwrap(), "172.17.0.3 false");
         assert!(parse_range("172.16.0.0/33").is_err());
@@ -162,10 +196,10 @@ mod tests {
             ("x-forwarded-proto", "HTTPS"),
         ];
         assert_eq!(identify(PROXY, &headers).unwrap(), "192.0.2.7 true");
-        assert_eq!(identify(STRANGER, &headers).unwrap(), "127.0.0.1 false");
+        assert_eq!(identify(STRANGER, &headers).unwrap(), "10.0.0.1 false");
         assert_eq!(
-            identify(PROXY, &[("x-forwarded-for", "é, ::1")]).unwrap(),
-            "::1 false"
+            identify(PROXY, &[("x-forwarded-for", "é, 2001:db8::1")]).unwrap(),
+            "2001:db8::1 false"
         );
         assert_eq!(identify(PROXY, &[("x-forwarded-for", "unknown")]), None);
     }

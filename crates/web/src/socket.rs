@@ -3,6 +3,7 @@
 use std::{
     future::ready,
     io,
+    net::Ipv4Addr,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -40,13 +41,16 @@ pub async fn open(
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let origin = match peer.identify(&headers) {
-        Ok(origin) => origin,
+    let client = match peer.identify(&headers) {
+        Ok(client) => client,
         Err(why) => return (StatusCode::FORBIDDEN, why).into_response(),
     };
     // One that is over a limit is told so by its session, since a page cannot read an HTTP error.
-    let mut arrival = engine.admit(origin.address, origin.via);
-    arrival.origin = origin;
+    let mut arrival = engine.admit(client.origin.address, client.origin.via);
+    arrival.origin = client.origin;
+    if client.may_be_forged && !client.origin.address.is_loopback() {
+        arrival.guessers.push(Ipv4Addr::LOCALHOST.into());
+    }
     upgrade
         .read_buffer_size(READ_BUFFER_BYTES)
         .write_buffer_size(0)

@@ -70,7 +70,7 @@ const UPDATES = [
 		"room",
 		{ name: "ada", settings: { ...settings, wrap: true, isPrivate: true }, hasChat: false },
 	],
-	["05 fc00e1f505 01 08 01 02 01fb2c01 01 00", "status", { periodMs: 100, isPaused: true, round }],
+	["05 fc00e1f505 01 08 01 02 01fb2c01 01 00 00", "status", { periodMs: 100, isPaused: true, round, resumesIn: null }],
 	["06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00", "roster", [player]],
 	["07 01 0e01", "stones", { kept: 0, added: [{ x: 7, y: -1 }] }],
 	["08 fb2c01", "watching", 300],

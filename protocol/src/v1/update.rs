@@ -282,6 +282,7 @@ impl From<Status> for current::Status {
             period_ns: status.period_ns,
             paused: status.paused,
             round: status.round.map(Into::into),
+            resumes_in: None,
         }
     }
 }

@@ -74,7 +74,8 @@ impl AdminPort {
             token: Token(rand::random()),
         };
         let file = data_dir.join(FOLDER).join(format!("{game_port}.json"));
-        snake_cli::replace_secret(&file, &serde_json::to_string(&credentials)?)?;
+        snake_cli::replace_file(&file, &serde_json::to_string(&credentials)?)
+            .with_context(|| format!("cannot write {}", file.display()))?;
         Ok(Self {
             listener,
             token: credentials.token,

@@ -31,9 +31,6 @@ pub fn run() {
     for per_second in [10, 100] {
         score_lists(per_second);
     }
-    for names in [100, 10_000] {
-        standings(names);
-    }
     for count in [64, 640] {
         changes_of_settings(count);
     }
@@ -119,40 +116,6 @@ fn rooms_and_lists(count: usize) {
             askers.ask(|_| RequestKind::ListRooms);
         },
     );
-}
-
-/// Each match has 100 of so many names. A lower number tends to finish higher.
-fn standings(names: u32) {
-    let home = Home::default();
-    fs::copy(fixture("1a827cc/scores.db"), home.join("scores.db")).unwrap();
-    let server = home.server("");
-    let fill = format!(
-        "DELETE FROM match_player; DELETE FROM finished_match;
-         WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)
-         INSERT INTO finished_match SELECT i, 'den', 'den', 0, 'royale', unixepoch() FROM n;
-         WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 99),
-         drawn AS (SELECT id, i, (id * 37 + i * 101) % {names} AS who FROM finished_match, n),
-         placed AS (SELECT *, row_number() OVER (
-             PARTITION BY id ORDER BY who + abs(random() % {names})) AS place FROM drawn)
-         INSERT INTO match_player
-         SELECT id, place, 'p' || who, 'p' || who, 'red', NULL, 0, 0, 0, place = 1, place,
-                100 - place, 0 FROM placed"
-    );
-    let database = rusqlite::Connection::open(home.join("scores.db")).unwrap();
-    database.execute_batch(&fill).unwrap();
-
-    let title = format!("standings of 1,000 matches of 100 players, among {names} names");
-    measure(&title, &server, || {
-        let start = Instant::now();
-        let endpoint = endpoint(&server);
-        let asking = endpoint.standings(StandingsQuery::default());
-        let rows = crate::runtime(false).block_on(asking).unwrap();
-        println!("  {} rows came in {:.0?}", rows.len(), start.elapsed());
-    });
-    let mut crowd = Crowd::greeted(&server, 200);
-    measure("  and 200 who ask at once", &server, || {
-        crowd.ask(|_| RequestKind::ListStandings(StandingsQuery::default()));
-    });
 }
 
 fn changes_of_settings(owners: usize) {

@@ -7,6 +7,7 @@ mod bursts;
 mod bystander;
 mod crowd;
 mod floor;
+mod history;
 mod lag;
 mod limits;
 mod probe;
@@ -20,11 +21,12 @@ fn main() {
     if std::env::args().any(|argument| argument == arena::BE_A_BOT) {
         return arena::answer_at_once();
     }
-    let parts: [(&str, fn()); 12] = [
+    let parts: [(&str, fn()); 13] = [
         ("rules", rules::run),
         ("load", server::load),
         ("boards", server::boards),
         ("bursts", bursts::run),
+        ("history", history::run),
         ("limits", limits::run),
         ("idle", server::idle),
         ("client", screens::client),

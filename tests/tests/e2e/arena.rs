@@ -142,6 +142,7 @@ fn a_bot_that_cannot_start_is_one_error_before_any_game() {
             "ada cannot start: there is no program called",
         ),
         ("bot.py", "bot cannot start: it is empty"),
+        ("true", "it gave no answer, and exited with code 0"),
         ("bot.py --fast", "give the whole command in quotes"),
         (
             ada(&home, "echo no module >&2; exit 4"),
@@ -189,10 +190,14 @@ fn a_bot_that_exits_floods_or_talks_nonsense_loses_its_moves_and_is_reported() {
             "read f; echo up; read f; echo oops >&2; exit 3",
             "tick 2 of seed 1: it exited with code 3, saying: oops",
         ),
-        ("exit 0", "exited with code 0"),
-        ("read f; kill -SEGV $$", "SIGSEGV"),
-        ("exec >&-; sleep 100", "closed its stdin or stdout"),
+        ("read f; echo up", "exited with code 0"),
+        ("read f; echo up; read f; kill -SEGV $$", "SIGSEGV"),
+        (
+            "read f; echo up; exec >&-; sleep 100",
+            "closed its stdin or stdout",
+        ),
         ("yes up", "printed more than one line"),
+        ("yes banana", "answered `banana`"),
         ("cat /dev/zero", "not up, down, left or right"),
         (
             r"while read f; do printf 'north\033[2J\n'; done",

@@ -55,7 +55,7 @@ pub const MOVES: [(&str, i32, i32); 4] = [
     ("left", -1, 0),
 ];
 
-/// A status and a body, or None to say nothing.
+/// A status and a body, or None to say nothing. The body of a 307 is also where it leads.
 pub type Reply = Option<(u16, String)>;
 type OnMove = fn(&Request) -> Reply;
 
@@ -76,6 +76,9 @@ impl Server {
         let posts: Arc<Mutex<Vec<_>>> = Arc::default();
         let log = posts.clone();
         let respond = move |line: &str, body: String| {
+            if let Some((_, path)) = line.split_once(" /moved") {
+                return Some((307, format!("/ada{path}")));
+            }
             let Some(path) = line.strip_prefix("POST /ada/") else {
                 assert_eq!(line, "GET /ada");
                 return Some((200, details.into()));
@@ -127,8 +130,9 @@ fn serve(
         reader.read_exact(&mut body).ok()?;
         assert!(body.is_empty() || header("content-type:").unwrap() == "application/json");
         if let Some((status, text)) = respond(line, String::from_utf8(body).unwrap()) {
+            let location = if status == 307 { &text } else { "" };
             let reply = format!(
-                "HTTP/1.1 {status} -\r\ncontent-length: {}\r\n\r\n{text}",
+                "HTTP/1.1 {status} -\r\nlocation: {location}\r\ncontent-length: {}\r\n\r\n{text}",
                 text.len()
             );
             (&stream).write_all(reply.as_bytes()).ok()?;
@@ -298,13 +302,22 @@ fn a_battlesnake_plays_in_a_live_room() {
 
 #[test]
 fn a_bad_battlesnake_loses_its_moves_and_is_reported() {
-    let cases: [(OnMove, &str, &str); 5] = [
+    let cases: [(OnMove, &str, &str); 6] = [
         (
             |_| Some((500, "oops".into())),
             "errors",
             "answered /move with HTTP status 500",
         ),
-        (|_| Some((302, String::new())), "errors", "a redirect (302)"),
+        (
+            |_| Some((307, "move".into())),
+            "errors",
+            "redirects more than 10 times",
+        ),
+        (
+            |_| Some((200, r#"{"move":"UP"}"#.into())),
+            "errors",
+            "in lower case",
+        ),
         (
             |_| Some((200, r#"{"move":7}"#.into())),
             "errors",
@@ -321,7 +334,7 @@ fn a_bad_battlesnake_loses_its_moves_and_is_reported() {
     for (on_move, count, complaint) in cases {
         let url = Server::start(DETAILS, on_move).url;
         let timeout = if count == "errors" { 30000 } else { 700 };
-        let flags = format!("--json --games 1 --timeout-ms {timeout}");
+        let flags = format!("--json --games 1 --mode royale --timeout-ms {timeout}");
         let outcome = home.run(&format!("snake-arena play ada={url} normal {flags}"));
         assert!(outcome.err.contains(complaint), "{outcome:?}");
         let results = outcome.json();
@@ -335,7 +348,63 @@ fn a_bad_battlesnake_loses_its_moves_and_is_reported() {
 #[test]
 fn a_server_that_is_no_battlesnake_is_refused_before_any_game() {
     let server = Server::start("<html>", |_| None);
-    let outcome = Home::default().run(&format!("snake-arena play {}", server.url));
+    let with_login = server.url.replace("//", "//ada:sesame@");
+    let outcome = Home::default().run(&format!("snake-arena play {with_login}"));
+    assert!(!outcome.err.contains("sesame"), "{outcome:?}");
     outcome.fails(1, "is not a Battlesnake: it answered `<html>`");
     assert!(server.lives().is_empty());
+
+    let outcome = Home::default().run("snake-arena play http://ada:ses/ame@127.0.0.1");
+    assert!(!outcome.err.contains("ses"), "{outcome:?}");
+    outcome.fails(2, "%2F");
+}
+
+#[test]
+fn a_redirect_is_followed_and_a_fields_name_may_be_in_any_case() {
+    let server = Server::start(r#"{"APIVersion":"1"}"#, |_| {
+        Some((200, r#"{"Move":"up"}"#.into()))
+    });
+    let url = server.url.replace("/ada", "/moved");
+    let line = format!("snake-arena play ada={url} easy --json --games 2 --timeout-ms 30000");
+    assert_eq!(
+        standing(&Home::default().run(&line).json(), "ada")["errors"],
+        0
+    );
+    assert_eq!(server.lives().len(), 2);
+}
+
+#[test]
+fn a_server_is_never_asked_for_two_moves_at_once() {
+    static THINKING: Mutex<()> = Mutex::new(());
+    let server = Server::start(DETAILS, |_| {
+        let Ok(_alone) = THINKING.try_lock() else {
+            return Some((503, String::new()));
+        };
+        thread::sleep(std::time::Duration::from_millis(5));
+        Some((200, r#"{"move":"up"}"#.into()))
+    });
+    let url = &server.url;
+    let line = format!("snake-arena play a={url} b={url} --json --games 6 --timeout-ms 30000");
+    let results = Home::default().run(&line).json();
+    assert_eq!(
+        ["a", "b"].map(|name| &standing(&results, name)["errors"]),
+        [0, 0]
+    );
+}
+
+#[test]
+fn a_server_that_stops_ends_the_contest_without_a_verdict() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let answer = |_: &str, _| Some((200, r#"{"apiversion":"1","move":"up"}"#.into()));
+    // Each game has a connection of its own.
+    thread::spawn(move || {
+        for stream in listener.incoming().take(4) {
+            serve(stream.unwrap(), true, answer);
+        }
+    });
+    let line = format!("snake-arena play ada={url} easy --games 400 --timeout-ms 30000");
+    let outcome = Home::default().run(&line);
+    assert_eq!(outcome.out, "");
+    outcome.fails(1, "the server of ada has stopped, so there is no result");
 }

@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeSet, fs, os::unix::fs::PermissionsExt, path::Path};
 
-use super::*;
+use super::{confinement::can_confine, *};
 
 /// The timeout is so long that no bot is late because the machine is busy.
-const PLAY: &str = "snake-arena play --rules standard --timeout-ms 30000";
-const UP_SH: &str = "while read -r frame; do\necho up\ndone\n";
+pub const PLAY: &str = "snake-arena play --rules standard --timeout-ms 30000";
+pub const UP_SH: &str = "while read -r frame; do\necho up\ndone\n";
 /// These two ask how they were started, as scripts often do.
 const UP_PY: &str = "#!/usr/bin/env python3
 import fileinput, os, random  # Zoë
@@ -20,14 +20,23 @@ lines.on('line', () => console.log(require.main === module ? 'up' : 'not main'))
 ";
 const CIRCLE_SH: &str = "set -- up right down left\nwhile read -r frame; do echo $1; echo \"went $1\" >&2; set -- $2 $3 $4 $1; done\n";
 
-fn write(home: &Home, path: &str, contents: impl AsRef<[u8]>) {
+pub fn write(home: &Home, path: &str, contents: impl AsRef<[u8]>) {
     let path = home.join(path);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, contents).unwrap();
 }
 
-fn read(home: &Home, path: &str) -> String {
+pub fn read(home: &Home, path: &str) -> String {
     fs::read_to_string(home.join(path)).unwrap()
+}
+
+/// The flags that enter the folder `class`, on any system.
+fn class() -> &'static str {
+    if can_confine() {
+        "--entries class"
+    } else {
+        "--entries class --unconfined"
+    }
 }
 
 fn files_in(folder: &Path) -> BTreeSet<String> {
@@ -50,7 +59,7 @@ fn savings(text: &str) -> [(&'static str, Vec<u8>); 3] {
 }
 
 /// The names of those who played, all of whom must have played without a fault.
-fn sound_players(results: &Value) -> BTreeSet<&str> {
+pub fn sound_players(results: &Value) -> BTreeSet<&str> {
     let rows = results["standings"].as_array().unwrap();
     for row in rows {
         assert!(
@@ -82,7 +91,10 @@ fn scripts_run_however_windows_has_saved_them() {
     write(&home, "bot", with_crlf);
     fs::set_permissions(home.join("bot"), fs::Permissions::from_mode(0o755)).unwrap();
     let results = home
-        .run(&format!("{PLAY} --json --games 2 --entries class ./bot"))
+        .run(&format!(
+            "{PLAY} --json --games 2 --seats 8 {} ./bot",
+            class()
+        ))
         .json();
     assert_eq!(results["not_started"], json!([]));
     assert_eq!(sound_players(&results).len(), 10);
@@ -94,8 +106,8 @@ fn entries_have_names_of_their_own_and_run_in_their_own_folders() {
     if !home.has("python3") {
         return;
     }
-    let beside_its_file = format!("cat .own > /dev/null || exit 1\n{UP_SH}");
-    write(&home, "class/.own", "");
+    let alone = format!("[ $(ls -A | wc -l) = 1 ] || exit 1\n{UP_SH}");
+    write(&home, "class/.hidden", "");
     for name in [
         "Ada Lovelace",
         "ada lovelace",
@@ -105,7 +117,7 @@ fn entries_have_names_of_their_own_and_run_in_their_own_folders() {
         "Alexandria Montgolfier",
         "hard",
     ] {
-        write(&home, &format!("class/{name}.sh"), &beside_its_file);
+        write(&home, &format!("class/{name}.sh"), &alone);
     }
     write(&home, "class/j.smith/run", "sh main.sh\r\n");
     write(&home, "class/j.smith/main.sh", UP_SH);
@@ -125,7 +137,10 @@ fn entries_have_names_of_their_own_and_run_in_their_own_folders() {
     write(&home, "class/eve.py", UP_PY);
 
     let results = home
-        .run(&format!("{PLAY} --json --games 2 hard --entries class"))
+        .run(&format!(
+            "{PLAY} --json --games 2 --seats 8 hard {}",
+            class()
+        ))
         .json();
     let names = "Ada Lovelace,ada lovelace 2,Zoë,-x,Alexandria Montg,Alexandria Mon 2,hard,hard 2,j.smith,zipped,random,eve";
     assert_eq!(sound_players(&results), names.split(',').collect());
@@ -137,6 +152,11 @@ fn entries_have_names_of_their_own_and_run_in_their_own_folders() {
     let mut command = home.command(&format!(
         "{PLAY} --json --games 1 class/j.smith/ class/zipped"
     ));
+    write(
+        &home,
+        "class/Ada Lovelace.sh",
+        format!("cat .hidden || exit 1\n{UP_SH}"),
+    );
     let results = Outcome::of(command.arg("class/Ada Lovelace.sh")).json();
     assert_eq!(
         sound_players(&results),
@@ -152,6 +172,11 @@ fn entries_that_cannot_start_are_all_listed_and_the_contest_goes_on() {
             "notes.txt",
             "Hello",
             "notes.txt cannot start: it has no #! line",
+        ),
+        (
+            "helper.sh",
+            "echo loaded",
+            "helper.sh cannot start: it gave no answer, and exited with code 0",
         ),
         ("empty.sh", "\n", "empty.sh cannot start: it is empty"),
         (
@@ -179,46 +204,60 @@ fn entries_that_cannot_start_are_all_listed_and_the_contest_goes_on() {
     for (path, text, _) in broken {
         write(&home, &format!("class/{path}"), text);
     }
-    let outcome = home.run(&format!("{PLAY} --json --games 1 --entries class"));
+    let outcome = home.run(&format!("{PLAY} --json --games 1 easy {}", class()));
     assert_eq!(outcome.code, Some(1));
     assert!(
-        outcome.err.ends_with("none of the entries can start\n"),
+        outcome.err.contains("none of the entries can start"),
         "{outcome:?}"
     );
 
     write(&home, "class/ada.sh", UP_SH);
     let outcome = home.run(&format!(
-        "{PLAY} --json --games 1 easy --entries class --report marks"
+        "{PLAY} --json --games 1 easy {} --report marks",
+        class()
     ));
     for (.., complaint) in broken {
         assert!(outcome.err.contains(complaint), "{complaint}: {outcome:?}");
     }
     let results = outcome.json();
     assert_eq!(sound_players(&results), ["ada", "easy"].into());
-    assert_eq!(results["not_started"].as_array().unwrap().len(), 6);
+    assert_eq!(results["not_started"].as_array().unwrap().len(), 7);
     assert!(read(&home, "marks/empty.txt").contains("It could not start: it is empty"));
     home.run(&format!("{PLAY} easy class/two"))
         .fails(1, "two cannot start: its folder has several");
 }
 
 #[test]
-fn an_entry_that_goes_missing_loses_its_games_and_stops_nobody_elses() {
+fn an_entry_that_goes_missing_stops_the_contest_rather_than_lose_its_games() {
     let home = Home::default();
-    write(
-        &home,
-        "class/bob/bot.sh",
-        format!("[ $SNAKE_SEED = 2 ] && mv ../bob ../../gone\n{UP_SH}"),
-    );
-    let outcome = home.run(&format!(
-        "{PLAY} --json --games 3 --jobs 1 hard --entries class"
-    ));
+    let original = home.join("class/bob");
+    let vanish = format!("[ $SNAKE_SEED = 2 ] && rm -r '{}'", original.display());
+    write(&home, "class/bob/bot.sh", format!("{vanish}\n{UP_SH}"));
+    let flags = "--json --games 3 --jobs 1 hard --entries class --unconfined";
+    let outcome = home.run(&format!("{PLAY} {flags}"));
+    assert_eq!(outcome.code, Some(1));
     assert!(
         outcome
             .err
-            .contains("seed 3: it could not start: its folder has gone"),
-        "{outcome:?}"
+            .contains("bob cannot start: it cannot be copied")
     );
-    assert_eq!(standing(&outcome.json(), "hard")["wins"], 3);
+    assert_eq!(standing(&last_frame(&outcome.out), "bob")["games"], 2);
+}
+
+#[test]
+fn entries_play_duels_unless_seats_are_given() {
+    let home = Home::default();
+    for name in ["ada", "bob", "20231234"] {
+        write(&home, &format!("class/{name}/bot.sh"), UP_SH);
+    }
+    let line = format!("{PLAY} --games 3 {}", class());
+    let table = home.run(&format!("{line} --report marks")).ok();
+    assert!(table.contains("2 bots in each"), "{table}");
+    assert!(read(&home, "marks/standings.csv").contains(",20231234,"));
+    let table = home.run(&format!("{line} --seats 8")).ok();
+    assert!(table.contains("3 bots in each"), "{table}");
+    // A program may not play a seed twice in the same way.
+    assert!(table.ends_with("add: --record games\n"), "{table}");
 }
 
 #[test]
@@ -249,9 +288,9 @@ fn an_empty_folder_too_many_entries_or_a_used_report_folder_is_refused_before_an
         .fails(1, "empty is empty");
     home.run(&format!("{PLAY} --entries missing"))
         .fails(1, "cannot read the folder of entries");
-    home.run(&format!("{PLAY} --entries class easy"))
+    home.run(&format!("{PLAY} {} easy", class()))
         .fails(2, "at most 500 entries, and this has 501");
-    home.run(&format!("{PLAY} --entries class --report marks"))
+    home.run(&format!("{PLAY} {} --report marks", class()))
         .fails(1, "marks is not empty");
     assert!(!home.join("started").exists());
     assert_eq!(files_in(&home.join("marks")), ["mine.txt".into()].into());
@@ -296,7 +335,7 @@ fn a_report_has_the_standings_and_for_each_bot_a_page_and_its_three_worst_games(
         "class/quits.sh",
         "read -r frame; echo up; read -r frame; echo oops >&2; exit 3",
     );
-    let line = format!("{PLAY} hard --entries class --games 20");
+    let line = format!("{PLAY} hard {} --seats 3 --games 20", class());
     let table = home.run(&format!("{line} --report marks")).ok();
     assert!(table.ends_with("Each bot's report is in marks.\n"));
     let pages = ["=Zoë, B.txt", "hard.txt", "quits.txt"];
@@ -418,7 +457,11 @@ fn a_replay_shows_health_and_hazards_and_changes_speed() {
 fn try_plays_you_against_bots_one_game_after_another() {
     let home = Home::default();
     write(&home, "circle.sh", CIRCLE_SH);
-    write(&home, "quits.sh", "read -r frame; exit 3");
+    write(
+        &home,
+        "quits.sh",
+        "read -r frame; echo up; read -r frame; exit 3",
+    );
     let flags = "--rules wrapped --seed 1 --tick-ms 10 --timeout-ms 30000 --record games";
     let mut pty = Pty::start(home.command(&format!("snake-arena try circle.sh quits.sh {flags}")));
     pty.shows_all(&["Steer to start", "tick 0 ", "YOU"]);
@@ -444,49 +487,4 @@ fn try_plays_you_against_bots_one_game_after_another() {
         .fails(1, "this needs a terminal");
     home.run("snake-arena try hard --seats 1")
         .fails(2, "--seats is at least 2");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn the_example_wrapper_lets_a_bot_play_and_keeps_it_from_everything_else() {
-    const CONFINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/confine.sh");
-    let home = Home::default();
-    let sandbox = home
-        .command("bwrap --unshare-all --ro-bind / / --proc /proc true")
-        .output();
-    if !sandbox.is_ok_and(|output| output.status.success()) {
-        // Many containers forbid it, so not even CI can insist.
-        return snake_cli::warn("skipped a test that needs bubblewrap, and user namespaces");
-    }
-    write(&home, "secret", "");
-    write(&home, "class/bob/bot.sh", UP_SH);
-    let attempts = format!(
-        "touch mine && echo wrote >&2; ls {} && echo read >&2; ls ../bob && echo peeked >&2
-         [ -e /proc/{} ] && echo spied >&2; [ $(readlink /proc/self/ns/net) = '{}' ] && echo online >&2
-         [ \"$SNAKE_DATA_DIR\" ] && echo inherited >&2; echo \"seed $SNAKE_SEED\" >&2",
-        home.join("secret").display(),
-        std::process::id(),
-        fs::read_link("/proc/self/ns/net").unwrap().display()
-    );
-    write(
-        &home,
-        "class/ada/bot.sh",
-        format!("{{ {attempts}; }} > /dev/null\n{UP_SH}"),
-    );
-    for (wrapper, is_confined) in [("env", false), (CONFINE, true)] {
-        let mut command = home.command(&format!(
-            "{PLAY} --json --games 1 --entries class --record {is_confined}"
-        ));
-        let results = Outcome::of(command.args(["--wrapper", &format!("'{wrapper}'")])).json();
-        assert_eq!(sound_players(&results), ["ada", "bob"].into());
-        let stderr = read(&home, &format!("{is_confined}/game-1.ada.stderr"));
-        for deed in ["wrote", "read", "peeked", "spied", "online", "inherited"] {
-            assert_eq!(
-                stderr.lines().all(|line| line != deed),
-                is_confined,
-                "{stderr}"
-            );
-        }
-        assert!(stderr.ends_with("seed 1\n"));
-    }
 }

@@ -1,6 +1,12 @@
 //! A `scores.db` that is locked, shared, cut short by a crash, or cannot be written.
 
-use std::fs;
+use std::{
+    fs,
+    os::unix::{
+        fs::{MetadataExt, PermissionsExt, chown},
+        process::CommandExt,
+    },
+};
 
 use rusqlite::Connection;
 
@@ -100,4 +106,57 @@ fn a_match_that_cannot_be_saved_is_announced_and_saved_when_it_can_be() {
         || home.log(),
     );
     ada.shows("ada is winning the night");
+}
+
+fn set_mode(home: &Home, path: &str, mode: u32) {
+    fs::set_permissions(home.join(path), fs::Permissions::from_mode(mode)).unwrap();
+}
+
+#[test]
+fn only_their_owner_can_read_the_files_whether_they_are_new_or_were_there() {
+    let old = home_with_scores();
+    fs::write(old.join("host.log"), "earlier\n").unwrap();
+    fs::create_dir(old.join("games")).unwrap();
+    for (path, mode) in [("scores.db", 0o644), ("host.log", 0o664), ("games", 0o755)] {
+        set_mode(&old, path, mode);
+    }
+    for home in [&old, &Home::default()] {
+        let server = home.server("");
+        admin(home, "ban 192.0.2.1").ok();
+        admin(home, "backup copy.db").ok();
+        ask(home, &server, "newgame").ok();
+        client(home, "--host").shows("snake-client 127.0.0.1");
+        for path in ["scores.db", "copy.db", "host.log", "games", "keys", "admin"] {
+            let mode = fs::metadata(home.join(path)).unwrap().mode();
+            assert_eq!(mode & 0o077, 0, "{path}");
+        }
+    }
+    assert!(
+        fs::read(old.join("host.log"))
+            .unwrap()
+            .starts_with(b"earlier")
+    );
+}
+
+#[test]
+fn a_server_that_can_read_its_scores_but_not_save_them_says_so_at_the_start() {
+    const NOBODY: u32 = 65534;
+    let home = Home::default();
+    let first = home.server("");
+    admin(&home, "ban 192.0.2.1").ok();
+    drop(first);
+    fs::create_dir(home.join("data")).unwrap();
+    fs::copy(home.join("scores.db"), home.join("data/scores.db")).unwrap();
+    set_mode(&home, "data/scores.db", 0o444);
+    fs::copy(path("snake-server"), home.join("server")).unwrap();
+
+    let mut command = home.command("./server --bind 127.0.0.1 --port 0 --data-dir data");
+    // No mode stops root from writing.
+    if chown(home.join("data"), Some(NOBODY), None).is_ok() {
+        set_mode(&home, "", 0o755);
+        command.uid(NOBODY);
+    }
+    let _server = home.listen(command);
+    let warning = "nothing can be saved: cannot use scores.db: this user may not write to it";
+    assert!(home.log().contains(warning), "{}", home.log());
 }

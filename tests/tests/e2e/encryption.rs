@@ -5,13 +5,19 @@ use std::{
     io::Read,
     net::{Shutdown, TcpListener, TcpStream},
     os::unix::fs::PermissionsExt,
+    process::Command,
     sync::{Arc, Mutex},
     thread,
 };
 
-use snake_protocol::{Greeting, Text, Version};
+use snake_client::link::{Endpoint, Route};
+use snake_host::TlsKey;
+use snake_protocol::{Greeting, Request, RequestKind, Text, Version};
 use snake_tests::{PATIENCE, http::metric};
-use snake_transport::tls;
+use snake_transport::{
+    Transport,
+    tls::{self, Fingerprint},
+};
 
 use super::*;
 
@@ -65,7 +71,7 @@ impl Wiretap {
 
 fn answer_as_an_old_server(mut client: TcpStream) {
     let greeting = Greeting {
-        version: Version::V1.number(),
+        version: 1,
         refusal: Some(Text::new("a message is over 512 bytes")),
     };
     client.write_all(&greeting.encode()).unwrap();
@@ -96,42 +102,67 @@ fn remember(home: &Home, address: &str, key: &str) -> std::path::PathBuf {
     file
 }
 
-/// Returns the screen.
-fn play_through(home: &Home, tap: &Wiretap) -> String {
-    let flags = format!("{} --name zanzibar --password {PASSWORD}", tap.address);
-    client(home, &flags).shows_all(&[">zanzibar", "? help"])
-}
-
-#[test]
-fn no_password_or_name_can_be_read_in_the_bytes() {
+#[tokio::test]
+async fn no_password_or_name_can_be_read_in_the_bytes() {
     let home = Home::default();
     let server = home.server(&format!("--wrap --password {PASSWORD}"));
     let tap = Wiretap::start(&server, Meddling::None);
-    assert!(!play_through(&home, &tap).contains("encrypted"));
+    let flags = format!("{} --name zanzibar --password {PASSWORD}", tap.address);
+    client(&home, &flags).shows_all(&[">zanzibar", "? help"]);
     assert!(!tap.has_seen(PASSWORD) && !tap.has_seen("zanzibar"));
 
-    // On a first visit a stripped connection passes for an old server. It shows that a tap can tell.
-    let tap = Wiretap::start(&server, Meddling::StripsTls);
-    assert!(play_through(&home, &tap).contains("not encrypted"));
-    assert!(tap.has_seen(PASSWORD) && tap.has_seen("zanzibar"));
+    // Someone's own client may send the password itself, without TLS. That shows that a tap can tell.
+    let mut plain = Endpoint::new(Route::Tcp(tap.address.parse().unwrap()));
+    plain.password = PASSWORD.parse().ok();
+    plain.check_password().await.unwrap();
+    assert!(tap.has_seen(PASSWORD));
 }
 
 #[test]
-fn a_stripped_connection_to_a_known_server_is_sent_nothing() {
+fn a_stripped_connection_is_sent_nothing_even_on_a_first_visit() {
     let home = Home::default();
     let server = home.server(&format!("--password {PASSWORD}"));
-    let key = server.announced("TLS key: ");
     let tap = Wiretap::start(&server, Meddling::StripsTls);
-    let run =
-        |arguments: &str| home.run(&format!("snake-client {arguments} --password {PASSWORD}"));
-    let address = &tap.address;
-    run(&format!("--json {address} --fingerprint {key}")).fails(1, "has no encryption");
-
-    remember(&home, address, &key);
     for arguments in ["--json", "rooms --server", "newgame --server"] {
-        run(&format!("{arguments} {address}")).fails(1, "is no longer encrypted");
+        let line = format!(
+            "snake-client {arguments} {} --password {PASSWORD}",
+            tap.address
+        );
+        home.run(&line).fails(1, "has no encryption");
     }
     assert_eq!(tap.bytes.lock().unwrap().len(), 0);
+}
+
+/// Runs a client against someone else's server, and returns the first request that it sends.
+async fn request_to_a_stranger(home: &Home, mut client: Command) -> (Request, Fingerprint) {
+    let key = TlsKey::load(&home.join("stranger"), true).unwrap();
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let _client = Process::start(client.arg(listener.local_addr().unwrap().to_string()));
+    let (stream, _) = listener.accept().await.unwrap();
+    let mut transport = Transport::new(key.acceptor().accept(stream).await.unwrap(), 1024);
+    transport.read().await.unwrap();
+    let hello = Greeting::hello(Version::NEWEST).encode();
+    transport.write(&hello).await.unwrap();
+    let request = Version::NEWEST.decode_request(&transport.read().await.unwrap());
+    (request.unwrap(), key.fingerprint)
+}
+
+#[tokio::test]
+async fn a_strangers_server_is_sent_no_password_or_code_that_works_elsewhere() {
+    let home = Home::default();
+    let mut client = home.command("snake-client --json");
+    client.env("SNAKE_PASSWORD", PASSWORD);
+    client.env("SNAKE_NAME_CODE", "0000-0000-0000");
+    let (request, key) = request_to_a_stranger(&home, client).await;
+    assert!(matches!(request.kind, RequestKind::Join(join) if join.name_code.is_none()));
+    let hash = key.hash_password(&PASSWORD.parse().unwrap());
+    assert_eq!(request.password, Some(hash));
+
+    let own = home.server(&format!("--password {PASSWORD}"));
+    let mut stranger = Endpoint::new(Route::Tcp(own.address.parse().unwrap()));
+    stranger.password = request.password;
+    let refusal = stranger.check_password().await.unwrap_err();
+    assert!(refusal.to_string().contains("is wrong"), "{refusal}");
 }
 
 #[test]

@@ -11,6 +11,8 @@ mod browser;
 #[cfg(unix)]
 mod classes;
 #[cfg(unix)]
+mod confinement;
+#[cfg(unix)]
 mod crowds;
 #[cfg(unix)]
 mod disk_trouble;

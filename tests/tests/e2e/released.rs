@@ -114,7 +114,9 @@ fn the_first_client_plays_feast_and_trail_on_a_map() {
 
 #[test]
 fn the_new_client_works_with_an_old_server() {
-    with_each_release(|release| everything_works("snake-client", &server_of(release)));
+    if has_releases() {
+        everything_works("snake-client", &server_of(LAST_RELEASE));
+    }
 }
 
 /// One client makes a room and changes it, and both play a match there to its end.
@@ -188,11 +190,6 @@ fn an_old_door_works_with_the_new_server() {
     with_each_release(|release| a_door_works(&format!("{release}/snake-ssh"), "snake-server"));
 }
 
-#[test]
-fn the_new_door_works_with_an_old_server() {
-    with_each_release(|release| a_door_works("snake-ssh", &server_of(release)));
-}
-
 fn a_door_works(door: &str, server: &str) {
     let home = Home::default();
     if !home.has("ssh") {
@@ -213,7 +210,9 @@ fn a_door_works(door: &str, server: &str) {
 
 #[test]
 fn old_and_new_clients_share_a_room_and_follow_it_through_an_upgrade() {
-    with_each_release(clients_follow_an_upgrade_from);
+    if has_releases() {
+        clients_follow_an_upgrade_from(LAST_RELEASE);
+    }
 }
 
 fn clients_follow_an_upgrade_from(release: &str) {

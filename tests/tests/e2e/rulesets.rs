@@ -441,35 +441,43 @@ fn requests_have_the_settings_and_how_each_snake_looks() {
 }
 
 #[test]
-fn all_are_asked_at_once_and_each_is_told_the_others_latency() {
+fn all_servers_are_asked_at_once_and_each_is_told_the_others_latency() {
     static BOTH_ASKED: Barrier = Barrier::new(2);
-    let server = Server::start(DETAILS, |request| {
+    let on_move = |request: &Request| {
         if request.turn == 0 {
             BOTH_ASKED.wait();
         }
         // `b` lets the first turn's time run out.
         reply(request).filter(|_| request.turn > 0 || request.you.name == "a")
-    });
-    let url = &server.url;
+    };
+    let [server, other] = [(); 2].map(|()| Server::start(DETAILS, on_move));
     let flags = "--rules solo --games 1 --json --timeout-ms 3000";
     Home::default()
-        .run(&format!("snake-arena play a={url} b={url} {flags}"))
+        .run(&format!(
+            "snake-arena play a={} b={} {flags}",
+            server.url, other.url
+        ))
         .ok();
-    for request in &transcripts(&server)[0].turns[1] {
-        for snake in &request.board.snakes {
-            assert_eq!(snake.latency == "3000", snake.name == "b");
-        }
+    let (_, second_move) = &server.lives()[0][2];
+    assert_eq!(second_move.turn, 1);
+    for snake in &second_move.board.snakes {
+        assert_eq!(snake.latency == "3000", snake.name == "b");
     }
 }
 
 #[test]
-fn a_url_without_a_game_is_pointed_to_the_rules() {
+fn a_url_plays_standard_unless_a_flag_needs_one_of_our_games() {
     let server = Server::start(DETAILS, |_| Some((200, r#"{"move":"up"}"#.into())));
-    for (flags, is_pointed) in [("", true), ("--mode royale", false)] {
+    for (flags, game) in [
+        ("", "Battlesnake's standard on 11x11"),
+        ("--size 19x19", "Battlesnake's standard on 19x19"),
+        ("--size 12x20", "royale on 12x20"),
+        ("--mode royale", "royale on 20x30"),
+        ("--map cross", "royale on the map cross"),
+    ] {
         let line = format!("snake-arena play {} easy --games 1 {flags}", server.url);
-        let outcome = Home::default().run(&line);
-        assert_eq!(outcome.err.contains("--rules standard"), is_pointed);
-        assert!(outcome.ok().starts_with("1 game of royale on 20x30"));
+        let table = Home::default().run(&line).ok();
+        assert!(table.starts_with(&format!("1 game of {game}")), "{table}");
     }
 }
 

@@ -179,7 +179,7 @@ fn a_database_of_version_1_is_migrated_whole_and_takes_new_scores() {
     }
     let database = execute(&home.join("scores.db"), "");
     let version = database.pragma_query_value(None, "user_version", |row| row.get(0));
-    assert_eq!(version, Ok(3));
+    assert_eq!(version, Ok(4));
 }
 
 /// What can be wrong with the database.
@@ -200,7 +200,7 @@ fn execute(file: &Path, sql: &str) -> rusqlite::Connection {
 fn a_damaged_newer_foreign_or_locked_database_costs_a_warning_and_is_left_alone() {
     let cases = [
         (Fault::FirstByteMissing, "not a database"),
-        (Fault::ChangedBy("PRAGMA user_version = 4"), "newer version"),
+        (Fault::ChangedBy("PRAGMA user_version = 5"), "newer version"),
         (
             Fault::ChangedBy("PRAGMA application_id = 7"),
             "another program's",

@@ -220,12 +220,9 @@ fn a_connection_past_the_limit_is_told_so() {
 }
 
 #[tokio::test]
-async fn behind_a_trusted_proxy_limits_bans_and_encryption_go_by_the_forwarded_address() {
+async fn behind_a_proxy_limits_bans_and_encryption_go_by_the_forwarded_address() {
     let home = Home::default();
-    let (_server, web) = start(
-        &home,
-        "--trusted-proxy 127.0.0.1 --max-per-ip 1 --require-tls",
-    );
+    let (_server, web) = start(&home, "--max-per-ip 1 --require-tls");
     let mut ada = join(&web, FIRST, "ada").await.unwrap();
     let who = home.run("snake-server admin who --json").json();
     let expected = json!({"name": "ada", "room": "main", "role": "player", "address": "192.0.2.1", "via": "web", "encrypted": true});
@@ -251,9 +248,9 @@ async fn behind_a_trusted_proxy_limits_bans_and_encryption_go_by_the_forwarded_a
 }
 
 #[tokio::test]
-async fn without_that_flag_forwarded_headers_count_for_nothing_and_the_password_applies() {
+async fn with_loopback_limited_forwarded_headers_count_for_nothing_and_the_password_applies() {
     let home = Home::default();
-    let (_server, web) = start(&home, "--password sesame");
+    let (_server, web) = start(&home, "--limit-loopback --password sesame");
     assert!(
         join(&web, FIRST, "eve")
             .await
@@ -265,6 +262,23 @@ async fn without_that_flag_forwarded_headers_count_for_nothing_and_the_password_
     endpoint.password = "sesame".parse().ok();
     let _ada = Peer::join(&endpoint, joining("ada")).await.unwrap();
     let who = home.run("snake-server admin who --json").json();
-    assert_eq!(who[0]["address"], "127.0.0.1");
+    assert_eq!(who[0]["address"], "0.0.0.0");
     assert_eq!(who[0]["encrypted"], false);
+}
+
+#[tokio::test]
+async fn made_up_addresses_gain_no_guesses_unless_the_proxy_is_named() {
+    for (flags, is_limited) in [("", true), ("--trusted-proxy 127.0.0.1", false)] {
+        let home = Home::default();
+        let (_server, web) = start(&home, &format!("--password sesame {flags}"));
+        let guess = async |number| {
+            let forwarded = vec![("x-forwarded-for", &*format!("192.0.2.{number}").leak())];
+            let mut endpoint = websocket::endpoint(&web, forwarded.leak());
+            endpoint.password = "sesamo".parse().ok();
+            endpoint.check_password().await.unwrap_err().to_string()
+        };
+        let answers = futures_util::future::join_all((1..=30).map(guess)).await;
+        let was_refused = answers.iter().any(|answer| answer.contains("too many"));
+        assert_eq!(was_refused, is_limited, "{answers:?}");
+    }
 }

@@ -190,7 +190,9 @@ async fn an_address_may_start_16_turn_based_games_a_minute() {
 
 #[tokio::test(start_paused = true)]
 async fn wrong_passwords_are_slowed_by_address_even_in_parallel() {
-    let server = TestServer::start(endless(), |config| config.password = "sesame".parse().ok());
+    let server = TestServer::start(endless(), |config| {
+        config.passwords = vec!["sesame".parse().unwrap()];
+    });
     let guess = |from, password: &str| {
         let mut endpoint = server.from(from);
         endpoint.password = password.parse().ok();
@@ -210,6 +212,25 @@ async fn wrong_passwords_are_slowed_by_address_even_in_parallel() {
     guess(REMOTE[1], "sesame").await.unwrap().unwrap();
     sleep(3 * SECOND).await;
     guess(REMOTE[0], "sesame").await.unwrap().unwrap();
+
+    // All of loopback may be one tunnel, but the host's own client does not come through that.
+    let by_tunnel = (1..=30).map(|last| guess(format!("127.0.0.{last}").leak(), "sesamo"));
+    let mut checked = 0;
+    for wrong in Vec::from_iter(by_tunnel) {
+        checked += usize::from(
+            wrong
+                .await
+                .unwrap()
+                .unwrap_err()
+                .to_string()
+                .contains("is wrong"),
+        );
+    }
+    assert_eq!(checked, 10);
+    let engine = server.engine.clone();
+    let mut host = snake_tests::peer::through(move || engine.connect_host());
+    host.password = "sesame".parse().ok();
+    host.check_password().await.unwrap();
 }
 
 #[tokio::test(start_paused = true)]

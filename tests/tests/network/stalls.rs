@@ -187,3 +187,22 @@ async fn a_client_that_withholds_acknowledgements_stands_for_2_seconds_in_any_30
     };
     assert_eq!(stood_at.iter().map(in_30_seconds_from).max(), Some(20));
 }
+
+#[tokio::test(start_paused = true)]
+async fn after_the_server_has_been_frozen_play_goes_on_with_three_seconds_of_warning() {
+    let server = server();
+    let mut ada = Link::open(server.local(), joining("ada")).await.unwrap();
+    until(&mut ada, |now| {
+        now.your_snake().is_some_and(|snake| snake.wait == 0)
+    })
+    .await;
+    tokio::time::advance(20 * SECOND).await;
+
+    let warned = until(&mut ada, |now| now.resumes_in == Some(3)).await;
+    let warned_at = Instant::now();
+    let last_warning = until(&mut ada, |now| now.resumes_in == Some(1)).await;
+    assert!(last_warning.paused && last_warning.snakes == warned.snakes);
+    let resumed = until(&mut ada, |now| !now.paused).await;
+    assert_eq!(resumed.tick, warned.tick + 1);
+    assert_eq!(warned_at.elapsed().as_secs_f64().round(), 3.0);
+}

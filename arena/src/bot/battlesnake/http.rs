@@ -5,14 +5,12 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use anyhow::Context;
-use base64::{Engine, prelude::BASE64_STANDARD};
+use anyhow::{Context, bail};
 use bytes::Bytes;
 use futures_util::FutureExt;
 use http::{
-    HeaderMap, HeaderValue, Method, Request, Response, StatusCode, Uri,
-    header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HOST, USER_AGENT},
-    uri::Scheme,
+    Method, Request, Response, StatusCode, Uri,
+    header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, HOST, LOCATION, USER_AGENT},
 };
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::{
@@ -26,10 +24,20 @@ use tokio::net::{TcpStream, lookup_host};
 use tokio_rustls::TlsConnector;
 use tokio_util::either::Either;
 
+use crate::url::{BotUrl, is_https, is_same_origin, server_of};
+
 pub const MAX_RESPONSE_BYTES: usize = 64 << 10;
+const MAX_REDIRECTS: usize = 10;
+const OUR_NAME: &str = concat!("snake-arena/", env!("CARGO_PKG_VERSION"));
+
+/// No connection could be made, so the fault is not in what the bot did with a request.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct Unreachable(anyhow::Error);
 
 static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
-    let roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+    let mut roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     let config = ClientConfig::builder_with_provider(PROVIDER.clone())
         .with_safe_default_protocol_versions()
         .expect("the provider has the usual versions")
@@ -39,6 +47,8 @@ static TLS: LazyLock<TlsConnector> = LazyLock::new(|| {
 });
 
 struct Connection {
+    /// The URL that it was made for.
+    url: Uri,
     sender: SendRequest<Full<Bytes>>,
     /// A second handle on its socket.
     #[cfg(target_os = "linux")]
@@ -46,93 +56,11 @@ struct Connection {
 }
 
 impl Connection {
-    /// Python's server holds back a body until its head is acknowledged, and Linux would wait 40 ms
-    /// to do that. The bot would be blamed for the time.
-    fn acknowledge_now(&self) {
-        #[cfg(target_os = "linux")]
-        let _ = self.socket.set_tcp_quickack(true);
-    }
-}
-
-pub struct HttpClient {
-    pub url: Uri,
-    headers: HeaderMap,
-    idle: Option<Connection>,
-    /// The server has been seen to answer twice on one connection.
-    keeps_connections: bool,
-}
-
-impl HttpClient {
-    pub fn new(url: &Uri) -> Self {
-        Self {
-            url: url.clone(),
-            headers: headers_for(url),
-            idle: None,
-            keeps_connections: false,
-        }
-    }
-
-    /// A POST if there is a body, and otherwise a GET. Cancelling it closes the connection.
-    pub async fn fetch(
-        &mut self,
-        path: &str,
-        body: Option<Bytes>,
-    ) -> anyhow::Result<(StatusCode, Bytes)> {
-        let (connection, response) = self.send(path, body).await?;
-        let status = response.status();
-        let mut reading = pin!(Limited::new(response.into_body(), MAX_RESPONSE_BYTES).collect());
-        let body = match reading.as_mut().now_or_never() {
-            Some(body) => body,
-            None => {
-                connection.acknowledge_now();
-                reading.await
-            }
-        };
-        let body = body.map_err(|error| match error.downcast::<LengthLimitError>() {
-            Ok(too_long) => anyhow::Error::from(*too_long),
-            Err(other) => anyhow::Error::from_boxed(other),
-        })?;
-        self.idle = Some(connection);
-        Ok((status, body.to_bytes()))
-    }
-
-    async fn send(
-        &mut self,
-        path: &str,
-        body: Option<Bytes>,
-    ) -> anyhow::Result<(Connection, Response<Incoming>)> {
-        if let Some(mut connection) = self.idle.take()
-            && connection.sender.ready().await.is_ok()
-        {
-            match connection
-                .sender
-                .try_send_request(self.request(path, body.clone())?)
-                .await
-            {
-                Ok(response) => {
-                    self.keeps_connections = true;
-                    return Ok((connection, response));
-                }
-                // A server that closes after every answer, without saying so, has not read this.
-                Err(error) if error.message().is_some() || !self.keeps_connections => {}
-                Err(error) => return Err(error.into_error().into()),
-            }
-        }
-        // Boxed, or every request would carry room for a TLS handshake.
-        let mut connection = Box::pin(self.connect()).await?;
-        let response = connection
-            .sender
-            .send_request(self.request(path, body)?)
-            .await?;
-        Ok((connection, response))
-    }
-
-    async fn connect(&self) -> anyhow::Result<Connection> {
-        let is_encrypted = self.url.scheme() == Some(&Scheme::HTTPS);
-        let host = self.url.host().context("its URL has no host")?;
+    async fn open(url: &Uri) -> anyhow::Result<Self> {
+        let is_encrypted = is_https(url);
+        let host = url.host().context("its URL has no host")?;
         let host = host.trim_matches(['[', ']']);
-        let port = self
-            .url
+        let port = url
             .port_u16()
             .unwrap_or(if is_encrypted { 443 } else { 80 });
         let mut addresses: Vec<_> = lookup_host((host, port)).await?.collect();
@@ -148,77 +76,139 @@ impl HttpClient {
         };
         let (sender, driver) = http1::handshake(TokioIo::new(stream)).await?;
         tokio::spawn(driver);
-        Ok(Connection {
+        Ok(Self {
+            url: url.clone(),
             sender,
             #[cfg(target_os = "linux")]
             socket,
         })
     }
 
-    fn request(&self, path: &str, body: Option<Bytes>) -> http::Result<Request<Full<Bytes>>> {
-        let mut request = Request::new(Full::default());
-        *request.uri_mut() = below(&self.url, path).try_into()?;
-        *request.headers_mut() = self.headers.clone();
-        if let Some(body) = body {
-            let json = HeaderValue::from_static("application/json");
-            request.headers_mut().insert(CONTENT_TYPE, json);
-            *request.method_mut() = Method::POST;
-            *request.body_mut() = body.into();
+    /// Python's server holds back a body until its head is acknowledged, and Linux would wait 40 ms
+    /// to do that. The bot would be blamed for the time.
+    fn acknowledge_now(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = self.socket.set_tcp_quickack(true);
+    }
+}
+
+pub struct HttpClient {
+    pub url: BotUrl,
+    idle: Option<Connection>,
+    /// The server has been seen to answer twice on one connection.
+    keeps_connections: bool,
+}
+
+impl HttpClient {
+    pub fn new(url: &BotUrl) -> Self {
+        Self {
+            url: url.clone(),
+            idle: None,
+            keeps_connections: false,
         }
-        Ok(request)
     }
-}
 
-/// Those that go with every request.
-fn headers_for(url: &Uri) -> HeaderMap {
-    let authority = url.authority().map_or("", |authority| authority.as_str());
-    let (login, host) = authority.rsplit_once('@').unwrap_or(("", authority));
-    let mut headers = vec![
-        (HOST, host.to_owned()),
-        (ACCEPT, "*/*".into()),
-        (
-            USER_AGENT,
-            concat!("snake-arena/", env!("CARGO_PKG_VERSION")).into(),
-        ),
-    ];
-    if !login.is_empty() {
-        let (user, password) = login.split_once(':').unwrap_or((login, ""));
-        let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
-        headers.push((AUTHORIZATION, format!("Basic {encoded}")));
-    }
-    let checked = |(name, text): (_, String)| Some((name, text.try_into().ok()?));
-    headers.into_iter().filter_map(checked).collect()
-}
-
-/// A bot may live under a path, and have a query that goes with every request.
-fn below(url: &Uri, path: &str) -> String {
-    let mut target = url.path().to_owned();
-    if !path.is_empty() {
-        target = format!("{}/{path}", target.trim_end_matches('/'));
-    }
-    match url.query() {
-        Some(query) => format!("{target}?{query}"),
-        None => target,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn requests_go_below_the_bots_url_with_its_query_and_its_login() {
-        for (url, path, expected) in [
-            ("http://localhost:8000", "", "/"),
-            ("http://localhost:8000", "move", "/move"),
-            ("http://localhost/ada/", "move", "/ada/move"),
-            ("https://localhost/ada?a=b", "move", "/ada/move?a=b"),
-        ] {
-            assert_eq!(below(&url.parse().unwrap(), path), expected);
+    /// A POST if there is a body, and otherwise a GET. Cancelling it closes the connection.
+    pub async fn fetch(
+        &mut self,
+        path: &str,
+        mut body: Option<Bytes>,
+    ) -> anyhow::Result<Response<Bytes>> {
+        let mut url = self.url.below(path)?;
+        for _ in 0..=MAX_REDIRECTS {
+            let response = self.exchange(&url, body.clone()).await?;
+            let location = response.headers().get(LOCATION);
+            let Some(location) = location.filter(|_| response.status().is_redirection()) else {
+                return Ok(response);
+            };
+            // Any other redirect turns a POST into a GET.
+            if !matches!(
+                response.status(),
+                StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT
+            ) {
+                body = None;
+            }
+            url = resolve(location.to_str()?, &url).context("its redirect leads nowhere")?;
         }
-        let client = HttpClient::new(&"http://ada:sesame@[::1]:8000".parse().unwrap());
-        let request = client.request("", None).unwrap();
-        assert_eq!(request.headers()[HOST], "[::1]:8000");
-        assert_eq!(request.headers()[AUTHORIZATION], "Basic YWRhOnNlc2FtZQ==");
+        bail!("it redirects more than {MAX_REDIRECTS} times")
     }
+
+    async fn exchange(
+        &mut self,
+        url: &Uri,
+        body: Option<Bytes>,
+    ) -> anyhow::Result<Response<Bytes>> {
+        let (connection, response) = self.send(url, body).await?;
+        let (head, body) = response.into_parts();
+        let mut reading = pin!(Limited::new(body, MAX_RESPONSE_BYTES).collect());
+        let body = match reading.as_mut().now_or_never() {
+            Some(body) => body,
+            None => {
+                connection.acknowledge_now();
+                reading.await
+            }
+        };
+        let body = body.map_err(|error| match error.downcast::<LengthLimitError>() {
+            Ok(too_long) => anyhow::Error::from(*too_long),
+            Err(other) => anyhow::Error::from_boxed(other),
+        })?;
+        self.idle = Some(connection);
+        Ok(Response::from_parts(head, body.to_bytes()))
+    }
+
+    async fn send(
+        &mut self,
+        url: &Uri,
+        body: Option<Bytes>,
+    ) -> anyhow::Result<(Connection, Response<Incoming>)> {
+        if let Some(mut connection) = self.idle.take()
+            && is_same_origin(&connection.url, url)
+            && connection.sender.ready().await.is_ok()
+        {
+            match connection
+                .sender
+                .try_send_request(self.request(url, body.clone())?)
+                .await
+            {
+                Ok(response) => {
+                    self.keeps_connections = true;
+                    return Ok((connection, response));
+                }
+                // A server that closes after every answer, without saying so, has not read this.
+                Err(error) if error.message().is_some() || !self.keeps_connections => {}
+                Err(error) => return Err(error.into_error().into()),
+            }
+        }
+        // Boxed, or every request would carry room for a TLS handshake.
+        let mut connection = Box::pin(Connection::open(url)).await.map_err(Unreachable)?;
+        let response = connection
+            .sender
+            .send_request(self.request(url, body)?)
+            .await?;
+        Ok((connection, response))
+    }
+
+    fn request(&self, url: &Uri, body: Option<Bytes>) -> http::Result<Request<Full<Bytes>>> {
+        let mut request = Request::builder()
+            .uri(url.path_and_query().map_or("/", |target| target.as_str()))
+            .header(HOST, server_of(url))
+            .header(ACCEPT, "*/*")
+            .header(USER_AGENT, OUR_NAME);
+        if let Some(authorization) = self.url.authorization_for(url) {
+            request = request.header(AUTHORIZATION, authorization);
+        }
+        if body.is_some() {
+            request = request
+                .method(Method::POST)
+                .header(CONTENT_TYPE, "application/json");
+        }
+        request.body(body.unwrap_or_default().into())
+    }
+}
+
+fn resolve(location: &str, base: &Uri) -> anyhow::Result<Uri> {
+    let base = base.to_string();
+    let base = fluent_uri::Uri::parse(base.as_str())?;
+    let target = fluent_uri::UriRef::parse(location)?.resolve_against(&base)?;
+    Ok(target.as_str().parse()?)
 }

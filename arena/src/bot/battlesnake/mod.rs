@@ -7,41 +7,52 @@ mod request;
 
 use std::time::Duration;
 
-use ::http::{StatusCode, Uri};
+use ::http::StatusCode;
 use anyhow::{anyhow, ensure};
 use bytes::Bytes;
 use http_body_util::LengthLimitError;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use snake_client::snapshot::{Snake, Snapshot};
-use snake_protocol::PlayerId;
+use snake_protocol::{Direction, Name, PlayerId, Text};
 
-use self::http::{HttpClient, MAX_RESPONSE_BYTES};
+use self::http::{HttpClient, MAX_RESPONSE_BYTES, Unreachable};
 use super::{
     fault::{Answer, Fault, FaultKind, quoted},
     options::{BotOptions, START_TIMEOUT},
     profile::Profiles,
 };
-use crate::entrant::Customizations;
+use crate::{entrant::Customizations, url::BotUrl};
 use life::Life;
 
 /// The API's own limit. The rest of a shout is dropped.
 const MAX_SHOUT_CHARS: usize = 256;
+
+/// Games that are played without a bot say nothing of how good it is.
+#[derive(Debug, thiserror::Error)]
+#[error("the server of {name} has stopped, so there is no result: it {what}")]
+pub struct ServerLost {
+    name: Name,
+    what: Text,
+}
 
 pub struct Battlesnake {
     client: HttpClient,
     options: BotOptions,
     lives: u32,
     life: Option<Life>,
+    /// The first request that found no server.
+    outage: Option<Fault>,
 }
 
 impl Battlesnake {
-    pub fn new(url: &Uri, options: BotOptions) -> Self {
+    pub fn new(url: &BotUrl, options: BotOptions) -> Self {
         Self {
             client: HttpClient::new(url),
             options,
             lives: 0,
             life: None,
+            outage: None,
         }
     }
 
@@ -50,16 +61,27 @@ impl Battlesnake {
         let url = self.client.url.clone();
         let answer = self.request("", None, START_TIMEOUT).await;
         let answer = answer.map_err(|fault| anyhow!("{url} {}", fault.what))?;
-        let mut details: Value = serde_json::from_str(&answer).unwrap_or_default();
+        let mut details = fields_of(&answer);
+        let version = details.get("apiversion");
         ensure!(
-            details["apiversion"] == "1" || details["apiversion"] == 1,
+            version.is_some_and(|version| version == "1" || version == 1),
             "{url} is not a Battlesnake: it answered {}, without \"apiversion\": \"1\"",
             quoted(&answer)
         );
-        if let Some(fields) = details.as_object_mut() {
-            fields.retain(|_, value| value.is_string());
-        }
+        details.retain(|_, value| value.is_string());
         Ok(Customizations::deserialize(details)?)
+    }
+
+    /// After a game in which it has lost moves, this tells whether the fault was in its play.
+    pub async fn check_still_running(&mut self, name: &Name) -> Result<(), ServerLost> {
+        let fault = match self.outage.take() {
+            Some(fault) => Err(fault),
+            None => self.request("", None, START_TIMEOUT).await.map(drop),
+        };
+        fault.map_err(|fault| ServerLost {
+            name: name.clone(),
+            what: fault.what,
+        })
     }
 
     /// Takes note of a frame without sending anything. Returns whether a life starts with it.
@@ -108,17 +130,24 @@ impl Battlesnake {
             Ok(text) => text,
             Err(fault) => return Err(fault).into(),
         };
-        let response: Value = serde_json::from_str(&text).unwrap_or_default();
-        let direction = response["move"].as_str().and_then(|word| word.parse().ok());
+        let response = fields_of(&text);
+        let text_of = |field| {
+            response
+                .get(field)
+                .and_then(Value::as_str)
+                .unwrap_or_default()
+        };
+        // Unlike a program's answer, it must be spelled exactly, as Battlesnake's own runner demands.
+        let mut directions = Direction::ALL.into_iter();
+        let direction = directions.find(|one| one.to_string() == text_of("move"));
         let mut answer = Answer::from(direction.ok_or_else(|| {
             let what = format!(
-                "answered {}, which has no move of up, down, left or right",
+                "answered {}, which has no move of up, down, left or right in lower case",
                 quoted(&text)
             );
             Fault::new(FaultKind::Error, what)
         }));
-        let shout = response["shout"].as_str().unwrap_or_default();
-        answer.shout = shout.chars().take(MAX_SHOUT_CHARS).collect();
+        answer.shout = text_of("shout").chars().take(MAX_SHOUT_CHARS).collect();
         answer
     }
 
@@ -156,20 +185,32 @@ impl Battlesnake {
             return Err(Fault::new(FaultKind::Timeout, what));
         };
         let what = match outcome {
-            Ok((StatusCode::OK, bytes)) => return Ok(encoding_rs::UTF_8.decode(&bytes).0.into()),
-            Ok((status, _)) if status.is_redirection() => format!(
-                "answered /{path} with a redirect ({}); give the URL that it leads to",
-                status.as_u16()
-            ),
-            Ok((status, _)) => format!("answered /{path} with HTTP status {}", status.as_u16()),
+            Ok(response) if response.status() == StatusCode::OK => {
+                return Ok(encoding_rs::UTF_8.decode(response.body()).0.into());
+            }
+            Ok(response) => {
+                let status = response.status().as_u16();
+                format!("answered /{path} with HTTP status {status}")
+            }
             Err(error) if error.is::<LengthLimitError>() => {
                 format!(
                     "answered /{path} with more than {} KiB",
                     MAX_RESPONSE_BYTES >> 10
                 )
             }
-            Err(error) => format!("could not be reached: {error:#}"),
+            Err(error) if error.is::<Unreachable>() => {
+                let fault = Fault::new(FaultKind::Error, format!("could not be reached: {error}"));
+                return Err(self.outage.get_or_insert(fault).clone());
+            }
+            Err(error) => format!("did not answer /{path}: {error:#}"),
         };
         Err(Fault::new(FaultKind::Error, what))
     }
+}
+
+/// The fields of a JSON object, by their names in lower case. Battlesnake's own runner takes any case.
+fn fields_of(text: &str) -> Map<String, Value> {
+    let fields: Map<String, Value> = serde_json::from_str(text).unwrap_or_default();
+    let in_lower_case = |(name, value): (String, Value)| (name.to_lowercase(), value);
+    fields.into_iter().map(in_lower_case).collect()
 }

@@ -18,6 +18,8 @@ const COLUMNS: [&str; 14] = [
     "errors",
     "file",
 ];
+/// A spreadsheet rounds a number that has more.
+const MAX_EXACT_DIGITS: usize = 15;
 const MONTHS: &str =
     "january february march april may june july august september october november december";
 
@@ -57,8 +59,14 @@ pub fn csv(summary: &Summary) -> anyhow::Result<String> {
     Ok(format!("{mark}{text}"))
 }
 
-/// With an apostrophe before it, if a spreadsheet would take it for anything but text.
+/// With an apostrophe before it, if a spreadsheet would change it or act on it.
 fn as_text(text: &str) -> String {
+    let is_whole_number = text
+        .parse()
+        .is_ok_and(|number: u64| number.to_string() == text);
+    if is_whole_number && text.len() <= MAX_EXACT_DIGITS {
+        return text.into();
+    }
     let lowercase = text.trim().to_lowercase();
     let is_formula = lowercase.starts_with(['=', '+', '-', '@']);
     let is_truth = lowercase == "true" || lowercase == "false";
@@ -86,11 +94,30 @@ mod tests {
     #[test]
     fn a_name_stays_text() {
         for name in [
-            "=SUM(A1)", "+ada", "-ada", "@ada", "007", "1e5", "3-4", "Jan 2", "TRUE",
+            "=SUM(A1)",
+            "+ada",
+            "-ada",
+            "@ada",
+            "007",
+            "1e5",
+            "3-4",
+            "Jan 2",
+            "TRUE",
+            "+7",
+            "1234567890123456",
         ] {
             assert_eq!(as_text(name), format!("'{name}"));
         }
-        for name in ["ada", "Zoë 2", "01_ada", "e", "Jan", "Janet 2"] {
+        for name in [
+            "ada",
+            "Zoë 2",
+            "01_ada",
+            "e",
+            "Jan",
+            "Janet 2",
+            "20231234",
+            "123456789012345",
+        ] {
             assert_eq!(as_text(name), name);
         }
     }

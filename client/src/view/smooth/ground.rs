@@ -112,8 +112,7 @@ fn tint(pixels: &mut Pixels, grid: Grid, cell: Cell, paint: Paint) {
 pub fn draw_countdown(pixels: &mut Pixels, snapshot: &Snapshot) {
     let is_counting = snapshot.phase() == Some(Phase::Countdown) && !snapshot.paused;
     let to_start = snapshot.seconds_left().filter(|_| is_counting);
-    let status = snapshot.match_status.as_ref();
-    let to_resume = status.and_then(|status| status.resumes_in).map(u32::from);
+    let to_resume = snapshot.resumes_in.map(u32::from);
     let Some(seconds) = to_resume.or(to_start) else {
         return;
     };

@@ -416,13 +416,20 @@ fn the_top_line_has_the_games_title_and_nothing_of_a_network_when_offline() {
     let mut arena = frame(json!({"mode": "classic", "rows": 20, "cols": 30}));
     arena.solo = true;
     Arc::make_mut(&mut arena.players)[1].bot = true;
-    let mut app = app(Theme::Blocks, &[json!({})]);
-    app.handle_event(LinkId::default(), Event::Snapshot(Box::new(arena)));
-    assert_eq!(narrow(&app, 80)[0], "Arena   score 1");
-    app.note_encryption(Some(true));
-    assert_eq!(narrow(&app, 80)[0], "Arena   score 1    12 ms");
-    app.note_encryption(Some(false));
-    assert!(narrow(&app, 80)[0].ends_with("not encrypted"));
+    let top_line = |invitation| {
+        let options = AppOptions {
+            invitation,
+            ..AppOptions::default()
+        };
+        let mut app = App::new(Name::sanitized("ada"), options, Default::default());
+        app.menu.appearance.theme = Theme::Blocks;
+        app.join(Target::Solo, RoomOptions::default(), Role::Person);
+        app.handle_event(LinkId::default(), Event::Snapshot(Box::new(arena.clone())));
+        narrow(&app, 80).remove(0)
+    };
+    assert_eq!(top_line(None), "Arena   score 1");
+    let remote = crate::app::Invitation::Client("host".parse().unwrap());
+    assert_eq!(top_line(Some(remote)), "Arena   score 1    12 ms");
 }
 
 #[test]

@@ -2,7 +2,12 @@
 
 mod sanctions;
 
-use std::{collections::HashMap, net::IpAddr, sync::Mutex, time::Duration};
+use std::{
+    collections::HashMap,
+    net::{IpAddr, Ipv4Addr},
+    sync::Mutex,
+    time::Duration,
+};
 
 use snake_protocol::{Password, Rate, RateLimiter, Reason, Refusal};
 use tokio::time::{Instant, sleep};
@@ -35,7 +40,7 @@ pub(crate) struct Admission {
     pub crowd_factor: u32,
     requires_encryption: bool,
     requests: AddressThrottle,
-    password: Option<Password>,
+    passwords: Vec<Password>,
     guesses: GuessThrottle,
 }
 
@@ -54,7 +59,7 @@ impl Admission {
             crowd_factor,
             requires_encryption: config.requires_encryption,
             requests: AddressThrottle::new(request_rate),
-            password: config.password.clone(),
+            passwords: config.passwords.clone(),
             guesses: GuessThrottle::default(),
         }
     }
@@ -75,20 +80,21 @@ impl Admission {
         &self,
         password: Option<Password>,
         from: IpAddr,
+        guessers: &[IpAddr],
     ) -> Result<(), Refusal> {
         if !self.requests.try_acquire(from) {
             return Err(
                 Reason::Unavailable.because("your address makes too many requests; slow down")
             );
         }
-        let Some(expected) = &self.password else {
+        if self.passwords.is_empty() {
             return Ok(());
-        };
+        }
         let Some(given) = password else {
             return Err(Reason::Password.because("the server needs a password"));
         };
         self.guesses
-            .check_password(from, async { given == *expected })
+            .check_password(guessers, async { self.passwords.contains(&given) })
             .await
     }
 }
@@ -114,7 +120,7 @@ impl ConnectionLimiter {
     }
 }
 
-/// A rate limit for each address.
+/// A rate limit for each address but loopback.
 pub(crate) struct AddressThrottle {
     rate: Rate,
     limiters: Mutex<HashMap<IpAddr, RateLimiter>>,
@@ -129,9 +135,16 @@ impl AddressThrottle {
     }
 
     pub fn try_acquire(&self, address: IpAddr) -> bool {
-        let Some(key) = limit_key(address) else {
-            return true;
-        };
+        limit_key(address).is_none_or(|key| self.try_acquire_for(key))
+    }
+
+    pub fn refund(&self, address: IpAddr) {
+        if let Some(key) = limit_key(address) {
+            self.refund_to(key);
+        }
+    }
+
+    fn try_acquire_for(&self, key: IpAddr) -> bool {
         let now = Instant::now().into_std();
         let mut limiters = lock(&self.limiters);
         // Before the map grows, it forgets the addresses that are as good as new.
@@ -144,16 +157,15 @@ impl AddressThrottle {
         limiter.try_acquire(now)
     }
 
-    pub fn refund(&self, address: IpAddr) {
-        if let Some(key) = limit_key(address)
-            && let Some(limiter) = lock(&self.limiters).get_mut(&key)
-        {
+    fn refund_to(&self, key: IpAddr) {
+        if let Some(limiter) = lock(&self.limiters).get_mut(&key) {
             limiter.refund();
         }
     }
 }
 
-/// Slows down the guessing of passwords, or of names' codes.
+/// Slows down the guessing of passwords, or of names' codes. Loopback is not exempt, since it may be
+/// the end of a tunnel.
 pub struct GuessThrottle(AddressThrottle);
 
 impl Default for GuessThrottle {
@@ -165,10 +177,10 @@ impl Default for GuessThrottle {
 impl GuessThrottle {
     pub async fn check_password(
         &self,
-        address: IpAddr,
+        guessers: &[IpAddr],
         is_right: impl Future<Output = bool>,
     ) -> Result<(), Refusal> {
-        if self.try_guess("password", address, is_right).await? {
+        if self.try_guess("password", guessers, is_right).await? {
             return Ok(());
         }
         Err(Reason::Password.because("that password is wrong; ask the host for the right one"))
@@ -179,20 +191,34 @@ impl GuessThrottle {
     pub async fn try_guess(
         &self,
         secret: &str,
-        address: IpAddr,
+        guessers: &[IpAddr],
         is_right: impl Future<Output = bool>,
     ) -> Result<bool, Refusal> {
-        if !self.0.try_acquire(address) {
-            let text =
-                format!("too many wrong {secret}s came from your address; wait a few seconds");
-            return Err(Reason::Unavailable.because(text));
+        let mut charged = Vec::new();
+        for &address in guessers {
+            let key = limit_key(address).unwrap_or(Ipv4Addr::LOCALHOST.into());
+            if !self.0.try_acquire_for(key) {
+                self.refund(&charged);
+                let text =
+                    format!("too many wrong {secret}s came from your address; wait a few seconds");
+                return Err(Reason::Unavailable.because(text));
+            }
+            charged.push(key);
         }
         if is_right.await {
-            self.0.refund(address);
+            self.refund(&charged);
             return Ok(true);
         }
-        tracing::warn!(%address, "wrong {secret}");
+        if let Some(address) = guessers.first() {
+            tracing::warn!(%address, "wrong {secret}");
+        }
         sleep(WRONG_GUESS_DELAY).await;
         Ok(false)
+    }
+
+    fn refund(&self, keys: &[IpAddr]) {
+        for &key in keys {
+            self.0.refund_to(key);
+        }
     }
 }

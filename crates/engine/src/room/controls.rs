@@ -3,8 +3,8 @@
 use snake_protocol::{Invalid, MatchState, Name, PlayerId, RoomOptions, require};
 
 use super::{
-    departed::Dismissal, lock::Lock, matches::Input, play, player::Side, rounds::can_line_up,
-    setup, state::RoomState,
+    departed::Dismissal, lock::Lock, matches::Input, play, rounds::can_line_up, setup,
+    state::RoomState,
 };
 
 /// Only whoever has the controls can get one, so none of its methods checks who is asking.
@@ -97,7 +97,7 @@ impl<'a> Controls<'a> {
             !evening.ownership.belongs_to(identity),
             "{name} owns the room, and you only stand in for them"
         );
-        evening.current.forget_score(Side::Player(identity));
+        evening.current.forget_score(identity);
         if let Some(lock) = &mut evening.lock {
             lock.players.remove(&identity);
         }

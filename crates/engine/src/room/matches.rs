@@ -11,6 +11,7 @@ use std::time::Duration;
 use snake_protocol::{MatchState, Outcome, PlayerResult};
 
 use super::{
+    identity::Identity,
     members::Members,
     player::{Player, Side},
     results::{self, NoChampion},
@@ -125,9 +126,9 @@ impl Match {
     }
 
     /// For a player who has been removed.
-    pub fn forget_score(&mut self, side: Side) {
+    pub fn forget_score(&mut self, identity: Identity) {
         if let Self::Playing(play) = self {
-            play.rounds.scores.remove(&side);
+            play.rounds.forget_player(identity);
         }
     }
 

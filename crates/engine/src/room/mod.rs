@@ -65,6 +65,7 @@ use matches::Input;
 pub use members::MemberHandle;
 pub use outbox::{BestRequest, FinishedRun, ProblemSlot, StoreRequest, TonightSlot};
 pub use quota::Quota;
+use rounds::RoundState;
 use state::RoomState;
 
 /// For how long a match room outlasts its people.
@@ -116,6 +117,15 @@ impl Room {
         absence::pass_time(room, wait);
         room.clock += wait;
         wait
+    }
+
+    /// Nobody can steer a game that starts again unannounced.
+    pub fn on_server_frozen(&mut self) {
+        let room = &mut self.state;
+        let is_round_over = matches!(room.format.round(), Some(RoundState::Over { .. }));
+        if !room.game.snakes().is_empty() && !is_round_over {
+            room.pause.give_warning(room.clock);
+        }
     }
 
     // Coming and going

@@ -41,6 +41,13 @@ impl Pause {
         }
     }
 
+    /// For players who have been kept waiting with no pause.
+    pub fn give_warning(&mut self, now: Duration) {
+        if matches!(self, Self::Off | Self::Ending { .. }) {
+            *self = Self::Ending { at: now + WARNING };
+        }
+    }
+
     pub fn update(&mut self, is_a_side_awaited: bool, now: Duration) {
         match *self {
             Self::On { .. } => {}

@@ -227,7 +227,6 @@ impl Player {
 
     pub fn on_spawned(&mut self, seat: Seat) {
         self.life = Life::Playing(seat);
-        self.has_played = true;
     }
 
     pub fn on_resumed(&mut self, seat: Seat, now: Duration) {

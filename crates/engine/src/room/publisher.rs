@@ -33,6 +33,7 @@ pub fn publish(room: &mut RoomState, feed: &mut Feed) {
         period_ns: game.period().as_nanos() as u32,
         paused: room.is_paused(),
         round: room.format.round().map(|round| round.describe(game)),
+        resumes_in: room.pause.seconds_left(room.clock),
     };
     let is_round_over = status.round.is_some_and(|round| round.phase == Phase::Over);
     let evening = room.format.evening();

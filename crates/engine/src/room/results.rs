@@ -29,7 +29,8 @@ pub fn leader<'a>(rounds: &Rounds, members: &'a Members) -> Result<&'a Player, N
     leader.ok_or(NoChampion::LeaderAbsent)
 }
 
-/// For all who have played, whether or not they are still here, best first.
+/// For all who have played, whether or not they are still here, best first. A player has the place
+/// and the wins of their side, but only the points that they earned. Nobody who has left is champion.
 pub fn of_match(
     champion: Side,
     rounds: &Rounds,
@@ -49,7 +50,7 @@ pub fn of_match(
             wins: score.wins,
             kills: record.tally.kills,
             fruit: record.tally.fruit,
-            champion: record.side() == champion,
+            champion: false,
             place: 0,
             points: score.points,
             is_server_bot: false,
@@ -57,14 +58,24 @@ pub fn of_match(
     };
     let running: BTreeMap<_, _> = game.scores().collect();
     let mut results = Vec::new();
+    let mut earned = BTreeMap::new();
     for player in members.all().filter(|player| player.has_played) {
-        let mut result = result_of(&Record::of(player));
+        let record = Record::of(player);
+        earned.insert(record.name.key(), rounds.points_earned_by(&record));
+        let mut result = result_of(&record);
+        result.champion = player.side() == champion;
         let uncounted = player.seat().and_then(|seat| running.get(&seat));
         result.fruit += uncounted.unwrap_or(&0);
         result.is_server_bot = player.is_server_bot();
         results.push(result);
     }
-    results.extend(members.departed.in_match().map(result_of));
+    for record in members.departed.in_match() {
+        earned.insert(record.name.key(), rounds.points_earned_by(record));
+        results.push(result_of(record));
+    }
     assign_places(&mut results);
+    for result in &mut results {
+        result.points = earned[&result.name.key()];
+    }
     results
 }

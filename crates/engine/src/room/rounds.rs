@@ -6,10 +6,11 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Outcome, Phase, RoundStatus, Tick};
+use snake_protocol::{Outcome, Phase, RoundStatus, Team, Tick};
 
 use super::{
     departed::Record,
+    identity::Identity,
     members::Members,
     player::{Player, Side},
 };
@@ -26,8 +27,12 @@ pub struct Rounds {
     pub state: RoundState,
     pub played: u32,
     pub scores: BTreeMap<Side, SideScore>,
-    /// Of each side that has been on the board in this round.
+    /// What each member of a team has earned: the team's points in the rounds that they played.
+    member_points: BTreeMap<Identity, u32>,
+    /// How each side that has been on the board in this round is doing.
     performances: BTreeMap<Side, Performance>,
+    /// The members of teams who have been on the board in this round.
+    lineup: BTreeMap<Identity, Team>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -108,9 +113,10 @@ impl Rounds {
         };
     }
 
-    fn start(&mut self, game: &mut Game, members: &Members) {
+    fn start(&mut self, game: &mut Game, members: &mut Members) {
         game.start_round();
         self.performances.clear();
+        self.lineup.clear();
         self.note_survivors(game, members);
         self.state = if game.has_rounds() {
             RoundState::Playing
@@ -121,8 +127,12 @@ impl Rounds {
         };
     }
 
-    fn note_survivors(&mut self, game: &Game, members: &Members) {
-        for player in on_board(members) {
+    fn note_survivors(&mut self, game: &Game, members: &mut Members) {
+        for player in members.seats.players_mut().filter(|one| one.is_on_board()) {
+            player.has_played = true;
+            if let Some(team) = player.team {
+                self.lineup.insert(player.identity, team);
+            }
             let performance = self.performances.entry(player.side()).or_default();
             performance.has_a_client |= !player.is_server_bot();
             performance.measure = game.tick();
@@ -189,8 +199,13 @@ impl Rounds {
             self.scores.entry(winner).or_default().wins += 1;
             self.performances.entry(winner).or_default().measure = u32::MAX;
         }
-        for (side, points) in scoring::points(&self.performances) {
-            self.scores.entry(*side).or_default().points += points;
+        let earned = BTreeMap::from_iter(scoring::points(&self.performances));
+        for (&&side, points) in &earned {
+            self.scores.entry(side).or_default().points += points;
+        }
+        for (&member, &team) in &self.lineup {
+            let points = earned.get(&Side::Team(team)).unwrap_or(&0);
+            *self.member_points.entry(member).or_default() += points;
         }
         self.played += 1;
         self.hold(TIME_BETWEEN_ROUNDS, game, members);
@@ -210,6 +225,24 @@ impl Rounds {
         known.extend(members.departed.all().map(Record::side));
         self.scores
             .retain(|side, _| matches!(side, Side::Team(_)) || known.contains(side));
+    }
+
+    pub fn points_earned_by(&self, record: &Record) -> u32 {
+        match record.team {
+            Some(_) => self
+                .member_points
+                .get(&record.identity)
+                .copied()
+                .unwrap_or(0),
+            None => self.score_of(record.side()).points,
+        }
+    }
+
+    /// For a player who has been removed.
+    pub fn forget_player(&mut self, identity: Identity) {
+        self.scores.remove(&Side::Player(identity));
+        self.member_points.remove(&identity);
+        self.lineup.remove(&identity);
     }
 
     pub fn score_of(&self, side: Side) -> SideScore {

@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use rusqlite::{Connection, OpenFlags};
 
 use super::{
-    database::{BUSY_TIMEOUT, Database},
+    database::{Database, connect},
     scores::FILE,
 };
 
@@ -38,11 +37,8 @@ pub fn back_up(data_dir: &Path, target: &Path) -> anyhow::Result<()> {
     copied.with_context(|| format!("cannot back up {} to {shown}", source.display()))
 }
 
-/// It opens the source for writing if it may, since a journal that a crash has left must be rolled
-/// back before anything can be read.
 fn copy(source: &Path, target: &Path) -> anyhow::Result<()> {
-    let connection = Connection::open_with_flags(source, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    connection.busy_timeout(BUSY_TIMEOUT)?;
+    let connection = connect(source)?;
     let target = target.to_str().context("its name is not UTF-8")?;
     connection.execute("VACUUM INTO ?1", [target])?;
     Ok(())

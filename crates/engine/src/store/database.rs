@@ -1,17 +1,15 @@
 //! `scores.db`, and the high scores in it: each name's best in each table. Every call here blocks.
 
-use std::{fs, net::IpAddr, path::Path, time::Duration};
+use std::{net::IpAddr, path::Path, time::Duration};
 
-use anyhow::ensure;
-use bytes::Bytes;
 use rusqlite::{
-    Connection, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params,
+    Connection, OpenFlags, OptionalExtension, Params, Row, Transaction, TransactionBehavior, params,
 };
 use serde::{Deserialize, Serialize};
 use snake_protocol::{BoardSize, Map, Name, SavedScore, Score, Settings, Text};
 
 use super::{
-    match_history::{self, MatchEntry, MatchHistory, name_in},
+    match_history::{self, MatchEntry, name_in},
     schema,
 };
 use crate::{
@@ -21,13 +19,13 @@ use crate::{
 };
 
 /// How long to wait for another process's lock.
-pub const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Once there are this many, only the host's own rooms can start another.
 const MAX_TABLES: u32 = 1000;
 /// Addresses are not kept on disk, so this is counted from when the database was opened.
 const MAX_TABLES_PER_ADDRESS: u32 = 50;
-const NAMES_PER_TABLE: u32 = 200;
+const NAMES_PER_TABLE: u32 = 10_000;
 const LISTED_PER_TABLE: u32 = 10;
 
 const UNRANKED: SavedScore = SavedScore::Saved {
@@ -46,6 +44,15 @@ pub struct ScoreEntry {
     pub stranger: Option<IpAddr>,
 }
 
+impl ScoreEntry {
+    /// True if only the higher of the two scores would be kept.
+    pub fn competes_with(&self, other: &Self) -> bool {
+        self.run.name == other.run.name
+            && self.run.bot == other.run.bot
+            && self.settings == other.settings
+    }
+}
+
 /// How much was kept under a name.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Forgotten {
@@ -61,7 +68,6 @@ pub struct Database {
     new_tables: NewTables,
     /// The last list, which is good until the file changes.
     listed: Option<Listed>,
-    matches: MatchHistory,
 }
 
 struct NewTables {
@@ -76,26 +82,28 @@ struct Listed {
     scores: Vec<Score>,
 }
 
+/// A connection to a file that exists. It may write, since a journal that a crash has left must be
+/// rolled back before anything can be read.
+pub fn connect(path: &Path) -> anyhow::Result<Connection> {
+    // Absolute, since SQLite would take a path that starts with `file:` as a URI.
+    let path = std::path::absolute(path)?;
+    let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    // A container may have nowhere to write but the data folder.
+    connection.pragma_update(None, "temp_store", "MEMORY")?;
+    Ok(connection)
+}
+
 impl Database {
-    /// Writes nothing to a file that is damaged, newer, or another program's.
+    /// Writes nothing to a file that is newer, or another program's.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder)?;
-        }
-        // Absolute, since SQLite would take a path that starts with `file:` as a URI.
-        let mut connection = Connection::open(std::path::absolute(path)?)?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
-        // A container may have nowhere to write but the data folder.
-        connection.pragma_update(None, "temp_store", "MEMORY")?;
+        // SQLite would let everyone read a file that it had made. Its journal copies this one's mode.
+        snake_cli::create_empty(path)?;
+        let mut connection = connect(path)?;
         // With less, a power cut just after a commit can bring back its journal, and so undo it.
         connection.pragma_update(None, "synchronous", "EXTRA")?;
         // On macOS an ordinary sync leaves the data in the drive's own cache.
         connection.pragma_update(None, "fullfsync", true)?;
-        let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        ensure!(
-            health == "ok",
-            "it is damaged; move it away to start afresh"
-        );
         if !schema::is_current(&connection)? {
             schema::migrate(&mut connection)?;
         }
@@ -106,12 +114,18 @@ impl Database {
                 permits: Vec::new(),
             },
             listed: None,
-            matches: MatchHistory::default(),
         })
     }
 
     pub fn connection(&self) -> &Connection {
         &self.connection
+    }
+
+    /// SQLite opens a file that it may only read, and complains at the first write.
+    pub fn check_writable(&mut self) -> anyhow::Result<()> {
+        let never_committed = self.begin_writing()?;
+        never_committed.execute("UPDATE forgetting SET times = times + 1", [])?;
+        Ok(())
     }
 
     pub fn begin_writing(&mut self) -> anyhow::Result<Transaction<'_>> {
@@ -132,20 +146,16 @@ impl Database {
     pub fn record_matches(&mut self, entries: &[MatchEntry]) -> anyhow::Result<()> {
         let transaction = begin_writing(&mut self.connection)?;
         for entry in entries {
-            self.matches.record(&transaction, entry)?;
+            match_history::insert(&transaction, entry)?;
         }
         Ok(transaction.commit()?)
-    }
-
-    pub fn list_matches(&mut self, room: Option<&Name>) -> anyhow::Result<Bytes> {
-        self.matches.list(&self.connection, room)
     }
 
     pub fn forget(&mut self, name: &Name) -> anyhow::Result<Forgotten> {
         let transaction = begin_writing(&mut self.connection)?;
         let forgotten = Forgotten {
             scores: transaction.execute("DELETE FROM best WHERE name_key = ?1", [name.key()])?,
-            matches: self.matches.forget(&transaction, name)?,
+            matches: match_history::forget(&transaction, name)?,
             protection: false,
         };
         transaction.commit()?;
@@ -274,14 +284,20 @@ fn record(
         )));
     };
 
-    let new_best = run.score > best_score(db, table, &run.name, run.bot)?.unwrap_or(0);
+    let old_best = best_score(db, table, &run.name, run.bot)?;
+    if old_best.is_none() && run.score == 0 {
+        return Ok(UNRANKED);
+    }
+    if old_best.is_none() && count_names(db, table)? >= NAMES_PER_TABLE {
+        return Ok(SavedScore::Unsaved(Text::new(format!(
+            "the table for these settings has all the {NAMES_PER_TABLE} names that it can hold"
+        ))));
+    }
+    let new_best = Some(run.score) > old_best;
     if new_best {
         replace_best(db, table, run)?;
     }
-    // Read again, since even a new best may be too low to be kept.
-    let Some(best) = best_score(db, table, &run.name, run.bot)? else {
-        return Ok(UNRANKED);
-    };
+    let best = run.score.max(old_best.unwrap_or(0));
     let sql = "SELECT count(*) + 1 FROM best WHERE score_table = ?1 AND score > ?2";
     let rank = db
         .prepare_cached(sql)?
@@ -305,17 +321,16 @@ fn best_score(
         .optional()
 }
 
+fn count_names(db: &Connection, table: TableId) -> rusqlite::Result<u32> {
+    db.prepare_cached("SELECT count(*) FROM best WHERE score_table = ?1")?
+        .query_row([table], |row| row.get(0))
+}
+
 fn replace_best(db: &Transaction, table: TableId, run: &FinishedRun) -> rusqlite::Result<()> {
     let replace = "REPLACE INTO best (score_table, name_key, bot, name, score)
                    VALUES (?1, ?2, ?3, ?4, ?5)";
     let values = params![table, run.name.key(), run.bot, run.name.as_str(), run.score];
     db.prepare_cached(replace)?.execute(values)?;
-
-    let trim = "DELETE FROM best WHERE id IN
-                    (SELECT id FROM best WHERE score_table = ?1
-                     ORDER BY score DESC, id LIMIT -1 OFFSET ?2)";
-    db.prepare_cached(trim)?
-        .execute(params![table, NAMES_PER_TABLE])?;
     Ok(())
 }
 

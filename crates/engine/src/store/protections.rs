@@ -17,7 +17,8 @@ use super::{
 use crate::budget::lock;
 
 const MAX_NAMES: u32 = 100_000;
-const LAPSE: Duration = Duration::from_secs(180 * 24 * 60 * 60);
+/// When there are that many, a name that has been unused for this long makes way for a new one.
+const MAKES_WAY_AFTER: Duration = Duration::from_hours(180 * 24);
 
 #[derive(Clone)]
 pub struct Protection {
@@ -46,7 +47,7 @@ impl Protection {
     }
 
     pub fn already_taken(&self) -> Refusal {
-        Reason::Failed.because(format!("the name {} is protected already", self.name))
+        Reason::NameCode.because(format!("the name {} is protected already", self.name))
     }
 }
 
@@ -73,8 +74,10 @@ impl Index {
             return None;
         }
         let looks = name.looks();
-        let mut found = looks.iter().filter_map(|look| self.by_look.get(look));
-        found.find(|one| one.time_unused() < LAPSE).cloned()
+        looks
+            .iter()
+            .find_map(|look| self.by_look.get(look))
+            .cloned()
     }
 
     fn insert(&mut self, protection: Protection) {
@@ -122,14 +125,21 @@ pub fn add(
     if let Some(earlier) = lock(index).find(&protection.name) {
         return Ok(Err(earlier.already_taken()));
     }
-    let oldest = unix_time() - LAPSE.as_secs() as i64;
-    db.execute("DELETE FROM protected_name WHERE last_used <= ?1", [oldest])?;
     let (count, _) = stamp(&db)?;
-    if count >= MAX_NAMES {
+    if count >= MAX_NAMES && !make_way(&db, index)? {
         let why = format!("the server has protected all the {MAX_NAMES} names that it can");
         return Ok(Err(Reason::Failed.because(why)));
     }
     save(db, index, protection).map(Ok)
+}
+
+/// Deletes the name that has been unused for longest, if that is long enough.
+fn make_way(db: &Connection, index: &Mutex<Index>) -> anyhow::Result<bool> {
+    let sql = "DELETE FROM protected_name WHERE id =
+                   (SELECT id FROM protected_name WHERE last_used <= ?1 ORDER BY last_used)";
+    let deleted = db.execute(sql, [unix_time() - MAKES_WAY_AFTER.as_secs() as i64])?;
+    refresh(db, index)?;
+    Ok(deleted > 0)
 }
 
 /// Notes that the name has been used.
@@ -154,16 +164,14 @@ pub fn remove(
 ) -> anyhow::Result<Option<Name>> {
     let db = file.begin_writing()?;
     refresh(&db, index)?;
-    let found = lock(index).find(name).map(|one| one.name.clone());
-    // One that has lapsed is not found, but is still on disk.
-    let stored = found.as_ref().unwrap_or(name);
-    db.execute(
-        "DELETE FROM protected_name WHERE name_key = ?1",
-        [stored.key()],
-    )?;
+    let Some(found) = lock(index).find(name) else {
+        return Ok(None);
+    };
+    let sql = "DELETE FROM protected_name WHERE name_key = ?1";
+    db.execute(sql, [found.name.key()])?;
     db.commit()?;
     refresh(file.connection(), index)?;
-    Ok(found)
+    Ok(Some(found.name.clone()))
 }
 
 fn save(db: rusqlite::Transaction, index: &Mutex<Index>, new: Protection) -> anyhow::Result<()> {
@@ -221,39 +229,24 @@ mod tests {
     }
 
     #[test]
-    fn a_protection_lapses_after_180_days_unless_it_is_used() {
+    fn a_name_stays_protected_until_100_000_are_and_it_has_been_unused_for_180_days() {
         let folder = tempfile::tempdir().unwrap();
         let mut file = Database::open(&folder.path().join("scores.db")).unwrap();
         let index = Mutex::default();
-        for (name, days) in [("used", 179), ("kept", 179), ("lapsed", 180)] {
+        for (name, days) in [("used", 999), ("recent", 179), ("idle", 180)] {
             let mut old = protection(name);
             old.last_used -= days * 24 * 60 * 60;
             add(&mut file, &index, old).unwrap().unwrap();
         }
         renew(&mut file, &index, &Name::sanitized("USED")).unwrap();
+        assert!(add(&mut file, &index, protection("Idle")).unwrap().is_err());
 
-        let index = Mutex::default();
-        refresh(file.connection(), &index).unwrap();
-        assert!(finds(&index, "kept") && !finds(&index, "lapsed"));
-        let used = lock(&index).find(&Name::sanitized("used")).unwrap();
-        assert!(used.time_unused() < Duration::from_secs(3600));
-        assert!(add(&mut file, &index, protection("Kept")).unwrap().is_err());
-        assert!(
-            add(&mut file, &index, protection("Lapsed"))
-                .unwrap()
-                .is_ok()
-        );
-    }
-
-    #[test]
-    fn a_server_keeps_100_000_names() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut file = Database::open(&folder.path().join("scores.db")).unwrap();
-        let fill = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 99999)
+        let fill =
+            "WITH RECURSIVE n(i) AS (SELECT 11 UNION ALL SELECT i + 1 FROM n WHERE i < 100007)
                     INSERT INTO protected_name SELECT i, i, i, x'00', unixepoch() FROM n";
         file.connection().execute(fill, []).unwrap();
-        let index = Mutex::default();
         assert!(add(&mut file, &index, protection("last")).unwrap().is_ok());
+        assert!(finds(&index, "used") && finds(&index, "recent") && !finds(&index, "idle"));
         let refusal = add(&mut file, &index, protection("extra")).unwrap();
         assert!(refusal.unwrap_err().text.as_str().contains("100000 names"));
     }

@@ -29,9 +29,8 @@ use crate::{
 };
 
 const FILE: &str = "gamestate.json";
-const LOCK_FILE: &str = ".lock";
 /// The folder of an embedded server's one game. No key is spelled like this, so a server that
-/// shares the data directory neither serves nor expires it.
+/// shares the data directory neither serves nor deletes it.
 const LOCAL: &str = "local";
 const MAX_GAMES: usize = 10_000;
 /// Addresses are not kept on disk, so this is counted from when the server started.
@@ -40,7 +39,9 @@ const NEW_GAME_RATE: Rate = Rate {
     burst: 16,
     interval: Duration::from_millis(60_000 / 16),
 };
-const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
+/// A game that has had no move for this long makes way when the server is full, and is no longer
+/// in its address's share.
+const UNUSED_AFTER: Duration = Duration::from_hours(30 * 24);
 const SWEEP_EVERY: Duration = Duration::from_hours(1);
 
 pub struct SavedGames {
@@ -154,20 +155,35 @@ impl Store {
     }
 
     fn count_new_game(&mut self, file: &Path, from: IpAddr) -> Result<(), Refusal> {
-        let count = self.game_count.unwrap_or_else(|| self.remote_games().len());
-        self.game_count = Some(count);
-        if count >= MAX_GAMES {
-            return Err(
-                Reason::Unavailable.because("the server keeps no more games; try again later")
-            );
-        }
         let Ok(permit) = self.shares.try_take(from, 1) else {
             let text = "your address has its share of the server's games; end one first";
             return Err(Reason::Unavailable.because(text));
         };
-        self.game_count = Some(count + 1);
+        let count = self.game_count.unwrap_or_else(|| self.remote_games().len());
+        self.game_count = Some(count);
+        if count >= MAX_GAMES {
+            self.make_way()?;
+        }
+        self.game_count = self.game_count.map(|count| count + 1);
         self.permits.insert(file.into(), permit);
         Ok(())
+    }
+
+    /// Deletes the game that has been unused for longest.
+    fn make_way(&mut self) -> Result<(), Refusal> {
+        let files = self
+            .remote_games()
+            .into_iter()
+            .map(|folder| folder.join(FILE));
+        let unused = files.filter(|file| idle_time(file) > UNUSED_AFTER);
+        let Some(oldest) = unused.max_by_key(|file| idle_time(file)) else {
+            let text = "the server keeps no more games; try again later";
+            return Err(Reason::Unavailable.because(text));
+        };
+        // An error would name the file, and so give away another player's key.
+        let text = "the server cannot make room for another game; tell its host";
+        self.delete(&oldest)
+            .map_err(|_| Reason::Failed.because(text))
     }
 
     fn delete(&mut self, file: &Path) -> Result<(), Refusal> {
@@ -209,7 +225,7 @@ impl Store {
     fn look(&self, file: &Path) -> Result<Vec<Update>, Refusal> {
         // On Windows a file that is being read cannot be replaced, so a reader keeps writers out.
         // If there is no lock to open, nobody can be writing.
-        let lock = File::open(self.root.join(LOCK_FILE)).ok();
+        let lock = File::open(self.root.join(snake_cli::LOCK_FILE)).ok();
         if let Some(lock) = &lock {
             lock.lock_shared()
                 .map_err(|error| self.file_error(file, format!("cannot be read ({error})")))?;
@@ -236,14 +252,7 @@ impl Store {
 
     /// Keeps out other processes, such as twenty embedded servers at once.
     fn lock(&self) -> io::Result<File> {
-        fs::create_dir_all(&self.root)?;
-        let file = File::options()
-            .create(true)
-            .truncate(false)
-            .write(true)
-            .open(self.root.join(LOCK_FILE))?;
-        file.lock()?;
-        Ok(file)
+        snake_cli::lock_folder(&self.root)
     }
 
     fn load(&self, file: &Path) -> Result<Option<Game>, Refusal> {
@@ -301,25 +310,17 @@ impl Store {
             .collect()
     }
 
-    /// Deletes the games that nobody has moved in for too long, and the folders that a crash has
-    /// left without a game.
+    /// Removes the folders that a crash has left without a game, and gives addresses their shares of
+    /// unused games back.
     fn sweep(&mut self) {
         self.game_count = None;
         for folder in self.remote_games() {
-            if let Err(error) = self.sweep_folder(&folder) {
-                tracing::warn!(%error, "cannot delete an expired game");
+            if let Ok(_lock) = self.lock() {
+                remove_if_unused(&folder);
             }
         }
-        self.permits.retain(|file, _| file.exists());
-    }
-
-    fn sweep_folder(&self, folder: &Path) -> io::Result<()> {
-        let _lock = self.lock()?;
-        if idle_time(folder).is_some_and(|idle| idle > KEPT_FOR) {
-            return fs::remove_dir_all(folder);
-        }
-        remove_if_unused(folder);
-        Ok(())
+        self.permits
+            .retain(|file, _| file.exists() && idle_time(file) <= UNUSED_AFTER);
     }
 }
 
@@ -329,10 +330,11 @@ fn describe(game: &Game) -> Vec<Update> {
     updates
 }
 
-/// Since the game's last move, or if the folder has no game, since it changed.
-fn idle_time(folder: &Path) -> Option<Duration> {
-    let metadata = fs::metadata(folder.join(FILE)).or_else(|_| fs::metadata(folder));
-    metadata.ok()?.modified().ok()?.elapsed().ok()
+/// The time since a game's last move, or zero if that cannot be told.
+fn idle_time(file: &Path) -> Duration {
+    let modified = fs::metadata(file).and_then(|metadata| metadata.modified());
+    let elapsed = modified.ok().and_then(|time| time.elapsed().ok());
+    elapsed.unwrap_or_default()
 }
 
 fn save(file: &Path, game: &Game) -> io::Result<()> {

@@ -8,9 +8,11 @@ pub const MIGRATIONS: &[&str] = &[
     include_str!("schema-1.sql"),
     include_str!("schema-2.sql"),
     include_str!("schema-3.sql"),
+    include_str!("schema-4.sql"),
 ];
 /// "SNAK", in the header field that says whose file this is.
 pub const APPLICATION_ID: i32 = 0x534e_414b;
+pub const DAMAGED: &str = "it is damaged; restore a backup, or move it away to start afresh";
 const NOT_OURS: &str = "it is another program's; move it away";
 
 /// Whether a file is of the newest version, and says so. Fails for one that is not ours to write to.
@@ -19,6 +21,10 @@ pub fn is_current(connection: &Connection) -> anyhow::Result<bool> {
 }
 
 pub fn migrate(connection: &mut Connection) -> anyhow::Result<()> {
+    // This reads the whole file, so it is not done at every start. SQLite refuses any later
+    // transaction that meets damage.
+    let health: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+    ensure!(health == "ok", DAMAGED);
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     // Asked under the write lock, since another game may be doing the same.
     let version = match stated_version(&transaction)? {

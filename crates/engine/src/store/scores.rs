@@ -1,30 +1,36 @@
 //! The way to the thread that owns `scores.db`. Runs and matches go to it through a queue, and no room
 //! waits: each brings a slot for the answer, which its room reads when it next publishes.
 
-use std::{net::IpAddr, sync::Arc, thread};
+use std::{net::IpAddr, path::PathBuf, sync::Arc, thread};
 
 use bytes::Bytes;
+use rusqlite::Connection;
 use snake_protocol::{
-    FinishedMatch, Name, PlayerResult, Reason, Refusal, RoomInfo, SavedScore, Settings,
+    FinishedMatch, Name, PlayerResult, Rate, Reason, Refusal, RoomInfo, SavedScore, Settings,
     StandingsQuery, Text, Update, Version,
 };
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
-    database::{Database, ScoreEntry},
+    database::{Database, ScoreEntry, connect},
     match_history::{self, MatchEntry},
     writer::{Job, QUEUE_LENGTH, ScoreWriter},
 };
 use crate::{
+    admission::AddressThrottle,
     config::Config,
     room::{FinishedRun, ProblemSlot, StoreRequest},
     stats::Counter,
 };
 
 pub const FILE: &str = "scores.db";
+/// This many from the rooms that one address has made.
+const MATCHES_PER_DAY: u32 = 2000;
 
 pub struct ScoreStore {
     jobs: mpsc::Sender<Job>,
+    path: PathBuf,
+    new_matches: AddressThrottle,
     main: Settings,
     embedded: bool,
     pub failed_writes: Arc<Counter>,
@@ -41,10 +47,12 @@ impl ScoreStore {
             FILE.into()
         };
         let failed_writes = Arc::new(Counter::default());
-        let writer = ScoreWriter::new(path, shown_path, failed_writes.clone());
+        let writer = ScoreWriter::new(path.clone(), shown_path, failed_writes.clone());
         thread::spawn(move || writer.run(queue));
         Self {
             jobs,
+            path,
+            new_matches: AddressThrottle::new(Rate::per_day(MATCHES_PER_DAY)),
             main: config.main.clone(),
             embedded: config.embedded,
             failed_writes,
@@ -93,6 +101,13 @@ impl ScoreStore {
         results: Vec<PlayerResult>,
         problem: ProblemSlot,
     ) {
+        if !self.new_matches.try_acquire(room_made_by) {
+            let why = format!(
+                "this match was not saved: one address's rooms may save {MATCHES_PER_DAY} a day"
+            );
+            problem.get_or_init(|| Text::new(why));
+            return;
+        }
         let entry = MatchEntry {
             finished: FinishedMatch {
                 room: room.name,
@@ -102,7 +117,6 @@ impl ScoreStore {
             },
             // Offline there is nobody to hide it from.
             private: room.settings.private && !self.embedded,
-            room_made_by,
             problem: problem.clone(),
         };
         if self.jobs.try_send(Job::RecordMatch(entry)).is_err() {
@@ -130,20 +144,32 @@ impl ScoreStore {
     }
 
     pub async fn list_matches(&self, room: Option<Name>) -> Result<Bytes, Refusal> {
-        let list = self.read(move |database| database.list_matches(room.as_ref()).map(Some));
-        let list = list.await.map_err(|why| Reason::Failed.because(why))?;
-        Ok(list.unwrap_or_else(|| match_history::encode_list(Vec::new())))
+        self.search_history(|db| match_history::list(db, room))
+            .await
     }
 
-    /// The ratings are fitted on a third thread, so that neither ticks nor scores wait for them.
     pub async fn list_standings(&self, query: StandingsQuery) -> Result<Bytes, Refusal> {
-        let read = self.read(move |file| match_history::read_standings(file.connection(), &query));
-        let standings = read.await.map_err(|why| Reason::Failed.because(why))?;
-        let answer = tokio::task::spawn_blocking(|| {
-            let rows = standings.with_ratings().into_iter();
-            Version::NEWEST.encode_answer(rows.map(Update::Standing))
-        });
-        answer.await.map_err(|why| Reason::Failed.because(why))
+        self.search_history(move |db| {
+            let standings = match_history::read_standings(db, &query)?;
+            Ok(Version::NEWEST.encode_answer(standings.into_answer()))
+        })
+        .await
+    }
+
+    /// A search can take seconds, so it has a thread and a connection of its own, and no save waits
+    /// for it. It starts once all that was handed over before it has been saved.
+    async fn search_history(
+        &self,
+        search: impl FnOnce(&Connection) -> anyhow::Result<Bytes> + Send + 'static,
+    ) -> Result<Bytes, Refusal> {
+        let has_file = self.read(|_| Ok(true)).await;
+        if !has_file.map_err(|why| Reason::Failed.because(why))? {
+            return Ok(Version::NEWEST.encode_answer([]));
+        }
+        let path = self.path.clone();
+        let searching = tokio::task::spawn_blocking(move || search(&connect(&path)?));
+        let answer = searching.await.unwrap_or_else(|panic| Err(panic.into()));
+        answer.map_err(|why| Reason::Failed.because(format!("cannot read {FILE}: {why}")))
     }
 
     /// Waits for the runs and matches handed over so far. If any cannot be saved, says why.

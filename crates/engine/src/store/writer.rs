@@ -2,12 +2,14 @@
 
 use std::{path::PathBuf, sync::Arc, thread, time::Duration};
 
+use rusqlite::ErrorCode;
 use snake_protocol::{Name, SavedScore, Settings, StandingsQuery, Text, Tonight};
 use tokio::sync::mpsc;
 
 use super::{
     database::{Database, ScoreEntry},
     match_history::{self, MatchEntry},
+    schema::DAMAGED,
 };
 use crate::{
     room::{BestRequest, TonightSlot},
@@ -18,7 +20,7 @@ use crate::{
 pub const QUEUE_LENGTH: usize = 16_384;
 /// The pause after a transaction, in which a busy server's runs pile up for the next.
 const PAUSE_AFTER_WRITING: Duration = Duration::from_millis(100);
-/// Of runs the highest are kept for another try, and of matches the latest.
+/// This many matches are kept for another try, and as many best scores. Later ones are refused.
 const MAX_UNSAVED: usize = 1000;
 
 pub enum Job {
@@ -103,7 +105,7 @@ impl ScoreWriter {
     }
 
     fn save_runs(&mut self) -> Result<(), Text> {
-        let mut entries = std::mem::take(&mut self.unsaved_runs);
+        let entries = std::mem::take(&mut self.unsaved_runs);
         if entries.is_empty() {
             return Ok(());
         }
@@ -115,14 +117,21 @@ impl ScoreWriter {
                 Ok(())
             }
             Err(why) => {
-                for entry in &entries {
+                for entry in entries {
                     entry.run.set_saved_score(SavedScore::Unsaved(why.clone()));
+                    self.keep_for_later(entry);
                 }
-                entries.sort_by_key(|entry| std::cmp::Reverse(entry.run.score));
-                entries.truncate(MAX_UNSAVED);
-                self.unsaved_runs = entries;
                 Err(why)
             }
+        }
+    }
+
+    fn keep_for_later(&mut self, entry: ScoreEntry) {
+        let runs = &mut self.unsaved_runs;
+        match runs.iter().position(|kept| kept.competes_with(&entry)) {
+            Some(index) if entry.run.score > runs[index].run.score => runs[index] = entry,
+            None if runs.len() < MAX_UNSAVED => runs.push(entry),
+            Some(_) | None => {}
         }
     }
 
@@ -133,12 +142,16 @@ impl ScoreWriter {
         }
         let saved = self.write(|database| database.record_matches(&entries));
         if let Err(why) = &saved {
-            for entry in &entries {
-                let problem =
-                    format!("this match is not saved yet, but will be when it can: {why}");
-                entry.problem.get_or_init(|| Text::new(problem));
+            for (index, entry) in entries.iter().enumerate() {
+                let fate = if index < MAX_UNSAVED {
+                    "is not saved yet, but will be when it can"
+                } else {
+                    "was not saved"
+                };
+                let problem = || Text::new(format!("this match {fate}: {why}"));
+                entry.problem.get_or_init(problem);
             }
-            entries.drain(..entries.len().saturating_sub(MAX_UNSAVED));
+            entries.truncate(MAX_UNSAVED);
             self.unsaved_matches = entries;
         }
         saved
@@ -192,8 +205,10 @@ impl ScoreWriter {
         &mut self,
         work: impl FnOnce(&mut Database) -> anyhow::Result<T>,
     ) -> Result<T, Text> {
-        let describe =
-            |error| Text::new(format!("cannot use {}: {error}", self.shown_path.display()));
+        let describe = |error| {
+            let why = explain(&error);
+            Text::new(format!("cannot use {}: {why}", self.shown_path.display()))
+        };
         let mut database = match self.database.take() {
             Some(database) => database,
             None => Database::open(&self.path).map_err(describe)?,
@@ -201,5 +216,17 @@ impl ScoreWriter {
         let value = work(&mut database).map_err(describe)?;
         self.database = Some(database);
         Ok(value)
+    }
+}
+
+/// SQLite's own words for these do not say what to do.
+fn explain(error: &anyhow::Error) -> String {
+    let cause = error.downcast_ref();
+    match cause.and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::DatabaseCorrupt) => DAMAGED.into(),
+        Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly) => {
+            "this user may not write to it; check its owner, its mode and its folder".into()
+        }
+        _ => error.to_string(),
     }
 }

@@ -75,6 +75,38 @@ fn a_team_scores_and_is_placed_as_one() {
 }
 
 #[test]
+fn a_member_earns_only_the_rounds_that_they_played_and_wins_only_by_staying() {
+    let (mut test, [_, p1, early, p3, quitter, p5]) = started(RoomOptions {
+        teams: Some(2),
+        ..first_to(3, Mode::Royale)
+    });
+    test.run_to(Phase::Countdown);
+    test.room.leave(early);
+    play_round(&mut test, &[&[p1, p3, p5]]);
+    test.join("late");
+    play_round(&mut test, &[&[p1, p3, p5]]);
+    test.room.leave(quitter);
+    test.run_to(Phase::Playing);
+    test.join("too late");
+    assert_eq!(test.match_status().teams[0].points, 2);
+    test.take_out(&[p1, p3, p5]);
+    test.run_to(Phase::Over);
+
+    let results = test.take_match_results().unwrap();
+    let mut winners: Vec<_> = results
+        .iter()
+        .filter(|one| one.place == 1)
+        .map(|one| (one.name.as_str(), one.points, one.champion))
+        .collect();
+    winners.sort_unstable();
+    assert_eq!(
+        winners,
+        [("late", 2, true), ("p0", 3, true), ("p4", 2, false)]
+    );
+    assert_eq!(results.len(), 6);
+}
+
+#[test]
 fn the_servers_bots_are_worth_no_points() {
     let mut test = TestRoom::shared(RoomOptions {
         bots: Some(3),

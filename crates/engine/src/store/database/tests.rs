@@ -180,16 +180,20 @@ fn version_1_is_migrated_with_every_row_and_solo_royale_among_the_tables_with_bo
 }
 
 #[test]
-fn a_table_keeps_200_names_and_lists_10() {
-    let entries: Vec<ScoreEntry> = (0..=200)
-        .map(|number| entry(&number.to_string(), 999 - number))
-        .collect();
-    let (saved_scores, list) = record_all(&entries);
-    assert_eq!(
-        saved_scores[199..],
-        [saved(800, 200, true), saved(0, 0, false)]
-    );
-    assert_eq!(list.len(), 10);
+fn a_table_keeps_10_000_names_lists_10_and_pushes_nobody_out_for_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut database = Database::open(&folder.path().join("scores.db")).unwrap();
+    database.record(&[entry("ada", 5)]).unwrap();
+    let fill = "WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n WHERE i < 9999)
+                INSERT INTO best SELECT i, 1, i, 0, i, 5 FROM n";
+    database.connection.execute(fill, []).unwrap();
+
+    let runs = [entry("last", 1), entry("extra", 99), entry("last", 2)];
+    let saved_scores = database.record(&runs).unwrap();
+    assert_eq!(saved_scores[0], saved(1, 10_000, true));
+    assert!(matches!(&saved_scores[1], SavedScore::Unsaved(why) if why.as_str().contains("10000")));
+    assert_eq!(saved_scores[2], saved(2, 10_000, true));
+    assert_eq!(database.list().unwrap().len(), 10);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_server_keeps_10000_games_and_their_owners_can_still_replace_them() {
 }
 
 #[test]
-fn a_game_goes_after_30_idle_days_but_never_an_offline_one() {
+fn a_game_is_kept_until_the_server_is_full_and_it_has_been_idle_for_30_days() {
     let folder = tempfile::tempdir().unwrap();
     let mut remote = Store::new(folder.path().into(), false);
     let mut local = Store::new(folder.path().into(), true);
@@ -57,6 +57,11 @@ fn a_game_goes_after_30_idle_days_but_never_an_offline_one() {
             .unwrap();
     }
     remote.sweep();
+    assert!(games.iter().all(|game| game.exists()));
+
+    remote.game_count = Some(MAX_GAMES);
+    remote.run(key(4), NEW, LOCALHOST).unwrap();
+    assert!(remote.run(key(5), NEW, LOCALHOST).is_err());
     assert_eq!(games.map(|game| game.exists()), [true, false, true]);
 }
 
