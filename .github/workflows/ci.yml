@@ -18,9 +18,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7
-        with:
-          # The tests build the releases from history.
-          fetch-depth: 0
       - run: rustup default 1.95
       - if: runner.os == 'Linux'
         run: .ci/run

@@ -73,7 +73,7 @@ impl Destination {
         }
     }
 
-    /// A page's port takes terminals too, unless it is a proxy's or an older server's.
+    /// A page's port takes terminals too, unless it is a proxy's.
     pub fn second_guess(&self) -> Option<Address> {
         let usual = Address {
             host: self.address.host.clone(),

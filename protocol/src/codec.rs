@@ -4,11 +4,7 @@ use bincode::{config, error::DecodeError};
 use bytes::Bytes;
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{
-    invalid::{Invalid, require},
-    limits::MAX_TO_CLIENT,
-    text::Text,
-};
+use crate::{invalid::Invalid, limits::MAX_TO_CLIENT, text::Text};
 
 /// Each message starts with its length, in this many bytes.
 pub const LENGTH_BYTES: usize = 4;
@@ -38,13 +34,6 @@ pub fn with_length(write: impl FnOnce(&mut Vec<u8>)) -> Bytes {
     bytes[..LENGTH_BYTES].copy_from_slice(&length.to_be_bytes());
     // Rooms keep these, so the room to spare is given back.
     bytes.into_boxed_slice().into()
-}
-
-/// Fails if any bytes are left over.
-pub fn decode_exactly<T: DeserializeOwned>(message: &[u8]) -> Result<T, Invalid> {
-    let (value, bytes_used) = decode_prefix(message)?;
-    require!(bytes_used == message.len(), "a message has bytes left over");
-    Ok(value)
 }
 
 /// The value that `bytes` starts with, and how many of them it took.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
-use crate::{invalid::Invalid, text::parse_choice, update::Seat};
+use crate::{invalid::Invalid, seat::Seat, text::parse_choice};
 
 /// In the order in which they are given out: the easiest to tell apart come first, and red, which
 /// is also the fruit's, comes last. The list never grows.
@@ -33,7 +33,7 @@ pub enum Colour {
 impl Colour {
     pub const ALL: &[Self] = Self::VARIANTS;
 
-    /// For a player from a server or a recording that has no colours.
+    /// The colour of a player who has not been given one: in the arena, or in an early recording.
     pub fn of_seat(seat: Seat) -> Self {
         Self::ALL[usize::from(seat.0) % Self::ALL.len()]
     }

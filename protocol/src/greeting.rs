@@ -1,25 +1,37 @@
-//! The first message each way. It is laid out by hand and for good, so that any two versions can
-//! agree on one, or at least tell each other what is wrong.
+//! The first message each way. It is laid out by hand and for good, so that ends of different
+//! versions can tell each other what to upgrade.
+
+use std::cmp::Ordering;
 
 use bytes::Bytes;
 
-use crate::{codec, text::Text, version::Version};
+use crate::{
+    codec,
+    text::Text,
+    update::{Reason, Refusal},
+};
 
+/// The version of the wire. It stays the same as messages grow, and any other is refused.
+pub const VERSION: u16 = 2;
 const MAGIC: &[u8] = b"SNAK";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Greeting {
-    /// A client's newest version. From a server, the one to be spoken, or in a refusal its newest.
     pub version: u16,
-    /// From a server that will go no further.
+    /// Why the server will go no further.
     pub refusal: Option<Text>,
 }
 
 impl Greeting {
-    pub fn hello(version: Version) -> Self {
+    pub const HELLO: Self = Self {
+        version: VERSION,
+        refusal: None,
+    };
+
+    pub fn refusing(why: Text) -> Self {
         Self {
-            version: version.number(),
-            refusal: None,
+            version: VERSION,
+            refusal: Some(why),
         }
     }
 
@@ -44,4 +56,16 @@ impl Greeting {
             refusal,
         })
     }
+}
+
+/// Fails with the name of the end that is behind.
+pub fn check_versions(server: u16, client: u16) -> Result<(), Refusal> {
+    let advice = match server.cmp(&client) {
+        Ordering::Equal => return Ok(()),
+        Ordering::Less => "ask the host to upgrade the server",
+        Ordering::Greater => "upgrade the client",
+    };
+    Err(Reason::Failed.because(format!(
+        "the server speaks version {server} of the protocol and the client {client}; {advice}"
+    )))
 }

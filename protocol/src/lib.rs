@@ -1,6 +1,5 @@
-//! What the Snake server and its clients agree on: geometry, messages, their encoding in each
-//! version, and how each end of a connection behaves. There are no rules here, no sockets and no
-//! clock.
+//! What the Snake server and its clients agree on: geometry, messages, their encoding, and how each
+//! end of a connection behaves. There are no rules here, no sockets and no clock.
 //!
 //! The stable interface is the wire format, which `docs/protocol.md` gives byte by byte. The Rust
 //! items serve the sibling crates and may change in any release, so rustdoc does not show them.
@@ -23,6 +22,7 @@ mod rate;
 mod record;
 mod request;
 mod ruleset;
+mod seat;
 mod secret;
 pub mod settings;
 mod standings;
@@ -30,8 +30,6 @@ mod steps;
 mod text;
 mod tick;
 mod update;
-mod v1;
-mod version;
 
 pub use body::Body;
 pub use bot_level::BotLevel;
@@ -39,7 +37,7 @@ pub use changes::{FrameChanges, NamelessDeath, Patch, Patcher, Splice};
 pub use codec::LENGTH_BYTES;
 pub use colour::Colour;
 pub use geometry::{Board, BoardSize, Cell, Direction};
-pub use greeting::Greeting;
+pub use greeting::{Greeting, VERSION};
 pub use invalid::Invalid;
 pub use map::{Layout, Map};
 pub use matches::*;
@@ -47,6 +45,7 @@ pub use mode::Mode;
 pub use rate::{Rate, RateLimiter};
 pub use request::*;
 pub use ruleset::{FULL_HEALTH, Ruleset};
+pub use seat::Seat;
 pub use secret::{NameCode, Password, Token};
 pub use settings::{RoomOptions, Settings};
 pub use standings::{Standing, StandingsQuery, Tonight};
@@ -54,4 +53,3 @@ pub use steps::Steps;
 pub use text::{Name, Text, check_chat_length, clean_chat, parse_choice};
 pub use tick::Tick;
 pub use update::*;
-pub use version::Version;

@@ -12,7 +12,7 @@ use crate::{
     text::{Name, Text},
 };
 
-/// Counted from 1.
+/// A team's number, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Team(pub u16);
 
@@ -22,7 +22,7 @@ impl Team {
         (1..=count).map(Self)
     }
 
-    /// That of all its players.
+    /// The colour of all its players.
     pub fn colour(self) -> Colour {
         const COLOURS: [Colour; 4] = [Colour::Blue, Colour::Orange, Colour::Green, Colour::Pink];
         COLOURS[usize::from(self.0.saturating_sub(1)) % COLOURS.len()]
@@ -39,17 +39,17 @@ impl fmt::Display for Team {
 pub struct MatchStatus {
     pub first_to: u16,
     pub state: MatchState,
-    /// Counted from 1, and 0 before the first.
+    /// Rounds are counted from 1. This is 0 before the first.
     pub round: u32,
     pub locked: bool,
     /// The same as [`Status::resumes_in`](crate::Status::resumes_in).
     pub resumes_in: Option<u8>,
-    /// Those of the last match, until the next one starts.
+    /// The last match's results stand until the next match starts.
     #[serde(with = "record::each")]
     pub results: Vec<PlayerResult>,
     #[serde(with = "record")]
     pub note: Option<Note>,
-    /// With any whose players have all left.
+    /// The list includes teams whose players have all left.
     #[serde(with = "record::each")]
     pub teams: Vec<TeamScore>,
     /// Whoever has the controls is not the owner.
@@ -81,7 +81,7 @@ pub enum MatchState {
     Playing,
     /// The champion is being shown.
     Done,
-    /// From a newer server.
+    /// A newer server has sent a state that this build lacks.
     #[serde(other)]
     Unknown,
 }
@@ -92,14 +92,14 @@ pub struct PlayerResult {
     pub name: Name,
     pub colour: Colour,
     pub team: Option<Team>,
-    /// In a team, the team's.
+    /// A member of a team has the team's wins.
     pub wins: u32,
     pub kills: u32,
     pub fruit: u32,
     pub champion: bool,
-    /// Counted from 1, by sides. Equals share one. A server from before places sends 0.
+    /// Places count sides from 1. Equals share one.
     pub place: u32,
-    /// Those of the rounds that this player played.
+    /// The points of the rounds that this player played.
     pub points: u32,
     pub is_server_bot: bool,
 }

@@ -3,11 +3,14 @@
 //! A variant's position is its number on the wire, and a field's is its order. So a new variant
 //! goes just before `Unknown`, and a new field at the end of a message or a record.
 
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    codec,
     colour::Colour,
     geometry::{BoardSize, Direction},
+    invalid::Invalid,
     matches::Team,
     mode::Mode,
     record,
@@ -25,6 +28,18 @@ pub const MAIN_ROOM: &str = "main";
 pub struct Request {
     pub password: Option<Password>,
     pub kind: RequestKind,
+}
+
+impl Request {
+    /// The message, with its length in front.
+    pub fn encode(&self) -> Bytes {
+        codec::encode(self)
+    }
+
+    /// Reads a message whose length has been taken off.
+    pub fn decode(message: &[u8]) -> Result<Self, Invalid> {
+        record::decode(message)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,6 +182,18 @@ pub enum Intent {
     /// From a newer client.
     #[serde(other)]
     Unknown,
+}
+
+impl Intent {
+    /// The message, with its length in front.
+    pub fn encode(&self) -> Bytes {
+        codec::encode(self)
+    }
+
+    /// Reads a message whose length has been taken off.
+    pub fn decode(message: &[u8]) -> Result<Self, Invalid> {
+        record::decode(message)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

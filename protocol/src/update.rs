@@ -5,18 +5,21 @@
 
 use std::time::Duration;
 
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     body::Body,
     changes::{FrameChanges, Patch},
+    codec,
     colour::Colour,
     geometry::{Cell, Direction},
     invalid::Invalid,
     matches::{FinishedMatch, MatchStatus, Team},
     record,
+    seat::Seat,
     secret::{NameCode, Token},
-    settings::{Settings, with_flags},
+    settings::Settings,
     standings::{Standing, Tonight},
     text::{Name, Text},
     tick::Tick,
@@ -34,7 +37,7 @@ pub enum Update {
     Roster(#[serde(with = "record::each")] Vec<PlayerInfo>),
     /// A map's walls come first.
     Stones(Vec<Cell>),
-    /// Spectators, and those in line.
+    /// How many are spectators or in line.
     Watching(u32),
     Personal(Personal),
     Death(Death),
@@ -45,41 +48,61 @@ pub enum Update {
     Replaced,
     /// The end of the answer to any request but a join.
     Done,
-    /// In place of `Stones`, for a client that has the list before: so many of that, and then these.
+    /// A client that has the last `Stones` keeps so many of them, and adds these.
     StonesChanged {
         kept: u32,
         added: Vec<Cell>,
     },
-    /// Apart from the roster, since they change more often. A seat that is left out has zeros.
+    /// Tallies change more often than the roster, so they come apart from it. A seat that is left out
+    /// has zeros.
     Tallies(#[serde(with = "record::each")] Vec<TallyInfo>),
-    /// None in a room without matches.
+    /// It is None in a room without matches.
     Match(Option<MatchStatus>),
     Chat(ChatLine),
     /// Why an intent was refused, or why something has happened. The connection goes on.
     Notice(Text),
-    /// For a client on the server's own machine: the `HOST:PORT` at which others can join.
+    /// The `HOST:PORT` at which others can join. Only a client on the server's own machine is told.
     Address(Text),
     FinishedMatch(FinishedMatch),
     /// How many of the stones are really the walls of a map.
     Walls(u32),
     WebPage(WebPage),
     Standing(Standing),
-    /// Empty during a match, and in a room without matches.
+    /// It is empty during a match, and in a room without matches.
     Tonight(Tonight),
-    /// That of the name which has been protected.
+    /// The code for the newly protected name.
     NameCode(NameCode),
-    /// In the list of rooms, from a server that lets names be protected.
+    /// A server that lets names be protected puts this in its list of rooms.
     ProtectsNames,
-    /// In place of `Frame`, for a client that takes changes and has the frame before.
+    /// This replaces `Frame` for a client that takes changes and has the frame before.
     FrameChanges(FrameChanges),
-    /// In place of `Roster`, `Tallies` or `Match`, for such a client that has the one before.
+    /// This replaces `Roster`, `Tallies` or `Match` for such a client, if it has the one before.
     Patch(Patch),
-    /// From a newer server.
+    /// A newer server has sent a variant that this build lacks.
     #[serde(other)]
     Unknown,
 }
 
 impl Update {
+    /// The message, with its length in front.
+    pub fn encode(&self) -> Bytes {
+        codec::encode(self)
+    }
+
+    /// Reads a message whose length has been taken off.
+    pub fn decode(message: &[u8]) -> Result<Self, Invalid> {
+        record::decode(message)
+    }
+
+    /// The whole answer to a request: these updates, and then `Done`.
+    pub fn encode_answer(updates: impl IntoIterator<Item = Self>) -> Bytes {
+        let mut bytes = Vec::new();
+        for update in updates.into_iter().chain([Self::Done]) {
+            bytes.extend_from_slice(&update.encode());
+        }
+        bytes.into()
+    }
+
     /// A beat is what a room sends at each turn of its loop, and what a client acknowledges.
     pub fn is_beat(&self) -> bool {
         matches!(
@@ -92,24 +115,20 @@ impl Update {
 /// Where a browser can join.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WebPage {
-    /// For plain HTTP, on the same host as the game.
+    /// The port for plain HTTP, on the same host as the game.
     pub port: u16,
-    /// The host's own word for it, which outranks that.
+    /// The address that the host has given for the page. It outranks the port.
     pub url: Option<Text>,
 }
 
-/// Whoever is in a room. A room never uses a number twice.
+/// The number of someone in a room. A room never uses a number twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
-
-/// A place at the board, counted from 0. Small, so frames name snakes by it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Seat(pub u16);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
     pub tick: Tick,
-    /// Not records, which would cost a byte for each snake in each frame.
+    /// Snakes are not records, which would cost a byte for each snake in each frame.
     pub snakes: Vec<SnakeFrame>,
     pub fruit: Vec<Cell>,
 }
@@ -163,7 +182,7 @@ impl Reason {
 }
 
 impl Refusal {
-    /// For what a client knows of and its server does not.
+    /// Refuses something that a newer client has asked for.
     pub fn too_old_for(what: &str) -> Self {
         Reason::Usage.because(format!(
             "the server is too old for {what}; ask its host to upgrade"
@@ -173,7 +192,7 @@ impl Refusal {
 
 impl From<Invalid> for Refusal {
     fn from(invalid: Invalid) -> Self {
-        Reason::Usage.because(with_flags(invalid))
+        Reason::Usage.because(invalid)
     }
 }
 
@@ -181,7 +200,7 @@ impl From<Invalid> for Refusal {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Welcome {
     pub id: PlayerId,
-    /// Shown in a later join, it gets the same seat back.
+    /// A later join that brings this token gets the same seat back.
     pub token: Token,
 }
 
@@ -228,7 +247,7 @@ pub enum Phase {
     Countdown,
     Playing,
     Over,
-    /// From a newer server.
+    /// A newer server has sent a variant that this build lacks.
     #[serde(other)]
     Unknown,
 }
@@ -242,16 +261,16 @@ pub struct PlayerInfo {
     pub bot: bool,
     /// The connection is lost or silent, and the seat is being held.
     pub away: bool,
-    /// None for one of the server's bots.
+    /// The server's bots have no ping.
     pub ping_ms: Option<u16>,
-    /// In a team, the team's.
+    /// A member of a team has the team's wins.
     pub wins: u32,
     pub colour: Colour,
     pub team: Option<Team>,
     pub ready: bool,
     /// It has the owner's controls, if only as a stand-in.
     pub owner: bool,
-    /// In a team, the team's.
+    /// A member of a team has the team's points.
     pub points: u32,
 }
 
@@ -260,13 +279,13 @@ pub struct PlayerInfo {
 pub struct TallyInfo {
     pub seat: Seat,
     pub kills: u32,
-    /// Counted only in a match, and without the score of a snake that is on the board.
+    /// Fruit is counted only in a match, and without the score of a snake that is on the board.
     pub fruit: u32,
-    /// The part of that which is from this round.
+    /// How much of `fruit` is from this round.
     pub round_fruit: u32,
     /// In a room without matches, the sum of the scores of the runs that have ended.
     pub total: u32,
-    /// The last of those scores.
+    /// The score of the last run in `total`.
     pub last_score: u32,
 }
 
@@ -274,7 +293,7 @@ pub struct TallyInfo {
 pub struct ChatLine {
     pub name: Name,
     pub text: Text,
-    /// None for someone without a seat, who may have the same name as a player.
+    /// Someone without a seat has no colour, and may have the same name as a player.
     pub colour: Option<Colour>,
     /// Anyone can take the name, but only the server's host can set this.
     pub is_from_host: bool,
@@ -294,29 +313,29 @@ impl ChatLine {
 /// What concerns one client alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Personal {
-    /// 1 for the next to be seated.
+    /// The next to be seated has place 1.
     pub place_in_line: Option<u32>,
-    /// From the end of a run until the next is asked for.
+    /// A run's score stands here from its end until the next run is asked for.
     pub last_score: Option<u32>,
     /// How that run compares, once the score table has answered.
     #[serde(with = "record")]
     pub saved_score: Option<SavedScore>,
     /// The best score under this name with the room's settings, or 0.
     pub best: u32,
-    /// For an owner who is in line, and so not in the roster.
+    /// This tells an owner who is in line, and so is not in the roster, that they have the controls.
     pub has_controls: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SavedScore {
-    /// On disk. There is no rank for a name that has not made the table.
+    /// The score is on disk. There is no rank for a name that has not made the table.
     Saved {
         best: u32,
         rank: Option<u32>,
         new_best: bool,
     },
     Unsaved(Text),
-    /// From a newer server.
+    /// A newer server has sent a variant that this build lacks.
     #[serde(other)]
     Unknown,
 }
@@ -344,7 +363,7 @@ pub enum Cause {
     /// These two are only in the arena's games.
     Hunger,
     Hazard,
-    /// From a newer server.
+    /// A newer server has sent a variant that this build lacks.
     #[serde(other)]
     Unknown,
 }
@@ -370,7 +389,7 @@ pub struct Listing {
 /// A row of a high-score table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
-    /// Which table: see [`Settings::score_table`].
+    /// The table's key, from [`Settings::score_table`].
     #[serde(with = "record")]
     pub table: Settings,
     pub rank: u32,

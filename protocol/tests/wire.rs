@@ -1,4 +1,4 @@
-//! Every message, byte by byte, in each version. The bytes of a released version never change.
+//! Every message, byte by byte. Bytes that have been released never change.
 #![allow(clippy::unwrap_used)]
 
 use std::fmt::Debug;
@@ -16,17 +16,11 @@ const BOARD: Board = Board {
 /// A message, and in hexadecimal what it is with [`Values::golden`].
 struct Example<T> {
     message: T,
-    v1: &'static str,
-    v2: &'static str,
+    hex: &'static str,
 }
 
-/// A message whose bytes are the same in both versions.
-fn same<T>(message: T, hex: &'static str) -> Example<T> {
-    Example {
-        message,
-        v1: hex,
-        v2: hex,
-    }
+fn example<T>(message: T, hex: &'static str) -> Example<T> {
+    Example { message, hex }
 }
 
 /// Messages that have gained fields since release 1a827cc: the bytes that it wrote, which must still
@@ -110,31 +104,28 @@ impl Values {
             seed: Some(self.number.into()),
         };
         vec![
-            Example {
-                message: request(RequestKind::Join(self.plain_join())),
-                v1: "00 00 03616461 00 01 0000000000 00 00",
-                v2: "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
-            },
-            Example {
-                message: request(RequestKind::Join(self.full_join())),
-                v1: "00 00 03616461 01 00 03616461 01 0102 01141e 0108 0102 01fb2c01 01 01TOKEN",
-                v2: "00 00 03616461 01 00 03616461 01 \
+            example(
+                request(RequestKind::Join(self.plain_join())),
+                "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
+            ),
+            example(
+                request(RequestKind::Join(self.full_join())),
+                "00 00 03616461 01 00 03616461 01 \
                      19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00",
-            },
-            same(check_password, "01 027077 01"),
-            same(request(RequestKind::ListRooms), "00 02"),
-            same(request(RequestKind::ListScores), "00 03"),
-            Example {
-                message: turn_based(new_game),
-                v1: "00 04 TOKEN 00 00 141e 01fb2c01",
-                v2: "00 04 TOKEN 00 07636c6173736963 141e 01fb2c01",
-            },
-            same(
+            ),
+            example(check_password, "01 027077 01"),
+            example(request(RequestKind::ListRooms), "00 02"),
+            example(request(RequestKind::ListScores), "00 03"),
+            example(
+                turn_based(new_game),
+                "00 04 TOKEN 00 07636c6173736963 141e 01fb2c01",
+            ),
+            example(
                 turn_based(Command::Move(Direction::Left)),
                 "00 04 TOKEN 01 03",
             ),
-            same(turn_based(Command::Look), "00 04 TOKEN 02"),
-            same(turn_based(Command::End), "00 04 TOKEN 03"),
+            example(turn_based(Command::Look), "00 04 TOKEN 02"),
+            example(turn_based(Command::End), "00 04 TOKEN 03"),
         ]
     }
 
@@ -170,12 +161,12 @@ impl Values {
             tick: self.number,
         };
         vec![
-            same(Intent::Ack(self.number), "00 fb2c01"),
-            same(Intent::Turn(turn), "01 02 fb2c01"),
-            same(Intent::Ack(70_000), "00 fc70110100"),
-            same(Intent::Respawn, "02"),
-            same(Intent::Pause(self.flag), "03 01"),
-            same(Intent::Leave, "04"),
+            example(Intent::Ack(self.number), "00 fb2c01"),
+            example(Intent::Turn(turn), "01 02 fb2c01"),
+            example(Intent::Ack(70_000), "00 fc70110100"),
+            example(Intent::Respawn, "02"),
+            example(Intent::Pause(self.flag), "03 01"),
+            example(Intent::Leave, "04"),
         ]
     }
 
@@ -215,16 +206,16 @@ impl Values {
         let refusal = Reason::Password.because(&self.name);
         let welcome = Welcome { id, token: TOKEN };
         vec![
-            same(
+            example(
                 Update::Frame(frame),
                 "00 fb2c01 01 01 0e08 012d 01 01 01 00 02 ff 01 1812",
             ),
-            same(Update::Heartbeat, "01"),
-            same(Update::Refusal(refusal), "02 02 03616461"),
-            same(Update::Welcome(welcome), "03 03 TOKEN"),
-            same(Update::Death(death), "0a 03 03616461 03 0104 0e01 02"),
-            same(Update::Outcome(Outcome::Winner(id)), "0b 0103"),
-            same(Update::Outcome(Outcome::Draw), "0b 00"),
+            example(Update::Heartbeat, "01"),
+            example(Update::Refusal(refusal), "02 02 03616461"),
+            example(Update::Welcome(welcome), "03 03 TOKEN"),
+            example(Update::Death(death), "0a 03 03616461 03 0104 0e01 02"),
+            example(Update::Outcome(Outcome::Winner(id)), "0b 0103"),
+            example(Update::Outcome(Outcome::Draw), "0b 00"),
         ]
     }
 
@@ -252,23 +243,20 @@ impl Values {
             resumes_in: None,
         };
         vec![
-            Example {
-                message: Update::Room(room),
-                v1: "04 03616461 03616461 141e 08 00 64 01 00 01",
-                v2: "04 03616461 11 03616461 141e 08 00 64 01 00 01 000000 0000 00",
-            },
-            Example {
-                message: Update::Status(status),
-                v1: "05 fc00e1f505 01 01 02 01fb2c01 01",
-                v2: "05 fc00e1f505 01 08 01 02 01fb2c01 01 00 00",
-            },
-            Example {
-                message: Update::Roster(vec![self.player()]),
-                v1: "06 01 01 03 03616461 01 00 0128 02",
-                v2: "06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00",
-            },
-            same(Update::Stones(vec![self.cell]), "07 01 0e01"),
-            same(Update::Watching(self.number), "08 fb2c01"),
+            example(
+                Update::Room(room),
+                "04 03616461 11 03616461 141e 08 00 64 01 00 01 000000 0000 00",
+            ),
+            example(
+                Update::Status(status),
+                "05 fc00e1f505 01 08 01 02 01fb2c01 01 00 00",
+            ),
+            example(
+                Update::Roster(vec![self.player()]),
+                "06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00",
+            ),
+            example(Update::Stones(vec![self.cell]), "07 01 0e01"),
+            example(Update::Watching(self.number), "08 fb2c01"),
         ]
     }
 
@@ -287,16 +275,11 @@ impl Values {
             new_best: self.flag,
         };
         vec![
-            Example {
-                message: personal(saved),
-                v1: "09 00 0105 01 00 09 0102 01",
-                v2: "09 00 0105 06 01 00 09 0102 01 00",
-            },
-            Example {
-                message: personal(SavedScore::Unsaved(Text::new(&self.name))),
-                v1: "09 00 0105 01 01 03616461",
-                v2: "09 00 0105 06 01 01 03616461 00",
-            },
+            example(personal(saved), "09 00 0105 06 01 00 09 0102 01 00"),
+            example(
+                personal(SavedScore::Unsaved(Text::new(&self.name))),
+                "09 00 0105 06 01 01 03616461 00",
+            ),
         ]
     }
 
@@ -319,18 +302,16 @@ impl Values {
             score: self.number,
         };
         vec![
-            Example {
-                message: Update::Listing(listing),
-                v1: "0c 03616461 03616461 14 1e 64 00 08 02 fb2c01",
-                v2: "0c 03616461 11 03616461 141e 08 00 64 00 00 00 000000 0000 02 fb2c01",
-            },
-            Example {
-                message: Update::Score(score),
-                v1: "0d 03616461 14 1e 64 00 01 01 03616461 00 fb2c01",
-                v2: "0d 11 03616461 141e 00 00 64 00 01 00 000000 0000 01 03616461 00 fb2c01",
-            },
-            same(Update::Replaced, "0e"),
-            same(Update::Done, "0f"),
+            example(
+                Update::Listing(listing),
+                "0c 03616461 11 03616461 141e 08 00 64 00 00 00 000000 0000 02 fb2c01",
+            ),
+            example(
+                Update::Score(score),
+                "0d 11 03616461 141e 00 00 64 00 01 00 000000 0000 01 03616461 00 fb2c01",
+            ),
+            example(Update::Replaced, "0e"),
+            example(Update::Done, "0f"),
         ]
     }
 
@@ -362,108 +343,82 @@ impl Values {
 
 /// Lets one check serve the three kinds of message.
 trait Message: Sized + PartialEq + Debug {
-    fn encode(&self, version: Version) -> Bytes;
-    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid>;
+    const ENCODE: fn(&Self) -> Bytes;
+    const DECODE: fn(&[u8]) -> Result<Self, Invalid>;
 
-    fn without_length(&self, version: Version) -> Vec<u8> {
-        self.encode(version)[LENGTH_BYTES..].to_vec()
+    fn without_length(&self) -> Vec<u8> {
+        Self::ENCODE(self)[LENGTH_BYTES..].to_vec()
     }
 }
 
 impl Message for Request {
-    fn encode(&self, version: Version) -> Bytes {
-        version.encode_request(self).unwrap()
-    }
-
-    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid> {
-        version.decode_request(bytes)
-    }
+    const ENCODE: fn(&Self) -> Bytes = Self::encode;
+    const DECODE: fn(&[u8]) -> Result<Self, Invalid> = Self::decode;
 }
 
 impl Message for Intent {
-    fn encode(&self, version: Version) -> Bytes {
-        version.encode_intent(self)
-    }
-
-    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid> {
-        version.decode_intent(bytes)
-    }
+    const ENCODE: fn(&Self) -> Bytes = Self::encode;
+    const DECODE: fn(&[u8]) -> Result<Self, Invalid> = Self::decode;
 }
 
 impl Message for Update {
-    fn encode(&self, version: Version) -> Bytes {
-        version.encode_update(self)
-    }
-
-    fn decode(version: Version, bytes: &[u8]) -> Result<Self, Invalid> {
-        version.decode_update(bytes)
-    }
+    const ENCODE: fn(&Self) -> Bytes = Self::encode;
+    const DECODE: fn(&[u8]) -> Result<Self, Invalid> = Self::decode;
 }
 
-fn assert_golden<T: Message>(examples: Vec<Example<T>>) {
-    for Example { message, v1, v2 } in examples {
-        assert_bytes(Version::V1, &message, v1);
-        assert_bytes(Version::V2, &message, v2);
+fn assert_all_golden<T: Message>(examples: Vec<Example<T>>) {
+    for Example { message, hex } in examples {
+        assert_golden(message, hex);
     }
 }
 
 /// The message is read from these bytes, and is written as them, with any fields that it has gained.
 #[track_caller]
-fn assert_bytes<T: Message>(version: Version, message: &T, hex: &str) {
-    assert_eq!(T::decode(version, &bytes_of(hex)).as_ref(), Ok(message));
+fn assert_golden<T: Message>(message: T, hex: &str) {
+    assert_eq!(T::DECODE(&bytes_of(hex)).as_ref(), Ok(&message));
     let grown = GROWN.iter().find(|(released, _)| *released == hex);
     let body = bytes_of(grown.map_or(hex, |(_, today)| today));
     let expected = Bytes::from([&(body.len() as u32).to_be_bytes()[..], &body].concat());
     assert_eq!(
-        format!("{:x}", message.encode(version)),
+        format!("{:x}", T::ENCODE(&message)),
         format!("{expected:x}"),
-        "{version:?} {message:?}"
+        "{message:?}"
     );
+    assert_survives(message);
 }
 
-fn assert_survives<T: Message>(version: Version, message: T) {
-    assert_eq!(
-        T::decode(version, &message.without_length(version)),
-        Ok(message)
-    );
+fn assert_survives<T: Message>(message: T) {
+    assert_eq!(T::DECODE(&message.without_length()), Ok(message));
 }
 
-fn assert_all_survive<T: Message>(version: Version, examples: Vec<Example<T>>) {
+fn assert_all_survive<T: Message>(examples: Vec<Example<T>>) {
     for example in examples {
-        assert_survives(version, example.message);
+        assert_survives(example.message);
     }
 }
 
 fn assert_extra_fields_are_ignored<T: Message>(examples: Vec<Example<T>>) {
     for Example { message, .. } in examples {
-        let mut bytes = message.without_length(Version::V2);
+        let mut bytes = message.without_length();
         bytes.extend(b"\x05later\xff");
-        assert_eq!(T::decode(Version::V2, &bytes), Ok(message));
+        assert_eq!(T::DECODE(&bytes), Ok(message));
     }
 }
 
 #[test]
 fn each_message_has_its_golden_bytes() {
-    assert_golden(Values::golden().requests());
-    assert_golden(Values::golden().intents());
-    assert_golden(Values::golden().updates());
+    assert_all_golden(Values::golden().requests());
+    assert_all_golden(Values::golden().intents());
+    assert_all_golden(Values::golden().updates());
 }
 
 #[test]
-fn changes_to_the_stones_are_only_in_version_2() {
+fn changes_to_the_stones_have_their_golden_bytes() {
     let changes = Update::StonesChanged {
         kept: 300,
         added: vec![Cell::new(7, -1)],
     };
-    assert!(changes.encode(Version::V1).is_empty());
-    assert_golden_in_version_2(changes, "10 fb2c01 01 0e01");
-}
-
-/// The message has these bytes in version 2, and is read back from them.
-#[track_caller]
-fn assert_golden_in_version_2<T: Message>(message: T, hex: &str) {
-    assert_bytes(Version::V2, &message, hex);
-    assert_survives(Version::V2, message);
+    assert_golden(changes, "10 fb2c01 01 0e01");
 }
 
 fn match_options() -> RoomOptions {
@@ -477,7 +432,7 @@ fn match_options() -> RoomOptions {
 }
 
 #[test]
-fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
+fn what_a_client_says_of_matches_and_chat_has_its_golden_bytes() {
     let ada = Values::golden().name;
     for (intent, hex) in [
         (Intent::Say("hi".into()), "05 026869"),
@@ -494,8 +449,7 @@ fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
             "0d 0000000000 0100 0103 0102 015a 0000",
         ),
     ] {
-        assert!(intent.encode(Version::V1).is_empty());
-        assert_golden_in_version_2(intent, hex);
+        assert_golden(intent, hex);
     }
     let join = Join {
         options: match_options(),
@@ -514,9 +468,7 @@ fn what_a_client_says_of_matches_and_chat_is_only_in_version_2() {
             password: None,
             kind,
         };
-        let refusal = Version::V1.encode_request(&request).unwrap_err();
-        assert_eq!(refusal, Refusal::too_old_for("matches"));
-        assert_golden_in_version_2(request, hex);
+        assert_golden(request, hex);
     }
 }
 
@@ -540,14 +492,13 @@ fn code() -> NameCode {
 }
 
 #[test]
-fn what_a_client_says_of_players_and_standings_is_only_in_version_2() {
+fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
     let ada = Values::golden().name;
     for (intent, hex) in [
         (Intent::HandOver(ada.clone()), "0f 03616461"),
         (Intent::Active, "10"),
     ] {
-        assert!(intent.encode(Version::V1).is_empty());
-        assert_golden_in_version_2(intent, hex);
+        assert_golden(intent, hex);
     }
     let request = |kind| Request {
         password: None,
@@ -567,8 +518,7 @@ fn what_a_client_says_of_players_and_standings_is_only_in_version_2() {
             "00 07 03616461 010e303030302d303030302d30303041",
         ),
     ] {
-        assert!(Version::V1.encode_request(&request(kind.clone())).is_err());
-        assert_golden_in_version_2(request(kind), hex);
+        assert_golden(request(kind), hex);
     }
 
     let plain = Join::new(Values::golden().name, Role::Person, Target::public("ada"));
@@ -582,13 +532,9 @@ fn what_a_client_says_of_players_and_standings_is_only_in_version_2() {
         name_in_room: Some(Values::golden().name),
         takes_changes: true,
         overflow_seats: 1,
-        ..plain.clone()
+        ..plain
     }));
-    assert_eq!(
-        known.encode(Version::V1),
-        request(RequestKind::Join(plain)).encode(Version::V1)
-    );
-    assert_golden_in_version_2(
+    assert_golden(
         known,
         "00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 \
          0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01 01 0103616461 01 01",
@@ -622,11 +568,11 @@ fn the_longest_join_fits_in_a_message() {
         password: Some("x".repeat(limits::PASSWORD_BYTES).parse().unwrap()),
         kind: RequestKind::Join(join),
     };
-    assert!(request.without_length(Version::V2).len() <= limits::MAX_TO_SERVER);
+    assert!(request.without_length().len() <= limits::MAX_TO_SERVER);
 }
 
 #[test]
-fn what_a_server_says_of_players_and_standings_is_only_in_version_2() {
+fn what_a_server_says_of_players_and_standings_has_its_golden_bytes() {
     let standing = Standing {
         rank: 1,
         name: Values::golden().name,
@@ -676,19 +622,14 @@ fn what_a_server_says_of_players_and_standings_is_only_in_version_2() {
              06 01 026869 015a 01 03 02 03 09 01 01TOKEN",
         ),
     ] {
-        assert!(update.encode(Version::V1).is_empty());
-        assert_golden_in_version_2(update, hex);
+        assert_golden(update, hex);
     }
     let refusal = |reason: Reason| Update::Refusal(reason.because("no"));
-    assert_golden_in_version_2(refusal(Reason::NameCode), "02 04 026e6f");
-    assert_eq!(
-        refusal(Reason::NameCode).encode(Version::V1),
-        refusal(Reason::Failed).encode(Version::V1)
-    );
+    assert_golden(refusal(Reason::NameCode), "02 04 026e6f");
 }
 
 #[test]
-fn changes_are_only_in_version_2() {
+fn changes_have_their_golden_bytes() {
     let snake = SnakeFrame {
         seat: Seat(1),
         body: Body::pack(BOARD, Cell::new(7, 4), [Cell::new(7, 4); 2].into_iter()),
@@ -713,7 +654,7 @@ fn changes_are_only_in_version_2() {
             score: 2,
         }],
     };
-    assert_golden_in_version_2(
+    assert_golden(
         Update::FrameChanges(changes),
         "1d fb2c01 01 02 01 01 01 0e08 0103 02 01 00 0a 02 00 012d 0104 00 01 00 01 01 1812 01 03 03 0105 0e08 02",
     );
@@ -722,7 +663,7 @@ fn changes_are_only_in_version_2() {
         &bytes_of("11 01 04 01 02 09 04"),
         &bytes_of("11 01 04 01 03 09 04"),
     );
-    assert_golden_in_version_2(Update::Patch(patch.unwrap()), "1e 11 01 04 01 01 03");
+    assert_golden(Update::Patch(patch.unwrap()), "1e 11 01 04 01 01 03");
 }
 
 fn splice<T>(keep: u32, remove: u32, item: T) -> Splice<T> {
@@ -741,7 +682,7 @@ fn a_patch_needs_what_it_patches_and_cannot_outgrow_a_message() {
             remove: 0,
             insert,
         }];
-        Update::Patch(Patch { kind: 17, splices }).without_length(Version::V2)
+        Update::Patch(Patch { kind: 17, splices }).without_length()
     };
     let mut patcher = Patcher::default();
     assert!(patcher.expand(&patch(vec![1])).is_err());
@@ -759,11 +700,11 @@ fn a_total_follows_the_released_fields_of_a_tally() {
         last_score: 4,
         ..TallyInfo::default()
     };
-    assert_golden_in_version_2(Update::Tallies(vec![total]), "11 01 06 00 00 00 00 09 04");
+    assert_golden(Update::Tallies(vec![total]), "11 01 06 00 00 00 00 09 04");
 }
 
 #[test]
-fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
+fn what_a_server_says_of_matches_and_chat_has_its_golden_bytes() {
     let ada = Values::golden().name;
     let results = vec![released_result()];
     let status = MatchStatus {
@@ -815,8 +756,7 @@ fn what_a_server_says_of_matches_and_chat_is_only_in_version_2() {
             "16 03616461 0573746f6e65 fc00000080 01 0b 03616461 02 0102 03 04 05 01",
         ),
     ] {
-        assert!(update.encode(Version::V1).is_empty());
-        assert_golden_in_version_2(update, hex);
+        assert_golden(update, hex);
     }
 }
 
@@ -831,40 +771,18 @@ fn a_map_travels_as_its_name_and_a_built_in_one_is_known_by_it() {
     };
     let fort = Map::from(Name::sanitized("fort"));
     assert!(fort.layout().is_some());
-    assert_golden_in_version_2(set(fort), "0d 000000000000 000000 0104666f7274 0102");
+    assert_golden(set(fort), "0d 000000000000 000000 0104666f7274 0102");
     assert_eq!(Map::from(Name::sanitized("moon")).layout(), None);
-}
-
-#[test]
-fn version_1_is_not_told_when_a_timed_round_ends() {
-    let status = |until, timed| {
-        let round = RoundStatus {
-            phase: Phase::Playing,
-            until,
-            inset: 0,
-            timed,
-        };
-        Update::Status(Status {
-            round: Some(round),
-            ..Status::default()
-        })
-    };
-    assert_eq!(
-        status(Some(900), true).encode(Version::V1),
-        status(None, false).encode(Version::V1)
-    );
 }
 
 #[test]
 fn a_name_is_read_whatever_its_width_is_thought_to_be() {
     for name in ["seventeen-columns", "\u{200b}"] {
         let death = [&[0x0a, 3, name.len() as u8], name.as_bytes(), &[0; 5]].concat();
-        for version in Version::ALL {
-            let Ok(Update::Death(death)) = version.decode_update(&death) else {
-                panic!("{name:?} was refused");
-            };
-            assert_eq!(death.name.as_str(), name);
-        }
+        let Ok(Update::Death(death)) = Update::decode(&death) else {
+            panic!("{name:?} was refused");
+        };
+        assert_eq!(death.name.as_str(), name);
     }
 }
 
@@ -874,72 +792,30 @@ fn the_greeting_has_its_golden_bytes() {
         version: 1,
         refusal: Some(Text::new("no")),
     };
-    assert_eq!(
-        Greeting::hello(Version::V1).encode(),
-        &b"\0\0\0\x06SNAK\0\x01"[..]
-    );
-    assert_eq!(
-        Greeting::hello(Version::V2).encode(),
-        &b"\0\0\0\x06SNAK\0\x02"[..]
-    );
+    assert_eq!(Greeting::HELLO.encode(), &b"\0\0\0\x06SNAK\0\x02"[..]);
     assert_eq!(refusal.encode(), &b"\0\0\0\x08SNAK\0\x01no"[..]);
     assert_eq!(Greeting::decode(b"SNAK\0\x01no"), Some(refusal));
 }
 
 #[test]
 fn huge_claims_and_bad_values_are_refused() {
-    for version in Version::ALL {
-        let complaint = |update: &[u8]| version.decode_update(update).unwrap_err().0;
-        assert!(
-            version
-                .decode_request(b"\x01\xfd\xff\xff\xff\xff\xff\xff\xff\x7f")
-                .is_err()
-        );
-        assert!(
-            version
-                .decode_update(b"\x07\xfd\xff\xff\xff\xff\xff\xff\xff\x7f")
-                .is_err()
-        );
-        assert!(complaint(b"\x04\x03a\x1bb").contains("control"));
-        let mode: &[u8] = if version == Version::V1 {
-            b"\x00"
-        } else {
-            b"\x01a"
-        };
-        let empty_board = [&b"\x00\x04"[..], &TOKEN.0, b"\x00", mode, b"\x00\x00"].concat();
-        assert!(
-            version
-                .decode_request(&empty_board)
-                .unwrap_err()
-                .0
-                .contains("4x4")
-        );
-    }
+    let complaint = |update: &[u8]| Update::decode(update).unwrap_err().0;
+    assert!(Request::decode(b"\x01\xfd\xff\xff\xff\xff\xff\xff\xff\x7f").is_err());
+    assert!(Update::decode(b"\x07\xfd\xff\xff\xff\xff\xff\xff\xff\x7f").is_err());
+    assert!(complaint(b"\x04\x03a\x1bb").contains("control"));
+    let empty_board = [&b"\x00\x04"[..], &TOKEN.0, b"\x00\x01a\x00\x00"].concat();
+    assert!(Request::decode(&empty_board).unwrap_err().0.contains("4x4"));
 }
 
 #[test]
-fn version_1_refuses_trailing_bytes_and_unknown_messages() {
-    assert!(
-        Version::V1
-            .decode_intent(b"\x02\x00")
-            .unwrap_err()
-            .0
-            .contains("left over")
-    );
-    assert!(Version::V1.decode_intent(b"\x05").is_err());
-    assert!(Version::V1.decode_request(b"\x00\x05").is_err());
-    assert!(Version::V1.decode_update(b"\x10").is_err());
-}
-
-#[test]
-fn version_2_ignores_fields_after_those_that_it_knows() {
+fn fields_after_the_known_ones_are_ignored() {
     assert_extra_fields_are_ignored(Values::golden().requests());
     assert_extra_fields_are_ignored(Values::golden().intents());
     assert_extra_fields_are_ignored(Values::golden().updates());
 }
 
 #[test]
-fn version_2_reads_a_record_that_is_longer_or_shorter_than_it_knows() {
+fn a_record_may_be_longer_or_shorter_than_expected() {
     let longer = b"\x12\x01\x03\x03ada\x01\x00\x01\x28\x02\x01\x00\x00\x00\x00\xff\xff";
     let shorter = b"\x07\x01\x03\x03ada\x01";
     let roster = [&b"\x06\x02"[..], longer, shorter].concat();
@@ -952,21 +828,18 @@ fn version_2_reads_a_record_that_is_longer_or_shorter_than_it_knows() {
         ..whole.clone()
     };
     assert_eq!(
-        Version::V2.decode_update(&roster),
+        Update::decode(&roster),
         Ok(Update::Roster(vec![whole, with_zeros]))
     );
 }
 
 #[test]
-fn version_2_has_a_fallback_for_every_choice_that_may_grow() {
-    let update = |bytes: &[u8]| Version::V2.decode_update(bytes).unwrap();
-    let request = |bytes: &[u8]| Version::V2.decode_request(bytes).unwrap().kind;
+fn every_choice_that_may_grow_has_a_fallback() {
+    let update = |bytes: &[u8]| Update::decode(bytes).unwrap();
+    let request = |bytes: &[u8]| Request::decode(bytes).unwrap().kind;
 
     assert_eq!(update(b"\x63\xff\xff"), Update::Unknown);
-    assert_eq!(
-        Version::V2.decode_intent(b"\x63\xff\xff"),
-        Ok(Intent::Unknown)
-    );
+    assert_eq!(Intent::decode(b"\x63\xff\xff"), Ok(Intent::Unknown));
     assert_eq!(request(b"\x00\x63\xff\xff"), RequestKind::Unknown);
     let command = [&b"\x00\x04"[..], &TOKEN.0, b"\x63\xff"].concat();
     assert_eq!(
@@ -1019,11 +892,9 @@ proptest! {
     #[test]
     fn any_message_survives_encoding(number: u32, name: String, cell: (i16, i16), flag: bool) {
         let values = Values { number, name: Name::sanitized(&name), cell: cell.into(), flag };
-        for version in Version::ALL {
-            assert_all_survive(version, values.requests());
-            assert_all_survive(version, values.intents());
-            assert_all_survive(version, values.updates());
-        }
+            assert_all_survive(values.requests());
+            assert_all_survive(values.intents());
+            assert_all_survive(values.updates());
     }
 
     #[test]
@@ -1045,33 +916,31 @@ proptest! {
 
     #[test]
     fn no_bytes_make_a_decoder_panic(noise: Vec<u8>, place: prop::sample::Index, byte: u8) {
-        for version in Version::ALL {
-            decode_in_every_way(version, &noise);
+            decode_in_every_way(&noise);
             // Random bytes rarely get past the first field, so real messages are spoiled as well.
-            for mut bytes in real_messages(version) {
+            for mut bytes in real_messages() {
                 *place.get_mut(&mut bytes) = byte;
-                decode_in_every_way(version, &bytes);
+                decode_in_every_way(&bytes);
             }
-        }
     }
 }
 
-fn real_messages(version: Version) -> Vec<Vec<u8>> {
+fn real_messages() -> Vec<Vec<u8>> {
     let mut messages = Vec::new();
     for example in Values::golden().updates() {
-        messages.push(example.message.without_length(version));
+        messages.push(example.message.without_length());
     }
     for example in Values::golden().requests() {
-        messages.push(example.message.without_length(version));
+        messages.push(example.message.without_length());
     }
     messages
 }
 
-fn decode_in_every_way(version: Version, bytes: &[u8]) {
+fn decode_in_every_way(bytes: &[u8]) {
     let _ = Greeting::decode(bytes);
-    let _ = version.decode_request(bytes);
-    let _ = version.decode_intent(bytes);
-    if let Ok(update) = version.decode_update(bytes) {
-        assert_survives(version, update);
+    let _ = Request::decode(bytes);
+    let _ = Intent::decode(bytes);
+    if let Ok(update) = Update::decode(bytes) {
+        assert_survives(update);
     }
 }

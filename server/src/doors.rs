@@ -5,7 +5,7 @@ use std::{net::SocketAddr, path::Path, sync::Arc};
 use snake_engine::Engine;
 use snake_host::{DoorThreads, TlsKey};
 use snake_protocol::WebPage;
-use snake_ssh::{Backend, HOST_KEY_FILE, SshListener};
+use snake_ssh::{HOST_KEY_FILE, SshListener};
 use snake_web::WebListener;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -32,8 +32,7 @@ impl Doors {
             .ssh_host_key
             .clone()
             .unwrap_or(data_dir.join(HOST_KEY_FILE));
-        let bind_ssh =
-            |port| SshListener::bind(interface, port, "--ssh-port", &host_key, &arguments.ssh);
+        let bind_ssh = |port| SshListener::bind(interface, port, &host_key, &arguments.ssh);
         let bind_web = |port| WebListener::bind(interface, port, &arguments.web);
         let threads = DoorThreads::start()?;
         Ok(Self {
@@ -103,7 +102,7 @@ impl Doors {
         let stopped = || stop.clone().cancelled_owned();
         self.threads.enter(|| {
             if let Some(ssh) = self.ssh {
-                tasks.spawn(ssh.run(Backend::InProcess(engine.clone()), stopped()));
+                tasks.spawn(ssh.run(engine.clone(), stopped()));
             }
             if let Some(web) = self.web {
                 tasks.spawn(web.run(engine.clone(), key.clone(), stopped()));

@@ -11,8 +11,8 @@ use russh::{
     keys::PrivateKey,
     server::{Config, start_stream},
 };
-use snake_client::link::Stream;
-use snake_engine::admission::{ConnectionLimiter, GuessThrottle};
+use snake_client::link::{Endpoint, Route, Stream};
+use snake_engine::{Arrival, Engine, Via, admission::ConnectionLimiter};
 use snake_protocol::Refusal;
 use tokio::{
     io::AsyncWriteExt,
@@ -22,13 +22,12 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    backend::Backend,
     capacity::{Capacity, Place},
     login::{Login, Refuser},
     visit::Visitor,
 };
 
-/// From connecting to playing, with time to check a fingerprint and type a password.
+/// The time from connecting to playing. It is enough to check a fingerprint and type a password.
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long the last bytes get to reach a visitor.
 const LINGER: Duration = Duration::from_secs(1);
@@ -38,16 +37,15 @@ const MAX_BEING_REFUSED: u32 = 64;
 const MAX_BEING_REFUSED_PER_ADDRESS: u32 = 4;
 
 pub struct Door {
-    backend: Backend,
+    engine: Arc<Engine>,
     capacity: Capacity,
     ssh: Arc<Config>,
     being_refused: ConnectionLimiter,
-    guesses: Arc<GuessThrottle>,
     shutdown: CancellationToken,
 }
 
 impl Door {
-    pub fn new(backend: Backend, host_key: PrivateKey, capacity: Capacity) -> Self {
+    pub fn new(engine: Arc<Engine>, host_key: PrivateKey, capacity: Capacity) -> Self {
         let ssh = Config {
             keys: vec![host_key],
             methods: [MethodKind::None, MethodKind::Password][..].into(),
@@ -64,11 +62,10 @@ impl Door {
             ..Config::default()
         };
         Self {
-            backend,
+            engine,
             capacity,
             being_refused: ConnectionLimiter::new(MAX_BEING_REFUSED, MAX_BEING_REFUSED_PER_ADDRESS),
             ssh: Arc::new(ssh),
-            guesses: Arc::default(),
             shutdown: CancellationToken::new(),
         }
     }
@@ -84,13 +81,14 @@ impl Door {
         from: IpAddr,
         to: SocketAddr,
     ) {
-        let admit = || Ok((self.backend.admit(from)?, self.capacity.admit(from)?));
-        let ((_permit, server), place) = match admit() {
+        let arrival = self.engine.admit(from, Via::Ssh);
+        let admit = || Ok((arrival.permit.clone()?, self.capacity.admit(from)?));
+        let (_permit, place) = match admit() {
             Ok(admitted) => admitted,
             Err(refusal) => return self.refuse(stream, from, refusal).await,
         };
         let deadline = Instant::now() + LOGIN_TIMEOUT;
-        let (login, visitor) = Login::new(server, self.guesses.clone(), from);
+        let (login, visitor) = Login::new(self.pipe_to_server(arrival));
         let starting = start_stream(self.ssh.clone(), stream, login);
         let Ok(Ok((_handle, session))) = timeout_at(deadline, starting).await else {
             return;
@@ -103,6 +101,17 @@ impl Door {
             () = self.host(visitor, place, from, to, deadline) => {}
         }
         let _ = timeout(LINGER, session).await;
+    }
+
+    /// The server knows each visitor's address, so its own limits and bans apply.
+    fn pipe_to_server(&self, arrival: Arrival) -> Endpoint {
+        let engine = self.engine.clone();
+        Endpoint::new(Route::Pipe(Arc::new(move || {
+            engine.connect(Arrival {
+                at: Instant::now(),
+                ..arrival.clone()
+            })
+        })))
     }
 
     async fn refuse(&self, mut stream: impl Stream + 'static, from: IpAddr, refusal: Refusal) {
@@ -140,7 +149,6 @@ impl Door {
 mod tests {
     use futures_util::future::join_all;
     use russh::{client, keys::PublicKeyOrCertificate};
-    use snake_client::link::Route;
     use tokio::{
         io::{AsyncReadExt, DuplexStream, duplex},
         time::sleep,
@@ -148,13 +156,15 @@ mod tests {
 
     use super::*;
 
-    /// With the real configuration, for one visitor from each address.
+    /// A door with the real configuration, for one visitor from each address.
     fn door() -> Arc<Door> {
         let folder = tempfile::tempdir().unwrap();
         let key = crate::host_key::load(&folder.path().join("key")).unwrap();
-        let no_server = Route::Tcp("127.0.0.1:1".parse().unwrap());
-        let backend = Backend::Remote(no_server, ConnectionLimiter::new(9, 1));
-        Arc::new(Door::new(backend, key, Capacity::new(9)))
+        let engine = Engine::start(snake_engine::Config {
+            max_per_ip: 1,
+            ..snake_engine::Config::new(folder.path().join("unused"))
+        });
+        Arc::new(Door::new(Arc::new(engine), key, Capacity::new(9)))
     }
 
     fn connect(door: &Arc<Door>) -> DuplexStream {

@@ -1,10 +1,9 @@
 //! A door to a Snake server for people who have only `ssh`. Each visitor gets the client library,
-//! with their terminal as its console. `snake-server --ssh-port` and `snake-ssh` are both this.
+//! with their terminal as its console. `snake-server --ssh-port` opens it.
 //!
 //! These items serve the sibling crates and may change in any release.
 #![doc(hidden)]
 
-mod backend;
 mod capacity;
 mod door;
 mod host_key;
@@ -16,16 +15,16 @@ mod visit;
 use std::{net::SocketAddr, path::Path, sync::Arc, time::Duration};
 
 use russh::keys::{HashAlg, PrivateKey};
+use snake_engine::Engine;
 use snake_host::{Interface, Listener, Service};
 use tokio::net::TcpStream;
 use tokio_util::task::TaskTracker;
 
-pub use backend::Backend;
 use capacity::Capacity;
 pub use capacity::SshFlags;
 use door::Door;
 
-/// In the data folder.
+/// The name of the host key's file in the data folder.
 pub const HOST_KEY_FILE: &str = "ssh_host_ed25519_key";
 /// How long a stopping door waits for its visitors' terminals to be restored.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
@@ -38,17 +37,15 @@ pub struct SshListener {
 }
 
 impl SshListener {
-    /// `flag` is the one that chose the port.
     pub fn bind(
         interface: Interface,
         port: u16,
-        flag: &'static str,
         key_file: &Path,
         flags: &SshFlags,
     ) -> anyhow::Result<Self> {
         let key = host_key::load(key_file)?;
         let service = Service {
-            flag,
+            flag: "--ssh-port",
             busy_message: b"the door is too busy for another connection; try again later\r\n"
                 .into(),
             stall_timeout: visit::WRITE_TIMEOUT,
@@ -77,8 +74,8 @@ impl SshListener {
     }
 
     /// When `stop` comes, it ends every game and gives each visitor their terminal back.
-    pub async fn run(self, backend: Backend, stop: impl Future<Output = ()>) {
-        let door = Arc::new(Door::new(backend, self.key, self.capacity));
+    pub async fn run(self, engine: Arc<Engine>, stop: impl Future<Output = ()>) {
+        let door = Arc::new(Door::new(engine, self.key, self.capacity));
         let visits = TaskTracker::new();
         let serve = |stream: TcpStream, from| {
             // This fails only for a connection that has gone already.

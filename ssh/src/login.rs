@@ -1,15 +1,12 @@
 //! The answers to an SSH client, as far as its one channel. Forwarding of every kind is refused by
 //! russh unless a handler takes it up, and none here does.
 
-use std::{net::IpAddr, sync::Arc};
-
 use russh::{
     Channel, ChannelId, Disconnect, MethodKind, Pty, Sig,
     server::{Auth, ChannelOpenHandle, Handler, Msg, Session},
 };
 use snake_client::link::Endpoint;
-use snake_engine::admission::GuessThrottle;
-use snake_protocol::{Name, Reason, Refusal};
+use snake_protocol::{Name, Password, Reason, Refusal};
 use tokio::sync::oneshot;
 
 use crate::visit::Visitor;
@@ -17,45 +14,33 @@ use crate::visit::Visitor;
 type Reply = Result<(), russh::Error>;
 
 pub struct Login {
-    /// With the password that the visitor last gave.
+    /// The way to the server, with the password that the visitor last gave.
     server: Endpoint,
-    guesses: Arc<GuessThrottle>,
-    from: IpAddr,
     name: Name,
-    /// Taken by the first channel.
+    /// The first channel takes this.
     visitor: Option<oneshot::Sender<Visitor>>,
 }
 
 impl Login {
     /// The visitor comes out of the receiver once they have logged in and opened a channel.
-    pub fn new(
-        server: Endpoint,
-        guesses: Arc<GuessThrottle>,
-        from: IpAddr,
-    ) -> (Self, oneshot::Receiver<Visitor>) {
+    pub fn new(server: Endpoint) -> (Self, oneshot::Receiver<Visitor>) {
         let (sender, receiver) = oneshot::channel();
         let login = Self {
             server,
-            guesses,
-            from,
             name: Name::sanitized(""),
             visitor: Some(sender),
         };
         (login, receiver)
     }
 
-    /// The door has no password of its own: it asks the server. If the server is down the visitor
-    /// is let in, to be told so.
-    async fn server_admits(&self) -> bool {
-        match self.server.check_password().await {
-            Ok(()) => true,
-            Err(error) => snake_cli::refusal_reason(&error) != Some(Reason::Password),
-        }
-    }
-
-    fn answer(&mut self, user: &str, admitted: bool) -> Auth {
+    /// The door has no password of its own: it asks the server, which also limits guesses. A visitor
+    /// who is banned is let in, to be told so.
+    async fn log_in(&mut self, user: &str, password: Option<Password>) -> Auth {
         self.name = Name::sanitized(user);
-        if admitted {
+        self.server.password = password;
+        let error = self.server.check_password().await.err();
+        let reason = error.as_ref().and_then(snake_cli::refusal_reason);
+        if !matches!(reason, Some(Reason::Password | Reason::Unavailable)) {
             return Auth::Accept;
         }
         Auth::Reject {
@@ -69,18 +54,11 @@ impl Handler for Login {
     type Error = russh::Error;
 
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Self::Error> {
-        self.server.password = None;
-        let admitted = self.server_admits().await;
-        Ok(self.answer(user, admitted))
+        Ok(self.log_in(user, None).await)
     }
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Self::Error> {
-        self.server.password = password.parse().ok();
-        let checked = self
-            .guesses
-            .check_password(&[self.from], self.server_admits())
-            .await;
-        Ok(self.answer(user, checked.is_ok()))
+        Ok(self.log_in(user, password.parse().ok()).await)
     }
 
     /// One game to a connection, so that counting connections counts players.

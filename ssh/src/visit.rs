@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, net::SocketAddr, time::Duration};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Pty, server::Msg};
 use snake_client::{
@@ -51,7 +51,7 @@ pub struct Visitor {
 /// What an SSH client asks for before the game starts.
 struct SessionRequest {
     door: SocketAddr,
-    /// None if it has asked for no terminal.
+    /// The size of its terminal, if it has asked for one.
     window: Option<WindowSize>,
     /// Its terminal's modes say that it takes UTF-8.
     has_utf8_mode: bool,
@@ -155,8 +155,7 @@ async fn play(
     let options = flags.app_options(Some(invitation), theme);
     let app = App::new(name, options, Preferences::default());
     let mut driver = Driver::new(app, server);
-    let joining = driver.join_as_flagged(&flags);
-    joining.await.map_err(hide_server_address)?;
+    driver.join_as_flagged(&flags).await?;
 
     let (mut console, terminal) = Console::new(window, colours);
     console.draws_between_ticks = false;
@@ -179,15 +178,6 @@ fn parse_flags(words: Vec<String>) -> Result<PlayFlags, clap::Error> {
         .mut_args(|arg| arg.env(None));
     let matches = parser.try_get_matches_from(words)?;
     Ok(Options::from_arg_matches(&matches)?.flags)
-}
-
-/// A refusal is for the visitor. A failure to reach the server is for the host.
-fn hide_server_address(error: anyhow::Error) -> anyhow::Error {
-    if snake_cli::refusal_reason(&error).is_some() {
-        return error;
-    }
-    tracing::warn!("{error}");
-    anyhow!("the game server behind this door is not answering; tell the host")
 }
 
 /// Ends the channel as a program would end: with its last words and its exit code.

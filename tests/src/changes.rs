@@ -32,13 +32,13 @@ pub fn play(mode: &Mode, seed: u64) -> Streams {
     for beat in 0..BEATS {
         if members.len() < 3 || rng.random_bool(0.02) {
             let join = joining(&format!("player {beat}"));
-            let applicant = Applicant::local(&join, Version::NEWEST, Token(rng.random()));
+            let applicant = Applicant::local(&join, Token(rng.random()));
             members.extend(room.join(&applicant));
         }
         members.retain(|&member| act(&mut room, member, &mut rng));
         room.beat(&mut feed);
         if rng.random_bool(0.85) {
-            let read = |cursor| feed.read(cursor, Version::NEWEST).concat();
+            let read = |cursor| feed.read(cursor).concat();
             streams.whole.extend(read(&mut whole));
             streams.changes.extend(read(&mut changes));
         }

@@ -16,15 +16,7 @@ use tempfile::TempDir;
 
 use crate::{PATIENCE, eventually};
 
-/// Names a folder that has a folder of programs for each release.
-const RELEASED_VARIABLE: &str = "SNAKE_RELEASED";
-/// The commits that were released, oldest first.
-pub const RELEASES: [&str; 2] = ["6d1ae6e", "1a827cc"];
-/// It speaks only version 1 of the protocol.
-pub const FIRST_RELEASE: &str = RELEASES[0];
-pub const LAST_RELEASE: &str = RELEASES[RELEASES.len() - 1];
-
-/// The path of each of our programs, by name. A release's are called `COMMIT/NAME`.
+/// The path of each of our programs, by name.
 static BUILT: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(build_programs);
 
 /// Cargo builds only a package's own binaries for its tests, so we ask it for the others.
@@ -62,22 +54,7 @@ fn build_programs() -> HashMap<String, PathBuf> {
             programs.insert(name.to_owned(), PathBuf::from(executable));
         }
     }
-    if let Some(folder) = std::env::var_os(RELEASED_VARIABLE) {
-        for release in RELEASES {
-            for file in fs::read_dir(Path::new(&folder).join(release)).unwrap() {
-                let file = file.unwrap();
-                let name = file.file_name().into_string().unwrap();
-                programs.insert(format!("{release}/{name}"), file.path());
-            }
-        }
-    }
     programs
-}
-
-/// Whether the releases' programs are at hand. If not, the test is to be skipped.
-pub fn has_releases() -> bool {
-    let is_set = std::env::var_os(RELEASED_VARIABLE).is_some();
-    is_set || skip::<()>("the releases that `.ci/build-releases` builds").is_some()
 }
 
 /// Says that a test is skipped for lack of something, so that Rust alone runs the suite. Under
@@ -192,13 +169,6 @@ impl Home {
 
     pub fn log(&self) -> String {
         fs::read_to_string(self.join("log")).unwrap()
-    }
-
-    /// Starts `snake-ssh` in front of this server.
-    pub fn door(&self, server: &Listening, flags: &str) -> Listening {
-        let address = &server.address;
-        let line = format!("snake-ssh --bind 127.0.0.1 --port 0 {address} {flags}");
-        self.listen(self.command(&line))
     }
 
     /// OpenSSH, with none of the caller's configuration or keys. `rest` includes the destination.

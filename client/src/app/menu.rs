@@ -114,7 +114,7 @@ impl Menu {
             rows.extend((0..server.rooms.len()).map(MenuRow::Room));
             rows.push(MenuRow::NewRoom);
         }
-        if server.is_online && !server.is_old {
+        if server.is_online {
             rows.extend([MenuRow::Matches, MenuRow::Standings]);
         }
         if server.protects_names {
@@ -160,7 +160,6 @@ impl Menu {
     /// The selection stays on its room as others come and go.
     pub fn set_rooms(&mut self, list: RoomList) {
         let server = &mut self.server;
-        server.is_old = !list.version.has_matches();
         server.protects_names = list.protects_names;
         let row_of = |name: &Name| {
             let index = list.rooms.iter().position(|room| room.name == *name);
@@ -242,7 +241,7 @@ impl Menu {
             | MenuRow::Colour => self.change_setting(Step::Next),
             MenuRow::Room(_) => self.join_selected_room(Role::Person),
             MenuRow::NewRoom => {
-                let form = RoomForm::new(self.setup.settings.clone(), !self.server.is_old);
+                let form = RoomForm::new(self.setup.settings.clone());
                 self.open(Page::NewRoom(form))
             }
             MenuRow::Matches => {

@@ -32,7 +32,7 @@ pub mod solo_games;
 use snake_cli::Address;
 use snake_protocol::{
     FinishedMatch, Intent, Join, MAIN_ROOM, Name, NameCode, Role, RoomOptions, Standing,
-    StandingsQuery, Target, settings::without_flags,
+    StandingsQuery, Target, settings::name_settings,
 };
 
 pub use camera::Camera;
@@ -467,7 +467,7 @@ impl App {
     }
 
     pub fn show_error(&mut self, error: &anyhow::Error) {
-        self.show_notice(without_flags(format_args!("{error:#}")));
+        self.show_notice(name_settings(format_args!("{error:#}"), ""));
     }
 
     /// On whichever screen is up.

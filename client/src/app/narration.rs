@@ -205,11 +205,12 @@ pub fn describe_mismatch(asked: &Join, room: &RoomInfo) -> Option<String> {
         "{name} keeps its settings: \
          {mode}, {size}, seats {seats}, bots {bots}, {tick_ms} ms, {edges}"
     );
-    // Those are what every room has had. The others are named only where they are of interest.
+    // The other settings are named only where they are of interest.
+    let named = ["mode", "size", "seats", "bots", "tick-ms", "wrap"];
     let wanted = asked.options.applied_to(settings);
     for setting in SettingsForm::rows_for(settings) {
         let is_unusual = setting.differs(settings, &Settings::default());
-        if setting.newer_feature.is_some() && (is_unusual || setting.differs(settings, &wanted)) {
+        if !named.contains(&setting.name) && (is_unusual || setting.differs(settings, &wanted)) {
             text += &format!(", {}", (setting.phrase)(settings));
         }
     }

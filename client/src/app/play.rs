@@ -2,7 +2,7 @@
 
 use snake_protocol::{
     Join, MAIN_ROOM, RoomInfo, Target, Text, WebPage,
-    settings::{RoomLimits, without_flags},
+    settings::{RoomLimits, name_settings},
 };
 
 use super::{
@@ -111,7 +111,7 @@ impl PlayScreen {
             Event::Snapshot(snapshot) => second.on_own_snapshot(&snapshot),
             Event::Status(status) => second.on_status(&status),
             Event::Notice(why) if self.notices.current() != Some(why.as_str()) => {
-                self.show_notice(format!("{name}: {}", without_flags(why)));
+                self.show_notice(format!("{name}: {}", name_settings(why, "")));
             }
             Event::NotJoined(error) | Event::Failed(error) => {
                 self.second = None;
@@ -183,7 +183,7 @@ impl PlayScreen {
         self.sent.clear();
         self.lobby.on_refused();
         self.chat.on_refused();
-        self.show_notice(without_flags(why));
+        self.show_notice(name_settings(why, ""));
     }
 
     pub fn on_called_back(&mut self, why: &str) {

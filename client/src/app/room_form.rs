@@ -1,7 +1,7 @@
 //! The form for a new room. Letters always go to its name, and the arrows to its settings.
 
 use snake_protocol::{
-    BotLevel, Direction, Invalid, Name, RoomOptions, Settings, Target,
+    Direction, Invalid, Name, RoomOptions, Settings, Target,
     limits::NAME_BYTES,
     require,
     settings::{GUEST_ROOM, MODE, Setting, SettingsForm},
@@ -23,18 +23,12 @@ pub struct RoomForm {
     form: SettingsForm,
     pub is_private: bool,
     pub selected: FormRow,
-    /// The server has what version 1 lacks.
-    is_server_new: bool,
 }
 
 impl RoomForm {
-    /// It starts as a match, if the server has them.
-    pub fn new(mut settings: Settings, is_server_new: bool) -> Self {
-        if !is_server_new {
-            settings.first_to = 0;
-            settings.map = None;
-            settings.bot_level = BotLevel::default();
-        } else if !settings.has_matches() {
+    /// It starts as a match.
+    pub fn new(mut settings: Settings) -> Self {
+        if !settings.has_matches() {
             settings.first_to = USUAL_FIRST_TO;
         }
         Self {
@@ -42,7 +36,6 @@ impl RoomForm {
             form: SettingsForm::for_new_room(settings, &GUEST_ROOM),
             is_private: false,
             selected: FormRow::Setting(&MODE),
-            is_server_new,
         }
     }
 
@@ -51,8 +44,7 @@ impl RoomForm {
     }
 
     pub fn rows(&self) -> Vec<FormRow> {
-        let mut settings = SettingsForm::rows_for(&self.settings());
-        settings.retain(|setting| self.is_server_new || setting.newer_feature.is_none());
+        let settings = SettingsForm::rows_for(&self.settings());
         let rows = settings.into_iter().map(FormRow::Setting);
         rows.chain([FormRow::Private]).collect()
     }

@@ -6,8 +6,6 @@ use snake_protocol::{Listing, Name, RoomInfo, Score};
 pub struct ServerLists {
     /// An offline server has no rooms to show, since nobody else could join them.
     pub is_online: bool,
-    /// It is from before matches.
-    pub is_old: bool,
     pub protects_names: bool,
     pub rooms: Vec<Listing>,
     pub scores: Vec<Score>,

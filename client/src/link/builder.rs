@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
     Board, Cell, ChatLine, Death, FULL_HEALTH, Frame, FrameChanges, Invalid, MatchStatus, Outcome,
-    Personal, Phase, PlayerId, PlayerInfo, PlayerResult, RoomInfo, Seat, SnakeFrame, Status,
-    TallyInfo, Text, Tonight, Update, assign_places,
+    Personal, Phase, PlayerId, PlayerInfo, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text,
+    Tonight, Update,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
@@ -80,12 +80,7 @@ impl SnapshotBuilder {
                 let by_seat = tallies.into_iter().map(|tally| (tally.seat, tally));
                 self.tallies = Arc::new(by_seat.collect());
             }
-            Update::Match(mut status) => {
-                if let Some(status) = &mut status {
-                    fill_in_places(&mut status.results);
-                }
-                self.match_status = status;
-            }
+            Update::Match(status) => self.match_status = status,
             Update::Tonight(tonight) => self.tonight = Arc::new(tonight),
             Update::Outcome(outcome) => self.outcome = Some(outcome),
             // The rest are answers to requests, or are for the link itself.
@@ -221,12 +216,5 @@ impl SnapshotBuilder {
             lead: snake.lead.min(MAX_LEAD),
             turns_done: snake.turns_done,
         })
-    }
-}
-
-/// An older server sends none.
-pub fn fill_in_places(results: &mut [PlayerResult]) {
-    if results.iter().any(|result| result.place == 0) {
-        assign_places(results);
     }
 }

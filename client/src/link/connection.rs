@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytes::BytesMut;
 use snake_protocol::{
-    Intent, Invalid, Request, Update, Version,
+    Intent, Invalid, Request, Update,
     connection::{ClientConnection, ClientError},
     limits::MAX_TO_CLIENT,
 };
@@ -58,12 +58,11 @@ impl Connection {
     pub async fn open(
         stream: Box<dyn Stream>,
         server: String,
-        offer: Version,
         request: Request,
     ) -> Result<Self, ConnectionError> {
         let mut connection = Self {
             transport: Transport::new(stream, MAX_TO_CLIENT),
-            state: ClientConnection::new(offer, request, now()),
+            state: ClientConnection::new(request, now()),
             server,
         };
         connection.flush().await?;

@@ -6,9 +6,9 @@ use anyhow::{Context, anyhow, bail};
 use futures_util::future::select_ok;
 use snake_cli::Address;
 use snake_protocol::{
-    FinishedMatch, Greeting, Join, LENGTH_BYTES, Listing, Name, NameCode, Password, Reason,
-    Request, RequestKind, Score, Standing, StandingsQuery, Text, Update, Version, Welcome,
-    connection::ClientError,
+    FinishedMatch, Join, LENGTH_BYTES, Listing, Name, NameCode, Password, Reason, Request,
+    RequestKind, Score, Standing, StandingsQuery, Text, Update, Welcome,
+    connection::{ClientError, check_greeting},
     limits::{DEFAULT_PORT, HANDSHAKE_TIMEOUT},
 };
 use snake_transport::tls::{self, ConnectError, Fingerprint};
@@ -21,7 +21,6 @@ use tokio::{
 };
 
 use super::{
-    builder::fill_in_places,
     connection::{Connection, ConnectionError, Stream},
     credentials::Credentials,
     trust::Trust,
@@ -44,9 +43,9 @@ pub struct NotSnake {
 #[derive(Clone)]
 pub enum Route {
     Tls(Address, Arc<Trust>),
-    /// Not encrypted, as people's own clients may be. Only the load generator and tests go this way.
+    /// This route is not encrypted, as people's own clients may not be. Only the load generator and tests go this way.
     Tcp(Address),
-    /// Makes a pipe to a server in this process.
+    /// The function makes a pipe to a server in this process.
     Pipe(Arc<dyn Fn() -> DuplexStream + Send + Sync>),
 }
 
@@ -64,7 +63,6 @@ impl Route {
 /// A server's rooms, and what else its menu can offer.
 pub struct RoomList {
     pub rooms: Vec<Listing>,
-    pub version: Version,
     pub protects_names: bool,
 }
 
@@ -93,14 +91,10 @@ pub struct Endpoint {
     route: Route,
     pub password: Option<Password>,
     hashed_password: Arc<Mutex<Option<HashedPassword>>>,
-    /// None for a visitor over SSH, who has no files here.
+    /// A visitor over SSH has no files here, and so no credentials.
     pub credentials: Option<Arc<Credentials>>,
-    /// The version of the protocol to try first.
-    pub offer: Version,
     /// Whether to ask for frames as changes.
     pub takes_changes: bool,
-    /// Said in place of the server's own words about a password, for a player who has no flags.
-    pub password_advice: Option<&'static str>,
 }
 
 impl Endpoint {
@@ -110,9 +104,7 @@ impl Endpoint {
             password: None,
             hashed_password: Arc::default(),
             credentials: None,
-            offer: Version::NEWEST,
             takes_changes: true,
-            password_advice: None,
         }
     }
 
@@ -203,13 +195,11 @@ impl Endpoint {
     }
 
     pub async fn room_list(&self) -> anyhow::Result<RoomList> {
-        let connection = self.connect(RequestKind::ListRooms).await?;
         let mut list = RoomList {
             rooms: Vec::new(),
-            version: connection.state.version(),
             protects_names: false,
         };
-        for update in self.read_answer(connection).await? {
+        for update in self.request(RequestKind::ListRooms).await? {
             match update {
                 Update::Listing(room) => list.rooms.push(room),
                 Update::ProtectsNames => list.protects_names = true,
@@ -227,13 +217,10 @@ impl Endpoint {
         self.list(RequestKind::ListStandings(query), row).await
     }
 
-    /// Newest first: one room's, or else those of every public room.
+    /// Lists one room's matches, or else those of every public room, newest first.
     pub async fn matches(&self, room: Option<Name>) -> anyhow::Result<List<FinishedMatch>> {
         let row = |update| match update {
-            Update::FinishedMatch(mut finished) => {
-                fill_in_places(&mut finished.results);
-                Some(finished)
-            }
+            Update::FinishedMatch(finished) => Some(finished),
             _ => None,
         };
         self.list(RequestKind::ListMatches(room), row).await
@@ -282,30 +269,23 @@ impl Endpoint {
         }
     }
 
-    /// Each retry offers an older version than the last, so they come to an end.
     async fn connect(&self, kind: RequestKind) -> anyhow::Result<Connection> {
-        let mut offer = self.offer;
-        loop {
-            let (stream, key): (Box<dyn Stream>, _) = match &self.route {
-                Route::Tls(address, trust) => {
-                    let (stream, key) = self.dial_tls(address, trust).await?;
-                    (stream, Some(key))
-                }
-                Route::Tcp(address) => (Box::new(dial(address).await?), None),
-                Route::Pipe(make_pipe) => (Box::new(make_pipe()), None),
-            };
-            let server = key.map_or_else(|| self.to_string(), |key| key.to_string());
-            let request = Request {
-                // This comes before the greeting, since the server times what follows that.
-                password: self.password_for(key).await?,
-                kind: self.with_credentials(kind.clone(), &server),
-            };
-            match Connection::open(stream, server, offer, request).await {
-                Ok(connection) => return Ok(connection),
-                Err(ConnectionError::Protocol(ClientError::RetryWith(older))) => offer = older,
-                Err(error) => return Err(self.explain(error)),
+        let (stream, key): (Box<dyn Stream>, _) = match &self.route {
+            Route::Tls(address, trust) => {
+                let (stream, key) = self.dial_tls(address, trust).await?;
+                (stream, Some(key))
             }
-        }
+            Route::Tcp(address) => (Box::new(dial(address).await?), None),
+            Route::Pipe(make_pipe) => (Box::new(make_pipe()), None),
+        };
+        let server = key.map_or_else(|| self.to_string(), |key| key.to_string());
+        let request = Request {
+            // This comes before the greeting, since the server times what follows that.
+            password: self.password_for(key).await?,
+            kind: self.with_credentials(kind, &server),
+        };
+        let opened = Connection::open(stream, server, request).await;
+        opened.map_err(|error| self.explain(error))
     }
 
     /// A server that has a key is sent only a hash, since the password may be for another server.
@@ -328,7 +308,7 @@ impl Endpoint {
         Ok(Some(last.insert(hashing.await?).hash.clone()))
     }
 
-    /// They depend on who has answered, so they are added only then.
+    /// A key and a code depend on which server has answered, so they are added only then.
     fn with_credentials(&self, mut request: RequestKind, server: &str) -> RequestKind {
         let Some(credentials) = &self.credentials else {
             return request;
@@ -354,25 +334,18 @@ impl Endpoint {
         let is_loopback = stream
             .peer_addr()
             .is_ok_and(|peer| peer.ip().to_canonical().is_loopback());
-        let answer = match timeout(HANDSHAKE_TIMEOUT, tls::connect(stream)).await {
+        let refusal = match timeout(HANDSHAKE_TIMEOUT, tls::connect(stream)).await {
             Ok(Ok((stream, key))) => {
                 trust.check(key, is_loopback)?;
                 return Ok((Box::new(stream), key));
             }
+            // A server that is full, or of another version, says so without encryption.
             Ok(Err(ConnectError::NotTls(answer))) => {
-                answer.get(LENGTH_BYTES..).and_then(Greeting::decode)
+                check_greeting(answer.get(LENGTH_BYTES..).unwrap_or_default()).err()
             }
             Ok(Err(ConnectError::Failed(_))) | Err(_) => None,
         };
-        match answer {
-            None => Err(self.explain(ClientError::NotASnakeServer)),
-            // Every server of a later version has TLS, so this one is only turning people away.
-            Some(Greeting {
-                version,
-                refusal: Some(why),
-            }) if version > Version::V1.number() => Err(Reason::Unavailable.because(why).into()),
-            Some(_) => bail!("{self} has no encryption; ask its host to upgrade snake-server"),
-        }
+        Err(self.explain(refusal.unwrap_or(ClientError::NotASnakeServer)))
     }
 
     /// An error in words for the player. What the server refused, or sent nonsense for, is a
@@ -384,16 +357,13 @@ impl Endpoint {
             ConnectionError::WriteTimedOut => return anyhow!("{self} has stopped reading"),
         };
         match error {
-            ClientError::Refused(refusal) => match self.password_advice {
-                Some(advice) if refusal.reason == Reason::Password => {
-                    Reason::Password.because(advice).into()
-                }
-                None if refusal.reason == Reason::Password && self.password.is_none() => {
-                    let advice = "the server needs a password; give it with --password";
-                    Reason::Password.because(advice).into()
-                }
-                _ => refusal.into(),
-            },
+            ClientError::Refused(refusal)
+                if refusal.reason == Reason::Password && self.password.is_none() =>
+            {
+                let advice = "the server needs a password; give it with --password";
+                Reason::Password.because(advice).into()
+            }
+            ClientError::Refused(refusal) => refusal.into(),
             ClientError::NoGame => Reason::Failed
                 .because(format!(
                     "{self} let you in but sends no game; tell its host"
@@ -414,9 +384,6 @@ impl Endpoint {
                 let server = self.to_string();
                 NotSnake { server, hint }.into()
             }
-            ClientError::UnsupportedVersion | ClientError::RetryWith(_) => {
-                anyhow!("{self} speaks another version of the protocol; upgrade snake-client")
-            }
             ClientError::NoAnswer => anyhow!("{self} has stopped answering; try again"),
             ClientError::Silent => anyhow!("{self} has stopped answering"),
             ClientError::EndlessAnswer => {
@@ -428,7 +395,7 @@ impl Endpoint {
         }
     }
 
-    /// None for a server in this process.
+    /// A server in this process has no address.
     pub fn address(&self) -> Option<&Address> {
         match &self.route {
             Route::Tls(address, _) | Route::Tcp(address) => Some(address),

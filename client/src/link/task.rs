@@ -4,7 +4,7 @@ use std::{mem::discriminant, time::Duration};
 
 use anyhow::anyhow;
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, Role, RoomInfo, Target, Text, Update, WebPage, Welcome,
+    Intent, Join, Reason, Role, RoomInfo, Target, Text, Update, WebPage, Welcome,
     limits::{LONG_HOLD, SEAT_HOLD},
 };
 use tokio::{
@@ -26,7 +26,7 @@ pub const LEAVE_TIMEOUT: Duration = Duration::from_millis(300);
 
 #[derive(Debug)]
 pub enum Event {
-    /// Comes before a connection's first snapshot, and again when the room's settings change.
+    /// This comes before a connection's first snapshot, and again when the room's settings change.
     Joined(RoomInfo),
     /// Why something that was sent has been refused, or why something has happened.
     Notice(Text),
@@ -44,13 +44,13 @@ pub enum Event {
 pub enum LinkStatus {
     Connected,
     Stalled,
-    /// With what became of the last connection.
+    /// The text says what became of the last connection.
     Reconnecting(Text),
 }
 
 pub struct LinkTask {
     endpoint: Endpoint,
-    /// Kept up to date with what it would take to get back in.
+    /// The join is kept up to date with what it would take to get back in.
     join: Join,
     events: mpsc::Sender<Event>,
     intents: mpsc::Receiver<Intent>,
@@ -64,7 +64,7 @@ pub struct LinkTask {
     turns_before_connection: u8,
 }
 
-/// Lasts until a beat arrives, so a server that welcomes and hangs up is given up on too.
+/// An outage lasts until a beat arrives, so a server that welcomes and hangs up is given up on too.
 struct Outage {
     give_up_at: Instant,
     backoff: Duration,
@@ -128,7 +128,7 @@ impl LinkTask {
                 }
                 Err(error) => return error,
             }
-            // Turns were meant for a position that is long gone, but a pause, a restart or chat stands.
+            // Turns were meant for a position that is long gone, but any other choice stands.
             while let Ok(intent) = self.intents.try_recv() {
                 if let Intent::Say(_) = intent {
                     connection.state.send(&intent);
@@ -149,27 +149,16 @@ impl LinkTask {
         }
         loop {
             let result = tokio::select! {
-                Some(intent) = self.intents.recv() => self.send(connection, intent).await,
+                Some(intent) = self.intents.recv() => {
+                    self.note(&intent);
+                    connection.send(intent).await
+                }
                 received = connection.receive() => self.handle(connection, &mut builder, received).await,
             };
             if let Err(error) = result {
                 return error;
             }
         }
-    }
-
-    async fn send(
-        &mut self,
-        connection: &mut Connection,
-        intent: Intent,
-    ) -> Result<(), ConnectionError> {
-        if connection.state.version().encode_intent(&intent).is_empty() {
-            let refusal = Refusal::too_old_for("chat and matches");
-            self.emit(Event::Notice(refusal.text)).await;
-            return Ok(());
-        }
-        self.note(&intent);
-        connection.send(intent).await
     }
 
     async fn handle(
@@ -228,7 +217,7 @@ impl LinkTask {
         Ok(())
     }
 
-    /// So that the room can be made again as it is, if the server comes back without it.
+    /// Notes the room's settings, so that it can be made again as it is if the server comes back without it.
     fn remember_room(&mut self, room: RoomInfo) {
         if !room.settings.solo {
             self.join.room = Target::Shared {
@@ -295,7 +284,12 @@ impl LinkTask {
     fn note(&mut self, intent: &Intent) {
         match intent {
             Intent::Turn(_) => self.turns_forwarded = self.turns_forwarded.wrapping_add(1),
-            Intent::Respawn | Intent::Pause(_) | Intent::Ready(_) | Intent::Lock(_) => {
+            Intent::Respawn
+            | Intent::Pause(_)
+            | Intent::Ready(_)
+            | Intent::Lock(_)
+            | Intent::Team(_)
+            | Intent::Colour(_) => {
                 self.unconfirmed
                     .retain(|earlier| discriminant(earlier) != discriminant(intent));
                 self.unconfirmed.push(intent.clone());

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::Context;
 use qrcode::{EcLevel, QrCode, render::unicode::Dense1x2};
-use snake_protocol::{Text, settings::with_flags};
+use snake_protocol::{Text, settings::name_settings};
 use unicode_width::UnicodeWidthStr;
 
 /// Prints a line. A reader that has gone, as `head` does, is no error.
@@ -25,7 +25,7 @@ pub fn warn(text: impl Display) {
 
 /// A message as a command line shows it: safe for a terminal, and with each setting as its flag.
 pub fn error_line(text: impl Display) -> Text {
-    Text::new(with_flags(text))
+    Text::new(name_settings(text, "--"))
 }
 
 /// With spaces after it, up to so many columns, whatever the script.

@@ -376,8 +376,6 @@ fn too_many_rooms(shortfall: Shortfall) -> Refusal {
 
 #[cfg(test)]
 mod tests {
-    use snake_protocol::Version;
-
     use super::*;
     use crate::Engine;
 
@@ -388,7 +386,7 @@ mod tests {
             Target::public(room),
         );
         let rooms = &engine.services.rooms;
-        let applicant = Applicant::local(&join, Version::NEWEST, rooms.new_token());
+        let applicant = Applicant::local(&join, rooms.new_token());
         rooms.join(&applicant).unwrap()
     }
 

@@ -3,7 +3,7 @@
 use std::{net::IpAddr, sync::Arc};
 
 use bytes::Bytes;
-use snake_protocol::{Name, Refusal, RequestKind, StandingsQuery, Text, Update, Version, WebPage};
+use snake_protocol::{Name, Refusal, RequestKind, StandingsQuery, Text, Update, WebPage};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -40,36 +40,35 @@ impl Services {
     pub async fn answer(
         &self,
         request: RequestKind,
-        version: Version,
         from: IpAddr,
         guessers: &[IpAddr],
     ) -> Result<Bytes, Refusal> {
         match request {
-            RequestKind::CheckPassword => Ok(version.encode_answer([])),
+            RequestKind::CheckPassword => Ok(Update::encode_answer([])),
             RequestKind::ListRooms => {
-                let build = async { Ok(version.encode_answer(self.list_rooms())) };
-                self.room_list.get(version, (), build).await
+                let build = async { Ok(Update::encode_answer(self.list_rooms())) };
+                self.room_list.get((), build).await
             }
             RequestKind::ListScores => {
-                let build = self.scores.list(version);
-                self.score_list.get(version, (), build).await
+                let build = self.scores.list();
+                self.score_list.get((), build).await
             }
             RequestKind::ListMatches(room) => {
                 let build = self.scores.list_matches(room.clone());
-                self.match_list.get(version, room, build).await
+                self.match_list.get(room, build).await
             }
             RequestKind::ListStandings(query) => {
                 let build = self.scores.list_standings(query.clone());
-                self.standings.get(version, query, build).await
+                self.standings.get(query, build).await
             }
             RequestKind::Protect(name, code) => {
                 let names = &self.protected_names;
                 let code = names.protect(name, code, from, guessers).await?;
-                Ok(version.encode_answer([Update::NameCode(code)]))
+                Ok(Update::encode_answer([Update::NameCode(code)]))
             }
             RequestKind::TurnBased(key, command) => {
                 let updates = self.saved_games.run(key, command, from).await?;
-                Ok(version.encode_answer(updates))
+                Ok(Update::encode_answer(updates))
             }
             RequestKind::Join(_) | RequestKind::Unknown => {
                 Err(Refusal::too_old_for("this request"))

@@ -164,9 +164,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         if let RequestKind::Join(join) = &request.kind {
             return self.join(join, round_trip).await.map(Granted::Place);
         }
-        let version = self.connection.version();
         let answer = services
-            .answer(request.kind, version, self.origin.address, &self.guessers)
+            .answer(request.kind, self.origin.address, &self.guessers)
             .await?;
         Ok(Granted::Answer(answer))
     }
@@ -206,7 +205,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     }
 
     async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
-        let version = self.connection.version();
         let sessions = &self.services.sessions;
         if let Some(why) = join.token.and_then(|token| sessions.dismissal_of(token)) {
             return Err(End::Refused(RefusalKind::Removed, why));
@@ -217,7 +215,6 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             name_refusal: names.check(join, &self.guessers).await?,
             new_token: self.services.rooms.new_token(),
             join,
-            version,
             address,
         };
         let mut membership = self.services.rooms.join(&applicant)?;
@@ -251,7 +248,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         // If this fails, so will the first read, and the seat is then held as for any lost link.
         let _ = self.write(&welcome).await;
         for update in self.ways_to_join() {
-            let _ = self.write(&version.encode_update(&update)).await;
+            let _ = self.write(&update.encode()).await;
         }
         Ok(membership)
     }
@@ -310,7 +307,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             if !may_send {
                 return Ok(());
             }
-            feed.read(&mut membership.cursor, self.connection.version())
+            feed.read(&mut membership.cursor)
         };
         match &parts[..] {
             [only] => self.write(only).await,
@@ -347,8 +344,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             return Ok(());
         };
         let notice = Update::Notice(why.text);
-        self.write(&self.connection.version().encode_update(&notice))
-            .await
+        self.write(&notice.encode()).await
     }
 
     /// Returns why it was refused, if it was.

@@ -81,13 +81,13 @@ fn check(asked: &RoomOptions, settings: &Settings, limits: &RoomLimits) -> Resul
 mod tests {
     use snake_protocol::{
         BoardSize, Map, Mode,
-        settings::{GUEST_ROOM, HOST_ROOM, with_flags},
+        settings::{GUEST_ROOM, HOST_ROOM, name_settings},
     };
 
     use super::*;
 
     fn on_command_line(Invalid(why): Invalid) -> String {
-        with_flags(why)
+        name_settings(why, "--")
     }
 
     fn options(side: u8, seats: Option<u16>, tick_ms: u16) -> RoomOptions {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use bytes::Bytes;
-use snake_protocol::{Refusal, Version};
+use snake_protocol::Refusal;
 use tokio::{
     sync::Mutex,
     time::{Instant, sleep_until},
@@ -24,7 +24,7 @@ type Answer = Result<Bytes, Refusal>;
 #[derive(Default)]
 pub struct SharedAnswer<Question = ()> {
     builds_started: AtomicU64,
-    latest: [Mutex<Option<Build<Question>>>; Version::ALL.len()],
+    latest: Mutex<Option<Build<Question>>>,
 }
 
 struct Build<Question> {
@@ -36,14 +36,9 @@ struct Build<Question> {
 
 impl<Question: PartialEq> SharedAnswer<Question> {
     /// The answer is never stale: its building started after this was called.
-    pub async fn get(
-        &self,
-        version: Version,
-        question: Question,
-        build: impl Future<Output = Answer>,
-    ) -> Answer {
+    pub async fn get(&self, question: Question, build: impl Future<Output = Answer>) -> Answer {
         let started_before_asking = self.builds_started.load(Relaxed);
-        let mut latest = self.latest[version.index()].lock().await;
+        let mut latest = self.latest.lock().await;
         if let Some(last) = &*latest {
             if last.number > started_before_asking && last.question == question {
                 return last.answer.clone();
@@ -81,7 +76,7 @@ mod tests {
             let number = builds.fetch_add(1, Relaxed) + 1;
             Ok(vec![number as u8; 50_000].into())
         };
-        shared.get(Version::NEWEST, (), build).await.unwrap()[0]
+        shared.get((), build).await.unwrap()[0]
     }
 
     #[tokio::test(start_paused = true)]

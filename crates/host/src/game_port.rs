@@ -8,7 +8,7 @@ use std::{
 use snake_cli::Address;
 use snake_engine::{Arrival, Engine, Via, stats::RefusalKind};
 use snake_protocol::{
-    Greeting, Text, Version,
+    Greeting, Text,
     limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
 };
 use snake_transport::tls;
@@ -23,12 +23,8 @@ pub struct GamePort(Listener);
 
 impl GamePort {
     pub fn bind(interface: Interface, port: u16) -> anyhow::Result<Self> {
-        let busy = Greeting {
-            version: Version::NEWEST.number(),
-            refusal: Some(Text::new(
-                "the server is too busy for another connection; try again later",
-            )),
-        };
+        let why = "the server is too busy for another connection; try again later";
+        let busy = Greeting::refusing(Text::new(why));
         let service = Service {
             flag: "--port",
             busy_message: busy.encode().into(),
@@ -60,13 +56,13 @@ impl GamePort {
     }
 }
 
-/// In a task of its own.
+/// Starts a session for this connection, in a task of its own.
 pub fn serve_terminal(engine: &Arc<Engine>, key: &TlsKey, stream: TcpStream, from: IpAddr) {
     let arrival = engine.admit(from, Via::Tcp);
     tokio::spawn(start_session(engine.clone(), key.clone(), stream, arrival));
 }
 
-/// One that is over a limit, or says nothing, gets a plain session, which tells it so.
+/// A connection that is over a limit, or says nothing, gets a plain session, which tells it so.
 async fn start_session(engine: Arc<Engine>, key: TlsKey, stream: TcpStream, mut arrival: Arrival) {
     let deadline = arrival.at + HANDSHAKE_TIMEOUT;
     let is_tls =

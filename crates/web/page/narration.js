@@ -11,7 +11,7 @@ import { secondsLeft } from "./snapshot.js";
  * @param {string} text
  */
 export function sentence(text) {
-	const plain = text.replace(/(^| )--/g, "$1");
+	const plain = text.replace(/`([a-z-]+)`/g, "$1");
 	return plain.charAt(0).toUpperCase() + plain.slice(1);
 }
 

@@ -8,9 +8,10 @@ use super::splice::{self, Pairing, Splice, Splicer};
 use crate::{
     geometry::{Board, Cell, Direction},
     invalid::{Invalid, require},
+    seat::Seat,
     steps::Steps,
     tick::Tick,
-    update::{Cause, Death, Frame, PlayerId, PlayerInfo, Seat, SnakeFrame},
+    update::{Cause, Death, Frame, PlayerId, PlayerInfo, SnakeFrame},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use crate::{
     invalid::{Invalid, require},
     limits::MAX_TO_CLIENT,
     record,
-    update::Seat,
+    seat::Seat,
 };
 
 // The numbers of these updates on the wire.

@@ -8,17 +8,17 @@ use super::acks::AckSchedule;
 use crate::{
     changes::Patcher,
     codec::LENGTH_BYTES,
-    greeting::Greeting,
+    greeting::{Greeting, VERSION, check_versions},
     invalid::Invalid,
     limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
     request::{Intent, Request, RequestKind},
-    update::{PlayerId, Reason, Refusal, Seat, Update},
-    version::Version,
+    seat::Seat,
+    update::{PlayerId, Reason, Refusal, Update},
 };
 
-/// More than the longest honest answer has.
+/// No honest answer is this long.
 const MAX_ANSWER_BYTES: usize = 2 << 20;
-/// Three heartbeats missed.
+/// A room has stalled when three heartbeats are missed.
 const STALL_TIME: Duration = Duration::from_millis(750);
 /// After this many stall times in a row, a new connection is a better bet than this one. They are
 /// counted, not timed, so that any time spent under Ctrl-Z is only one.
@@ -28,8 +28,6 @@ const MAX_STALLS: u32 = 4;
 /// moved. Any error ends the connection.
 pub struct ClientConnection {
     state: State,
-    /// The one offered, until the server has answered with the one to be spoken.
-    version: Version,
     deadline: Instant,
     outgoing: BytesMut,
     bytes_received: usize,
@@ -37,9 +35,9 @@ pub struct ClientConnection {
 }
 
 enum State {
-    /// With the request that will follow it.
+    /// The request will follow the server's greeting.
     AwaitingGreeting(Box<Request>),
-    /// For any request but a join.
+    /// Any request but a join has an answer.
     ReadingAnswer,
     AwaitingWelcome,
     InRoom(InRoom),
@@ -49,9 +47,9 @@ struct InRoom {
     id: PlayerId,
     seat: Option<Seat>,
     acks: AckSchedule,
-    /// Stall times since the last beat.
+    /// How many stall times have passed since the last beat.
     stalls: u32,
-    /// None once a frame has come.
+    /// The deadline for the first frame, until that has come.
     first_frame_by: Option<Instant>,
 }
 
@@ -59,10 +57,6 @@ struct InRoom {
 pub enum ClientError {
     /// No greeting came.
     NotASnakeServer,
-    /// The server will not negotiate, but speaks this older version: dial again and offer that.
-    RetryWith(Version),
-    /// The server chose a version that was not on offer.
-    UnsupportedVersion,
     Refused(Refusal),
     Malformed(Invalid),
     NoAnswer,
@@ -75,12 +69,11 @@ pub enum ClientError {
 }
 
 impl ClientConnection {
-    pub fn new(offer: Version, request: Request, now: Instant) -> Self {
+    pub fn new(request: Request, now: Instant) -> Self {
         Self {
             state: State::AwaitingGreeting(Box::new(request)),
-            version: offer,
             deadline: now + HANDSHAKE_TIMEOUT,
-            outgoing: Greeting::hello(offer).encode().into(),
+            outgoing: Greeting::HELLO.encode().into(),
             bytes_received: 0,
             patcher: Patcher::default(),
         }
@@ -95,8 +88,7 @@ impl ClientConnection {
     }
 
     pub fn send(&mut self, intent: &Intent) {
-        self.outgoing
-            .extend_from_slice(&self.version.encode_intent(intent));
+        self.outgoing.extend_from_slice(&intent.encode());
     }
 
     /// Acknowledges the beat that has just come, even if that is not due.
@@ -114,10 +106,16 @@ impl ClientConnection {
             .bytes_received
             .saturating_add(LENGTH_BYTES + message.len());
         if let State::AwaitingGreeting(request) = &self.state {
-            self.receive_greeting(message, &request.clone(), now)?;
+            check_greeting(message)?;
+            self.outgoing.extend_from_slice(&request.encode());
+            self.state = match request.kind {
+                RequestKind::Join(_) => State::AwaitingWelcome,
+                _ => State::ReadingAnswer,
+            };
+            self.deadline = now + SILENCE_TIMEOUT;
             return Ok(None);
         }
-        let update = self.decode_with(message, Version::decode_update)?;
+        let update = self.decode_with(message, Update::decode)?;
         self.receive_decoded(&update, now)?;
         match update {
             Update::Unknown => Ok(None),
@@ -125,37 +123,15 @@ impl ClientConnection {
         }
     }
 
-    fn receive_greeting(
-        &mut self,
-        message: &[u8],
-        request: &Request,
-        now: Instant,
-    ) -> Result<(), ClientError> {
-        let greeting = Greeting::decode(message).ok_or(ClientError::NotASnakeServer)?;
-        self.version = negotiate(self.version, greeting)?;
-        let encoded = self
-            .version
-            .encode_request(request)
-            .map_err(ClientError::Refused)?;
-        self.outgoing.extend_from_slice(&encoded);
-        self.state = match request.kind {
-            RequestKind::Join(_) => State::AwaitingWelcome,
-            _ => State::ReadingAnswer,
-        };
-        self.deadline = now + SILENCE_TIMEOUT;
-        Ok(())
-    }
-
-    /// With [`Self::receive_decoded`], it does what [`Self::receive`] does, for a caller who shares the
-    /// work of decoding between connections. A patch is first made whole.
+    /// This and [`Self::receive_decoded`] are the halves of [`Self::receive`], for a caller who shares
+    /// the work of decoding between connections. A patch is first made whole.
     pub fn decode_with<T>(
         &mut self,
         message: &[u8],
-        decode: impl FnOnce(Version, &[u8]) -> Result<T, Invalid>,
+        decode: impl FnOnce(&[u8]) -> Result<T, Invalid>,
     ) -> Result<T, ClientError> {
         let whole = self.patcher.expand(message);
-        let decoded = whole.and_then(|whole| decode(self.version, whole));
-        decoded.map_err(ClientError::Malformed)
+        whole.and_then(decode).map_err(ClientError::Malformed)
     }
 
     pub fn receive_decoded(&mut self, update: &Update, now: Instant) -> Result<(), ClientError> {
@@ -225,11 +201,7 @@ impl ClientConnection {
         Ok(())
     }
 
-    pub fn version(&self) -> Version {
-        self.version
-    }
-
-    /// Ours, according to the latest roster.
+    /// Our seat, according to the latest roster.
     pub fn seat(&self) -> Option<Seat> {
         match &self.state {
             State::InRoom(room) => room.seat,
@@ -242,12 +214,12 @@ impl ClientConnection {
     }
 }
 
-/// The version to speak, given the server's answer to our offer.
-fn negotiate(offer: Version, answer: Greeting) -> Result<Version, ClientError> {
-    match (Version::from_number(answer.version), answer.refusal) {
-        (Some(version), None) if version <= offer => Ok(version),
-        (_, None) => Err(ClientError::UnsupportedVersion),
-        (Some(version), Some(_)) if version < offer => Err(ClientError::RetryWith(version)),
-        (_, Some(text)) => Err(ClientError::Refused(Reason::Unavailable.because(text))),
+/// Fails unless this is the greeting of a server that will go on, in our version.
+pub fn check_greeting(message: &[u8]) -> Result<(), ClientError> {
+    let greeting = Greeting::decode(message).ok_or(ClientError::NotASnakeServer)?;
+    check_versions(greeting.version, VERSION).map_err(ClientError::Refused)?;
+    match greeting.refusal {
+        Some(why) => Err(ClientError::Refused(Reason::Unavailable.because(why))),
+        None => Ok(()),
     }
 }

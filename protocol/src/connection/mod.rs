@@ -9,5 +9,5 @@ mod server;
 mod tests;
 
 pub use acks::Acknowledged;
-pub use client::{ClientConnection, ClientError};
+pub use client::{ClientConnection, ClientError, check_greeting};
 pub use server::{ServerConnection, ServerEvent};

@@ -6,14 +6,13 @@ use bytes::Bytes;
 
 use super::acks::{AckWindow, Acknowledged};
 use crate::{
-    greeting::Greeting,
+    greeting::{Greeting, VERSION, check_versions},
     invalid::Invalid,
     limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
     rate::{Rate, RateLimiter},
     request::{Intent, Request},
     tick::Tick,
     update::{Reason, Refusal, Update, Welcome},
-    version::Version,
 };
 
 /// What a client may send, not counting acknowledgements of new beats.
@@ -26,8 +25,6 @@ const MESSAGE_RATE: Rate = Rate {
 /// [`Self::refuse`].
 pub struct ServerConnection {
     state: State,
-    /// Our newest, until the greetings have settled on one.
-    version: Version,
     opened_at: Instant,
     window: AckWindow,
     messages: RateLimiter,
@@ -47,7 +44,7 @@ enum State {
 /// What a message from the client comes to.
 #[derive(Debug, PartialEq)]
 pub enum ServerEvent {
-    /// Bytes to send back.
+    /// These bytes are to be sent back.
     Reply(Bytes),
     /// The end of the handshake. The request follows our greeting, so the time between them is a
     /// first round trip.
@@ -64,7 +61,6 @@ impl ServerConnection {
     pub fn new(now: Instant) -> Self {
         Self {
             state: State::AwaitingGreeting,
-            version: Version::NEWEST,
             opened_at: now,
             window: AckWindow::default(),
             messages: RateLimiter::new(MESSAGE_RATE, now),
@@ -73,18 +69,11 @@ impl ServerConnection {
         }
     }
 
-    pub fn version(&self) -> Version {
-        self.version
-    }
-
     pub fn receive(&mut self, message: &[u8], now: Instant) -> Result<ServerEvent, Refusal> {
         match self.state {
             State::AwaitingGreeting => self.receive_greeting(message, now),
             State::AwaitingRequest { greeted_at } => {
-                let request = self
-                    .version
-                    .decode_request(message)
-                    .map_err(protocol_error)?;
+                let request = Request::decode(message).map_err(protocol_error)?;
                 self.state = State::Open;
                 Ok(ServerEvent::Request {
                     request,
@@ -96,26 +85,14 @@ impl ServerConnection {
     }
 
     fn receive_greeting(&mut self, message: &[u8], now: Instant) -> Result<ServerEvent, Refusal> {
-        let offered = Greeting::decode(message)
-            .ok_or_else(not_a_snake_client)?
-            .version;
-        let newest = Version::NEWEST.number();
-        let Some(version) = Version::from_number(offered.min(newest)) else {
-            return Err(Reason::Failed.because(format!(
-                "the server speaks version {newest} of the protocol and the client {offered}; \
-                 upgrade the older one"
-            )));
-        };
-        self.version = version;
+        let greeting = Greeting::decode(message).ok_or_else(not_a_snake_client)?;
+        check_versions(VERSION, greeting.version)?;
         self.state = State::AwaitingRequest { greeted_at: now };
-        Ok(ServerEvent::Reply(Greeting::hello(version).encode()))
+        Ok(ServerEvent::Reply(Greeting::HELLO.encode()))
     }
 
     fn receive_intent(&mut self, message: &[u8], now: Instant) -> Result<ServerEvent, Refusal> {
-        let intent = self
-            .version
-            .decode_intent(message)
-            .map_err(protocol_error)?;
+        let intent = Intent::decode(message).map_err(protocol_error)?;
         if let Intent::Ack(count) = intent
             && let Some(beat) = self
                 .window
@@ -132,7 +109,7 @@ impl ServerConnection {
         Ok(ServerEvent::Intent(intent))
     }
 
-    /// In place of a message that could not be read.
+    /// The refusal for a message that could not be read.
     pub fn on_unacceptable(&self, why: Invalid) -> Refusal {
         match self.state {
             State::AwaitingGreeting => {
@@ -158,7 +135,7 @@ impl ServerConnection {
     pub fn welcome(&mut self, welcome: Welcome, room_time: Duration) -> Bytes {
         self.room_time = room_time;
         self.heard_at = room_time;
-        self.version.encode_update(&Update::Welcome(welcome))
+        Update::Welcome(welcome).encode()
     }
 
     /// Whether the client is to be sent the room's latest beat, or is so far behind that it skips
@@ -185,14 +162,8 @@ impl ServerConnection {
     /// The last bytes to send, in a form that the client can read at this point.
     pub fn refuse(&self, refusal: Refusal) -> Bytes {
         match self.state {
-            State::AwaitingGreeting => Greeting {
-                version: self.version.number(),
-                refusal: Some(refusal.text),
-            }
-            .encode(),
-            State::AwaitingRequest { .. } | State::Open => {
-                self.version.encode_update(&Update::Refusal(refusal))
-            }
+            State::AwaitingGreeting => Greeting::refusing(refusal.text).encode(),
+            State::AwaitingRequest { .. } | State::Open => Update::Refusal(refusal).encode(),
         }
     }
 }

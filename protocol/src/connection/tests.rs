@@ -37,9 +37,9 @@ struct Pair {
 }
 
 impl Pair {
-    fn new(offer: Version) -> Self {
+    fn new() -> Self {
         let now = Instant::now();
-        let client = ClientConnection::new(offer, join(Mode::Stone), now);
+        let client = ClientConnection::new(join(Mode::Stone), now);
         Self {
             client,
             server: ServerConnection::new(now),
@@ -47,8 +47,8 @@ impl Pair {
         }
     }
 
-    fn joined(offer: Version) -> Self {
-        let mut pair = Self::new(offer);
+    fn joined() -> Self {
+        let mut pair = Self::new();
         let Some(ServerEvent::Reply(greeting)) = pair.send_to_server() else {
             panic!("the server did not greet");
         };
@@ -84,91 +84,59 @@ impl Pair {
     /// Sends a heartbeat, and returns what comes back.
     fn beat(&mut self) -> Option<ServerEvent> {
         assert_eq!(self.server.on_beat(Duration::ZERO, 7, self.now), Ok(true));
-        let heartbeat = self.server.version().encode_update(&Update::Heartbeat);
+        let heartbeat = Update::Heartbeat.encode();
         self.send_to_client(&heartbeat).unwrap();
         self.send_to_server()
     }
 }
 
+fn greeting(version: u16, refusal: Option<&str>) -> bytes::Bytes {
+    let refusal = refusal.map(Text::new);
+    Greeting { version, refusal }.encode()
+}
+
 #[test]
-fn both_ends_speak_the_version_that_was_offered() {
-    for version in Version::ALL {
-        let pair = Pair::joined(version);
-        assert_eq!(pair.client.version(), version);
-        assert_eq!(pair.server.version(), version);
+fn a_server_refuses_any_other_version_and_says_which_end_to_upgrade() {
+    for (version, words) in [
+        (1, "and the client 1; upgrade the client"),
+        (3, "and the client 3; ask the host to upgrade the server"),
+    ] {
+        let Pair {
+            mut server, now, ..
+        } = Pair::new();
+        let hello = greeting(version, None);
+        let refusal = server.receive(without_length(&hello), now).unwrap_err();
+        let text = format!("the server speaks version 2 of the protocol {words}");
+        assert_eq!(server.refuse(refusal), greeting(2, Some(&text)));
     }
 }
 
 #[test]
-fn a_server_answers_with_the_lower_version_and_refuses_only_version_0() {
-    let answer = |version: u16| {
-        let mut pair = Pair::new(Version::NEWEST);
-        let greeting = Greeting {
-            version,
-            refusal: None,
+fn a_client_gives_up_on_any_other_version_whatever_the_server_says() {
+    for (version, advice) in [
+        (1, "ask the host to upgrade the server"),
+        (3, "upgrade the client"),
+    ] {
+        let expected = Reason::Failed.because(format!(
+            "the server speaks version {version} of the protocol and the client 2; {advice}"
+        ));
+        for refusal in [None, Some("no")] {
+            let result = Pair::new().send_to_client(&greeting(version, refusal));
+            assert_eq!(result, Err(ClientError::Refused(expected.clone())));
         }
-        .encode();
-        pair.server.receive(without_length(&greeting), pair.now)
-    };
-    for (offered, agreed) in [
-        (1, Version::V1),
-        (2, Version::V2),
-        (3, Version::V2),
-        (u16::MAX, Version::V2),
-    ] {
-        assert_eq!(
-            answer(offered),
-            Ok(ServerEvent::Reply(Greeting::hello(agreed).encode()))
-        );
-    }
-    assert!(
-        answer(0)
-            .unwrap_err()
-            .text
-            .as_str()
-            .contains("the client 0")
-    );
-}
-
-#[test]
-fn a_client_dials_again_only_when_a_refusal_names_an_older_version() {
-    let refused = || Err(ClientError::Refused(Reason::Unavailable.because("no")));
-    for (offer, version, refusal, expected) in [
-        (
-            Version::V2,
-            1,
-            Some("no"),
-            Err(ClientError::RetryWith(Version::V1)),
-        ),
-        (Version::V1, 1, Some("no"), refused()),
-        (Version::V2, 2, Some("no"), refused()),
-        (Version::V2, 9, Some("no"), refused()),
-        (Version::V2, 1, None, Ok(None)),
-        (Version::V1, 2, None, Err(ClientError::UnsupportedVersion)),
-        (Version::V2, 3, None, Err(ClientError::UnsupportedVersion)),
-    ] {
-        let greeting = Greeting {
-            version,
-            refusal: refusal.map(Text::new),
-        };
-        let result = Pair::new(offer).send_to_client(&greeting.encode());
-        assert_eq!(result, expected, "{offer:?} answered with {greeting:?}");
     }
 }
 
 #[test]
-fn a_client_does_not_ask_version_1_for_a_mode_that_it_lacks() {
-    let mut pair = Pair::new(Version::V1);
-    let newer_mode = Mode::Unknown(Name::sanitized("chess"));
-    pair.client = ClientConnection::new(Version::V1, join(newer_mode), pair.now);
-    let result = pair.send_to_client(&Greeting::hello(Version::V1).encode());
-    let refusal = Reason::Usage.because("the server is too old for chess; ask its host to upgrade");
-    assert_eq!(result, Err(ClientError::Refused(refusal)));
+fn a_refusal_in_our_own_version_is_worth_another_try() {
+    let result = Pair::new().send_to_client(&greeting(2, Some("full")));
+    let expected = Reason::Unavailable.because("full");
+    assert_eq!(result, Err(ClientError::Refused(expected)));
 }
 
 #[test]
 fn a_spectator_acknowledges_every_tenth_beat_and_that_times_the_round_trip() {
-    let mut pair = Pair::joined(Version::NEWEST);
+    let mut pair = Pair::joined();
     for beat in 1..=40 {
         let acknowledged = Acknowledged {
             tick: 7,
@@ -181,7 +149,7 @@ fn a_spectator_acknowledges_every_tenth_beat_and_that_times_the_round_trip() {
 
 #[test]
 fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
-    let mut pair = Pair::joined(Version::NEWEST);
+    let mut pair = Pair::joined();
     let you = PlayerInfo {
         seat: Seat(3),
         id: WELCOME.id,
@@ -196,7 +164,7 @@ fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
         owner: false,
         points: 0,
     };
-    pair.send_to_client(&Version::NEWEST.encode_update(&Update::Roster(vec![you])))
+    pair.send_to_client(&Update::Roster(vec![you]).encode())
         .unwrap();
     assert_eq!(pair.client.seat(), Some(Seat(3)));
 
@@ -212,7 +180,7 @@ fn a_new_player_acknowledges_each_of_ten_beats_and_then_every_240_ms() {
 
 #[test]
 fn the_server_measures_silence_on_the_rooms_clock_alone() {
-    let mut pair = Pair::joined(Version::NEWEST);
+    let mut pair = Pair::joined();
     let after_a_long_stall = pair.now + Duration::from_secs(3600);
     assert_eq!(
         pair.server
@@ -228,15 +196,14 @@ fn the_server_measures_silence_on_the_rooms_clock_alone() {
 
 #[test]
 fn the_client_gives_up_at_the_fourth_stall_in_a_row_however_long_each_was() {
-    let mut pair = Pair::joined(Version::NEWEST);
+    let mut pair = Pair::joined();
     let frame = Update::Frame(Frame {
         tick: 1,
         snakes: Vec::new(),
         fruit: Vec::new(),
     });
     pair.server.on_beat(Duration::ZERO, 1, pair.now).unwrap();
-    pair.send_to_client(&Version::NEWEST.encode_update(&frame))
-        .unwrap();
+    pair.send_to_client(&frame.encode()).unwrap();
     pair.send_to_server();
     for _ in 0..2 {
         pair.beat();
@@ -251,7 +218,7 @@ fn the_client_gives_up_at_the_fourth_stall_in_a_row_however_long_each_was() {
 
 #[test]
 fn only_the_acknowledgement_of_a_new_beat_shows_that_a_client_is_reading() {
-    let mut pair = Pair::joined(Version::NEWEST);
+    let mut pair = Pair::joined();
     pair.server
         .on_beat(9000 * MILLISECOND, 90, pair.now)
         .unwrap();

@@ -17,8 +17,6 @@ pub struct Setting {
     /// What stands for its value in `--help`. A switch has none.
     pub placeholder: Option<&'static str>,
     pub help: fn() -> String,
-    /// What a server of version 1 would be too old for. None if such a server has this setting.
-    pub newer_feature: Option<&'static str>,
     /// Reads a value as people type it.
     pub parse: fn(&str, &mut RoomOptions) -> Result<(), Invalid>,
     /// Its value, as shown beside its label.

@@ -36,7 +36,6 @@ pub static MODE: Setting = Setting {
     row: 0,
     placeholder: Some("MODE"),
     help: || format!("{} [default: {}]", one_of(Mode::all()), Mode::default()),
-    newer_feature: None,
     parse: |text, options| put(&mut options.mode, text.parse()?),
     value: |settings| settings.mode.to_string(),
     phrase: |settings| settings.mode.to_string(),
@@ -62,7 +61,6 @@ pub static SIZE: Setting = Setting {
     row: 8,
     placeholder: Some("ROWSxCOLS"),
     help: || format!("The board [default: {}]", Settings::DEFAULT_SIZE),
-    newer_feature: None,
     parse: |text, options| put(&mut options.size, text.parse()?),
     value: |settings| settings.size.to_string(),
     phrase: |settings| format!("{}×{}", settings.size.rows(), settings.size.cols()),
@@ -91,7 +89,6 @@ pub static MAP: Setting = Setting {
         let names = texts(Map::built_in()).join(", ");
         format!("Walls inside the board: {names}; or, on your own server or offline, a file")
     },
-    newer_feature: Some("maps"),
     parse: |text, options| put(&mut options.map, Map::named(text)),
     value: |settings| settings.map_or_none().to_string(),
     phrase: |settings| match &settings.map {
@@ -138,7 +135,6 @@ pub static SEATS: Setting = Setting {
             "How many play at once; a crowd gets a larger board [default: {seats}, fewer on a small one]"
         )
     },
-    newer_feature: None,
     parse: |text, options| put(&mut options.seats, number(text)?),
     value: |settings| settings.seats.to_string(),
     phrase: |settings| count(settings.seats, "seat"),
@@ -196,7 +192,6 @@ pub static BOTS: Setting = Setting {
     row: 5,
     placeholder: Some("N"),
     help: || "Bots to put in free seats [default: 0; 3 in a solo game of rounds]".into(),
-    newer_feature: None,
     parse: |text, options| put(&mut options.bots, number(text)?),
     value: |settings| settings.bots.to_string(),
     phrase: |settings| count(settings.bots, "bot"),
@@ -227,7 +222,6 @@ pub static BOT_LEVEL: Setting = Setting {
             BotLevel::default()
         )
     },
-    newer_feature: Some("bot levels"),
     parse: |text, options| put(&mut options.bot_level, text.parse()?),
     value: |settings| format!("{} bots", settings.bot_level),
     phrase: |settings| format!("{} bots", settings.bot_level),
@@ -258,7 +252,6 @@ pub static TICK_MS: Setting = Setting {
             Settings::DEFAULT_TICK_MS
         )
     },
-    newer_feature: None,
     parse: |text, options| put(&mut options.tick_ms, number(text)?),
     value: describe_pace,
     phrase: describe_pace,
@@ -291,7 +284,6 @@ pub static WRAP: Setting = Setting {
     row: 10,
     placeholder: None,
     help: || "Open the walls: leave by one side and come back by the other".into(),
-    newer_feature: None,
     parse: |text, options| put(&mut options.wrap, switch("wrap", text)?),
     value: |settings| if settings.wrap { "on" } else { "off" }.into(),
     phrase: |settings| if settings.wrap { "wrap" } else { "no wrap" }.into(),
@@ -319,7 +311,6 @@ pub static FIRST_TO: Setting = Setting {
     help: || {
         "Hold matches, with a lobby and an owner: the first side to win N rounds is champion".into()
     },
-    newer_feature: Some("matches"),
     parse: |text, options| put(&mut options.first_to, number(text)?),
     value: |settings| match settings.first_to {
         0 => "none: come and go".into(),
@@ -344,7 +335,6 @@ pub static TEAMS: Setting = Setting {
     row: 2,
     placeholder: Some("N"),
     help: || "Split a match's players into N teams".into(),
-    newer_feature: Some("matches"),
     parse: |text, options| match text.trim().to_lowercase().as_str() {
         "off" | "none" => put(&mut options.teams, 0),
         _ => put(&mut options.teams, number(text)?),
@@ -391,7 +381,6 @@ pub static ROUND_SECS: Setting = Setting {
             "How long a match's round lasts, in any mode but royale and trail [default: {seconds}]"
         )
     },
-    newer_feature: Some("matches"),
     parse: |text, options| put(&mut options.round_secs, number(text)?),
     value: |settings| format!("{} seconds", settings.round_secs),
     phrase: |settings| format!("{} seconds", settings.round_secs),
@@ -420,21 +409,12 @@ pub fn check_round_secs(seconds: Option<u16>) -> Result<(), Invalid> {
     check_range("round-secs", seconds, 10..=600)
 }
 
-/// A message names a setting in backticks. This names it as its flag instead, for a command line
-/// and for the wire, since released clients print the server's words as they come.
-pub fn with_flags(message: impl Display) -> String {
+/// A message names a setting in backticks. This takes them off, and puts `prefix` before the name:
+/// `--` for a command line, and nothing for a screen.
+pub fn name_settings(message: impl Display, prefix: &str) -> String {
     let mut message = message.to_string();
     for Setting { name, .. } in SETTINGS {
-        message = message.replace(&format!("`{name}`"), &format!("--{name}"));
-    }
-    message
-}
-
-/// A message from the wire, for a screen, where nobody types flags.
-pub fn without_flags(message: impl Display) -> String {
-    let mut message = message.to_string();
-    for Setting { name, .. } in SETTINGS {
-        message = message.replace(&format!("--{name}"), name);
+        message = message.replace(&format!("`{name}`"), &format!("{prefix}{name}"));
     }
     message
 }

@@ -188,8 +188,8 @@ fn describe_ban(ban: &NewBan) -> String {
     lines.extend(describe_removed(&ban.removed));
     if address.is_loopback() {
         lines.push(format!(
-            "That is this machine, so it also shuts out all who come through a proxy or a \
-             snake-ssh here. To undo it: snake-server admin unban {address}"
+            "That is this machine, so it also shuts out all who come through a tunnel. \
+             To undo it: snake-server admin unban {address}"
         ));
     }
     lines.join("\n")

@@ -321,9 +321,8 @@ fn stones() {
     const FRAMES: usize = 50;
     let home = Home::default();
     let server = home.server("--mode stone --size 250x250 --seats 500 --bots 500");
-    let bytes_per_second = async |version| {
-        let mut endpoint = endpoint(&server);
-        endpoint.offer = version;
+    let bytes_per_second = async {
+        let endpoint = endpoint(&server);
         let watching = Join {
             role: Role::Spectator,
             ..joining("eve")
@@ -336,9 +335,8 @@ fn stones() {
         }
         10 * (received[FRAMES_BEFORE + FRAMES] - received[FRAMES_BEFORE]) / FRAMES
     };
-    let both = async { tokio::join!(bytes_per_second(Version::V1), bytes_per_second(Version::V2)) };
-    let (old, new) = crate::runtime(false).block_on(both);
-    println!("  stone mode with 500 bots, after 20 s: {new} B/s, and {old} B/s in version 1");
+    let rate = crate::runtime(false).block_on(bytes_per_second);
+    println!("  stone mode with 500 bots, after 20 s: {rate} B/s");
 }
 
 fn new_games(kept: u128) {

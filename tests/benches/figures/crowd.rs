@@ -5,14 +5,14 @@ use std::{
     net::TcpStream,
 };
 
-use snake_protocol::{Greeting, Intent, Request, RequestKind, Version};
+use snake_protocol::{Greeting, Intent, Request, RequestKind};
 use snake_tests::programs::Listening;
 
 pub struct Crowd(Vec<TcpStream>);
 
 impl Crowd {
     pub fn greeted(server: &Listening, count: usize) -> Self {
-        let hello = Greeting::hello(Version::NEWEST).encode();
+        let hello = Greeting::HELLO.encode();
         let mut streams = Vec::new();
         for _ in 0..count {
             let mut stream = TcpStream::connect(&server.address).unwrap();
@@ -34,9 +34,7 @@ impl Crowd {
                 password: None,
                 kind: request(number),
             };
-            stream
-                .write_all(&Version::NEWEST.encode_request(&request).unwrap())
-                .unwrap();
+            stream.write_all(&request.encode()).unwrap();
         }
     }
 
@@ -52,10 +50,7 @@ impl Crowd {
     }
 
     pub fn send_to_all(&mut self, intents: &[Intent]) {
-        let encoded = intents
-            .iter()
-            .map(|intent| Version::NEWEST.encode_intent(intent));
-        let bytes: Vec<u8> = encoded.flatten().collect();
+        let bytes: Vec<u8> = intents.iter().flat_map(Intent::encode).collect();
         for stream in &mut self.0 {
             stream.write_all(&bytes).unwrap();
         }
@@ -65,7 +60,7 @@ impl Crowd {
     pub fn send_to_some(&mut self, intent: Intent) {
         for stream in self.0.iter_mut().step_by(10) {
             // The server is expected to close them.
-            let _ = stream.write_all(&Version::NEWEST.encode_intent(&intent));
+            let _ = stream.write_all(&intent.encode());
         }
     }
 }

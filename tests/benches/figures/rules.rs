@@ -8,7 +8,7 @@ use snake_engine::{
 };
 use snake_protocol::{
     BoardSize, BotLevel, Direction, Intent, Map, Mode, Name, PlayerId, RoomInfo, RoomOptions, Seat,
-    Settings, Token, Turn, Version, settings::HOST_ROOM,
+    Settings, Token, Turn, settings::HOST_ROOM,
 };
 use snake_tests::{peer::joining, traffic::bytes_per_second};
 
@@ -88,12 +88,8 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
     for number in 0..players {
         let join = joining(&format!("player{number}"));
         handles.push(
-            room.join(&Applicant::local(
-                &join,
-                Version::NEWEST,
-                Token(rand::random()),
-            ))
-            .unwrap(),
+            room.join(&Applicant::local(&join, Token(rand::random())))
+                .unwrap(),
         );
     }
     let mut feed = Feed::default();
@@ -110,7 +106,7 @@ fn time_ticks(options: &RoomOptions, players: u16) -> Vec<Duration> {
         room.beat(&mut feed);
         room.take_store_requests();
         // It is the first reader who has a frame encoded.
-        feed.read(&mut reader, Version::NEWEST);
+        feed.read(&mut reader);
         times.push(start.elapsed());
     }
     times

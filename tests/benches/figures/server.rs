@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use snake_tests::programs::{Home, LAST_RELEASE, Process, has_releases};
+use snake_tests::programs::{Home, Process};
 
 use crate::{floor, probe::*};
 
@@ -84,22 +84,13 @@ pub fn boards() {
     compare(&BOARDS);
 }
 
-/// The last release, if it is at hand, is measured straight after today's server, where it has the
-/// seats for that.
 fn compare(workloads: &[Workload]) {
-    let with_release = has_releases();
     for workload in workloads {
-        println!("  {}", workload.title);
-        println!("    now:      {}", measure(workload, ""));
-        if with_release && !workload.server_flags.contains("--seats 1000") {
-            let released = measure(workload, &format!("{LAST_RELEASE}/"));
-            println!("    released: {released}");
-        }
+        println!("  {}\n    {}", workload.title, measure(workload));
     }
 }
 
-/// `prefix` says whose server to run.
-fn measure(workload: &Workload, prefix: &str) -> String {
+fn measure(workload: &Workload) -> String {
     let Workload {
         server_flags,
         load_flags,
@@ -107,8 +98,7 @@ fn measure(workload: &Workload, prefix: &str) -> String {
         ..
     } = *workload;
     let home = Home::default();
-    let line = format!("{prefix}snake-server --bind 127.0.0.1 --port 0 {server_flags}");
-    let server = home.listen(home.command(&line));
+    let server = home.server(server_flags);
     let pid = server.process.child.id();
     let empty_kib = resident_kib(pid);
 

@@ -8,7 +8,7 @@ use std::{
     time::Instant,
 };
 
-use snake_tests::programs::{Home, LAST_RELEASE, has_releases};
+use snake_tests::programs::Home;
 
 use crate::{
     probe::{cpu_share, resident_kib},
@@ -19,17 +19,13 @@ const VISITORS: usize = 200;
 
 pub fn run() {
     println!("  {VISITORS} visitors playing in rooms of 8, each:");
-    if has_releases() {
-        measure(&format!("{LAST_RELEASE}/snake-server"), "blocks");
-    }
-    measure("snake-server", "blocks");
-    measure("snake-server", "smooth");
+    measure("blocks");
+    measure("smooth");
 }
 
-fn measure(program: &str, theme: &str) {
+fn measure(theme: &str) {
     let home = Home::default();
-    let line = format!("{program} --bind 127.0.0.1 --port 0 --ssh-port 0");
-    let server = home.listen(home.command(&line));
+    let server = home.server("--ssh-port 0");
     let door = server.announced("ssh on ");
     let pid = server.process.child.id();
     let kib_when_empty = resident_kib(pid);
@@ -55,7 +51,7 @@ fn measure(program: &str, theme: &str) {
         let byte_rate = per_visitor(bytes as f64 / start.elapsed().as_secs_f64());
         let kib = per_visitor(resident_kib(pid) - kib_when_empty);
         println!(
-            "    {program} in {theme}: {cpu_ms:.2} ms of CPU a second; \
+            "    in {theme}: {cpu_ms:.2} ms of CPU a second; \
              {byte_rate:.0} B/s to the terminal; {kib:.0} KiB"
         );
         for visitor in &mut visitors {

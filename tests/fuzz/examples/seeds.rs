@@ -1,4 +1,4 @@
-//! Plays a match in every mode, on every map and in each version, and writes what each end sent
+//! Plays a match in every mode and on every map, and writes what each end sent
 //! into `corpus/`, for the fuzzers to start from.
 
 use std::{error::Error, fs, path::Path};
@@ -28,12 +28,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     for mode in Mode::all() {
         for map in Map::choices() {
-            for version in Version::ALL {
-                let name = format!("{mode}-{map}-{}", version.number());
-                let conversation = play(mode.clone(), map.clone(), version)?;
-                save("to_server", &name, &conversation.to_server)?;
-                save("to_client", &name, &conversation.to_client)?;
-            }
+            let name = format!("{mode}-{map}");
+            let conversation = play(mode.clone(), map.clone())?;
+            save("to_server", &name, &conversation.to_server)?;
+            save("to_client", &name, &conversation.to_client)?;
         }
     }
     for map in Map::built_in() {
@@ -48,7 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(save("gamestate", "released", &saved_game)?)
 }
 
-fn play(mode: Mode, map: Map, version: Version) -> Result<Conversation, Box<dyn Error>> {
+fn play(mode: Mode, map: Map) -> Result<Conversation, Box<dyn Error>> {
     let mut join = Join::new(Name::sanitized("ada"), Role::Person, Target::public("den"));
     join.options = RoomOptions {
         mode: Some(mode),
@@ -65,39 +63,30 @@ fn play(mode: Mode, map: Map, version: Version) -> Result<Conversation, Box<dyn 
     };
     let mut room = Room::new(info, Some(0), Quota::unshared(&GUEST_ROOM))?;
     let mut feed = Feed::default();
-    let handle = room.join(&Applicant::local(&join, version, Token([0; 16])))?;
+    let handle = room.join(&Applicant::local(&join, Token([0; 16])))?;
     let mut cursor = feed.cursor(handle.id);
-    cursor.takes_changes = version == Version::NEWEST;
+    cursor.takes_changes = true;
 
     let mut conversation = Conversation::default();
-    let mut request = Request {
+    let request = Request {
         password: None,
-        kind: RequestKind::Join(join.clone()),
+        kind: RequestKind::Join(join),
     };
-    if !version.has_matches() {
-        request.kind = RequestKind::Join(Join::new(join.name, join.role, join.room));
-    }
-    append(
-        &mut conversation.to_server,
-        &version.encode_request(&request)?,
-    );
+    append(&mut conversation.to_server, &request.encode());
     let welcome = Update::Welcome(Welcome {
         id: handle.id,
         token: handle.token,
     });
-    append(
-        &mut conversation.to_client,
-        &version.encode_update(&welcome),
-    );
+    append(&mut conversation.to_client, &welcome.encode());
     for beat in 0..BEATS {
         let intent = intent_at(beat);
-        append(&mut conversation.to_server, &version.encode_intent(&intent));
+        append(&mut conversation.to_server, &intent.encode());
         // A refusal is part of a real game too.
         let _ = room.handle_intent(handle, intent);
         room.beat(&mut feed);
         append(
             &mut conversation.to_client,
-            &feed.read(&mut cursor, version).concat(),
+            &feed.read(&mut cursor).concat(),
         );
     }
     Ok(conversation)

@@ -1,4 +1,4 @@
-//! Updates, decoded, built into snapshots, steered through and drawn, in each version. 0xFE
+//! Updates, decoded, built into snapshots, steered through and drawn. 0xFE
 //! separates messages, and one that is refused is taken for a key.
 #![no_main]
 
@@ -13,15 +13,11 @@ use snake_client::{
     theme::Theme,
     view::{self, Renderer, WindowSize},
 };
-use snake_protocol::{Name, Patcher, Role, RoomOptions, Target, Version};
+use snake_protocol::{Name, Patcher, Role, RoomOptions, Target, Update};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for version in Version::ALL {
-        play(version, bytes);
-    }
-});
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| play(bytes));
 
-fn play(version: Version, bytes: &[u8]) {
+fn play(bytes: &[u8]) {
     let mut app = App::new(
         Name::sanitized("ada"),
         AppOptions {
@@ -37,7 +33,7 @@ fn play(version: Version, bytes: &[u8]) {
     for message in bytes.split(|&byte| byte == 0xfe) {
         match patcher
             .expand(message)
-            .and_then(|whole| version.decode_update(whole))
+            .and_then(Update::decode)
             .and_then(|update| builder.apply(update))
         {
             Ok(Some(snapshot)) => {

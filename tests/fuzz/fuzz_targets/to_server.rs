@@ -1,4 +1,4 @@
-//! A request and then intents, decoded and played in a room, in each version. 0xFE separates
+//! A request and then intents, decoded and played in a room. 0xFE separates
 //! messages.
 #![no_main]
 
@@ -7,20 +7,18 @@ use snake_engine::{
     settings::resolve,
 };
 use snake_protocol::{
-    Greeting, RequestKind, RoomInfo, Target, Token, Version, settings::GUEST_ROOM,
+    Greeting, Intent, Request, RequestKind, RoomInfo, Target, Token, settings::GUEST_ROOM,
 };
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Greeting::decode(bytes);
-    for version in Version::ALL {
-        play(version, bytes);
-    }
+    play(bytes);
 });
 
 /// None if the bytes do not start with a join that a server would accept.
-fn play(version: Version, bytes: &[u8]) -> Option<()> {
+fn play(bytes: &[u8]) -> Option<()> {
     let mut messages = bytes.split(|&byte| byte == 0xfe);
-    let request = version.decode_request(messages.next()?).ok()?;
+    let request = Request::decode(messages.next()?).ok()?;
     let RequestKind::Join(join) = request.kind else {
         return None;
     };
@@ -32,17 +30,15 @@ fn play(version: Version, bytes: &[u8]) -> Option<()> {
     let mut room = Room::new(info, Some(0), Quota::unshared(&GUEST_ROOM))
         .expect("settings that resolve make a room");
     let mut feed = Feed::default();
-    let handle = room
-        .join(&Applicant::local(&join, version, Token([0; 16])))
-        .ok()?;
+    let handle = room.join(&Applicant::local(&join, Token([0; 16]))).ok()?;
     let mut cursor = feed.cursor(handle.id);
     cursor.takes_changes = join.takes_changes;
     for message in messages {
         // A refusal is as good an answer as any.
-        let intent = version.decode_intent(message);
+        let intent = Intent::decode(message);
         let _ = intent.and_then(|intent| room.handle_intent(handle, intent));
         room.beat(&mut feed);
-        feed.read(&mut cursor, version);
+        feed.read(&mut cursor);
     }
     Some(())
 }

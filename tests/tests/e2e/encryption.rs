@@ -12,7 +12,7 @@ use std::{
 
 use snake_client::link::{Endpoint, Route};
 use snake_host::TlsKey;
-use snake_protocol::{Greeting, Request, RequestKind, Text, Version};
+use snake_protocol::{Greeting, Request, RequestKind, Text};
 use snake_tests::{PATIENCE, http::metric};
 use snake_transport::{
     Transport,
@@ -128,7 +128,7 @@ fn a_stripped_connection_is_sent_nothing_even_on_a_first_visit() {
             "snake-client {arguments} {} --password {PASSWORD}",
             tap.address
         );
-        home.run(&line).fails(1, "has no encryption");
+        home.run(&line).fails(1, "upgrade the server");
     }
     assert_eq!(tap.bytes.lock().unwrap().len(), 0);
 }
@@ -141,9 +141,9 @@ async fn request_to_a_stranger(home: &Home, mut client: Command) -> (Request, Fi
     let (stream, _) = listener.accept().await.unwrap();
     let mut transport = Transport::new(key.acceptor().accept(stream).await.unwrap(), 1024);
     transport.read().await.unwrap();
-    let hello = Greeting::hello(Version::NEWEST).encode();
+    let hello = Greeting::HELLO.encode();
     transport.write(&hello).await.unwrap();
-    let request = Version::NEWEST.decode_request(&transport.read().await.unwrap());
+    let request = Request::decode(&transport.read().await.unwrap());
     (request.unwrap(), key.fingerprint)
 }
 

@@ -62,10 +62,10 @@ fn a_password_that_is_too_long_is_not_repeated() {
 
 #[test]
 fn every_program_has_completions_whatever_is_in_the_environment() {
-    for program in ["snake-client", "snake-server", "snake-ssh"] {
+    for program in ["snake-client", "snake-server", "snake-arena"] {
         let home = Home::default();
         let completions = home.run(&format!("{program} --completions Bash")).ok();
-        assert!(completions.contains("--data-dir"), "{program}");
+        assert!(completions.contains("--help"), "{program}");
     }
 }
 
@@ -122,14 +122,18 @@ fn junk_and_other_versions_get_a_readable_refusal_and_end_only_their_own_connect
     let server = home.server("--wrap");
     let ada = home.script(&format!("{} --name ada", server.address));
     let before = ada.next_frame();
-    let cases: [(&[u8], &str); 3] = [
+    let cases: [(&[u8], &str); 4] = [
         (b"GET / HTTP/1.1\r\n\r\n", "this is a Snake server"),
         (
-            b"\0\0\0\x06SNAK\0\0",
-            "version 2 of the protocol and the client 0",
+            b"\0\0\0\x06SNAK\0\x01",
+            "version 2 of the protocol and the client 1; upgrade the client",
         ),
         (
-            b"\0\0\0\x06SNAK\0\x01\0\0\0\x02\xff\xff",
+            b"\0\0\0\x06SNAK\0\x03",
+            "and the client 3; ask the host to upgrade the server",
+        ),
+        (
+            b"\0\0\0\x06SNAK\0\x02\0\0\0\x02\xff\xff",
             "not in the Snake protocol",
         ),
     ];
@@ -142,6 +146,29 @@ fn junk_and_other_versions_get_a_readable_refusal_and_end_only_their_own_connect
     }
     let after = frame_after_tick(&ada, 20);
     assert_eq!(after["you"], before["you"]);
+}
+
+#[test]
+fn a_client_says_which_end_to_upgrade_when_the_server_has_another_version() {
+    for (version, words) in [
+        (
+            1,
+            "version 1 of the protocol and the client 2; ask the host to upgrade the server",
+        ),
+        (
+            3,
+            "version 3 of the protocol and the client 2; upgrade the client",
+        ),
+    ] {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        let home = Home::default();
+        let client = home.script(&address.to_string());
+        let (mut stream, _) = listener.accept().unwrap();
+        let refusal = [b"\0\0\0\x08SNAK\0", &[version][..], b"no"].concat();
+        stream.write_all(&refusal).unwrap();
+        client.finish().fails(1, words);
+    }
 }
 
 #[cfg(unix)]

@@ -35,8 +35,6 @@ mod phones;
 mod players;
 #[cfg(unix)]
 mod protected_names;
-#[cfg(unix)]
-mod released;
 mod replay;
 mod rooms;
 mod rulesets;

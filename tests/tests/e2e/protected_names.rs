@@ -119,9 +119,9 @@ fn a_terminal_asks_for_the_code_once_and_the_menu_protects_a_name() {
 }
 
 #[test]
-fn the_ssh_door_asks_on_its_own_screen_and_an_old_client_gets_a_number() {
+fn the_ssh_door_asks_on_its_own_screen() {
     let [host, ada] = [(); 2].map(|()| Home::default());
-    if !host.has("ssh") || !has_releases() {
+    if !host.has("ssh") {
         return;
     }
     let server = host.server("--protect-names --wrap --ssh-port 0");
@@ -134,13 +134,5 @@ fn the_ssh_door_asks_on_its_own_screen_and_an_old_client_gets_a_number() {
         visitor.press(&keys);
         visitor.shows(name);
         visitors.push(visitor);
-    }
-    for release in RELEASES {
-        let line = format!(
-            "{release}/snake-client {} --json --name ada --room {release}",
-            server.address
-        );
-        let old = Process::start(&mut host.command(&line));
-        assert_eq!(old.next_frame()["players"][0]["name"], "ada 2");
     }
 }

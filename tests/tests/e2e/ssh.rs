@@ -4,32 +4,32 @@ use std::{os::unix::fs::PermissionsExt, thread, time::Duration};
 
 use super::*;
 
-/// A game server with `snake-ssh` in front of it.
+/// A server, and the address of its SSH door.
 struct Host {
     server: Listening,
-    door: Listening,
+    door: String,
     home: Home,
 }
 
 impl Host {
     /// None if there is no `ssh` to connect with.
-    fn start(server_flags: &str, door_flags: &str) -> Option<Self> {
+    fn start(flags: &str) -> Option<Self> {
         let home = Home::default();
         if !home.has("ssh") {
             return None;
         }
-        let server = home.server(server_flags);
-        let door = home.door(&server, door_flags);
+        let server = home.server(&format!("--ssh-port 0 {flags}"));
+        let door = server.announced("ssh on ");
         Some(Self { server, door, home })
     }
 
     fn ssh_in_terminal(&self, arguments: &str) -> Pty {
-        Pty::start(self.home.ssh(&self.door.address, arguments))
+        Pty::start(self.home.ssh(&self.door, arguments))
     }
 
     /// Runs `ssh` to its end, with no terminal.
     fn run_ssh(&self, arguments: &str) -> Outcome {
-        Outcome::of(&mut self.home.ssh(&self.door.address, arguments))
+        Outcome::of(&mut self.home.ssh(&self.door, arguments))
     }
 
     /// A `--json` spectator, connected straight to the server.
@@ -45,7 +45,7 @@ fn is_coloured(pty: &Pty) -> bool {
 
 #[test]
 fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
-    let Some(host) = Host::start("--wrap", "") else {
+    let Some(host) = Host::start("--wrap") else {
         return;
     };
     let watcher = host.spectator();
@@ -68,7 +68,7 @@ fn a_visitor_plays_under_their_user_name_with_arrows_esc_resize_and_ctrl_c() {
 
 #[test]
 fn an_arrow_that_arrives_in_two_pieces_turns_the_snake() {
-    let Some(host) = Host::start("--wrap", "") else {
+    let Some(host) = Host::start("--wrap") else {
         return;
     };
     let watcher = host.spectator();
@@ -77,7 +77,7 @@ fn an_arrow_that_arrives_in_two_pieces_turns_the_snake() {
 
 #[test]
 fn a_visitor_can_choose_a_map_but_not_a_file_of_the_hosts() {
-    let Some(host) = Host::start("", "") else {
+    let Some(host) = Host::start("") else {
         return;
     };
     std::fs::write(host.home.join("notes"), "secret").unwrap();
@@ -89,7 +89,7 @@ fn a_visitor_can_choose_a_map_but_not_a_file_of_the_hosts() {
 
 #[test]
 fn a_client_without_chacha_can_use_aes() {
-    let Some(host) = Host::start("", "") else {
+    let Some(host) = Host::start("") else {
         return;
     };
     for cipher in ["aes256-gcm@openssh.com", "aes128-ctr", "aes256-ctr"] {
@@ -100,7 +100,7 @@ fn a_client_without_chacha_can_use_aes() {
 
 #[test]
 fn options_and_colour_are_each_visitors_own() {
-    let Some(host) = Host::start("", "") else {
+    let Some(host) = Host::start("") else {
         return;
     };
     let plain = host.ssh_in_terminal(
@@ -116,7 +116,7 @@ fn options_and_colour_are_each_visitors_own() {
 
 #[test]
 fn it_is_a_game_and_nothing_else() {
-    let Some(host) = Host::start("", "") else {
+    let Some(host) = Host::start("") else {
         return;
     };
     host.run_ssh("127.0.0.1").fails(1, "add -t");
@@ -149,7 +149,7 @@ fn it_is_a_game_and_nothing_else() {
 #[test]
 fn ssh_asks_for_the_servers_password_and_waits_for_a_slow_typist() {
     const TYPING_TIME: Duration = Duration::from_secs(7);
-    let Some(host) = Host::start("--password sesame", "") else {
+    let Some(host) = Host::start("--password sesame") else {
         return;
     };
     let mut ada = host.ssh_in_terminal("ada@127.0.0.1");
@@ -163,31 +163,35 @@ fn ssh_asks_for_the_servers_password_and_waits_for_a_slow_typist() {
 }
 
 #[test]
-fn a_visitor_whose_server_gains_a_password_is_told_to_connect_again() {
-    let Some(Host { server, door, home }) = Host::start("", "") else {
+fn once_its_guesses_are_used_up_an_address_cannot_log_in_with_a_wrong_password() {
+    let Some(host) = Host::start("--password sesame") else {
         return;
     };
-    let mut ada = Pty::start(home.ssh(&door.address, "ada@127.0.0.1"));
-    ada.shows(">ada");
-    let port = server.port().to_owned();
-    drop(server);
-    let restart = format!("snake-server --bind 127.0.0.1 --port {port} --password sesame");
-    let _server = home.listen(home.command(&restart));
-    assert_eq!(ada.exit_code(), 1);
-    assert!(!ada.shows("connect again").contains("--password"));
+    let mut guessers = Vec::new();
+    for _ in 0..14 {
+        let guesser = host.ssh_in_terminal("eve@127.0.0.1");
+        guesser.shows("password:");
+        guessers.push(guesser);
+    }
+    for guesser in &mut guessers {
+        guesser.press("wrong\r");
+    }
+    for guesser in &guessers {
+        guesser.until(|text| text.matches("password:").count() == 2);
+    }
+    assert!(host.home.log().matches("wrong password").count() < guessers.len());
 }
 
 #[test]
 fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_terminals() {
-    let Some(Host { server, door, home }) = Host::start("", "") else {
+    let Some(Host { server, door, home }) = Host::start("") else {
         return;
     };
-    let mut ada = Pty::start(home.ssh(&door.address, "ada@127.0.0.1"));
+    let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
     ada.shows(">ada");
-    signal(door.process.child.id(), "TERM");
-    let printed = door.process.finish().ok();
-    let last_line = printed.lines().last().unwrap();
-    let fingerprint = last_line.replace("host key: ", "");
+    let fingerprint = server.announced("ssh host key: ");
+    signal(server.process.child.id(), "TERM");
+    server.process.finish().ok();
     assert_eq!(ada.exit_code(), 1);
     ada.shows("closed the SSH door");
 
@@ -197,27 +201,17 @@ fn the_host_key_is_private_printed_and_kept_and_a_stopping_door_restores_termina
     let permissions = key_file.metadata().unwrap().permissions();
     assert_eq!(permissions.mode() & 0o777, 0o600);
 
-    let restarted = home.door(&server, "");
-    let _ssh_hint_line = restarted.process.line();
-    let host_key_line = restarted.process.line();
-    assert!(host_key_line.ends_with(&fingerprint));
-}
-
-#[test]
-fn a_visitor_is_told_if_the_server_is_down() {
-    let Some(Host { server, door, home }) = Host::start("", "") else {
-        return;
-    };
-    drop(server);
-    let mut ssh = home.ssh(&door.address, "-tt 127.0.0.1");
-    Outcome::of(&mut ssh).fails(1, "not answering; tell the host");
+    let restarted = home.server("--ssh-port 0");
+    assert_eq!(restarted.announced("ssh host key: "), fingerprint);
 }
 
 #[test]
 fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
-    let Some(host) = Host::start("--wrap --tick-ms 20", "--max-clients 2") else {
+    let Some(host) = Host::start("--wrap --tick-ms 20 --max-clients 3") else {
         return;
     };
+    let watcher = host.spectator();
+    watcher.next_frame();
     let stalled = host.ssh_in_terminal("eve@127.0.0.1");
     let ada = host.ssh_in_terminal("ada@127.0.0.1");
     stalled.shows(">eve");
@@ -237,21 +231,17 @@ fn a_stalled_visitor_and_a_huge_window_hold_up_nobody_and_the_door_has_a_cap() {
         || "ada's game has stopped".into(),
     );
     signal(stalled.pid(), "KILL");
-    let watcher = host.spectator();
-    watcher.frame(|frame| frame["players"].as_array().unwrap().len() == 1);
+    for count in [2, 1] {
+        watcher.frame(|frame| frame["players"].as_array().unwrap().len() == count);
+    }
 }
 
 #[test]
-fn the_servers_own_door_has_its_password_its_limits_and_the_key_of_a_separate_door() {
-    let Some(Host { server, door, home }) = Host::start("", "") else {
+fn a_visitor_counts_once_against_the_servers_limits() {
+    let flags = "--wrap --max-clients 1 --password sesame";
+    let Some(Host { server, door, home }) = Host::start(flags) else {
         return;
     };
-    let old_key = door.announced("host key: ");
-    drop((server, door));
-    let server = home.server("--ssh-port 0 --wrap --max-clients 1 --password sesame");
-    let door = server.announced("ssh on ");
-    assert_eq!(server.announced("ssh host key: "), old_key);
-
     let mut ada = Pty::start(home.ssh(&door, "ada@127.0.0.1"));
     ada.shows("password:");
     ada.press("sesame\r");

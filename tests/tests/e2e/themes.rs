@@ -70,11 +70,11 @@ fn a_visitor_gets_pixels_if_their_ssh_tells_of_utf8() {
     if !home.has("ssh") {
         return;
     }
-    let server = home.server("--wrap");
-    let door = home.door(&server, "");
+    let server = home.server("--wrap --ssh-port 0");
+    let door = server.announced("ssh on ");
     for (locale, has_pixels) in [("en_GB.UTF-8", true), ("C", false)] {
         let arguments = format!("-o SetEnv=LANG={locale} ada@127.0.0.1");
-        let visitor = Pty::start(home.ssh(&door.address, &arguments));
+        let visitor = Pty::start(home.ssh(&door, &arguments));
         assert_eq!(visitor.shows("? help").contains(FRUIT), has_pixels);
     }
 }

@@ -37,18 +37,6 @@ fn keys_that_are_pressed_together_steer_both_snakes() {
 }
 
 #[test]
-fn they_do_on_a_released_server_too() {
-    if !has_releases() {
-        return;
-    }
-    for release in RELEASES {
-        let home = Home::default();
-        let line = format!("{release}/snake-server --bind 127.0.0.1 --port 0 --wrap --seed 1");
-        steer_both_at_once(&home, &home.listen(home.command(&line)));
-    }
-}
-
-#[test]
 fn each_of_the_menus_games_takes_two_and_can_be_paused() {
     let home = Home::default();
     let mut keyboard = client(&home, &format!("{BOTH} --wrap"));

@@ -17,29 +17,23 @@ async fn failure(link: &mut Link) -> String {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_plain_client_is_told_in_its_own_version_that_encryption_is_required() {
+async fn a_plain_client_is_told_that_encryption_is_required() {
     let server = TestServer::start(endless(), |config| config.requires_encryption = true);
-    for version in Version::ALL {
-        let mut remote = server.from(REMOTE[0]);
-        remote.offer = version;
-        assert_refused(remote.rooms().await, "only encrypted connections; upgrade");
-    }
+    let remote = server.from(REMOTE[0]);
+    assert_refused(remote.rooms().await, "only encrypted connections; upgrade");
     server.local().rooms().await.unwrap();
 }
 
 #[tokio::test(start_paused = true)]
-async fn one_who_is_kicked_does_not_reconnect_in_either_version() {
-    for version in Version::ALL {
-        let server = server();
-        let mut remote = server.from(REMOTE[0]);
-        remote.offer = version;
-        let mut eve = Link::open(remote, joining("eve")).await.unwrap();
-        until(&mut eve, |_| true).await;
-        server.engine.admin().kick(&name("Eve")).unwrap();
-        assert!(failure(&mut eve).await.contains("the host has removed you"));
-        sleep(60 * SECOND).await;
-        assert_eq!(players_in_main(&server).await, 0);
-    }
+async fn one_who_is_kicked_does_not_reconnect() {
+    let server = server();
+    let remote = server.from(REMOTE[0]);
+    let mut eve = Link::open(remote, joining("eve")).await.unwrap();
+    until(&mut eve, |_| true).await;
+    server.engine.admin().kick(&name("Eve")).unwrap();
+    assert!(failure(&mut eve).await.contains("the host has removed you"));
+    sleep(60 * SECOND).await;
+    assert_eq!(players_in_main(&server).await, 0);
 }
 
 #[tokio::test(start_paused = true)]

@@ -31,7 +31,7 @@ async fn one_who_stops_reading_is_sent_32_beats_and_no_more() {
         sleep(12 * SECOND).await;
         let mut frames = 0;
         while let Ok(message) = eve.connection.transport.read().await {
-            if let Ok(Update::Frame(_)) = Version::NEWEST.decode_update(&message) {
+            if let Ok(Update::Frame(_)) = Update::decode(&message) {
                 frames += 1;
             }
         }
@@ -59,7 +59,7 @@ async fn one_who_stalls_and_recovers_skips_to_the_present() {
 async fn one_who_sends_a_byte_a_second_runs_out_of_time() {
     beside_a_player(async |server| {
         let mut stream = server.connector(REMOTE[0])();
-        for &byte in &Greeting::hello(Version::NEWEST).encode()[..5] {
+        for &byte in &Greeting::HELLO.encode()[..5] {
             stream.write_u8(byte).await.unwrap();
             sleep(SECOND).await;
         }
@@ -84,8 +84,7 @@ async fn one_who_floods_or_acknowledges_the_unsent_is_told_and_loses_the_seat() 
     ] {
         beside_a_player(async |server| {
             let mut eve = Peer::join(&server.local(), joining("eve")).await.unwrap();
-            eve.send_bytes(&Version::NEWEST.encode_intent(&intent).repeat(10_000))
-                .await;
+            eve.send_bytes(&intent.encode().repeat(10_000)).await;
             assert!(eve.final_error().await.contains(words));
             assert_eq!(players_in_main(server).await, 1);
         })

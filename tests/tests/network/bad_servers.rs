@@ -16,7 +16,7 @@ fn scripted_server(bytes: Vec<u8>) -> Endpoint {
 }
 
 /// What the client makes of a server that welcomes it and then sends these bytes.
-async fn failure(version: Version, bytes: &[u8]) -> String {
+async fn failure(bytes: &[u8]) -> String {
     let id = PlayerId(1);
     let room = RoomInfo {
         name: Name::sanitized("main"),
@@ -37,7 +37,7 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         owner: false,
         points: 0,
     };
-    let mut script = Greeting::hello(version).encode().to_vec();
+    let mut script = Greeting::HELLO.encode().to_vec();
     for update in [
         Update::Welcome(Welcome {
             id,
@@ -46,7 +46,7 @@ async fn failure(version: Version, bytes: &[u8]) -> String {
         Update::Room(room),
         Update::Roster(vec![player]),
     ] {
-        script.extend(version.encode_update(&update));
+        script.extend(update.encode());
     }
     script.extend(bytes);
 
@@ -93,43 +93,18 @@ fn frame(snakes: Vec<SnakeFrame>, fruit: (i16, i16)) -> Update {
 
 #[tokio::test(start_paused = true)]
 async fn nonsense_ends_the_game_with_its_cause() {
-    let cases: [(Version, &[u8], &str); 8] = [
+    let cases: [(&[u8], &str); 4] = [
+        (b"\0\0\0\x03\xff\xff\xff", "not in the Snake protocol"),
+        (b"\xff\xff\xff\xff", "over 262144 bytes"),
+        (b"\0\0\0\x08\x04\x01a\x04\x01a\0\0", "4x4 to 250x250"),
         (
-            Version::V1,
-            b"\0\0\0\x03\xff\xff\xff",
-            "not in the Snake protocol",
-        ),
-        (
-            Version::V2,
-            b"\0\0\0\x03\xff\xff\xff",
-            "not in the Snake protocol",
-        ),
-        (Version::V1, b"\xff\xff\xff\xff", "over 262144 bytes"),
-        (Version::V2, b"\xff\xff\xff\xff", "over 262144 bytes"),
-        (
-            Version::V1,
-            b"\0\0\0\x0d\x04\x01a\x01a\0\0\0\0\0\0\0\0",
-            "4x4 to 250x250",
-        ),
-        (
-            Version::V2,
-            b"\0\0\0\x08\x04\x01a\x04\x01a\0\0",
-            "4x4 to 250x250",
-        ),
-        (
-            Version::V1,
-            b"\0\0\0\x0d\x06\x01\0\x01\x04\x1b[2J\0\0\0\0",
-            "control or direction",
-        ),
-        (
-            Version::V2,
             b"\0\0\0\x0a\x06\x01\x07\0\x01\x04\x1b[2J",
             "control or direction",
         ),
     ];
-    for (version, bytes, words) in cases {
-        let failure = failure(version, bytes).await;
-        assert!(failure.contains(words), "{version:?}: {failure}");
+    for (bytes, words) in cases {
+        let failure = failure(bytes).await;
+        assert!(failure.contains(words), "{failure}");
     }
 }
 
@@ -169,41 +144,29 @@ async fn an_impossible_game_ends_with_its_cause() {
         (frame(giants, (5, 5)), 1, "longer than any board"),
         (Update::Death(death), 5000, "deaths keep coming"),
     ] {
-        for version in Version::ALL {
-            let failure = failure(version, &version.encode_update(&update).repeat(copies)).await;
-            assert!(failure.contains(words), "{version:?}: {failure}");
-        }
+        let failure = failure(&update.encode().repeat(copies)).await;
+        assert!(failure.contains(words), "{failure}");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn an_answer_without_end_is_cut_off() {
-    let version = Version::NEWEST;
-    let stones = version.encode_update(&Update::Stones(vec![Cell::new(0, 0); 100_000]));
-    let unknown = version.encode_update(&Update::Unknown);
+    let stones = Update::Stones(vec![Cell::new(0, 0); 100_000]).encode();
+    let unknown = Update::Unknown.encode();
     for endless in [stones.repeat(20), unknown.repeat(500_000)] {
-        let script = [&Greeting::hello(version).encode()[..], &endless].concat();
+        let script = [&Greeting::HELLO.encode()[..], &endless].concat();
         assert_refused(scripted_server(script).rooms().await, "without end");
     }
 }
 
 #[tokio::test(start_paused = true)]
 async fn escape_codes_in_a_refusal_are_cleaned() {
-    for version in Version::ALL {
-        assert_eq!(
-            failure(version, b"\0\0\0\x08\x02\0\x05\x1b[2J\n").await,
-            "�[2J�"
-        );
-    }
+    assert_eq!(failure(b"\0\0\0\x08\x02\0\x05\x1b[2J\n").await, "�[2J�");
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_server_that_only_ever_says_welcome_is_given_up_on() {
-    assert!(
-        failure(Version::NEWEST, b"")
-            .await
-            .contains("did not come back in 30s")
-    );
+    assert!(failure(b"").await.contains("did not come back in 30s"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -219,15 +182,8 @@ async fn changes_to_stones_that_make_no_sense_end_the_game() {
             "more stones than fit",
         ),
     ] {
-        let encoded: Vec<_> = updates
-            .iter()
-            .map(|update| Version::V2.encode_update(update))
-            .collect();
-        assert!(
-            failure(Version::V2, &encoded.concat())
-                .await
-                .contains(words)
-        );
+        let encoded: Vec<_> = updates.iter().map(Update::encode).collect();
+        assert!(failure(&encoded.concat()).await.contains(words));
     }
 }
 
@@ -248,19 +204,14 @@ async fn a_server_that_sends_only_heartbeats_is_given_up_on_in_10_seconds() {
 }
 
 async fn only_heartbeats(mut stream: DuplexStream) -> std::io::Result<()> {
-    let version = Version::NEWEST;
     let welcome = Welcome {
         id: PlayerId(1),
         token: Token([0; 16]),
     };
-    stream.write_all(&Greeting::hello(version).encode()).await?;
-    stream
-        .write_all(&version.encode_update(&Update::Welcome(welcome)))
-        .await?;
+    stream.write_all(&Greeting::HELLO.encode()).await?;
+    stream.write_all(&Update::Welcome(welcome).encode()).await?;
     loop {
-        stream
-            .write_all(&version.encode_update(&Update::Heartbeat))
-            .await?;
+        stream.write_all(&Update::Heartbeat.encode()).await?;
         sleep(SECOND / 4).await;
     }
 }

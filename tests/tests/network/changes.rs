@@ -11,7 +11,7 @@ fn rebuild(mut stream: &[u8]) -> Vec<Snapshot> {
     let mut snapshots = Vec::new();
     while let Some((length, rest)) = stream.split_first_chunk() {
         let (message, rest) = rest.split_at(u32::from_be_bytes(*length) as usize);
-        let update = Version::NEWEST.decode_update(patcher.expand(message).unwrap());
+        let update = Update::decode(patcher.expand(message).unwrap());
         snapshots.extend(builder.apply(update.unwrap()).unwrap());
         stream = rest;
     }

@@ -5,6 +5,7 @@ mod admin;
 mod bad_clients;
 mod bad_servers;
 mod changes;
+mod growth;
 mod lag;
 mod limits;
 mod matches;
@@ -13,7 +14,6 @@ mod players;
 mod reconnect;
 mod stalls;
 mod traffic;
-mod versions;
 
 use std::{sync::Arc, time::Duration};
 
@@ -51,13 +51,13 @@ fn request(kind: RequestKind) -> Vec<u8> {
         password: None,
         kind,
     };
-    Version::NEWEST.encode_request(&request).unwrap().into()
+    request.encode().into()
 }
 
 /// A connection that has exchanged greetings, and whose request is the test's to write.
 async fn greeted(server: &TestServer) -> Transport<DuplexStream> {
     let mut transport = Transport::new(server.connector(REMOTE[0])(), 1024);
-    let hello = Greeting::hello(Version::NEWEST);
+    let hello = Greeting::HELLO;
     transport.write(&hello.encode()).await.unwrap();
     assert_eq!(
         Greeting::decode(&transport.read().await.unwrap()),
@@ -68,7 +68,7 @@ async fn greeted(server: &TestServer) -> Transport<DuplexStream> {
 
 async fn read_update(transport: &mut Transport<DuplexStream>) -> Update {
     let message = transport.read().await.unwrap();
-    Version::NEWEST.decode_update(&message).unwrap()
+    Update::decode(&message).unwrap()
 }
 
 fn a_match() -> RoomOptions {

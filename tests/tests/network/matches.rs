@@ -50,7 +50,7 @@ async fn a_room_of_spectators_takes_the_first_players_settings_unless_it_is_main
     };
     assert_refused(
         Peer::join(&server.local(), in_den("ada", too_large)).await,
-        "--seats",
+        "`seats`",
     );
 
     bystander(server.local(), in_den("ada", a_match())).await;
@@ -92,7 +92,7 @@ async fn an_owner_is_held_to_a_guests_limits_and_their_share_of_the_bots() {
         tick_ms: Some(49),
         ..RoomOptions::default()
     }));
-    assert_notice(&mut ada, "--tick-ms is from 50").await;
+    assert_notice(&mut ada, "`tick-ms` is from 50").await;
     ada.send(Intent::Set(with_bots(9)));
     assert_notice(&mut ada, "only 8 bots left").await;
     for bots in [8, 0, 8] {
@@ -106,54 +106,14 @@ async fn an_owner_is_held_to_a_guests_limits_and_their_share_of_the_bots() {
 
 #[tokio::test(start_paused = true)]
 async fn someone_who_is_removed_is_told_and_does_not_come_back_by_themselves() {
-    for version in Version::ALL {
-        let server = TestServer::start(a_match(), |_| ());
-        let ada = Link::open(server.local(), joining("ada")).await.unwrap();
-        let mut endpoint = server.local();
-        endpoint.offer = version;
-        let mut pest = Link::open(endpoint, joining("pest")).await.unwrap();
-        ada.send(Intent::Kick(Name::sanitized("pest")));
-        let Event::Failed(error) = next_news(&mut pest).await else {
-            panic!("the link went on");
-        };
-        assert_eq!(error.to_string(), "the room's owner has removed you");
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_version_1_client_is_always_ready_and_sees_a_teams_win_as_one_members() {
-    let server = TestServer::start(
-        RoomOptions {
-            teams: Some(2),
-            ..a_match()
-        },
-        |_| (),
-    );
-    let mut old = server.local();
-    old.offer = Version::V1;
-    let mut old = Link::open(old, joining("old")).await.unwrap();
-    let lobby = until(&mut old, |snapshot| snapshot.you.is_some()).await;
-    assert_eq!(lobby.phase(), Some(Phase::Waiting));
-    old.send(Intent::Say("hi".into()));
-    assert_notice(&mut old, "too old").await;
-
-    let mut ada = Peer::join(&server.local(), joining("ada")).await.unwrap();
-    ada.send(Intent::Say("hello".into())).await;
-    ada.send(Intent::Ready(true)).await;
-    while ada.next().await.unwrap().phase() != Some(Phase::Playing) {
-        assert_eq!(until(&mut old, |_| true).await.chat, []);
-    }
-    bystander(server.local(), joining("bob")).await;
-    ada.send(Intent::Leave).await;
-    let over = until(&mut old, |snapshot| snapshot.outcome.is_some()).await;
-    assert!(over.you_won());
-    assert_eq!(
-        over.players
-            .iter()
-            .map(|player| player.wins)
-            .collect::<Vec<_>>(),
-        [1, 1]
-    );
+    let server = TestServer::start(a_match(), |_| ());
+    let ada = Link::open(server.local(), joining("ada")).await.unwrap();
+    let mut pest = Link::open(server.local(), joining("pest")).await.unwrap();
+    ada.send(Intent::Kick(Name::sanitized("pest")));
+    let Event::Failed(error) = next_news(&mut pest).await else {
+        panic!("the link went on");
+    };
+    assert_eq!(error.to_string(), "the room's owner has removed you");
 }
 
 #[tokio::test(start_paused = true)]
@@ -207,16 +167,19 @@ async fn only_a_client_on_the_servers_own_machine_is_told_its_network_address() 
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_room_gets_its_matches_and_its_owner_back_even_if_an_old_client_returns_first() {
+async fn a_room_gets_its_matches_and_its_owner_back_even_if_a_client_that_remembers_no_settings_returns_first()
+ {
     let server = server();
     let returning = |name, options, was_owner| Join {
         token: Some(Token([9; 16])),
         was_owner,
         ..in_den(name, options)
     };
-    let mut old = server.local();
-    old.offer = Version::V1;
-    bystander(old, returning("old", RoomOptions::default(), false)).await;
+    bystander(
+        server.local(),
+        returning("cy", RoomOptions::default(), false),
+    )
+    .await;
     sleep(2 * SECOND).await;
     bystander(server.local(), returning("bob", a_match(), false)).await;
     let mut ada = Link::open(server.local(), returning("ada", a_match(), true))
@@ -259,7 +222,7 @@ async fn what_is_said_just_before_leaving_is_heard_in_order() {
         Intent::Say("bye".into()),
         Intent::Leave,
     ];
-    let encoded = last_words.map(|intent| Version::NEWEST.encode_intent(&intent));
+    let encoded = last_words.map(|intent| intent.encode());
     bob.send_bytes(&encoded.concat()).await;
     let heard = ada.until(|frame| !frame.chat.is_empty()).await.chat;
     let lines: Vec<&str> = heard.iter().map(|line| line.text.as_str()).collect();

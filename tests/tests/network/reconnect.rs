@@ -151,6 +151,25 @@ async fn a_pause_or_a_restart_asked_for_while_reconnecting_takes_effect() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_team_or_a_colour_chosen_while_reconnecting_takes_effect() {
+    for (teams, choice, colour) in [
+        (Some(2), Intent::Team(Team(2)), Team(2).colour()),
+        (None, Intent::Colour(Colour::Tan), Colour::Tan),
+    ] {
+        let server = server();
+        let options = RoomOptions { teams, ..a_match() };
+        let (mut link, cable) = link_by_cable(&server, in_den("ada", options)).await;
+        let before = until(&mut link, |snapshot| snapshot.you.is_some()).await;
+        assert_ne!(before.players[0].colour, colour);
+
+        cable.lock().unwrap().cut();
+        assert!(matches!(link.next().await, Event::Status(_)));
+        link.send(choice);
+        until(&mut link, |snapshot| snapshot.players[0].colour == colour).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn in_a_match_room_a_person_tries_for_10_minutes_and_a_script_for_30_seconds() {
     for (role, seconds) in [(Role::Person, 600), (Role::Script, 30)] {
         let server = server();

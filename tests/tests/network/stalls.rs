@@ -158,14 +158,14 @@ async fn a_client_that_withholds_acknowledgements_stands_for_2_seconds_in_any_30
     let mut eve = Peer::join(&server.with_whole_frames(), joining("eve"))
         .await
         .unwrap();
-    let encode = |intent| Version::NEWEST.encode_intent(&intent);
+    let encode = |intent: Intent| intent.encode();
 
     let mut stood_at = Vec::new();
     let mut last_head = None;
     let mut frames: u32 = 0;
     while frames < 1200 {
         let message = eve.connection.transport.read().await.unwrap();
-        let Ok(Update::Frame(frame)) = Version::NEWEST.decode_update(&message) else {
+        let Ok(Update::Frame(frame)) = Update::decode(&message) else {
             continue;
         };
         frames += 1;

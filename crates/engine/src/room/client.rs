@@ -27,8 +27,6 @@ pub struct Client {
     pub is_script: bool,
     pub has_key: bool,
     pub speaker: Identity,
-    /// An older client cannot say that it is ready, or give an owner's commands.
-    pub knows_matches: bool,
     /// Before the server restarted.
     pub was_owner: bool,
     pub wanted_colour: Option<Colour>,
@@ -78,7 +76,6 @@ impl Client {
             is_script: join.role == Role::Script,
             has_key: join.key.is_some(),
             speaker: applicant.speaker(),
-            knows_matches: applicant.version.has_matches(),
             was_owner: false,
             wanted_colour: join.colour,
             ready: false,

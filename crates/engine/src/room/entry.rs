@@ -185,8 +185,8 @@ fn add_player(
     let must_wait = room.vacancies() == 0 && !applicant.is_reconnecting();
     let members = &mut room.members;
     let handle = members.add_client(applicant, identity, client, priority);
-    // Newer clients show a person what else they can do, for as long as they wait.
-    if must_wait && (!applicant.join.takes_changes || applicant.join.role == Role::Script) {
+    // A person's screen shows what else they can do, for as long as they wait.
+    if must_wait && applicant.join.role == Role::Script {
         let advice = "the room is full, so you are in line; to play now, name another with --room";
         members.tell(handle.id, advice);
     }

@@ -10,7 +10,7 @@ use bytes::Bytes;
 use smallvec::{SmallVec, smallvec};
 use snake_protocol::{
     Board, Frame, FrameChanges, NamelessDeath, Outcome, Personal, PlayerId, PlayerInfo, Tick,
-    Update, Version, limits::SILENCE_TIMEOUT,
+    Update, limits::SILENCE_TIMEOUT,
 };
 
 use super::shared_update::{Sequence, SharedState, SharedUpdate};
@@ -128,13 +128,13 @@ impl Feed {
     }
 
     /// The bytes for one beat: what this client lacks and then the frame, or else a heartbeat.
-    pub fn read(&self, cursor: &mut Cursor, version: Version) -> Parts {
+    pub fn read(&self, cursor: &mut Cursor) -> Parts {
         let unread_frame = self
             .frame
             .as_ref()
             .filter(|frame| frame.sequence > cursor.events_sent_through);
         let Some(frame) = unread_frame else {
-            return smallvec![version.encode_update(&Update::Heartbeat)];
+            return smallvec![Update::Heartbeat.encode()];
         };
 
         let has_frame_before = cursor.state_sent_through + 1 == frame.sequence;
@@ -143,11 +143,11 @@ impl Feed {
         let frame = changes.unwrap_or(frame);
 
         let parts = if self.last_change > cursor.state_sent_through {
-            let unsent = self.unsent(cursor, version, changes.is_some());
-            unsent.end_with(frame.bytes(version))
+            let unsent = self.unsent(cursor, changes.is_some());
+            unsent.end_with(frame.bytes())
         } else {
             // The usual case, in which every reader shares one buffer.
-            smallvec![frame.bytes(version).clone()]
+            smallvec![frame.bytes().clone()]
         };
         cursor.events_sent_through = frame.sequence;
         cursor.state_sent_through = frame.sequence;
@@ -155,18 +155,18 @@ impl Feed {
     }
 
     /// Everything but the frame that this client has not been sent.
-    fn unsent(&self, cursor: &mut Cursor, version: Version, gets_changes: bool) -> PartsBuilder {
+    fn unsent(&self, cursor: &mut Cursor, gets_changes: bool) -> PartsBuilder {
         let mut parts = PartsBuilder::default();
 
         let personal = self.personal.get(&cursor.id).cloned().unwrap_or_default();
         if personal != cursor.personal_sent {
             cursor.personal_sent = personal.clone();
-            parts.push(&version.encode_update(&Update::Personal(personal)));
+            parts.push(&Update::Personal(personal).encode());
         }
 
         for state in &self.state {
             let sent_through = cursor.state_sent_through;
-            if let Some(bytes) = state.bytes_after(sent_through, version, cursor.takes_changes) {
+            if let Some(bytes) = state.bytes_after(sent_through, cursor.takes_changes) {
                 parts.push(bytes);
             }
         }
@@ -180,7 +180,7 @@ impl Feed {
             event.recipient.is_none_or(|id| id == cursor.id) && !is_told_anyway
         };
         for event in self.events.range(already_sent..).filter(is_theirs) {
-            parts.push(event.shared.bytes(version));
+            parts.push(event.shared.bytes());
             sent_an_outcome |= matches!(event.shared.update, Update::Outcome(_));
         }
 
@@ -189,7 +189,7 @@ impl Feed {
             && is_newcomer
             && !sent_an_outcome
         {
-            parts.push(&version.encode_update(&Update::Outcome(outcome)));
+            parts.push(&Update::Outcome(outcome).encode());
         }
         parts
     }

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use ring::digest::{Context, SHA256};
-use snake_protocol::{Join, Name, PlayerId, Role, Text, Token, Version};
+use snake_protocol::{Join, Name, PlayerId, Role, Text, Token};
 
 use crate::budget::limit_key;
 
@@ -44,7 +44,6 @@ impl Identity {
 /// A client that is asking to be let into a room.
 pub struct Applicant<'a> {
     pub join: &'a Join,
-    pub version: Version,
     pub address: IpAddr,
     /// For it to keep, unless the room knows the one that it has brought.
     pub new_token: Token,
@@ -54,10 +53,9 @@ pub struct Applicant<'a> {
 
 impl<'a> Applicant<'a> {
     /// One on the server's own machine, with a right to its name.
-    pub fn local(join: &'a Join, version: Version, new_token: Token) -> Self {
+    pub fn local(join: &'a Join, new_token: Token) -> Self {
         Self {
             join,
-            version,
             address: [127, 0, 0, 1].into(),
             new_token,
             name_refusal: None,

@@ -44,7 +44,7 @@ impl Outbox {
         self.outcome = Some(outcome);
     }
 
-    /// A new note is a notice too, for scripts and for clients that are too old to show notes.
+    /// A new note is a notice too, for scripts, which show no notes.
     pub fn report_note(&mut self, note: Option<Text>) {
         if note != self.note {
             self.events.extend(note.clone().map(Update::Notice));

@@ -117,10 +117,6 @@ impl Ownership {
         require!(heir.id != giver, "the room is yours already");
         require!(!heir.is_server_bot(), "{name} is one of the server's bots");
         require!(
-            heir.can_command(),
-            "{name}'s client is too old to own a room"
-        );
-        require!(
             heir.is_person() || most_senior(members, None).is_none_or(|senior| !senior.is_person()),
             "{name} is a script, which cannot own a room while a person plays"
         );
@@ -229,8 +225,7 @@ impl Ownership {
 
     /// If they are in the room, whether or not they are away.
     pub fn owner<'a>(&self, members: &'a Members) -> Option<&'a Player> {
-        let owner = members.with_identity(self.owner.as_ref()?.identity);
-        owner.filter(|owner| owner.can_command())
+        members.with_identity(self.owner.as_ref()?.identity)
     }
 
     pub fn belongs_to(&self, identity: Identity) -> bool {
@@ -266,7 +261,7 @@ impl Ownership {
 /// not away, and of them people before scripts.
 fn most_senior(members: &Members, except: Option<PlayerId>) -> Option<&Player> {
     let players = members.seats.players();
-    let candidates = players.filter(|player| player.can_command() && Some(player.id) != except);
+    let candidates = players.filter(|player| !player.is_server_bot() && Some(player.id) != except);
     candidates.min_by_key(|player| {
         let was_owner = player
             .client

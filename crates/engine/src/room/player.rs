@@ -130,12 +130,6 @@ impl Player {
         self.client.as_ref().is_some_and(|client| !client.is_script)
     }
 
-    /// Whether its client has an owner's commands.
-    pub fn can_command(&self) -> bool {
-        let client = self.client.as_ref();
-        client.is_some_and(|client| client.knows_matches)
-    }
-
     pub fn side(&self) -> Side {
         Side::of(self.identity, self.team)
     }
@@ -147,9 +141,7 @@ impl Player {
 
     /// Whoever has no way to say so always is.
     pub fn is_ready(&self) -> bool {
-        self.client
-            .as_ref()
-            .is_none_or(|client| client.ready || !client.knows_matches)
+        self.client.as_ref().is_none_or(|client| client.ready)
     }
 
     pub fn absence(&self) -> Option<Absence> {

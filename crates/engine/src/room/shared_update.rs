@@ -1,9 +1,9 @@
-//! Updates for everyone in a room, each encoded once for all who read it in the same way.
+//! Updates for everyone in a room, each encoded once for all who read it.
 
 use std::sync::OnceLock;
 
 use bytes::Bytes;
-use snake_protocol::{Cell, LENGTH_BYTES, Patch, Update, Version};
+use snake_protocol::{Cell, LENGTH_BYTES, Patch, Update};
 
 /// Counts a feed's frames from 1. It is not the tick, since a paused game has frames too.
 pub type Sequence = u64;
@@ -12,8 +12,8 @@ pub struct SharedUpdate {
     /// The frame that it came with.
     pub sequence: Sequence,
     pub update: Update,
-    /// For each version, once it has a reader.
-    encoded: [OnceLock<Bytes>; Version::ALL.len()],
+    /// Its bytes, once it has a reader.
+    encoded: OnceLock<Bytes>,
 }
 
 /// An update that stands until it is replaced.
@@ -23,7 +23,7 @@ pub struct SharedState {
     delta: Option<Box<Delta>>,
 }
 
-/// For a reader that has been sent the state as it was.
+/// The change to a state, for a reader that has been sent it as it was.
 struct Delta {
     /// The frame that the state before came with.
     base: Sequence,
@@ -39,12 +39,12 @@ impl SharedUpdate {
         }
     }
 
-    pub fn bytes(&self, version: Version) -> &Bytes {
-        self.encoded[version.index()].get_or_init(|| version.encode_update(&self.update))
+    pub fn bytes(&self) -> &Bytes {
+        self.encoded.get_or_init(|| self.update.encode())
     }
 
     fn message(&self) -> &[u8] {
-        &self.bytes(Version::NEWEST)[LENGTH_BYTES..]
+        &self.bytes()[LENGTH_BYTES..]
     }
 }
 
@@ -71,13 +71,8 @@ impl SharedState {
         self.whole = new;
     }
 
-    /// For a reader that has been sent all the state up to this frame.
-    pub fn bytes_after(
-        &self,
-        sent_through: Sequence,
-        version: Version,
-        takes_changes: bool,
-    ) -> Option<&Bytes> {
+    /// What to send to a reader that has been sent all the state up to this frame.
+    pub fn bytes_after(&self, sent_through: Sequence, takes_changes: bool) -> Option<&Bytes> {
         if self.whole.sequence <= sent_through {
             return None;
         }
@@ -86,11 +81,7 @@ impl SharedState {
             delta.base <= sent_through && (takes_changes || !is_patch)
         };
         let delta = self.delta.as_deref().filter(is_readable);
-        match delta.map(|delta| delta.shared.bytes(version)) {
-            // It is empty in a version that cannot carry it.
-            Some(bytes) if !bytes.is_empty() => Some(bytes),
-            _ => Some(self.whole.bytes(version)),
-        }
+        Some(delta.map_or(&self.whole, |delta| &delta.shared).bytes())
     }
 }
 

@@ -75,8 +75,7 @@ impl RoomState {
         let was_person = self.members.get(id).is_some_and(Player::is_person);
         self.remove(id);
         // A script cannot be counted on to undo what a person has done.
-        let can_undo = |player: &Player| player.is_person() && player.can_command();
-        if was_person && !self.members.seats.players().any(can_undo) {
+        if was_person && !self.members.seats.players().any(Player::is_person) {
             self.undo_lock_and_pause();
         }
     }

@@ -7,9 +7,7 @@ use std::{
 
 use bytes::Bytes;
 use rusqlite::{Connection, Row, Transaction, named_params, params};
-use snake_protocol::{
-    FinishedMatch, Name, PlayerResult, StandingsQuery, Team, Text, Update, Version,
-};
+use snake_protocol::{FinishedMatch, Name, PlayerResult, StandingsQuery, Team, Text, Update};
 
 use crate::{
     room::ProblemSlot,
@@ -163,11 +161,11 @@ pub fn list(db: &Connection, room: Option<Name>) -> anyhow::Result<Bytes> {
             ended: row.get::<_, i64>("ended")?.try_into()?,
             results: results.collect::<anyhow::Result<_>>()?,
         });
-        size += Version::NEWEST.encode_update(&update).len();
+        size += update.encode().len();
         updates.push(update);
         Ok(ControlFlow::Continue(()))
     })?;
-    Ok(Version::NEWEST.encode_answer(updates))
+    Ok(Update::encode_answer(updates))
 }
 
 fn read_player(row: &Row) -> anyhow::Result<PlayerResult> {

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use rusqlite::Connection;
 use snake_protocol::{
     FinishedMatch, Name, PlayerResult, Rate, Reason, Refusal, RoomInfo, SavedScore, Settings,
-    StandingsQuery, Text, Update, Version,
+    StandingsQuery, Text, Update,
 };
 use tokio::sync::{mpsc, oneshot};
 
@@ -135,10 +135,10 @@ impl ScoreStore {
     }
 
     /// The whole answer, encoded on the other thread, since it can be a megabyte.
-    pub async fn list(&self, version: Version) -> Result<Bytes, Refusal> {
+    pub async fn list(&self) -> Result<Bytes, Refusal> {
         let list = self.query(move |writer| {
             let scores = writer.read(Database::list)?;
-            Ok(version.encode_answer(scores.into_iter().map(Update::Score)))
+            Ok(Update::encode_answer(scores.into_iter().map(Update::Score)))
         });
         list.await.map_err(|why| Reason::Failed.because(why))
     }
@@ -151,7 +151,7 @@ impl ScoreStore {
     pub async fn list_standings(&self, query: StandingsQuery) -> Result<Bytes, Refusal> {
         self.search_history(move |db| {
             let standings = match_history::read_standings(db, &query)?;
-            Ok(Version::NEWEST.encode_answer(standings.into_answer()))
+            Ok(Update::encode_answer(standings.into_answer()))
         })
         .await
     }
@@ -164,7 +164,7 @@ impl ScoreStore {
     ) -> Result<Bytes, Refusal> {
         let has_file = self.read(|_| Ok(true)).await;
         if !has_file.map_err(|why| Reason::Failed.because(why))? {
-            return Ok(Version::NEWEST.encode_answer([]));
+            return Ok(Update::encode_answer([]));
         }
         let path = self.path.clone();
         let searching = tokio::task::spawn_blocking(move || search(&connect(&path)?));

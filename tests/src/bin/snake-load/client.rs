@@ -10,7 +10,7 @@ use std::{
 use snake_client::link::{Connection, ConnectionError};
 use snake_protocol::{
     Board, Direction, Frame, Intent, Invalid, LENGTH_BYTES, MatchState, Seat, Settings, Turn,
-    Update, Version,
+    Update,
 };
 
 use crate::meter::Meter;
@@ -73,8 +73,8 @@ impl Client {
                 return Ok(());
             }
             self.bytes_since_frame += LENGTH_BYTES + message.len();
-            let update = connection.state.decode_with(&message, |version, whole| {
-                decode_cached(whole, || self.decode(version, whole))
+            let update = connection.state.decode_with(&message, |whole| {
+                decode_cached(whole, || self.decode(whole))
             })?;
             connection.state.receive_decoded(&update, now)?;
             connection.flush().await?;
@@ -102,8 +102,8 @@ impl Client {
     }
 
     /// Changes become the whole frame.
-    fn decode(&self, version: Version, message: &[u8]) -> Result<Update, Invalid> {
-        let update = version.decode_update(message)?;
+    fn decode(&self, message: &[u8]) -> Result<Update, Invalid> {
+        let update = Update::decode(message)?;
         match (&update, self.frame.as_deref(), self.board) {
             (Update::FrameChanges(changes), Some(Update::Frame(last)), Some(board)) => {
                 changes.apply(last, board).map(Update::Frame)

@@ -1,6 +1,6 @@
 //! Games on maps.
 
-use snake_protocol::{Frame, Update, Version, limits::MAX_TO_CLIENT};
+use snake_protocol::{Frame, Update, limits::MAX_TO_CLIENT};
 
 use super::*;
 use crate::game::modes::royale::Royale;
@@ -159,8 +159,6 @@ fn the_largest_game_of_any_mode_or_map_fits_a_message() {
         fruit: cells[cells.len() - most_fruit..].to_vec(),
     };
     for update in [Update::Frame(frame), Update::Stones(cells)] {
-        for version in Version::ALL {
-            assert!(version.encode_update(&update).len() <= MAX_TO_CLIENT);
-        }
+        assert!(update.encode().len() <= MAX_TO_CLIENT);
     }
 }

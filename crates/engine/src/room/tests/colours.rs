@@ -7,7 +7,7 @@ fn join_in(test: &mut TestRoom, colour: Colour) -> MemberHandle {
         colour: Some(colour),
         ..joining("ada", Role::Person)
     };
-    test.try_join(&join, Version::NEWEST).unwrap()
+    test.try_join(&join).unwrap()
 }
 
 #[test]

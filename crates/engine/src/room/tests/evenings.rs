@@ -17,7 +17,6 @@ type Who = usize;
 
 struct Guest {
     join: Join,
-    version: Version,
     address: u8,
     /// Until they leave, or the room has forgotten them.
     handle: Option<MemberHandle>,
@@ -40,17 +39,16 @@ fn guests() -> Vec<Guest> {
         ..on_device(5, "bot")
     };
     let joins = [
-        (on_device(1, "ada"), Version::V2),
-        (on_device(1, "kid"), Version::V2),
-        (on_device(2, "sam"), Version::V2),
-        (on_device(3, "sam"), Version::V2),
-        (script, Version::V2),
-        (joining("sam", Role::Person), Version::V2),
-        (joining("old", Role::Person), Version::V1),
+        on_device(1, "ada"),
+        on_device(1, "kid"),
+        on_device(2, "sam"),
+        on_device(3, "sam"),
+        script,
+        joining("sam", Role::Person),
+        joining("eve", Role::Person),
     ];
-    let guest = |(address, (join, version))| Guest {
+    let guest = |(address, join)| Guest {
         join,
-        version,
         address,
         handle: None,
         sleep: None,
@@ -194,8 +192,7 @@ impl Evening {
         join.token = old
             .map(|old| old.token)
             .filter(|_| one_in(2, &mut self.rng));
-        let version = self.guests[who].version;
-        if version.has_matches() && (join.token.is_some() || one_in(3, &mut self.rng)) {
+        if join.token.is_some() || one_in(3, &mut self.rng) {
             join.options = self.options.clone();
             join.options.first_to = Some(2 + self.rng.below(2) as u16);
         }
@@ -204,7 +201,7 @@ impl Evening {
         }
         let has_played = self.has_record(who);
         let address = [192, 0, 2, self.guests[who].address];
-        let joined = self.test.try_join_from(address, &join, version);
+        let joined = self.test.try_join_from(address, &join);
         let now = self.now();
         let guest = &mut self.guests[who];
         guest.sleep = None;
@@ -243,7 +240,7 @@ impl Evening {
         let guest = &self.guests[who];
         let applicant = Applicant {
             address: [192, 0, 2, guest.address].into(),
-            ..Applicant::local(&guest.join, guest.version, Token([0; 16]))
+            ..Applicant::local(&guest.join, Token([0; 16]))
         };
         let mut records = self.test.room.state.members.departed.in_match();
         records.any(|record| applicant.identities().contains(&record.identity))
@@ -288,7 +285,6 @@ impl Evening {
         let intent = match (number, name) {
             _ if is_distracted => return,
             (0..100, _) => turn(self.rng.choose(&Direction::ALL).unwrap()),
-            _ if !self.guests[who].version.has_matches() => return,
             (100..130, _) => Intent::Ready(true),
             (130..133, _) => Intent::Pause(true),
             (133..160, _) => Intent::Pause(false),
@@ -329,8 +325,7 @@ impl Evening {
             }
             Intent::Set(_) if settings != *self.test.room.settings() => {
                 let players: Vec<&Player> = self.test.room.state.members.all().collect();
-                let is_ready =
-                    |one: &Player| one.is_person() && one.can_command() && one.is_ready();
+                let is_ready = |one: &Player| one.is_person() && one.is_ready();
                 assert!(!players.into_iter().any(is_ready), "rule 8: still ready");
                 self.saw("a change of settings");
             }
@@ -493,8 +488,7 @@ impl Evening {
     /// Rules 4 and 5.
     fn check_ownership(&mut self) {
         let now = self.view();
-        let is_candidate =
-            |&&one: &&Who| self.is_person(one) && self.guests[one].version.has_matches();
+        let is_candidate = |&&one: &&Who| self.is_person(one);
         let people = now.seated.iter().filter(is_candidate).count();
         if self.owner.is_some_and(|owner| !self.is_person(owner)) {
             let ownership = &self.test.room.state.format.evening().unwrap().ownership;

@@ -55,7 +55,7 @@ fn name(text: &str) -> Name {
 
 #[track_caller]
 fn assert_turned_away(test: &mut TestRoom, join: &Join, words: &str) {
-    let refusal = test.try_join(join, Version::NEWEST).unwrap_err();
+    let refusal = test.try_join(join).unwrap_err();
     assert!(refusal.text.as_str().contains(words), "{refusal}");
 }
 
@@ -98,15 +98,12 @@ fn a_room_is_handed_over_for_good_and_only_to_a_player_who_can_run_it() {
     });
     test.join_as("script", Role::Script, None);
     test.join_as("wall", Role::Spectator, None);
-    test.try_join(&joining("old", Role::Person), Version::V1)
-        .unwrap();
     for (heir, words) in [
         ("zed", "no player here is called zed"),
         ("wall", "no player here is called wall"),
         ("ada", "yours already"),
         ("adder", "the server's bots"),
         ("script", "is a script"),
-        ("old", "too old"),
     ] {
         test.refuses(ada, Intent::HandOver(name(heir)), words);
     }
@@ -150,15 +147,6 @@ fn an_owner_who_presses_no_key_for_2_minutes_while_the_others_are_ready_has_a_st
     assert_eq!(test.owner(), "bob");
     test.send(ada, turn(Direction::Up));
     assert_eq!(test.owner(), "ada");
-}
-
-#[test]
-fn an_idle_owner_with_nobody_to_stand_in_holds_nobody_up() {
-    let (mut test, [_]) = party(royale(3, 8));
-    test.try_join(&joining("old", Role::Person), Version::V1)
-        .unwrap();
-    test.wait(2 * MINUTE + SECOND);
-    assert_eq!(state(&test), MatchState::Playing);
 }
 
 #[test]
@@ -326,15 +314,12 @@ fn a_name_alone_gets_no_wins_no_seat_and_no_way_past_a_lock() {
 fn without_a_key_another_address_is_another_player() {
     let (mut test, [ada]) = party(royale(3, 8));
     let join = joining("sam", Role::Person);
-    let sam = test
-        .try_join_from([192, 0, 2, 1], &join, Version::V1)
-        .unwrap();
+    let sam = test.try_join_from([192, 0, 2, 1], &join).unwrap();
     test.send(ada, Intent::Start);
     test.knock_out(&[ada]);
     test.lose_connection(sam);
     for address in [2, 1] {
-        test.try_join_from([192, 0, 2, address], &join, Version::V1)
-            .unwrap();
+        test.try_join_from([192, 0, 2, address], &join).unwrap();
     }
     test.beat();
     assert_eq!(test.names(), ["ada", "sam 2", "sam"]);

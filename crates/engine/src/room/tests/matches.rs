@@ -40,11 +40,9 @@ fn a_match_starts_when_every_client_who_is_there_is_ready() {
     let bob = test.join("bob");
     let cy = test.join("cy");
     test.join_as("wall", Role::Spectator, None);
-    test.try_join(&joining("old", Role::Person), Version::V1)
-        .unwrap();
     test.send(bob, Intent::Respawn);
     test.wait(5 * SECOND);
-    assert_eq!(test.each(|player| player.ready), [true, true, false, true]);
+    assert_eq!(test.each(|player| player.ready), [true, true, false]);
     assert_eq!(test.phase(), Phase::Waiting);
 
     test.lose_connection(cy);
@@ -299,7 +297,7 @@ fn a_match_that_its_only_player_has_left_keeps_its_settings_for_their_return() {
     });
     test.join_as("wall", Role::Spectator, None);
     let join = joining("ada", Role::Person);
-    let applicant = Applicant::local(&join, Version::NEWEST, Token([0; 16]));
+    let applicant = Applicant::local(&join, Token([0; 16]));
     assert!(setup::takes_settings_from(&test.room.state, &applicant));
     let ada = test.join("ada");
     test.send(ada, Intent::Ready(true));

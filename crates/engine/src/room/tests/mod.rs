@@ -14,7 +14,7 @@ mod simulation;
 mod stalls;
 
 use snake_protocol::{
-    settings::{HOST_ROOM, with_flags},
+    settings::{HOST_ROOM, name_settings},
     *,
 };
 
@@ -116,21 +116,16 @@ impl TestRoom {
         Self::new(options, true, 1)
     }
 
-    fn try_join(&mut self, join: &Join, version: Version) -> Result<MemberHandle, Refusal> {
-        self.try_join_from([127, 0, 0, 1], join, version)
+    fn try_join(&mut self, join: &Join) -> Result<MemberHandle, Refusal> {
+        self.try_join_from([127, 0, 0, 1], join)
     }
 
-    fn try_join_from(
-        &mut self,
-        address: [u8; 4],
-        join: &Join,
-        version: Version,
-    ) -> Result<MemberHandle, Refusal> {
+    fn try_join_from(&mut self, address: [u8; 4], join: &Join) -> Result<MemberHandle, Refusal> {
         self.tokens_made += 1;
         let token = Token(self.tokens_made.to_be_bytes());
         let handle = self.room.join(&Applicant {
             address: address.into(),
-            ..Applicant::local(join, version, token)
+            ..Applicant::local(join, token)
         })?;
         self.connected.push(handle);
         Ok(handle)
@@ -139,7 +134,7 @@ impl TestRoom {
     /// Joins, and keeps the notices that come.
     #[track_caller]
     fn enter(&mut self, join: &Join) -> MemberHandle {
-        let handle = self.try_join(join, Version::NEWEST).unwrap();
+        let handle = self.try_join(join).unwrap();
         self.listen(handle);
         handle
     }
@@ -190,7 +185,7 @@ impl TestRoom {
             token,
             ..joining(name, role)
         };
-        self.try_join(&join, Version::NEWEST).unwrap()
+        self.try_join(&join).unwrap()
     }
 
     fn join(&mut self, name: &str) -> MemberHandle {
@@ -242,7 +237,7 @@ impl TestRoom {
     #[track_caller]
     fn refuses(&mut self, handle: MemberHandle, intent: Intent, words: &str) {
         let Invalid(refusal) = self.try_send(handle, intent).unwrap_err();
-        let refusal = with_flags(refusal);
+        let refusal = name_settings(refusal, "--");
         assert!(refusal.contains(words), "{refusal}");
     }
 
@@ -358,16 +353,12 @@ impl TestRoom {
     }
 
     fn read(&self, cursor: &mut Cursor) -> Vec<Update> {
-        self.read_as(Version::NEWEST, cursor)
-    }
-
-    fn read_as(&self, version: Version, cursor: &mut Cursor) -> Vec<Update> {
-        let bytes = self.feed.read(cursor, version).concat();
+        let bytes = self.feed.read(cursor).concat();
         let mut updates = Vec::new();
         let mut unread = &bytes[..];
         while let Some((length, rest)) = unread.split_first_chunk::<LENGTH_BYTES>() {
             let (message, rest) = rest.split_at(u32::from_be_bytes(*length) as usize);
-            updates.push(version.decode_update(message).unwrap());
+            updates.push(Update::decode(message).unwrap());
             unread = rest;
         }
         updates
@@ -408,20 +399,17 @@ fn a_reader_who_skips_frames_gets_the_latest_and_every_death_once() {
 }
 
 #[test]
-fn readers_of_one_version_share_the_bytes_of_a_frame() {
+fn readers_share_the_bytes_of_a_frame() {
     let mut test = TestRoom::shared(endless());
     let ada = test.join("ada");
-    for version in Version::ALL {
-        let mut cursors = [test.feed.cursor(ada.id), test.feed.cursor(ada.id)];
-        test.beat();
-        for cursor in &mut cursors {
-            test.feed.read(cursor, version);
-        }
-        test.beat();
-        let [first, second] =
-            cursors.map(|mut cursor| test.feed.read(&mut cursor, version).remove(0));
-        assert_eq!(first.as_ptr(), second.as_ptr());
+    let mut cursors = [test.feed.cursor(ada.id), test.feed.cursor(ada.id)];
+    test.beat();
+    for cursor in &mut cursors {
+        test.feed.read(cursor);
     }
+    test.beat();
+    let [first, second] = cursors.map(|mut cursor| test.feed.read(&mut cursor).remove(0));
+    assert_eq!(first.as_ptr(), second.as_ptr());
 }
 
 #[test]

@@ -32,11 +32,9 @@ fn every_control() -> [Intent; 10] {
 }
 
 #[test]
-fn the_owner_is_the_first_person_who_is_there_and_can_command_or_else_a_script() {
+fn the_owner_is_the_first_person_who_is_there_or_else_a_script() {
     let mut test = royale();
     test.join_as("wall", Role::Spectator, None);
-    test.try_join(&joining("old", Role::Person), Version::V1)
-        .unwrap();
     test.join_as("script", Role::Script, None);
     assert_eq!(test.owner(), "script");
     let ada = test.join("ada");
@@ -116,11 +114,9 @@ fn a_pause_stops_time_waits_for_the_absent_and_ends_after_a_warning() {
 fn a_pause_and_a_lock_end_when_no_person_is_left_who_could_end_them() {
     let mut test = royale();
     let ada = test.join("ada");
-    for name in ["old", "older"] {
-        test.try_join(&joining(name, Role::Person), Version::V1)
-            .unwrap();
+    for name in ["script", "other"] {
+        test.join_as(name, Role::Script, None);
     }
-    test.join_as("script", Role::Script, None);
     for intent in [Intent::Start, Intent::Lock(true), Intent::Pause(true)] {
         test.send(ada, intent);
     }
@@ -188,7 +184,7 @@ fn someone_removed_cannot_reconnect_and_a_lock_keeps_them_out_but_lets_others_re
             token,
             ..joining(name, Role::Person)
         };
-        let refusal = test.try_join(&join, Version::NEWEST).unwrap_err();
+        let refusal = test.try_join(&join).unwrap_err();
         assert!(refusal.text.as_str().contains(words), "{name}: {refusal}");
     }
     test.join("bob");
@@ -287,10 +283,9 @@ fn only_a_room_that_is_being_made_again_believes_who_was_its_owner() {
         (joining("bob", Role::Person), 1, "bob"),
     ] {
         let mut test = royale();
-        test.try_join(&first, Version::NEWEST).unwrap();
+        test.try_join(&first).unwrap();
         test.wait(delay * SECOND);
-        test.try_join(&returning("ada", true), Version::NEWEST)
-            .unwrap();
+        test.try_join(&returning("ada", true)).unwrap();
         assert_eq!(test.owner(), expected);
     }
 }

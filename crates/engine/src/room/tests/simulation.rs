@@ -247,7 +247,7 @@ impl Simulation {
                     token: Some(old.token),
                     ..joining("whoever", Role::Person)
                 };
-                let _ = test.try_join(&join, Version::NEWEST);
+                let _ = test.try_join(&join);
             }
         }
     }
@@ -266,18 +266,14 @@ impl Simulation {
                 ..joining("ada", role.unwrap())
             };
             // The room may be locked.
-            let _ = self
-                .test
-                .try_join(&join, self.rng.choose(&Version::ALL).unwrap());
+            let _ = self.test.try_join(&join);
         }
     }
 
     /// Anything that a match has, from whoever happens to be here. Returns whether it was obeyed.
     fn send_a_command(&mut self) -> Option<(Intent, bool)> {
         let handle = self.rng.choose(&self.test.connected)?;
-        let client = self.test.room.state.members.client_mut(handle.id);
-        let is_old = client.is_some_and(|client| !client.knows_matches);
-        if is_old || !self.test.room.is_current(handle) || !one_in(6, &mut self.rng) {
+        if !self.test.room.is_current(handle) || !one_in(6, &mut self.rng) {
             return None;
         }
         let intent = self.random_command();
@@ -383,40 +379,25 @@ struct Coverage {
     commands_refused: usize,
 }
 
-/// Applies any change to `stones`, and puts the whole list in its place.
-fn with_whole_stones(mut updates: Vec<Update>, stones: &mut Vec<Cell>) -> Vec<Update> {
-    for update in &mut updates {
+/// Applies any change to `stones`.
+fn follow_stones(updates: Vec<Update>, stones: &mut Vec<Cell>) {
+    for update in updates {
         match update {
-            Update::Stones(whole) => stones.clone_from(whole),
+            Update::Stones(whole) => *stones = whole,
             Update::StonesChanged { kept, added } => {
-                stones.truncate(*kept as usize);
-                stones.append(added);
-                *update = Update::Stones(stones.clone());
+                stones.truncate(kept as usize);
+                stones.extend(added);
             }
             _ => {}
         }
     }
-    updates
-}
-
-/// What is left of these in version 1.
-fn in_version_1(updates: &[Update]) -> Vec<Update> {
-    let encoded = updates
-        .iter()
-        .map(|update| Version::V1.encode_update(update));
-    encoded
-        .filter(|bytes| !bytes.is_empty())
-        .map(|bytes| Version::V1.decode_update(&bytes[LENGTH_BYTES..]).unwrap())
-        .collect()
 }
 
 fn simulate(kind: Kind) -> Coverage {
     let mut coverage = Coverage::default();
     for seed in 0..SEEDS {
         let mut simulation = Simulation::new(seed, kind);
-        // Two clients who watch throughout, and must be told the same things.
-        let mut old_reader = simulation.test.feed.cursor(PlayerId(1));
-        let mut new_reader = simulation.test.feed.cursor(PlayerId(1));
+        let mut reader = simulation.test.feed.cursor(PlayerId(1));
         let mut stones = Vec::new();
         for _ in 0..BEATS {
             simulation.disturb_connections();
@@ -434,12 +415,18 @@ fn simulate(kind: Kind) -> Coverage {
 
             let test = &mut simulation.test;
             let tick = test.room.state.game.tick();
+            let mut newcomer = test.feed.cursor(PlayerId(1));
             test.beat();
             let context = format!("seed {seed}, tick {tick}");
             assert_eq!(check(&test.room), Ok(()), "{context}");
-            let old_updates = test.read_as(Version::V1, &mut old_reader);
-            let new_updates = with_whole_stones(test.read(&mut new_reader), &mut stones);
-            assert_eq!(old_updates, in_version_1(&new_updates), "{context}");
+            // A reader who is sent each change has the same stones as a newcomer.
+            follow_stones(test.read(&mut reader), &mut stones);
+            let mut whole = Vec::new();
+            let updates = test.read(&mut newcomer);
+            if updates != [Update::Heartbeat] {
+                follow_stones(updates, &mut whole);
+                assert_eq!(stones, whole, "{context}");
+            }
             // A wait for a side that is away can start just after a tick.
             if test.room.state.is_paused() && test.room.state.pause != pause::Pause::ForAbsent {
                 assert_eq!(test.room.state.game.tick(), tick, "{context}");

@@ -46,7 +46,7 @@ fn listed(database: &Database, room: Option<&str>) -> Vec<Update> {
     let mut updates = Vec::new();
     while let Some((length, rest)) = unread.split_first_chunk::<LENGTH_BYTES>() {
         let (message, rest) = rest.split_at(u32::from_be_bytes(*length) as usize);
-        updates.push(Version::NEWEST.decode_update(message).unwrap());
+        updates.push(Update::decode(message).unwrap());
         unread = rest;
     }
     assert_eq!(updates.pop(), Some(Update::Done));

@@ -1,14 +1,10 @@
-//! Peers of other versions: from the past, and from the future. The released programs themselves
-//! are played in the end-to-end tests.
-
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+//! Peers from a later release, whose messages have grown.
 
 use snake_protocol::limits::MAX_TO_CLIENT;
 use tokio::io::{ReadHalf, WriteHalf, join, sink, split};
 
 use super::*;
 
-const FUTURE_VERSION: u16 = 9;
 /// A variant that does not exist yet, with fields.
 const UNKNOWN_MESSAGE: &[u8] = b"\x63\x02hi\xff";
 const EXTRA_FIELDS: &[u8] = b"\x05later\xfe";
@@ -55,13 +51,9 @@ async fn embellish(
     sender: FromFuture,
 ) -> anyhow::Result<()> {
     let mut from = Transport::new(join(from, sink()), MAX_TO_CLIENT);
-    let mut greeting = Greeting::decode(&from.read().await?).unwrap();
-    if sender == FromFuture::Client {
-        greeting.version = FUTURE_VERSION;
-    }
-    to.write_all(&greeting.encode()).await?;
+    write_message(&mut to, &from.read().await?).await?;
 
-    // A client's first message must be its request.
+    // After its greeting, a client's first message must be its request.
     let mut is_request = sender == FromFuture::Client;
     while let Ok(message) = from.read().await {
         if !is_request {
@@ -91,7 +83,7 @@ async fn write_message(to: &mut WriteHalf<DuplexStream>, message: &[u8]) -> std:
 /// Where a join's options start.
 fn record_in_request(message: &[u8]) -> Option<usize> {
     const BEFORE_OPTIONS: &[u8] = b"\x00\x00\x03ada\x00\x00\x03den\x00";
-    match Version::V2.decode_request(message).unwrap().kind {
+    match Request::decode(message).unwrap().kind {
         RequestKind::Join(_) => {
             assert!(message.starts_with(BEFORE_OPTIONS));
             Some(BEFORE_OPTIONS.len())
@@ -103,7 +95,7 @@ fn record_in_request(message: &[u8]) -> Option<usize> {
 /// Where an update's first record starts.
 fn record_in_update(message: &[u8]) -> Option<usize> {
     let after_name = |name: Name| 2 + name.as_str().len();
-    match Version::V2.decode_update(message).unwrap() {
+    match Update::decode(message).unwrap() {
         Update::Room(room) => Some(after_name(room.name)),
         Update::Listing(listing) => Some(after_name(listing.name)),
         // After the variant, five bytes of period, and the pause.
@@ -193,107 +185,4 @@ async fn a_request_from_the_future_is_refused_in_words() {
         Peer::join(&server.local(), join).await,
         "no mode called chess",
     );
-}
-
-fn of_version_1(mut endpoint: Endpoint) -> Endpoint {
-    endpoint.offer = Version::V1;
-    endpoint
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_client_of_version_1_can_play() {
-    let server = server();
-    play_a_game(of_version_1(server.local())).await;
-}
-
-#[tokio::test(start_paused = true)]
-async fn clients_of_both_versions_see_the_same_game() {
-    let royale = RoomOptions {
-        mode: Some(Mode::Royale),
-        bots: Some(4),
-        ..RoomOptions::default()
-    };
-    let server = TestServer::start(royale, |_| ());
-    let watching = Join {
-        role: Role::Spectator,
-        ..joining("eve")
-    };
-    let mut old = Peer::join(&of_version_1(server.local()), watching.clone())
-        .await
-        .unwrap();
-    let mut new = Peer::join(&server.local(), watching).await.unwrap();
-    assert_eq!(old.connection.state.version(), Version::V1);
-    assert_eq!(new.connection.state.version(), Version::V2);
-
-    old.until(|snapshot| snapshot.tick == 5).await;
-    new.until(|snapshot| snapshot.tick == 5).await;
-    let mut saw_an_outcome = false;
-    for _ in 0..1000 {
-        let snapshot = new.next().await.unwrap();
-        // Version 1 has no tallies.
-        let old_snapshot = Snapshot {
-            tallies: snapshot.tallies.clone(),
-            ..old.next().await.unwrap()
-        };
-        assert_eq!(old_snapshot, snapshot);
-        saw_an_outcome |= snapshot.outcome.is_some();
-    }
-    assert!(saw_an_outcome);
-}
-
-/// It knows a map's walls as stones.
-#[tokio::test(start_paused = true)]
-async fn a_client_of_version_1_plays_the_newer_modes_on_a_map() {
-    // In royale, the rings knock walls down.
-    for mode in [Mode::Feast, Mode::Trail, Mode::Royale] {
-        let options = RoomOptions {
-            mode: Some(mode.clone()),
-            map: Some(Map::built_in()[3].clone()),
-            bots: Some(4),
-            ..RoomOptions::default()
-        };
-        let server = TestServer::start(options, |_| ());
-        let watching = Join {
-            role: Role::Spectator,
-            ..joining("eve")
-        };
-        let endpoint = of_version_1(server.local());
-        let mut old = Peer::join(&endpoint, joining("ada")).await.unwrap();
-        let mut new = Peer::join(&server.local(), watching).await.unwrap();
-        old.until(|snapshot| snapshot.tick == 5).await;
-        new.until(|snapshot| snapshot.tick == 5).await;
-
-        let mut lives = 0;
-        for _ in 0..1500 {
-            let seen = old.next().await.unwrap();
-            let truth = new.next().await.unwrap();
-            assert_eq!(seen.mode, mode);
-            assert_eq!(seen.snakes, truth.snakes);
-            assert_eq!(seen.fruit, truth.fruit);
-            assert_eq!(&seen.stones[..], truth.walls());
-            if seen.your_death().is_some() {
-                lives += 1;
-                old.send(Intent::Respawn).await;
-            }
-        }
-        assert!(lives >= 2, "{lives}");
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_full_server_of_version_1_is_dialled_twice_and_then_believed() {
-    let dials = Arc::new(AtomicUsize::new(0));
-    let counter = dials.clone();
-    let endpoint = through(move || {
-        counter.fetch_add(1, Relaxed);
-        let (client_end, mut server_end) = duplex(1024);
-        let refusal = Greeting {
-            version: 1,
-            refusal: Some(Text::new("the server is full")),
-        };
-        tokio::spawn(async move { server_end.write_all(&refusal.encode()).await });
-        client_end
-    });
-    assert_refused(endpoint.rooms().await, "the server is full");
-    assert_eq!(dials.load(Relaxed), 2);
 }

@@ -1,0 +1,7 @@
+//! The number by which a snake and its player are known.
+
+use serde::{Deserialize, Serialize};
+
+/// A place at the board, counted from 0. It is small, so frames name snakes by it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Seat(pub u16);
