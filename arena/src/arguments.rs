@@ -10,7 +10,7 @@ use snake_transport::tls::Fingerprint;
 
 use crate::{
     confinement::ConfineArguments,
-    entrant::{Entry, Wrapper},
+    entrant::{Entrant, Wrapper},
     game_flags::GameFlags,
 };
 
@@ -60,7 +60,7 @@ pub enum Command {
 pub struct PlayArguments {
     /// Who plays. One alone plays for score
     #[arg(value_name = "BOT", required_unless_present = "entries")]
-    pub bots: Vec<Entry>,
+    pub bots: Vec<Entrant>,
     /// Enter each file and folder in this folder, and go on without any that cannot start
     #[arg(long, value_name = "DIR")]
     pub entries: Vec<PathBuf>,
@@ -96,7 +96,7 @@ pub struct PlayArguments {
 pub struct TryArguments {
     /// Your rivals
     #[arg(value_name = "BOT", required = true)]
-    pub bots: Vec<Entry>,
+    pub bots: Vec<Entrant>,
     /// The first game's random seed [default: any]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..=MAX_SEED))]
     pub seed: Option<u64>,
@@ -125,7 +125,7 @@ pub struct TryArguments {
 #[derive(Args)]
 pub struct AskArguments {
     /// Who is asked
-    pub bot: Entry,
+    pub bot: Entrant,
     /// A game that --record or --report has kept
     pub recording: PathBuf,
     /// The frame's tick, which a replay shows at the top. A crash comes of the tick before it
@@ -145,7 +145,7 @@ pub struct JoinArguments {
     #[arg(value_name = "HOST[:PORT]")]
     pub host: Address,
     /// Who plays
-    pub bot: Entry,
+    pub bot: Entrant,
     /// Join this room, or make it [default: main]
     #[arg(long, value_name = "NAME")]
     pub room: Option<Name>,

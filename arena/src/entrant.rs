@@ -26,32 +26,18 @@ pub enum Kind {
     Unfit(String),
 }
 
-/// `[NAME=]BOT`, or something in a folder of entries.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    entrant: Entrant,
-    /// Its name was given, and must not be changed.
-    is_named: bool,
-}
-
-/// In a contest, it has a name that no other has.
+/// A bot that has been entered, as `[NAME=]BOT` or in a folder of entries. In a contest, it has a
+/// name that no other has.
 #[derive(Clone, Debug)]
 pub struct Entrant {
     pub name: Name,
+    /// Its name was given, and must not be changed.
+    is_named: bool,
     pub kind: Kind,
     /// What it is called in its folder of entries, if it is from one.
     pub file: Option<String>,
-    /// Known once it has been checked.
+    /// These are known once it has been checked.
     pub customizations: Customizations,
-}
-
-impl Entrant {
-    pub fn url(&self) -> Option<&BotUrl> {
-        match &self.kind {
-            Kind::Battlesnake(url) => Some(url),
-            _ => None,
-        }
-    }
 }
 
 /// How a Battlesnake says that it looks.
@@ -77,29 +63,33 @@ impl Default for Customizations {
 #[derive(Clone)]
 pub struct Wrapper(pub Vec<OsString>);
 
-impl Entry {
+impl Entrant {
     fn new(name: &str, kind: Kind) -> Self {
-        let entrant = Entrant {
+        Self {
             name: Name::sanitized(name),
+            is_named: false,
             kind,
             file: None,
             customizations: Customizations::default(),
-        };
-        Self {
-            entrant,
-            is_named: false,
+        }
+    }
+
+    pub fn url(&self) -> Option<&BotUrl> {
+        match &self.kind {
+            Kind::Battlesnake(url) => Some(url),
+            _ => None,
         }
     }
 
     pub fn in_folder(path: &Path) -> Self {
-        let mut entry = Self::of_path(path, Launch::of_entry(path));
+        let mut entrant = Self::of_path(path, Launch::of_entry(path));
         let file = path.file_name().unwrap_or_default();
-        entry.entrant.file = Some(Text::new(file.display()).to_string());
-        entry
+        entrant.file = Some(Text::new(file.display()).to_string());
+        entrant
     }
 
     pub fn wrapped(mut self, wrapper: Option<&Wrapper>) -> Self {
-        if let (Kind::Program(launch), Some(wrapper)) = (&mut self.entrant.kind, wrapper) {
+        if let (Kind::Program(launch), Some(wrapper)) = (&mut self.kind, wrapper) {
             launch.wrapper.clone_from(&wrapper.0);
         }
         self
@@ -168,7 +158,7 @@ impl Entry {
     }
 }
 
-impl FromStr for Entry {
+impl FromStr for Entrant {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
@@ -176,10 +166,10 @@ impl FromStr for Entry {
         let is_name = |text: &str| !text.trim().contains([' ', '/', '\\', ':', '"', '\'']);
         match text.split_once('=') {
             Some((name, bot)) if is_name(name) && !Path::new(text).exists() => {
-                let mut entry = Self::of_bot(bot)?;
-                entry.entrant.name = name.parse()?;
-                entry.is_named = true;
-                Ok(entry)
+                let mut entrant = Self::of_bot(bot)?;
+                entrant.name = name.parse()?;
+                entrant.is_named = true;
+                Ok(entrant)
             }
             _ => Self::of_bot(text),
         }
@@ -218,34 +208,21 @@ fn split_command(text: &str, is_windows: bool) -> Result<Vec<String>, Invalid> {
     Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-impl From<Entry> for Entrant {
-    fn from(entry: Entry) -> Self {
-        entry.entrant
-    }
-}
-
 /// A default name that is taken gets a number. One that was given twice is an error.
-pub fn name_all(entries: impl IntoIterator<Item = Entry>) -> Result<Vec<Entrant>, Invalid> {
-    let entries = Vec::from_iter(entries);
+pub fn name_all(entrants: impl IntoIterator<Item = Entrant>) -> Result<Vec<Entrant>, Invalid> {
+    let mut entrants = Vec::from_iter(entrants);
     let mut taken = HashSet::new();
-    for entry in entries.iter().filter(|entry| entry.is_named) {
-        let name = &entry.entrant.name;
+    for Entrant { name, .. } in entrants.iter().filter(|one| one.is_named) {
         let is_new = taken.insert(file_name(name));
         require!(is_new, "two bots are called {name}; give each its own name");
     }
-    let mut entrants = Vec::new();
-    for Entry {
-        mut entrant,
-        is_named,
-    } in entries
-    {
+    for entrant in entrants.iter_mut().filter(|one| !one.is_named) {
         let stem = entrant.name.clone();
         let mut number = 1;
-        while !is_named && !taken.insert(file_name(&entrant.name)) {
+        while !taken.insert(file_name(&entrant.name)) {
             number += 1;
             entrant.name = stem.numbered(number);
         }
-        entrants.push(entrant);
     }
     Ok(entrants)
 }
@@ -278,7 +255,7 @@ mod tests {
 
     #[test]
     fn a_bot_is_a_level_a_url_or_a_command() {
-        let kind = |text: &str| text.parse::<Entry>().map(|entry| entry.entrant.kind);
+        let kind = |text: &str| text.parse::<Entrant>().map(|entrant| entrant.kind);
         assert_eq!(kind(" ada = HARD "), Ok(Kind::BuiltIn(BotLevel::Hard)));
         let url = "http://localhost:8000/?a=b";
         assert_eq!(kind(url), Ok(Kind::Battlesnake(url.parse().unwrap())));

@@ -6,7 +6,7 @@ use snake_protocol::{Invalid, require};
 use crate::{
     arguments::PlayArguments,
     confinement,
-    entrant::{Entry, Wrapper},
+    entrant::{Entrant, Wrapper},
     launch,
 };
 
@@ -14,7 +14,10 @@ use crate::{
 const MAX_ENTRIES: usize = 500;
 
 /// Those that were given one by one come first.
-pub fn gather(arguments: &PlayArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<Vec<Entry>> {
+pub fn gather(
+    arguments: &PlayArguments,
+    wrapper: Option<&Wrapper>,
+) -> anyhow::Result<Vec<Entrant>> {
     let mut paths = Vec::new();
     for folder in &arguments.entries {
         let shown = folder.display();
@@ -38,7 +41,7 @@ pub fn gather(arguments: &PlayArguments, wrapper: Option<&Wrapper>) -> anyhow::R
         .map(|bot| bot.clone().wrapped(wrapper));
     let found = paths
         .iter()
-        .map(|path| Entry::in_folder(path).wrapped(wrapper.or(confining.as_ref())));
+        .map(|path| Entrant::in_folder(path).wrapped(wrapper.or(confining.as_ref())));
     Ok(given.chain(found).collect())
 }
 

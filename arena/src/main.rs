@@ -2,8 +2,9 @@
 
 mod arguments;
 mod bot;
+mod bot_seat;
+mod bout;
 mod commands;
-mod competitor;
 mod confinement;
 mod contest;
 mod entrant;
@@ -13,7 +14,6 @@ mod launch;
 mod recorder;
 mod referee;
 mod results;
-mod round;
 mod schedule;
 mod terms;
 mod url;

@@ -11,10 +11,10 @@ use tokio::task::coop::consume_budget;
 
 use crate::{
     bot::{Profile, Profiles},
-    competitor::{Choice, Competitor, Position, SeatResult},
+    bot_seat::{BotSeat, Choice, Position, SeatResult},
+    bout::{Bout, id_of},
     contest::Contest,
     recorder::Recorder,
-    round::{Round, id_of},
 };
 
 pub struct GameResult {
@@ -26,19 +26,19 @@ pub struct GameResult {
 }
 
 pub struct Referee<'a> {
-    pub round: Round,
+    pub bout: Bout,
     contest: &'a Contest,
     seed: u64,
     recorder: Recorder,
-    competitors: Vec<Competitor>,
+    bot_seats: Vec<BotSeat>,
     profiles: Profiles,
 }
 
 pub async fn play(contest: &Contest, seed: u64) -> anyhow::Result<GameResult> {
     let mut referee = Referee::start(contest, seed, None)?;
     referee.consult_bots().await?;
-    while !referee.round.is_over() {
-        referee.round.step();
+    while !referee.bout.is_over() {
+        referee.bout.step();
         referee.consult_bots().await?;
         // Built-in bots never wait for anything, and their game must still be able to be stopped.
         consume_budget().await;
@@ -54,32 +54,32 @@ impl<'a> Referee<'a> {
         let bots = line_up
             .iter()
             .map(|&entrant| contest.entrants[entrant].name.clone());
-        let round = Round::new(&contest.terms, seed, person, bots.collect())?;
+        let bout = Bout::new(&contest.terms, seed, person, bots.collect())?;
         let recorder = Recorder::create(contest.record_in.as_deref(), seed)?;
-        let mut competitors = Vec::new();
+        let mut bot_seats = Vec::new();
         let mut profiles = Profiles::new();
         for (seat, entrant) in (first_seat..).map(Seat).zip(line_up) {
-            let competitor = Competitor::start(contest, seed, seat, entrant)?;
+            let bot_seat = BotSeat::start(contest, seed, seat, entrant)?;
             profiles.insert(id_of(seat), Profile::of(&contest.entrants[entrant]));
-            competitors.push(competitor);
+            bot_seats.push(bot_seat);
         }
         Ok(Self {
-            round,
+            bout,
             contest,
             seed,
             recorder,
-            competitors,
+            bot_seats,
             profiles,
         })
     }
 
     /// Shows them the position, and steers their snakes as they say. Once for each tick.
     pub async fn consult_bots(&mut self) -> anyhow::Result<()> {
-        let frame = self.round.snapshot();
+        let frame = self.bout.snapshot();
         self.recorder.record(&frame)?;
         for choice in self.ask_all(frame).await {
             if let Some(direction) = choice.direction {
-                self.round.steer(choice.seat, direction);
+                self.bout.steer(choice.seat, direction);
             }
             let profile = self.profiles.entry(id_of(choice.seat)).or_default();
             profile.latency = choice.latency;
@@ -90,26 +90,26 @@ impl<'a> Referee<'a> {
 
     async fn ask_all(&mut self, mut frame: Snapshot) -> Vec<Choice> {
         let Self {
-            round,
+            bout,
             contest,
             profiles,
-            competitors,
+            bot_seats,
             ..
         } = self;
-        for competitor in competitors.iter_mut() {
-            competitor.note_deaths(&frame.deaths);
+        for bot_seat in bot_seats.iter_mut() {
+            bot_seat.note_deaths(&frame.deaths);
         }
         let position = Position {
-            round,
+            bout,
             frame: &frame,
             profiles,
         };
-        let battlesnakes = competitors.iter_mut().filter(|one| one.is_battlesnake());
+        let battlesnakes = bot_seats.iter_mut().filter(|one| one.is_battlesnake());
         join_all(battlesnakes.map(|one| one.announce(position))).await;
 
         let mut by_server = BTreeMap::<_, Vec<_>>::new();
         let mut in_turn = Vec::new();
-        for mover in competitors.iter_mut().filter(|one| one.has_a_move(&frame)) {
+        for mover in bot_seats.iter_mut().filter(|one| one.has_a_move(&frame)) {
             match mover.entrant(contest).url() {
                 Some(url) if mover.is_under_its_own_rules => {
                     by_server.entry(url.server()).or_default().push(mover);
@@ -121,38 +121,38 @@ impl<'a> Referee<'a> {
             .into_values()
             .map(|bots| ask_one_server(bots, position));
         let mut choices = Vec::from_iter(join_all(at_once).await.into_iter().flatten());
-        for competitor in in_turn {
-            competitor.make_own(&mut frame);
+        for bot_seat in in_turn {
+            bot_seat.make_own(&mut frame);
             let position = Position {
-                round,
+                bout,
                 frame: &frame,
                 profiles,
             };
-            choices.push(competitor.choose(position).await);
+            choices.push(bot_seat.choose(position).await);
         }
         choices
     }
 
     /// The bots that have just gone wrong for the first time in this game, and how.
     pub fn new_faults(&self) -> Vec<(Seat, Text)> {
-        let tick = self.round.game().tick();
-        let fault = |one: &Competitor| Some((one.seat, one.first_fault_at(tick)?.clone()));
-        self.competitors.iter().filter_map(fault).collect()
+        let tick = self.bout.game().tick();
+        let fault = |one: &BotSeat| Some((one.seat, one.first_fault_at(tick)?.clone()));
+        self.bot_seats.iter().filter_map(fault).collect()
     }
 
     /// It need not be over.
     pub async fn finish(mut self) -> anyhow::Result<GameResult> {
-        for competitor in &mut self.competitors {
-            competitor.check_still_running(self.contest).await?;
+        for bot_seat in &mut self.bot_seats {
+            bot_seat.check_still_running(self.contest).await?;
         }
-        let round = &self.round;
+        let bout = &self.bout;
         let position = Position {
-            round,
-            frame: &round.snapshot(),
+            bout,
+            frame: &bout.snapshot(),
             profiles: &self.profiles,
         };
         let mut seats = Vec::new();
-        let stopping = self.competitors.into_iter().map(|one| one.stop(position));
+        let stopping = self.bot_seats.into_iter().map(|one| one.stop(position));
         for (result, stderr) in join_all(stopping).await {
             if let Some(stderr) = stderr {
                 let name = &self.contest.entrants[result.entrant].name;
@@ -164,9 +164,9 @@ impl<'a> Referee<'a> {
         let winner = seats.iter().find(|seat| seat.place == 1);
         Ok(GameResult {
             seed: self.seed,
-            ticks: round.ticks(),
+            ticks: bout.ticks(),
             winner: winner
-                .filter(|_| round.winner().is_some())
+                .filter(|_| bout.winner().is_some())
                 .map(|seat| seat.entrant),
             seats,
         })
@@ -174,7 +174,7 @@ impl<'a> Referee<'a> {
 }
 
 /// A server may take one request at a time, and then a bot would be charged for its twin's thinking.
-async fn ask_one_server(bots: Vec<&mut Competitor>, position: Position<'_>) -> Vec<Choice> {
+async fn ask_one_server(bots: Vec<&mut BotSeat>, position: Position<'_>) -> Vec<Choice> {
     let mut choices = Vec::new();
     for bot in bots {
         choices.push(bot.choose(position).await);

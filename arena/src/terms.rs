@@ -13,7 +13,7 @@ use snake_protocol::{
 
 use crate::{entrant::Entrant, game_flags::GameFlags};
 
-/// After which a round to the last snake alive is a draw, unless its board has more cells than this.
+/// After this many ticks, a round to the last snake alive is a draw, unless its board has more cells than this.
 const STALEMATE_TICKS: Tick = 6000;
 /// In a crowd, a bot that only keeps out of the way outlasts those that play.
 const SEATS_FOR_ENTRIES: u16 = 2;
@@ -24,10 +24,11 @@ pub struct Terms {
     /// If there are any, the settings have the board and the nearest mode.
     pub rules: Option<Ruleset>,
     pub settings: Settings,
-    /// Never more than there are players.
+    /// There are never more seats than players.
     pub seats: usize,
-    /// None for a game that hunger is sure to end.
-    pub max_ticks: Option<Tick>,
+    /// A game that hunger is sure to end has no limit. Time passes at the usual tick, whatever the
+    /// mode does to that.
+    pub time_limit: Option<Duration>,
 }
 
 impl Terms {
@@ -47,18 +48,20 @@ impl Terms {
         let seats = usize::from(asked.seats.unwrap_or(settings.seats)).min(bots.len() + people);
 
         check_round_secs(asked.round_secs)?;
-        let ticks = |secs: u16| ticks_in(Duration::from_secs(secs.into()), &settings);
-        let max_ticks = match asked.round_secs {
-            Some(secs) => Some(ticks(secs)),
+        let seconds = |secs: u16| Duration::from_secs(secs.into());
+        let time_limit = match asked.round_secs {
+            Some(secs) => Some(seconds(secs)),
             None if flags.rules.is_some() => None,
-            None if settings.mode.has_timed_rounds() => Some(ticks(Settings::DEFAULT_ROUND_SECS)),
-            None => Some(STALEMATE_TICKS.max(settings.size.area() as Tick)),
+            None if settings.mode.has_timed_rounds() => Some(seconds(Settings::DEFAULT_ROUND_SECS)),
+            None => {
+                Some(settings.tick_length() * STALEMATE_TICKS.max(settings.size.area() as Tick))
+            }
         };
         Ok(Self {
             rules: flags.rules,
             settings,
             seats,
-            max_ticks,
+            time_limit,
         })
     }
 }
@@ -103,9 +106,4 @@ fn settings_of_ruleset(ruleset: Ruleset, asked: &RoomOptions) -> Result<Settings
         seats,
         ..Settings::default()
     })
-}
-
-/// At the usual tick, whatever the mode does to it.
-pub fn ticks_in(time: Duration, settings: &Settings) -> Tick {
-    time.div_duration_f64(settings.tick_length()).round() as Tick
 }

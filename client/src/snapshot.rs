@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Colour, Death, Direction, Invalid, MAIN_ROOM, MatchState, MatchStatus,
-    Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus, Ruleset, Seat,
-    TallyInfo, Tick, Tonight, require,
+    Board, Cell, ChatLine, Colour, Death, Direction, FULL_HEALTH, Invalid, MAIN_ROOM, MatchState,
+    MatchStatus, Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus,
+    Ruleset, Seat, Settings, TallyInfo, Tick, Tonight, require,
 };
 
 /// How many cells past where it is drawn a snake is near an obstacle.
@@ -78,12 +78,65 @@ pub struct Snake {
 }
 
 impl Snake {
+    /// A player's snake, at full health and with nothing to predict.
+    pub fn of(player: &PlayerInfo, body: Vec<Cell>, heading: Direction, score: u32) -> Self {
+        Self {
+            id: player.id,
+            seat: player.seat,
+            name: player.name.clone(),
+            bot: player.bot,
+            colour: player.colour,
+            body,
+            heading,
+            score,
+            health: FULL_HEALTH,
+            wait: 0,
+            lead: 0,
+            turns_done: 0,
+        }
+    }
+
     pub fn head(&self) -> Cell {
         self.body[0]
     }
 }
 
 impl Snapshot {
+    /// A room with nothing and nobody in it.
+    pub fn empty(room: Name, settings: &Settings) -> Self {
+        Self {
+            tick: 0,
+            room,
+            mode: settings.mode.clone(),
+            rules: None,
+            board: settings.board(),
+            solo: settings.solo,
+            period: settings.tick_length(),
+            period_varies: false,
+            paused: false,
+            resumes_in: None,
+            round: None,
+            outcome: None,
+            snakes: Vec::new(),
+            fruit: Vec::new(),
+            map: settings.map.clone().map(Into::into),
+            stones: Arc::default(),
+            wall_count: 0,
+            hazards: Vec::new(),
+            deaths: Vec::new(),
+            chat: Vec::new(),
+            players: Arc::default(),
+            tallies: Arc::default(),
+            match_status: None,
+            tonight: Arc::default(),
+            spectators: 0,
+            you: None,
+            second: None,
+            personal: Personal::default(),
+            turns_before_connection: 0,
+        }
+    }
+
     /// Checks what the rest of the client relies on.
     pub fn validated(self) -> Result<Self, Invalid> {
         let size = self.board.size;

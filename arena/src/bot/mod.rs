@@ -16,9 +16,9 @@ use anyhow::bail;
 use snake_client::snapshot::Snapshot;
 
 use crate::{
+    bout::Bout,
     entrant::{Entrant, Kind},
     launch::Launch,
-    round::Round,
     terms::Terms,
 };
 use battlesnake::Battlesnake;
@@ -115,7 +115,7 @@ async fn check_program(
     let mut last_exit = String::new();
     for seed in first_seed..first_seed + OPENINGS_TRIED {
         let names = vec![entrant.name.clone(); terms.seats.max(1)];
-        let mut frame = Round::new(terms, seed, None, names)?.snapshot();
+        let mut frame = Bout::new(terms, seed, None, names)?.snapshot();
         frame.you = Some(frame.snakes[0].id);
         let mut program = Program::start(launch, &trial_options(seed))?;
         let answer = program.ask(&frame, START_TIMEOUT).await;

@@ -280,7 +280,7 @@ mod tests {
     use snake_protocol::Name;
 
     use super::*;
-    use crate::{bot::Stderr, round::Round, terms::Terms};
+    use crate::{bot::Stderr, bout::Bout, terms::Terms};
 
     const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -300,8 +300,8 @@ mod tests {
         program: &mut Program,
         timeout: Duration,
     ) -> (Option<Direction>, Option<FaultKind>) {
-        let round = Round::new(&Terms::default(), 1, None, vec![Name::sanitized("ada")]).unwrap();
-        let answer = program.ask(&round.snapshot(), timeout).await;
+        let bout = Bout::new(&Terms::default(), 1, None, vec![Name::sanitized("ada")]).unwrap();
+        let answer = program.ask(&bout.snapshot(), timeout).await;
         (answer.direction, answer.fault.map(|fault| fault.kind))
     }
 

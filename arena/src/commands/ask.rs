@@ -16,8 +16,8 @@ use snake_protocol::{Name, PlayerId, Text, Tick};
 use crate::{
     arguments::AskArguments,
     bot::{Answer, Bot, BotOptions, Profile, Profiles, START_TIMEOUT, Stderr},
+    bout::seed_of,
     entrant::{Entrant, Kind, Wrapper, cannot_start},
-    round::seed_of,
     terms::Terms,
 };
 
@@ -30,7 +30,7 @@ pub async fn run(arguments: AskArguments, wrapper: Option<&Wrapper>) -> anyhow::
 }
 
 async fn ask(arguments: AskArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
-    let mut entrant = Entrant::from(arguments.bot.wrapped(wrapper));
+    let mut entrant = arguments.bot.wrapped(wrapper);
     let mut recording = Recording::open(&arguments.recording)?;
     let index = find_tick(&mut recording, arguments.tick, &arguments.recording)?;
     let mut frame = recording.frame(index)?;

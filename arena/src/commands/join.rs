@@ -29,7 +29,7 @@ const THINKING_SHARE: f64 = 0.7;
 const MAX_UNSEEN_EVENTS: usize = 1000;
 
 pub async fn run(arguments: JoinArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
-    let mut entrant = Entrant::from(arguments.bot.wrapped(wrapper));
+    let mut entrant = arguments.bot.wrapped(wrapper);
     let stop = snake_cli::stop_signal(Signals::Usual)?;
     tokio::pin!(stop);
     let data_dir = snake_cli::data_dir(arguments.data_dir)?;

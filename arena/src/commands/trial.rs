@@ -19,12 +19,12 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::{
     arguments::TryArguments,
-    competitor::FirstFault,
+    bot_seat::FirstFault,
+    bout::{Bout, id_of},
     contest::{self, Contest},
     entrant::{self, Wrapper},
     recorder,
     referee::Referee,
-    round::{Round, id_of},
     schedule::Schedule,
     terms::Terms,
 };
@@ -150,13 +150,13 @@ impl Screen {
         self.turns.clear();
         self.status.is_waiting = true;
         let mut shown = Shown {
-            game: GameView::new(self.as_seen(&referee.round)),
+            game: GameView::new(self.as_seen(&referee.bout)),
             since: Instant::now(),
         };
         let mut is_counted = false;
         loop {
             let due = shown.since + shown.game.snapshot.period;
-            let is_over = referee.round.is_over();
+            let is_over = referee.bout.is_over();
             let tick = async {
                 referee.consult_bots().await?;
                 if is_over {
@@ -170,10 +170,10 @@ impl Screen {
             }
 
             let faults = referee.new_faults();
-            let round = &mut referee.round;
-            self.steer(round);
-            round.step();
-            let mut frame = self.as_seen(round);
+            let bout = &mut referee.bout;
+            self.steer(bout);
+            bout.step();
+            let mut frame = self.as_seen(bout);
             frame.chat = faults
                 .into_iter()
                 .map(|fault| confession(fault, &frame))
@@ -183,7 +183,7 @@ impl Screen {
             if !is_counted && shown.game.snapshot.you_are_out() {
                 is_counted = true;
                 self.status.played += 1;
-                self.status.won += u32::from(round.winner() == Some(YOU));
+                self.status.won += u32::from(bout.winner() == Some(YOU));
             }
         }
     }
@@ -249,30 +249,30 @@ impl Screen {
     }
 
     /// A turn into the neck is passed over, even under rules that would let it kill.
-    fn steer(&mut self, round: &mut Round) {
-        let board = round.game().board();
-        let Some(snake) = round.game().snakes().get(&YOU) else {
+    fn steer(&mut self, bout: &mut Bout) {
+        let board = bout.game().board();
+        let Some(snake) = bout.game().snakes().get(&YOU) else {
             return self.turns.clear();
         };
         let mut turns = std::iter::from_fn(|| self.turns.pop_front());
         let is_a_turn = |&way: &Direction| way != snake.heading && !snake.would_reverse(board, way);
         // The first key of a game may be the way that the snake already faces.
-        let turn = if round.ticks() == 0 {
+        let turn = if bout.ticks() == 0 {
             turns.next()
         } else {
             turns.find(is_a_turn)
         };
         if let Some(direction) = turn {
-            round.steer(YOU, direction);
+            bout.steer(YOU, direction);
         }
     }
 
-    fn as_seen(&self, round: &Round) -> Snapshot {
-        let mut frame = round.snapshot();
+    fn as_seen(&self, bout: &Bout) -> Snapshot {
+        let mut frame = bout.snapshot();
         frame.you = Some(id_of(YOU));
         frame.solo = true;
         frame.period = frame.period.mul_f64(self.pace);
-        if round.ticks() == 0 {
+        if bout.ticks() == 0 {
             // A snake that waits is labelled.
             for snake in &mut frame.snakes {
                 snake.wait = 1;

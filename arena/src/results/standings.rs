@@ -6,7 +6,7 @@ use snake_protocol::{Cause, Tick};
 
 use super::statistics::{Record, Sample};
 use crate::{
-    competitor::{FirstFault, SeatResult, ThinkingTime},
+    bot_seat::{FirstFault, SeatResult, ThinkingTime},
     contest::Contest,
     referee::GameResult,
 };

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
     Board, BoardSize, ChatLine, Colour, Death, FULL_HEALTH, Invalid, MatchStatus, Mode, Note,
-    Outcome, Personal, PlayerInfo, PlayerResult, RoundStatus, Seat, TallyInfo, TeamScore,
+    Outcome, Personal, PlayerInfo, PlayerResult, RoundStatus, Seat, Settings, TallyInfo, TeamScore,
     assign_places, require,
 };
 
@@ -52,7 +52,6 @@ impl TryFrom<JsonFrame> for Snapshot {
         };
         let snapshot = Self {
             tick: frame.tick,
-            room: frame.room,
             // The JSON does not have the room's tick to compare the period with.
             period_varies: frame.mode == Mode::Speed,
             mode: frame.mode,
@@ -64,7 +63,6 @@ impl TryFrom<JsonFrame> for Snapshot {
             solo: frame.solo,
             period: Duration::from_secs_f64(frame.period_ms / 1000.0),
             paused: frame.paused,
-            resumes_in: None,
             round,
             outcome,
             snakes: snakes.collect(),
@@ -78,15 +76,13 @@ impl TryFrom<JsonFrame> for Snapshot {
             players,
             tallies: Arc::new(tallies),
             match_status,
-            tonight: Arc::default(),
             spectators: frame.spectators,
             you: frame.you,
-            second: None,
-            turns_before_connection: 0,
             personal: Personal {
                 place_in_line: frame.place_in_line,
                 ..Personal::default()
             },
+            ..Self::empty(frame.room, &Settings::default())
         };
         snapshot.validated()
     }

@@ -3,18 +3,18 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Death, FULL_HEALTH, Frame, FrameChanges, Invalid, MatchStatus, Outcome,
-    Personal, Phase, PlayerId, PlayerInfo, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text,
-    Tonight, Update,
+    Board, Cell, ChatLine, Death, Frame, FrameChanges, Invalid, MatchStatus, Outcome, Personal,
+    Phase, PlayerId, PlayerInfo, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text, Tonight,
+    Update,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
 
 use crate::snapshot::{Snake, Snapshot};
 
-/// More than any honest server reports between two frames.
+/// No honest server reports this many between two frames.
 const MAX_EVENTS: usize = 4096;
-/// More than fit on any board, even with every resumed snake still coiled on one cell.
+/// This many do not fit on any board, even with every resumed snake still coiled on one cell.
 const MAX_SEGMENTS: usize = 200_000;
 const MAX_CELLS: usize = MAX_SIDE as usize * MAX_SIDE as usize;
 
@@ -40,7 +40,7 @@ pub struct SnapshotBuilder {
 }
 
 impl SnapshotBuilder {
-    /// For a connection whose welcome has been read already.
+    /// A builder for a connection whose welcome has been read already.
     pub fn for_player(id: PlayerId) -> Self {
         Self {
             id: Some(id),
@@ -152,11 +152,6 @@ impl SnapshotBuilder {
 
         let snapshot = Snapshot {
             tick: frame.tick,
-            room: name.clone(),
-            mode: settings.mode.clone(),
-            rules: None,
-            board: settings.board(),
-            solo: settings.solo,
             period: self.status.period(),
             period_varies: self.status.period() != settings.tick_length(),
             paused: self.status.paused,
@@ -165,21 +160,18 @@ impl SnapshotBuilder {
             outcome,
             snakes,
             fruit: frame.fruit.clone(),
-            map: settings.map.clone().map(Into::into),
             stones: self.stones.clone(),
             wall_count: self.wall_count as usize,
-            hazards: Vec::new(),
             players: self.roster.clone(),
             spectators: self.watching,
             you: self.id.filter(is_seated),
-            second: None,
-            turns_before_connection: 0,
             personal: self.personal.clone(),
             deaths: std::mem::take(&mut self.deaths),
             chat: std::mem::take(&mut self.chat),
             tallies: self.tallies.clone(),
             match_status: self.match_status.clone(),
             tonight: self.tonight.clone(),
+            ..Snapshot::empty(name.clone(), settings)
         };
         self.last_frame = Some(frame);
         snapshot.validated()
@@ -201,20 +193,12 @@ impl SnapshotBuilder {
         let Some(&index) = self.roster_index.get(&snake.seat) else {
             return Err(Invalid("a snake has no player".into()));
         };
-        let player = &self.roster[index];
+        let body = snake.body.unpack(board)?;
         Ok(Snake {
-            id: player.id,
-            seat: snake.seat,
-            name: player.name.clone(),
-            bot: player.bot,
-            colour: player.colour,
-            body: snake.body.unpack(board)?,
-            heading: snake.heading,
-            score: snake.score,
-            health: FULL_HEALTH,
             wait: snake.wait,
             lead: snake.lead.min(MAX_LEAD),
             turns_done: snake.turns_done,
+            ..Snake::of(&self.roster[index], body, snake.heading, snake.score)
         })
     }
 }

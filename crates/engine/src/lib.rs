@@ -20,6 +20,7 @@ mod pulse;
 pub mod rating;
 pub mod room;
 mod room_registry;
+pub mod round;
 pub mod scoring;
 mod services;
 mod session;

@@ -6,17 +6,19 @@ use snake_protocol::{Seat, TallyInfo};
 
 use crate::game::Game;
 
-/// In a timed round, where nobody has to ask for another snake.
-pub const RESPAWN_DELAY: Duration = Duration::from_secs(2);
+/// How long a player is out in a timed round, where nobody has to ask for another snake.
+const RESPAWN_DELAY: Duration = Duration::from_secs(2);
 
 /// One player's kills, and the fruit of their runs that have ended.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub kills: u32,
     pub fruit: u32,
-    /// The part of that which is from this round.
+    /// How much of `fruit` is from this round.
     pub round_fruit: u32,
     pub last_score: u32,
+    /// How long ago the last run ended, in a timed round.
+    time_out: Duration,
 }
 
 impl Tally {
@@ -24,9 +26,17 @@ impl Tally {
         self.fruit += score;
         self.round_fruit += score;
         self.last_score = score;
+        self.time_out = Duration::ZERO;
     }
 
-    /// As clients are told it in a match.
+    /// Counts a tick of a timed round, and returns whether a player who is out is due a snake.
+    pub fn wait_for_respawn(&mut self, tick_length: Duration) -> bool {
+        let is_due = self.time_out >= RESPAWN_DELAY;
+        self.time_out += tick_length;
+        is_due
+    }
+
+    /// The tally as clients are told it in a match.
     pub fn describe(self, seat: Seat) -> TallyInfo {
         TallyInfo {
             seat,
@@ -37,7 +47,7 @@ impl Tally {
         }
     }
 
-    /// As they are told it in a room without matches.
+    /// The tally as they are told it in a room without matches.
     pub fn describe_total(self, seat: Seat) -> TallyInfo {
         TallyInfo {
             seat,
@@ -57,35 +67,15 @@ pub struct Contestant<Side> {
 }
 
 impl<Side> Contestant<Side> {
-    /// In this round, over all its runs. The last may be off the board, while its player is away.
+    pub fn is_alive(&self, game: &Game) -> bool {
+        game.snakes().contains_key(&self.seat)
+    }
+
+    /// What it has eaten in this round, over all its runs. The last may be off the board, while its player is away.
     pub fn eaten(&self, game: &Game) -> u32 {
         let running = game.scores().find(|&(seat, _)| seat == self.seat);
         self.tally.round_fruit + running.map_or(0, |(_, score)| score)
     }
-}
-
-/// Who wins a round that ends now, or None for a draw. A side's win is in the name of one member.
-pub fn round_winner<Side: Ord>(game: &Game, contestants: &[Contestant<Side>]) -> Option<Seat> {
-    if game.has_rounds() {
-        last_alive(game, contestants)
-    } else {
-        biggest_eater(game, contestants)
-    }
-}
-
-fn last_alive<Side: Ord>(game: &Game, contestants: &[Contestant<Side>]) -> Option<Seat> {
-    let is_alive = |one: &&Contestant<Side>| game.snakes().contains_key(&one.seat);
-    let alive = || contestants.iter().filter(is_alive);
-    let first = alive().min_by_key(|one| one.seat)?;
-    alive()
-        .all(|one| one.side == first.side)
-        .then_some(first.seat)
-}
-
-fn biggest_eater<Side: Ord>(game: &Game, contestants: &[Contestant<Side>]) -> Option<Seat> {
-    let side = sole_best(eaten_by_side(game, contestants))?;
-    let winners = contestants.iter().filter(|one| one.side == *side);
-    Some(winners.max_by_key(|one| one.eaten(game))?.seat)
 }
 
 pub fn eaten_by_side<'a, Side: Ord>(

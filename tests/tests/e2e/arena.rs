@@ -401,3 +401,32 @@ fn in_a_live_room_a_bot_that_exits_ends_the_program() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn the_last_releases_flags_give_the_same_games_and_the_same_json() {
+    let released = std::fs::read_to_string(fixture("ab4846b/arena-results.json")).unwrap();
+    let released: Value = serde_json::from_str(&released).unwrap();
+    let home = Home::default();
+    for (flags, old) in released.as_object().unwrap() {
+        let new = home.run(&format!("snake-arena play --json {flags}")).json();
+        assert_eq!(with_only_the_fields_of(old, &new), *old, "{flags}");
+    }
+}
+
+fn with_only_the_fields_of(old: &Value, new: &Value) -> Value {
+    match (old, new) {
+        (Value::Object(fields), _) => {
+            let kept = |(name, old): (&String, _)| {
+                (name.clone(), with_only_the_fields_of(old, &new[name]))
+            };
+            fields.iter().map(kept).collect()
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            let items = old.iter().zip(new);
+            items
+                .map(|(old, new)| with_only_the_fields_of(old, new))
+                .collect()
+        }
+        _ => new.clone(),
+    }
+}

@@ -71,8 +71,7 @@ pub fn on_heard(room: &mut RoomState, id: PlayerId) {
 
     // A shared room gives this time when it puts the snake back, and a round that is not being
     // played has its snakes still already.
-    let is_in_play =
-        room.format.allows_respawn() || room.format.round() == Some(RoundState::Playing);
+    let is_in_play = matches!(room.format.round(), None | Some(RoundState::Playing(_)));
     if let Some(seat) = room.members.get(id).and_then(Player::seat)
         && is_in_play
         && room.is_solo()

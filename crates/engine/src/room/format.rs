@@ -10,7 +10,7 @@ use super::{
     player::Player,
     rounds::{RoundState, Rounds},
 };
-use crate::game::Game;
+use crate::{game::Game, round::Round};
 
 pub enum Format {
     /// Players come and go as they like.
@@ -65,15 +65,17 @@ impl Format {
     /// Whether it would sway a round of a match if this bot made way for a newcomer now.
     pub fn needs(&self, bot: &Player) -> bool {
         match self.evening().and(self.round()) {
-            Some(RoundState::Playing) => bot.is_on_board(),
-            Some(RoundState::Timed { .. }) => true,
+            Some(RoundState::Playing(round)) => round.is_timed || bot.is_on_board(),
             _ => false,
         }
     }
 
     /// Whether a player without a snake can get one just now.
     pub fn allows_respawn(&self) -> bool {
-        matches!(self.round(), None | Some(RoundState::Timed { .. }))
+        matches!(
+            self.round(),
+            None | Some(RoundState::Playing(Round { is_timed: true, .. }))
+        )
     }
 
     pub fn evening(&self) -> Option<&Evening> {

@@ -37,8 +37,6 @@ pub struct Player {
     pub tally: Tally,
     /// It had a seat when this round started.
     pub is_in_round: bool,
-    /// In a timed round, since its last run ended.
-    pub time_out: Duration,
 }
 
 /// Who wins a round.
@@ -98,7 +96,6 @@ impl Player {
             has_played: false,
             tally: Tally::default(),
             is_in_round: false,
-            time_out: Duration::ZERO,
         }
     }
 
@@ -242,7 +239,6 @@ impl Player {
             score,
             saved_score: saved_score.clone(),
         };
-        self.time_out = Duration::ZERO;
         self.tally.add_run(score);
         let client = self.client.as_ref()?;
         Some(client.finish_run(self.id, score, saved_score))

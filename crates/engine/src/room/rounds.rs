@@ -1,12 +1,11 @@
-//! Rounds: wait for two sides, count down, play, show who won, and again. A mode with rounds of
-//! its own is played to the last side alive, and any other for a set time.
+//! Rounds: wait for two sides, count down, play, show who won, and again.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     time::Duration,
 };
 
-use snake_protocol::{Outcome, Phase, RoundStatus, Team, Tick};
+use snake_protocol::{Outcome, Phase, RoundStatus, Seat, Team, Tick};
 
 use super::{
     departed::Record,
@@ -16,7 +15,8 @@ use super::{
 };
 use crate::{
     game::Game,
-    scoring::{self, Contestant, Performance, RESPAWN_DELAY},
+    round::{self, Round, describe_phase},
+    scoring::{self, Contestant, Performance},
 };
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
@@ -49,12 +49,7 @@ pub enum RoundState {
     Countdown {
         until: Tick,
     },
-    /// To the last side alive.
-    Playing,
-    /// The time is not kept in ticks, since a mode may change their length.
-    Timed {
-        time_left: Duration,
-    },
+    Playing(Round),
     Over {
         until: Tick,
     },
@@ -63,33 +58,30 @@ pub enum RoundState {
 impl Rounds {
     /// Called after each step of the game. Returns the outcome if a round has just been decided.
     pub fn advance(&mut self, game: &mut Game, members: &mut Members) -> Option<Outcome> {
-        let is_contested = has_two_sides(on_board(members));
-        if matches!(self.state, RoundState::Playing | RoundState::Timed { .. }) {
-            self.note_survivors(game, members);
-        }
         match self.state {
             RoundState::Waiting => self.line_up(game, members),
-            RoundState::Countdown { .. } if !is_contested => {
+            RoundState::Countdown { .. } if !has_two_sides(on_board(members)) => {
                 cancel_runs(game, members);
                 self.line_up(game, members);
             }
             RoundState::Countdown { until } if game.tick() >= until => self.start(game, members),
-            RoundState::Playing if !is_contested => return Some(self.judge(game, members)),
-            RoundState::Timed { time_left } => {
-                if time_left <= game.period() || !has_rivals(members) {
-                    return Some(self.judge(game, members));
+            RoundState::Playing(mut round) => {
+                self.note_survivors(game, members);
+                let contestants = contestants(members);
+                if round.count_down(game.period()) || !round::is_contested(game, &contestants) {
+                    return Some(self.judge(game, members, &contestants));
                 }
-                self.state = RoundState::Timed {
-                    time_left: time_left - game.period(),
-                };
-                ask_for_snakes(members, game.period());
+                self.state = RoundState::Playing(round);
+                if round.is_timed {
+                    ask_for_snakes(members, game.period());
+                }
             }
             RoundState::Over { until } if game.tick() >= until => {
                 members.end_runs(game.clear());
                 self.forget_strangers(members);
                 self.line_up(game, members);
             }
-            RoundState::Countdown { .. } | RoundState::Playing | RoundState::Over { .. } => {}
+            RoundState::Countdown { .. } | RoundState::Over { .. } => {}
         }
         None
     }
@@ -114,17 +106,12 @@ impl Rounds {
     }
 
     fn start(&mut self, game: &mut Game, members: &mut Members) {
-        game.start_round();
+        let length = Duration::from_secs(game.settings().round_secs.into());
+        let time_limit = (!game.has_rounds()).then_some(length);
+        self.state = RoundState::Playing(Round::start(game, time_limit));
         self.performances.clear();
         self.lineup.clear();
         self.note_survivors(game, members);
-        self.state = if game.has_rounds() {
-            RoundState::Playing
-        } else {
-            RoundState::Timed {
-                time_left: Duration::from_secs(game.settings().round_secs.into()),
-            }
-        };
     }
 
     fn note_survivors(&mut self, game: &Game, members: &mut Members) {
@@ -140,23 +127,19 @@ impl Rounds {
     }
 
     /// Ends a round that has run its course.
-    fn judge(&mut self, game: &mut Game, members: &Members) -> Outcome {
-        let contestants: Vec<Contestant<Side>> = members
-            .seats
-            .iter()
-            .map(|(seat, player)| Contestant {
-                seat,
-                side: player.side(),
-                tally: player.tally,
-            })
-            .collect();
+    fn judge(
+        &mut self,
+        game: &mut Game,
+        members: &Members,
+        contestants: &[Contestant<Side>],
+    ) -> Outcome {
         if !game.has_rounds() {
-            let eaten = scoring::eaten_by_side(game, &contestants);
+            let eaten = scoring::eaten_by_side(game, contestants);
             for (side, performance) in &mut self.performances {
                 performance.measure = eaten.get(side).copied().unwrap_or(0);
             }
         }
-        let winner = scoring::round_winner(game, &contestants);
+        let winner = round::winner(game, contestants);
         let outcome = members.seats.outcome(winner);
         self.end(outcome, game, members);
         outcome
@@ -169,7 +152,7 @@ impl Rounds {
         game: &mut Game,
         members: &Members,
     ) -> Option<Outcome> {
-        if self.state != RoundState::Playing {
+        if !matches!(self.state, RoundState::Playing(round) if !round.is_timed) {
             return None;
         }
         self.end(outcome, game, members);
@@ -179,8 +162,8 @@ impl Rounds {
     /// Ends the round without a result if only one side is left in it, and says whether it did.
     pub fn void_if_uncontested(&mut self, game: &mut Game, members: &mut Members) -> bool {
         let is_contested = match self.state {
-            RoundState::Playing => has_two_sides(on_board(members)),
-            RoundState::Timed { .. } => {
+            RoundState::Playing(round) if !round.is_timed => has_two_sides(on_board(members)),
+            RoundState::Playing(_) => {
                 has_two_sides(members.seats.players().filter(|player| player.is_in_round))
             }
             _ => true,
@@ -251,24 +234,13 @@ impl Rounds {
 }
 
 impl RoundState {
-    /// As clients are told it.
+    /// The round as clients are told it.
     pub fn describe(self, game: &Game) -> RoundStatus {
-        let rings = game.rings();
-        let (phase, until) = match self {
-            Self::Waiting => (Phase::Waiting, None),
-            Self::Countdown { until } => (Phase::Countdown, Some(until)),
-            Self::Playing => (Phase::Playing, rings.next),
-            Self::Timed { time_left } => {
-                let end = game.tick() + Tick::from(game.ticks_in(time_left));
-                (Phase::Playing, Some(end))
-            }
-            Self::Over { until } => (Phase::Over, Some(until)),
-        };
-        RoundStatus {
-            phase,
-            until,
-            inset: rings.closed,
-            timed: !game.has_rounds(),
+        match self {
+            Self::Waiting => describe_phase(game, Phase::Waiting, None),
+            Self::Countdown { until } => describe_phase(game, Phase::Countdown, Some(until)),
+            Self::Playing(round) => round.describe(game, game.period()),
+            Self::Over { until } => describe_phase(game, Phase::Over, Some(until)),
         }
     }
 }
@@ -290,9 +262,16 @@ pub fn can_line_up(members: &Members) -> bool {
 }
 
 fn has_two_sides<'a>(players: impl Iterator<Item = &'a Player>) -> bool {
-    let mut sides = players.map(Player::side);
-    let first = sides.next();
-    sides.any(|side| Some(side) != first)
+    round::has_two_sides(players.map(Player::side))
+}
+
+fn contestants(members: &Members) -> Vec<Contestant<Side>> {
+    let contestant = |(seat, player): (Seat, &Player)| Contestant {
+        seat,
+        side: player.side(),
+        tally: player.tally,
+    };
+    members.seats.iter().map(contestant).collect()
 }
 
 fn on_board(members: &Members) -> impl Iterator<Item = &Player> {
@@ -302,8 +281,7 @@ fn on_board(members: &Members) -> impl Iterator<Item = &Player> {
 
 fn ask_for_snakes(members: &mut Members, time_passed: Duration) {
     for player in members.seats.players_mut() {
-        player.time_out += time_passed;
-        if player.time_out >= RESPAWN_DELAY {
+        if player.tally.wait_for_respawn(time_passed) {
             player.ask_for_snake();
         }
     }

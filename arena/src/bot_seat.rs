@@ -1,4 +1,4 @@
-//! A bot in its seat for one game: what it is shown, and the count of what it does wrong.
+//! A seat in one game, with a bot in it: what the bot is shown, and the count of what it does wrong.
 
 use std::{fmt, time::Duration};
 
@@ -9,9 +9,9 @@ use tokio::time::Instant;
 
 use crate::{
     bot::{Answer, Bot, BotOptions, Profiles, ServerLost, Stderr},
+    bout::{Bout, id_of},
     contest::Contest,
     entrant::{Entrant, cannot_start},
-    round::{Round, id_of},
 };
 
 /// A bot that has missed so many moves in a row, over this long, is not waited for again in its game.
@@ -22,12 +22,12 @@ const HUNG_AFTER: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct SeatResult {
     pub entrant: usize,
-    /// From 1. Equals share one.
+    /// Places count from 1. Equals share one.
     pub place: u32,
     pub score: u32,
     /// The ticks that it had lasted when it last died, or when the game ended.
     pub lasted: Tick,
-    /// None if it was alive at the end.
+    /// What killed it, unless it was alive at the end.
     pub cause: Option<Cause>,
     /// In a timed round there can be several.
     pub deaths: Vec<Cause>,
@@ -40,12 +40,12 @@ pub struct SeatResult {
 #[derive(Clone)]
 pub struct FirstFault {
     pub seed: u64,
-    /// Of the frame that it was given.
+    /// The tick of the frame that the bot was given.
     pub tick: Tick,
     pub what: Text,
 }
 
-/// To follow the bot's name.
+/// These words follow the bot's name.
 impl fmt::Display for FirstFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { seed, tick, what } = self;
@@ -74,20 +74,20 @@ impl ThinkingTime {
 /// What the bots are asked about in one tick.
 #[derive(Clone, Copy)]
 pub struct Position<'a> {
-    pub round: &'a Round,
+    pub bout: &'a Bout,
     pub frame: &'a Snapshot,
     pub profiles: &'a Profiles,
 }
 
 pub struct Choice {
     pub seat: Seat,
-    /// None if it gave no move.
+    /// The move, if the bot gave one.
     pub direction: Option<Direction>,
     pub latency: Duration,
     pub shout: String,
 }
 
-pub struct Competitor {
+pub struct BotSeat {
     pub seat: Seat,
     /// It is a Battlesnake in one of its own games. Those ask all servers at once, never give up on
     /// a bot, and end for all of them together.
@@ -96,13 +96,13 @@ pub struct Competitor {
     seed: u64,
     timeout: Duration,
     result: SeatResult,
-    /// Since the last frame that it was given.
+    /// The deaths since the last frame that the bot was given.
     unseen_deaths: Vec<Death>,
     timeouts_in_a_row: u32,
     time_wasted: Duration,
 }
 
-impl Competitor {
+impl BotSeat {
     pub fn start(contest: &Contest, seed: u64, seat: Seat, index: usize) -> anyhow::Result<Self> {
         let entrant = &contest.entrants[index];
         let options = BotOptions {
@@ -133,7 +133,7 @@ impl Competitor {
         self.bot.is_battlesnake()
     }
 
-    /// Those of one tick.
+    /// Takes note of the deaths of one tick.
     pub fn note_deaths(&mut self, deaths: &[Death]) {
         self.unseen_deaths.extend_from_slice(deaths);
         let own = deaths.iter().filter(|death| death.id == id_of(self.seat));
@@ -143,7 +143,7 @@ impl Competitor {
     /// Tells a Battlesnake if a life has started, or ended.
     pub async fn announce(&mut self, position: Position<'_>) {
         let Position {
-            round,
+            bout,
             frame,
             profiles,
         } = position;
@@ -151,7 +151,7 @@ impl Competitor {
             return;
         };
         let you = id_of(self.seat);
-        if frame.snake(you).is_some() && !round.is_over() {
+        if frame.snake(you).is_some() && !bout.is_over() {
             battlesnake.start_life(frame, you, profiles).await;
         } else if !self.is_under_its_own_rules {
             battlesnake.end_life(frame, None, profiles).await;
@@ -170,10 +170,10 @@ impl Competitor {
         frame.deaths = std::mem::take(&mut self.unseen_deaths);
     }
 
-    /// It must have a move.
+    /// Asks the bot, which must have a move to make.
     pub async fn choose(&mut self, position: Position<'_>) -> Choice {
         let Position {
-            round,
+            bout,
             frame,
             profiles,
         } = position;
@@ -184,7 +184,7 @@ impl Competitor {
             shout: String::new(),
         };
         if let Bot::BuiltIn(built_in) = &mut self.bot {
-            choice.direction = Some(built_in.choose(round.game(), self.seat));
+            choice.direction = Some(built_in.choose(bout.game(), self.seat));
             return choice;
         }
         if self.is_hung() {
@@ -245,7 +245,7 @@ impl Competitor {
         &contest.entrants[self.result.entrant]
     }
 
-    /// At the end of a game.
+    /// After a game in which a Battlesnake went wrong, checks that its server is still there.
     pub async fn check_still_running(&mut self, contest: &Contest) -> Result<(), ServerLost> {
         let name = &self.entrant(contest).name;
         match &mut self.bot {
@@ -256,19 +256,19 @@ impl Competitor {
         }
     }
 
-    /// Also returns what a program wrote to stderr.
+    /// Returns the result, and what a program wrote to stderr.
     pub async fn stop(mut self, position: Position<'_>) -> (SeatResult, Option<Vec<u8>>) {
-        let round = position.round;
-        let remains = round.remains(self.seat);
+        let bout = position.bout;
+        let remains = bout.remains(self.seat);
         if let Bot::Battlesnake(battlesnake) = &mut self.bot {
             battlesnake
                 .end_life(position.frame, remains, position.profiles)
                 .await;
         }
         let result = SeatResult {
-            place: round.place(self.seat),
-            score: round.score(self.seat),
-            lasted: round.lasted(self.seat),
+            place: bout.place(self.seat),
+            score: bout.score(self.seat),
+            lasted: bout.lasted(self.seat),
             cause: self
                 .result
                 .deaths

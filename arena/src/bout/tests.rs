@@ -1,54 +1,54 @@
-//! Rounds that are steered without any bot.
+//! Bouts that are steered without any bot.
 
 use snake_engine::bot::{Brain, Search};
 use snake_protocol::{BoardSize, BotLevel, Mode, Settings};
 
 use super::*;
 
-fn round(mode: Mode, seats: usize, max_ticks: Tick) -> Round {
+fn bout(mode: Mode, seats: usize, max_ticks: Tick) -> Bout {
     let terms = Terms {
         settings: Settings {
             mode,
             ..Settings::default()
         },
         seats,
-        max_ticks: Some(max_ticks),
+        time_limit: Some(Settings::default().tick_length() * max_ticks),
         rules: None,
     };
-    Round::new(&terms, 1, None, vec![Name::sanitized("ada"); seats]).unwrap()
+    Bout::new(&terms, 1, None, vec![Name::sanitized("ada"); seats]).unwrap()
 }
 
-fn circle(round: &mut Round, seat: Seat) {
-    round.steer(seat, Direction::ALL[round.ticks() as usize % 4]);
+fn circle(bout: &mut Bout, seat: Seat) {
+    bout.steer(seat, Direction::ALL[bout.ticks() as usize % 4]);
 }
 
 #[test]
 fn the_last_snake_alive_wins_and_two_that_only_circle_draw() {
     for (circling, winner) in [(1, Some(Seat(0))), (2, None)] {
-        let mut round = round(Mode::Royale, 2, 100);
-        while !round.is_over() {
+        let mut bout = bout(Mode::Royale, 2, 100);
+        while !bout.is_over() {
             for seat in 0..circling {
-                circle(&mut round, Seat(seat));
+                circle(&mut bout, Seat(seat));
             }
-            round.step();
+            bout.step();
         }
-        assert_eq!(round.winner(), winner);
+        assert_eq!(bout.winner(), winner);
         let second = if winner.is_some() { 2 } else { 1 };
-        assert_eq!([0, 1].map(|seat| round.place(Seat(seat))), [1, second]);
-        assert_eq!(round.ticks() == 100, winner.is_none());
+        assert_eq!([0, 1].map(|seat| bout.place(Seat(seat))), [1, second]);
+        assert_eq!(bout.ticks() == 100, winner.is_none());
     }
 }
 
 #[test]
 fn in_a_timed_round_a_snake_is_back_after_20_ticks_with_what_it_ate() {
-    let mut round = round(Mode::Classic, 2, 900);
+    let mut bout = bout(Mode::Classic, 2, 900);
     let mut eaten = 0;
     let mut absences = Vec::new();
     let mut died_at = None;
-    while !round.is_over() {
-        circle(&mut round, Seat(1));
-        round.step();
-        let snapshot = round.snapshot();
+    while !bout.is_over() {
+        circle(&mut bout, Seat(1));
+        bout.step();
+        let snapshot = bout.snapshot();
         if let Some(death) = snapshot
             .deaths
             .iter()
@@ -61,9 +61,9 @@ fn in_a_timed_round_a_snake_is_back_after_20_ticks_with_what_it_ate() {
         }
     }
     assert!(absences.len() > 5 && absences.iter().all(|&ticks| ticks == 20));
-    assert_eq!(round.ticks(), 900);
-    assert!(eaten > 0 && round.score(Seat(0)) >= eaten);
-    assert_eq!(round.winner(), Some(Seat(0)));
+    assert_eq!(bout.ticks(), 900);
+    assert!(eaten > 0 && bout.score(Seat(0)) >= eaten);
+    assert_eq!(bout.winner(), Some(Seat(0)));
 }
 
 /// Without the rotation of seats, which would hide it if one were better.
@@ -73,23 +73,20 @@ fn a_bot_against_itself_wins_from_every_seat_about_equally() {
     let mut terms = Terms::default();
     terms.settings.mode = Mode::Royale;
     terms.settings.size = BoardSize::of(11, 11);
-    terms.max_ticks = Some(6000);
+    terms.time_limit = Some(terms.settings.tick_length() * 6000);
     let mut wins = [0; 4];
     for seed in 0..GAMES {
-        let mut round = Round::new(&terms, seed, None, vec![Name::sanitized("ada"); 4]).unwrap();
+        let mut bout = Bout::new(&terms, seed, None, vec![Name::sanitized("ada"); 4]).unwrap();
         let mut brains = wins.map(|_| Brain::new(BotLevel::Normal, 0));
         let mut search = Search::default();
-        while !round.is_over() {
-            for (seat, snake) in round.game.snakes().clone() {
+        while !bout.is_over() {
+            for (seat, snake) in bout.game.snakes().clone() {
                 let brain = &mut brains[usize::from(seat.0)];
-                round.steer(
-                    seat,
-                    brain.choose(&round.game, &snake, &mut search).unwrap(),
-                );
+                bout.steer(seat, brain.choose(&bout.game, &snake, &mut search).unwrap());
             }
-            round.step();
+            bout.step();
         }
-        if let Some(seat) = round.winner() {
+        if let Some(seat) = bout.winner() {
             wins[usize::from(seat.0)] += 1;
         }
     }
@@ -102,18 +99,18 @@ fn a_bot_against_itself_wins_from_every_seat_about_equally() {
 
 #[test]
 fn one_alone_has_one_life_and_no_result() {
-    let mut round = round(Mode::Classic, 1, 900);
-    while !round.is_over() {
-        round.step();
+    let mut bout = bout(Mode::Classic, 1, 900);
+    while !bout.is_over() {
+        bout.step();
     }
-    assert!(round.ticks() < 30);
-    assert_eq!(round.snapshot().outcome, None);
+    assert!(bout.ticks() < 30);
+    assert_eq!(bout.snapshot().outcome, None);
 }
 
 #[test]
 fn a_frame_gives_its_whole_seed() {
     for seed in [0, 99_999_999_999, 100_000_000_000, (1 << 52) + 1_000_000] {
-        let round = Round::new(&Terms::default(), seed, None, vec![Name::sanitized("ada")]);
-        assert_eq!(seed_of(&round.unwrap().snapshot()), Some(seed));
+        let bout = Bout::new(&Terms::default(), seed, None, vec![Name::sanitized("ada")]);
+        assert_eq!(seed_of(&bout.unwrap().snapshot()), Some(seed));
     }
 }

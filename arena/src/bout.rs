@@ -1,35 +1,37 @@
-//! One game of a contest, as plain state: a round as a match plays it, without the countdown.
+//! One game of a contest, as plain state. It is a single round of the engine's, and a record of how
+//! each seat fared in it.
 
 use std::collections::BTreeMap;
 
 use snake_client::snapshot::{Snake, Snapshot};
 use snake_engine::{
     game::{self, Crash, Game, GameRng, modes::battlesnake::opening},
-    scoring::{Contestant, RESPAWN_DELAY, Tally, round_winner, sole_best},
+    round::{self, Round},
+    scoring::{Contestant, Tally, sole_best},
 };
 use snake_protocol::{
-    Colour, Death, Direction, Invalid, MatchState, MatchStatus, Name, Outcome, Personal, Phase,
-    PlayerId, PlayerInfo, RoundStatus, Ruleset, Seat, Tick, Turn, require,
+    Colour, Death, Direction, Invalid, MatchState, MatchStatus, Name, Outcome, Phase, PlayerId,
+    PlayerInfo, Ruleset, Seat, Tick, Turn, require,
 };
 
-use crate::terms::{Terms, ticks_in};
+use crate::terms::Terms;
 
 /// A frame's room is this and the game's seed. A long seed leaves no room for it in a name.
 const ROOM_PREFIX: &str = "seed ";
 
-pub struct Round {
+pub struct Bout {
     game: Game,
     rules: Option<Ruleset>,
     room: Name,
-    /// Each of these three is by seat.
+    /// The players, the contestants and the endings are each in order of seat.
     players: Vec<PlayerInfo>,
     /// Each is a side of its own.
     contestants: Vec<Contestant<Seat>>,
-    /// None while its snake is alive.
+    /// A seat has no ending while its snake is alive.
     endings: Vec<Option<Ending>>,
     started_at: Tick,
-    ends_at: Option<Tick>,
-    /// In the last tick.
+    round: Round,
+    /// The deaths of the last tick.
     deaths: Vec<Death>,
     outcome: Option<Outcome>,
 }
@@ -38,7 +40,7 @@ pub struct Round {
 #[derive(Clone)]
 struct Ending {
     tick: Tick,
-    /// As it lay. None if it was a full board that ended the run.
+    /// The snake as it lay, unless it was a full board that ended the run.
     remains: Option<Snake>,
 }
 
@@ -78,7 +80,7 @@ fn player(seat: Seat, name: Name, bot: bool) -> PlayerInfo {
     }
 }
 
-/// With every snake about to move.
+/// A game in which every snake is about to move.
 fn new_game(terms: &Terms, seed: u64, snakes: usize) -> Result<Game, Invalid> {
     let settings = terms.settings.clone();
     let mut rng = GameRng::new(Some(seed));
@@ -97,11 +99,10 @@ fn new_game(terms: &Terms, seed: u64, snakes: usize) -> Result<Game, Invalid> {
     }
     // The first fruit falls in this step, while the snakes are still.
     game.step();
-    game.start_round();
     Ok(game)
 }
 
-impl Round {
+impl Bout {
     /// A person has the first seat.
     pub fn new(
         terms: &Terms,
@@ -120,7 +121,7 @@ impl Round {
                 tally: Tally::default(),
             });
         }
-        let game = new_game(terms, seed, players.len())?;
+        let mut game = new_game(terms, seed, players.len())?;
         Ok(Self {
             rules: terms.rules,
             room: room_for(seed),
@@ -128,7 +129,7 @@ impl Round {
             players,
             contestants,
             started_at: game.tick(),
-            ends_at: terms.max_ticks.map(|ticks| game.tick() + ticks),
+            round: Round::start(&mut game, terms.time_limit),
             deaths: Vec::new(),
             outcome: None,
             game,
@@ -168,7 +169,7 @@ impl Round {
         self.endings[usize::from(seat.0)].as_ref()?.remains.as_ref()
     }
 
-    /// From 1. Equals share one, and the next is left out.
+    /// Places count from 1. Equals share one, and the next is left out.
     pub fn place(&self, seat: Seat) -> u32 {
         let own = self.merit(seat);
         let better = self
@@ -207,23 +208,21 @@ impl Round {
             }
         }
 
-        let alive = self.game.snakes().len();
-        let is_time_up = self.ends_at.is_some_and(|end| self.game.tick() >= end);
-        let is_down_to_one = self.game.has_rounds() && alive <= 1;
+        let is_time_up = self.round.count_down(self.game.settings().tick_length());
         if self.players.len() == 1 || self.rules == Some(Ruleset::Solo) {
-            if alive == 0 || is_time_up {
+            if self.game.snakes().is_empty() || is_time_up {
                 self.end(self.longest_lived());
             }
-        } else if is_down_to_one {
-            self.end(round_winner(&self.game, &self.contestants).or(longest_on_full_board));
+        } else if !round::is_contested(&self.game, &self.contestants) {
+            self.end(round::winner(&self.game, &self.contestants).or(longest_on_full_board));
         } else if is_time_up {
-            self.end(round_winner(&self.game, &self.contestants));
-        } else if !self.game.has_rounds() {
+            self.end(round::winner(&self.game, &self.contestants));
+        } else if self.round.is_timed {
             self.respawn();
         }
     }
 
-    /// None for one alone, who has nobody to outlive.
+    /// A snake that is alone has nobody to outlive, and so does not win.
     fn longest_lived(&self) -> Option<Seat> {
         let lives = self
             .players
@@ -255,10 +254,10 @@ impl Round {
     }
 
     fn respawn(&mut self) {
-        let delay = ticks_in(RESPAWN_DELAY, self.game.settings());
-        for (seat, ending) in (0..).map(Seat).zip(&mut self.endings) {
-            let is_due = |ending: &Ending| ending.tick + delay <= self.game.tick();
-            if ending.as_ref().is_some_and(is_due) && self.game.spawn(seat) {
+        let tick_length = self.game.settings().tick_length();
+        for (one, ending) in self.contestants.iter_mut().zip(&mut self.endings) {
+            let is_due = ending.is_some() && one.tally.wait_for_respawn(tick_length);
+            if is_due && self.game.spawn(one.seat) {
                 *ending = None;
             }
         }
@@ -272,88 +271,54 @@ impl Round {
         }
     }
 
-    /// As a spectator of a live room would see it.
+    /// The game as a spectator of a live room would see it.
     pub fn snapshot(&self) -> Snapshot {
         let game = &self.game;
-        let is_timed = !game.has_rounds();
         let tallies = self
             .contestants
             .iter()
             .map(|one| (one.seat, one.tally.describe(one.seat)));
         let snakes = game.snakes().iter();
+        let round = if self.is_over() {
+            round::describe_phase(game, Phase::Over, None)
+        } else {
+            self.round.describe(game, game.settings().tick_length())
+        };
         Snapshot {
             tick: game.tick(),
-            room: self.room.clone(),
-            mode: game.settings().mode.clone(),
             rules: self.rules,
             board: game.board(),
-            solo: false,
             period: game.period(),
-            period_varies: false,
-            paused: false,
-            resumes_in: None,
-            round: Some(self.describe()),
+            round: Some(round),
             // One alone has nobody to draw with.
             outcome: self.outcome.filter(|_| self.players.len() > 1),
             snakes: snakes
                 .map(|(&seat, snake)| self.describe_snake(seat, snake))
                 .collect(),
             fruit: game.fruit().to_vec(),
-            map: game.settings().map.as_ref().map(|map| map.name().clone()),
             stones: [game.walls(), game.stones()].concat().into(),
             wall_count: game.walls().len(),
             hazards: game.hazards().iter().copied().collect(),
             deaths: self.deaths.clone(),
-            chat: Vec::new(),
             players: self.players[..].into(),
             tallies: tallies.collect::<BTreeMap<_, _>>().into(),
             // A live room has timed rounds only in a match.
-            match_status: is_timed.then(|| MatchStatus {
+            match_status: round.timed.then(|| MatchStatus {
                 first_to: 1,
                 state: MatchState::Playing,
                 ..MatchStatus::default()
             }),
-            tonight: Default::default(),
-            spectators: 0,
-            you: None,
-            second: None,
-            turns_before_connection: 0,
-            personal: Personal::default(),
-        }
-    }
-
-    fn describe(&self) -> RoundStatus {
-        let timed = !self.game.has_rounds();
-        let (phase, until) = if self.is_over() {
-            (Phase::Over, None)
-        } else if timed {
-            (Phase::Playing, self.ends_at)
-        } else {
-            (Phase::Playing, self.game.rings().next)
-        };
-        RoundStatus {
-            phase,
-            until,
-            inset: self.game.rings().closed,
-            timed,
+            ..Snapshot::empty(self.room.clone(), game.settings())
         }
     }
 
     fn describe_snake(&self, seat: Seat, snake: &game::Snake) -> Snake {
         let player = &self.players[usize::from(seat.0)];
+        let body = snake.body.iter().copied().collect();
         Snake {
-            id: player.id,
-            seat,
-            name: player.name.clone(),
-            bot: player.bot,
-            colour: player.colour,
-            body: snake.body.iter().copied().collect(),
-            heading: snake.heading,
-            score: snake.score,
             health: snake.health,
             wait: snake.wait.max(self.is_over().into()),
-            lead: 0,
-            turns_done: 0,
+            ..Snake::of(player, body, snake.heading, snake.score)
         }
     }
 }
