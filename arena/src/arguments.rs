@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use snake_cli::Address;
-use snake_client::{key::Keymap, theme::Theme};
+use snake_client::{app::appearance::Theme, input::key::Keymap};
 use snake_protocol::{Name, Password, Tick};
 use snake_transport::tls::Fingerprint;
 

@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use anyhow::Context;
-use snake_client::snapshot::Snapshot;
+use snake_client::link::snapshot::Snapshot;
 use snake_protocol::{Cause, Death, Direction, Seat, Text, Tick};
 use tokio::time::Instant;
 

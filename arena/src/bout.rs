@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use snake_client::snapshot::{Snake, Snapshot};
+use snake_client::link::snapshot::{Snake, Snapshot};
 use snake_engine::{
     game::{self, Crash, Game, GameRng, modes::battlesnake::opening},
     round::{self, Round},

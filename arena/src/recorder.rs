@@ -8,7 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use snake_client::{json::RecordedLines, snapshot::Snapshot};
+use snake_client::{json::RecordedLines, link::snapshot::Snapshot};
 use snake_protocol::Name;
 
 use crate::entrant::file_name;

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use futures_util::future::join_all;
-use snake_client::snapshot::Snapshot;
+use snake_client::link::snapshot::Snapshot;
 use snake_protocol::{Name, Seat, Text, Tick};
 use tokio::task::coop::consume_budget;
 

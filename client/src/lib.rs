@@ -6,31 +6,17 @@
 
 // Imports run one way: a module uses only those in the groups above its own.
 
-pub mod destination;
-pub mod key;
-pub mod snapshot;
-pub mod theme;
-
-pub mod escape;
-pub mod json;
-mod line_editor;
+pub mod input;
 pub mod link;
+
+pub mod json;
 #[cfg_attr(not(feature = "offline"), path = "own_server/absent.rs")]
 pub mod own_server;
-mod pacer;
-pub mod preferences;
 
 pub mod app;
-pub mod recording;
 
-pub mod flags;
 pub mod view;
 
-pub mod console;
+pub mod shell;
 
-pub mod driver;
-pub mod servers;
-pub mod terminal;
-
-pub mod colour_depth;
 pub mod commands;

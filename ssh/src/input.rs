@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use russh::{ChannelMsg, ChannelReadHalf};
 use snake_client::{
-    console::Input,
-    key::{Key, MAX_PASTED},
+    input::key::{Key, MAX_PASTED},
+    shell::console::Input,
 };
 use snake_protocol::{Rate, RateLimiter};
 use tokio::{

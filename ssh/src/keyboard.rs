@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use encoding_rs::{Decoder, UTF_8};
-use snake_client::{escape::EscapeFilter, key::Key};
+use snake_client::input::{escape::EscapeFilter, key::Key};
 
 /// An Esc with nothing after it for this long is passed on. The console waits longer still for the
 /// rest of an arrow key.

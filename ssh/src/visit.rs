@@ -6,15 +6,13 @@ use anyhow::{Context, bail};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use russh::{Channel, ChannelMsg, ChannelReadHalf, ChannelWriteHalf, Pty, server::Msg};
 use snake_client::{
-    app::{App, Invitation},
-    colour_depth::ColourDepth,
-    console::{Console, ENTER_SCREEN, LEAVE_SCREEN},
-    driver::Driver,
-    flags::PlayFlags,
+    app::{App, Invitation, flags::PlayFlags, preferences::Preferences},
     link::Endpoint,
-    preferences::Preferences,
-    theme::Theme,
-    view::WindowSize,
+    shell::{
+        console::{Console, ENTER_SCREEN, LEAVE_SCREEN},
+        driver::Driver,
+    },
+    view::{WindowSize, colour_depth::ColourDepth, look::best_theme},
 };
 use snake_protocol::{Invalid, Name};
 use tokio::{
@@ -151,7 +149,7 @@ async fn play(
         .context("Snake needs a terminal; add -t to your ssh command")?;
     let colours = ColourDepth::of(&request.variables);
     let invitation = Invitation::Ssh(request.door.into());
-    let theme = Theme::best_for(colours, request.has_utf8());
+    let theme = best_theme(colours, request.has_utf8());
     let options = flags.app_options(Some(invitation), theme);
     let app = App::new(name, options, Preferences::default());
     let mut driver = Driver::new(app, server);

@@ -4,7 +4,7 @@ fn main() -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
-    runtime.block_on(snake_client::terminal::run(async |mut console| {
+    runtime.block_on(snake_client::shell::terminal::run(async |mut console| {
         console
             .next_key(|canvas| canvas.draw_line(canvas.area, &"ready".into()))
             .await;

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, io, time::Duration};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
-use snake_client::snapshot::Snake;
+use snake_client::link::snapshot::Snake;
 use snake_protocol::{Cell, Direction};
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, split},

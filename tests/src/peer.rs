@@ -3,10 +3,7 @@
 
 use std::{net::IpAddr, sync::Arc, thread};
 
-use snake_client::{
-    link::{Connection, Endpoint, Route, SnapshotBuilder},
-    snapshot::Snapshot,
-};
+use snake_client::link::{Connection, Endpoint, Route, SnapshotBuilder, snapshot::Snapshot};
 use snake_engine::{Config, Engine, Via, settings::resolve};
 use snake_protocol::{
     Intent, Join, MAIN_ROOM, Name, Role, RoomOptions, Target, settings::HOST_ROOM,

@@ -9,7 +9,7 @@ use std::{
 };
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
-use snake_client::console::{BEGIN_UPDATE, END_UPDATE};
+use snake_client::shell::console::{BEGIN_UPDATE, END_UPDATE};
 use snake_protocol::{Cell, Settings};
 
 use crate::{eventually, wait_until};

@@ -1,6 +1,6 @@
 //! How many bytes a player is sent.
 
-use snake_client::snapshot::Snapshot;
+use snake_client::link::snapshot::Snapshot;
 use snake_protocol::{BoardSize, Intent, RoomOptions};
 
 use crate::{

@@ -3,9 +3,12 @@
 
 use serde_json::{Value, json};
 use snake_client::{
-    app::{Predictor, crowd, narration, scoreboard},
+    app::{
+        Predictor,
+        game::{crowd, narration, scoreboard},
+    },
     json::parse_frame,
-    snapshot::Snapshot,
+    link::snapshot::Snapshot,
 };
 use snake_protocol::{Colour, RoomOptions, Team};
 
@@ -54,14 +57,15 @@ fn observe(usual: &Value, case: &Value) -> Value {
     let mut sent = Vec::new();
     for step in case["steps"].as_array().into_iter().flatten() {
         if let Some(key) = step.as_str() {
-            let turn = predictor.stamp_turn(&now, key.parse().unwrap());
+            let steer = |snake| predictor.stamp_turn(&now, snake, key.parse().unwrap());
+            let turn = now.your_snake().and_then(steer);
             sent.push(turn.map(|turn| turn.tick));
         } else {
             now = snapshot(usual, step);
-            predictor.reconcile(&now);
+            predictor.reconcile(now.your_snake());
         }
     }
-    let prediction = predictor.predict(&now);
+    let prediction = now.your_snake().map(|snake| predictor.predict(&now, snake));
     let players = scoreboard::players(&now);
     let teams = scoreboard::teams(&players, &now);
     let deaths = now

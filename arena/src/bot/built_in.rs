@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use snake_client::snapshot::Snapshot;
+use snake_client::link::snapshot::Snapshot;
 use snake_engine::{
     bot::{Brain, RING_MARGIN, Search},
     game::{Game, GameRng, Setup, Snake},

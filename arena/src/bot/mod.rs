@@ -13,7 +13,7 @@ mod program;
 use std::time::Duration;
 
 use anyhow::bail;
-use snake_client::snapshot::Snapshot;
+use snake_client::link::snapshot::Snapshot;
 
 use crate::{
     bout::Bout,

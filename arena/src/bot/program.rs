@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
-use snake_client::{json, snapshot::Snapshot};
+use snake_client::{json, link::snapshot::Snapshot};
 use snake_protocol::Direction;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},

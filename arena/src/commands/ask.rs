@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use snake_cli::{Signals, print};
 use snake_client::{
-    recording::Recording,
-    snapshot::{Snake, Snapshot},
+    json::recording::Recording,
+    link::snapshot::{Snake, Snapshot},
 };
 use snake_protocol::{Name, PlayerId, Text, Tick};
 

@@ -4,10 +4,7 @@ use std::{cell::Cell, time::Duration};
 
 use anyhow::{Context, bail};
 use snake_cli::{Signals, warn};
-use snake_client::{
-    link::{Endpoint, Event, Link, LinkStatus, Route},
-    snapshot::Snapshot,
-};
+use snake_client::link::{Endpoint, Event, Link, LinkStatus, Route, snapshot::Snapshot};
 use snake_protocol::{Direction, Intent, Join, MAIN_ROOM, Phase, Role, Target, Turn};
 use tokio::{
     sync::{Notify, mpsc},

@@ -5,13 +5,13 @@ use std::{collections::VecDeque, future::pending, time::Duration};
 use anyhow::Context;
 use snake_cli::Signals;
 use snake_client::{
-    app::{AppOptions, GameView},
-    console::{Console, REDRAW_INTERVAL},
-    key::{Key, Keymap},
-    preferences::PreferenceFile,
-    snapshot::Snapshot,
-    terminal,
-    theme::Appearance,
+    app::{AppOptions, GameView, appearance::Appearance, preferences::PreferenceFile},
+    input::key::{Key, Keymap},
+    link::snapshot::Snapshot,
+    shell::{
+        console::{Console, REDRAW_INTERVAL},
+        terminal,
+    },
     view::{self, TrialStatus},
 };
 use snake_protocol::{ChatLine, Direction, Invalid, Name, Seat, Text, limits::TURN_QUEUE, require};

@@ -1,117 +1,119 @@
 //! The screens as a state machine: a key or an event goes in, and perhaps an effect comes out.
 //! Nothing here does any I/O, knows the time, or draws.
 
-mod camera;
-mod chat_box;
+pub mod appearance;
 mod choices;
-pub mod code_prompt;
-mod commands_sent;
-pub mod crowd;
-pub mod dialog;
-mod game_setup;
-mod game_view;
-pub mod happenings;
+mod effect;
+pub mod flags;
+pub mod forms;
+pub mod game;
 mod invitation;
-pub mod join_form;
-pub mod lobby;
 pub mod menu;
-pub mod name_form;
-pub mod narration;
-mod notices;
 mod options;
-pub mod pages;
-mod play;
-mod play_keys;
-mod prediction;
-pub mod room_form;
-pub mod scoreboard;
-mod second_player;
-mod server_lists;
-pub mod solo_games;
+pub mod playing;
+pub mod preferences;
+
+use std::mem::{replace, take};
 
 use snake_cli::Address;
 use snake_protocol::{
-    FinishedMatch, Intent, Join, MAIN_ROOM, Name, NameCode, Role, RoomOptions, Standing,
-    StandingsQuery, Target, settings::name_settings,
+    FinishedMatch, Join, MAIN_ROOM, Name, NameCode, Role, RoomOptions, Standing, Target,
+    settings::name_settings,
 };
-
-pub use camera::Camera;
-use code_prompt::{Answer, CodePrompt};
-pub use game_view::{GameView, News, Wreck};
-pub use invitation::Invitation;
-use menu::{Menu, MenuAction};
-pub use options::AppOptions;
-use pages::Page;
-pub use play::PlayScreen;
-use play_keys::PlayAction;
-pub use prediction::{Prediction, Predictor};
-use second_player::SecondPlayer;
-use solo_games::{ARENA, SOLO_GAMES, SoloGame};
 
 use crate::{
-    destination::Destination,
-    key::{Key, Keymap},
+    input::key::{Key, Keymap},
     link::{Event, LinkId, List, ProtectedName, needs_code},
-    preferences::Preferences,
 };
+use forms::{
+    Form, FormAction,
+    code::{Answer, CodePrompt},
+};
+use game::narration;
+use menu::{
+    Menu, MenuAction, MenuRow,
+    solo_games::{self, ARENA, SOLO_GAMES, SoloGame},
+};
+use playing::{
+    keys::{self, PlayAction},
+    local_player::LocalPlayer,
+};
+use preferences::Preferences;
 
-/// What the app wants done. It also wants just the links that [`App::links`] lists.
-#[derive(Debug)]
-pub enum Effect {
-    Send(LinkId, Intent),
-    Host(RoomOptions),
-    Dial(Box<Destination>),
-    /// From a server that was hosted or dialled.
-    GoOffline,
-    /// Those of the public rooms, and of this one.
-    ListMatches {
-        private_room: Option<Name>,
-    },
-    ListStandings(StandingsQuery),
-    Protect(Name, Option<NameCode>),
-    Remember(Preferences),
-    /// With something to print once the terminal is back to normal.
-    Quit(anyhow::Result<Option<String>>),
+pub use effect::Effect;
+pub use game::{
+    camera::Camera,
+    game_view::{GameView, News, Wreck},
+    prediction::{Prediction, Predictor},
+};
+pub use invitation::Invitation;
+pub use options::AppOptions;
+pub use playing::screen::Playing;
+
+#[derive(Default)]
+pub enum Screen {
+    #[default]
+    Menu,
+    Form(Form),
+    Playing(Box<Playing>),
+}
+
+impl Screen {
+    pub fn playing(&self) -> Option<&Playing> {
+        match self {
+            Self::Playing(playing) => Some(playing),
+            Self::Menu | Self::Form(_) => None,
+        }
+    }
+
+    pub fn playing_mut(&mut self) -> Option<&mut Playing> {
+        match self {
+            Self::Playing(playing) => Some(playing),
+            Self::Menu | Self::Form(_) => None,
+        }
+    }
 }
 
 pub struct App {
+    pub screen: Screen,
+    /// Where leaving a game leads: the menu, a form whose request may yet be refused, or a room in
+    /// which the player is waiting while they play bots.
+    behind: Screen,
+    /// The menu keeps its choices while other screens are up.
+    pub menu: Menu,
+    /// The menu or a form shows this until the next key.
+    pub notice: Option<String>,
     /// What the player has said when asked for their name's code. They are asked only once.
     code_answer: Option<Answer>,
-    /// None offline.
+    /// An offline server has no invitation.
     invitation: Option<Invitation>,
     /// The server was not named on the command line, so leaving it does not end the program.
     pub came_by_menu: bool,
     next_link: LinkId,
     pub keymap: Keymap,
     pub once: bool,
-    pub menu: Menu,
-    /// In front of the menu, while there is one.
-    pub play: Option<PlayScreen>,
-    /// Behind a game against bots: the room in which the player is waiting for company or a seat.
-    waiting_room: Option<PlayScreen>,
-    pub code_prompt: Option<CodePrompt>,
 }
 
 impl App {
     pub fn new(name: Name, options: AppOptions, remembered: Preferences) -> Self {
         Self {
+            screen: Screen::Menu,
+            behind: Screen::Menu,
             menu: Menu::new(name, &options, remembered),
+            notice: None,
             code_answer: None,
             invitation: options.invitation,
             came_by_menu: false,
             next_link: LinkId::default(),
             keymap: options.keymap,
             once: options.once,
-            play: None,
-            waiting_room: None,
-            code_prompt: None,
         }
     }
 
     /// The links that there should be, each with the request that opens it.
     pub fn links(&self) -> impl Iterator<Item = (LinkId, &Join)> {
-        let screens = self.play.iter().chain(&self.waiting_room);
-        screens.flat_map(PlayScreen::links)
+        let screens = [&self.screen, &self.behind].into_iter();
+        screens.filter_map(Screen::playing).flat_map(Playing::links)
     }
 
     // Keys
@@ -120,104 +122,156 @@ impl App {
         if key == Key::Interrupt {
             return vec![self.quit()];
         }
-        if self.code_prompt.is_some() {
-            self.answer_code_prompt(key);
-            return Vec::new();
+        self.notice = None;
+        match &mut self.screen {
+            Screen::Menu => {
+                let action = self.menu.handle_key(key, self.keymap);
+                Vec::from_iter(action.and_then(|action| self.obey_menu(action, key)))
+            }
+            Screen::Form(form) => {
+                let action = form.handle_key(key, self.keymap);
+                let action = action.unwrap_or_else(|why| Some(FormAction::Tell(why.0)));
+                Vec::from_iter(action.and_then(|action| self.obey_form(action)))
+            }
+            Screen::Playing(playing) => {
+                let actions = keys::handle_key(playing, key, self.keymap).into_iter();
+                actions
+                    .filter_map(|action| self.obey_game(action))
+                    .collect()
+            }
         }
-        let Some(play) = &mut self.play else {
-            return Vec::from_iter(self.handle_menu_key(key));
-        };
-        let link = play.link;
-        let actions = play_keys::handle_key(play, key, self.keymap).into_iter();
-        let effects = actions.filter_map(|action| match action {
-            PlayAction::Send(intent) => Some(Effect::Send(link, intent)),
-            PlayAction::SendForSecond(link, intent) => Some(Effect::Send(link, intent)),
-            PlayAction::PlayBots => self.play_bots_meanwhile(),
-            PlayAction::Leave => self.leave_room(),
-        });
-        effects.collect()
     }
 
-    fn answer_code_prompt(&mut self, key: Key) -> Option<()> {
-        self.code_answer = Some(self.code_prompt.as_mut()?.handle_key(key)?);
-        let request = self.code_prompt.take()?.request;
-        self.join(request.room, request.options, request.role);
-        self.play.as_mut()?.request.overflow_seats = request.overflow_seats;
-        Some(())
-    }
-
-    fn handle_menu_key(&mut self, key: Key) -> Option<Effect> {
-        Some(match self.menu.handle_key(key, self.keymap)? {
+    fn obey_menu(&mut self, action: MenuAction, key: Key) -> Option<Effect> {
+        match action {
             MenuAction::Join {
                 room,
                 options,
                 role,
             } => {
                 self.join(room, options, role);
-                return None;
+                None
             }
-            MenuAction::MakeRoom(room, options) => {
-                self.join(room, options, Role::Person);
-                self.play.as_mut()?.request.must_be_new = true;
-                return None;
+            MenuAction::Open(form) => {
+                let question = form.question();
+                self.screen = Screen::Form(form);
+                if let Key::Pasted(_) = key {
+                    self.handle_key(key);
+                }
+                question
             }
-            MenuAction::Host(options) => Effect::Host(options),
-            MenuAction::Dial(destination) => Effect::Dial(destination),
-            MenuAction::Remember(choice) => {
-                self.code_answer.take_if(|_| choice.name.is_some());
-                self.remember(choice)
+            MenuAction::Host(options) => Some(Effect::Host(options)),
+            MenuAction::Remember(choice) => Some(self.remember(choice)),
+            MenuAction::Protect => Some(Effect::Protect(self.menu.name.clone(), self.name_code())),
+            MenuAction::Quit if self.came_by_menu => Some(self.go_offline()),
+            MenuAction::Quit => Some(self.quit()),
+        }
+    }
+
+    fn obey_form(&mut self, action: FormAction) -> Option<Effect> {
+        match action {
+            FormAction::Close => self.screen = Screen::Menu,
+            FormAction::Tell(text) => self.notice = Some(text),
+            FormAction::Rename(name) => {
+                self.return_to_play_row();
+                self.menu.name = name.clone();
+                self.code_answer = None;
+                return Some(self.remember(Preferences {
+                    name: Some(name),
+                    ..Preferences::default()
+                }));
             }
-            MenuAction::ListMatches { private_room } => Effect::ListMatches { private_room },
-            MenuAction::ListStandings(query) => Effect::ListStandings(query),
-            MenuAction::Protect => Effect::Protect(self.menu.name.clone(), self.name_code()),
-            MenuAction::Quit if self.came_by_menu => self.go_offline(),
-            MenuAction::Quit => self.quit(),
-        })
+            FormAction::RenameSecondPlayer(name) => {
+                self.return_to_play_row();
+                self.menu.setup.second_player = name;
+            }
+            FormAction::MakeRoom(room, options) => {
+                let request = self.request(room, options, Role::Person);
+                self.enter(Join {
+                    must_be_new: true,
+                    ..request
+                });
+            }
+            FormAction::Answer(answer, refused) => {
+                self.code_answer = Some(answer);
+                self.go_back();
+                let request = self.request(refused.room, refused.options, refused.role);
+                self.enter(Join {
+                    overflow_seats: refused.overflow_seats,
+                    ..request
+                });
+            }
+            FormAction::Perform(effect) => return Some(effect),
+        }
+        None
+    }
+
+    fn return_to_play_row(&mut self) {
+        self.screen = Screen::Menu;
+        self.menu.selected = MenuRow::Play;
+    }
+
+    fn obey_game(&mut self, action: PlayAction) -> Option<Effect> {
+        match action {
+            PlayAction::Send(player, intent) => {
+                let link = self.screen.playing()?.players[player].link;
+                Some(Effect::Send(link, intent))
+            }
+            PlayAction::PlayBots => self.play_bots_meanwhile(),
+            PlayAction::Leave => self.leave_room(),
+        }
     }
 
     // Going from room to room
 
     /// Opens the game's screen, and returns the request that will fill it.
-    pub fn join(&mut self, mut room: Target, options: RoomOptions, role: Role) -> Join {
-        let second_name = self
-            .menu
-            .setup
-            .second_player
-            .clone()
-            .filter(|_| role == Role::Person);
-        if room == Target::Solo && second_name.is_some() {
-            // A solo room takes only one connection.
-            room = Target::Shared {
-                name: Name::sanitized(&format!("two-{:06x}", rand::random_range(0..1 << 24))),
-                private: true,
-            };
-        }
-        let join = Join {
-            options,
-            colour: self.menu.colour,
-            name_code: self.name_code(),
-            can_ask_for_code: !matches!(self.code_answer, Some(Answer::WithoutCode)),
-            ..Join::new(self.menu.name.clone(), role, room.clone())
-        };
-        let mut play = PlayScreen::new(self.new_link(), join.clone(), self.invitation.clone());
-        if let Some(name) = second_name {
-            play.second = Some(SecondPlayer::new(
-                self.new_link(),
-                Join::new(name, role, room),
-            ));
-        }
-        self.play = Some(play);
-        join
+    pub fn join(&mut self, room: Target, options: RoomOptions, role: Role) -> Join {
+        self.enter(self.request(room, options, role))
     }
 
     /// As [`Self::join`], for someone who has named no room, and will take a seat in any copy of `main`.
     pub fn join_anywhere(&mut self, options: RoomOptions, role: Role) -> Join {
-        let mut join = self.join(Target::public(MAIN_ROOM), options, role);
-        if let Some(play) = &mut self.play {
-            join.overflow_seats = 1 + u8::from(play.second.is_some());
-            play.request = join.clone();
+        self.enter(Join {
+            overflow_seats: 1 + u8::from(self.partner(role).is_some()),
+            ..self.request(Target::public(MAIN_ROOM), options, role)
+        })
+    }
+
+    fn request(&self, room: Target, options: RoomOptions, role: Role) -> Join {
+        Join {
+            options,
+            colour: self.menu.colour,
+            name_code: self.name_code(),
+            can_ask_for_code: !matches!(self.code_answer, Some(Answer::WithoutCode)),
+            ..Join::new(self.menu.name.clone(), role, room)
         }
-        join
+    }
+
+    fn partner(&self, role: Role) -> Option<Name> {
+        let name = self.menu.setup.second_player.clone();
+        name.filter(|_| role == Role::Person)
+    }
+
+    fn enter(&mut self, mut request: Join) -> Join {
+        let partner = self.partner(request.role);
+        if request.room == Target::Solo && partner.is_some() {
+            // A solo room takes only one connection.
+            request.room = Target::Shared {
+                name: Name::sanitized(&format!("two-{:06x}", rand::random_range(0..1 << 24))),
+                private: true,
+            };
+        }
+        let partners = partner.map(|name| Join::new(name, request.role, request.room.clone()));
+        let requests = [request.clone()].into_iter().chain(partners);
+        let players = requests.map(|request| LocalPlayer::new(self.new_link(), request));
+        let playing = Playing::new(players.collect(), self.invitation.clone());
+        self.behind = replace(&mut self.screen, Screen::Playing(Box::new(playing)));
+        request
+    }
+
+    /// Returns the screen that has been left.
+    fn go_back(&mut self) -> Screen {
+        replace(&mut self.screen, take(&mut self.behind))
     }
 
     fn new_link(&mut self) -> LinkId {
@@ -227,35 +281,34 @@ impl App {
     }
 
     fn play_bots_meanwhile(&mut self) -> Option<Effect> {
-        let until = if self.play.as_ref()?.is_in_line() {
+        let until = if self.screen.playing()?.is_in_line() {
             "you have a seat"
         } else {
             "someone joins"
         };
-        self.waiting_room = self.play.take();
         // The second player has been turned away, or the first would not be alone.
         self.menu.setup.second_player = None;
         let options = self.menu.setup.options_for(&SOLO_GAMES[ARENA]);
         self.join(Target::Solo, options, Role::Person);
-        let play = self.play.as_mut()?;
+        let play = self.screen.playing_mut()?;
         play.is_pastime = true;
         play.show_notice(format!("You will be taken back as soon as {until}"));
         None
     }
 
     fn leave_room(&mut self) -> Option<Effect> {
-        if self.waiting_room.is_some() {
-            self.play = self.waiting_room.take();
-            return None;
-        }
-        if self.once {
+        if self.once && self.behind.playing().is_none() {
             return Some(self.quit());
         }
-        let play = self.play.take()?;
+        let Screen::Playing(play) = self.go_back() else {
+            return None;
+        };
         if play.is_hosting() {
             return Some(self.go_offline());
         }
-        self.menu.server.on_left(play.room?);
+        self.menu
+            .server
+            .on_left(play.room.filter(|_| !play.is_pastime)?);
         None
     }
 
@@ -270,13 +323,13 @@ impl App {
         matches!(self.invitation, Some(Invitation::Host(_)))
     }
 
-    /// False once the player has given it up.
+    /// Whether the Join form is waiting for a server, and the player has not given it up.
     pub fn is_dialling(&self) -> bool {
-        matches!(&self.menu.page, Some(Page::Join(form)) if form.dialling.is_some())
+        matches!(&self.screen, Screen::Form(Form::Join(form)) if form.dialling.is_some())
     }
 
     pub fn on_dialled(&mut self, address: Address) {
-        let Some(Page::Join(form)) = &mut self.menu.page else {
+        let Screen::Form(Form::Join(form)) = &mut self.screen else {
             return;
         };
         let Some(destination) = form.dialling.take() else {
@@ -291,7 +344,7 @@ impl App {
     }
 
     pub fn on_dial_failed(&mut self, error: &anyhow::Error) {
-        if let Some(Page::Join(form)) = &mut self.menu.page {
+        if let Screen::Form(Form::Join(form)) = &mut self.screen {
             form.on_failed(error);
         }
         self.show_error(error);
@@ -307,46 +360,43 @@ impl App {
         self.menu.on_server_changed(invitation.is_some());
         self.invitation = invitation;
         self.code_answer = None;
-        self.play = None;
-        self.waiting_room = None;
+        while self.screen.playing().is_some() {
+            self.go_back();
+        }
     }
 
     // What servers say
 
     pub fn handle_event(&mut self, link: LinkId, event: Event) -> Option<Effect> {
         if self
-            .waiting_room
-            .as_ref()
-            .is_some_and(|room| room.link == link)
+            .behind
+            .playing()
+            .is_some_and(|room| room.first().link == link)
         {
-            return self.handle_event_in_waiting_room(event);
+            return self.handle_event_in_waiting_room(link, event);
         }
-        let play = self.play.as_mut()?;
-        if play.link != link {
-            play.handle_event_for_second(event);
-            return None;
-        }
+        let play = self.screen.playing_mut()?;
         let has_just_joined = play.room.is_none() && matches!(event, Event::Joined(_));
         let was_refused = matches!(event, Event::NotJoined(_));
-        match play.handle_event(event) {
+        match play.handle_event(link, event) {
             Err(error) if was_refused => self.on_join_failed(&error),
             Err(error) => Some(self.on_link_lost(error)),
             Ok(()) if has_just_joined => {
-                // Kept until now, in case the server refused what was in it.
-                self.menu.page = None;
+                // A form was kept until now, in case the server refused what was in it.
+                if let Screen::Form(_) = self.behind {
+                    self.behind = Screen::Menu;
+                }
                 self.remember_server()
             }
-            Ok(()) if self.once && play.game.as_ref()?.snapshot.your_run_is_over() => {
-                Some(self.quit())
-            }
+            Ok(()) if self.once && play.snapshot()?.your_run_is_over() => Some(self.quit()),
             Ok(()) => self.remember_beaten_bots(),
         }
     }
 
-    fn handle_event_in_waiting_room(&mut self, event: Event) -> Option<Effect> {
-        let room = self.waiting_room.as_mut()?;
+    fn handle_event_in_waiting_room(&mut self, link: LinkId, event: Event) -> Option<Effect> {
+        let room = self.behind.playing_mut()?;
         let was_in_line = room.is_in_line();
-        if let Err(error) = room.handle_event(event) {
+        if let Err(error) = room.handle_event(link, event) {
             return Some(self.on_link_lost(error));
         }
         let why = match (was_in_line, room.is_in_line()) {
@@ -355,7 +405,7 @@ impl App {
             _ => return None,
         };
         room.on_called_back(why);
-        self.play = self.waiting_room.take();
+        self.go_back();
         None
     }
 
@@ -369,30 +419,33 @@ impl App {
     }
 
     pub fn on_join_failed(&mut self, error: &anyhow::Error) -> Option<Effect> {
-        let play = std::mem::replace(&mut self.play, self.waiting_room.take())?;
+        let play = self.screen.playing()?;
+        let was_hosting = play.is_hosting();
         if needs_code(error) {
-            self.code_prompt = Some(CodePrompt {
-                request: play.request,
+            self.screen = Screen::Form(Form::Code(CodePrompt {
+                request: Box::new(play.first().request.clone()),
                 typed: Default::default(),
                 problem: error.to_string(),
-            });
+            }));
             return None;
         }
+        self.go_back();
         let is_server_gone = self.came_by_menu && snake_cli::refusal_reason(error).is_none();
-        let effect = (play.is_hosting() || is_server_gone).then(|| self.go_offline());
+        let effect = (was_hosting || is_server_gone).then(|| self.go_offline());
         self.show_error(error);
         effect
     }
 
-    /// For the list that Join offers.
+    /// Adds the server to the list that Join offers.
     fn remember_server(&mut self) -> Option<Effect> {
         let invitation @ Invitation::Client(_) = self.invitation.as_ref()? else {
             return None;
         };
-        let room = self.play.as_ref()?.room.as_ref()?;
+        let play = self.screen.playing()?;
+        let room = play.room.as_ref()?;
         let main = Name::sanitized(MAIN_ROOM);
         // A copy of `main` may be gone by then.
-        let was_named = self.play.as_ref()?.request.overflow_seats == 0;
+        let was_named = play.first().request.overflow_seats == 0;
         let is_worth_naming = was_named && !room.settings.private;
         let command = invitation.command(if is_worth_naming { &room.name } else { &main }, false);
         let (_program, arguments) = command.split_once(' ')?;
@@ -407,8 +460,8 @@ impl App {
     }
 
     fn remember_beaten_bots(&mut self) -> Option<Effect> {
-        let play = self.play.as_mut()?;
-        let snapshot = &play.game.as_ref()?.snapshot;
+        let play = self.screen.playing_mut()?;
+        let snapshot = play.snapshot()?;
         let game = SoloGame::of(snapshot)?;
         let level = play.room.as_ref()?.settings.bot_level;
         if !self.menu.unbeaten(game).contains(&level) || !game.is_beaten_in(snapshot) {
@@ -425,7 +478,7 @@ impl App {
     }
 
     fn remember(&mut self, choice: Preferences) -> Effect {
-        let remembered = std::mem::take(&mut self.menu.remembered);
+        let remembered = take(&mut self.menu.remembered);
         self.menu.remembered = remembered.updated(choice.clone());
         Effect::Remember(choice)
     }
@@ -447,21 +500,21 @@ impl App {
     }
 
     pub fn on_matches(&mut self, matches: List<FinishedMatch>) {
-        if let Some(Page::Matches(page)) = &mut self.menu.page {
+        if let Screen::Form(Form::Matches(page)) = &mut self.screen {
             page.matches = Some(matches.rows);
             page.selected = 0;
-            self.menu.notice = matches.notice.map(|text| text.to_string());
+            self.notice = matches.notice.map(|text| text.to_string());
         }
     }
 
     pub fn on_standings(&mut self, standings: List<Standing>) {
-        if let Some(Page::Standings(page)) = &mut self.menu.page {
+        if let Screen::Form(Form::Standings(page)) = &mut self.screen {
             page.show(standings.rows, &self.menu.name);
-            self.menu.notice = standings.notice.map(|text| text.to_string());
+            self.notice = standings.notice.map(|text| text.to_string());
         }
     }
 
-    /// False offline, and for the host, whose server is in this process.
+    /// Offline and for the host, the server is in this process instead.
     pub fn is_across_a_network(&self) -> bool {
         self.invitation.is_some() && !self.is_hosting()
     }
@@ -470,16 +523,16 @@ impl App {
         self.show_notice(name_settings(format_args!("{error:#}"), ""));
     }
 
-    /// On whichever screen is up.
+    /// Shows it on whichever screen is up.
     pub fn show_notice(&mut self, text: String) {
-        match &mut self.play {
+        match self.screen.playing_mut() {
             Some(play) => play.show_notice(text),
-            None => self.menu.notice = Some(text),
+            None => self.notice = Some(text),
         }
     }
 
     fn quit(&self) -> Effect {
-        let game = self.play.as_ref().and_then(|play| play.game.as_ref());
+        let game = self.screen.playing().and_then(|play| play.game.as_ref());
         let summary = match game {
             Some(game) if self.once => narration::run_summary(&game.snapshot, game.ending.as_ref()),
             _ => None,

@@ -2,12 +2,12 @@
 
 use snake_protocol::{Colour, Name, RoomOptions};
 
-use super::invitation::Invitation;
-use crate::{
-    key::Keymap,
+use super::{
+    appearance::{Appearance, Theme},
+    invitation::Invitation,
     preferences::Preferences,
-    theme::{Appearance, Theme},
 };
+use crate::input::key::Keymap;
 
 #[derive(Default)]
 pub struct AppOptions {
@@ -17,13 +17,13 @@ pub struct AppOptions {
     pub no_motion: bool,
     pub keymap: Keymap,
     pub room: RoomOptions,
-    /// End the program with the first run.
+    /// The program ends with the first run.
     pub once: bool,
     pub colour: Option<Colour>,
-    /// None for a server that nobody else could join.
+    /// A server that nobody else could join has no invitation.
     pub invitation: Option<Invitation>,
     pub second_player: Option<Name>,
-    /// False for a visitor over SSH, who cannot host, or join another server.
+    /// A visitor over SSH cannot host, or join another server.
     pub can_change_server: bool,
 }
 

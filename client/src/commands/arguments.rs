@@ -8,7 +8,10 @@ use snake_protocol::{BoardSize, Direction, Mode, Name, NameCode, Password};
 use snake_transport::tls::Fingerprint;
 use strsim::damerau_levenshtein;
 
-use crate::{flags::PlayFlags, own_server::HostFlags, preferences::Preferences};
+use crate::{
+    app::{flags::PlayFlags, preferences::Preferences},
+    own_server::HostFlags,
+};
 
 const USAGE: &str = "\
 snake-client                        play, host or join, from a menu

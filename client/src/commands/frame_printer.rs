@@ -10,7 +10,7 @@ use tokio::{
     time::Instant,
 };
 
-use crate::{json, snapshot::Snapshot};
+use crate::{json, link::snapshot::Snapshot};
 
 /// A line that has waited for this long means that its reader is busy. It is a little under the
 /// usual tick.

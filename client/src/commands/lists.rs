@@ -6,7 +6,7 @@ use snake_protocol::{
 };
 
 use crate::{
-    app::narration::{describe_champion, describe_edges, describe_time},
+    app::game::narration::{describe_champion, describe_edges, describe_time},
     json,
     link::{Endpoint, List},
     view::{fit, standings_table},
@@ -130,7 +130,8 @@ pub async fn standings(
     if standings.is_empty() {
         return print("No matches to count. Hold one in a room made with --first-to.");
     }
-    let mut lines = standings_table(&standings, NAME_COLUMNS);
+    let lines = standings_table(&standings).lines(NAME_COLUMNS);
+    let mut lines = Vec::from_iter(lines.iter().map(ToString::to_string));
     lines[0].make_ascii_uppercase();
     print(lines.join("\n"))
 }

@@ -6,7 +6,7 @@ use snake_protocol::{Reason, Text};
 
 use crate::{
     link::{Endpoint, Untrusted},
-    terminal,
+    shell::terminal,
 };
 
 const PASSWORD_TRIES: usize = 3;

@@ -17,18 +17,15 @@ use anyhow::{anyhow, bail};
 use snake_cli::Signals;
 use snake_protocol::{BoardSize, Command as TurnBased, StandingsQuery};
 
+use crate::{
+    app::{appearance::Theme, preferences::PreferenceFile},
+    link::{Endpoint, Route, UnknownHost},
+    own_server::OwnServers,
+    shell::{servers::Servers, terminal},
+};
 pub use arguments::Arguments;
 use arguments::Command;
 use turn_based::Output;
-
-use crate::{
-    link::{Endpoint, Route, UnknownHost},
-    own_server::OwnServers,
-    preferences::PreferenceFile,
-    servers::Servers,
-    terminal,
-    theme::Theme,
-};
 
 const TURN_BASED_SIZE: BoardSize = BoardSize::of(10, 22);
 /// After a signal, time for a game to say goodbye and end by itself.

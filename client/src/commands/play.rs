@@ -6,14 +6,14 @@ use snake_protocol::{Join, Role, Target, require};
 
 use super::{arguments::Arguments, script};
 use crate::{
-    app::{App, AppOptions, Invitation},
-    driver::Driver,
+    app::{
+        App, AppOptions, Invitation,
+        preferences::{PreferenceFile, Preferences},
+    },
+    json::recording::Recorder,
     link::{Credentials, Endpoint},
     own_server,
-    preferences::{PreferenceFile, Preferences},
-    recording::Recorder,
-    servers::Servers,
-    terminal,
+    shell::{driver::Driver, servers::Servers, terminal},
 };
 
 pub async fn run(

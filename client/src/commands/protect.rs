@@ -7,7 +7,7 @@ use snake_protocol::{Name, require};
 
 use super::arguments::Arguments;
 use crate::{
-    app::narration::describe_protection,
+    app::game::narration::describe_protection,
     json,
     link::{Credentials, Endpoint, ProtectedName},
 };

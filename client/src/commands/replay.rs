@@ -6,13 +6,14 @@ use snake_protocol::Direction;
 use tokio::time::{Instant, sleep_until};
 
 use crate::{
-    app::GameView,
-    console::{Console, REDRAW_INTERVAL},
-    key::{Key, Keymap},
-    recording::Recording,
-    snapshot::Snapshot,
-    terminal,
-    theme::Appearance,
+    app::{GameView, appearance::Appearance},
+    input::key::{Key, Keymap},
+    json::recording::Recording,
+    link::snapshot::Snapshot,
+    shell::{
+        console::{Console, REDRAW_INTERVAL},
+        terminal,
+    },
     view::{self, Progress},
 };
 

@@ -15,10 +15,9 @@ use super::{
     words::{self, Word},
 };
 use crate::{
-    app::narration::describe_mismatch,
-    link::{Endpoint, Event, Link, LinkStatus},
-    recording::Recorder,
-    snapshot::Snapshot,
+    app::game::narration::describe_mismatch,
+    json::recording::Recorder,
+    link::{Endpoint, Event, Link, LinkStatus, snapshot::Snapshot},
 };
 
 const LINE_QUEUE: usize = 16;

@@ -7,11 +7,9 @@ use snake_cli::{Address, print, warn};
 use snake_protocol::{Command, RequestKind, Token, Update};
 
 use crate::{
-    app::{GameView, narration::Ending},
+    app::{GameView, appearance::Theme, game::narration::Ending},
     json,
-    link::{Endpoint, SnapshotBuilder},
-    snapshot::Snapshot,
-    theme::Theme,
+    link::{Endpoint, SnapshotBuilder, snapshot::Snapshot},
     view,
 };
 

@@ -5,6 +5,7 @@ mod frame;
 mod line;
 mod lists;
 mod read_frame;
+pub mod recording;
 mod write_frame;
 
 pub use lists::{matches, protected_name, rooms, scores, standings};

@@ -9,7 +9,7 @@ use snake_protocol::{
 };
 
 use super::frame::{JsonChatLine, JsonDeath, JsonFrame, JsonPlayer, JsonSnake, JsonTeam};
-use crate::snapshot::{Snake, Snapshot};
+use crate::link::snapshot::{Snake, Snapshot};
 
 const MAX_PERIOD_MS: f64 = 60_000.0;
 

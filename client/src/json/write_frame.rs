@@ -11,7 +11,7 @@ use super::{
     },
     line::to_json,
 };
-use crate::snapshot::{Snake, Snapshot};
+use crate::link::snapshot::{Snake, Snapshot};
 
 const NANOS_PER_MILLI: f64 = 1e6;
 /// Far more than any built-in map has.

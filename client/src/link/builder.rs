@@ -10,7 +10,7 @@ use snake_protocol::{
     require,
 };
 
-use crate::snapshot::{Snake, Snapshot};
+use super::snapshot::{Snake, Snapshot};
 
 /// No honest server reports this many between two frames.
 const MAX_EVENTS: usize = 4096;

@@ -7,9 +7,11 @@
 mod builder;
 mod connection;
 mod credentials;
+pub mod destination;
 mod endpoint;
 mod handle;
 mod set;
+pub mod snapshot;
 mod task;
 mod trust;
 

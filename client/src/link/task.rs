@@ -16,9 +16,9 @@ use super::{
     builder::SnapshotBuilder,
     connection::{Connection, ConnectionError, Received},
     endpoint::Endpoint,
+    snapshot::Snapshot,
     trust::Untrusted,
 };
-use crate::snapshot::Snapshot;
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(100);
 const MAX_BACKOFF: Duration = Duration::from_secs(2);
@@ -304,7 +304,8 @@ impl LinkTask {
         let Some(snake) = snapshot.your_snake().filter(|snake| snake.lead > 0) else {
             return false;
         };
-        let is_turning = snapshot.turns_done(snake) != self.turns_forwarded;
+        let is_turning =
+            snake.turns_done_after(self.turns_before_connection) != self.turns_forwarded;
         is_turning || snapshot.is_near_obstacle()
     }
 

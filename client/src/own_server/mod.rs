@@ -15,10 +15,9 @@ use snake_protocol::{
     settings::{HOST_ROOM, RoomLimits},
 };
 
+use crate::link::Route;
 pub use flags::HostFlags;
 use hosted::HostedServer;
-
-use crate::link::Route;
 
 const LOG_FILE: &str = "host.log";
 

@@ -2,90 +2,54 @@
 //! [`Renderer`] turns one canvas after another into bytes for a terminal.
 
 mod board;
-mod canvas;
-mod champion;
-mod cues;
-mod dialog;
-mod footer;
-mod header;
-mod invitation;
-mod labels;
-mod large_text;
-mod layout;
-mod list;
-mod lobby;
-mod lobby_roster;
-mod map_preview;
-mod menu;
-mod menu_details;
-mod menu_pages;
-mod menu_rows;
-mod news;
-mod options;
-mod overview;
-mod paint;
-mod panel;
-mod play;
-mod qr_code;
-mod renderer;
-mod replay;
-mod results;
-mod scene;
-mod sidebar;
-mod smooth;
-mod standings;
+pub mod colour_depth;
+pub mod look;
+mod screens;
+mod terminal;
 #[cfg(test)]
 mod tests;
-mod text;
-mod trial;
-mod viewport;
-mod wall;
+mod theme;
+mod widgets;
 
 use std::time::Duration;
 
 use snake_protocol::Cell;
 
-use board::BoardPainter;
-pub use canvas::{Canvas, WindowSize};
-use options::{ViewOptions, prepare};
-pub use renderer::Renderer;
-pub use replay::{Progress, draw_replay};
-pub use standings::standings_table;
-pub use text::fit;
-pub use trial::{TrialStatus, draw_trial};
-use viewport::{CELL_COLUMNS, Viewport};
-
-use crate::{
-    app::{App, GameView, pages::Page},
-    colour_depth::ColourDepth,
-    theme::Theme,
+use crate::app::{App, GameView, Screen, appearance::Theme};
+use board::{
+    text::BoardPainter,
+    viewport::{self, CELL_COLUMNS, Viewport},
 };
+use colour_depth::ColourDepth;
+use look::Look;
+use screens::{
+    forms, menu,
+    options::{ViewOptions, prepare},
+    playing,
+};
+
+pub use screens::{
+    replay::{Progress, draw_replay},
+    trial::{TrialStatus, draw_trial},
+};
+pub use terminal::{
+    canvas::{Canvas, WindowSize},
+    renderer::Renderer,
+};
+pub use widgets::{standings::standings_table, text::fit};
 
 /// `since_tick` is how long ago the game's latest tick came.
 pub fn draw(canvas: &mut Canvas, app: &App, since_tick: Duration) {
-    let (look, timing) = prepare(canvas, app.menu.appearance, since_tick);
     let options = ViewOptions {
-        look,
-        timing,
+        timing: prepare(canvas, app.menu.appearance, since_tick),
         keymap: app.keymap,
         has_menu: !app.once,
         shows_ping: app.is_across_a_network(),
     };
-    let notice = app.menu.notice.as_deref();
-    if let Some(play) = &app.play {
-        return play::draw(canvas, play, options);
-    }
-    if let Some(prompt) = &app.code_prompt {
-        return menu_pages::draw_code_prompt(canvas, prompt);
-    }
-    match &app.menu.page {
-        Some(Page::NewRoom(form)) => menu_pages::draw_form(canvas, form, notice, options.look),
-        Some(Page::Matches(page)) => menu_pages::draw_matches(canvas, page, notice),
-        Some(Page::Standings(page)) => menu_pages::draw_standings(canvas, page, notice),
-        Some(Page::Join(form)) => menu_pages::draw_join(canvas, form, notice),
-        Some(Page::Name(form)) => menu_pages::draw_name(canvas, form, notice),
-        None if app.came_by_menu => menu::draw(canvas, &app.menu, "leave this server", options),
-        None => menu::draw(canvas, &app.menu, "quit", options),
+    match &app.screen {
+        Screen::Menu => menu::draw(canvas, app, options),
+        Screen::Form(form) => forms::draw(canvas, form, app.notice.as_deref()),
+        Screen::Playing(screen) => playing::draw(canvas, screen, options),
     }
 }
 
@@ -97,7 +61,7 @@ pub fn board_as_text(game: &GameView, crash: Option<Cell>, theme: Theme) -> Stri
     let viewport = Viewport::new(canvas.area, board_size, CELL_COLUMNS, Cell::default());
     let mut painter = BoardPainter {
         canvas: &mut canvas,
-        look: theme.look(ColourDepth::None),
+        look: Look::of(theme, ColourDepth::None),
         viewport,
     };
     painter.draw(game, &[]);

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use snake_client::{link::Endpoint, snapshot::Snapshot};
+use snake_client::link::{Endpoint, snapshot::Snapshot};
 use snake_protocol::*;
 use snake_tests::{
     peer::{Peer, joining},

@@ -5,13 +5,10 @@
 use std::time::Duration;
 
 use snake_client::{
-    app::{App, AppOptions},
-    colour_depth::ColourDepth,
-    key::Key,
+    app::{App, AppOptions, appearance::Theme, preferences::Preferences},
+    input::key::Key,
     link::{Event, LinkId, SnapshotBuilder},
-    preferences::Preferences,
-    theme::Theme,
-    view::{self, Renderer, WindowSize},
+    view::{self, Renderer, WindowSize, colour_depth::ColourDepth},
 };
 use snake_protocol::{Name, Patcher, Role, RoomOptions, Target, Update};
 

@@ -3,9 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use snake_client::{
-    app::{App, AppOptions, Effect, Prediction, Predictor},
-    key::Key,
-    preferences::Preferences,
+    app::{App, AppOptions, Effect, Prediction, Predictor, preferences::Preferences},
+    input::key::Key,
 };
 use snake_tests::lag::*;
 use tokio::time::timeout_at;
@@ -62,8 +61,8 @@ impl Visit<'_> {
     }
 
     fn drawn(&self) -> Option<Prediction> {
-        let play = self.app.play.as_ref()?;
-        play.predictor.predict(&play.game.as_ref()?.snapshot)
+        let play = self.app.screen.playing()?;
+        play.first().predict(play.snapshot()?)
     }
 }
 
@@ -140,7 +139,9 @@ async fn in_trail_the_tail_is_drawn_where_it_stays() {
     let mut drawn = Vec::new();
     for _ in 0..60 {
         let snapshot = until(&mut link, has_lead).await;
-        drawn = Predictor::default().predict(&snapshot).unwrap().body;
+        drawn = Predictor::default()
+            .predict(&snapshot, snapshot.your_snake().unwrap())
+            .body;
         assert_eq!(drawn.last(), start.body.last());
     }
     assert_ne!(drawn[0], start.head());

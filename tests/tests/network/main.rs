@@ -17,10 +17,7 @@ mod traffic;
 
 use std::{sync::Arc, time::Duration};
 
-use snake_client::{
-    link::{Endpoint, Event, Link, LinkId, LinkStatus},
-    snapshot::Snapshot,
-};
+use snake_client::link::{Endpoint, Event, Link, LinkId, LinkStatus, snapshot::Snapshot};
 use snake_protocol::*;
 use snake_tests::peer::{Peer, TestServer, joining, through};
 use snake_transport::{Transport, TransportError};

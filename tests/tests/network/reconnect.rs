@@ -70,7 +70,7 @@ async fn a_cut_cable_gives_back_the_same_seat_and_turns_are_still_counted_right(
         assert_eq!(after.snakes[0].name.as_str(), "ada");
         link.send(turn.clone());
         until(&mut link, |snapshot| {
-            snapshot.turns_done(&snapshot.snakes[0]) == 2
+            snapshot.snakes[0].turns_done_after(snapshot.turns_before_connection) == 2
         })
         .await;
     }

@@ -1,9 +1,8 @@
 //! A bad link does not cost a life, and is no way to cheat.
 
 use snake_client::{
-    app::{App, AppOptions, Effect},
-    key::Key,
-    preferences::Preferences,
+    app::{App, AppOptions, Effect, preferences::Preferences},
+    input::key::Key,
 };
 use snake_tests::lag::Network;
 use tokio::time::timeout_at;
@@ -79,9 +78,9 @@ impl PlayerInfo {
 
     /// If a wall is near, the side that has more room.
     fn way_to_turn(&self) -> Option<Direction> {
-        let play = self.app.play.as_ref()?;
+        let play = self.app.screen.playing()?;
         let snapshot = &play.game.as_ref()?.snapshot;
-        let drawn = play.predictor.predict(snapshot)?;
+        let drawn = play.first().predict(snapshot)?;
         let head = *drawn.body.iter().find(|&&cell| !snapshot.is_wall(cell))?;
         let room = |&direction: &Direction| {
             let ahead = snapshot.board.ray(head, direction);

@@ -3,7 +3,7 @@
 
 use std::{borrow::Cow, collections::BTreeMap, time::Duration};
 
-use snake_client::snapshot::{Snake, Snapshot};
+use snake_client::link::snapshot::{Snake, Snapshot};
 use snake_engine::game::START_LENGTH;
 use snake_protocol::{Cell, FULL_HEALTH, Mode, PlayerId, Tick};
 

@@ -7,16 +7,16 @@ mod request;
 
 use std::time::Duration;
 
+use self::http::{HttpClient, MAX_RESPONSE_BYTES, Unreachable};
 use ::http::StatusCode;
 use anyhow::{anyhow, ensure};
 use bytes::Bytes;
 use http_body_util::LengthLimitError;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use snake_client::snapshot::{Snake, Snapshot};
+use snake_client::link::snapshot::{Snake, Snapshot};
 use snake_protocol::{Direction, Name, PlayerId, Text};
 
-use self::http::{HttpClient, MAX_RESPONSE_BYTES, Unreachable};
 use super::{
     fault::{Answer, Fault, FaultKind, quoted},
     options::{BotOptions, START_TIMEOUT},

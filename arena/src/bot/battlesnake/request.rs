@@ -1,7 +1,7 @@
 //! A frame as the body of a Battlesnake request, with every field that the API has.
 
 use serde::Serialize;
-use snake_client::snapshot::{Snake, Snapshot};
+use snake_client::link::snapshot::{Snake, Snapshot};
 use snake_engine::game::modes::battlesnake::{
     FOOD_CHANCE, HAZARD_DAMAGE, MINIMUM_FOOD, TURNS_BETWEEN_SHRINKS,
 };

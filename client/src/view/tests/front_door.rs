@@ -13,7 +13,7 @@ fn show(app: &mut App, link: LinkId, snapshot: Snapshot) -> Option<Effect> {
 
 fn join(app: &mut App, bot_level: BotLevel) -> LinkId {
     app.join(Target::Solo, RoomOptions::default(), Role::Person);
-    let link = app.play.as_ref().unwrap().link;
+    let link = app.screen.playing().unwrap().first().link;
     let room = RoomInfo {
         name: Name::sanitized("solo"),
         settings: Settings {
@@ -68,7 +68,7 @@ fn each_of_two_players_has_their_own_lead_and_their_own_link() {
         };
         assert_eq!((sent_on, turn.tick), (link, tick));
     }
-    let drawn = app.play.as_ref().unwrap().predict(&snapshot);
+    let drawn = app.screen.playing().unwrap().predict(&snapshot);
     let heads: Vec<Cell> = drawn.iter().map(Prediction::head).collect();
     assert_eq!(heads, [Cell::new(5, 2), Cell::new(10, 5)]);
     insta::assert_snapshot!("two_players", text(app));
@@ -129,7 +129,13 @@ fn beating_a_level_of_bot_is_remembered_and_the_menu_offers_the_next() {
     assert!(!menu.contains("no high scores"));
     app.handle_key(Key::Char('b'));
     assert_eq!(
-        app.play.unwrap().request.options.bot_level,
+        app.screen
+            .playing()
+            .unwrap()
+            .first()
+            .request
+            .options
+            .bot_level,
         Some(BotLevel::Hard)
     );
 }

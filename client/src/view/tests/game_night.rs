@@ -3,7 +3,10 @@
 use snake_protocol::{Intent, Mode, RoomInfo, Settings, Text};
 
 use super::*;
-use crate::app::{Effect, Invitation};
+use crate::{
+    app::{Effect, Invitation},
+    view::terminal::canvas,
+};
 
 const NAMES: [&str; 12] = [
     "ada",
@@ -300,8 +303,8 @@ fn while_a_line_is_typed_the_arrows_steer_and_no_letter_is_a_command() {
     press(&mut app, "tno");
     let steered = app.handle_key(Key::AfterEsc('d'));
     assert!(matches!(steered[..], [Effect::Send(_, Intent::Turn(_))]));
-    let play = app.play.unwrap();
-    assert!(play.dialog.is_none() && play.chat.draft.is_none());
+    let play = app.screen.playing().unwrap();
+    assert!(play.overlay.is_none() && play.chat.draft.is_none());
 }
 
 #[test]
@@ -319,8 +322,8 @@ fn the_host_is_not_among_those_whom_an_owner_can_remove() {
     let mut changes = evening("royale", "lobby", "waiting");
     changes["chat"] =
         json!([{"name": "host", "text": "hi", "host": true}, {"name": "eve", "text": "boo"}]);
-    let game = seen_by(Some(1), changes).play.unwrap().game.unwrap();
-    let menu = crate::app::dialog::DialogMenu::for_removing(&game);
+    let app = seen_by(Some(1), changes);
+    let menu = crate::app::playing::overlay::OverlayMenu::for_removing(game_of(&app));
     let labels = menu.items.iter().map(|item| item.label.as_str());
     assert_eq!(
         labels
@@ -361,17 +364,17 @@ fn leaving_in_mid_match_asks_first_and_steering_is_a_no() {
     let mut app = owner("playing", "playing");
     for keys in ["q", "q", "\x1bn", "q^"] {
         press(&mut app, keys);
-        assert!(app.play.is_some(), "{keys:?}");
+        assert!(app.screen.playing().is_some(), "{keys:?}");
     }
     press(&mut app, "\x1by");
-    assert!(app.play.is_none());
+    assert!(app.screen.playing().is_none());
 
     for mut app in [
         owner("lobby", "waiting"),
         seen_by(None, evening("royale", "playing", "playing")),
     ] {
         press(&mut app, "q");
-        assert!(app.play.is_none());
+        assert!(app.screen.playing().is_none());
     }
 }
 

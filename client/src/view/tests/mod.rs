@@ -12,12 +12,10 @@ use strum::VariantArray;
 
 use super::*;
 use crate::{
-    app::{AppOptions, Predictor},
+    app::{AppOptions, Predictor, preferences::Preferences},
+    input::key::Key,
     json::parse_frame,
-    key::Key,
-    link::{Event, LinkId},
-    preferences::Preferences,
-    snapshot::Snapshot,
+    link::{Event, LinkId, snapshot::Snapshot},
 };
 
 fn snake(id: u32, name: &str, body: Value, score: u32) -> Value {
@@ -89,6 +87,10 @@ fn app(theme: Theme, frames: &[Value]) -> App {
         );
     }
     app
+}
+
+fn game_of(app: &App) -> &GameView {
+    app.screen.playing().unwrap().game.as_ref().unwrap()
 }
 
 /// A terminal of 80×24 that has been sent each of these screens in turn.
@@ -281,24 +283,26 @@ fn your_snake_is_drawn_ahead_through_its_turns_over_fruit_and_no_further_than_a_
         (Direction::Left, None),
     ] {
         assert_eq!(
-            predictor.stamp_turn(&snapshot, key).map(|turn| turn.tick),
+            predictor
+                .stamp_turn(&snapshot, &snapshot.snakes[0], key)
+                .map(|turn| turn.tick),
             stamp
         );
     }
-    let drawn = predictor.predict(&snapshot).unwrap();
+    let drawn = predictor.predict(&snapshot, &snapshot.snakes[0]);
     assert_eq!(drawn.head(), Cell::new(6, 2));
     assert_eq!(drawn.facing, Direction::Up);
     assert_eq!(drawn.eaten, [Cell::new(5, 2)]);
 
     snapshot.snakes[0].lead = 6;
     assert_eq!(
-        predictor.predict(&snapshot).unwrap().head(),
+        predictor.predict(&snapshot, &snapshot.snakes[0]).head(),
         Cell::new(7, -1)
     );
     snapshot.snakes[0].turns_done = 3;
-    predictor.reconcile(&snapshot);
+    predictor.reconcile(snapshot.your_snake());
     assert_eq!(
-        predictor.predict(&snapshot).unwrap().head(),
+        predictor.predict(&snapshot, &snapshot.snakes[0]).head(),
         Cell::new(10, 2)
     );
 }
@@ -318,7 +322,7 @@ fn narrow(app: &App, cols: u16) -> Vec<String> {
 fn blocks_sends_nothing_but_ascii() {
     let mut apps = every_screen();
     for app in &mut apps {
-        if let Some(game) = app.play.as_mut().and_then(|play| play.game.as_mut()) {
+        if let Some(game) = app.screen.playing_mut().and_then(|play| play.game.as_mut()) {
             game.snapshot.players = game.snapshot.players[..2].into();
         }
         for has_colour in [true, false] {
@@ -438,10 +442,7 @@ fn a_lone_death_leaves_the_stones_that_were_there() {
     let gone = json!({"snakes": [], "stones": []});
     let mut died = gone.clone();
     died["deaths"] = json!([death]);
-    let stones_after = |frames: &[Value]| {
-        let game = app(Theme::Ascii, frames).play.unwrap().game.unwrap();
-        game.snapshot.stones.len()
-    };
+    let stones_after = |frames: &[Value]| game_of(&app(Theme::Ascii, frames)).snapshot.stones.len();
     assert_eq!(stones_after(&[json!({}), died.clone(), gone.clone()]), 2);
     assert_eq!(
         stones_after(&[json!({}), died, gone, json!({"stones": []})]),

@@ -3,6 +3,7 @@
 use vt100::Color;
 
 use super::*;
+use crate::view::look::best_theme;
 
 const WHITE: Color = Color::Idx(231);
 const TICK_MS: u64 = 100;
@@ -32,10 +33,10 @@ impl Picture {
         let mut terminal = vt100::Parser::new(rows, cols, 0);
         terminal.process(&renderer.render(|canvas| draw(canvas, app, since_tick)));
 
-        let snapshot = &app.play.as_ref().unwrap().game.as_ref().unwrap().snapshot;
+        let snapshot = &game_of(app).snapshot;
         let area = ratatui::layout::Rect::new(0, 0, window.cols, window.rows);
-        let look = Theme::Smooth.look(ColourDepth::Rgb);
-        let layout = layout::GameLayout::new(area, snapshot, look);
+        let look = Look::of(Theme::Smooth, ColourDepth::Rgb);
+        let layout = screens::game::layout::GameLayout::new(area, snapshot, look);
         let inside = layout.board.inner(ratatui::layout::Margin::new(1, 1));
         let mut picture = Self {
             cell_size: layout.cell_columns.into(),
@@ -319,9 +320,9 @@ fn no_part_of_any_screen_is_left_to_the_terminals_own_colours() {
 #[test]
 fn it_is_the_default_only_with_utf8_and_256_colours() {
     use ColourDepth::{Indexed, None, Rgb, Sixteen};
-    let best = |has_utf8| [None, Sixteen, Indexed, Rgb].map(|one| Theme::best_for(one, has_utf8));
+    let best = |has_utf8| [None, Sixteen, Indexed, Rgb].map(|one| best_theme(one, has_utf8));
     let [blocks, smooth] = [Theme::Blocks, Theme::Smooth];
     assert_eq!(best(true), [blocks, blocks, smooth, smooth]);
     assert_eq!(best(false), [blocks; 4]);
-    assert!(!Theme::Smooth.look(Sixteen).is_smooth);
+    assert!(!Look::of(Theme::Smooth, Sixteen).is_smooth);
 }

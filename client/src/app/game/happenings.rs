@@ -1,0 +1,103 @@
+//! What has changed from one tick to the next, as it is drawn: which ends of each snake have moved,
+//! and who has eaten, killed or won.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use snake_protocol::{Cell, PlayerId, Tick};
+
+use super::prediction::Prediction;
+use crate::link::snapshot::Snapshot;
+
+/// The oldest are forgotten.
+const MAX_HAPPENINGS: usize = 32;
+
+#[derive(Default)]
+pub struct Happenings {
+    steps: BTreeMap<PlayerId, Step>,
+    /// Newest first.
+    pub recent: VecDeque<Happening>,
+}
+
+/// Where a snake's ends are, and where they were a tick ago.
+#[derive(Clone, Copy)]
+pub struct Step {
+    head: Cell,
+    tail: Cell,
+    /// None if it has stayed, or has jumped.
+    pub head_from: Option<Cell>,
+    pub tail_from: Option<Cell>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Happening {
+    pub kind: HappeningKind,
+    pub player: PlayerId,
+    /// Where their head was.
+    pub cell: Cell,
+    pub tick: Tick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HappeningKind {
+    Meal,
+    Kill,
+    Win,
+}
+
+impl Happenings {
+    pub fn step(&self, id: PlayerId) -> Option<Step> {
+        self.steps.get(&id).copied()
+    }
+
+    /// `yours` are your snakes as they are drawn now.
+    pub fn update(&mut self, before: &Snapshot, now: &Snapshot, yours: &[Prediction]) {
+        if now.tick == before.tick && !self.steps.is_empty() {
+            return;
+        }
+        let earlier_steps = std::mem::take(&mut self.steps);
+        for snake in &now.snakes {
+            let prediction = Prediction::find(yours, snake.id);
+            let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
+            let step = Step::new(earlier_steps.get(&snake.id), body, now);
+            self.steps.insert(snake.id, step);
+            if step.head_from.is_some() && before.fruit.contains(&step.head) {
+                self.add(HappeningKind::Meal, snake.id, now.tick);
+            }
+        }
+        for killer in now.deaths.iter().filter_map(|death| death.by) {
+            self.add(HappeningKind::Kill, killer, now.tick);
+        }
+        if let Some(winner) = now.winner().filter(|_| before.outcome.is_none()) {
+            self.add(HappeningKind::Win, winner, now.tick);
+        }
+        self.recent.truncate(MAX_HAPPENINGS);
+    }
+
+    /// Nothing happens to a player who has no snake.
+    fn add(&mut self, kind: HappeningKind, player: PlayerId, tick: Tick) {
+        if let Some(step) = self.step(player) {
+            self.recent.push_front(Happening {
+                kind,
+                player,
+                cell: step.head,
+                tick,
+            });
+        }
+    }
+}
+
+impl Step {
+    fn new(earlier: Option<&Self>, body: &[Cell], now: &Snapshot) -> Self {
+        let head = body[0];
+        let tail = body[body.len() - 1];
+        let one_cell_from = |to: Cell| move |&from: &Cell| now.board.distance(from, to) == 1;
+        let head_from = earlier.map(|step| step.head).filter(one_cell_from(head));
+        let tail_from = earlier.map(|step| step.tail).filter(one_cell_from(tail));
+        Self {
+            head,
+            tail,
+            head_from,
+            tail_from: head_from.and(tail_from),
+        }
+    }
+}

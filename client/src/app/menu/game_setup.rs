@@ -1,0 +1,143 @@
+//! What the menu's choices come to: the settings of each game that it can start.
+
+use snake_protocol::{
+    Mode, Name, RoomOptions, Settings,
+    settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
+};
+
+use super::solo_games::{ROYALE, SOLO_GAMES, SoloGame};
+use crate::app::{
+    choices::{Step, step_setting},
+    options::AppOptions,
+    preferences::Preferences,
+};
+
+/// Host makes a match with these settings, which its owner can change in the lobby.
+const HOSTED_FIRST_TO: u16 = 3;
+const HOSTED_SEATS: u16 = 32;
+
+pub struct GameSetup {
+    /// Every game has these settings, apart from its mode, seats and bots.
+    pub settings: Settings,
+    pub second_player: Option<Name>,
+    /// Whether two players have bots beside them.
+    pub has_bots: bool,
+    pub limits: &'static RoomLimits,
+    /// The options that the command line gave.
+    asked_for: RoomOptions,
+}
+
+impl GameSetup {
+    /// What was asked for on the command line outranks what is remembered.
+    pub fn new(options: &AppOptions, remembered: &Preferences) -> Self {
+        let asked_for = options.room.clone();
+        let remembered_options = RoomOptions {
+            tick_ms: remembered.tick_ms,
+            size: remembered.size,
+            wrap: remembered.wrap,
+            bot_level: remembered.bot_level,
+            ..RoomOptions::default()
+        };
+        let map = remembered.map.clone();
+        let remembered_map = RoomOptions {
+            map: map.filter(|map| map.layout().is_some() && asked_for.size.is_none()),
+            ..RoomOptions::default()
+        };
+        let mut settings = Settings::default();
+        for layer in [&remembered_options, &remembered_map, &asked_for] {
+            settings = layer.applied_to(&settings);
+        }
+        Self {
+            settings,
+            second_player: options.second_player.clone(),
+            has_bots: true,
+            limits: RoomLimits::of(options.invitation.is_none()),
+            asked_for,
+        }
+    }
+
+    pub fn options_for(&self, game: &SoloGame) -> RoomOptions {
+        RoomOptions {
+            seats: None,
+            bots: Some(self.bots_for(game)),
+            ..self.settings_for(&game.mode).into()
+        }
+    }
+
+    /// The settings of the room in which one player would play a game.
+    pub fn solo_settings(&self, game: &SoloGame) -> Settings {
+        Settings {
+            solo: true,
+            bots: self.bots_for(game),
+            ..self.settings_for(&game.mode)
+        }
+    }
+
+    pub fn hosted_match(&self) -> RoomOptions {
+        let asked_for = &self.asked_for;
+        let mode = asked_for.mode.as_ref().unwrap_or(&SOLO_GAMES[ROYALE].mode);
+        let settings = self.settings_for(mode);
+        let seats = settings.max_seats().min(HOSTED_SEATS);
+        let hall = asked_for.applied_to(&Settings::default());
+        let is_board_too_small = hall.is_hall() && hall.seats > settings.max_seats();
+        RoomOptions {
+            // The server then chooses one.
+            size: Some(settings.size).filter(|_| !is_board_too_small || asked_for.size.is_some()),
+            first_to: asked_for.first_to.or(Some(HOSTED_FIRST_TO)),
+            seats: asked_for.seats.or(Some(seats)),
+            ..settings.into()
+        }
+    }
+
+    /// Returns what there is to remember.
+    pub fn step(&mut self, setting: &Setting, step: Step) -> Preferences {
+        // The settings are for any game, whatever mode the command line has named.
+        let for_any_mode = Settings {
+            mode: Mode::default(),
+            ..self.settings.clone()
+        };
+        let mut form = SettingsForm::for_new_room(for_any_mode, self.limits);
+        step_setting(&mut form, setting, step);
+        self.settings = Settings {
+            // A new room's form fits these to its own board.
+            seats: self.settings.seats,
+            ..form.settings()
+        };
+
+        let chosen = &self.settings;
+        // Choosing a size takes the map away.
+        let changes_map = *setting == MAP || *setting == SIZE;
+        Preferences {
+            tick_ms: (*setting == TICK_MS).then_some(chosen.tick_ms),
+            size: (*setting == SIZE).then_some(chosen.size),
+            wrap: (*setting == WRAP).then_some(chosen.wrap),
+            bot_level: (*setting == BOT_LEVEL).then_some(chosen.bot_level),
+            map: changes_map.then(|| chosen.map_or_none()),
+            ..Preferences::default()
+        }
+    }
+
+    fn bots_for(&self, game: &SoloGame) -> u16 {
+        let people = 1 + u16::from(self.second_player.is_some());
+        if people == 2 && !self.has_bots {
+            return 0;
+        }
+        let seats_for_bots = self.settings.max_seats().saturating_sub(people);
+        self.asked_for.bots.unwrap_or(game.bots.min(seats_for_bots))
+    }
+
+    fn settings_for(&self, mode: &Mode) -> Settings {
+        // Speed starts at twice its tick, so half of the pace makes it start at the pace.
+        let shortest_tick = *self.limits.tick_ms.start();
+        let tick_ms = match mode {
+            Mode::Speed => (self.settings.tick_ms / 2).max(shortest_tick),
+            _ => self.settings.tick_ms,
+        };
+        Settings {
+            mode: mode.clone(),
+            tick_ms,
+            wrap: self.settings.wrap && mode.allows_wrap(),
+            ..self.settings.clone()
+        }
+    }
+}

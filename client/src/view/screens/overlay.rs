@@ -1,0 +1,110 @@
+//! The boxes that a player opens: the help, the question before leaving, and the owner's menus.
+
+use ratatui::{style::Stylize, text::Line};
+
+use super::options::ViewOptions;
+use crate::{
+    app::{
+        Playing,
+        playing::overlay::{Overlay, OverlayMenu},
+    },
+    view::{
+        theme,
+        widgets::{
+            list::action_row,
+            panel::Panel,
+            text::{Hint, fit, hint_line},
+        },
+    },
+};
+
+const ITEM_WIDTH: usize = 27;
+/// A menu's border, title and hints.
+const OTHER_ROWS: u16 = 4;
+
+/// The invitation has no box, since it takes the whole screen.
+pub fn panel(
+    overlay: &Overlay,
+    play: &Playing,
+    options: ViewOptions,
+    window_height: u16,
+) -> Option<Panel> {
+    match overlay {
+        Overlay::Help => Some(help(play, options)),
+        Overlay::Invitation => None,
+        Overlay::ConfirmLeaving => Some(confirm_leaving(play, options)),
+        Overlay::Menu(list) => Some(menu(list, window_height)),
+    }
+}
+
+fn confirm_leaving(play: &Playing, options: ViewOptions) -> Panel {
+    let snapshot = play.snapshot();
+    let is_solo = snapshot.is_some_and(|snapshot| snapshot.solo);
+    let is_match = snapshot.is_some_and(|snapshot| snapshot.match_status.is_some());
+    let [question, consequence] = if play.is_hosting() {
+        ["Stop hosting?", "Leaving ends the game for everyone"]
+    } else if !is_match {
+        ["Leave the game?", "Both of you will leave"]
+    } else if is_solo {
+        ["Leave the match?", "That will end it"]
+    } else {
+        ["Leave the match?", "Your wins will wait for you"]
+    };
+    let leave = (options.keymap.hint("y", "Enter"), "leave");
+    let lines = [consequence.into(), hint_line(&[leave, ("n", "stay")])];
+    Panel::new(theme::AMBER, question, lines)
+}
+
+fn menu(menu: &OverlayMenu, window_height: u16) -> Panel {
+    let rows = usize::from(window_height.saturating_sub(OTHER_ROWS + 2)).max(1);
+    let scroll = (menu.selected + 1).saturating_sub(rows);
+    let shown = menu.items.iter().enumerate().skip(scroll).take(rows);
+    let mut lines: Vec<Line> = shown
+        .map(|(index, item)| action_row(&fit(&item.label, ITEM_WIDTH), index == menu.selected))
+        .collect();
+    lines.push(hint_line(&[("Enter", "choose"), ("Esc", "close")]));
+    Panel::new(theme::ACCENT, menu.title, lines)
+}
+
+/// It fits a window of 40 columns.
+fn help(play: &Playing, options: ViewOptions) -> Panel {
+    let keymap = options.keymap;
+    let steer = match play.partners() {
+        [] => format!("steer, as do {} and hjkl", keymap.letters()),
+        _ => format!("steer; player 2 has {}", keymap.letters()),
+    };
+    let hiding_keys = format!("{}, {}", keymap.hint("m", "-"), keymap.hint("x", "-"));
+    let mut lines = Vec::new();
+    for (key, action) in [
+        ("arrows", steer.as_str()),
+        (keymap.hint("r", "Enter"), "play again; restart if solo"),
+        (keymap.hint("p", ""), "pause a solo game or match"),
+        (keymap.hint("o", ""), "the owner's controls"),
+        (keymap.hint("t", ""), "chat; the arrows still steer"),
+        (&hiding_keys, "hide all chat; one person's"),
+        (keymap.hint("i", ""), "invite others"),
+        ("Tab", "follow the next snake"),
+        (keymap.hint("z", ""), "show the whole board small"),
+        (options.leave_key(), "leave the game"),
+        ("Ctrl-L", "draw the screen again"),
+        ("Ctrl-C", "quit"),
+    ] {
+        if !key.is_empty() {
+            lines.push(help_line((key, action)));
+        }
+    }
+    for rule in [
+        "",
+        "Eat fruit to grow.",
+        "Walls, stones and bodies kill.",
+        "Head-on, only a longer snake lives.",
+        "While you wait, steer to aim.",
+    ] {
+        lines.push(rule.into());
+    }
+    Panel::new(theme::ACCENT, "Keys", lines)
+}
+
+pub fn help_line((key, action): Hint) -> Line<'static> {
+    format!("{key:>6}  ").bold() + format!("{action:28}").into()
+}

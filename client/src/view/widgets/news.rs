@@ -1,0 +1,122 @@
+//! Who hit whom, and who said what.
+
+use std::time::Duration;
+
+use ratatui::{
+    layout::Rect,
+    style::{Style, Stylize},
+    text::{Line, Span},
+};
+use snake_protocol::ChatLine;
+
+use super::{
+    marks::{stripe, swatch},
+    text,
+};
+use crate::{
+    app::{GameView, News, game::narration::describe_speaker},
+    view::{terminal::canvas::Canvas, theme},
+};
+
+const TIME_FOR_A_PART: Duration = Duration::from_secs(3);
+
+/// What was said comes first, since crashes are many and can be seen on the board. Each part has
+/// its newest at the top.
+pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
+    let rows = usize::from(area.height);
+    let mut events = Vec::new();
+    for item in game.visible_news() {
+        if let News::Event(text, colour) = &item.news {
+            let style = if events.is_empty() {
+                Style::new()
+            } else {
+                Style::new().fg(theme::MUTED)
+            };
+            let marker = stripe(*colour, canvas.look);
+            events.push(wrap(marker, text, style, area.width));
+        }
+    }
+    // Only a line that is still fresh may take all the rows.
+    let rows_for_chat = if events.is_empty() || game.fresh_chat().is_some() {
+        rows
+    } else {
+        rows / 2
+    };
+    let mut lines = whole_items(chat(game, area.width), rows_for_chat);
+    let rows_left = rows - lines.len();
+    events.truncate(
+        events
+            .iter()
+            .take_while(|item| item.len() <= rows_left)
+            .count(),
+    );
+    lines.extend(whole_items(events, rows_left));
+    canvas.draw_lines(area, &lines);
+}
+
+/// With the newest at the bottom, above where it is typed.
+pub fn draw_chat(canvas: &mut Canvas, area: Rect, game: &GameView) {
+    let mut lines = Vec::new();
+    for mut item in chat(game, area.width) {
+        if !lines.is_empty() && lines.len() + item.len() > area.height.into() {
+            break;
+        }
+        item.append(&mut lines);
+        lines = item;
+    }
+    canvas.draw_lines(area, &lines);
+}
+
+/// The rows of each line, newest first.
+fn chat(game: &GameView, width: u16) -> Vec<Vec<Line<'static>>> {
+    let lines = game.visible_news().filter_map(|item| item.chat());
+    lines
+        .map(|line| wrap(marker(line), &quote(line), Style::new(), width))
+        .collect()
+}
+
+/// One that is too long for a line is shown a part at a time.
+pub fn announcement(line: &ChatLine, age: Duration, width: u16) -> Line<'static> {
+    let mut parts = wrap(
+        marker(line),
+        &quote(line),
+        Style::new().fg(theme::AMBER).bold(),
+        width,
+    );
+    let turns = age.div_duration_f32(TIME_FOR_A_PART) as usize;
+    parts.swap_remove(turns % parts.len())
+}
+
+pub fn one_line(line: &ChatLine) -> Line<'static> {
+    marker(line) + quote(line).into()
+}
+
+fn marker(line: &ChatLine) -> Span<'static> {
+    if line.is_from_host {
+        return "!".fg(theme::AMBER).reversed();
+    }
+    line.colour.map_or(" ".into(), |colour| swatch(" ", colour))
+}
+
+fn quote(line: &ChatLine) -> String {
+    format!("{}: {}", describe_speaker(line), line.text)
+}
+
+fn wrap(marker: Span<'static>, text: &str, style: Style, width: u16) -> Vec<Line<'static>> {
+    let rows = text::wrap(text, usize::from(width).saturating_sub(1)).into_iter();
+    rows.map(|row| marker.clone() + Span::styled(row, style))
+        .collect()
+}
+
+/// As many as fit. Only the first is ever cut short.
+fn whole_items(items: Vec<Vec<Line<'static>>>, max_rows: usize) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for item in items {
+        if !lines.is_empty() && lines.len() + item.len() > max_rows {
+            break;
+        }
+        lines.extend(item);
+    }
+    lines.truncate(max_rows);
+    lines
+}
