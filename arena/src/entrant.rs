@@ -198,7 +198,7 @@ impl FromStr for Wrapper {
     }
 }
 
-/// As a Unix shell would, except that on Windows a backslash is part of a path and escapes nothing.
+/// Words are split as in a Unix shell, but on Windows a backslash is part of a path.
 fn split_command(text: &str, is_windows: bool) -> Result<Vec<String>, Invalid> {
     // No argument can hold a NUL, so one can stand for the backslash.
     let backslash = if is_windows { "\0" } else { "\\" };

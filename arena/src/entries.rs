@@ -13,7 +13,7 @@ use crate::{
 /// In one contest, with those on the command line.
 const MAX_ENTRIES: usize = 500;
 
-/// Those that were given one by one come first.
+/// The bots that were given one by one come first.
 pub fn gather(
     arguments: &PlayArguments,
     wrapper: Option<&Wrapper>,

@@ -95,7 +95,7 @@ pub enum Folder {
 /// A file, as far as it has been read.
 struct Source {
     path: PathBuf,
-    /// With any byte order mark.
+    /// The text keeps any byte order mark.
     text: String,
     is_utf16: bool,
 }

@@ -13,7 +13,7 @@ use snake_protocol::Name;
 
 use crate::entrant::file_name;
 
-/// Of one game. Without a folder it does nothing.
+/// A recorder writes one game. Without a folder it does nothing.
 pub struct Recorder(Option<Replay>);
 
 struct Replay {

@@ -57,7 +57,7 @@ impl Body {
         Ok(cells)
     }
 
-    /// With a new head, and unless the tail stays, without its last segment.
+    /// The body gains a head, and loses its last segment unless the tail stays.
     pub fn moved(&self, heading: Direction, tail_stays: bool, board: Board) -> Self {
         let keeps_last_cell = tail_stays || self.stacked > 0;
         let count = self.steps.count() + usize::from(keeps_last_cell);

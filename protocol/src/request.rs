@@ -50,7 +50,7 @@ pub enum RequestKind {
     ListScores,
     /// A command for the turn-based game kept under this key.
     TurnBased(Token, Command),
-    /// Those of the room with this name, or else of all public rooms.
+    /// This lists the matches of the named room, or else of all public rooms.
     ListMatches(Option<Name>),
     ListStandings(StandingsQuery),
     /// With its code, a name that is protected already is no error.
@@ -76,7 +76,7 @@ pub struct Join {
     pub place_in_line: Option<u32>,
     /// From the room's last [`MatchStatus`](crate::MatchStatus).
     pub deed: Option<Token>,
-    /// With the name, it says which player this is. It must be different for each server.
+    /// The key and the name say which player this is. It must be different for each server.
     pub key: Option<Token>,
     pub name_code: Option<NameCode>,
     /// If the name needs a code, the client would rather be refused than be given a number.
@@ -92,7 +92,7 @@ pub struct Join {
 }
 
 impl Join {
-    /// With nothing that can be left out.
+    /// Every field that can be left out is empty.
     pub fn new(name: Name, role: Role, room: Target) -> Self {
         Self {
             name,
@@ -163,7 +163,7 @@ pub enum Intent {
     Respawn,
     Pause(bool),
     Leave,
-    /// As it was typed, so that a bad line gets a notice and does not end the connection.
+    /// The line is sent as typed, so that a bad one gets a notice and does not end the connection.
     Say(String),
     Ready(bool),
     Team(Team),

@@ -12,7 +12,7 @@ use crate::{
 /// Which matches count.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StandingsQuery {
-    /// Those of the room with this name, or else of all public rooms.
+    /// The standings are those of the named room, or else of all public rooms.
     pub room: Option<Name>,
     /// Only those that ended within this many seconds.
     pub since_secs: Option<u64>,

@@ -12,7 +12,7 @@ pub struct Response {
     /// In lower case.
     pub head: String,
     pub body: String,
-    /// As it came, which for a compressed body is not the length of that text.
+    /// The body came in this many bytes, which if it was compressed is not the length of the text.
     pub body_bytes: usize,
 }
 
@@ -23,7 +23,7 @@ pub fn get(address: &str, path: &str) -> Response {
     )
 }
 
-/// As a browser asks.
+/// A browser asks in this way.
 pub fn get_gzipped(address: &str, path: &str) -> Response {
     let headers = "Accept-Encoding: gzip, deflate\r\nConnection: close";
     send(

@@ -92,7 +92,7 @@ impl Path {
         }
     }
 
-    /// Of a packet that is sent now.
+    /// A packet that is sent now arrives at this moment.
     fn arrival(&mut self) -> Instant {
         let jitter_ms = self.rng.random_range(-JITTER_MS..=JITTER_MS);
         let delay_ms = (self.network.round_trip_ms as f64 / 2.0 + jitter_ms).max(0.0);

@@ -59,7 +59,7 @@ impl TestServer {
         self.from("127.0.0.1")
     }
 
-    /// For a client that is sent every frame whole, as the released ones are.
+    /// This endpoint does not ask for changes, and so is sent every frame whole.
     pub fn with_whole_frames(&self) -> Endpoint {
         let mut endpoint = self.local();
         endpoint.takes_changes = false;

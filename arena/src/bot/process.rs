@@ -34,7 +34,7 @@ pub enum Stderr {
 
 pub struct Process {
     child: Box<dyn ChildWrapper>,
-    /// Of the process, and of the group that it leads. None once that has been killed.
+    /// The process leads a group with the same id. There is none once that has been killed.
     id: Option<u32>,
     stderr: watch::Receiver<VecDeque<u8>>,
     _copy: Option<TempDir>,

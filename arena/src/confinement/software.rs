@@ -91,7 +91,7 @@ impl Software {
     }
 }
 
-/// Those that are not installed are left out.
+/// An interpreter that is not installed is left out.
 fn interpreters() -> Vec<PathBuf> {
     let mut found = Vec::new();
     for [program, flag, question] in QUESTIONS {

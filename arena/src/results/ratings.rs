@@ -11,7 +11,7 @@ use snake_engine::{
     rating::{self, Finish, Model, Prior, Weights},
 };
 
-/// Of the resamples, this part lies beyond each end of an interval.
+/// This share of the resamples lies beyond each end of an interval.
 const TAIL: f64 = 0.025;
 /// There are as many as this much work allows, counted in duels.
 const BUDGET: usize = 100_000_000;
@@ -20,7 +20,7 @@ const MAX_RESAMPLES: usize = 1000;
 /// A bot's resamples spread too little when it has few games. As with Student's t, they are spread
 /// further, by this over its games. It was fitted by simulation.
 const WIDENING: f64 = 1.2;
-/// With fewer, it is the prior that sets the spread.
+/// The prior sets the spread of a bot that has played fewer games than this.
 const FEWEST_GAMES_WIDENED: usize = 4;
 const STEPS: usize = 1 << 30;
 

@@ -46,7 +46,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// With fewer, the mean is too far from normal for the test below.
+    /// The mean of fewer games is too far from normal for the test below.
     const ENOUGH: u64 = 10;
 
     pub fn add(&mut self, value: u32) {

@@ -229,7 +229,7 @@ impl App {
         self.enter(self.request(room, options, role))
     }
 
-    /// As [`Self::join`], for someone who has named no room, and will take a seat in any copy of `main`.
+    /// This join is for someone who has named no room, and will take a seat in any copy of `main`.
     pub fn join_anywhere(&mut self, options: RoomOptions, role: Role) -> Join {
         self.enter(Join {
             overflow_seats: 1 + u8::from(self.partner(role).is_some()),

@@ -40,7 +40,7 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    /// With whatever `new` has in place of the old.
+    /// Whatever `new` has takes the place of the old.
     pub fn updated(mut self, mut new: Self) -> Self {
         self.recent.retain(|server| !new.recent.contains(server));
         new.recent.append(&mut self.recent);

@@ -48,7 +48,7 @@ struct Replay {
     recording: Recording,
     game: GameView,
     appearance: Appearance,
-    /// Of the frame on the screen.
+    /// This frame is on the screen.
     index: usize,
     /// 1 is as it was played. Each key doubles or halves it.
     speed: f64,

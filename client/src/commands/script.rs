@@ -134,7 +134,7 @@ impl Script<'_> {
     }
 }
 
-/// Those that are not blank, trimmed. They are read on a thread that is never joined, since a read
+/// Lines are trimmed, and blank ones dropped. Their thread is never joined, since a read
 /// of stdin cannot be cancelled.
 fn read_lines() -> mpsc::Receiver<String> {
     let (sender, lines) = mpsc::channel(LINE_QUEUE);

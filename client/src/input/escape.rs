@@ -27,7 +27,7 @@ enum State {
     #[default]
     Idle,
     AfterEsc,
-    /// With the number that it has so far.
+    /// The sequence has this number so far.
     InSequence(u16),
 }
 

@@ -9,7 +9,7 @@ use super::key::{Edit, Key};
 pub struct LineEditor(Input);
 
 impl LineEditor {
-    /// With the cursor at its end.
+    /// The cursor starts at the end of the text.
     pub fn new(text: String) -> Self {
         Self(Input::new(text))
     }

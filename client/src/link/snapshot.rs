@@ -201,7 +201,7 @@ impl Snapshot {
         self.you == Some(id) && !self.shares_keyboard()
     }
 
-    /// Those at this keyboard who have seats.
+    /// These are the players at this keyboard who have seats.
     pub fn your_players(&self) -> impl Iterator<Item = &PlayerInfo> {
         self.keyboard().flatten().filter_map(|id| self.player(id))
     }

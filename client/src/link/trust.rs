@@ -122,7 +122,7 @@ mod tests {
         digit.repeat(64).parse().unwrap()
     }
 
-    /// As a new run of the client would.
+    /// The file is read afresh, as a new run of the client would read it.
     fn load(folder: &Path, server: &str, demanded: Option<Fingerprint>) -> Trust {
         Trust::load(&server.parse().unwrap(), folder, demanded).unwrap()
     }

@@ -12,7 +12,7 @@ const STALL: Duration = Duration::from_millis(80);
 const STOPPED: Duration = Duration::from_secs(10);
 /// One stall may be chance. If another starts this soon, the terminal has been busy all the while.
 const SOON: Duration = Duration::from_secs(1);
-/// Of what the terminal has been found to take. The rest lets its buffers empty.
+/// We use this share of what the terminal has been found to take, so that its buffers empty.
 const SHARE: f64 = 0.5;
 /// After this, full speed is tried again.
 const LIMIT_LIFETIME: Duration = Duration::from_secs(300);

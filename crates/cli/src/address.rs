@@ -17,7 +17,7 @@ pub struct Address {
 }
 
 impl Address {
-    /// As it can be pasted into a shell. Unquoted, zsh takes an IPv6 address's brackets for a pattern.
+    /// This form can be pasted into a shell. Unquoted, zsh takes IPv6 brackets for a pattern.
     pub fn for_shell(&self) -> String {
         if self.host.contains(':') {
             format!("\"{self}\"")

@@ -28,7 +28,7 @@ pub fn error_line(text: impl Display) -> Text {
     Text::new(name_settings(text, "--"))
 }
 
-/// With spaces after it, up to so many columns, whatever the script.
+/// Spaces are added up to this many columns, whatever the script.
 pub fn pad(text: &str, columns: usize) -> String {
     let spaces = columns.saturating_sub(text.width());
     format!("{text}{:spaces$}", "")

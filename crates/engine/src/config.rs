@@ -6,7 +6,7 @@ use snake_protocol::{Map, Password, Settings, Text, WebPage};
 
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// Those of the room called `main`.
+    /// The room called `main` has these settings.
     pub main: Settings,
     /// Whether those who name no room get a copy of `main` when it is full.
     pub overflows: bool,
@@ -16,7 +16,7 @@ pub struct Config {
     pub seed: Option<u64>,
     /// Any of these admits a client. If there are none, everyone is admitted.
     pub passwords: Vec<Password>,
-    /// Of all but loopback.
+    /// Only loopback is excused.
     pub requires_encryption: bool,
     pub data_dir: PathBuf,
     pub max_clients: u32,

@@ -63,7 +63,7 @@ use store::{SavedGames, ScoreStore};
 
 /// How long a stopping server waits for its clients to hear of it.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
-/// As much as a socket would hold for a client that has stalled.
+/// A socket would hold this much for a client that has stalled.
 const PIPE_BYTES: usize = 64 << 10;
 
 pub struct Engine {
@@ -187,7 +187,7 @@ impl Engine {
         &self.services.stats
     }
 
-    /// Those who are in rooms and came this way.
+    /// This counts the clients who are in rooms and came this way.
     pub fn clients(&self, via: Via) -> usize {
         let entries = self.services.sessions.all().into_iter();
         let connected = entries.filter(|entry| entry.is_connected());

@@ -181,7 +181,7 @@ impl Moderation {
         all
     }
 
-    /// Those who are here under this name, or if nobody is, those who lately were.
+    /// This finds whoever is here under the name, or if nobody is, whoever lately was.
     fn known_as(&self, name: &Name, room: Option<&Name>) -> anyhow::Result<Vec<Person>> {
         let is_in_room = |person: &Person| room.is_none_or(|room| room.key() == person.room.key());
         let present = self.0.sessions.named(name).into_iter();

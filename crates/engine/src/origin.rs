@@ -37,6 +37,6 @@ pub struct Arrival {
     pub guessers: Vec<IpAddr>,
     /// From when its time to make a request runs.
     pub at: Instant,
-    /// Or why it is to be turned away.
+    /// A peer that gets no permit is turned away with the refusal.
     pub permit: Result<Arc<Permit>, Refusal>,
 }

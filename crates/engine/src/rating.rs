@@ -10,7 +10,7 @@ const CENTRE: f64 = 1500.0;
 const SCALE: f64 = 400.0;
 /// The fit ends when no strength changes by more than this part, which is a sixth of a point.
 const TOLERANCE: f64 = 1e-3;
-/// Or when it has looked at this many duels, which takes about half a second.
+/// The fit also stops after this many duels, which take about half a second.
 const MAX_DUELS: usize = 250_000_000;
 const MIN_SWEEPS: usize = 10;
 const MAX_SWEEPS: usize = 500;

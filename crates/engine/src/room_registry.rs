@@ -27,7 +27,7 @@ use crate::{
 
 /// Bots in all the rooms that remote clients have made.
 const MAX_GUEST_BOTS: u32 = 256;
-/// Of those, in the rooms that one address has made: enough for 32 people to play the arena.
+/// One address's rooms may have this many of them: enough for 32 people to play the arena.
 const MAX_BOTS_PER_ADDRESS: u32 = 128;
 
 /// The host's rooms are counted against this address, and so come out of nobody's share.

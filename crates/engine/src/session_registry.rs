@@ -41,7 +41,7 @@ struct Entries {
 
 #[derive(Clone)]
 pub struct Person {
-    /// As their room showed it.
+    /// Their room showed this name.
     pub name: Name,
     pub room: Name,
     pub address: IpAddr,
@@ -142,7 +142,7 @@ impl SessionRegistry {
 }
 
 impl SessionEntry {
-    /// As the room shows it. None once they are out of the room.
+    /// This is the name that the room shows. There is none once they are out of the room.
     pub fn name(&self) -> Option<Name> {
         self.room.with(|room| room.name_of(self.handle))?
     }

@@ -23,7 +23,7 @@ use crate::{
 };
 
 pub struct SharedRoom {
-    /// With the moment of its last beat.
+    /// The pulse has the moment of the room's last beat.
     room: Mutex<(Room, Pulse)>,
     feed: watch::Receiver<Feed>,
     scores: Arc<ScoreStore>,
@@ -93,7 +93,7 @@ impl SharedRoom {
         }
     }
 
-    /// As [`Self::with`], but None for a room that has closed too.
+    /// Unlike [`Self::with`], this also gives None for a room that has closed.
     pub fn with_open<T>(&self, action: impl FnOnce(&mut Room) -> T) -> Option<T> {
         self.with(|room| room.is_open().then(|| action(room)))?
     }

@@ -61,7 +61,7 @@ impl From<Reason> for RefusalKind {
 pub struct Stats {
     pub beats_by_lateness: [Counter; LATENESS_BOUNDS_MS.len() + 1],
     pub total_lateness_us: Counter,
-    /// Those that a client was too far behind to be sent.
+    /// A client was too far behind to be sent these frames.
     pub frames_skipped: Counter,
     refusals: [Counter; RefusalKind::COUNT],
 }

@@ -212,7 +212,7 @@ impl Listener {
     }
 }
 
-/// Those of this machine that other machines can reach. It has none if it is on no network.
+/// Other machines can reach this one at these addresses. It has none if it is on no network.
 pub fn addresses_for_others() -> Vec<IpAddr> {
     let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     interfaces.retain(|one| !one.is_loopback() && !one.is_link_local() && one.is_oper_up());

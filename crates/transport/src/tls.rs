@@ -210,7 +210,7 @@ mod tests {
         generate_simple_self_signed([]).unwrap()
     }
 
-    /// With a server that shows this certificate and signs with that key.
+    /// The server shows this certificate and signs with that key.
     async fn handshake(
         certificate: &CertificateDer<'static>,
         key: &KeyPair,

@@ -20,7 +20,7 @@ use crate::{
     socket,
 };
 
-/// Those that are fetching the page. A WebSocket counts against the engine's limits instead.
+/// This many connections may fetch the page. A WebSocket counts against the engine's limits.
 const MAX_CONNECTIONS: u32 = 2048;
 /// A browser opens six at once, and a classroom may share an address.
 const MAX_PER_ADDRESS: u32 = 256;
@@ -39,7 +39,7 @@ pub struct WebFlags {
     trusted_proxy: Vec<IpNet>,
 }
 
-/// With a slash at its end, since the page's own files are found relative to that.
+/// The URL gets a slash at its end, since the page's own files are found relative to that.
 fn parse_url(text: &str) -> Result<Text, Invalid> {
     let url: Uri = text.trim().parse().unwrap_or_default();
     require!(
@@ -95,7 +95,7 @@ impl WebListener {
         }
     }
 
-    /// Of the address that is likeliest to work from a phone.
+    /// The code has the address that is likeliest to work from a phone.
     pub fn qr_code(&self) -> Vec<String> {
         let address = self.listener.best_address();
         let link = self

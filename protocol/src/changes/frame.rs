@@ -41,7 +41,7 @@ pub struct NamelessDeath {
 }
 
 impl FrameChanges {
-    /// With no deaths. None unless the frames are one tick apart, as they are not in a pause.
+    /// The result has no deaths. There is none unless the frames are one tick apart.
     pub fn between(old: &Frame, new: &Frame, board: Board, tails_stay: bool) -> Option<Self> {
         if new.tick != old.tick.wrapping_add(1) {
             return None;

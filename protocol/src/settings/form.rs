@@ -22,7 +22,7 @@ pub struct SettingsForm {
 
 /// A value that a form offers for one setting.
 pub struct Choice {
-    /// As it would be typed.
+    /// This is the value as it would be typed.
     pub text: String,
     pub phrase: String,
     pub is_current: bool,

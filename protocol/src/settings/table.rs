@@ -472,7 +472,7 @@ fn amounts(range: RangeInclusive<u16>, current: u16) -> Vec<String> {
     texts(range.filter(is_offered))
 }
 
-/// As in "easy, normal or hard".
+/// The values are joined as in "easy, normal or hard".
 fn one_of(values: impl IntoIterator<Item = impl Display>) -> String {
     let mut names = texts(values);
     let last = names.pop().unwrap_or_default();

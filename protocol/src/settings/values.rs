@@ -55,7 +55,7 @@ impl Settings {
         self.map.clone().unwrap_or_else(Map::none)
     }
 
-    /// Those of its map.
+    /// Only a map has walls.
     pub fn walls(&self) -> &[Cell] {
         let layout = self.map.as_ref().and_then(Map::layout);
         layout.map_or(&[], |layout| &layout.walls)

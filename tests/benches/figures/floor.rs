@@ -15,7 +15,7 @@ use crate::probe::thread_cpu;
 
 const ROUNDS: u32 = 100;
 const PERIOD: Duration = Duration::from_millis(100);
-/// As the server's rooms do, the sockets take turns through the period.
+/// The sockets take turns through the period, as the server's rooms do.
 const SLOTS: u32 = 10;
 /// A player sends an acknowledgement or a turn for about every second frame.
 const FRAMES_PER_ANSWER: usize = 2;

@@ -10,7 +10,7 @@ use snake_protocol::{Cell, FULL_HEALTH, Mode, PlayerId, Tick};
 pub struct Life {
     pub game_id: String,
     pub timeout: Duration,
-    /// As it was last seen.
+    /// The bot's snake is kept as it was last seen.
     pub you: Snake,
     first_tick: Tick,
     last_meals: BTreeMap<PlayerId, Meal>,

@@ -59,7 +59,7 @@ pub fn csv(summary: &Summary) -> anyhow::Result<String> {
     Ok(format!("{mark}{text}"))
 }
 
-/// With an apostrophe before it, if a spreadsheet would change it or act on it.
+/// Text that a spreadsheet would change or act on gets an apostrophe before it.
 fn as_text(text: &str) -> String {
     let is_whole_number = text
         .parse()

@@ -51,7 +51,7 @@ pub struct GameView {
     /// The viewer has asked for the whole board, drawn small.
     pub shows_overview: bool,
     pub hides_chat: bool,
-    /// Those whose chat the viewer does not want to see.
+    /// The viewer does not want to see these people's chat.
     pub hidden_speakers: Vec<Name>,
     /// When a match that was seen to be won was won.
     pub decided_at: Option<Tick>,

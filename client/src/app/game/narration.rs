@@ -79,7 +79,7 @@ pub fn describe_time(seconds_since_1970: u64) -> String {
     format!("{} {} UTC", &timestamp[..10], &timestamp[11..16])
 }
 
-/// With the time that is left, if it is waiting for something.
+/// A note that waits for something includes the time that is left.
 pub fn describe_note(note: &Note) -> String {
     match note.seconds_left {
         Some(seconds) => format!("{} ({}:{:02})", note.text, seconds / 60, seconds % 60),

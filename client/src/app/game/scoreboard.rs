@@ -18,7 +18,7 @@ pub struct PlayerRow<'a> {
 }
 
 impl PlayerRow<'_> {
-    /// Of this run, or else of the last.
+    /// Between runs, this is the score of the last run.
     pub fn latest_score(&self) -> u32 {
         self.score.unwrap_or(self.tally.last_score)
     }

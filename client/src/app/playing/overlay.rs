@@ -135,7 +135,7 @@ impl OverlayMenu {
         Self::new("Remove whom?", items)
     }
 
-    /// Those who have just spoken, latest first, and those who are hidden. None if there are none.
+    /// The list has the latest speakers first, and then the hidden ones. An empty one is not opened.
     pub fn for_hiding(game: &GameView) -> Option<Self> {
         let you = game.snapshot.your_player().map(|you| &you.name);
         let lines = game.news.iter().filter_map(|item| item.chat());

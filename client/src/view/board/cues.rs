@@ -28,7 +28,7 @@ pub fn closing_ring_depth(snapshot: &Snapshot) -> Option<i16> {
     is_soon.then_some(snapshot.inset())
 }
 
-/// With no fruit in sight, the nearest, and the side of the view that it is beyond.
+/// If no fruit is in sight, this finds the nearest, and the side of the view that it is beyond.
 pub fn fruit_out_of_sight(snapshot: &Snapshot, viewport: Viewport) -> Option<(Cell, Direction)> {
     if snapshot.fruit.iter().any(|&cell| viewport.contains(cell)) {
         return None;
@@ -47,7 +47,7 @@ pub fn fruit_out_of_sight(snapshot: &Snapshot, viewport: Viewport) -> Option<(Ce
     Some((nearest, side))
 }
 
-/// Those that are in sight.
+/// Only the seams that are in sight are listed.
 pub fn seams(body: &[Cell], viewport: Viewport) -> Vec<Seam> {
     let mut path = body.to_vec();
     path.dedup();

@@ -296,7 +296,7 @@ impl BoardPainter<'_> {
         self.fill(area, glyph, style);
     }
 
-    /// As [`Self::put`], but a large cell of a filled theme has the glyph once, in its middle.
+    /// A large cell of a filled theme has the glyph once, in its middle.
     fn put_once(&mut self, cell: Cell, glyph: &str, style: Style) {
         if !self.look.filled || !self.viewport.contains(cell) {
             return self.put(cell, glyph, style);

@@ -20,7 +20,7 @@ pub fn full_size(board: BoardSize, cell_columns: u16) -> WindowSize {
 
 #[derive(Clone, Copy)]
 pub struct Viewport {
-    /// With the border.
+    /// The area includes the border.
     pub area: Rect,
     pub board: BoardSize,
     /// The width of a cell. If it is odd, every other cell starts halfway down a row.
@@ -32,7 +32,7 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// As much as fits in `area`, with `focus` as near to the middle as the edges allow.
+    /// It shows all that fits in `area`, with `focus` as near to the middle as the edges allow.
     pub fn new(area: Rect, board: BoardSize, cell_columns: u16, focus: Cell) -> Self {
         let cols_that_fit = area.width.saturating_sub(BORDERS) / cell_columns;
         let rows_that_fit = 2 * area.height.saturating_sub(BORDERS) / cell_columns;

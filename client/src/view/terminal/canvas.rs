@@ -131,7 +131,7 @@ impl Canvas {
         );
     }
 
-    /// As [`Self::put`] for each in turn, but faster, and keeping none of the old background.
+    /// This is faster than [`Self::put`] for each in turn, and keeps none of the old background.
     pub fn put_row(&mut self, row: Rect, characters: impl Iterator<Item = (char, CellStyle)>) {
         let row = row.intersection(self.area);
         if row.is_empty() {

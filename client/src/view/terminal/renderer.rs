@@ -197,7 +197,7 @@ fn move_cursor(
     }
 }
 
-/// With all that follow, in its row, a long symbol that has come or gone.
+/// When a long symbol comes or goes, the rest of its row counts as changed too.
 fn changed_cells(previous: &Canvas, next: &Canvas, palette: &mut Palette) -> Vec<Change> {
     let cols = usize::from(next.area.width);
     let mut changes = Vec::new();

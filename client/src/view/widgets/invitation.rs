@@ -16,7 +16,7 @@ use crate::{
     view::{terminal::canvas::Canvas, theme},
 };
 
-/// Of the words beside a QR code.
+/// The words beside a QR code need this many columns.
 const MIN_TEXT_WIDTH: u16 = 30;
 const MAX_TEXT_WIDTH: u16 = 60;
 const LEAD_IN: &str = "Join: ";

@@ -33,7 +33,7 @@ impl Pixel {
         Self { columns, half_rows }
     }
 
-    /// Those that a line of text takes.
+    /// A line of text takes this many rows.
     pub const fn rows(self) -> u16 {
         (LargeText::HEIGHT * self.half_rows).div_ceil(2)
     }
@@ -67,7 +67,7 @@ impl LargeText {
         Some(Self { columns, pixel })
     }
 
-    /// With the first of these pixels at which it fits.
+    /// The text is drawn with the first of these pixels at which it fits.
     pub fn fitting(text: &str, area: Rect, pixels: &[Pixel]) -> Option<Self> {
         let mut sizes = pixels.iter().filter_map(|&pixel| Self::new(text, pixel));
         sizes.find(|large| large.width() <= area.width && large.height() <= area.height)
@@ -81,7 +81,7 @@ impl LargeText {
         self.pixel.rows()
     }
 
-    /// Those of its own pixels that are set.
+    /// Only the pixels that are set are listed.
     pub fn pixels(&self) -> impl Iterator<Item = Position> {
         let all = Rect::new(0, 0, self.columns.len() as u16, Self::HEIGHT).positions();
         all.filter(|pixel| self.columns[usize::from(pixel.x)] >> pixel.y & 1 == 1)

@@ -54,7 +54,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     canvas.draw_lines(area, &lines);
 }
 
-/// With the newest at the bottom, above where it is typed.
+/// The newest line is at the bottom, above where chat is typed.
 pub fn draw_chat(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let mut lines = Vec::new();
     for mut item in chat(game, area.width) {
@@ -108,7 +108,7 @@ fn wrap(marker: Span<'static>, text: &str, style: Style, width: u16) -> Vec<Line
         .collect()
 }
 
-/// As many as fit. Only the first is ever cut short.
+/// Items are kept while they fit. Only the first is ever cut short.
 fn whole_items(items: Vec<Vec<Line<'static>>>, max_rows: usize) -> Vec<Line<'static>> {
     let mut lines = Vec::new();
     for item in items {

@@ -47,7 +47,7 @@ pub fn tonight(tonight: &Tonight, you: Option<&Name>, max_lines: usize) -> Vec<L
     table.lines(NAME_COLUMNS)
 }
 
-/// Those who played in the last match have their colours, and only the leaders are bright.
+/// Players of the last match have their colours, and only the leaders are bright.
 pub fn tonight_for_wall(tonight: &Tonight, results: &[PlayerResult]) -> Table {
     let mut rows = Vec::new();
     for one in &tonight.standings {

@@ -128,7 +128,7 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
         .collect()
 }
 
-/// As much of the end of some text as fits.
+/// This keeps as much of the end of the text as fits.
 fn tail(text: &str, columns: usize) -> &str {
     let mut graphemes = text.graphemes(true);
     while width(graphemes.as_str()) > columns && graphemes.next().is_some() {}
@@ -177,7 +177,7 @@ pub fn fit(text: &str, columns: usize) -> String {
     fitted + &" ".repeat(columns_left)
 }
 
-/// As [`fit`], but a name that is cut keeps the part that tells it from the others.
+/// Unlike [`fit`], this keeps the part of a name that tells it from the others.
 pub fn cut_name<'a>(name: &str, all: impl Iterator<Item = &'a str>, columns: usize) -> String {
     if width(name) <= columns {
         return fit(name, columns);

@@ -35,7 +35,7 @@ pub struct Sanction {
 /// For each subject, its new sanction, or None if its sanction is lifted.
 pub type SanctionChanges = BTreeMap<Subject, Option<Sanction>>;
 
-/// Those on disk, and over them the host's changes that have yet to get there.
+/// The host's changes that have yet to reach the disk are laid over the stored sanctions.
 #[derive(Default)]
 pub struct Sanctions(Mutex<Lists>);
 
@@ -144,7 +144,7 @@ impl Sanctions {
     }
 }
 
-/// As it is stored.
+/// A subject is stored in this form.
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -68,7 +68,7 @@ impl Search {
         way_out.map_or(u16::MAX, |found| found.steps - 1)
     }
 
-    /// Of the shortest way to the target, or else to the nearest cell to it that was found.
+    /// The step is on the shortest way to the target, or else to the nearest cell that was found.
     pub fn first_step(&mut self, game: &Game, from: Cell, target: Cell) -> Option<Direction> {
         let board = game.board();
         let is_open = |_: &Self, cell, _| game.grid().get(cell).is_open();

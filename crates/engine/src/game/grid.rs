@@ -25,7 +25,7 @@ impl Tile {
 /// and a place in the list of free cells: six bytes.
 #[derive(Clone, Copy, Debug)]
 enum Slot {
-    /// With where it is in that list.
+    /// The number is the cell's place in that list.
     Free(u16),
     Fruit,
     Stone,

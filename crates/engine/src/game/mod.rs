@@ -243,7 +243,7 @@ impl Game {
         Ok(())
     }
 
-    /// Of every snake that is still in the game, on the board or lifted.
+    /// Every snake that is still in the game has a score, on the board or lifted.
     pub fn scores(&self) -> impl Iterator<Item = (Seat, u32)> {
         self.world.scores()
     }

@@ -22,7 +22,7 @@ impl GameRng {
         Self::resume(seed.unwrap_or_else(random_seed), 0)
     }
 
-    /// As it was after this many numbers had been drawn from this seed.
+    /// The generator goes on from where this many draws from this seed left it.
     pub fn resume(seed: u64, draws: u64) -> Self {
         let mut generator = Pcg32::new(seed, 0);
         generator.advance(draws);

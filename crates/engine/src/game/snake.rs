@@ -95,7 +95,7 @@ impl Snake {
         self.score += 1;
     }
 
-    /// As it goes in a frame, for an owner with no lead.
+    /// The frame is for an owner with no lead.
     pub fn frame(&self, seat: Seat, board: Board) -> SnakeFrame {
         let behind_head = self.body.iter().skip(1).copied();
         SnakeFrame {

@@ -11,7 +11,7 @@ use super::{
 };
 
 pub const START_LENGTH: usize = 3;
-/// With less than this before it, or between it and another head, a cell is not safe.
+/// A safe cell has this much space before it, and between it and any other head.
 const MIN_SPACE: i16 = 3;
 /// Cells tried in one call, so that its cost does not depend on the board.
 const TRIES: usize = 32;

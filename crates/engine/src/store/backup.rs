@@ -13,7 +13,7 @@ pub fn has_database(data_dir: &Path) -> bool {
     data_dir.join(FILE).exists()
 }
 
-/// With nothing saved in the data folder yet, the copy is an empty database.
+/// If nothing is saved in the data folder yet, the copy is an empty database.
 pub fn back_up(data_dir: &Path, target: &Path) -> anyhow::Result<()> {
     let shown = target.display();
     ensure!(

@@ -60,7 +60,7 @@ fn hash(name: &Name, code: &NameCode) -> Vec<u8> {
 #[derive(Default)]
 pub struct Index {
     by_look: HashMap<String, Arc<Protection>>,
-    /// That of the table, when this last matched it.
+    /// The table had this stamp when the copy last matched it.
     stamp: Stamp,
 }
 

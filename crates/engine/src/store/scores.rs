@@ -177,7 +177,7 @@ impl ScoreStore {
         self.query(|writer| Ok(writer.save())).await.ok()?
     }
 
-    /// As [`Self::flush`], and nothing is written afterwards.
+    /// This flushes, and nothing is written afterwards.
     pub async fn close(&self) -> Option<Text> {
         let closing = self.query(|writer| {
             writer.is_closed = true;
@@ -186,7 +186,7 @@ impl ScoreStore {
         closing.await.ok()?
     }
 
-    /// With no file, it gives the default.
+    /// If there is no file, this gives the default.
     pub async fn read<T: Default + Send + 'static>(
         &self,
         work: impl FnOnce(&mut Database) -> anyhow::Result<T> + Send + 'static,

@@ -27,7 +27,7 @@ struct Totals {
     last_frames: Vec<LastFrame>,
 }
 
-/// Of a client that has ended.
+/// A client that has ended leaves this behind.
 struct LastFrame {
     arrival: Instant,
     period: Duration,

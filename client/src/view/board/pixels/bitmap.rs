@@ -28,7 +28,7 @@ pub struct Region {
 pub struct Grid {
     /// The first pixel of the board's first cell, which may be out of sight.
     pub origin: Point,
-    /// Of a cell's side.
+    /// A cell's side is this many pixels.
     pub size: i32,
 }
 
@@ -267,7 +267,7 @@ impl Pixels {
         }
     }
 
-    /// Of the character that a pixel is in. None outside the clip.
+    /// This finds the character that a pixel is in. There is none outside the clip.
     fn solid_halves(&self, point: Point) -> Option<usize> {
         let halves = [point.y & !1, point.y | 1].map(|y| Point { y, ..point });
         let is_solid = |half: &&Point| self.is_solid[self.index(**half)];

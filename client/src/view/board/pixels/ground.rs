@@ -74,7 +74,7 @@ pub fn draw_floor(pixels: &mut Pixels, grid: Grid, viewport: Viewport) {
     pixels.repeat_ground(pattern_rows.into());
 }
 
-/// Those that have closed, and one that is about to.
+/// The rings that have closed are drawn, and so is one that is about to.
 pub fn draw_rings(pixels: &mut Pixels, grid: Grid, viewport: Viewport, snapshot: &Snapshot) {
     let Viewport { first, last, .. } = viewport;
     let closed = snapshot.inset();

@@ -25,7 +25,7 @@ pub struct Moment {
     timing: Timing,
     tick: Tick,
     period: Duration,
-    /// Of a cell's side, in pixels.
+    /// A cell's side is this many pixels.
     cell_size: u32,
 }
 

@@ -15,7 +15,7 @@ pub const BLACK: Paint = Paint::of(theme::BLACK);
 pub const GOLD: Paint = Paint::rgb(0xffd75f);
 const LEAF: Paint = Paint::rgb(0x5fd75f);
 
-/// With its corners off, if it is large enough to spare them.
+/// The corners are left off, if the region is large enough to spare them.
 pub fn fill_rounded(pixels: &mut Pixels, region: Region, paint: Paint) {
     let size = region.end - region.start;
     let corner = i32::from(size.x.min(size.y) >= 3);

@@ -49,7 +49,7 @@ enum Fact {
 
 type Facts = Vec<(Fact, Span<'static>)>;
 
-/// As many of the facts as fit. Without a sidebar, they include who leads.
+/// The header has as many facts as fit. Without a sidebar, they include who leads.
 pub fn header(
     game: &GameView,
     layout: &GameLayout,

@@ -35,7 +35,7 @@ pub struct GameLayout {
     pub header_row: u16,
     pub board: Rect,
     pub cell_columns: u16,
-    /// Of the board and the sidebar together.
+    /// The board and the sidebar together are this wide.
     pub width: u16,
     pub sidebar: Option<Rect>,
     /// The sidebar is for large letters.

@@ -88,9 +88,10 @@ impl<'a> Scene<'a> {
     /// of their keys.
     fn views(&self) -> Vec<(Rect, &Camera)> {
         let whole = self.layout.board;
-        let ([first, partner], true) = (&self.game.cameras[..], self.layout.is_cropped) else {
-            return vec![(whole, &self.game.cameras[0])];
-        };
+        let cameras = &self.game.cameras;
+        if cameras.len() < 2 || !self.layout.is_cropped {
+            return vec![(whole, &cameras[0])];
+        }
         let width = whole.width / 2;
         let width = width - width % self.layout.cell_columns;
         let left = Rect { width, ..whole };
@@ -98,7 +99,7 @@ impl<'a> Scene<'a> {
             x: whole.right() - width,
             ..left
         };
-        vec![(left, partner), (right, first)]
+        vec![(left, &cameras[1]), (right, &cameras[0])]
     }
 
     /// Returns the row that the camera is on.

@@ -15,7 +15,7 @@ pub use opening::{MAX_SNAKES, SIDES, opening};
 /// On top of the 1 that every turn costs.
 pub const HAZARD_DAMAGE: u8 = 14;
 pub const MINIMUM_FOOD: usize = 1;
-/// Of one more in a turn, in percent.
+/// One more fruit appears in this percentage of turns.
 pub const FOOD_CHANCE: usize = 15;
 pub const TURNS_BETWEEN_SHRINKS: Tick = 25;
 
