@@ -54,8 +54,8 @@ pub struct MatchStatus {
     pub teams: Vec<TeamScore>,
     /// Whoever has the controls is not the owner.
     pub has_stand_in: bool,
-    /// It says who the owner is. A client hands it back if it has to make the room again.
-    pub deed: Option<Token>,
+    /// This place on the wire is always empty.
+    pub unused: Option<Token>,
 }
 
 /// Why a match is not being played just now.

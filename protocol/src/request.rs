@@ -71,11 +71,8 @@ pub struct Join {
     /// From an earlier welcome, to get the same seat back.
     pub token: Option<Token>,
     pub colour: Option<Colour>,
-    /// This, the place in line and the deed count only after a restart of the server.
-    pub was_owner: bool,
-    pub place_in_line: Option<u32>,
-    /// From the room's last [`MatchStatus`](crate::MatchStatus).
-    pub deed: Option<Token>,
+    /// The server ignores what is in these places on the wire.
+    pub unused: (bool, Option<u32>, Option<Token>),
     /// The key and the name say which player this is. It must be different for each server.
     pub key: Option<Token>,
     pub name_code: Option<NameCode>,
@@ -83,12 +80,23 @@ pub struct Join {
     pub can_ask_for_code: bool,
     /// The client means to make the room, and would rather be refused than join someone else's.
     pub must_be_new: bool,
-    /// For a player who is reconnecting: their name as the room last showed it.
-    pub name_in_room: Option<Name>,
+    pub unused_name: Option<Name>,
     /// It can read `FrameChanges` and `Patch`.
     pub takes_changes: bool,
     /// For people who have named no room: if `main` lacks this many seats, a copy of it will do.
     pub overflow_seats: u8,
+    pub name_claim: NameClaim,
+}
+
+/// A claim says what to do if someone else has lately scored under a person's name in the room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NameClaim {
+    /// Add a number to the name.
+    No,
+    /// Refuse the join, with a question for the person.
+    Ask,
+    /// Give them the name, since they are the one who scored.
+    Yes,
 }
 
 impl Join {
@@ -101,16 +109,15 @@ impl Join {
             options: RoomOptions::default(),
             token: None,
             colour: None,
-            was_owner: false,
-            place_in_line: None,
-            deed: None,
+            unused: (false, None, None),
             key: None,
             name_code: None,
             can_ask_for_code: false,
             must_be_new: false,
-            name_in_room: None,
+            unused_name: None,
             takes_changes: false,
             overflow_seats: 0,
+            name_claim: NameClaim::No,
         }
     }
 }

@@ -167,6 +167,8 @@ pub enum Reason {
     Unavailable,
     /// Give the name's code, or play without it.
     NameCode,
+    /// Put the text to the player as a question, and join again with their answer.
+    NameInUse,
     /// Nothing that this build knows of.
     #[serde(other)]
     Unknown,

@@ -29,17 +29,17 @@ const GROWN: [(&str, &str); 9] = [
     ("11 01 04 01 02 09 04", "11 01 06 01 02 09 04 00 00"),
     (
         "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
-        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00 00 00 00 00",
+        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "00 00 03616461 01 00 03616461 01 \
          19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00",
         "00 00 03616461 01 00 03616461 01 \
-         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00",
+         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01",
-        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01 00 00 00 00 00 00 00 00 00",
+        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00",
@@ -454,7 +454,7 @@ fn what_a_client_says_of_matches_and_chat_has_its_golden_bytes() {
     let join = Join {
         options: match_options(),
         colour: Some(Colour::Pink),
-        was_owner: true,
+        unused: (true, None, None),
         ..Values::golden().plain_join()
     };
     for (kind, hex) in [
@@ -523,13 +523,11 @@ fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
 
     let plain = Join::new(Values::golden().name, Role::Person, Target::public("ada"));
     let known = request(RequestKind::Join(Join {
-        place_in_line: Some(2),
-        deed: Some(TOKEN),
         key: Some(TOKEN),
         name_code: Some(code()),
         can_ask_for_code: true,
         must_be_new: true,
-        name_in_room: Some(Values::golden().name),
+        name_claim: NameClaim::Ask,
         takes_changes: true,
         overflow_seats: 1,
         ..plain
@@ -537,8 +535,20 @@ fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
     assert_golden(
         known,
         "00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 \
-         0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01 01 0103616461 01 01",
+         00 00 01TOKEN 010e303030302d303030302d30303041 01 01 00 01 01 01",
     );
+}
+
+#[test]
+fn a_join_with_its_unused_places_filled_and_no_claim_is_read() {
+    let hex = "00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 01 \
+               0102 01TOKEN 01TOKEN 00 00 01 0103616461 01 01";
+    let RequestKind::Join(join) = Request::decode(&bytes_of(hex)).unwrap().kind else {
+        panic!("that is a join");
+    };
+    assert_eq!(join.key, Some(TOKEN));
+    assert_eq!(join.overflow_seats, 1);
+    assert_eq!(join.name_claim, NameClaim::No);
 }
 
 #[test]
@@ -558,8 +568,7 @@ fn the_longest_join_fits_in_a_message() {
         options: settings.into(),
         token: Some(TOKEN),
         colour: Some(Colour::Red),
-        place_in_line: Some(u32::MAX),
-        deed: Some(TOKEN),
+        unused: (true, Some(u32::MAX), Some(TOKEN)),
         key: Some(TOKEN),
         name_code: Some(code()),
         ..Join::new(name.clone(), Role::Person, Target::public(name.as_str()))
@@ -602,7 +611,7 @@ fn what_a_server_says_of_players_and_standings_has_its_golden_bytes() {
             points: 9,
         }],
         has_stand_in: true,
-        deed: Some(TOKEN),
+        unused: Some(TOKEN),
         ..MatchStatus::default()
     };
     for (update, hex) in [

@@ -48,6 +48,7 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     let mut doors = Doors::bind(&arguments, &data_dir)?;
     let writable = snake_cli::check_writable(&data_dir);
     let key = TlsKey::load(&data_dir, writable.is_ok())?;
+    config.port = game_port.address().port();
     config.network_address = game_port.network_address();
     config.web_page = doors.web_page();
     config.passwords = key.accepted_passwords(arguments.password.clone());
@@ -74,6 +75,7 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     let doors = doors.open(&engine, &key);
     game_port.run(&engine, key, stop).await;
     tracing::info!("stopping");
+    engine.freeze_rooms();
     doors.close().await;
     if let Some(why) = engine.stop().await {
         tracing::warn!("some scores or matches are lost: {why}");
@@ -91,6 +93,7 @@ fn config(arguments: &Arguments) -> anyhow::Result<Config> {
         passwords: Vec::new(),
         requires_encryption: arguments.require_tls,
         data_dir: snake_cli::data_dir(arguments.data_dir.clone())?,
+        port: 0,
         max_clients: arguments.listener.max_clients,
         max_per_ip: arguments.listener.max_per_ip,
         max_rooms: arguments.max_rooms,

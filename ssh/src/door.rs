@@ -7,7 +7,6 @@ use std::{
 };
 
 use russh::{
-    MethodKind,
     keys::PrivateKey,
     server::{Config, start_stream},
 };
@@ -48,8 +47,8 @@ impl Door {
     pub fn new(engine: Arc<Engine>, host_key: PrivateKey, capacity: Capacity) -> Self {
         let ssh = Config {
             keys: vec![host_key],
-            methods: [MethodKind::None, MethodKind::Password][..].into(),
-            // Every client tries "none" first, and should not be kept waiting for that.
+            // The server limits guesses itself, so a rejection need keep nobody waiting.
+            auth_rejection_time: Duration::ZERO,
             auth_rejection_time_initial: Some(Duration::ZERO),
             max_auth_attempts: 4,
             // russh asks for signs of life before the login too, and OpenSSH hangs up if it is asked

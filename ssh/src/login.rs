@@ -3,13 +3,16 @@
 
 use russh::{
     Channel, ChannelId, Disconnect, MethodKind, Pty, Sig,
-    server::{Auth, ChannelOpenHandle, Handler, Msg, Session},
+    keys::{Certificate, HashAlg, ssh_key::public::KeyData},
+    server::{Auth, ChannelOpenHandle, Handler, Msg, Response, Session, VerifiedPublicKey},
 };
 use snake_client::link::Endpoint;
-use snake_protocol::{Name, Password, Reason, Refusal};
+use snake_protocol::{Name, Password, Reason, Refusal, Token};
 use tokio::sync::oneshot;
 
 use crate::visit::Visitor;
+
+const BANNER: &str = "Snake knows you by your SSH key. Enter skips a passphrase.\r\n";
 
 type Reply = Result<(), russh::Error>;
 
@@ -35,25 +38,82 @@ impl Login {
 
     /// The door has no password of its own: it asks the server, which also limits guesses. A visitor
     /// who is banned is let in, to be told so.
-    async fn log_in(&mut self, user: &str, password: Option<Password>) -> Auth {
+    async fn is_let_in(&mut self, user: &str, password: Option<Password>) -> bool {
         self.name = Name::sanitized(user);
         self.server.password = password;
         let error = self.server.check_password().await.err();
         let reason = error.as_ref().and_then(snake_cli::refusal_reason);
-        if !matches!(reason, Some(Reason::Password | Reason::Unavailable)) {
+        !matches!(reason, Some(Reason::Password | Reason::Unavailable))
+    }
+
+    async fn log_in(&mut self, user: &str, password: Option<Password>) -> Auth {
+        if self.is_let_in(user, password).await {
             return Auth::Accept;
         }
-        Auth::Reject {
-            proceed_with_methods: Some([MethodKind::Password][..].into()),
-            partial_success: false,
+        go_on_with(&[MethodKind::Password])
+    }
+
+    /// Any key will do, once it has signed. It says who the visitor is, and replaces no password.
+    async fn log_in_with_key(&mut self, user: &str, key: &KeyData) -> Auth {
+        let fingerprint = key.fingerprint(HashAlg::Sha256);
+        self.server.visitors_key = fingerprint.as_bytes().first_chunk().copied().map(Token);
+        let mut answer = self.log_in(user, None).await;
+        if let Auth::Reject {
+            partial_success, ..
+        } = &mut answer
+        {
+            *partial_success = true;
         }
+        answer
+    }
+}
+
+fn go_on_with(methods: &[MethodKind]) -> Auth {
+    Auth::Reject {
+        proceed_with_methods: Some(methods.into()),
+        partial_success: false,
     }
 }
 
 impl Handler for Login {
     type Error = russh::Error;
 
+    async fn authentication_banner(&mut self) -> Result<Option<String>, Self::Error> {
+        Ok(Some(BANNER.into()))
+    }
+
+    /// A client offers its key only if this is refused.
     async fn auth_none(&mut self, user: &str) -> Result<Auth, Self::Error> {
+        use MethodKind::{KeyboardInteractive, Password, PublicKey};
+        if self.is_let_in(user, None).await {
+            return Ok(go_on_with(&[PublicKey, KeyboardInteractive, Password]));
+        }
+        Ok(go_on_with(&[PublicKey, Password]))
+    }
+
+    async fn auth_publickey(
+        &mut self,
+        user: &str,
+        key: VerifiedPublicKey<'_>,
+    ) -> Result<Auth, Self::Error> {
+        Ok(self.log_in_with_key(user, key.public_key.key_data()).await)
+    }
+
+    async fn auth_openssh_certificate(
+        &mut self,
+        user: &str,
+        certificate: &Certificate,
+    ) -> Result<Auth, Self::Error> {
+        Ok(self.log_in_with_key(user, certificate.public_key()).await)
+    }
+
+    /// This lets in a visitor who has no key, and asks them nothing.
+    async fn auth_keyboard_interactive<'a>(
+        &'a mut self,
+        user: &str,
+        _submethods: &str,
+        _response: Option<Response<'a>>,
+    ) -> Result<Auth, Self::Error> {
         Ok(self.log_in(user, None).await)
     }
 

@@ -157,7 +157,7 @@ async fn play(
 
     let (mut console, terminal) = Console::new(window, colours);
     console.draws_between_ticks = false;
-    // When the keys end, the console takes it as Ctrl-C.
+    // When the keys end, the console ends the game.
     let keys = keys.run(terminal.input);
     tokio::spawn(shutdown.clone().run_until_cancelled_owned(keys));
     let (exit, _written) =

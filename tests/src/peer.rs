@@ -17,7 +17,8 @@ const MAX_FRAMES: usize = 2000;
 
 pub struct TestServer {
     pub engine: Arc<Engine>,
-    _data: Home,
+    pub data: Arc<Home>,
+    config: Config,
 }
 
 impl TestServer {
@@ -30,9 +31,28 @@ impl TestServer {
         };
         adjust(&mut config);
         Self {
-            engine: Arc::new(Engine::start(config)),
-            _data: home,
+            engine: Arc::new(Engine::start(config.clone())),
+            data: Arc::new(home),
+            config,
         }
+    }
+
+    /// Starts another server on the same data folder.
+    pub fn sibling(&self, port: u16) -> Self {
+        let config = Config {
+            port,
+            ..self.config.clone()
+        };
+        Self {
+            engine: Arc::new(Engine::start(config.clone())),
+            data: self.data.clone(),
+            config,
+        }
+    }
+
+    pub async fn restart(self) -> Self {
+        self.stop().await;
+        self.sibling(self.config.port)
     }
 
     /// Each call of the result makes a connection. The address is only what the server is told:

@@ -185,6 +185,20 @@ impl Home {
         self.command(&format!("ssh {options} -p {port} {rest}"))
     }
 
+    /// OpenSSH offers only this key, which is made if it is new. Its name is its type.
+    pub fn ssh_with_key(&self, door_address: &str, key: &str, rest: &str) -> Command {
+        if !self.join(key).exists() {
+            let mut keygen = self.command(&format!("ssh-keygen -q -t {key} -f {key} -N"));
+            Outcome::of(keygen.arg("")).ok();
+        }
+        let without_key = self.ssh(door_address, rest);
+        // The first value of an option stands.
+        let options = "-o PubkeyAuthentication=yes -o IdentitiesOnly=yes -o IdentityAgent=none";
+        let mut command = self.command(&format!("ssh {options} -i {key}"));
+        command.args(without_key.get_args());
+        command
+    }
+
     /// A `--json` client.
     pub fn script(&self, flags: &str) -> Process {
         let mut command = self.command(&format!("snake-client --json {flags}"));

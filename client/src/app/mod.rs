@@ -17,16 +17,17 @@ use std::mem::{replace, take};
 
 use snake_cli::Address;
 use snake_protocol::{
-    FinishedMatch, Join, MAIN_ROOM, Name, NameCode, Role, RoomOptions, Standing, Target,
-    settings::name_settings,
+    FinishedMatch, Join, MAIN_ROOM, Name, NameClaim, NameCode, Reason, Role, RoomOptions, Standing,
+    Target, settings::name_settings,
 };
 
 use crate::{
     input::key::{Key, Keymap},
-    link::{Event, LinkId, List, ProtectedName, needs_code},
+    link::{Event, LinkId, List, ProtectedName},
 };
 use forms::{
     Form, FormAction,
+    claim::ClaimPrompt,
     code::{Answer, CodePrompt},
 };
 use game::narration;
@@ -119,7 +120,15 @@ impl App {
     // Keys
 
     pub fn handle_key(&mut self, key: Key) -> Vec<Effect> {
-        if key == Key::Interrupt {
+        if key == Key::Interrupt
+            && self
+                .screen
+                .playing_mut()
+                .is_some_and(Playing::ask_before_quitting)
+        {
+            return Vec::new();
+        }
+        if matches!(key, Key::Interrupt | Key::Terminate) {
             return vec![self.quit()];
         }
         self.notice = None;
@@ -201,6 +210,10 @@ impl App {
                     ..request
                 });
             }
+            FormAction::Claim(request) => {
+                self.go_back();
+                self.enter(*request);
+            }
             FormAction::Perform(effect) => return Some(effect),
         }
         None
@@ -218,7 +231,13 @@ impl App {
                 Some(Effect::Send(link, intent))
             }
             PlayAction::PlayBots => self.play_bots_meanwhile(),
+            PlayAction::FindSeat => {
+                self.go_back();
+                self.join_anywhere(RoomOptions::default(), Role::Person);
+                None
+            }
             PlayAction::Leave => self.leave_room(),
+            PlayAction::Quit => Some(self.quit()),
         }
     }
 
@@ -243,6 +262,7 @@ impl App {
             colour: self.menu.colour,
             name_code: self.name_code(),
             can_ask_for_code: !matches!(self.code_answer, Some(Answer::WithoutCode)),
+            name_claim: NameClaim::Ask,
             ..Join::new(self.menu.name.clone(), role, room)
         }
     }
@@ -377,6 +397,7 @@ impl App {
         }
         let play = self.screen.playing_mut()?;
         let has_just_joined = play.room.is_none() && matches!(event, Event::Joined(_));
+        let has_new_settings = matches!(event, Event::Joined(_));
         let was_refused = matches!(event, Event::NotJoined(_));
         match play.handle_event(link, event) {
             Err(error) if was_refused => self.on_join_failed(&error),
@@ -387,7 +408,9 @@ impl App {
                     self.behind = Screen::Menu;
                 }
                 self.remember_server()
+                    .or_else(|| self.remember_hosted_match())
             }
+            Ok(()) if has_new_settings => self.remember_hosted_match(),
             Ok(()) if self.once && play.snapshot()?.your_run_is_over() => Some(self.quit()),
             Ok(()) => self.remember_beaten_bots(),
         }
@@ -418,15 +441,31 @@ impl App {
         effect
     }
 
-    pub fn on_join_failed(&mut self, error: &anyhow::Error) -> Option<Effect> {
-        let play = self.screen.playing()?;
-        let was_hosting = play.is_hosting();
-        if needs_code(error) {
-            self.screen = Screen::Form(Form::Code(CodePrompt {
-                request: Box::new(play.first().request.clone()),
+    /// Returns false unless the server's refusal of a join is a question for the player.
+    pub fn put_any_question(&mut self, error: &anyhow::Error) -> bool {
+        let Some(play) = self.screen.playing() else {
+            return false;
+        };
+        let request = Box::new(play.first().request.clone());
+        let form = match snake_cli::refusal_reason(error) {
+            Some(Reason::NameCode) => Form::Code(CodePrompt {
+                request,
                 typed: Default::default(),
                 problem: error.to_string(),
-            }));
+            }),
+            Some(Reason::NameInUse) => Form::Claim(ClaimPrompt {
+                request,
+                question: error.to_string(),
+            }),
+            _ => return false,
+        };
+        self.screen = Screen::Form(form);
+        true
+    }
+
+    fn on_join_failed(&mut self, error: &anyhow::Error) -> Option<Effect> {
+        let was_hosting = self.screen.playing()?.is_hosting();
+        if self.put_any_question(error) {
             return None;
         }
         self.go_back();
@@ -457,6 +496,13 @@ impl App {
                 ..Preferences::default()
             })
         })
+    }
+
+    fn remember_hosted_match(&mut self) -> Option<Effect> {
+        let play = self.screen.playing().filter(|play| play.is_hosting())?;
+        let settings = &play.room.as_ref()?.settings;
+        let choice = self.menu.setup.on_hosted(settings)?;
+        Some(self.remember(choice))
     }
 
     fn remember_beaten_bots(&mut self) -> Option<Effect> {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
-use snake_protocol::{BoardSize, BotLevel, Colour, Map, Name};
+use snake_protocol::{BoardSize, BotLevel, Colour, Map, Name, RoomOptions};
 
 use super::appearance::Theme;
 
@@ -31,6 +31,9 @@ pub struct Preferences {
     pub motion: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<Name>,
+    /// The match room that Host last opened had these settings in the end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hosted: Option<RoomOptions>,
     /// The servers that were joined, newest first, as they would be typed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recent: Vec<String>,
@@ -61,6 +64,7 @@ impl Preferences {
             bot_level: new.bot_level.or(self.bot_level),
             motion: new.motion.or(self.motion),
             name: new.name.or(self.name),
+            hosted: new.hosted.or(self.hosted),
             recent: new.recent,
             beaten: self.beaten,
         }

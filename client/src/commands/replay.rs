@@ -68,7 +68,7 @@ impl Replay {
                 continue;
             };
             match Keymap::default().translate(key) {
-                Key::Interrupt => return Ok(()),
+                Key::Interrupt | Key::Terminate => return Ok(()),
                 Key::Suspend => console.suspend().await,
                 _ if self.shows_help => self.shows_help = false,
                 Key::Esc | Key::Char('q') => return Ok(()),

@@ -24,6 +24,8 @@ pub enum Key {
     Backspace,
     /// Ctrl-C.
     Interrupt,
+    /// A signal has told the program to stop, or its terminal has gone.
+    Terminate,
     /// Ctrl-Z.
     Suspend,
     /// Ctrl-L.

@@ -7,7 +7,7 @@ use futures_util::future::select_ok;
 use snake_cli::Address;
 use snake_protocol::{
     FinishedMatch, Join, LENGTH_BYTES, Listing, Name, NameCode, Password, Reason, Request,
-    RequestKind, Score, Standing, StandingsQuery, Text, Update, Welcome,
+    RequestKind, Score, Standing, StandingsQuery, Text, Token, Update, Welcome,
     connection::{ClientError, check_greeting},
     limits::{DEFAULT_PORT, HANDSHAKE_TIMEOUT},
 };
@@ -93,6 +93,8 @@ pub struct Endpoint {
     hashed_password: Arc<Mutex<Option<HashedPassword>>>,
     /// A visitor over SSH has no files here, and so no credentials.
     pub credentials: Option<Arc<Credentials>>,
+    /// Such a visitor may have a key all the same.
+    pub visitors_key: Option<Token>,
     /// Whether to ask for frames as changes.
     pub takes_changes: bool,
 }
@@ -104,6 +106,7 @@ impl Endpoint {
             password: None,
             hashed_password: Arc::default(),
             credentials: None,
+            visitors_key: None,
             takes_changes: true,
         }
     }
@@ -111,6 +114,7 @@ impl Endpoint {
     /// A refusal is an error, here and in all the requests below.
     pub async fn join(&self, mut join: Join) -> anyhow::Result<(Connection, Welcome)> {
         join.takes_changes = self.takes_changes;
+        join.key = join.key.or(self.visitors_key);
         if let Some(given) = self.given_code().filter(|_| join.name_code.is_none()) {
             // The code may be for another server, so this one must first ask for it.
             for name_code in [None, Some(given.clone())] {
@@ -425,7 +429,7 @@ impl fmt::Display for Endpoint {
 }
 
 /// Whether a request has been refused for want of the name's code.
-pub fn needs_code(error: &anyhow::Error) -> bool {
+fn needs_code(error: &anyhow::Error) -> bool {
     snake_cli::refusal_reason(error) == Some(Reason::NameCode)
 }
 

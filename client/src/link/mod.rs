@@ -18,9 +18,7 @@ mod trust;
 pub use builder::SnapshotBuilder;
 pub use connection::{Connection, ConnectionError, Stream};
 pub use credentials::Credentials;
-pub use endpoint::{
-    Endpoint, List, NotSnake, ProtectedName, RoomList, Route, UnknownHost, needs_code,
-};
+pub use endpoint::{Endpoint, List, NotSnake, ProtectedName, RoomList, Route, UnknownHost};
 pub use handle::Link;
 pub use set::{LinkId, Links};
 pub use task::{Event, LinkStatus};

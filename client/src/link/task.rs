@@ -4,7 +4,7 @@ use std::{mem::discriminant, time::Duration};
 
 use anyhow::anyhow;
 use snake_protocol::{
-    Intent, Join, Reason, Role, RoomInfo, Target, Text, Update, WebPage, Welcome,
+    Intent, Join, NameClaim, Reason, Role, RoomInfo, Target, Text, Update, WebPage, Welcome,
     limits::{LONG_HOLD, SEAT_HOLD},
 };
 use tokio::{
@@ -55,6 +55,7 @@ pub struct LinkTask {
     events: mpsc::Sender<Event>,
     intents: mpsc::Receiver<Intent>,
     status: LinkStatus,
+    is_in_line: bool,
     outage: Option<Outage>,
     /// The last of each kind of intent that does no harm twice, since the last beat. If this
     /// connection is dead, they are sent again on the next.
@@ -83,6 +84,7 @@ impl LinkTask {
             events,
             intents,
             status: LinkStatus::Connected,
+            is_in_line: false,
             outage: None,
             unconfirmed: Vec::new(),
             turns_forwarded: 0,
@@ -119,6 +121,9 @@ impl LinkTask {
         loop {
             self.join.token = Some(welcome.token);
             self.join.can_ask_for_code = false;
+            if self.join.name_claim == NameClaim::Ask {
+                self.join.name_claim = NameClaim::No;
+            }
             self.turns_before_connection = self.turns_forwarded;
             let lost = self.relay(connection, welcome).await;
             match self.reconnect(self.endpoint.explain(lost)).await {
@@ -217,7 +222,7 @@ impl LinkTask {
         Ok(())
     }
 
-    /// Notes the room's settings, so that it can be made again as it is if the server comes back without it.
+    /// Notes the room's settings, for a server that comes back with no record of it.
     fn remember_room(&mut self, room: RoomInfo) {
         if !room.settings.solo {
             self.join.room = Target::Shared {
@@ -230,10 +235,7 @@ impl LinkTask {
     }
 
     fn remember_player(&mut self, snapshot: &Snapshot) {
-        self.join.was_owner = snapshot.you_are_owner();
-        self.join.place_in_line = snapshot.personal.place_in_line;
-        self.join.name_in_room = snapshot.your_player().map(|you| you.name.clone());
-        self.join.deed = snapshot.match_status.as_ref().and_then(|one| one.deed);
+        self.is_in_line = snapshot.personal.place_in_line.is_some();
         if let Some(you) = snapshot.your_player().filter(|you| you.team.is_none()) {
             self.join.colour = Some(you.colour);
         }
@@ -273,7 +275,8 @@ impl LinkTask {
     /// gives up sooner.
     fn patience(&self) -> Duration {
         let join = &self.join;
-        let is_held_long = join.options.first_to.is_some() || join.place_in_line.is_some();
+        let is_held_long =
+            join.options.first_to.is_some() || join.room == Target::Solo || self.is_in_line;
         if is_held_long && join.role != Role::Script {
             LONG_HOLD
         } else {

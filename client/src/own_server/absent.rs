@@ -29,6 +29,8 @@ impl OwnServers {
         Err(refusal())
     }
 
+    pub fn freeze_hosted_rooms(&self) {}
+
     pub async fn stop_hosting(&mut self) -> anyhow::Result<()> {
         Ok(())
     }

@@ -77,6 +77,7 @@ async fn serve(
     let game_port = bind(flags.port, DEFAULT_PORT, |port| {
         GamePort::bind(interface, port)
     })?;
+    config.port = flags.port.unwrap_or(game_port.address().port());
     config.network_address = game_port.network_address();
     let threads = DoorThreads::start()?;
     let bind_web = |port| threads.enter(|| WebListener::bind(interface, port, &flags.web));
@@ -94,6 +95,7 @@ async fn serve(
     let _ = report_start.send((engine.clone(), game_port.best_address().into(), warning));
     game_port.run(&engine, key, async { _ = stop.await }).await;
 
+    engine.freeze_rooms();
     page.abort();
     let _ = page.await;
     engine.admin().dismiss_everyone();

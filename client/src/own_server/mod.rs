@@ -94,6 +94,12 @@ impl OwnServers {
         Ok(())
     }
 
+    pub fn freeze_hosted_rooms(&self) {
+        if let Some(server) = &self.hosted {
+            server.engine.freeze_rooms();
+        }
+    }
+
     pub async fn stop_hosting(&mut self) -> anyhow::Result<()> {
         match self.hosted.take() {
             Some(server) => server.stop().await,

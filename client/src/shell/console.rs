@@ -132,7 +132,7 @@ impl Console {
                     draw_at = self.renderer.changes_after().map(|wait| start + wait);
                     None
                 }
-                Wakeup::TerminalGone => Some(Key::Interrupt),
+                Wakeup::TerminalGone => Some(Key::Terminate),
             };
             match key {
                 Some(Key::Redraw) => {
@@ -218,7 +218,7 @@ impl Console {
 
     async fn interrupted(&mut self) {
         while let Some(input) = self.input.recv().await {
-            if input == Input::Key(Key::Interrupt) {
+            if matches!(input, Input::Key(Key::Interrupt | Key::Terminate)) {
                 return;
             }
         }

@@ -19,7 +19,7 @@ use crate::{
     },
     input::key::Key,
     json::recording::Recorder,
-    link::{Endpoint, Event, Link, LinkId, Links, List, ProtectedName, RoomList, needs_code},
+    link::{Endpoint, Event, Link, LinkId, Links, List, ProtectedName, RoomList},
     view,
 };
 
@@ -102,7 +102,7 @@ impl Driver<'_> {
             self.app.join(room, options, flags.role())
         };
         match Link::open(self.endpoint.clone(), join).await {
-            Err(error) if needs_code(&error) => _ = self.app.on_join_failed(&error),
+            Err(error) if self.app.put_any_question(&error) => {}
             opened => self.links.insert(LinkId::default(), opened?),
         }
         Ok(())
@@ -142,6 +142,10 @@ impl Driver<'_> {
             }
             for effect in self.handle(wakeup) {
                 if let ControlFlow::Break(exit) = self.perform(effect).await {
+                    // A host who leaves is to keep their place in the match.
+                    if let Some(servers) = &self.servers {
+                        servers.own.freeze_hosted_rooms();
+                    }
                     self.links.keep_only(&[]).await;
                     return exit;
                 }

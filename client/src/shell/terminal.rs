@@ -45,7 +45,7 @@ pub fn best_theme() -> Theme {
     look::best_theme(colours, supports_unicode::supports_unicode())
 }
 
-/// Runs `screens` on the terminal, and restores it afterwards. A signal to stop arrives as Ctrl-C.
+/// Runs `screens` on the terminal, and restores it afterwards. A signal to stop arrives as a key.
 pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> anyhow::Result<T> {
     let stop = snake_cli::stop_signal(Signals::All)?;
     restore_on_panic();
@@ -64,7 +64,7 @@ pub async fn run<T>(screens: impl AsyncFnOnce(Console) -> anyhow::Result<T>) -> 
     let signals = input.clone();
     tokio::spawn(async move {
         stop.await;
-        signals.send(Input::Key(Key::Interrupt)).await
+        signals.send(Input::Key(Key::Terminate)).await
     });
     // Never joined: on a terminal that has hung up, a read does not return.
     thread::spawn(move || read_input(input, size));

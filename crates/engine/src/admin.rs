@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use snake_protocol::{ChatLine, Name, Reason, Refusal, Role, Text, clean_chat};
 use tracing::info;
 
 pub use crate::store::Forgotten;
-use crate::{origin::Origin, room::Room, services::Services, session_registry::SessionEntry};
+use crate::{origin::Origin, services::Services, session_registry::SessionEntry};
 
 #[derive(Clone)]
 pub struct Admin(pub(crate) Arc<Services>);
@@ -69,28 +69,34 @@ impl Admin {
         Ok(self.dismiss(&found, &why))
     }
 
-    pub fn close(&self, room: &Name) -> anyhow::Result<Vec<MemberInfo>> {
-        let key = room.look_key();
-        let mut rooms = self.0.rooms.all();
-        // Every solo room has the same name.
-        let is_shared = |room: &mut Room| !room.settings().solo;
-        rooms.retain(|one| one.name.look_key() == key && one.with_open(is_shared) == Some(true));
-        let Some(closing) = rooms.pop() else {
-            bail!("no shared room called {room} is open");
-        };
-        closing.with(Room::close);
-        let inside = self.find(|entry| Arc::ptr_eq(&entry.room, &closing));
+    /// Removes everyone from a room, if it is open, and deletes its record.
+    pub async fn close(&self, room: &Name) -> anyhow::Result<Vec<MemberInfo>> {
+        let open = self.0.rooms.find(room);
+        let is_inside =
+            |entry: &SessionEntry| open.iter().any(|open| Arc::ptr_eq(&entry.room, open));
+        let inside = describe_all(&self.find(is_inside));
         let why = Reason::Failed.because("the host has closed this room");
-        Ok(self.dismiss(&inside, &why))
+        let was_stored = self.0.rooms.close(room, &why).await;
+        let was_stored =
+            was_stored.map_err(|why| anyhow!("{room} is closed, but is still stored: {why}"))?;
+        ensure!(
+            open.is_some() || was_stored,
+            "there is no shared room called {room}"
+        );
+        log_removals(&inside);
+        Ok(inside)
     }
 
-    /// For a server that is not coming back, so that nobody waits for it.
+    /// A server that is not coming back does this, so that nobody waits for it.
     pub fn dismiss_everyone(&self) {
         let why = Reason::Failed.because("the host has ended the game");
         self.dismiss(&self.find(|_| true), &why);
     }
 
     pub async fn forget(&self, name: Name) -> anyhow::Result<Forgotten> {
+        for room in self.0.rooms.all() {
+            room.with_open(|room| room.forget(&name));
+        }
         // Or a result that is waiting to be saved would bring the name back.
         if let Some(why) = self.flush().await {
             bail!("{why}");
@@ -124,14 +130,20 @@ impl Admin {
 
     pub(crate) fn dismiss(&self, entries: &[Arc<SessionEntry>], why: &Refusal) -> Vec<MemberInfo> {
         let removed = describe_all(entries);
-        for MemberInfo { name, room, .. } in &removed {
-            info!(
-                name = name.as_str(),
-                room = room.as_str(),
-                "removed by the host"
-            );
+        log_removals(&removed);
+        for entry in entries {
+            entry.dismiss(why);
         }
-        self.0.sessions.dismiss(entries, why);
         removed
+    }
+}
+
+fn log_removals(removed: &[MemberInfo]) {
+    for MemberInfo { name, room, .. } in removed {
+        info!(
+            name = name.as_str(),
+            room = room.as_str(),
+            "removed by the host"
+        );
     }
 }

@@ -19,6 +19,8 @@ pub struct Config {
     /// Only loopback is excused.
     pub requires_encryption: bool,
     pub data_dir: PathBuf,
+    /// Servers that share a data folder tell their stored matches apart by this.
+    pub port: u16,
     pub max_clients: u32,
     pub max_per_ip: u32,
     /// Not counting `main`.
@@ -46,6 +48,7 @@ impl Config {
             passwords: Vec::new(),
             requires_encryption: false,
             data_dir,
+            port: 0,
             max_clients: Self::DEFAULT_MAX_CLIENTS,
             max_per_ip: Self::DEFAULT_MAX_PER_IP,
             max_rooms: Self::DEFAULT_MAX_ROOMS,

@@ -11,6 +11,7 @@ pub mod admission;
 pub mod bot;
 pub mod budget;
 mod config;
+mod dismissals;
 pub mod game;
 pub mod moderation;
 mod origin;
@@ -202,9 +203,19 @@ impl Engine {
         self.services.scores.failed_writes.get() + self.services.saved_games.failed_writes.get()
     }
 
+    /// Saves every room as it is now, for the next run of the server. It is the first step in
+    /// stopping, so that those who are then shown out keep their places.
+    pub fn freeze_rooms(&self) {
+        for room in self.services.rooms.all() {
+            room.with_open(room::Room::save);
+        }
+        self.services.rooms.store.freeze();
+    }
+
     /// Ends every run, tells every client, and waits for the scores to be written. If the last of
     /// them could not be, says why.
     pub async fn stop(&self) -> Option<Text> {
+        self.freeze_rooms();
         self.services.shutdown.cancel();
         self.tasks.close();
         // Only a client that has stopped reading takes longer.

@@ -28,6 +28,16 @@ pub struct Origin {
     pub encrypted: bool,
 }
 
+impl Origin {
+    pub(crate) fn tcp(address: IpAddr) -> Self {
+        Self {
+            address,
+            via: Via::Tcp,
+            encrypted: false,
+        }
+    }
+}
+
 /// A connection that has been counted against the limits. It is counted from its first moment,
 /// since a handshake costs too, and once, however many sessions a door opens for it.
 #[derive(Clone)]

@@ -1,29 +1,33 @@
-//! The open rooms: finding one, making one, and listing them.
+//! The open rooms: finding one, opening one from its record, and listing them.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
+    hash::{BuildHasher, RandomState},
     net::{IpAddr, Ipv4Addr},
     sync::{Arc, LazyLock, Mutex, Weak},
     time::Duration,
 };
 
 use snake_protocol::{
-    Join, Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, RoomOptions, Settings, Target,
-    Token, require, settings::RoomLimits,
+    Listing, MAIN_ROOM, Name, Reason, Refusal, Role, RoomInfo, Target, Text, Token, name_of_copy,
+    number_of_copy, require, settings::RoomLimits,
 };
-use tokio::time::Instant;
+use tokio::{sync::Mutex as AsyncMutex, time::Instant};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    budget::{Budget, Permit, Shortfall, limit_key, lock},
+    budget::{Budget, Permit, Shortfall, lock},
     config::Config,
+    dismissals::Dismissals,
     overflow::{self, Placement},
-    room::{Applicant, BOOT_ID_BYTES, Quota, Room},
-    settings,
+    room::{self, Applicant, Quota, Room, record::Stored},
     shared_room::{Membership, SharedRoom, first_on_grid},
     stats::Stats,
-    store::ScoreStore,
+    store::{Loaded, RoomStore, ScoreStore},
 };
+
+/// This many records can be read at once.
+const RECORD_LOCKS: usize = 32;
 
 /// Bots in all the rooms that remote clients have made.
 const MAX_GUEST_BOTS: u32 = 256;
@@ -37,18 +41,20 @@ const HOST: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 /// but many share each wake-up, which is most of what a frame costs beyond its write.
 const START_SLOT: Duration = Duration::from_millis(10);
 
-/// Even `main` exists only while someone is in it: that is how it does no work when empty, and how
+/// Even `main` is open only while someone is in it: that is how it does no work when empty, and how
 /// it comes back after a panic.
 pub struct RoomRegistry {
     rooms: Mutex<Rooms>,
-    /// The numbers of those that there have been, to which invitations may still lead.
-    past_copies: Mutex<HashSet<u32>>,
+    /// A room's record is read or deleted under the lock that its name picks, so it cannot be out
+    /// of date by the time that the room opens.
+    record_locks: [AsyncMutex<()>; RECORD_LOCKS],
+    hasher: RandomState,
+    pub store: Arc<RoomStore>,
+    pub dismissals: Arc<Dismissals>,
     room_budget: Budget,
     bot_budget: Budget,
     config: Config,
     started: Instant,
-    boot_id: [u8; BOOT_ID_BYTES],
-    scores: Arc<ScoreStore>,
     stats: Arc<Stats>,
     tasks: TaskTracker,
     shutdown: CancellationToken,
@@ -67,11 +73,8 @@ enum RoomKey {
 static MAIN_KEY: LazyLock<RoomKey> = LazyLock::new(|| RoomKey::named(&Name::sanitized(MAIN_ROOM)));
 
 impl RoomKey {
-    fn new(target: &Target, token: Token) -> Self {
-        match target {
-            Target::Shared { name, .. } => Self::named(name),
-            Target::Solo => Self::Solo(token.0),
-        }
+    fn solo(token: Token) -> Self {
+        Self::Solo(token.0)
     }
 
     fn named(name: &Name) -> Self {
@@ -81,6 +84,13 @@ impl RoomKey {
     fn is_main(&self) -> bool {
         *self == *MAIN_KEY
     }
+}
+
+/// This is the room that a client is to go to.
+struct Destination {
+    name: Name,
+    /// The server has chosen a copy of `main` for them, and so pays for it.
+    is_overflow: bool,
 }
 
 impl RoomRegistry {
@@ -98,166 +108,193 @@ impl RoomRegistry {
         };
         Self {
             rooms: Mutex::default(),
-            past_copies: Mutex::default(),
+            record_locks: Default::default(),
+            hasher: RandomState::new(),
+            store: Arc::new(RoomStore::new(&config, scores)),
+            dismissals: Arc::default(),
             room_budget: Budget::new(config.max_rooms, config.max_rooms.div_ceil(2)),
             bot_budget: Budget::new(max_bots, MAX_BOTS_PER_ADDRESS),
             config,
             started: Instant::now(),
-            boot_id: rand::random(),
-            scores,
             stats,
             tasks,
             shutdown,
         }
     }
 
-    pub fn new_token(&self) -> Token {
-        let mut token = Token(rand::random());
-        token.0[..BOOT_ID_BYTES].copy_from_slice(&self.boot_id);
-        token
-    }
-
-    /// Joins the room asked for, making it if need be.
-    pub fn join(&self, applicant: &Applicant) -> Result<Membership, Refusal> {
+    /// Joins the room asked for, opening it if need be.
+    pub async fn join(&self, applicant: &Applicant<'_>) -> Result<Membership, Refusal> {
         let join = applicant.join;
         join.name.check_fits("your name")?;
-        match &join.room {
-            Target::Shared { name, .. } => name.check_fits("a room's name")?,
-            Target::Solo => require!(
-                join.role != Role::Spectator,
-                "a solo game has no spectators"
-            ),
-        }
-        let rooms = &mut *lock(&self.rooms);
-        if let Some(joined) = self.join_overflow(applicant, rooms) {
-            return joined;
-        }
-        let key = RoomKey::new(&join.room, join.token.unwrap_or(applicant.new_token));
-        if let Some(joined) = join_if_open(&key, applicant, rooms) {
-            return joined;
-        }
-
-        let key = RoomKey::new(&join.room, applicant.new_token);
-        let from = applicant.address;
-        let (info, quota) = if key.is_main() {
-            (self.main_room(), self.quota(true, from))
-        } else {
-            let mut quota = self.quota(false, from);
-            let info = match self.lost_copy_of_main(applicant) {
-                Some(info) => {
-                    quota.is_overflow = true;
-                    quota.limits = RoomLimits::of(true);
-                    info
-                }
-                None => self.requested_room(join, &quota)?,
-            };
-            quota.place = Some(self.take_room(from, rooms)?);
-            (info, quota)
+        let Target::Shared { name, private } = &join.room else {
+            return self.join_solo(applicant);
         };
-        self.open_room(key, info, quota, applicant, rooms)
+        name.check_fits("a room's name")?;
+        require!(
+            !self.is_copy_of_main(name) || !(*private || join.must_be_new) || join.token.is_some(),
+            "{name} is a copy of {MAIN_ROOM}; give your room another name"
+        );
+        loop {
+            let destination = self.destination(name, applicant);
+            if let Some(joined) = self.join_if_open(&RoomKey::named(&destination.name), applicant) {
+                return joined.inspect(|membership| explain_overflow(&destination, membership));
+            }
+            let _record = self.lock_record(&destination.name).await;
+            if self.find(&destination.name).is_none() {
+                let stored = self.load(&destination.name, applicant).await?;
+                let joined = self.open_shared(&destination, stored, applicant);
+                return joined.inspect(|membership| explain_overflow(&destination, membership));
+            }
+        }
     }
 
-    /// None if they are to go to the room that they have named, even if that means waiting.
-    fn join_overflow(
-        &self,
-        applicant: &Applicant,
-        rooms: &mut Rooms,
-    ) -> Option<Result<Membership, Refusal>> {
+    /// Someone who has named no room goes to a copy of `main` rather than wait.
+    fn destination(&self, named: &Name, applicant: &Applicant) -> Destination {
         let join = applicant.join;
         let seats_wanted = self.config.main.seats.min(join.overflow_seats.into());
         let may_overflow = self.config.overflows && join.role == Role::Person && seats_wanted > 0;
-        if !may_overflow || !RoomKey::new(&join.room, applicant.new_token).is_main() {
-            return None;
+        let is_main = RoomKey::named(named).is_main();
+        let mut name = match number_of_copy(named) {
+            Some(number) => name_of_copy(number),
+            None if is_main => Name::sanitized(MAIN_ROOM),
+            None => named.clone(),
+        };
+        let mut is_overflow = false;
+        if may_overflow && is_main {
+            let mut copies = self.all();
+            copies.retain(|room| self.is_copy_of_main(&room.name));
+            let copy =
+                match overflow::place(applicant, seats_wanted.into(), self.find(named), &copies) {
+                    Placement::Main => None,
+                    Placement::Copy(name) => Some(name),
+                    Placement::New if self.room_budget.try_take(HOST, 1).is_err() => None,
+                    Placement::New => overflow::names().find(|name| self.find(name).is_none()),
+                };
+            is_overflow = copy.is_some();
+            name = copy.unwrap_or(name);
         }
-        let main = rooms.get(&MAIN_KEY).and_then(Weak::upgrade);
-        let open = rooms.values().filter_map(Weak::upgrade);
-        let copies: Vec<Arc<SharedRoom>> = open.filter(|room| room.is_overflow).collect();
-        let joined = match overflow::place(applicant, seats_wanted.into(), main, &copies) {
-            Placement::Main => return None,
-            Placement::Back(name) => return join_if_open(&RoomKey::named(&name), applicant, rooms),
-            Placement::Fullest(name) => join_if_open(&RoomKey::named(&name), applicant, rooms)?,
-            Placement::New => self.open_overflow(applicant, rooms)?,
-        };
-        if let Ok(membership) = &joined {
-            let news = format!(
-                "{MAIN_ROOM} is full, so you are in {}",
-                membership.room.name
-            );
-            let _ = membership.act(|room, member| room.tell(member, news));
+        Destination { name, is_overflow }
+    }
+
+    fn is_copy_of_main(&self, name: &Name) -> bool {
+        self.config.overflows && number_of_copy(name).is_some()
+    }
+
+    fn has_hosts_settings(&self, name: &Name) -> bool {
+        RoomKey::named(name).is_main() || self.is_copy_of_main(name)
+    }
+
+    async fn lock_record(&self, name: &Name) -> impl Sized {
+        let hash = self.hasher.hash_one(name.look_key());
+        self.record_locks[hash as usize % RECORD_LOCKS].lock().await
+    }
+
+    /// Returns None for a room of which nothing is ever stored.
+    async fn load(
+        &self,
+        name: &Name,
+        applicant: &Applicant<'_>,
+    ) -> Result<Option<Stored>, Refusal> {
+        let is_plain_main = self.has_hosts_settings(name) && !self.config.main.has_matches();
+        if self.config.embedded || is_plain_main {
+            return Ok(None);
         }
-        Some(joined)
+        let Loaded { stored, is_locked } = self.store.load(name).await;
+        // A client that is reconnecting will try again, and has a match to lose.
+        if is_locked && applicant.is_reconnecting() {
+            return Err(Reason::Unavailable.because("the server cannot read its rooms just now"));
+        }
+        Ok(Some(stored))
     }
 
-    /// None if the server has no room to spare.
-    fn open_overflow(
+    fn open_shared(
         &self,
+        destination: &Destination,
+        stored: Option<Stored>,
         applicant: &Applicant,
-        rooms: &mut Rooms,
-    ) -> Option<Result<Membership, Refusal>> {
-        let quota = Quota {
-            is_overflow: true,
-            place: Some(self.take_room(HOST, rooms).ok()?),
-            ..self.quota(true, HOST)
-        };
-        let is_free = |name: &Name| {
-            let room = rooms.get(&RoomKey::named(name)).and_then(Weak::upgrade);
-            room.and_then(|room| room.with_open(|_| ())).is_none()
-        };
-        let info = RoomInfo {
-            name: overflow::names().find(is_free)?,
-            ..self.main_room()
-        };
-        lock(&self.past_copies).extend(overflow::number_of(&info.name));
-        Some(self.open_room(RoomKey::named(&info.name), info, quota, applicant, rooms))
-    }
-
-    /// The overflow room that a client is reconnecting to or was invited to, if that has closed. The
-    /// client could be pretending, so it pays for the room as for one of its own.
-    fn lost_copy_of_main(&self, applicant: &Applicant) -> Option<RoomInfo> {
-        let join = applicant.join;
-        let Target::Shared {
-            name,
-            private: false,
-        } = &join.room
-        else {
-            return None;
-        };
-        let number = overflow::number_of(name)?;
-        let is_copy = if applicant.is_reconnecting() {
-            join.options == RoomOptions::from(self.config.main.clone())
-        } else {
-            join.options == RoomOptions::default() && lock(&self.past_copies).contains(&number)
-        };
-        (self.config.overflows && is_copy).then(|| RoomInfo {
-            name: name.clone(),
-            ..self.main_room()
-        })
-    }
-
-    fn open_room(
-        &self,
-        key: RoomKey,
-        info: RoomInfo,
-        quota: Quota,
-        applicant: &Applicant,
-        rooms: &mut Rooms,
     ) -> Result<Membership, Refusal> {
-        // A room that has no place of its own is `main`. What it and its copies save is the host's.
-        let is_the_hosts = quota.place.is_none() || quota.is_overflow;
-        let made_by = if is_the_hosts {
+        let name = &destination.name;
+        let key = RoomKey::named(name);
+        let is_the_hosts = key.is_main() || destination.is_overflow;
+        let payer = if is_the_hosts {
             HOST
         } else {
-            applicant.address
+            applicant.origin.address
+        };
+        let mut quota = self.quota(payer);
+        if self.has_hosts_settings(name) {
+            quota.limits = RoomLimits::of(true);
+            quota.hosts_settings = Some(self.config.main.clone());
+        }
+        if is_the_hosts {
+            quota.free_bots = self.config.main.bots;
+        }
+        if !key.is_main() {
+            quota.place = Some(self.take_place(payer)?);
+        }
+        let room = self.new_room(name, stored, quota, applicant)?;
+        self.open(key, room, payer, applicant)
+    }
+
+    fn join_solo(&self, applicant: &Applicant) -> Result<Membership, Refusal> {
+        require!(!applicant.is_spectator(), "a solo game has no spectators");
+        if let Some(token) = applicant.join.token
+            && let Some(joined) = self.join_if_open(&RoomKey::solo(token), applicant)
+        {
+            return joined;
+        }
+        let quota = Quota {
+            place: Some(self.take_place(applicant.origin.address)?),
+            ..self.quota(applicant.origin.address)
+        };
+        let room = self.new_room(&Name::sanitized("solo"), None, quota, applicant)?;
+        self.open(
+            RoomKey::solo(applicant.new_token),
+            room,
+            applicant.origin.address,
+            applicant,
+        )
+    }
+
+    fn new_room(
+        &self,
+        name: &Name,
+        stored: Option<Stored>,
+        quota: Quota,
+        applicant: &Applicant,
+    ) -> Result<Room, Refusal> {
+        let is_remembered = stored.is_some();
+        let mut stored = stored.unwrap_or_default();
+        let info = RoomInfo {
+            settings: room::opening_settings(applicant.join, &quota, &mut stored)?,
+            name: stored.name.clone().unwrap_or_else(|| name.clone()),
+            has_chat: self.config.has_chat,
         };
         let mut room = Room::new(info, self.config.seed, quota)?;
+        if is_remembered {
+            room.restore(stored);
+        }
+        Ok(room)
+    }
+
+    fn open(
+        &self,
+        key: RoomKey,
+        mut room: Room,
+        payer: IpAddr,
+        applicant: &Applicant,
+    ) -> Result<Membership, Refusal> {
         let handle = room.join(applicant)?;
-        let (room, feed) = SharedRoom::new(room, made_by, self.scores.clone());
+        let (room, feed) =
+            SharedRoom::new(room, payer, self.store.clone(), self.dismissals.clone());
         let membership = room.membership(handle);
 
+        let mut rooms = lock(&self.rooms);
         // Before the map grows, it forgets the rooms that have closed.
         if rooms.len() == rooms.capacity() {
             rooms.retain(|_, room| room.strong_count() > 0);
-            rooms.reserve(rooms.len());
+            let open = rooms.len();
+            rooms.reserve(open);
         }
         rooms.insert(key, Arc::downgrade(&room));
         let first_beat = first_on_grid(self.started, START_SLOT, Instant::now());
@@ -266,64 +303,49 @@ impl RoomRegistry {
         Ok(membership)
     }
 
-    fn quota(&self, is_main: bool, from: IpAddr) -> Quota {
+    fn quota(&self, payer: IpAddr) -> Quota {
         Quota {
-            limits: RoomLimits::of(is_main || self.config.embedded),
+            limits: RoomLimits::of(self.config.embedded),
             is_offline: self.config.embedded,
-            is_overflow: false,
+            hosts_settings: None,
             own_map: self.config.own_map.clone(),
-            free_bots: if is_main { self.config.main.bots } else { 0 },
-            bots: self.bot_budget.empty_permit(from),
+            free_bots: 0,
+            bots: self.bot_budget.empty_permit(payer),
             place: None,
         }
     }
 
-    fn main_room(&self) -> RoomInfo {
-        RoomInfo {
-            name: Name::sanitized(MAIN_ROOM),
-            settings: self.config.main.clone(),
-            has_chat: self.config.has_chat,
+    fn take_place(&self, payer: IpAddr) -> Result<Permit, Refusal> {
+        self.room_budget.try_take(payer, 1).map_err(too_many_rooms)
+    }
+
+    fn join_if_open(
+        &self,
+        key: &RoomKey,
+        applicant: &Applicant,
+    ) -> Option<Result<Membership, Refusal>> {
+        let shared = lock(&self.rooms).get(key)?.upgrade()?;
+        let joined = shared.with_open(|room| room.join(applicant))?;
+        Some(joined.map(|handle| shared.membership(handle)))
+    }
+
+    /// Finds a shared room, if it is open.
+    pub fn find(&self, name: &Name) -> Option<Arc<SharedRoom>> {
+        let shared = lock(&self.rooms).get(&RoomKey::named(name))?.upgrade()?;
+        shared.with_open(|_| ())?;
+        Some(shared)
+    }
+
+    /// Empties a room and deletes its record. Returns whether it had one.
+    pub async fn close(&self, name: &Name, why: &Refusal) -> Result<bool, Text> {
+        let _record = self.lock_record(name).await;
+        if let Some(shared) = self.find(name) {
+            shared.with(|room| room.close(why));
         }
+        self.store.delete(name.clone()).await
     }
 
-    fn requested_room(&self, join: &Join, quota: &Quota) -> Result<RoomInfo, Refusal> {
-        let solo = join.room == Target::Solo;
-        let settings = settings::resolve(&quota.with_own_map(&join.options), quota.limits, solo)?;
-        let (name, private) = match join.room.clone() {
-            Target::Shared { name, private } => (name, private),
-            Target::Solo => (Name::sanitized("solo"), true),
-        };
-        Ok(RoomInfo {
-            name,
-            settings: Settings {
-                private,
-                ..settings
-            },
-            has_chat: self.config.has_chat,
-        })
-    }
-
-    /// When rooms run short, the one that has been dormant longest makes way.
-    fn take_room(&self, from: IpAddr, rooms: &Rooms) -> Result<Permit, Refusal> {
-        let is_same_address = |room: &SharedRoom| limit_key(room.made_by) == limit_key(from);
-        loop {
-            let shortfall = match self.room_budget.try_take(from, 1) {
-                Ok(permit) => return Ok(permit),
-                Err(shortfall) => shortfall,
-            };
-            let is_short_in_all = matches!(shortfall, Shortfall::InAll { .. });
-            let open = rooms.values().filter_map(Weak::upgrade);
-            let would_help = open.filter(|room| is_short_in_all || is_same_address(room));
-            let dormant =
-                would_help.filter_map(|room| Some((room.with(|room| room.time_dormant())??, room)));
-            let Some((_, oldest)) = dormant.max_by_key(|(time, _)| *time) else {
-                return Err(too_many_rooms(shortfall));
-            };
-            oldest.with(Room::close);
-        }
-    }
-
-    /// All of them, private and solo too.
+    /// This includes the private rooms and the solo ones.
     pub fn all(&self) -> Vec<Arc<SharedRoom>> {
         let rooms = lock(&self.rooms);
         rooms.values().filter_map(Weak::upgrade).collect()
@@ -331,10 +353,9 @@ impl RoomRegistry {
 
     /// The public rooms: `main`, the others by name, and last its overflow, which may be long.
     pub fn list(&self) -> Vec<Listing> {
-        let RoomInfo { name, settings, .. } = self.main_room();
         let mut main = Listing {
-            name,
-            settings,
+            name: Name::sanitized(MAIN_ROOM),
+            settings: self.config.main.clone(),
             players: 0,
             spectators: 0,
         };
@@ -349,20 +370,17 @@ impl RoomRegistry {
                 None => {}
             }
         }
-        listings.sort_by_cached_key(|one| (overflow::number_of(&one.name), one.name.key()));
+        listings.sort_by_cached_key(|one| (number_of_copy(&one.name), one.name.key()));
         listings.insert(0, main);
         listings
     }
 }
 
-fn join_if_open(
-    key: &RoomKey,
-    applicant: &Applicant,
-    rooms: &Rooms,
-) -> Option<Result<Membership, Refusal>> {
-    let shared = rooms.get(key)?.upgrade()?;
-    let joined = shared.with_open(|room| room.join(applicant))?;
-    Some(joined.map(|handle| shared.membership(handle)))
+fn explain_overflow(destination: &Destination, membership: &Membership) {
+    if destination.is_overflow {
+        let news = format!("{MAIN_ROOM} is full, so you are in {}", destination.name);
+        let _ = membership.act(|room, member| room.tell(member, news));
+    }
 }
 
 fn too_many_rooms(shortfall: Shortfall) -> Refusal {
@@ -376,41 +394,49 @@ fn too_many_rooms(shortfall: Shortfall) -> Refusal {
 
 #[cfg(test)]
 mod tests {
+    use snake_protocol::Join;
+
     use super::*;
     use crate::Engine;
 
-    fn watch(engine: &Engine, room: &str) -> Membership {
+    async fn watch(engine: &Engine, room: &str) -> Membership {
         let join = Join::new(
             Name::sanitized("ada"),
             Role::Spectator,
             Target::public(room),
         );
         let rooms = &engine.services.rooms;
-        let applicant = Applicant::local(&join, rooms.new_token());
-        rooms.join(&applicant).unwrap()
+        let applicant = Applicant::local(&join, Token(rand::random()));
+        rooms.join(&applicant).await.unwrap()
     }
 
     #[tokio::test(start_paused = true)]
     async fn no_room_can_pose_as_another() {
         let folder = tempfile::tempdir().unwrap();
         let engine = Engine::start(Config::new(folder.path().into()));
-        assert_eq!(watch(&engine, "m\u{430}in").room.name.as_str(), MAIN_ROOM);
-        let den = watch(&engine, "den");
-        assert!(Arc::ptr_eq(&den.room, &watch(&engine, "D\u{415}N").room));
+        assert_eq!(
+            watch(&engine, "m\u{430}in").await.room.name.as_str(),
+            MAIN_ROOM
+        );
+        let den = watch(&engine, "den").await;
+        assert!(Arc::ptr_eq(
+            &den.room,
+            &watch(&engine, "D\u{415}N").await.room
+        ));
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_panic_ends_one_room_and_main_comes_back() {
         let folder = tempfile::tempdir().unwrap();
         let engine = Engine::start(Config::new(folder.path().into()));
-        let mut main = watch(&engine, MAIN_ROOM);
-        let mut other = watch(&engine, "other");
+        let mut main = watch(&engine, MAIN_ROOM).await;
+        let mut other = watch(&engine, "other").await;
         let room = main.room.clone();
         let fault = tokio::spawn(async move { room.with(|_| panic!("on purpose")) });
         assert!(fault.await.is_err());
         while main.feed.changed().await.is_ok() {}
 
-        let mut main = watch(&engine, MAIN_ROOM);
+        let mut main = watch(&engine, MAIN_ROOM).await;
         for _ in 0..5 {
             assert!(main.feed.changed().await.is_ok());
             assert!(other.feed.changed().await.is_ok());
@@ -421,7 +447,7 @@ mod tests {
     async fn a_session_that_panics_still_leaves_its_room() {
         let folder = tempfile::tempdir().unwrap();
         let engine = Engine::start(Config::new(folder.path().into()));
-        let membership = watch(&engine, MAIN_ROOM);
+        let membership = watch(&engine, MAIN_ROOM).await;
         assert_eq!(engine.services.rooms.list()[0].spectators, 1);
         let session = tokio::spawn(async move {
             let _membership = membership;

@@ -5,7 +5,7 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, Request, RequestKind, Update, Welcome,
+    Intent, Join, Reason, Refusal, Request, RequestKind, Token, Update, Welcome,
     connection::{ServerConnection, ServerEvent},
     limits::MAX_TO_SERVER,
 };
@@ -206,18 +206,14 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
 
     async fn join(&mut self, join: &Join, round_trip: Duration) -> Result<Membership, End> {
         let sessions = &self.services.sessions;
-        if let Some(why) = join.token.and_then(|token| sessions.dismissal_of(token)) {
+        let dismissals = &self.services.rooms.dismissals;
+        if let Some(why) = join.token.and_then(|token| dismissals.reason_for(token)) {
             return Err(End::Refused(RefusalKind::Removed, why));
         }
-        let address = self.origin.address;
         let names = &self.services.protected_names;
-        let applicant = Applicant {
-            name_refusal: names.check(join, &self.guessers).await?,
-            new_token: self.services.rooms.new_token(),
-            join,
-            address,
-        };
-        let mut membership = self.services.rooms.join(&applicant)?;
+        let name_refusal = names.check(join, &self.guessers).await?;
+        let applicant = Applicant::new(join, self.origin, Token(rand::random()), name_refusal);
+        let mut membership = self.services.rooms.join(&applicant).await?;
         membership.cursor.takes_changes = join.takes_changes;
         self.registration = Some(sessions.register(&membership, &applicant, self.origin));
         // Again, for a ban that has come since and did not find this in the registry.
@@ -290,7 +286,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         membership: &mut Membership,
     ) -> Result<(), End> {
         if !is_room_open {
-            return Err(self.explain(Evicted::RoomClosed));
+            return Err(self.explain(Evicted::RoomClosed, membership));
         }
         let parts = {
             let feed = membership.feed.borrow_and_update();
@@ -335,7 +331,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             // These come only in the handshake.
             ServerEvent::Reply(_) | ServerEvent::Request { .. } => Ok(()),
         };
-        acted.map_err(|evicted| self.explain(evicted))
+        acted.map_err(|evicted| self.explain(evicted, membership))
     }
 
     /// The room's refusal is no reason to end the connection.
@@ -359,7 +355,7 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
             return Ok(Some(mute.refusal()));
         }
         let acted = membership.act(|room, member| room.handle_intent(member, intent));
-        let obeyed = acted.map_err(|evicted| self.explain(evicted))?;
+        let obeyed = acted.map_err(|evicted| self.explain(evicted, membership))?;
         Ok(obeyed.err().map(Refusal::from))
     }
 
@@ -395,15 +391,15 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
         timeout(patience, writing).await.unwrap_or(Err(End::Lost))
     }
 
-    fn explain(&self, evicted: Evicted) -> End {
-        if let Some(why) = self.registration.as_ref().and_then(Registration::dismissal) {
-            return End::Refused(RefusalKind::Removed, why.clone());
+    fn explain(&self, evicted: Evicted, membership: &Membership) -> End {
+        let dismissals = &self.services.rooms.dismissals;
+        if let Some(why) = dismissals.reason_for(membership.handle.token) {
+            return End::Refused(RefusalKind::Removed, why);
         }
         End::from(match evicted {
             Evicted::Replaced => {
                 Reason::Failed.because("another connection has taken over this seat")
             }
-            Evicted::Kicked(refusal) => return End::Refused(RefusalKind::Removed, refusal),
             Evicted::RoomClosed if self.services.shutdown.is_cancelled() => {
                 Reason::Unavailable.because("the server has stopped")
             }

@@ -4,19 +4,19 @@ use std::{
     collections::{HashMap, VecDeque},
     net::IpAddr,
     sync::{
-        Arc, Mutex, OnceLock,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::Duration,
 };
 
-use snake_protocol::{Name, Refusal, Role, Token, limits::LONG_HOLD};
+use snake_protocol::{Name, Refusal, Role};
 use tokio::time::Instant;
 
 use crate::{
     budget::lock,
     origin::Origin,
-    room::{Applicant, Identity, MemberHandle},
+    room::{Applicant, Digest, MemberHandle},
     shared_room::{Membership, SharedRoom},
 };
 
@@ -27,8 +27,6 @@ const MAX_REMEMBERED: usize = 20_000;
 #[derive(Default)]
 pub struct SessionRegistry {
     entries: Arc<Mutex<Entries>>,
-    /// By token, for a client that missed being told and reconnects. Old ones go as new ones come.
-    dismissed: Mutex<HashMap<[u8; 16], (Instant, Refusal)>>,
 }
 
 #[derive(Default)]
@@ -45,7 +43,7 @@ pub struct Person {
     pub name: Name,
     pub room: Name,
     pub address: IpAddr,
-    pub speaker: Identity,
+    pub speaker: Digest,
 }
 
 pub struct SessionEntry {
@@ -56,7 +54,6 @@ pub struct SessionEntry {
     pub person: Person,
     /// False while only its place is being held.
     is_connected: AtomicBool,
-    dismissal: OnceLock<Refusal>,
 }
 
 /// A session's entry. Dropping it takes that out.
@@ -75,10 +72,13 @@ impl SessionRegistry {
     ) -> Registration {
         let name = membership.act(|room, member| room.name_of(member));
         let person = Person {
-            name: name.ok().flatten().unwrap_or(applicant.given_name()),
+            name: name
+                .ok()
+                .flatten()
+                .unwrap_or(applicant.profile.given_name.clone()),
             room: membership.room.name.clone(),
             address: origin.address,
-            speaker: applicant.speaker(),
+            speaker: applicant.profile.speaker,
         };
         let entry = Arc::new(SessionEntry {
             room: membership.room.clone(),
@@ -87,7 +87,6 @@ impl SessionRegistry {
             origin,
             person,
             is_connected: AtomicBool::new(true),
-            dismissal: OnceLock::new(),
         });
         let mut entries = lock(&self.entries);
         let number = entries.next_number;
@@ -122,26 +121,14 @@ impl SessionRegistry {
         let people = recent.map(|(_, person)| person);
         people.filter(|person| is_wanted(person)).cloned().collect()
     }
-
-    /// They are out of their rooms at once, and each session tells its client when it next hears from it.
-    pub fn dismiss(&self, entries: &[Arc<SessionEntry>], why: &Refusal) {
-        let now = Instant::now();
-        let mut dismissed = lock(&self.dismissed);
-        dismissed.retain(|_, (when, _)| now - *when < 2 * LONG_HOLD);
-        for entry in entries {
-            entry.dismissal.get_or_init(|| why.clone());
-            entry.room.with(|room| room.leave(entry.handle));
-            dismissed.insert(entry.handle.token.0, (now, why.clone()));
-        }
-    }
-
-    pub fn dismissal_of(&self, token: Token) -> Option<Refusal> {
-        let dismissed = lock(&self.dismissed);
-        dismissed.get(&token.0).map(|(_, why)| why.clone())
-    }
 }
 
 impl SessionEntry {
+    /// They are out of the room at once, and their session tells them when it next hears from them.
+    pub fn dismiss(&self, why: &Refusal) {
+        self.room.with(|room| room.dismiss(self.handle, why));
+    }
+
     /// This is the name that the room shows. There is none once they are out of the room.
     pub fn name(&self) -> Option<Name> {
         self.room.with(|room| room.name_of(self.handle))?
@@ -153,11 +140,7 @@ impl SessionEntry {
 }
 
 impl Registration {
-    pub fn dismissal(&self) -> Option<&Refusal> {
-        self.entry.dismissal.get()
-    }
-
-    pub fn speaker(&self) -> Identity {
+    pub fn speaker(&self) -> Digest {
         self.entry.person.speaker
     }
 

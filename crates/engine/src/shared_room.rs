@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Name, Refusal};
+use snake_protocol::Name;
 use tokio::{
     sync::watch,
     time::{Instant, sleep_until},
@@ -16,21 +16,22 @@ use tokio_util::sync::CancellationToken;
 use tracing::info;
 
 use crate::{
+    dismissals::Dismissals,
     pulse::Pulse,
     room::{Cursor, Feed, MemberHandle, Room},
     stats::Stats,
-    store::ScoreStore,
+    store::RoomStore,
 };
 
 pub struct SharedRoom {
     /// The pulse has the moment of the room's last beat.
     room: Mutex<(Room, Pulse)>,
     feed: watch::Receiver<Feed>,
-    scores: Arc<ScoreStore>,
-    /// The address of the client that made it.
-    pub made_by: IpAddr,
+    store: Arc<RoomStore>,
+    dismissals: Arc<Dismissals>,
+    /// What the room saves is counted against this address.
+    opened_by: IpAddr,
     pub name: Name,
-    pub is_overflow: bool,
 }
 
 /// A session's place in a room. Dropping it leaves the room.
@@ -46,17 +47,18 @@ impl SharedRoom {
     /// Returns the room, and the end of its feed that [`Self::run`] writes to.
     pub fn new(
         room: Room,
-        made_by: IpAddr,
-        scores: Arc<ScoreStore>,
+        opened_by: IpAddr,
+        store: Arc<RoomStore>,
+        dismissals: Arc<Dismissals>,
     ) -> (Arc<Self>, watch::Sender<Feed>) {
         let (sender, feed) = watch::channel(Feed::default());
         let shared = Self {
             name: room.name().clone(),
-            is_overflow: room.is_overflow(),
             room: Mutex::new((room, Pulse::now())),
             feed,
-            scores,
-            made_by,
+            store,
+            dismissals,
+            opened_by,
         };
         (Arc::new(shared), sender)
     }
@@ -76,7 +78,10 @@ impl SharedRoom {
         }
         let result = action(room, pulse);
         for request in room.take_store_requests() {
-            self.scores.submit(request, self.made_by);
+            self.store.submit(request, self.opened_by);
+        }
+        for (token, why) in room.take_dismissals() {
+            self.dismissals.add(token, why);
         }
         Some(result)
     }
@@ -168,8 +173,6 @@ pub fn first_on_grid(origin: Instant, step: Duration, soonest: Instant) -> Insta
 pub enum Evicted {
     /// The member has gone, or another connection has taken its place.
     Replaced,
-    /// By the room's owner.
-    Kicked(Refusal),
     RoomClosed,
 }
 
@@ -178,8 +181,7 @@ impl Membership {
     pub fn act<T>(&self, action: impl FnOnce(&mut Room, MemberHandle) -> T) -> Result<T, Evicted> {
         let result = self.room.with(|room| {
             if !room.is_current(self.handle) {
-                let removal = room.removal_of(self.handle);
-                return Err(removal.map_or(Evicted::Replaced, Evicted::Kicked));
+                return Err(Evicted::Replaced);
             }
             Ok(action(room, self.handle))
         });

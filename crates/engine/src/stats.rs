@@ -52,7 +52,7 @@ impl From<Reason> for RefusalKind {
             Reason::Usage => Self::BadUsage,
             Reason::Password | Reason::NameCode => Self::Password,
             Reason::Unavailable => Self::Unavailable,
-            Reason::Failed | Reason::Unknown => Self::Failed,
+            Reason::Failed | Reason::NameInUse | Reason::Unknown => Self::Failed,
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Keeps a running server in step with `scores.db`, which other servers may share, and which may be
 //! locked or full for a while.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use snake_protocol::Text;
 
 use crate::{room::Room, services::Services, store::Database};
 
 const INTERVAL: Duration = Duration::from_secs(2);
+/// The store is told that the server is still running once in this many intervals.
+const INTERVALS_PER_HEARTBEAT: u64 = 10;
 
 /// Reads what is needed before the first connection, and then goes on in the background. Returns
 /// what the host must be warned of.
@@ -26,8 +28,11 @@ pub async fn start(services: Arc<Services>) -> Result<(), Text> {
 
 async fn repeat(services: Arc<Services>) {
     let mut last_state = state_of_results(&services).await;
-    loop {
+    for interval in 1.. {
         tokio::time::sleep(INTERVAL).await;
+        if interval % INTERVALS_PER_HEARTBEAT == 0 {
+            services.rooms.store.note_still_running().await;
+        }
         // What was known stays in force.
         let _ = read_rules(&services).await;
         let state = state_of_results(&services).await;
@@ -81,16 +86,9 @@ pub async fn sync_sanctions(services: &Arc<Services>) -> Result<(), Text> {
 }
 
 fn dismiss_banned(services: &Services) {
-    let mut by_address = HashMap::<_, Vec<_>>::new();
     for entry in services.sessions.all() {
-        by_address
-            .entry(entry.origin.address)
-            .or_default()
-            .push(entry);
-    }
-    for (address, entries) in by_address {
-        if let Some(ban) = services.admission.sanctions.ban_on(address) {
-            services.sessions.dismiss(&entries, &ban.refusal());
+        if let Some(ban) = services.admission.sanctions.ban_on(entry.origin.address) {
+            entry.dismiss(&ban.refusal());
         }
     }
 }

@@ -28,14 +28,11 @@ export function plainJoin(name, room, isSpectator) {
 		colour: storage.preferences.get()?.colour ?? null,
 		options: {},
 		token: null,
-		wasOwner: false,
-		placeInLine: null,
-		deed: null,
 		key: playerKey(),
 		nameCode: codeFor(name),
 		canAskForCode: true,
 		mustBeNew: false,
-		nameInRoom: null,
+		nameClaim: "ask",
 		mayOverflow: !isSpectator && !mustWait && room?.toLowerCase() === MAIN_ROOM,
 	};
 }
@@ -65,6 +62,8 @@ export class HomeScreen {
 			event.preventDefault();
 			this.#submit(event.submitter?.id === "watch");
 		};
+		part("claim-yes").onclick = () => this.#submit(false, "yes");
+		part("claim-no").onclick = () => this.#submit(false, "no");
 		this.#soloForm.startFrom("solo", SOLO_GAME);
 		part("play-alone").onclick = () => this.#playAlone();
 		this.#password.onchange = () => this.#refresh(this.#password.value.trim());
@@ -73,6 +72,7 @@ export class HomeScreen {
 			part("code-row").hidden = true;
 			setText(part("protected"), "");
 		};
+		part("join").oninput = () => showQuestion("");
 		setText(part("encryption"), location.protocol === "https:" ? "Encrypted" : "This page is not encrypted");
 	}
 
@@ -91,7 +91,10 @@ export class HomeScreen {
 		}
 		const needsPassword = why?.reason === "password";
 		const isFirstAsking = needsPassword && !this.#password.value;
-		showProblem(isFirstAsking ? "this server needs a password" : (why?.text ?? ""));
+		const isQuestion = why?.reason === "nameInUse";
+		const problem = isQuestion ? "" : (why?.text ?? "");
+		showProblem(isFirstAsking ? "this server needs a password" : problem);
+		showQuestion(isQuestion ? why.text : "");
 		if (needsPassword) {
 			part("password-row").hidden = false;
 			storage.password.set(null);
@@ -126,11 +129,12 @@ export class HomeScreen {
 		clearTimeout(this.#timer);
 	}
 
-	/** @param {boolean} isSpectator */
-	async #submit(isSpectator) {
+	/** @type {(isSpectator: boolean, nameClaim?: Join["nameClaim"]) => Promise<void>} */
+	async #submit(isSpectator, nameClaim = "ask") {
 		const room = this.#room.value.trim() || MAIN_ROOM;
 		const join = this.#joinFor(room, isSpectator);
 		if (!join) return;
+		join.nameClaim = nameClaim;
 		if (this.#isNew.open) {
 			join.options = { ...(await this.#form.options()), isPrivate: find("private", HTMLInputElement).checked };
 			join.mustBeNew = true;
@@ -238,4 +242,15 @@ export class HomeScreen {
 function showProblem(text) {
 	setText(part("problem"), sentence(text));
 	if (text) part("problem").scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * The question's answers take the place of the form's own buttons.
+ * @param {string} text
+ */
+function showQuestion(text) {
+	setText(part("claim-question"), text);
+	part("claim").hidden = !text;
+	part("ways-in").hidden = Boolean(text);
+	if (text) part("claim").scrollIntoView({ block: "nearest" });
 }

@@ -51,7 +51,7 @@ class AckSchedule {
 }
 
 export class Link {
-	/** What would get this seat back, and make the room again if the server had lost it. */
+	/** What would get this seat back, and make the room again if the server had no record of it. */
 	join;
 	#password;
 	/** @type {LinkEvents} */
@@ -142,6 +142,7 @@ export class Link {
 			if (update.kind === "welcome") {
 				this.join.token = update.value.token;
 				this.join.canAskForCode = false;
+				if (this.join.nameClaim === "ask") this.join.nameClaim = "no";
 			}
 			const snapshot = builder.apply(update);
 			if (snapshot || update.kind === "heartbeat") this.#onBeat(acks, snapshot);
@@ -174,14 +175,10 @@ export class Link {
 	}
 
 	/** @param {T.Snapshot} snapshot */
-	#remember({ room, settings, you, hasControls, personal, match }) {
+	#remember({ room, settings, you }) {
 		if (this.join.mayOverflow) this.join.room = room.name;
 		this.join.mayOverflow = false;
 		this.join.options = toOptions(settings);
-		this.join.wasOwner = hasControls;
-		this.join.placeInLine = personal.placeInLine;
-		this.join.nameInRoom = you?.name ?? null;
-		this.join.deed = match?.deed ?? null;
 		if (you && you.team === null) this.join.colour = you.colour;
 	}
 

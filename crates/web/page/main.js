@@ -74,7 +74,7 @@ function followAddress() {
 	const password = storage.password.get() ?? "";
 	const held = storage.seat.get();
 	if (query.has("solo") && held?.room === null) {
-		enter(held, password);
+		enter({ ...plainJoin(name, null, false), ...held }, password);
 	} else if (wanted && !fitsName(wanted)) {
 		goHome(null, { reason: "usage", text: "the room's name in that link is too long" });
 	} else if (wanted && (name || isSpectator)) {

@@ -2,6 +2,7 @@
 
 /** @import { Snapshot } from "./types.js" */
 import { part, setText } from "./dom.js";
+import { isCopyOfMain } from "./options.js";
 import { isAlone } from "./snapshot.js";
 
 /**
@@ -19,5 +20,6 @@ export function showOffers(snapshot) {
 	setText(part("why-waiting"), isInLine ? "While you wait:" : "Nobody else is here.");
 	part("alone-invite").hidden = isInLine;
 	part("play-bots").hidden = !offersBots(snapshot);
+	part("find-seat").hidden = !isInLine || !isCopyOfMain(snapshot.room.name);
 	part("other-rooms").hidden = !isInLine;
 }

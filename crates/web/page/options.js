@@ -29,5 +29,10 @@ export function isAsAsked(settings, asked) {
  * @param {string | null} room
  */
 export function forNextTime(room) {
-	return room?.match(/^main-\d+$/) ? MAIN_ROOM : room;
+	return room !== null && isCopyOfMain(room) ? MAIN_ROOM : room;
+}
+
+/** @param {string} room */
+export function isCopyOfMain(room) {
+	return /^main-\d+$/.test(room);
 }

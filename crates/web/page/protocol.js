@@ -23,7 +23,10 @@ export const SHADES = /** @type {Record<string, string>} */ ({
 export const COLOURS = Object.keys(SHADES);
 export const TEAM_COLOURS = ["blue", "orange", "green", "pink"];
 const LEVELS = ["normal", "easy", "hard"];
-const REASONS = ["failed", "usage", "password", "unavailable", "nameCode"];
+const REASONS = ["failed", "usage", "password", "unavailable", "nameCode", "nameInUse"];
+const NAME_CLAIMS = ["no", "ask", "yes"];
+/** This fills a place on the wire that the server ignores. */
+const UNUSED = 0;
 const PHASES = ["waiting", "countdown", "playing", "over"];
 const CAUSES = ["wall", "stone", "self", "body", "head"];
 const MATCH_STATES = ["lobby", "playing", "done"];
@@ -90,16 +93,17 @@ function writeJoin(join) {
 		...record(writeOptions(join.options)),
 		...option(join.token, writeToken),
 		...option(join.colour, writeColour),
-		...bool(join.wasOwner),
-		...option(join.placeInLine, uint),
-		...option(join.deed, writeToken),
+		UNUSED,
+		UNUSED,
+		UNUSED,
 		...option(join.key, writeToken),
 		...option(join.nameCode, text),
 		...bool(join.canAskForCode),
 		...bool(join.mustBeNew),
-		...option(join.nameInRoom, text),
+		UNUSED,
 		...bool(TAKES_CHANGES),
 		join.mayOverflow ? 1 : 0,
+		NAME_CLAIMS.indexOf(join.nameClaim),
 	];
 }
 
@@ -310,7 +314,6 @@ const readMatch = (from) => ({
 	note: from.record((inner) => inner.option(readNote)),
 	teams: from.records(readTeamScore),
 	hasStandIn: from.bool(),
-	deed: from.option(() => from.bytes(16)),
 });
 
 /** @type {(from: Reader) => T.ChatLine} */

@@ -26,7 +26,7 @@ import {
 import { News } from "./news.js";
 import { clearNotices, showNotice } from "./notices.js";
 import { offersBots, showOffers } from "./offers.js";
-import { isAsAsked } from "./options.js";
+import { isAsAsked, MAIN_ROOM } from "./options.js";
 import { waitForReopening } from "./reopening.js";
 import { showResults, showScoreboard, showTonight } from "./scoreboard.js";
 import { shrinkToFit } from "./shape.js";
@@ -83,6 +83,7 @@ export class RoomScreen {
 		const leave = () => (this.#waitingRoom ? this.#goBack() : onExit());
 		this.#menu = new Menu({ send, setAway: (isAway) => this.#link?.setAway(isAway), leave });
 		part("other-rooms").onclick = leave;
+		part("find-seat").onclick = () => this.#findSeat();
 		part("play-bots").onclick = () => this.#playBots();
 		listenToArrows(part("arrows"), (direction) => this.#steer(direction));
 		addEventListener("resize", () => this.#fitWall());
@@ -115,10 +116,17 @@ export class RoomScreen {
 		};
 	}
 
+	#findSeat() {
+		const name = this.#link?.join.name;
+		if (name === undefined) return;
+		this.leave();
+		this.enter({ ...plainJoin(name, MAIN_ROOM, false), mayOverflow: true }, this.#password);
+	}
+
 	#playBots() {
 		const room = this.#link;
 		if (!room || this.#waitingRoom) return;
-		const wasInLine = room.join.placeInLine !== null;
+		const wasInLine = this.#snapshot?.personal.placeInLine !== null;
 		this.#clear();
 		this.#asked = {};
 		this.#waitingRoom = room;
@@ -215,7 +223,7 @@ export class RoomScreen {
 			return;
 		}
 		this.leave();
-		this.enter({ ...join, token: null, deed: null, options: {}, mustBeNew: false }, password);
+		this.enter({ ...join, token: null, options: {}, mustBeNew: false }, password);
 	}
 
 	#onWelcome() {
@@ -322,10 +330,9 @@ export class RoomScreen {
 		this.#root.classList.add("has-steered");
 	}
 
-	/** An owner who does nothing loses the controls, and many taps send nothing else. */
+	/** A match starts without an owner who does nothing, and many taps send nothing else. */
 	#onActivity() {
-		const mayBeOwner = this.#snapshot?.hasControls || this.#snapshot?.match?.hasStandIn;
-		if (!mayBeOwner || performance.now() - this.#activeAtMs < ACTIVITY_MS) return;
+		if (!this.#snapshot?.hasControls || performance.now() - this.#activeAtMs < ACTIVITY_MS) return;
 		this.#activeAtMs = performance.now();
 		this.#link?.send({ kind: "active" });
 	}

@@ -29,14 +29,11 @@
  * @property {Options} options
  * @property {number[] | null} token
  * @property {string | null} colour
- * @property {boolean} wasOwner
- * @property {number | null} placeInLine
- * @property {number[] | null} deed
  * @property {number[] | null} key
  * @property {string | null} nameCode
  * @property {boolean} canAskForCode
  * @property {boolean} mustBeNew
- * @property {string | null} nameInRoom
+ * @property {"no" | "ask" | "yes"} nameClaim This says what to do if someone else has scored under the name.
  * @property {boolean} mayOverflow No room has been named, so a copy of `main` will do.
  *
  * @typedef {{kind: 'join', join: Join}
@@ -101,7 +98,6 @@
  * @property {Note | null} note
  * @property {TeamScore[]} teams
  * @property {boolean} hasStandIn
- * @property {number[] | null} deed
  *
  * @typedef {{text: string, secondsLeft: number | null}} Note
  * @typedef {{team: number, wins: number, points: number}} TeamScore

@@ -85,7 +85,7 @@ function open() {
 		options: {},
 		token: null,
 		colour: null,
-		wasOwner: false,
+		nameClaim: "ask",
 		canAskForCode: true,
 		mustBeNew: false,
 	};
@@ -148,8 +148,8 @@ test("it comes back with its token, and with all that would make the room again"
 	pass(50);
 	sockets[1].onopen();
 	sockets[1].say(GREETING);
-	const { token, colour, wasOwner, options } = link.join;
-	assert.deepEqual([token, colour, wasOwner, options.mode, options.firstTo], [TOKEN, "pink", true, "royale", 3]);
+	const { token, colour, nameClaim, options } = link.join;
+	assert.deepEqual([token, colour, nameClaim, options.mode, options.firstTo], [TOKEN, "pink", "no", "royale", 3]);
 	assert.deepEqual(sockets[1].sent[1], encodeRequest({ kind: "join", join: link.join }, ""));
 });
 

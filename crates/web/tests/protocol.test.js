@@ -49,7 +49,6 @@ const match = {
 	note: null,
 	teams: [],
 	hasStandIn: false,
-	deed: null,
 };
 const standing = { rank: 1, name: "ada", points: 9, matches: 3, won: 2, rating: 1500 };
 const code = "0000-0000-000A";
@@ -107,7 +106,6 @@ const UPDATES = [
 			note: { text: "hi", secondsLeft: 90 },
 			teams: [{ team: 2, wins: 3, points: 9 }],
 			hasStandIn: true,
-			deed: token,
 		},
 	],
 	["13 03616461 026869 0101 00", "chat", { name: "ada", text: "hi", colour: "blue", isFromHost: false }],
@@ -166,15 +164,15 @@ test("every intent and request is written as its golden bytes", () => {
 		options,
 		token,
 		colour: null,
-		wasOwner: false,
+		nameClaim: "no",
 		canAskForCode: false,
 		mustBeNew: false,
 	};
 	const bytes = golden(
-		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00",
+		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00 00",
 	);
 	// Those are a script's that takes no changes, which the page never is.
-	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0).with(-2, 1)]);
+	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0).with(-3, 1)]);
 });
 
 test("what the page says of players and standings is written as its golden bytes", () => {
@@ -183,14 +181,11 @@ test("what the page says of players and standings is written as its golden bytes
 		isSpectator: false,
 		room: "ada",
 		options: {},
-		wasOwner: false,
-		placeInLine: 2,
-		deed: token,
 		key: token,
 		nameCode: code,
 		canAskForCode: true,
 		mustBeNew: true,
-		nameInRoom: "ada",
+		nameClaim: "ask",
 		mayOverflow: true,
 	};
 	for (const [request, hex] of [
@@ -198,7 +193,7 @@ test("what the page says of players and standings is written as its golden bytes
 		[{ kind: "protect", name: "ada", code }, "00 07 03616461 010e303030302d303030302d30303041"],
 		[
 			{ kind: "join", join },
-			"00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 0102 01TOKEN 01TOKEN 010e303030302d303030302d30303041 01 01 0103616461 01 01",
+			"00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 00 00 01TOKEN 010e303030302d303030302d30303041 01 01 00 01 01 01",
 		],
 	]) {
 		assert.deepEqual(encodeRequest(request, ""), [...golden(hex)]);

@@ -157,7 +157,7 @@ impl Command {
             Self::Ban { whom, length } => Answer::Banned(ban(&moderation, whom, length).await?),
             Self::Unban { address } => Answer::Unbanned(moderation.unban(address).await?),
             Self::Bans => Answer::Bans(moderation.bans()),
-            Self::Close { room } => Answer::Removed(admin.close(&room)?),
+            Self::Close { room } => Answer::Removed(admin.close(&room).await?),
             Self::Forget { name } => Answer::Forgot(admin.forget(name).await?),
             Self::Release { name } => Answer::Released(admin.release(name).await?),
             Self::Flush => admin

@@ -15,18 +15,20 @@ mod rules;
 mod screens;
 mod server;
 mod ssh;
+mod stored_rooms;
 mod web;
 
 fn main() {
     if std::env::args().any(|argument| argument == arena::BE_A_BOT) {
         return arena::answer_at_once();
     }
-    let parts: [(&str, fn()); 13] = [
+    let parts: [(&str, fn()); 14] = [
         ("rules", rules::run),
         ("load", server::load),
         ("boards", server::boards),
         ("bursts", bursts::run),
         ("history", history::run),
+        ("rooms", stored_rooms::run),
         ("limits", limits::run),
         ("idle", server::idle),
         ("client", screens::client),

@@ -22,11 +22,17 @@ struct Workload {
     clients: usize,
 }
 
-const WORKLOADS: [Workload; 5] = [
+const WORKLOADS: [Workload; 6] = [
     Workload {
         title: "2,000 players in rooms of 8",
         server_flags: "",
         load_flags: "--players 2000 --per-room 8",
+        clients: 2000,
+    },
+    Workload {
+        title: "2,000 players in rooms of 8, in stored matches",
+        server_flags: "",
+        load_flags: "--players 2000 --per-room 8 --matches",
         clients: 2000,
     },
     Workload {

@@ -303,7 +303,7 @@ fn a_new_tab_takes_over_from_a_hidden_one_and_the_room_can_be_handed_over() {
     phone.shows("2 here, 0 ready");
     phone.tap("Menu");
     phone.tap("Make owner");
-    phone.shows("Bob owns the room now");
+    phone.shows("Bob has the controls, because they own the room");
     bob.shows("Hand the room over");
 
     phone.act(json!([

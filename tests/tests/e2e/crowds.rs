@@ -29,6 +29,29 @@ fn a_person_who_names_no_room_plays_at_once_and_can_bring_a_friend() {
 }
 
 #[test]
+fn a_friend_who_is_invited_to_a_full_copy_is_offered_a_seat_in_another() {
+    let home = Home::default();
+    let (server, _scripts) = full_server(&home, "--web-port 0");
+    let in_copy = |name| format!("{} --name {name} --room main-2", server.address);
+    let _others = ["cy", "dee"].map(|name| {
+        let script = home.script(&in_copy(name));
+        script.next_frame();
+        script
+    });
+    let mut ada = client(&home, &in_copy("ada"));
+    ada.shows_all(&["number 1 in line", "f find a seat"]);
+    ada.press("f");
+    ada.shows_all(&["room main-3", ">ada"]);
+
+    if let Some(mut phone) = snake_tests::browser::Browser::start() {
+        phone.join(&server.announced("web on "), "main-2", "bob");
+        phone.tap("Find a seat");
+        ada.shows("bob");
+        phone.finish();
+    }
+}
+
+#[test]
 fn a_visitor_over_ssh_overflows_too() {
     let home = Home::default();
     if home.has("ssh") {

@@ -55,7 +55,7 @@ fn one_key_hosts_a_match_that_a_pasted_link_joins_and_leaving_ends_it() {
     ada.press("\x1a");
     ada.shows("Ctrl-Z would stop the game for everyone");
     ada.press("q");
-    ada.shows("Leaving ends the game for everyone");
+    ada.shows("The match will wait for 10 minutes");
     ada.press("y");
     ada.shows(MENU);
     bob.shows_all(&[MENU, "the host has ended the game"]);
@@ -79,10 +79,55 @@ fn the_flag_hosts_any_room_with_a_password_and_keeps_its_scores() {
     let mut bob = guests_home.script(&format!("{address} --name bob --password sesame"));
     assert_eq!(eat(&mut bob, 1)["mode"], "feast");
     ada.press("\x03");
+    ada.shows("Leaving ends the game for everyone");
+    ada.press("\x03");
     assert_eq!(ada.exit_code(), 0);
     bob.finish().fails(1, "the host has ended the game");
     let scores = home.run("snake-client scores").ok();
     assert!(scores.contains("bob"), "{scores}{}", ada.text());
+}
+
+#[test]
+fn hosting_again_has_the_last_settings_and_goes_on_with_the_match() {
+    let [home, guests_home] = [Home::default(), Home::default()];
+    let mut ada = menu(&home, "--name ada");
+    ada.press("h");
+    ada.shows("I am ready");
+    while !ada.text().contains("> Mode") {
+        let before = ada.text();
+        ada.press("j");
+        ada.until(|text| text != before);
+    }
+    ada.press("ll");
+    ada.shows("trail");
+    let mut bob = guests_home.script(&format!("{} --name bob", game_address(&ada)));
+    bob.send("ready");
+    ada.shows("1 ready");
+    ada.press("r");
+    let score = |frame: &Value| {
+        frame["players"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|one| one["wins"].clone())
+            .collect::<Vec<_>>()
+    };
+    let before = score(&bob.frame(|frame| score(frame).contains(&json!(1))));
+    ada.press("p");
+    bob.frame(|frame| frame["paused"] == true);
+    ada.press("\x03");
+    ada.shows("Stop hosting?");
+    ada.press("y");
+    assert_eq!(ada.exit_code(), 0);
+
+    let mut ada = menu(&home, "--name ada");
+    ada.press("h");
+    ada.shows("Paused");
+    ada.press("i");
+    let bob = guests_home.script(&format!("{} --name bob", game_address(&ada)));
+    let frame = bob.frame(is_in("playing"));
+    assert_eq!(frame["mode"], "trail");
+    assert_eq!(score(&frame), before);
 }
 
 #[test]

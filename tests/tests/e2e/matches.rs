@@ -153,7 +153,9 @@ fn an_owner_runs_a_match_from_the_keyboard_and_reads_its_result_in_the_menu() {
     let cy = home.script(&format!("{} --name cy", server.address));
     ada.shows(" cy");
     ada.press("oj\rjj\r");
-    cy.finish().fails(1, "the room's owner has removed you");
+    let removed = cy.finish();
+    assert_eq!(removed.code, Some(1));
+    assert!(removed.err.ends_with("ada has removed you from the room\n"));
     bob.send("quit");
     bob.finish().ok();
     ada.shows("Paused");

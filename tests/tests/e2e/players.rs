@@ -60,7 +60,8 @@ fn a_device_gets_back_its_seat_and_its_room_and_a_namesake_gets_neither() {
             "ada owns the room, and you only stand in for them",
             "you only stand in for the owner, so you cannot hand the room over",
             "ada has the controls, because they own the room",
-            "ada has handed the room to you",
+            "ada has handed the room to bob",
+            "you have the controls, because you own the room",
         ]
     );
 
@@ -174,19 +175,91 @@ fn matches_from_before_places_go_by_wins_and_their_bots_are_left_out() {
 }
 
 #[test]
-fn after_a_restart_the_room_is_its_makers_though_they_come_back_last_and_afresh() {
-    let [host, ada_home] = [(); 2].map(|()| Home::default());
+fn a_match_outlives_a_kill_though_a_stranger_comes_first_and_its_owner_last() {
+    let [host, ada_home, bob_home, stranger] = [(); 4].map(|()| Home::default());
     let server = host.server("");
-    let ada = join(&ada_home, &server, "--name ada --first-to 3");
-    let bob = join(&host, &server, "--name bob");
-    quit(ada);
-    bob.frame(|frame| frame["stand_in"] == true);
+    let flags = "--name ada --private --mode trail --first-to 2";
+    let mut ada = join(&ada_home, &server, flags);
+    let mut bob = join(&bob_home, &server, "--name bob");
+    ada.send("ready");
+    bob.send("ready");
+    let wins = |frame: &Value| ["ada", "bob"].map(|name| player(frame, name)["wins"].clone());
+    let before = wins(&bob.frame(|frame| wins(frame).contains(&json!(1))));
+    ada.send("pause");
+    let database = rusqlite::Connection::open(host.join("scores.db")).unwrap();
+    let record = || database.query_row("SELECT record FROM room_match", [], |row| row.get(0));
+    let record = || record().unwrap_or(String::new());
+    wait_until(|| record().contains(r#""paused_by":"ada""#), record);
 
     let port = server.port().to_owned();
     drop(server);
+    drop([ada, bob]);
     let server = host.listen(host.command(&format!("snake-server --bind 127.0.0.1 --port {port}")));
-    bob.frame(|frame| frame["you"] == 1);
-    let ada = join(&ada_home, &server, "--name ada");
-    assert_eq!(player(&ada.next_frame(), "ada")["owner"], true);
-    assert!(quit(bob).err.contains("the server has restarted"));
+    let early = stranger.script(&format!(
+        "{} --room den --name ada --mode classic",
+        server.address
+    ));
+    assert_eq!(player(&early.next_frame(), "ada 2")["wins"], 0);
+    assert_eq!(list_rooms(&host, &server).as_array().unwrap().len(), 1);
+    quit(early);
+    let bob = join(&bob_home, &server, "--name bob");
+    let mut ada = join(&ada_home, &server, "--name ada");
+    let frame = bob.frame(|frame| player(frame, "ada")["owner"] == true);
+    assert_eq!(wins(&frame), before);
+    ada.send("resume");
+    let done = bob.frame(is_in("done"));
+
+    let mut rows = Value::Null;
+    let is_counted = || {
+        rows = standings(&host, &server, "--json --room den").json();
+        rows[0]["matches"] == 1
+    };
+    wait_until(is_counted, || "the match was not counted".into());
+    for row in rows.as_array().unwrap() {
+        assert_eq!(
+            row["points"],
+            player(&done, row["name"].as_str().unwrap())["wins"]
+        );
+    }
+}
+
+#[test]
+fn a_terminal_and_a_phone_are_asked_before_they_take_a_name_that_has_points() {
+    let Some(mut phone) = snake_tests::browser::Browser::start() else {
+        return;
+    };
+    let [host, first_device, second_device] = [(); 3].map(|()| Home::default());
+    let server = host.server("--web-port 0");
+    let mut players = [
+        join(
+            &first_device,
+            &server,
+            "--name ben --mode trail --first-to 1",
+        ),
+        join(&host, &server, "--name ann"),
+    ];
+    for script in &mut players {
+        script.send("ready");
+    }
+    let done = players[0].frame(is_in("done"));
+    let winner = done["match"]["champion"][0].as_str().unwrap();
+    for script in players {
+        quit(script);
+    }
+    let question = format!("Are you the {winner} who played earlier?");
+
+    let mut terminal = client(
+        &second_device,
+        &format!("{} --room den --name {winner}", server.address),
+    );
+    terminal.shows(&question);
+    terminal.press("\rn");
+    terminal.shows(&format!(">  {winner} 2"));
+    phone.join(&server.announced("web on "), "den", winner);
+    phone.shows(&question);
+    phone.tap("Yes, that was me");
+    phone.shows("2 here, 0 ready");
+    terminal
+        .until(|text| text.matches(winner).count() > text.matches(&format!("{winner} 2")).count());
+    phone.finish();
 }

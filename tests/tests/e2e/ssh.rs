@@ -163,6 +163,54 @@ fn ssh_asks_for_the_servers_password_and_waits_for_a_slow_typist() {
 }
 
 #[test]
+fn a_second_login_with_a_key_of_any_kind_takes_over_from_a_frozen_one() {
+    let Some(host) = Host::start("--first-to 3") else {
+        return;
+    };
+    let wall = host.spectator();
+    for key in ["ed25519", "ecdsa", "rsa"] {
+        let log_in = || {
+            Pty::start(
+                host.home
+                    .ssh_with_key(&host.door, key, &format!("{key}@127.0.0.1")),
+            )
+        };
+        let mut frozen = log_in();
+        frozen.shows("I am ready");
+        signal(frozen.pid(), "STOP");
+        let mut second = log_in();
+        second.shows("I am ready");
+        second.press("r");
+        let frame = wall.frame(|frame| player(frame, key)["ready"] == true);
+        assert_eq!(frame["players"].as_array().unwrap().len(), 1);
+        signal(frozen.pid(), "CONT");
+        assert_eq!(frozen.exit_code(), 1);
+        second.press("\x03");
+        wall.frame(|frame| frame["players"] == json!([]));
+    }
+}
+
+#[test]
+fn a_key_is_no_password_and_a_mute_stays_with_it_under_a_new_name() {
+    let Some(host) = Host::start("--password sesame --wrap") else {
+        return;
+    };
+    let log_in = |name: &str| {
+        let destination = format!("{name}@127.0.0.1");
+        let mut visitor = Pty::start(host.home.ssh_with_key(&host.door, "ed25519", &destination));
+        visitor.shows("password:");
+        visitor.press("sesame\r");
+        visitor.shows(&format!(">{name}"));
+        visitor
+    };
+    let _bob = log_in("bob");
+    admin(&host.home, "mute bob").ok();
+    let mut robert = log_in("robert");
+    robert.press("thello\r");
+    robert.shows("muted");
+}
+
+#[test]
 fn once_its_guesses_are_used_up_an_address_cannot_log_in_with_a_wrong_password() {
     let Some(host) = Host::start("--password sesame") else {
         return;

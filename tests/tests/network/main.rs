@@ -13,6 +13,7 @@ mod overflow;
 mod players;
 mod reconnect;
 mod stalls;
+mod stored_rooms;
 mod traffic;
 
 use std::{sync::Arc, time::Duration};

@@ -110,14 +110,15 @@ async fn someone_who_is_removed_is_told_and_does_not_come_back_by_themselves() {
     let ada = Link::open(server.local(), joining("ada")).await.unwrap();
     let mut pest = Link::open(server.local(), joining("pest")).await.unwrap();
     ada.send(Intent::Kick(Name::sanitized("pest")));
+    assert_notice(&mut pest, "ada has removed pest").await;
     let Event::Failed(error) = next_news(&mut pest).await else {
         panic!("the link went on");
     };
-    assert_eq!(error.to_string(), "the room's owner has removed you");
+    assert_eq!(error.to_string(), "ada has removed you from the room");
 }
 
 #[tokio::test(start_paused = true)]
-async fn after_a_restart_in_mid_match_the_room_is_a_lobby_with_the_settings_that_it_had() {
+async fn a_server_that_comes_back_with_no_record_gets_a_rooms_settings_from_its_clients() {
     let running = Arc::new(Mutex::new(Arc::new(server())));
     let current = running.clone();
     let endpoint = through(move || current.lock().unwrap().connector("127.0.0.1")());
@@ -138,7 +139,6 @@ async fn after_a_restart_in_mid_match_the_room_is_a_lobby_with_the_settings_that
     let both_are_back =
         |snapshot: &Snapshot| is_in(MatchState::Lobby)(snapshot) && snapshot.players.len() == 2;
     let lobby = until(&mut ada, both_are_back).await;
-    assert!(lobby.you_are_owner());
     assert_eq!(lobby.match_status.unwrap().first_to, 5);
     assert_eq!(lobby.players[1].team, Some(Team(2)));
 }
@@ -164,29 +164,6 @@ async fn only_a_client_on_the_servers_own_machine_is_told_its_network_address() 
         .await
         .unwrap();
     assert!(matches!(stranger.next().await, Event::Joined(_)));
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_room_gets_its_matches_and_its_owner_back_even_if_a_client_that_remembers_no_settings_returns_first()
- {
-    let server = server();
-    let returning = |name, options, was_owner| Join {
-        token: Some(Token([9; 16])),
-        was_owner,
-        ..in_den(name, options)
-    };
-    bystander(
-        server.local(),
-        returning("cy", RoomOptions::default(), false),
-    )
-    .await;
-    sleep(2 * SECOND).await;
-    bystander(server.local(), returning("bob", a_match(), false)).await;
-    let mut ada = Link::open(server.local(), returning("ada", a_match(), true))
-        .await
-        .unwrap();
-    let lobby = until(&mut ada, |snapshot| snapshot.players.len() == 3).await;
-    assert!(is_in(MatchState::Lobby)(&lobby) && lobby.you_are_owner());
 }
 
 #[tokio::test(start_paused = true)]

@@ -79,7 +79,7 @@ async fn two_at_one_keyboard_get_a_room_with_space_for_both() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_name_that_a_client_has_taken_is_skipped_and_a_copy_cannot_be_taken_over() {
+async fn a_copys_name_cannot_be_taken_before_or_after_it_opens() {
     let server = TestServer::start(two_seats(), |_| ());
     let endpoint = server.local();
     let named = |room, options| Join {
@@ -87,14 +87,14 @@ async fn a_name_that_a_client_has_taken_is_skipped_and_a_copy_cannot_be_taken_ov
         options,
         ..joining("ada")
     };
-    let _ada = arrive(&endpoint, named("Main-2", RoomOptions::default())).await;
+    let (_early, room) = arrive(&endpoint, named("Main-3", a_match())).await;
+    assert_eq!(room, "main-3");
     let _crowd = crowd(&endpoint, 2).await;
-    let (mut first, room) = arrive(&endpoint, anyone(9)).await;
+    let (mut overflowing, room) = arrive(&endpoint, anyone(9)).await;
     assert_eq!(room, "main-3");
-
-    let (_friend, room) = arrive(&endpoint, named("main-3", a_match())).await;
-    assert_eq!(room, "main-3");
-    let snapshot = first.until(|snapshot| snapshot.players.len() == 2).await;
+    let snapshot = overflowing
+        .until(|snapshot| snapshot.players.len() == 2)
+        .await;
     assert_eq!(snapshot.match_status, None);
 }
 

@@ -1,5 +1,6 @@
 //! The pages that take the place of the menu: something to fill in, or a list to look through.
 
+pub mod claim;
 pub mod code;
 pub mod join;
 pub mod lists;
@@ -10,6 +11,7 @@ use snake_protocol::{Invalid, Join, Name, RoomOptions, Target};
 
 use super::effect::Effect;
 use crate::input::key::{Key, Keymap};
+use claim::ClaimPrompt;
 use code::{Answer, CodePrompt};
 use join::JoinForm;
 use lists::{MatchesPage, StandingsPage};
@@ -21,6 +23,7 @@ pub enum Form {
     Name(NameForm),
     NewRoom(RoomForm),
     Code(CodePrompt),
+    Claim(ClaimPrompt),
     Matches(MatchesPage),
     Standings(StandingsPage),
 }
@@ -33,6 +36,7 @@ pub enum FormAction {
     MakeRoom(Target, RoomOptions),
     /// The request is to be made again, with this answer.
     Answer(Answer, Box<Join>),
+    Claim(Box<Join>),
     Perform(Effect),
 }
 
@@ -44,7 +48,9 @@ impl Form {
                 private_room: page.private_room.clone(),
             }),
             Self::Standings(page) => Some(Effect::ListStandings(page.query())),
-            Self::Join(_) | Self::Name(_) | Self::NewRoom(_) | Self::Code(_) => None,
+            Self::Join(_) | Self::Name(_) | Self::NewRoom(_) | Self::Code(_) | Self::Claim(_) => {
+                None
+            }
         }
     }
 
@@ -55,6 +61,7 @@ impl Form {
                 let answer = prompt.handle_key(key);
                 answer.map(|answer| FormAction::Answer(answer, prompt.request.clone()))
             }
+            (Self::Claim(prompt), _) => prompt.handle_key(key).map(FormAction::Claim),
             (_, Key::Esc) => Some(FormAction::Close),
             (Self::Join(form), _) => {
                 let destination = form.handle_key(key)?.map(Box::new);

@@ -2,7 +2,7 @@
 
 use snake_protocol::{
     Mode, Name, RoomOptions, Settings,
-    settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
+    settings::{BOT_LEVEL, HOST_ROOM, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
 };
 
 use super::solo_games::{ROYALE, SOLO_GAMES, SoloGame};
@@ -25,6 +25,8 @@ pub struct GameSetup {
     pub limits: &'static RoomLimits,
     /// The options that the command line gave.
     asked_for: RoomOptions,
+    /// Host goes by the settings that its room last had.
+    last_hosted: Option<Settings>,
 }
 
 impl GameSetup {
@@ -47,7 +49,13 @@ impl GameSetup {
         for layer in [&remembered_options, &remembered_map, &asked_for] {
             settings = layer.applied_to(&settings);
         }
+        let is_still_possible = |hosted: &&RoomOptions| {
+            let has_its_map = hosted.map.as_ref().is_none_or(|map| map.layout().is_some());
+            has_its_map && asked_for == RoomOptions::default()
+        };
+        let last_hosted = remembered.hosted.as_ref().filter(is_still_possible);
         Self {
+            last_hosted: last_hosted.map(|hosted| hosted.applied_to(&Settings::default())),
             settings,
             second_player: options.second_player.clone(),
             has_bots: true,
@@ -74,6 +82,9 @@ impl GameSetup {
     }
 
     pub fn hosted_match(&self) -> RoomOptions {
+        if let Some(settings) = &self.last_hosted {
+            return settings.clone().into();
+        }
         let asked_for = &self.asked_for;
         let mode = asked_for.mode.as_ref().unwrap_or(&SOLO_GAMES[ROYALE].mode);
         let settings = self.settings_for(mode);
@@ -89,7 +100,18 @@ impl GameSetup {
         }
     }
 
-    /// Returns what there is to remember.
+    /// Returns what there is to remember, as the next function does.
+    pub fn on_hosted(&mut self, settings: &Settings) -> Option<Preferences> {
+        if !settings.has_matches() {
+            return None;
+        }
+        self.last_hosted = Some(settings.clone());
+        Some(Preferences {
+            hosted: Some(settings.clone().into()),
+            ..Preferences::default()
+        })
+    }
+
     pub fn step(&mut self, setting: &Setting, step: Step) -> Preferences {
         // The settings are for any game, whatever mode the command line has named.
         let for_any_mode = Settings {
@@ -104,6 +126,16 @@ impl GameSetup {
             ..form.settings()
         };
 
+        if let Some(hosted) = &mut self.last_hosted {
+            let mut choices = form.choices(setting).into_iter();
+            let mut hosted_form = SettingsForm::for_new_room(hosted.clone(), &HOST_ROOM);
+            if let Some(choice) = choices.find(|choice| choice.is_current)
+                && hosted_form.choose(setting, &choice.text).is_ok()
+            {
+                *hosted = hosted_form.settings();
+            }
+        }
+
         let chosen = &self.settings;
         // Choosing a size takes the map away.
         let changes_map = *setting == MAP || *setting == SIZE;
@@ -113,6 +145,7 @@ impl GameSetup {
             wrap: (*setting == WRAP).then_some(chosen.wrap),
             bot_level: (*setting == BOT_LEVEL).then_some(chosen.bot_level),
             map: changes_map.then(|| chosen.map_or_none()),
+            hosted: self.last_hosted.clone().map(RoomOptions::from),
             ..Preferences::default()
         }
     }

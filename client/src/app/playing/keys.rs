@@ -22,14 +22,16 @@ pub enum PlayAction {
     /// The intent is from the local player who has this index.
     Send(usize, Intent),
     PlayBots,
+    FindSeat,
     Leave,
+    Quit,
 }
 
 pub fn handle_key(screen: &mut Playing, key: Key, keymap: Keymap) -> Vec<PlayAction> {
     let mut actions = actions_for(screen, key, keymap);
     actions.retain(|action| match action {
         PlayAction::Send(player, intent) => screen.players[*player].sent.admit(intent),
-        PlayAction::PlayBots | PlayAction::Leave => true,
+        _ => true,
     });
     actions
 }
@@ -38,7 +40,7 @@ fn actions_for(screen: &mut Playing, key: Key, keymap: Keymap) -> Vec<PlayAction
     let takes_letters = screen.chat.draft.is_some()
         || matches!(
             screen.overlay,
-            Some(Overlay::Menu(_) | Overlay::ConfirmLeaving)
+            Some(Overlay::Menu(_) | Overlay::ConfirmLeaving | Overlay::ConfirmQuitting)
         );
     let is_for_all = screen.players.len() > 1 && !takes_letters;
     if is_for_all && let Some(direction) = keymap.direction_of_letter(key) {
@@ -80,11 +82,10 @@ fn handle_key_for_first(screen: &mut Playing, key: Key, keymap: Keymap) -> Optio
     Some(action)
 }
 
-/// An owner who presses no key loses the controls, and many keys send nothing else.
+/// A match starts without an owner who presses no key, and many keys send nothing else.
 fn sign_of_activity(screen: &Playing) -> Option<PlayAction> {
-    let snapshot = &screen.game.as_ref()?.snapshot;
-    let may_be_owner = snapshot.you_are_owner() || snapshot.has_stand_in();
-    let is_due = may_be_owner && screen.frames_since_sending >= FRAMES_BETWEEN_SIGNS;
+    let is_owner = screen.snapshot()?.you_are_owner();
+    let is_due = is_owner && screen.frames_since_sending >= FRAMES_BETWEEN_SIGNS;
     is_due.then_some(send(Intent::Active))
 }
 
@@ -115,16 +116,22 @@ fn handle_command(screen: &mut Playing, key: Key) -> Option<PlayAction> {
         Some(Overlay::ConfirmLeaving) if matches!(key, Key::Char('y') | Key::Enter) => {
             return Some(PlayAction::Leave);
         }
+        Some(Overlay::ConfirmQuitting) if matches!(key, Key::Char('y') | Key::Enter) => {
+            return Some(PlayAction::Quit);
+        }
         // Any other key closes these, and goes on to do what it does.
-        Some(Overlay::ConfirmLeaving) if is_way_out => return None,
+        Some(Overlay::ConfirmLeaving | Overlay::ConfirmQuitting) if is_way_out => return None,
         Some(Overlay::Help) if is_way_out || key == Key::Char('?') => return None,
         Some(Overlay::Invitation) if is_way_out || matches!(key, Key::Char('i') | Key::Enter) => {
             return None;
         }
-        Some(Overlay::Help | Overlay::Invitation | Overlay::ConfirmLeaving) | None => {}
+        _ => {}
     }
     if key == Key::Char('b') && screen.offers_bots() {
         return Some(PlayAction::PlayBots);
+    }
+    if key == Key::Char('f') && screen.offers_another_room() {
+        return Some(PlayAction::FindSeat);
     }
     if !is_way_out {
         return intent_for(screen, key).map(send);

@@ -16,6 +16,8 @@ pub enum Overlay {
     /// The invitation says how to join, with a QR code.
     Invitation,
     ConfirmLeaving,
+    /// The host has pressed Ctrl-C.
+    ConfirmQuitting,
     Menu(OverlayMenu),
 }
 

@@ -1,7 +1,7 @@
 //! The screen of a live game, for a player or a spectator, and how it follows what the server says.
 
 use snake_protocol::{
-    Join, MAIN_ROOM, RoomInfo, Target, Text, WebPage,
+    Join, MAIN_ROOM, RoomInfo, Target, Text, WebPage, number_of_copy,
     settings::{RoomLimits, name_settings},
 };
 
@@ -114,7 +114,7 @@ impl Playing {
     fn handle_partners_event(&mut self, index: usize, event: Event) {
         let name = self.players[index].request.name.clone();
         match event {
-            // A server that has restarted may give their id to someone else.
+            // A room that has closed meanwhile may give their id to someone else.
             Event::Status(LinkStatus::Reconnecting(_)) => self.players[index].id = None,
             Event::Notice(why) if self.notices.current() != Some(why.as_str()) => {
                 self.show_notice(format!("{name}: {}", name_settings(why, "")));
@@ -246,6 +246,15 @@ impl Playing {
         matches!(self.invitation, Some(Invitation::Host(_))) && !self.is_pastime
     }
 
+    /// A host who has guests is asked once. Returns false if there is nothing to ask.
+    pub fn ask_before_quitting(&mut self) -> bool {
+        let has_been_asked = matches!(self.overlay, Some(Overlay::ConfirmQuitting));
+        let has_guests = self.is_hosting() && self.game.is_some() && !self.is_alone();
+        self.overlay = Some(Overlay::ConfirmQuitting);
+        self.chat.draft = None;
+        has_guests && !has_been_asked
+    }
+
     /// Whether you are on a server, with nobody else in the room.
     pub fn is_alone(&self) -> bool {
         self.invitation.is_some()
@@ -272,6 +281,12 @@ impl Playing {
     pub fn offers_bots(&self) -> bool {
         let has_bots = self.snapshot().is_some_and(|now| now.players.len() > 1);
         (self.is_alone() && !has_bots) || (self.is_in_line() && self.partners().is_empty())
+    }
+
+    /// Someone who waits in a copy of `main` can have a seat in another.
+    pub fn offers_another_room(&self) -> bool {
+        let room = self.room.as_ref();
+        self.is_in_line() && room.is_some_and(|room| number_of_copy(&room.name).is_some())
     }
 
     pub fn has_chat(&self) -> bool {

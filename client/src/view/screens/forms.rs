@@ -1,4 +1,4 @@
-//! The pages that the menu opens: its forms, its lists, and the question of a code.
+//! The pages that the menu opens: its forms, its lists, and the questions about a name.
 
 use ratatui::{
     layout::{Constraint, Position, Rect},
@@ -11,6 +11,7 @@ use crate::{
     app::{
         forms::{
             Form,
+            claim::ClaimPrompt,
             code::CodePrompt,
             join::JoinForm,
             lists::{MatchesPage, StandingsPage},
@@ -50,6 +51,7 @@ pub fn draw(canvas: &mut Canvas, form: &Form, notice: Option<&str>) {
         Form::Name(form) => draw_name(canvas, form, notice),
         Form::NewRoom(form) => draw_new_room(canvas, form, notice),
         Form::Code(prompt) => draw_code_prompt(canvas, prompt),
+        Form::Claim(prompt) => draw_claim_prompt(canvas, prompt),
         Form::Matches(page) => draw_matches(canvas, page, notice),
         Form::Standings(page) => draw_standings(canvas, page, notice),
     }
@@ -175,6 +177,16 @@ fn draw_code_prompt(canvas: &mut Canvas, prompt: &CodePrompt) {
     canvas.draw_centered(take_rows(&mut area, 2).y, &typed);
     let advice = "Without it, your name gets a number.".fg(theme::MUTED);
     canvas.draw_centered(area.y, &advice.into());
+}
+
+fn draw_claim_prompt(canvas: &mut Canvas, prompt: &ClaimPrompt) {
+    let footer = Footer::new(&[], &[("y", "yes"), ("n", "no")]);
+    let mut area = draw_frame(canvas, "That name has points", PROMPT_HEIGHT, footer, None);
+    for row in wrap(&prompt.question, area.width.into()) {
+        canvas.draw_centered(take_rows(&mut area, 1).y, &row.bold().into());
+    }
+    let advice = "If not, your name gets a number.".fg(theme::MUTED);
+    canvas.draw_centered(area.y + 1, &advice.into());
 }
 
 fn draw_name(canvas: &mut Canvas, form: &NameForm, notice: Option<&str>) {

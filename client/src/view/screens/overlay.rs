@@ -1,6 +1,7 @@
 //! The boxes that a player opens: the help, the question before leaving, and the owner's menus.
 
 use ratatui::{style::Stylize, text::Line};
+use snake_protocol::MatchState;
 
 use super::options::ViewOptions;
 use crate::{
@@ -32,7 +33,7 @@ pub fn panel(
     match overlay {
         Overlay::Help => Some(help(play, options)),
         Overlay::Invitation => None,
-        Overlay::ConfirmLeaving => Some(confirm_leaving(play, options)),
+        Overlay::ConfirmLeaving | Overlay::ConfirmQuitting => Some(confirm_leaving(play, options)),
         Overlay::Menu(list) => Some(menu(list, window_height)),
     }
 }
@@ -41,7 +42,10 @@ fn confirm_leaving(play: &Playing, options: ViewOptions) -> Panel {
     let snapshot = play.snapshot();
     let is_solo = snapshot.is_some_and(|snapshot| snapshot.solo);
     let is_match = snapshot.is_some_and(|snapshot| snapshot.match_status.is_some());
-    let [question, consequence] = if play.is_hosting() {
+    let is_playing = snapshot.is_some_and(|now| now.match_state() == Some(MatchState::Playing));
+    let [question, consequence] = if play.is_hosting() && is_playing {
+        ["Stop hosting?", "The match will wait for 10 minutes"]
+    } else if play.is_hosting() {
         ["Stop hosting?", "Leaving ends the game for everyone"]
     } else if !is_match {
         ["Leave the game?", "Both of you will leave"]

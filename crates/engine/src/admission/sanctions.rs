@@ -9,18 +9,18 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use snake_protocol::{Name, Reason, Refusal, Token};
+use snake_protocol::{Name, Reason, Refusal};
 
 use crate::{
     budget::{limit_key, lock},
-    room::Identity,
+    room::Digest,
 };
 
 /// An address is banned, and a speaker is muted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     Address(IpAddr),
-    Speaker(Identity),
+    Speaker(Digest),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl Sanctions {
         lock(&self.0).get(subject).cloned()
     }
 
-    pub fn mute_on(&self, speaker: Identity) -> Option<Sanction> {
+    pub fn mute_on(&self, speaker: Digest) -> Option<Sanction> {
         lock(&self.0).get(Subject::Speaker(speaker)).cloned()
     }
 
@@ -149,7 +149,7 @@ impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Address(address) => address.fmt(f),
-            Self::Speaker(identity) => f.pad(&identity.to_deed().to_hex()),
+            Self::Speaker(digest) => f.pad(&String::from(*digest)),
         }
     }
 }
@@ -158,9 +158,9 @@ impl FromStr for Subject {
     type Err = AddrParseError;
 
     fn from_str(text: &str) -> Result<Self, AddrParseError> {
-        match Token::from_hex(text) {
-            Some(digest) => Ok(Self::Speaker(Identity::from_deed(digest))),
-            None => text.parse().map(Self::Address),
+        match Digest::try_from(text.to_owned()) {
+            Ok(digest) => Ok(Self::Speaker(digest)),
+            Err(_) => text.parse().map(Self::Address),
         }
     }
 }

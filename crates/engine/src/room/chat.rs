@@ -4,7 +4,10 @@ use std::{collections::HashMap, time::Duration};
 
 use snake_protocol::{ChatLine, Invalid, PlayerId, Rate, RateLimiter, clean_chat, require};
 
-use super::{identity::Identity, lock::Lock, members::Members};
+use super::{
+    identity::Digest,
+    members::{Members, player::Player},
+};
 
 const SPEAKER_RATE: Rate = Rate {
     burst: 5,
@@ -22,9 +25,9 @@ const AUDIENCE_PER_TOKEN: u32 = 250;
 type Limiter = RateLimiter<Duration>;
 
 pub struct Chat {
-    /// Only those who have spoken lately.
-    speakers: HashMap<Identity, Limiter>,
-    /// Apart, so that those who watch cannot drown out those who play.
+    /// Only those who have spoken lately are kept.
+    speakers: HashMap<Digest, Limiter>,
+    /// These two are kept apart, so that those who watch cannot drown out those who play.
     seated: Limiter,
     watching: Limiter,
 }
@@ -44,32 +47,21 @@ impl Chat {
         id: PlayerId,
         typed: &str,
         members: &Members,
-        lock: Option<&Lock>,
         now: Duration,
     ) -> Result<ChatLine, Invalid> {
-        let mut colour = None;
-        let (name, identity) = if let Some(player) = members.get(id)
-            && let Some(client) = &player.client
-        {
-            colour = player.seat().map(|_| player.shown_colour());
-            (&player.name, client.speaker)
-        } else if let Some(spectator) = members.spectators.get(id)
-            && lock.is_none_or(|lock| lock.lets_spectator_chat(id))
-        {
-            (&spectator.name, spectator.speaker)
-        } else {
-            return Err(Invalid("the room is locked, so you can only watch".into()));
+        let (Some(name), Some(profile)) = (members.name_of(id), members.profile_of(id)) else {
+            return Err(Invalid("you are not in the room".into()));
         };
         let line = ChatLine {
             name: name.clone(),
             text: clean_chat(typed)?,
-            colour,
+            colour: members.seats.get(id).map(Player::shown_colour),
             is_from_host: false,
         };
         self.speakers.retain(|_, speaker| !speaker.is_full(now));
         let mut speaker = self
             .speakers
-            .get(&identity)
+            .get(&profile.speaker)
             .cloned()
             .unwrap_or(Limiter::new(SPEAKER_RATE, now));
         let Rate { burst, interval } = SPEAKER_RATE;
@@ -86,7 +78,7 @@ impl Chat {
             crowd.try_acquire_many(1 + members.watching() / AUDIENCE_PER_TOKEN, now),
             "too many are chatting at once; try again in a moment"
         );
-        self.speakers.insert(identity, speaker);
+        self.speakers.insert(profile.speaker, speaker);
         Ok(line)
     }
 }

@@ -2,19 +2,16 @@
 
 use snake_protocol::{Intent, Invalid, MatchState, PlayerId, Team, Turn, Update, require};
 
-use super::{
-    absence, controls::Controls, format::Format, matches::Input, pause::Pause, play,
-    player::Player, state::RoomState,
-};
+use super::{arrival, controls::Controls, members::player::Player, play::Play, state::Room};
 
 /// An error is for the client, and means that nothing has changed.
-pub fn obey(room: &mut RoomState, id: PlayerId, intent: Intent) -> Result<(), Invalid> {
-    absence::on_heard(room, id);
+pub fn obey(room: &mut Room, id: PlayerId, intent: Intent) -> Result<(), Invalid> {
+    arrival::on_heard(room, id);
     if matches!(intent, Intent::Ack(_) | Intent::Leave | Intent::Unknown) {
         return Ok(());
     }
     if let Some(client) = room.members.client_mut(id) {
-        client.last_active = room.clock;
+        client.presence.last_input = room.clock.now();
     }
     match intent {
         Intent::Ack(_) | Intent::Leave | Intent::Unknown | Intent::Active => return Ok(()),
@@ -28,7 +25,7 @@ pub fn obey(room: &mut RoomState, id: PlayerId, intent: Intent) -> Result<(), In
         Intent::Ready(ready) => set_ready(room, id, ready)?,
         Intent::Team(team) => change_team(room, id, team)?,
         Intent::Colour(colour) => {
-            room.format.evening_mut()?.require_lobby("colours")?;
+            room.play.matches_mut()?.require_lobby("colours")?;
             room.members.seats.change_colour(id, colour)?;
         }
         Intent::Pause(paused) => Controls::take(room, id)?.set_paused(paused)?,
@@ -40,41 +37,43 @@ pub fn obey(room: &mut RoomState, id: PlayerId, intent: Intent) -> Result<(), In
         Intent::Lock(locked) => Controls::take(room, id)?.set_locked(locked)?,
         Intent::HandOver(name) => Controls::take(room, id)?.hand_over(&name)?,
     }
-    room.outbox.is_frame_owed = true;
+    room.members.mail.is_frame_owed = true;
     Ok(())
 }
 
-fn steer(room: &mut RoomState, id: PlayerId, turn: Turn) {
-    let Some(player) = room.members.get_mut(id) else {
-        return;
-    };
-    player.count_turn();
-    if let Some(seat) = player.seat() {
+fn steer(room: &mut Room, id: PlayerId, turn: Turn) {
+    if let Some(client) = room.members.client_mut(id) {
+        client.turns_received = client.turns_received.wrapping_add(1);
+    }
+    if let Some(seat) = room.members.get(id).and_then(Player::seat) {
         room.game.steer(seat, turn);
     }
 }
 
-fn respawn(room: &mut RoomState, id: PlayerId) -> Result<(), Invalid> {
-    let is_solo = room.is_solo();
+fn respawn(room: &mut Room, id: PlayerId) -> Result<(), Invalid> {
     let are_all_out = !room.members.seats.clients().any(Player::is_on_board);
     let may_skip = room.is_at_one_keyboard() && are_all_out;
-    let has_rounds = room.settings().has_rounds();
+    let may_restart = room.settings().solo || (may_skip && room.settings().has_rounds());
     let Some(player) = room.members.seats.get_mut(id) else {
         return Ok(());
     };
-    player.reset_idleness();
-    match room.format.evening() {
-        Some(evening) if evening.is_in_lobby() => set_ready(room, id, true)?,
-        Some(_) if may_skip => play::step(room, Input::SkipRound),
+    match &mut room.play {
+        Play::Matches(matches) if matches.state() == MatchState::Lobby => {
+            set_ready(room, id, true)?;
+        }
+        Play::Matches(matches) if may_skip => {
+            matches.skip_round(&mut room.game, &mut room.members, &mut room.clock);
+        }
         // A match gives out snakes unasked.
-        Some(_) => {}
-        None if is_solo || (may_skip && has_rounds) => restart(room),
-        None => player.ask_for_snake(),
+        Play::Matches(_) => {}
+        Play::Open | Play::Rounds(_) if may_restart => restart(room),
+        Play::Open | Play::Rounds(_) => player.ask_for_snake(),
     }
     Ok(())
 }
 
-fn restart(room: &mut RoomState) {
+/// The wins stand, as they do from one round to the next.
+fn restart(room: &mut Room) {
     // Clearing costs as much as the board is large, so it is not done twice between ticks.
     let is_clear = room.game.snakes().is_empty() && room.game.fruit().is_empty();
     if !is_clear {
@@ -83,51 +82,52 @@ fn restart(room: &mut RoomState) {
     for player in room.members.seats.players_mut() {
         player.ask_for_snake();
     }
-    // The wins stand, as they do from one round to the next.
-    if let Format::Rounds(rounds) = &mut room.format {
-        rounds.state = Default::default();
-    }
-    room.pause = Pause::Off;
+    room.play = Play::new(&room.game);
+    room.clock.resume_at_once();
 }
 
-fn pause_at_once(room: &mut RoomState, id: PlayerId, paused: bool) -> Result<(), Invalid> {
+fn pause_at_once(room: &mut Room, id: PlayerId, paused: bool) -> Result<(), Invalid> {
     let name = room.members.seats.require(id)?.name.clone();
     if paused {
-        room.pause.start(name, room.clock);
+        room.clock.pause(name);
     } else {
-        room.pause = Pause::Off;
+        room.clock.resume_at_once();
     }
     Ok(())
 }
 
-fn say(room: &mut RoomState, id: PlayerId, typed: &str) -> Result<(), Invalid> {
+fn say(room: &mut Room, id: PlayerId, typed: &str) -> Result<(), Invalid> {
     let Some(chat) = &mut room.chat else {
         return Err(Invalid("the host has turned chat off".into()));
     };
-    let lock = room.format.evening().and_then(|one| one.lock.as_ref());
-    let line = chat.say(id, typed, &room.members, lock, room.clock)?;
-    room.outbox.events.push(Update::Chat(line));
+    // Anyone may watch a locked room, so that a wall screen can reconnect, but only in silence.
+    let spectator = room.members.spectators.get(id);
+    require!(
+        !room.play.is_locked() || spectator.is_none_or(|one| one.may_pass_lock),
+        "the room is locked, so you can only watch"
+    );
+    let line = chat.say(id, typed, &room.members, room.clock.now())?;
+    room.members.mail.send_to_all(Update::Chat(line));
     Ok(())
 }
 
-fn set_ready(room: &mut RoomState, id: PlayerId, ready: bool) -> Result<(), Invalid> {
-    let state = room.format.evening_mut()?.current.state();
-    let player = room.members.seats.require(id)?;
+fn set_ready(room: &mut Room, id: PlayerId, ready: bool) -> Result<(), Invalid> {
+    let state = room.play.matches_mut()?.state();
     // One that crosses with the start of a match is not for the next.
-    if let Some(client) = &mut player.client
+    if let Some(client) = room.members.seats.require(id)?.client_mut()
         && state != MatchState::Playing
     {
-        client.ready = ready;
+        client.is_ready = ready;
     }
     Ok(())
 }
 
-fn change_team(room: &mut RoomState, id: PlayerId, team: Team) -> Result<(), Invalid> {
+fn change_team(room: &mut Room, id: PlayerId, team: Team) -> Result<(), Invalid> {
     let teams = room.settings().teams;
-    let evening = room.format.evening_mut()?;
+    let matches = room.play.matches_mut()?;
     require!(teams > 0, "this room has no teams");
     require!((1..=teams).contains(&team.0), "the teams are 1 to {teams}");
-    evening.require_lobby("teams")?;
+    matches.require_lobby("teams")?;
     room.members.seats.require(id)?.team = Some(team);
     room.members.seats.deal_into_teams(Player::is_server_bot);
     Ok(())

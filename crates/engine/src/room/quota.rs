@@ -1,32 +1,36 @@
 //! What the server lets one room have: its limits, the host's own map, and its part of the budgets.
 
-use std::net::Ipv4Addr;
+use std::{net::Ipv4Addr, time::Duration};
 
-use snake_protocol::{Map, Reason, Refusal, RoomOptions, Settings, settings::RoomLimits};
+use snake_protocol::{Invalid, Map, Reason, Refusal, RoomOptions, Settings, settings::RoomLimits};
 
-use crate::budget::{Budget, Permit, Shortfall};
+use super::members::ownership::Ownership;
+use crate::{
+    budget::{Budget, Permit, Shortfall},
+    settings,
+};
 
 pub struct Quota {
     pub limits: &'static RoomLimits,
     /// All its players are at one keyboard.
     pub is_offline: bool,
-    /// It is a copy of `main`, and has the same rules.
-    pub is_overflow: bool,
+    /// The host has chosen these for `main` and its copies. Any other room has none.
+    pub hosts_settings: Option<Settings>,
     pub own_map: Option<Map>,
-    /// Those that the host has given `main`, which come out of no budget.
+    /// The bots that the host has given `main` come out of no budget.
     pub free_bots: u16,
     pub bots: Permit,
-    /// Its place among the rooms. `main` needs none.
+    /// This is its place among the rooms. `main` needs none.
     pub place: Option<Permit>,
 }
 
 impl Quota {
-    /// For a room that shares no server with others.
+    /// This quota is for a room that shares no server with others.
     pub fn unshared(limits: &'static RoomLimits) -> Self {
         Self {
             limits,
             is_offline: false,
-            is_overflow: false,
+            hosts_settings: None,
             own_map: None,
             free_bots: 0,
             bots: Budget::per_address(u32::MAX).empty_permit(Ipv4Addr::LOCALHOST.into()),
@@ -43,13 +47,25 @@ impl Quota {
         options
     }
 
+    pub fn resolve(&self, options: &RoomOptions, solo: bool) -> Result<Settings, Invalid> {
+        settings::resolve(&self.with_own_map(options), self.limits, solo)
+    }
+
+    pub(super) fn first_ownership(&self) -> Ownership {
+        let since = Duration::ZERO;
+        match self.hosts_settings {
+            Some(_) => Ownership::Server,
+            None => Ownership::Unclaimed { since },
+        }
+    }
+
     /// Takes from the budget, or gives back to it, so as to have just the bots of these settings.
     pub fn pay_for(&mut self, settings: &Settings) -> Result<(), Refusal> {
         let bots = settings.bots.saturating_sub(self.free_bots);
         self.bots.try_resize(bots.into()).map_err(too_many_bots)
     }
 
-    /// For a room that has closed.
+    /// A room that has closed gives back all that it had.
     pub fn release(&mut self) {
         self.bots.release();
         self.place = None;

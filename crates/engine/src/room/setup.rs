@@ -1,21 +1,163 @@
-//! Changes to a room's settings: by its owner, or by a client who arrives with some.
+//! Where a room's settings come from: its record, a client who makes it, or its owner's changes.
 
 use std::time::Duration;
 
-use snake_protocol::{
-    Invalid, PlayerId, Refusal, RoomOptions, Settings, Target, limits::SEAT_HOLD, require,
-};
+use snake_protocol::{Invalid, Join, Reason, Refusal, RoomOptions, Settings, Target, require};
 
 use super::{
-    evening::Evening, format::Format, identity::Applicant, pause::Pause, seating, state::RoomState,
+    identity::Applicant,
+    members::ownership::{Owner, Ownership},
+    play::{Play, bots, seating},
+    quota::Quota,
+    record::{Stored, UNUSED_LIMIT},
+    state::Room,
 };
 use crate::settings;
 
-/// For how long a room that was only named can still be made a match room.
-const UPGRADE_TIME: Duration = Duration::from_secs(15 * 60);
+/// For this long, a room that was only named can be made a match room with its players in it.
+const UPGRADE_TIME: Duration = Duration::from_mins(15);
 
-/// The owner's changes, in the lobby. They cannot cost a client their seat.
-pub fn change(room: &mut RoomState, changes: &RoomOptions) -> Result<(), Invalid> {
+/// Gives the settings for a room that this request opens, and drops what no longer applies from
+/// what was stored.
+pub fn opening_settings(
+    join: &Join,
+    quota: &Quota,
+    stored: &mut Stored,
+) -> Result<Settings, Invalid> {
+    if let Some(of_host) = &quota.hosts_settings {
+        let flags = RoomOptions::from(of_host.clone());
+        stored.name = None;
+        stored.setup = None;
+        stored
+            .game
+            .take_if(|game| game.hosts_options.as_ref() != Some(&flags) && game.options != flags);
+        return Ok(stored_settings(quota, stored).unwrap_or_else(|| of_host.clone()));
+    }
+    if stored.unused_for >= UNUSED_LIMIT && brings_options(join) {
+        stored.setup = None;
+    }
+    if stored.setup.is_none() {
+        stored.game = None;
+    }
+    let mut settings = match stored_settings(quota, stored) {
+        Some(settings) => settings,
+        None => quota.resolve(&join.options, join.room == Target::Solo)?,
+    };
+    settings.private = stored.private || (stored.setup.is_none() && wants_privacy(join));
+    Ok(settings)
+}
+
+/// A match goes on with its own settings, even if another server has changed the room's.
+fn stored_settings(quota: &Quota, stored: &mut Stored) -> Option<Settings> {
+    let resolve = |options: &RoomOptions| {
+        let mut options = quota.with_own_map(options);
+        // The host may no longer have the file.
+        options.map.take_if(|map| map.layout().is_none());
+        quota.resolve(&options, false).ok()
+    };
+    let of_match = stored.game.as_ref().and_then(|game| resolve(&game.options));
+    if of_match.as_ref().is_some_and(Settings::has_matches) {
+        return of_match;
+    }
+    stored.game = None;
+    resolve(&stored.setup.as_ref()?.options)
+}
+
+/// A client that reconnects spells out its room's settings, which is no wish to change them.
+fn brings_options(join: &Join) -> bool {
+    join.token.is_none() && join.options != RoomOptions::default()
+}
+
+fn wants_privacy(join: &Join) -> bool {
+    !matches!(join.room, Target::Shared { private: false, .. })
+}
+
+/// Makes the room what this client asks for, if that is their right. Returns any news for them.
+pub fn adopt_settings(room: &mut Room, applicant: &Applicant) -> Result<Option<String>, Refusal> {
+    let join = applicant.join;
+    let has_players = room.members.has_players();
+    let is_new = room.members.is_new();
+    if let Ownership::Unclaimed { since } = &mut room.members.ownership {
+        if !has_players {
+            *since = room.clock.now();
+        }
+        if is_new {
+            // The room has just been opened with their settings.
+            if brings_options(join) || *room.settings() != Settings::default() {
+                room.members.ownership = Ownership::Owned(Owner::of(&applicant.profile));
+            }
+            return Ok(None);
+        }
+    }
+    if applicant.is_reconnecting() {
+        return Ok(None);
+    }
+
+    let name = &room.name;
+    let is_owner = room
+        .members
+        .ownership
+        .belongs_to(applicant.profile.identity);
+    let is_reserved = room.settings().private && !is_owner;
+    let is_free = is_free_for(room, applicant) && !is_reserved;
+    if join.must_be_new && !is_free && !is_owner {
+        let why = format!("there is a room called {name} already; give yours another name");
+        return Err(Reason::Failed.because(why));
+    }
+    if is_reserved && brings_options(join) {
+        let why = format!("{name} is someone else's private room, so you have joined it as it is");
+        return Ok(Some(why));
+    }
+    if is_free {
+        make_anew(room, applicant)?;
+    }
+    Ok(None)
+}
+
+fn is_free_for(room: &Room, applicant: &Applicant) -> bool {
+    let members = &room.members;
+    match members.ownership {
+        Ownership::Server => false,
+        _ if applicant.is_spectator() => members.is_empty(),
+        _ if !members.has_players() => true,
+        Ownership::Owned(_) => false,
+        Ownership::Unclaimed { since } => {
+            // A script with a rival may be in a contest, which nobody is to interrupt.
+            let clients = || members.seats.clients();
+            let has_contest = clients().count() > 1 && clients().any(|one| !one.is_person());
+            let wants_matches = applicant.join.options.first_to.is_some();
+            wants_matches && !has_contest && room.clock.now() - since < UPGRADE_TIME
+        }
+    }
+}
+
+/// Everyone stays, and a private room stays private.
+fn make_anew(room: &mut Room, applicant: &Applicant) -> Result<(), Refusal> {
+    let join = applicant.join;
+    let mut settings = room.settings().clone();
+    if brings_options(join) {
+        settings = room.quota.resolve(&join.options, false)?;
+    }
+    settings.private = room.settings().private || wants_privacy(join);
+    // A wall screen that is switched on again takes nothing from the owner.
+    let is_a_claim = brings_options(join) && !applicant.is_spectator();
+    if settings == *room.settings() && !is_a_claim {
+        return Ok(());
+    }
+    apply(room, settings)?;
+    room.play = Play::new(&room.game);
+    room.clock.resume_at_once();
+    room.members.ownership = Ownership::Owned(Owner::of(&applicant.profile));
+    if room.settings().has_matches() {
+        for client in room.members.clients_mut() {
+            client.tell("this room holds matches now, so your game has ended");
+        }
+    }
+    Ok(())
+}
+
+/// The owner's changes cannot cost a client their seat. Returns whether anything has changed.
+pub fn change(room: &mut Room, changes: &RoomOptions) -> Result<bool, Invalid> {
     let changes = room.quota.with_own_map(changes);
     let settings = settings::change(room.settings(), &changes, room.quota.limits)?;
     let clients = room.members.seats.clients().count();
@@ -23,172 +165,23 @@ pub fn change(room: &mut RoomState, changes: &RoomOptions) -> Result<(), Invalid
         usize::from(settings.seats) >= clients,
         "{clients} players have seats; remove some before taking their seats away"
     );
-    if settings != *room.settings() {
-        apply(room, settings).map_err(|refusal| Invalid(refusal.to_string()))?;
-        make_people_unready(room);
-    }
-    Ok(())
-}
-
-fn make_people_unready(room: &mut RoomState) {
-    let mut unready: Vec<PlayerId> = Vec::new();
-    for player in room.members.all_mut() {
-        if let Some(client) = &mut player.client
-            && client.ready
-            && !client.is_script
-        {
-            client.ready = false;
-            unready.push(player.id);
-        }
-    }
-    for id in unready {
-        let why = "the settings have changed, so say again when you are ready";
-        room.members.tell(id, why);
-    }
-}
-
-/// Makes the room what this client would have made, if that is their right. Returns whether they
-/// are now its maker.
-pub fn adopt_settings(room: &mut RoomState, applicant: &Applicant) -> Result<bool, Refusal> {
-    let join = applicant.join;
-    let has_options = brings_settings(applicant);
-    if room.members.newest_id() == PlayerId(0) {
-        // The room has just been made for them.
-        room.only_named_since = (!has_options).then_some(room.clock);
-        note_if_remade(room, applicant);
-        return Ok(true);
-    }
-    if !room.members.has_players() {
-        room.only_named_since = room.only_named_since.map(|_| room.clock);
-    }
-    if !takes_settings_from(room, applicant) {
+    if settings == *room.settings() {
         return Ok(false);
     }
-
-    let mut settings = room.settings().clone();
-    if has_options {
-        let options = room.quota.with_own_map(&join.options);
-        settings = settings::resolve(&options, room.quota.limits, false)?;
-    }
-    let wants_privacy = matches!(join.room, Target::Shared { private: true, .. });
-    settings.private = wants_privacy || room.settings().private;
-    let is_changed = settings != *room.settings();
-    // A wall screen that is switched on again takes nothing from the owner.
-    let is_maker = has_options && (is_changed || !applicant.is_spectator());
-    if is_changed || is_maker {
-        start_over(room, settings, applicant, is_maker)?;
-    }
-    Ok(is_maker)
-}
-
-/// A client that reconnects spells out its room's settings, even if nobody ever chose any.
-fn brings_settings(applicant: &Applicant) -> bool {
-    let options = &applicant.join.options;
-    if applicant.is_reconnecting() {
-        return options.applied_to(&Settings::default()) != Settings::default();
-    }
-    *options != RoomOptions::default()
-}
-
-/// After a restart, whoever came back first may have slept through a change. The owner cannot have.
-pub fn restore_owners_settings(room: &mut RoomState, applicant: &Applicant) {
-    let options = room.quota.with_own_map(&applicant.join.options);
-    let Ok(mut settings) = settings::resolve(&options, room.quota.limits, false) else {
-        return;
-    };
-    settings.private = room.settings().private;
-    let is_in_lobby = room.format.evening().is_some_and(Evening::is_in_lobby);
-    if is_in_lobby && settings.has_matches() && settings != *room.settings() {
-        // If they cannot be had, the room stays as it is.
-        let _ = apply(room, settings);
-    }
-}
-
-pub fn takes_settings_from(room: &RoomState, applicant: &Applicant) -> bool {
-    let members = &room.members;
-    if room.is_main || room.is_solo() {
-        return false;
-    }
-    if room.settings().has_matches() {
-        let identities = applicant.identities();
-        let mut in_match = members.departed.in_match();
-        let has_wins_here = in_match.any(|record| identities.contains(&record.identity));
-        let is_free = if applicant.is_spectator() {
-            members.is_empty()
-        } else {
-            !members.has_players()
-        };
-        return is_free && !applicant.is_reconnecting() && !has_wins_here;
-    }
-    let wants_matches = applicant.join.options.first_to.is_some();
-    if wants_matches && applicant.is_reconnecting() {
-        // The first to come after a restart did not know that the room had matches.
-        return is_being_remade(room) || can_be_upgraded(room);
-    }
-    let may_upgrade = wants_matches && can_be_upgraded(room);
-    !applicant.is_spectator() && (may_upgrade || !members.has_players())
-}
-
-/// A script with a rival may be in a contest, which nobody is to interrupt.
-fn can_be_upgraded(room: &RoomState) -> bool {
-    let clients = || room.members.seats.clients();
-    let has_contest = clients().any(|player| !player.is_person()) && clients().count() > 1;
-    let since = room.only_named_since;
-    since.is_some_and(|since| room.clock - since < UPGRADE_TIME) && !has_contest
-}
-
-pub fn is_being_remade(room: &RoomState) -> bool {
-    room.remade_at.is_some_and(|at| room.clock - at < SEAT_HOLD)
-}
-
-fn note_if_remade(room: &mut RoomState, applicant: &Applicant) {
-    room.remade_at = applicant.is_reconnecting().then_some(room.clock);
-    if let (Ok(evening), Some(now)) = (room.format.evening_mut(), room.remade_at) {
-        evening.ownership.on_remade(now);
-    }
-}
-
-/// Everyone stays. Only a new maker takes a match room from its owner.
-fn start_over(
-    room: &mut RoomState,
-    settings: Settings,
-    applicant: &Applicant,
-    is_maker: bool,
-) -> Result<(), Refusal> {
-    apply(room, settings)?;
-    room.pause = Pause::Off;
-    match room.format.evening_mut() {
-        Ok(evening) if !is_maker => evening.current = Default::default(),
-        _ => room.format = Format::new(&room.game, true),
-    }
-    if !is_maker {
-        return Ok(());
-    }
-    room.only_named_since = None;
-    note_if_remade(room, applicant);
-    let players: Vec<PlayerId> = room.members.all().map(|player| player.id).collect();
-    for id in players {
-        let news = "this room holds matches now, so your game has ended";
-        room.members.tell(id, news);
-    }
-    Ok(())
+    apply(room, settings).map_err(|refusal| Invalid(refusal.to_string()))?;
+    Ok(true)
 }
 
 /// The settings must have been resolved. It does nothing if the server cannot spare their bots.
-fn apply(room: &mut RoomState, settings: Settings) -> Result<(), Refusal> {
+fn apply(room: &mut Room, settings: Settings) -> Result<(), Refusal> {
     room.quota.pay_for(&settings)?;
-    room.members.end_runs(room.game.scores());
-    room.save_runs();
-    room.game.restart_with(settings.clone())?;
-
-    seating::reduce_to(room, settings.seats);
-    let seats_left = usize::from(settings.seats) - room.members.seats.clients().count();
-    while room.bots.count() > seats_left.min(settings.bots.into())
-        && let Some(bot) = room.bots.most_expendable(&room.game, &room.members)
-    {
-        room.remove(bot);
-    }
-    room.bots.start_afresh(&room.game);
-    room.members.arrange(&settings);
+    let game = &mut room.game;
+    let members = &mut room.members;
+    members.end_runs(game.scores());
+    game.restart_with(settings)?;
+    seating::reduce_to_fit(game, members);
+    bots::start_afresh(game, members);
+    members.arrange(game.settings());
+    room.search = Default::default();
     Ok(())
 }

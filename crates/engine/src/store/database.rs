@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use snake_protocol::{BoardSize, Map, Name, SavedScore, Score, Settings, Text};
 
 use super::{
-    match_history::{self, MatchEntry, name_in},
-    schema,
+    match_history::{self, name_in},
+    rooms, schema,
 };
 use crate::{
     admission::{Sanction, SanctionChanges},
     budget::{Budget, Permit},
-    room::FinishedRun,
+    room::requests::FinishedRun,
 };
 
 /// How long to wait for another process's lock.
@@ -143,14 +143,6 @@ impl Database {
         Ok(saved_scores)
     }
 
-    pub fn record_matches(&mut self, entries: &[MatchEntry]) -> anyhow::Result<()> {
-        let transaction = begin_writing(&mut self.connection)?;
-        for entry in entries {
-            match_history::insert(&transaction, entry)?;
-        }
-        Ok(transaction.commit()?)
-    }
-
     pub fn forget(&mut self, name: &Name) -> anyhow::Result<Forgotten> {
         let transaction = begin_writing(&mut self.connection)?;
         let forgotten = Forgotten {
@@ -158,6 +150,7 @@ impl Database {
             matches: match_history::forget(&transaction, name)?,
             protection: false,
         };
+        rooms::forget(&transaction, name)?;
         transaction.commit()?;
         Ok(forgotten)
     }

@@ -7,10 +7,12 @@ use std::{
 
 use bytes::Bytes;
 use rusqlite::{Connection, Row, Transaction, named_params, params};
-use snake_protocol::{FinishedMatch, Name, PlayerResult, StandingsQuery, Team, Text, Update};
+use snake_protocol::{
+    FinishedMatch, Name, PlayerResult, StandingsQuery, Team, Text, Update, limits::LONG_HOLD,
+};
 
 use crate::{
-    room::ProblemSlot,
+    room::record,
     standings::{Entry, Standings},
 };
 
@@ -22,29 +24,32 @@ const MAX_LOCK_TIME: Duration = Duration::from_millis(2);
 type MatchId = i64;
 
 pub struct MatchEntry {
+    pub id: record::MatchId,
     pub finished: FinishedMatch,
     pub private: bool,
-    pub problem: ProblemSlot,
 }
 
-pub fn insert(db: &Transaction, entry: &MatchEntry) -> rusqlite::Result<()> {
+/// The entry takes the place of any earlier result of the same match.
+pub fn save(db: &Transaction, entry: &MatchEntry) -> rusqlite::Result<()> {
     let FinishedMatch {
         room,
         mode,
         ended,
         results,
     } = &entry.finished;
-    db.execute(
-        "INSERT INTO finished_match (room, room_key, private, mode, ended)
-         VALUES (?1, ?2, ?3, ?4, ?5)",
-        params![
-            room.as_str(),
-            room.key(),
-            entry.private,
-            mode.name(),
-            *ended as i64
-        ],
-    )?;
+    let sql = "DELETE FROM match_player
+               WHERE match_id = (SELECT id FROM finished_match WHERE match_number = ?1)";
+    db.prepare_cached(sql)?.execute([entry.id])?;
+    let sql = "REPLACE INTO finished_match (room, room_key, private, mode, ended, match_number)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
+    db.prepare_cached(sql)?.execute(params![
+        room.as_str(),
+        room.key(),
+        entry.private,
+        mode.name(),
+        *ended as i64,
+        entry.id
+    ])?;
     let id = db.last_insert_rowid();
     let mut add_player = db.prepare_cached(
         "INSERT INTO match_player
@@ -90,14 +95,18 @@ pub fn times_forgotten(db: &Connection) -> rusqlite::Result<u32> {
 }
 
 /// The query for one room's matches, or else for those of every public room. Each has an index.
+/// A match that can still go on is left out.
 fn select_matches(room: Option<&Name>) -> String {
     let in_scope = match room {
         Some(_) => "room_key = :room",
         None => "NOT private AND :room IS NULL",
     };
+    let hold = LONG_HOLD.as_secs();
     format!(
-        "SELECT id, ended, room, mode FROM finished_match
+        "SELECT id, ended, room, mode FROM finished_match AS result
          WHERE {in_scope} AND ended >= :earliest AND (ended, id) < (:last_ended, :last_id)
+             AND NOT EXISTS (SELECT 1 FROM room_match
+                 WHERE match_number = result.match_number AND last_seen > unixepoch() - {hold})
          ORDER BY ended DESC, id DESC"
     )
 }

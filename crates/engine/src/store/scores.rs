@@ -1,36 +1,38 @@
-//! The way to the thread that owns `scores.db`. Runs and matches go to it through a queue, and no room
+//! The way to the thread that owns `scores.db`. Runs go to it through a queue, and no room
 //! waits: each brings a slot for the answer, which its room reads when it next publishes.
 
-use std::{net::IpAddr, path::PathBuf, sync::Arc, thread};
+use std::{
+    net::IpAddr,
+    path::PathBuf,
+    sync::{Arc, Mutex},
+    thread,
+};
 
 use bytes::Bytes;
 use rusqlite::Connection;
-use snake_protocol::{
-    FinishedMatch, Name, PlayerResult, Rate, Reason, Refusal, RoomInfo, SavedScore, Settings,
-    StandingsQuery, Text, Update,
-};
+use snake_protocol::{Name, Reason, Refusal, SavedScore, Settings, StandingsQuery, Text, Update};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{
     database::{Database, ScoreEntry, connect},
-    match_history::{self, MatchEntry},
+    match_history,
+    rooms::ServerRun,
+    unsaved::Unsaved,
     writer::{Job, QUEUE_LENGTH, ScoreWriter},
 };
 use crate::{
-    admission::AddressThrottle,
     config::Config,
-    room::{FinishedRun, ProblemSlot, StoreRequest},
+    room::requests::{BestRequest, FinishedRun, TonightSlot},
     stats::Counter,
 };
 
 pub const FILE: &str = "scores.db";
-/// This many from the rooms that one address has made.
-const MATCHES_PER_DAY: u32 = 2000;
 
 pub struct ScoreStore {
     jobs: mpsc::Sender<Job>,
-    path: PathBuf,
-    new_matches: AddressThrottle,
+    pub(super) path: PathBuf,
+    pub(super) unsaved: Arc<Mutex<Unsaved>>,
+    pub(super) run: ServerRun,
     main: Settings,
     embedded: bool,
     pub failed_writes: Arc<Counter>,
@@ -47,37 +49,46 @@ impl ScoreStore {
             FILE.into()
         };
         let failed_writes = Arc::new(Counter::default());
-        let writer = ScoreWriter::new(path.clone(), shown_path, failed_writes.clone());
+        let unsaved = Arc::new(Mutex::default());
+        let run = ServerRun {
+            port: config.port,
+            number: rand::random(),
+        };
+        let writer = ScoreWriter::new(
+            path.clone(),
+            shown_path,
+            unsaved.clone(),
+            run,
+            failed_writes.clone(),
+        );
         thread::spawn(move || writer.run(queue));
         Self {
             jobs,
             path,
-            new_matches: AddressThrottle::new(Rate::per_day(MATCHES_PER_DAY)),
+            unsaved,
+            run,
             main: config.main.clone(),
             embedded: config.embedded,
             failed_writes,
         }
     }
 
-    /// It never waits.
-    pub fn submit(&self, request: StoreRequest, room_made_by: IpAddr) {
-        match request {
-            StoreRequest::SaveRun(settings, run) => self.record(settings, room_made_by, run),
-            StoreRequest::SaveMatch(room, results, problem) => {
-                self.record_match(room, room_made_by, results, problem);
-            }
-            StoreRequest::LookUpBest(settings, request) => {
-                self.ask_if_idle(Job::LookUpBest(settings, request));
-            }
-            StoreRequest::LookUpTonight(room, slot) => {
-                let query = move |writer: &mut ScoreWriter| writer.look_up_tonight(room, &slot);
-                self.ask_if_idle(Job::Query(Box::new(query)));
-            }
-        }
+    pub(super) fn look_up_best(&self, settings: Settings, request: BestRequest) {
+        self.ask_if_idle(Job::LookUpBest(settings, request));
+    }
+
+    pub(super) fn look_up_tonight(&self, room: Name, slot: TonightSlot) {
+        let query = move |writer: &mut ScoreWriter| writer.look_up_tonight(room, &slot);
+        self.ask_if_idle(Job::Query(Box::new(query)));
+    }
+
+    /// A writer whose queue is busy has no need to be woken.
+    pub(super) fn wake(&self) {
+        self.ask_if_idle(Job::Save);
     }
 
     /// The run's saved score is set when it is on disk, or known not to be.
-    fn record(&self, settings: Settings, room_made_by: IpAddr, run: FinishedRun) {
+    pub(super) fn record(&self, settings: Settings, room_made_by: IpAddr, run: FinishedRun) {
         let Ok(place_in_queue) = self.jobs.try_reserve() else {
             self.failed_writes.add(1);
             run.set_saved_score(SavedScore::Unsaved(Text::new(
@@ -92,39 +103,6 @@ impl ScoreStore {
             run,
             stranger,
         }));
-    }
-
-    fn record_match(
-        &self,
-        room: RoomInfo,
-        room_made_by: IpAddr,
-        results: Vec<PlayerResult>,
-        problem: ProblemSlot,
-    ) {
-        if !self.new_matches.try_acquire(room_made_by) {
-            let why = format!(
-                "this match was not saved: one address's rooms may save {MATCHES_PER_DAY} a day"
-            );
-            problem.get_or_init(|| Text::new(why));
-            return;
-        }
-        let entry = MatchEntry {
-            finished: FinishedMatch {
-                room: room.name,
-                mode: room.settings.mode,
-                ended: match_history::unix_time() as u64,
-                results,
-            },
-            // Offline there is nobody to hide it from.
-            private: room.settings.private && !self.embedded,
-            problem: problem.clone(),
-        };
-        if self.jobs.try_send(Job::RecordMatch(entry)).is_err() {
-            self.failed_writes.add(1);
-            let why = "a match was not saved: the server's disk is not keeping up";
-            tracing::warn!("{why}");
-            problem.get_or_init(|| Text::new(why));
-        }
     }
 
     /// A question goes unanswered rather than take room in the queue that a score may need.

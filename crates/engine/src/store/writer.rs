@@ -1,6 +1,11 @@
 //! The thread that owns `scores.db`. What it cannot save it keeps, and tries again.
 
-use std::{path::PathBuf, sync::Arc, thread, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
 
 use rusqlite::ErrorCode;
 use snake_protocol::{Name, SavedScore, Settings, StandingsQuery, Text, Tonight};
@@ -8,11 +13,14 @@ use tokio::sync::mpsc;
 
 use super::{
     database::{Database, ScoreEntry},
-    match_history::{self, MatchEntry},
+    match_history,
+    rooms::ServerRun,
     schema::DAMAGED,
+    unsaved::Unsaved,
 };
 use crate::{
-    room::{BestRequest, TonightSlot},
+    budget::lock,
+    room::requests::{BestRequest, TonightSlot},
     stats::Counter,
 };
 
@@ -20,12 +28,13 @@ use crate::{
 pub const QUEUE_LENGTH: usize = 16_384;
 /// The pause after a transaction, in which a busy server's runs pile up for the next.
 const PAUSE_AFTER_WRITING: Duration = Duration::from_millis(100);
-/// This many matches are kept for another try, and as many best scores. Later ones are refused.
+/// This many best scores are kept for another try. Later ones are refused.
 const MAX_UNSAVED: usize = 1000;
 
 pub enum Job {
     Record(ScoreEntry),
-    RecordMatch(MatchEntry),
+    /// There is something new among the [`Unsaved`].
+    Save,
     LookUpBest(Settings, BestRequest),
     Query(Query),
 }
@@ -39,7 +48,8 @@ pub struct ScoreWriter {
     /// Opened when first needed, and again after any failure.
     database: Option<Database>,
     unsaved_runs: Vec<ScoreEntry>,
-    unsaved_matches: Vec<MatchEntry>,
+    unsaved: Arc<Mutex<Unsaved>>,
+    run: ServerRun,
     /// Why those are not saved.
     last_error: Option<Text>,
     failed_writes: Arc<Counter>,
@@ -48,13 +58,20 @@ pub struct ScoreWriter {
 }
 
 impl ScoreWriter {
-    pub fn new(path: PathBuf, shown_path: PathBuf, failed_writes: Arc<Counter>) -> Self {
+    pub fn new(
+        path: PathBuf,
+        shown_path: PathBuf,
+        unsaved: Arc<Mutex<Unsaved>>,
+        run: ServerRun,
+        failed_writes: Arc<Counter>,
+    ) -> Self {
         Self {
             path,
             shown_path,
             database: None,
             unsaved_runs: Vec::new(),
-            unsaved_matches: Vec::new(),
+            unsaved,
+            run,
             last_error: None,
             failed_writes,
             is_closed: false,
@@ -64,14 +81,14 @@ impl ScoreWriter {
     pub fn run(mut self, mut queue: mpsc::Receiver<Job>) {
         let mut jobs = Vec::new();
         while !self.is_closed && queue.blocking_recv_many(&mut jobs, QUEUE_LENGTH) > 0 {
-            let is_result = |job: &Job| matches!(job, Job::Record(_) | Job::RecordMatch(_));
+            let is_result = |job: &Job| matches!(job, Job::Record(_) | Job::Save);
             let has_results = jobs.iter().any(is_result);
             let mut best_requests = Vec::new();
             let mut queries = Vec::new();
             for job in jobs.drain(..) {
                 match job {
                     Job::Record(entry) => self.unsaved_runs.push(entry),
-                    Job::RecordMatch(entry) => self.unsaved_matches.push(entry),
+                    Job::Save => {}
                     Job::LookUpBest(settings, request) => best_requests.push((settings, request)),
                     Job::Query(query) => queries.push(query),
                 }
@@ -93,8 +110,8 @@ impl ScoreWriter {
     /// any are left.
     pub fn save(&mut self) -> Option<Text> {
         let runs = self.save_runs();
-        let matches = self.save_matches();
-        let error = runs.and(matches).err();
+        let rooms = self.save_rooms_and_matches();
+        let error = runs.and(rooms).err();
         match &error {
             _ if error == self.last_error => {}
             Some(why) => tracing::warn!("scores are not being saved: {why}"),
@@ -135,24 +152,20 @@ impl ScoreWriter {
         }
     }
 
-    fn save_matches(&mut self) -> Result<(), Text> {
-        let mut entries = std::mem::take(&mut self.unsaved_matches);
-        if entries.is_empty() {
+    fn save_rooms_and_matches(&mut self) -> Result<(), Text> {
+        let batch = lock(&self.unsaved).clone();
+        if batch.is_empty() {
             return Ok(());
         }
-        let saved = self.write(|database| database.record_matches(&entries));
-        if let Err(why) = &saved {
-            for (index, entry) in entries.iter().enumerate() {
-                let fate = if index < MAX_UNSAVED {
-                    "is not saved yet, but will be when it can"
-                } else {
-                    "was not saved"
-                };
-                let problem = || Text::new(format!("this match {fate}: {why}"));
-                entry.problem.get_or_init(problem);
-            }
-            entries.truncate(MAX_UNSAVED);
-            self.unsaved_matches = entries;
+        let run = self.run;
+        let saved = self.write(|database| {
+            let transaction = database.begin_writing()?;
+            batch.write(&transaction, run)?;
+            Ok(transaction.commit()?)
+        });
+        batch.report(saved.as_ref().err());
+        if saved.is_ok() {
+            lock(&self.unsaved).remove_written(&batch);
         }
         saved
     }

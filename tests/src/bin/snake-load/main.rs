@@ -8,7 +8,7 @@ use std::{process::ExitCode, sync::Arc, time::Duration};
 use clap::{Parser, value_parser};
 use snake_cli::{Address, print, warn};
 use snake_client::link::{ConnectionError, Endpoint, Route};
-use snake_protocol::{Join, MAIN_ROOM, Name, Role, Target, limits::SILENCE_TIMEOUT, require};
+use snake_protocol::{Join, MAIN_ROOM, Mode, Name, Role, Target, limits::SILENCE_TIMEOUT, require};
 use snake_tests::websocket;
 use tokio::{
     task::JoinSet,
@@ -29,6 +29,9 @@ struct Arguments {
     /// Put the players in rooms of this many [default: all in main]
     #[arg(long, value_name = "K", value_parser = value_parser!(u16).range(1..))]
     per_room: Option<u16>,
+    /// Have those rooms play matches of royale, which the server stores
+    #[arg(long, requires = "per_room")]
+    matches: bool,
     /// Spectators of main
     #[arg(long, value_name = "M", default_value_t = 0)]
     spectators: u32,
@@ -120,6 +123,10 @@ fn join_request(number: u32, arguments: &Arguments) -> Join {
     } else if let Some(seats) = arguments.per_room {
         join.room = Target::public(&format!("load-{}", number / u32::from(seats)));
         join.options.seats = Some(seats);
+        if arguments.matches {
+            join.options.mode = Some(Mode::Royale);
+            join.options.first_to = Some(3);
+        }
     }
     join
 }

@@ -93,6 +93,9 @@ fn keys(
     if play.is_in_line() && play.offers_bots() {
         hints.insert(0, (keymap.hint("b", ""), "play bots"));
     }
+    if play.offers_another_room() {
+        hints.insert(0, (keymap.hint("f", ""), "find a seat"));
+    }
     if play.has_chat() && !play.is_alone() {
         // In a lobby it comes early, where even a narrow window has room for it.
         let is_lobby = game.snapshot.match_state() == Some(MatchState::Lobby);

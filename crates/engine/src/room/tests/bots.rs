@@ -37,7 +37,6 @@ fn bots_score_in_every_mode_that_has_fruit() {
         let mut beats = 0;
         while test
             .room
-            .state
             .game
             .snakes()
             .values()
@@ -54,11 +53,9 @@ fn bots_score_in_every_mode_that_has_fruit() {
 fn final_score(seed: u64) -> u32 {
     let mut test = TestRoom::new(with_bots(1), false, seed);
     for _ in 0..100_000 {
-        play::tick(&mut test.room.state);
-        if let Some(Life::Out { score, .. }) =
-            test.room.state.members.all().next().map(Player::life)
-        {
-            let board_filled = test.room.state.game.fruit().is_empty();
+        test.room.tick_or_stand_still();
+        if let Some(Life::Out { score, .. }) = test.room.members.all().next().map(Player::life) {
+            let board_filled = test.room.game.fruit().is_empty();
             assert!(!board_filled, "seed {seed} ended without a death");
             return *score;
         }

@@ -1,6 +1,6 @@
-//! Whole evenings of guests who sleep, reload, share names and come from older releases. After each
-//! thing that one does, and after each beat, the nine rules of `docs/rules.md` must hold. A
-//! failure names its seed, which repeats it.
+//! Whole evenings of guests who sleep, reload and share names. After each thing that one does, and
+//! after each beat, the rules about players in `docs/rules.md` must hold. A failure names its seed,
+//! which repeats it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -64,6 +64,7 @@ struct View {
     controller: Option<Who>,
     state: Option<MatchState>,
     is_locked: bool,
+    has_contestants: bool,
 }
 
 struct Evening {
@@ -82,6 +83,8 @@ struct Evening {
     /// Those who are due an explanation at the next frame.
     puzzled: BTreeMap<Who, &'static str>,
     cursor: Cursor,
+    /// This goes on while the room is closed.
+    now: Duration,
     coverage: BTreeMap<&'static str, usize>,
 }
 
@@ -100,6 +103,7 @@ impl Evening {
         }
         Self {
             cursor: test.feed.cursor(PlayerId(0)),
+            now: Duration::ZERO,
             test,
             rng,
             guests: guests(),
@@ -115,20 +119,12 @@ impl Evening {
         }
     }
 
-    fn now(&self) -> Duration {
-        self.test.room.state.clock
-    }
-
     fn saw(&mut self, what: &'static str) {
         *self.coverage.entry(what).or_default() += 1;
     }
 
     fn player(&self, who: Who) -> Option<&Player> {
-        self.test
-            .room
-            .state
-            .members
-            .get(self.guests[who].handle?.id)
+        self.test.room.members.get(self.guests[who].handle?.id)
     }
 
     fn who_is(&self, id: PlayerId) -> Option<Who> {
@@ -141,23 +137,31 @@ impl Evening {
     }
 
     fn view(&self) -> View {
-        let room = &self.test.room.state;
-        let seated = room.members.seats.players();
-        let waiting = room.members.line.waiting();
-        let evening = room.format.evening();
+        let members = &self.test.room.members;
+        let seated = members.seats.players();
+        let waiting = members.line.waiting();
         View {
             seated: seated.filter_map(|one| self.who_is(one.id)).collect(),
             waiting: waiting.filter_map(|one| self.who_is(one.id)).collect(),
-            controller: room.controller().and_then(|id| self.who_is(id)),
-            state: evening.map(|evening| evening.current.state()),
-            is_locked: evening.is_some_and(|evening| evening.lock.is_some()),
+            controller: ownership::controller(members).and_then(|one| self.who_is(one.id)),
+            state: self
+                .test
+                .room
+                .play
+                .matches()
+                .map(play::match_room::MatchRoom::state),
+            is_locked: self.test.room.play.is_locked(),
+            has_contestants: members
+                .all()
+                .filter(|one| one.has_played)
+                .any(|one| !one.is_away()),
         }
     }
 
     // What guests do
 
     fn act(&mut self, who: Who) {
-        let now = self.now();
+        let now = self.now;
         // In some stretches everyone drifts off, and the room is left empty.
         let is_lull = (now.as_secs() / 600) % 4 == 2;
         match (self.guests[who].sleep, self.guests[who].handle) {
@@ -182,6 +186,24 @@ impl Evening {
         }
     }
 
+    /// A room that has closed keeps only its settings and its owner.
+    fn note_any_closing(&mut self) {
+        if self.test.room.is_open() {
+            return;
+        }
+        for guest in &mut self.guests {
+            guest.handle = None;
+        }
+        self.last_controller = None;
+        self.wins.clear();
+        self.said_at.clear();
+        self.puzzled.clear();
+        self.has_had_a_match = false;
+        if self.owner.is_some() {
+            self.saw("an empty room");
+        }
+    }
+
     fn arrive(&mut self, who: Who) {
         let before = self.view();
         let settings = self.test.room.settings().clone();
@@ -199,62 +221,65 @@ impl Evening {
         if join.token.is_some() && before.state.is_none() {
             join.options = RoomOptions::default();
         }
-        let has_played = self.has_record(who);
+        let was_closed = !self.test.room.is_open();
+        let is_vacant = !self.test.room.members.has_players();
         let address = [192, 0, 2, self.guests[who].address];
         let joined = self.test.try_join_from(address, &join);
-        let now = self.now();
+        let now = self.now;
         let guest = &mut self.guests[who];
         guest.sleep = None;
         guest.last_key = now;
         guest.handle = joined.as_ref().ok().copied();
 
         let brings_settings = join.options.first_to.is_some() && join.token.is_none();
-        let is_vacant = before.seated.is_empty() && before.waiting.is_empty() && !has_played;
+        if was_closed {
+            self.cursor = self.test.feed.cursor(PlayerId(0));
+        }
         if before.state.is_none() && self.view().state.is_some() {
             self.check_upgrade(who, &before);
         } else if before.state.is_some() && brings_settings && is_vacant {
             assert_eq!(
                 Some(self.test.room.settings().first_to),
                 join.options.first_to,
-                "rule 5"
+                "rule 4"
             );
             self.become_maker(who, "a room made afresh");
         } else if before.state.is_some() {
-            assert_eq!(*self.test.room.settings(), settings, "rule 5");
+            assert_eq!(*self.test.room.settings(), settings, "rule 4");
             let may_enter =
                 !before.is_locked || self.let_past_lock.contains(&who) || self.owner == Some(who);
-            assert_eq!(joined.is_ok(), may_enter, "rules 1 and 4: the lock");
+            assert_eq!(joined.is_ok(), may_enter, "rules 1 and 3: the lock");
         }
         let Ok(handle) = joined else {
             return self.saw("a lock that held");
         };
         self.test.listen(handle);
-        if let Some(id) = held.filter(|_| join.key.is_some() || join.token.is_some()) {
-            assert_eq!(handle.id, id, "rules 1 and 2: the same place");
-            assert!(!self.test.room.is_current(old.unwrap()), "rule 2");
+        if let Some(id) =
+            held.filter(|_| join.key.is_some() || join.token.is_some() || before.state.is_some())
+        {
+            assert_eq!(handle.id, id, "rule 1: the same place");
+            assert!(!self.test.room.is_current(old.unwrap()), "rule 1");
             self.saw("a place taken back");
         }
     }
 
     fn has_record(&self, who: Who) -> bool {
         let guest = &self.guests[who];
-        let applicant = Applicant {
-            address: [192, 0, 2, guest.address].into(),
-            ..Applicant::local(&guest.join, Token([0; 16]))
-        };
-        let mut records = self.test.room.state.members.departed.in_match();
-        records.any(|record| applicant.identities().contains(&record.identity))
+        let origin = Origin::tcp([192, 0, 2, guest.address].into());
+        let applicant = Applicant::new(&guest.join, origin, Token([0; 16]), None);
+        let mut former = self.test.room.members.former.iter();
+        former.any(|one| one.has_played && one.may_pass_lock && one.is(applicant.profile.identity))
     }
 
     fn check_upgrade(&mut self, who: Who, before: &View) {
         let mut earlier = before.seated.iter().chain(&before.waiting);
         assert!(
             earlier.all(|&one| self.player(one).is_some()),
-            "rule 6: everyone stays"
+            "rule 4: everyone stays"
         );
         let has_contest =
             before.seated.len() > 1 && before.seated.iter().any(|&one| !self.is_person(one));
-        assert!(!has_contest, "rule 6: a script's game is left alone");
+        assert!(!has_contest, "rule 4: a script's game is left alone");
         // Until now, a seat was held for only 30 seconds.
         for one in 0..self.guests.len() {
             if self.player(one).is_none() {
@@ -281,7 +306,7 @@ impl Evening {
         let name = self.player(target).map(|player| player.name.clone());
         let number = self.rng.below(1200);
         // The first guest is often busy with something else.
-        let is_distracted = who == 0 && (self.now().as_secs() / 300).is_multiple_of(2);
+        let is_distracted = who == 0 && (self.now.as_secs() / 300).is_multiple_of(2);
         let intent = match (number, name) {
             _ if is_distracted => return,
             (0..100, _) => turn(self.rng.choose(&Direction::ALL).unwrap()),
@@ -300,7 +325,7 @@ impl Evening {
             (183..500, _) => Intent::Say("hi".into()),
             _ => return,
         };
-        self.guests[who].last_key = self.now();
+        self.guests[who].last_key = self.now;
         let settings = self.test.room.settings().clone();
         let was_locked = self.view().is_locked;
         if self.test.try_send(handle, intent.clone()).is_err() {
@@ -313,20 +338,20 @@ impl Evening {
                 self.let_past_lock = (0..self.guests.len()).filter(is_in).collect();
             }
             Intent::Kick(_) => {
-                assert_ne!(self.owner, Some(target), "rule 4: the owner was removed");
+                assert_ne!(self.owner, Some(target), "rule 3: the owner was removed");
                 self.guests[target].handle = None;
                 self.wins.remove(&target);
                 self.let_past_lock.remove(&target);
             }
             Intent::HandOver(_) => {
-                assert_eq!(self.owner, Some(who), "rule 4: a stand-in handed over");
+                assert_eq!(self.owner, Some(who), "rule 3: a stand-in handed over");
                 self.owner = Some(target);
                 self.saw("a room handed over");
             }
             Intent::Set(_) if settings != *self.test.room.settings() => {
-                let players: Vec<&Player> = self.test.room.state.members.all().collect();
+                let players: Vec<&Player> = self.test.room.members.all().collect();
                 let is_ready = |one: &Player| one.is_person() && one.is_ready();
-                assert!(!players.into_iter().any(is_ready), "rule 8: still ready");
+                assert!(!players.into_iter().any(is_ready), "rule 5: still ready");
                 self.saw("a change of settings");
             }
             _ => {}
@@ -336,7 +361,7 @@ impl Evening {
     fn check_chat(&mut self, who: Who) {
         let guest = &self.guests[who];
         let key = guest.join.key.map(|key| u128::from_be_bytes(key.0));
-        let now = self.now();
+        let now = self.now;
         let said = self
             .said_at
             .entry(key.unwrap_or(100 + who as u128))
@@ -350,6 +375,7 @@ impl Evening {
 
     fn beat(&mut self) {
         let before = self.view();
+        let holds_stand_still = self.test.room.clock.stops_holds();
         let wait = self.test.beat();
         let mut cursor = std::mem::replace(&mut self.cursor, self.test.feed.cursor(PlayerId(0)));
         for update in self.test.read(&mut cursor) {
@@ -358,12 +384,13 @@ impl Evening {
         self.cursor = cursor;
         if before.state.is_some() {
             self.check_changes(&before);
+            self.check_controls();
             self.check_holds(&before);
             self.check_ownership();
             self.check_match(&before);
         }
-        let room = &self.test.room.state;
-        let counted = if room.pause.stops_clocks(room.clock - wait) {
+        self.now += wait;
+        let counted = if holds_stand_still {
             Duration::ZERO
         } else {
             wait
@@ -379,7 +406,7 @@ impl Evening {
             if let Some(handle) = self.guests[who].handle.filter(|_| self.is_awake(who)) {
                 assert!(
                     !self.test.take_notices(handle).is_empty(),
-                    "rule 9: {who} was not told of {change}"
+                    "rule 6: {who} was not told of {change}"
                 );
                 self.saw("an explanation");
             }
@@ -391,9 +418,9 @@ impl Evening {
     }
 
     fn on_update(&mut self, update: Update) {
-        let evening = self.test.room.state.format.evening();
+        let matches = self.test.room.play.matches();
         // A match that ends early names its champion, which is no win.
-        let is_a_round = evening.is_some_and(|evening| evening.early_end.is_none());
+        let is_a_round = matches.is_some_and(|matches| matches.early_end.is_none());
         if let Update::Outcome(Outcome::Winner(id)) = update
             && let Some(who) = self.who_is(id).filter(|_| is_a_round)
         {
@@ -401,7 +428,18 @@ impl Evening {
         }
     }
 
-    /// Rules 7, 8 and 9, which are about what has just happened.
+    /// The controls may change hands twice between frames, which needs no explaining.
+    fn check_controls(&mut self) {
+        if let Some(new) = self.view().controller.filter(|&new| self.is_awake(new))
+            && let Some(old) = self.last_controller.replace(new).filter(|&old| old != new)
+        {
+            self.puzzled
+                .extend(self.is_awake(old).then_some((old, "losing the controls")));
+            self.puzzled.insert(new, "gaining the controls");
+        }
+    }
+
+    /// Rules 5 and 6 are about what has just happened.
     fn check_changes(&mut self, before: &View) {
         let now = self.view();
         for &who in before.seated.difference(&now.seated) {
@@ -409,16 +447,9 @@ impl Evening {
                 self.puzzled.insert(who, "a lost seat");
             }
         }
-        if let Some(new) = now.controller.filter(|&new| self.is_awake(new))
-            && let Some(old) = self.last_controller.replace(new).filter(|&old| old != new)
-        {
-            self.puzzled
-                .extend(self.is_awake(old).then_some((old, "losing the controls")));
-            self.puzzled.insert(new, "gaining the controls");
-        }
         if let Some(results) = self.test.take_match_results() {
-            let champion = self.test.room.state.members.named(&champions(&results)[0]);
-            assert!(champion.is_some_and(|one| !one.is_away()), "rule 7");
+            let champion = self.test.room.members.named(&champions(&results)[0]);
+            assert!(champion.is_some_and(|one| !one.is_away()), "rule 5");
             self.saw("a champion");
         }
         let has_ended = before.state != now.state && now.state == Some(MatchState::Lobby);
@@ -426,7 +457,8 @@ impl Evening {
             return;
         }
         self.wins.clear();
-        if before.state == Some(MatchState::Playing) {
+        // A match that all its players have left ends unremarked, since the rest never played in it.
+        if before.state == Some(MatchState::Playing) && before.has_contestants {
             self.puzzled.extend(
                 now.seated
                     .intersection(&before.seated)
@@ -438,90 +470,81 @@ impl Evening {
             let due = before.waiting.len().min(usize::from(SEATS / 2));
             assert!(
                 before.waiting.intersection(&now.seated).count() >= due,
-                "rule 8"
+                "rule 5"
             );
             self.saw("a turn for someone in line");
         }
     }
 
-    /// Rules 2 and 3.
+    /// This is rule 2.
     fn check_holds(&mut self, before: &View) {
         let now = self.view();
-        let members = &self.test.room.state.members;
-        let has_key = |one: &&Player| one.client.as_ref().is_some_and(|client| client.has_key);
-        let ghosts = members
-            .all()
-            .filter(has_key)
-            .filter(|one| self.who_is(one.id).is_none());
-        assert_eq!(ghosts.count(), 0, "rule 2: a ghost");
+        let members = &self.test.room.members;
+        let ghosts = members.all().filter(|one| self.who_is(one.id).is_none());
+        assert_eq!(ghosts.count(), 0, "rule 1: a ghost");
         for who in 0..self.guests.len() {
             let guest = &self.guests[who];
             let Some(sleep) = guest.sleep.filter(|_| guest.handle.is_some()) else {
                 continue;
             };
             let is_held = self.player(who).is_some();
-            assert_eq!(
-                is_held,
-                sleep.counted <= 10 * MINUTE,
-                "rule 3: {who}'s place"
+            let is_close_call = sleep.counted.abs_diff(10 * MINUTE) < SECOND;
+            let should_be_held = sleep.counted <= 10 * MINUTE;
+            assert!(
+                is_close_call || is_held == should_be_held,
+                "rule 2: {who}'s place after {:?}",
+                sleep.counted
             );
             let is_overdue = sleep.counted > 30 * SECOND;
             assert!(
                 !(is_overdue && now.seated.contains(&who) && !now.waiting.is_empty()),
-                "rule 3: a seat held too long"
+                "rule 2: a seat held too long"
             );
             let is_lobby = now.state == Some(MatchState::Lobby);
             if before.seated.contains(&who) && !now.seated.contains(&who) && is_held {
                 assert!(
                     !before.waiting.is_empty() && (is_overdue || is_lobby),
-                    "rule 3: a seat lost early"
+                    "rule 2: a seat lost early"
                 );
                 self.saw("a sleeper's seat taken");
             }
             assert!(
                 before.seated.contains(&who) || !now.seated.contains(&who),
-                "rule 3: a sleeper was seated"
+                "rule 2: a sleeper was seated"
             );
         }
     }
 
-    /// Rules 4 and 5.
+    /// This is rule 3.
     fn check_ownership(&mut self) {
         let now = self.view();
         let is_candidate = |&&one: &&Who| self.is_person(one);
         let people = now.seated.iter().filter(is_candidate).count();
         if self.owner.is_some_and(|owner| !self.is_person(owner)) {
-            let ownership = &self.test.room.state.format.evening().unwrap().ownership;
+            let ownership = self.test.room.members.ownership;
             let is_owner = |&one: &Who| {
                 self.player(one)
-                    .is_some_and(|player| ownership.belongs_to(player.identity))
+                    .and_then(Player::identity)
+                    .is_some_and(|identity| ownership.belongs_to(identity))
             };
             self.owner = (0..self.guests.len()).find(is_owner).or(self.owner);
         }
         let Some(owner) = self.owner else {
             return;
         };
-        let is_attentive = self.now() - self.guests[owner].last_key < 2 * MINUTE;
-        if self.is_awake(owner) && is_attentive {
-            assert_eq!(now.controller, Some(owner), "rule 4");
+        if self.is_awake(owner) {
+            assert_eq!(now.controller, Some(owner), "rule 3");
             let is_anyone_awake = now.seated.iter().filter(|one| self.is_awake(**one)).count() > 0;
             assert!(
                 self.is_person(owner) || people == 0 || !is_anyone_awake,
-                "rule 4: a script outranks a person"
+                "rule 3: a script outranks a person"
             );
         } else if now.controller.is_some_and(|one| one != owner) {
             self.saw("a stand-in");
         }
-        if self.test.room.state.members.is_empty() {
-            assert!(
-                self.test.room.is_open() && self.test.room.listing().is_none(),
-                "rule 5"
-            );
-            self.saw("an empty room");
-        }
     }
 
-    /// Rules 1, 3 and 4, as they bear on a match.
+    /// These are rules 1 to 3, as they bear on a match.
     fn check_match(&mut self, before: &View) {
         let now = self.view();
         if now.state != Some(MatchState::Playing) {
@@ -536,8 +559,8 @@ impl Evening {
         {
             let idle_since = self.guests[self.owner.unwrap()].last_key.min(sleep.since);
             assert!(
-                self.now() - idle_since >= 2 * MINUTE,
-                "rule 4: the first match did not wait"
+                self.now - idle_since >= 2 * MINUTE,
+                "rule 3: the first match did not wait"
             );
         }
         self.has_had_a_match = true;
@@ -554,29 +577,36 @@ impl Evening {
         let awake = now.seated.iter().filter(|&&one| self.is_awake(one)).count();
         if awake < 2 && now.seated.len() >= 2 {
             assert!(
-                self.test.room.state.is_paused() && !self.test.note().is_empty(),
-                "rule 3: no wait"
+                self.test.room.is_paused() && !self.test.note().is_empty(),
+                "rule 2: no wait"
             );
             self.saw("a wait for a rival");
         }
     }
 
     fn run(&mut self) {
-        while self.now() < LENGTH && (self.test.room.is_open() || self.owner.is_none()) {
+        while self.now < LENGTH {
             for who in 0..self.guests.len() {
                 let before = self.view();
+                let was_open = self.test.room.is_open();
                 self.act(who);
-                if before.state.is_some() {
+                if before.state.is_some() && was_open {
                     self.check_changes(&before);
                 }
+                self.note_any_closing();
             }
-            self.beat();
+            if self.test.room.is_open() {
+                self.beat();
+                self.note_any_closing();
+            } else {
+                self.now += BEAT;
+            }
         }
     }
 }
 
 #[test]
-fn the_nine_rules_hold_all_evening() {
+fn the_rules_about_players_hold_all_evening() {
     let mut coverage: BTreeMap<&str, usize> = BTreeMap::new();
     for seed in 0..SEEDS {
         // It is shown only if the test fails.

@@ -2,74 +2,12 @@
 
 use super::*;
 
-const NAMES: [&str; 6] = ["ada", "bob", "cy", "di", "eve", "flo"];
-
-/// The request of one of [`NAMES`], from their own device.
-fn guest(name: &str) -> Join {
-    let device = NAMES.iter().position(|&one| one == name).unwrap();
-    on_device(device as u16, name)
-}
-
-fn bringing(options: RoomOptions, join: Join) -> Join {
-    Join { options, ..join }
-}
-
-fn waking(old: MemberHandle, join: Join) -> Join {
-    Join {
-        token: Some(old.token),
-        ..join
-    }
-}
-
-/// With a token from before the server restarted.
-fn after_restart(join: Join) -> Join {
-    Join {
-        token: Some(Token([9; 16])),
-        ..join
-    }
-}
-
-fn royale(wins: u16, seats: u16) -> RoomOptions {
-    RoomOptions {
-        seats: Some(seats),
-        size: None,
-        ..first_to(wins, Mode::Royale)
-    }
-}
-
-/// A lobby that ada has made, with the first of [`NAMES`] in it.
-fn party<const N: usize>(options: RoomOptions) -> (TestRoom, [MemberHandle; N]) {
-    let mut test = TestRoom::shared(options);
-    let guests = std::array::from_fn(|index| test.enter(&guest(NAMES[index])));
-    test.beat();
-    (test, guests)
-}
-
-fn state(test: &TestRoom) -> MatchState {
-    test.match_status().state
-}
-
-fn name(text: &str) -> Name {
-    Name::sanitized(text)
-}
-
-#[track_caller]
-fn assert_turned_away(test: &mut TestRoom, join: &Join, words: &str) {
-    let refusal = test.try_join(join).unwrap_err();
-    assert!(refusal.text.as_str().contains(words), "{refusal}");
-}
-
-fn line(test: &TestRoom) -> Vec<&str> {
-    let players = test.room.state.members.line.iter();
-    players.map(|player| player.name.as_str()).collect()
-}
-
 // The owner
 
 #[test]
 fn an_owner_who_sleeps_or_steps_out_has_a_stand_in_who_cannot_keep_them_out() {
     for steps_out in [false, true] {
-        let (mut test, [ada, bob, _]) = party(royale(3, 8));
+        let (mut test, [ada, bob, _]) = party(seats_of_royale(3, 8));
         if steps_out {
             test.room.leave(ada);
         } else {
@@ -94,7 +32,7 @@ fn an_owner_who_sleeps_or_steps_out_has_a_stand_in_who_cannot_keep_them_out() {
 fn a_room_is_handed_over_for_good_and_only_to_a_player_who_can_run_it() {
     let (mut test, [ada, _, cy]) = party(RoomOptions {
         bots: Some(1),
-        ..royale(3, 8)
+        ..seats_of_royale(3, 8)
     });
     test.join_as("script", Role::Script, None);
     test.join_as("wall", Role::Spectator, None);
@@ -108,8 +46,8 @@ fn a_room_is_handed_over_for_good_and_only_to_a_player_who_can_run_it() {
         test.refuses(ada, Intent::HandOver(name(heir)), words);
     }
     test.send(ada, Intent::HandOver(name("CY")));
-    test.assert_told(cy, "ada has handed the room to you");
-    test.assert_told(ada, "cy owns the room now");
+    test.assert_told(cy, "ada has handed the room to cy");
+    test.assert_told(ada, "cy has the controls, because they own the room");
     test.room.leave(cy);
     assert_eq!(test.owner(), "ada");
     test.enter(&guest("cy"));
@@ -118,7 +56,7 @@ fn a_room_is_handed_over_for_good_and_only_to_a_player_who_can_run_it() {
 
 #[test]
 fn main_goes_by_seniority_and_closes_when_it_is_empty() {
-    let mut test = TestRoom::named(MAIN_ROOM, royale(3, 8), false, 1);
+    let mut test = TestRoom::main(&seats_of_royale(3, 8));
     let [ada, bob] = ["ada", "bob"].map(|name| test.enter(&guest(name)));
     test.refuses(ada, Intent::HandOver(name("bob")), "cannot be handed over");
     test.room.leave(ada);
@@ -130,28 +68,74 @@ fn main_goes_by_seniority_and_closes_when_it_is_empty() {
 }
 
 #[test]
-fn an_owner_who_presses_no_key_for_2_minutes_while_the_others_are_ready_has_a_stand_in() {
-    let (mut test, [ada, bob]) = party(royale(3, 8));
+fn an_owner_who_presses_no_key_holds_ready_players_up_for_only_2_minutes() {
+    let (mut test, [ada, bob]) = party(seats_of_royale(3, 8));
     test.wait(10 * MINUTE);
     test.send(bob, Intent::Ready(true));
     test.wait(MINUTE);
     test.send(ada, Intent::Active);
     test.wait(2 * MINUTE - SECOND);
-    assert_eq!(test.owner(), "ada");
-    test.wait(SECOND);
-    assert_eq!(test.owner(), "bob");
-    test.assert_told(ada, "pressed no key for 2 minutes");
-    test.refuses(bob, Intent::Kick(name("ada")), "ada owns the room");
-    test.send(bob, Intent::Start);
-    test.run_to(Phase::Playing);
-    assert_eq!(test.owner(), "bob");
-    test.send(ada, turn(Direction::Up));
+    assert_eq!(state(&test), MatchState::Lobby);
+    test.wait(2 * SECOND);
+    assert_eq!(state(&test), MatchState::Playing);
     assert_eq!(test.owner(), "ada");
 }
 
 #[test]
+fn a_stand_in_cannot_end_a_match_until_its_owner_has_been_away_for_2_minutes() {
+    let (mut test, [ada, bob, cy]) = party(seats_of_royale(20, 8));
+    test.send(ada, Intent::Start);
+    test.knock_out(&[ada, cy]);
+    test.fall_silent(ada);
+    test.wait(3 * SECOND);
+    assert_eq!(test.owner(), "bob");
+    test.refuses(bob, Intent::End, "ada owns the room and may be back");
+    test.send(bob, Intent::Pause(true));
+    test.wait(115 * SECOND);
+    test.refuses(bob, Intent::End, "you can end the match in 2 s");
+    test.wait(2 * SECOND);
+    test.send(bob, Intent::End);
+    test.assert_told(cy, "bob ended the match, so the leader wins");
+}
+
+#[test]
+fn every_use_of_the_controls_is_announced_under_its_users_name() {
+    let (mut test, [ada, bob, _]) = party(seats_of_royale(3, 8));
+    for (control, news) in [
+        (Intent::Lock(true), "ada has locked the room"),
+        (Intent::Lock(false), "ada has unlocked the room"),
+        (
+            Intent::Set(seats_of_royale(4, 8)),
+            "ada has changed the settings",
+        ),
+        (Intent::Kick(name("cy")), "ada has removed cy"),
+        (Intent::Start, "ada has started the match"),
+        (Intent::Pause(true), "ada has paused the match"),
+        (Intent::Pause(false), "ada has resumed the match"),
+        (Intent::End, "ada ended the match"),
+        (
+            Intent::HandOver(name("bob")),
+            "ada has handed the room to bob",
+        ),
+    ] {
+        test.send(ada, control);
+        test.assert_told(bob, news);
+    }
+}
+
+#[test]
+fn a_guest_who_is_in_line_can_be_removed_as_a_player_or_as_one_who_watches() {
+    for kick in [Intent::Kick, Intent::KickSpectator] {
+        let (mut test, [ada, _, cy]) = party(seats_of_royale(3, 2));
+        assert_eq!(line(&test), ["cy"]);
+        test.send(ada, kick(name("cy")));
+        assert!(!test.room.is_current(cy));
+    }
+}
+
+#[test]
 fn only_the_first_match_waits_2_minutes_for_an_owner_who_is_away() {
-    let (mut test, [ada, bob, cy]) = party(royale(3, 8));
+    let (mut test, [ada, bob, cy]) = party(seats_of_royale(3, 8));
     test.lose_connection(ada);
     for wait in [2 * MINUTE - SECOND, Duration::ZERO] {
         test.send(bob, Intent::Ready(true));
@@ -162,8 +146,8 @@ fn only_the_first_match_waits_2_minutes_for_an_owner_who_is_away() {
         }
         test.wait(2 * SECOND);
         assert_eq!(state(&test), MatchState::Playing);
-        test.send(bob, Intent::End);
         let ada = test.enter(&guest("ada"));
+        test.send(ada, Intent::End);
         test.beat();
         test.lose_connection(ada);
     }
@@ -172,39 +156,35 @@ fn only_the_first_match_waits_2_minutes_for_an_owner_who_is_away() {
 // The room
 
 #[test]
-fn a_match_room_outlasts_its_people_by_15_minutes_unlisted() {
-    let (mut test, [ada]) = party(royale(3, 8));
+fn a_match_room_closes_with_its_last_seat_and_opens_again_as_its_owners() {
+    let (mut test, [ada]) = party(seats_of_royale(3, 8));
     test.lose_connection(ada);
     test.wait(10 * MINUTE);
     assert_eq!(test.names(), ["ada"]);
-    test.wait(15 * MINUTE - SECOND);
-    assert!(test.room.is_open() && test.room.listing().is_none());
+    test.wait(SECOND);
+    assert!(!test.room.is_open());
 
     let bob = test.enter(&guest("bob"));
-    test.assert_told(bob, "you have the controls, because ada has left");
-    let ada = test.enter(&bringing(royale(9, 8), waking(ada, guest("ada"))));
+    test.assert_told(bob, "you have the controls until the room's owner is back");
+    let ada = test.enter(&bringing(seats_of_royale(9, 8), waking(ada, guest("ada"))));
     assert_eq!(test.owner(), "ada");
     assert_eq!(test.match_status().first_to, 3);
-    test.assert_told(ada, "away for so long");
-    test.room.leave(ada);
-    test.room.leave(bob);
-    test.wait(15 * MINUTE);
-    assert!(!test.room.is_open());
+    test.assert_told(ada, "away for too long");
 }
 
 #[test]
 fn a_newcomer_with_settings_makes_a_room_afresh_only_while_nobody_has_a_seat() {
-    let (mut test, [ada]) = party(royale(3, 8));
+    let (mut test, [ada]) = party(seats_of_royale(3, 8));
     test.lose_connection(ada);
-    let bob = test.enter(&bringing(royale(5, 8), guest("bob")));
+    let bob = test.enter(&bringing(seats_of_royale(5, 8), guest("bob")));
     assert_eq!(test.room.settings().first_to, 3);
     test.room.leave(bob);
     test.wait(11 * MINUTE);
 
-    let ada = test.enter(&bringing(royale(4, 8), waking(ada, guest("ada"))));
+    let ada = test.enter(&bringing(seats_of_royale(4, 8), waking(ada, guest("ada"))));
     assert_eq!(test.room.settings().first_to, 3);
     test.room.leave(ada);
-    test.enter(&bringing(royale(5, 8), guest("bob")));
+    test.enter(&bringing(seats_of_royale(5, 8), guest("bob")));
     test.enter(&guest("ada"));
     assert_eq!(test.owner(), "bob");
     assert_eq!(test.match_status().first_to, 5);
@@ -217,7 +197,7 @@ fn guests_who_come_early_stay_and_the_organiser_gets_the_room_and_a_seat() {
     test.wait(60 * MINUTE);
     let [bob, _, di] = ["bob", "cy", "di"].map(|name| test.enter(&guest(name)));
     test.wait(SECOND);
-    test.enter(&bringing(royale(3, 2), guest("ada")));
+    test.enter(&bringing(seats_of_royale(3, 2), guest("ada")));
     let runs = test.room.take_store_requests();
     let is_in_classic = |request: &&StoreRequest| matches!(request, StoreRequest::SaveRun(settings, _) if settings.mode == Mode::Classic);
     assert_eq!(runs.iter().filter(is_in_classic).count(), 3);
@@ -241,12 +221,15 @@ fn a_room_is_not_made_a_match_room_if_it_is_old_was_set_up_or_has_a_contest() {
         ("den", vec![&plain, &script], 0, false),
         (MAIN_ROOM, vec![&plain], 0, false),
     ] {
-        let mut test = TestRoom::named(room, RoomOptions::default(), false, 1);
+        let mut test = match room {
+            MAIN_ROOM => TestRoom::main(&RoomOptions::default()),
+            _ => TestRoom::shared(RoomOptions::default()),
+        };
         for join in &early {
             test.enter(join);
         }
         test.wait(minutes * MINUTE);
-        test.enter(&bringing(royale(3, 8), guest("ada")));
+        test.enter(&bringing(seats_of_royale(3, 8), guest("ada")));
         assert_eq!(
             test.room.settings().has_matches(),
             is_upgraded,
@@ -255,38 +238,12 @@ fn a_room_is_not_made_a_match_room_if_it_is_old_was_set_up_or_has_a_contest() {
     }
 }
 
-#[test]
-fn after_a_restart_the_room_is_its_makers_and_the_seats_and_the_line_are_as_they_were() {
-    let (before, [_, _]) = party(royale(3, 2));
-    let deed = before.match_status().deed;
-    let back = |name, place_in_line| Join {
-        deed,
-        place_in_line,
-        // He stood in for her.
-        was_owner: name == "bob",
-        ..after_restart(bringing(royale(3, 2), guest(name)))
-    };
-    let mut test = TestRoom::shared(royale(3, 2));
-    let di = test.enter(&back("di", Some(2)));
-    test.enter(&guest("eve"));
-    test.enter(&back("cy", Some(1)));
-    test.wait(5 * SECOND);
-    test.enter(&back("bob", None));
-    test.assert_told(di, "the server has restarted");
-    test.wait(20 * SECOND);
-    // She brings no token: her tab was closed.
-    test.enter(&guest("ada"));
-    assert_eq!(test.owner(), "ada");
-    assert_eq!(test.names(), ["bob", "ada"]);
-    assert_eq!(line(&test), ["cy", "di", "eve"]);
-}
-
 // Who is who
 
 #[test]
 fn a_name_alone_gets_no_wins_no_seat_and_no_way_past_a_lock() {
     for says_goodbye in [false, true] {
-        let (mut test, [ada, bob, cy]) = party(royale(3, 8));
+        let (mut test, [ada, bob, cy]) = party(seats_of_royale(3, 8));
         test.send(ada, Intent::Start);
         test.knock_out(&[ada, cy]);
         test.knock_out(&[ada, cy]);
@@ -312,7 +269,7 @@ fn a_name_alone_gets_no_wins_no_seat_and_no_way_past_a_lock() {
 
 #[test]
 fn without_a_key_another_address_is_another_player() {
-    let (mut test, [ada]) = party(royale(3, 8));
+    let (mut test, [ada]) = party(seats_of_royale(3, 8));
     let join = joining("sam", Role::Person);
     let sam = test.try_join_from([192, 0, 2, 1], &join).unwrap();
     test.send(ada, Intent::Start);
@@ -322,13 +279,13 @@ fn without_a_key_another_address_is_another_player() {
         test.try_join_from([192, 0, 2, address], &join).unwrap();
     }
     test.beat();
-    assert_eq!(test.names(), ["ada", "sam 2", "sam"]);
-    assert_eq!(test.each(|player| player.wins), [0, 0, 1]);
+    assert_eq!(test.names(), ["ada", "sam", "sam 2"]);
+    assert_eq!(test.each(|player| player.wins), [0, 1, 0]);
 }
 
 #[test]
 fn a_second_tab_takes_over_from_a_hidden_one_and_plays_beside_one_that_is_in_use() {
-    let (mut test, [first, _]) = party(royale(3, 8));
+    let (mut test, [first, _]) = party(seats_of_royale(3, 8));
     test.fall_silent(first);
     test.wait(2 * SECOND);
     let second = test.enter(&guest("ada"));
@@ -346,8 +303,71 @@ fn a_second_tab_takes_over_from_a_hidden_one_and_plays_beside_one_that_is_in_use
 }
 
 #[test]
+fn a_second_ssh_login_takes_over_at_once_and_its_key_is_no_use_at_another_door() {
+    let mut test = TestRoom::shared(seats_of_royale(3, 8));
+    let join = guest("ada");
+    let origin = Origin {
+        via: Via::Ssh,
+        ..Origin::tcp([192, 0, 2, 1].into())
+    };
+    let [frozen, second] = [7, 8].map(|token| {
+        let login = Applicant::new(&join, origin, Token([token; 16]), None);
+        test.admit(&login).unwrap()
+    });
+    assert_eq!(second.id, frozen.id);
+    assert!(!test.room.is_current(frozen));
+
+    test.lose_connection(second);
+    test.enter(&join);
+    assert_eq!(test.names(), ["ada", "ada 2"]);
+}
+
+#[test]
+fn a_name_with_points_goes_to_another_key_only_if_it_is_claimed() {
+    let other_bob = |name_claim, role| Join {
+        name_claim,
+        role,
+        ..on_device(99, "Bob")
+    };
+    for (newcomer, expected) in [
+        (other_bob(NameClaim::No, Role::Person), "Bob 2"),
+        (other_bob(NameClaim::Yes, Role::Person), "Bob"),
+        (other_bob(NameClaim::Ask, Role::Script), "Bob"),
+        (
+            Join {
+                name_claim: NameClaim::Ask,
+                ..guest("bob")
+            },
+            "bob",
+        ),
+    ] {
+        let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
+        test.send(ada, Intent::Start);
+        test.knock_out(&[ada]);
+        test.room.leave(bob);
+        test.run_to(Phase::Waiting);
+        let asking = other_bob(NameClaim::Ask, Role::Person);
+        assert_turned_away(&mut test, &asking, "Are you the Bob who played earlier?");
+        test.enter(&newcomer);
+        assert_eq!(test.names(), ["ada", expected]);
+    }
+}
+
+#[test]
+fn a_name_is_free_again_12_hours_after_it_last_scored() {
+    let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
+    test.send(ada, Intent::Start);
+    test.knock_out(&[ada]);
+    test.room.leave(bob);
+    test.run_to(Phase::Waiting);
+    test.room.memory.scorers.expire(Tonight::LENGTH + MINUTE);
+    test.enter(&on_device(99, "bob"));
+    assert_eq!(test.names(), ["ada", "bob"]);
+}
+
+#[test]
 fn a_chat_allowance_belongs_to_a_key_under_any_name() {
-    let (mut test, [ada, bob]) = party(royale(3, 8));
+    let (mut test, [ada, bob]) = party(seats_of_royale(3, 8));
     let hello = || Intent::Say("hello".into());
     for _ in 0..5 {
         test.send(bob, hello());
@@ -368,7 +388,7 @@ fn a_chat_allowance_belongs_to_a_key_under_any_name() {
 
 #[test]
 fn a_seat_is_held_for_10_minutes_or_for_30_seconds_if_someone_is_waiting() {
-    let (mut test, [_, bob, cy]) = party(royale(3, 3));
+    let (mut test, [_, bob, cy]) = party(seats_of_royale(3, 3));
     test.lose_connection(bob);
     test.wait(10 * MINUTE);
     assert_eq!(test.names(), ["ada", "bob", "cy"]);
@@ -389,7 +409,7 @@ fn a_seat_is_held_for_10_minutes_or_for_30_seconds_if_someone_is_waiting() {
 #[test]
 fn a_place_in_line_survives_a_reload_and_is_passed_over_meanwhile() {
     for options in [
-        royale(3, 2),
+        seats_of_royale(3, 2),
         RoomOptions {
             seats: Some(2),
             ..endless()
@@ -400,7 +420,7 @@ fn a_place_in_line_survives_a_reload_and_is_passed_over_meanwhile() {
         test.room.leave(bob);
         test.beat();
         assert_eq!(test.names(), ["ada", "di"]);
-        assert_eq!(test.room.state.members.watching(), 1);
+        assert_eq!(test.room.members.watching(), 1);
         test.wait(20 * SECOND);
         let cy = test.enter(&guest("cy"));
         assert_eq!(line(&test), ["cy", "eve"]);
@@ -415,7 +435,7 @@ fn a_place_in_line_survives_a_reload_and_is_passed_over_meanwhile() {
 
 #[test]
 fn between_matches_those_in_line_take_up_to_half_the_seats_unless_the_room_is_locked() {
-    let (mut test, [ada, bob, ..]) = party::<6>(royale(1, 3));
+    let (mut test, [ada, bob, ..]) = party::<6>(seats_of_royale(1, 3));
     for (is_locked, expected) in [
         (false, ["ada", "cy", "di"]),
         (false, ["ada", "di", "eve"]),
@@ -434,7 +454,7 @@ fn between_matches_those_in_line_take_up_to_half_the_seats_unless_the_room_is_lo
 
 #[test]
 fn an_owner_who_has_lost_their_seat_has_the_controls_in_line_and_a_seat_in_the_lobby() {
-    let (mut test, [ada, bob, cy]) = party(royale(20, 2));
+    let (mut test, [ada, bob, cy]) = party(seats_of_royale(20, 2));
     test.lose_connection(ada);
     test.wait(31 * SECOND);
     test.send(bob, Intent::Start);
@@ -454,7 +474,7 @@ fn an_owner_who_has_lost_their_seat_has_the_controls_in_line_and_a_seat_in_the_l
 #[test]
 fn a_leader_who_quits_or_is_away_is_no_champion() {
     for quits in [true, false] {
-        let (mut test, [ada, bob]) = party(royale(5, 8));
+        let (mut test, [ada, bob]) = party(seats_of_royale(5, 8));
         test.send(ada, Intent::Start);
         test.knock_out(&[ada]);
         test.knock_out(&[ada]);
@@ -471,8 +491,21 @@ fn a_leader_who_quits_or_is_away_is_no_champion() {
 }
 
 #[test]
+fn the_rounds_of_a_match_with_no_champion_still_count() {
+    let (mut test, [ada, bob]) = party(seats_of_royale(5, 8));
+    test.send(ada, Intent::Start);
+    test.knock_out(&[ada]);
+    test.knock_out(&[bob]);
+    test.send(ada, Intent::End);
+    test.beat();
+    let saved: Vec<_> = test.disk.results.values().flatten().collect();
+    let table: Vec<_> = saved.iter().map(|one| (one.points, one.champion)).collect();
+    assert_eq!(table, [(1, false), (1, false)]);
+}
+
+#[test]
 fn a_match_that_is_down_to_one_side_waits_2_minutes_says_so_and_keeps_the_snakes() {
-    let (mut test, [ada, bob]) = party(royale(1, 8));
+    let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
     test.send(ada, Intent::Start);
     test.run_to(Phase::Playing);
     test.send(ada, Intent::Pause(true));
@@ -493,7 +526,7 @@ fn a_match_that_is_down_to_one_side_waits_2_minutes_says_so_and_keeps_the_snakes
 
 #[test]
 fn a_pause_stops_the_clocks_for_at_most_10_minutes() {
-    let (mut test, [ada, bob, _]) = party(royale(3, 8));
+    let (mut test, [ada, bob, _]) = party(seats_of_royale(3, 8));
     test.send(ada, Intent::Start);
     test.send(ada, Intent::Pause(true));
     test.lose_connection(bob);
@@ -505,12 +538,12 @@ fn a_pause_stops_the_clocks_for_at_most_10_minutes() {
 
 #[test]
 fn a_change_of_settings_makes_people_unready_and_not_scripts() {
-    let (mut test, [ada, bob]) = party(royale(3, 8));
+    let (mut test, [ada, bob]) = party(seats_of_royale(3, 8));
     let script = test.join_as("script", Role::Script, None);
     test.send(bob, Intent::Ready(true));
     test.send(script, Intent::Ready(true));
     for (wins, is_ready) in [(3, true), (4, false)] {
-        test.send(ada, Intent::Set(royale(wins, 8)));
+        test.send(ada, Intent::Set(seats_of_royale(wins, 8)));
         test.beat();
         assert_eq!(test.each(|player| player.ready), [false, is_ready, true]);
     }
@@ -521,7 +554,7 @@ fn a_change_of_settings_makes_people_unready_and_not_scripts() {
 fn a_team_whose_players_have_left_stays_in_the_table_and_cannot_be_champion() {
     let (mut test, [ada, bob, cy]) = party(RoomOptions {
         teams: Some(3),
-        ..royale(3, 8)
+        ..seats_of_royale(3, 8)
     });
     test.send(ada, Intent::Start);
     test.knock_out(&[ada, cy]);
@@ -544,7 +577,7 @@ fn a_team_whose_players_have_left_stays_in_the_table_and_cannot_be_champion() {
 fn everyone_is_told_why_a_match_cannot_start_and_why_it_had_no_champion() {
     let (mut test, [ada, bob]) = party(RoomOptions {
         teams: Some(2),
-        ..royale(3, 8)
+        ..seats_of_royale(3, 8)
     });
     test.send(bob, Intent::Team(Team(1)));
     for player in [ada, bob] {
@@ -561,7 +594,7 @@ fn everyone_is_told_why_a_match_cannot_start_and_why_it_had_no_champion() {
 
 #[test]
 fn whoever_loses_a_colour_a_run_or_a_seat_is_told_why() {
-    let (mut test, [_, bob]) = party(royale(20, 3));
+    let (mut test, [_, bob]) = party(seats_of_royale(20, 3));
     let cy = test.enter(&Join {
         colour: Some(Colour::Green),
         ..guest("cy")
@@ -570,10 +603,13 @@ fn whoever_loses_a_colour_a_run_or_a_seat_is_told_why() {
     test.send(test.connected[0], Intent::Start);
     test.run_to(Phase::Playing);
     test.lose_connection(bob);
+    test.beat();
     let bob = test.enter(&waking(bob, guest("bob")));
     test.assert_told(bob, "your snake was taken off the board");
-    test.enter(&guest("di"));
+    test.wait(MINUTE);
     test.run_to(Phase::Countdown);
+    test.run_to(Phase::Playing);
+    test.enter(&guest("di"));
     test.send(bob, turn(Direction::Up));
     test.run_to(Phase::Over);
     test.assert_told(cy, "you were not steering");
@@ -581,7 +617,7 @@ fn whoever_loses_a_colour_a_run_or_a_seat_is_told_why() {
 
 #[test]
 fn a_pause_on_the_champions_screen_is_shown_and_its_counts_stay_fresh() {
-    let (mut test, [ada, bob]) = party(royale(1, 8));
+    let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
     test.send(ada, Intent::Start);
     test.knock_out(&[bob]);
     test.send(ada, Intent::Pause(true));
@@ -604,44 +640,12 @@ fn a_pause_on_the_champions_screen_is_shown_and_its_counts_stay_fresh() {
 fn an_early_guest_who_has_slept_still_spoils_nothing() {
     let spelled_out = RoomOptions::from(Settings::default());
     let mut test = TestRoom::shared(spelled_out.clone());
-    test.enter(&after_restart(bringing(spelled_out, guest("bob"))));
-    test.enter(&bringing(royale(3, 8), guest("ada")));
+    test.enter(&Join {
+        token: Some(Token([9; 16])),
+        ..bringing(spelled_out, guest("bob"))
+    });
+    test.enter(&bringing(seats_of_royale(3, 8), guest("ada")));
     assert_eq!(test.owner(), "ada");
-}
-
-#[test]
-fn namesakes_keep_their_numbers_whoever_is_back_first() {
-    let mut test = TestRoom::shared(royale(3, 8));
-    for (device, shown) in [(2, "sam 2"), (1, "sam")] {
-        test.enter(&Join {
-            name_in_room: Some(name(shown)),
-            ..after_restart(on_device(device, "sam"))
-        });
-    }
-    assert_eq!(test.names(), ["sam 2", "sam"]);
-}
-
-#[test]
-fn one_who_slept_through_a_handover_and_a_change_undoes_neither_after_a_restart() {
-    let (mut before, [ada, _, _]) = party(royale(3, 8));
-    let old_deed = before.match_status().deed;
-    before.send(ada, Intent::HandOver(name("bob")));
-    before.beat();
-    let new_deed = before.match_status().deed;
-    let back = |name, deed, wins| Join {
-        deed,
-        ..after_restart(bringing(royale(wins, 8), guest(name)))
-    };
-    for order in [["ada", "bob"], ["bob", "ada"]] {
-        let mut test = TestRoom::shared(royale(3, 8));
-        test.enter(&back("cy", old_deed, 3));
-        for name in order {
-            test.enter(&back(name, new_deed, 5));
-        }
-        test.enter(&back("di", old_deed, 3));
-        assert_eq!(test.owner(), "bob");
-        assert_eq!(test.match_status().first_to, 5);
-    }
 }
 
 // Wins that nobody has earned, and a lobby that nobody runs
@@ -652,7 +656,7 @@ fn a_names_code_leads_to_the_same_player_from_another_device() {
         name_code: Some("0000-0000-000A".parse().unwrap()),
         ..on_device(device, "ada")
     };
-    let mut test = TestRoom::shared(royale(3, 8));
+    let mut test = TestRoom::shared(seats_of_royale(3, 8));
     let old = test.enter(&with_code(1));
     test.lose_connection(old);
     let stranger = test.enter(&on_device(3, "ada"));
@@ -667,7 +671,7 @@ fn a_names_code_leads_to_the_same_player_from_another_device() {
 #[test]
 fn a_round_whose_last_rival_is_removed_or_gives_way_to_the_line_has_no_winner() {
     for is_kicked in [false, true] {
-        let (mut test, [ada, bob, _]) = party(royale(1, 2));
+        let (mut test, [ada, bob, _]) = party(seats_of_royale(1, 2));
         test.send(ada, Intent::Start);
         test.run_to(Phase::Playing);
         if is_kicked {
@@ -703,7 +707,7 @@ fn fruit_still_counts_for_one_who_is_away_as_a_timed_round_ends() {
 
 #[test]
 fn a_stand_in_who_does_nothing_holds_the_others_up_for_only_two_minutes() {
-    let (mut test, [ada, _, cy, di]) = party(royale(3, 8));
+    let (mut test, [ada, _, cy, di]) = party(seats_of_royale(3, 8));
     test.room.leave(ada);
     for ready in [cy, di] {
         test.send(ready, Intent::Ready(true));

@@ -2,10 +2,6 @@
 
 use super::*;
 
-fn state(test: &TestRoom) -> MatchState {
-    test.match_status().state
-}
-
 fn champion(test: &TestRoom) -> Vec<String> {
     let names = champions(&test.match_status().results);
     names.iter().map(Name::to_string).collect()
@@ -113,12 +109,12 @@ fn a_timed_round_lasts_its_seconds_at_any_pace() {
     };
     let (mut test, [ada, _]) = started(options, ["ada", "bob"]);
     test.run_to(Phase::Playing);
-    let start = test.room.state.clock;
-    let first_period = test.room.state.game.period();
+    let start = test.room.clock.now();
+    let first_period = test.room.game.period();
     test.eat(ada);
     test.run_to(Phase::Over);
-    assert!(test.room.state.game.period() < first_period);
-    assert!((test.room.state.clock - start).abs_diff(30 * SECOND) < 2 * first_period);
+    assert!(test.room.game.period() < first_period);
+    assert!((test.room.clock.now() - start).abs_diff(30 * SECOND) < 2 * first_period);
 }
 
 #[test]
@@ -141,32 +137,30 @@ fn without_a_key_wins_wait_for_the_same_address_and_name_even_without_a_goodbye(
     test.wait(10 * SECOND);
     let ada = test.join("ADA");
     test.beat();
-    assert_eq!(test.each(|player| player.wins), [0, 1]);
+    assert_eq!(test.each(|player| player.wins), [1, 0]);
 
     test.lose_connection(ada);
     let ada = test.join("ada");
     test.beat();
-    assert_eq!(test.names(), ["bob", "ada"]);
-    assert_eq!(test.each(|player| player.wins), [0, 1]);
+    assert_eq!(test.names(), ["ada", "bob"]);
+    assert_eq!(test.each(|player| player.wins), [1, 0]);
 
     // A connection that is only silent may yet come back.
     test.fall_silent(ada);
     test.wait(2 * SECOND);
     test.join("ada");
-    assert_eq!(test.names(), ["bob", "ada", "ada 2"]);
+    assert_eq!(test.names(), ["ada", "bob", "ada 2"]);
     test.wait(3 * SECOND);
-    let ada = test.join("ada");
-    assert_eq!(test.names(), ["bob", "ada 2", "ada"]);
+    assert_eq!(test.join("ada").id, ada.id);
     test.beat();
-    let roster = test.roster();
-    assert_eq!((roster[2].id, roster[2].wins), (ada.id, 1));
+    assert_eq!(test.each(|player| player.wins), [1, 0, 0]);
 }
 
 #[test]
 fn a_team_wins_together_as_soon_as_the_other_is_out() {
     let (mut test, [_, bob, cy, di]) = started(in_teams(Mode::Royale), ["ada", "bob", "cy", "di"]);
     test.knock_out(&[bob, di]);
-    assert_eq!(test.room.state.game.snakes().len(), 2);
+    assert_eq!(test.room.game.snakes().len(), 2);
     test.join("eve");
     test.beat();
     let teams_and_wins = test.each(|player| (player.team.unwrap().0, player.wins));
@@ -247,7 +241,7 @@ fn a_kill_goes_to_the_snake_that_was_run_into() {
         }
     }
     assert!(killers.len() > 10);
-    for (_, player) in test.room.state.members.seats.iter() {
+    for (_, player) in test.room.members.seats.iter() {
         let kills = killers.iter().filter(|&&id| id == player.id).count();
         assert_eq!(player.tally.kills as usize, kills);
     }
@@ -264,7 +258,7 @@ fn a_timed_round_ends_when_only_one_side_has_seats_and_a_leavers_fruit_goes_with
     test.eat(ada);
     test.room.leave(ada);
     let ada = test.join("ada");
-    let tally = test.room.state.members.get(ada.id).unwrap().tally;
+    let tally = test.room.members.get(ada.id).unwrap().tally;
     assert_eq!((tally.fruit, tally.round_fruit), (1, 0));
     test.room.leave(bob);
     test.room.leave(cy);
@@ -290,20 +284,20 @@ fn a_bot_keeps_its_seat_from_a_latecomer_until_the_round_is_over() {
 }
 
 #[test]
-fn a_match_that_its_only_player_has_left_keeps_its_settings_for_their_return() {
+fn a_match_that_its_only_player_has_left_is_over_and_its_room_is_free() {
     let mut test = TestRoom::shared(RoomOptions {
         bots: Some(2),
         ..first_to(3, Mode::Royale)
     });
     test.join_as("wall", Role::Spectator, None);
-    let join = joining("ada", Role::Person);
-    let applicant = Applicant::local(&join, Token([0; 16]));
-    assert!(setup::takes_settings_from(&test.room.state, &applicant));
     let ada = test.join("ada");
     test.send(ada, Intent::Ready(true));
     test.run_to(Phase::Playing);
     test.room.leave(ada);
-    assert!(!setup::takes_settings_from(&test.room.state, &applicant));
+    test.enter(&bringing(first_to(5, Mode::Royale), guest("bob")));
+    assert_eq!(test.owner(), "bob");
+    assert_eq!(state(&test), MatchState::Lobby);
+    assert_eq!(test.match_status().first_to, 5);
 }
 
 #[test]

@@ -3,28 +3,42 @@
 mod bots;
 mod chat;
 mod colours;
+mod crashes;
+mod disk;
 mod evenings;
 mod game_night;
 mod matches;
 mod owner;
 mod points;
 mod presence;
+mod restarts;
 mod rounds;
 mod simulation;
 mod stalls;
 
+use std::time::Duration;
+
+use disk::Disk;
 use snake_protocol::{
+    connection::Acknowledged,
     settings::{HOST_ROOM, name_settings},
     *,
 };
 
 use super::{
-    player::{Life, Player},
-    rounds::RoundState,
+    members::{
+        ownership,
+        player::{Life, Player},
+    },
+    play::{rounds::RoundState, runs},
+    record::*,
+    requests::*,
     *,
 };
 use crate::{
-    game::{GameRng, Snake},
+    dismissals::Dismissals,
+    game::{Game, GameRng, Snake},
+    origin::{Origin, Via},
     settings::resolve,
 };
 
@@ -40,6 +54,11 @@ struct TestRoom {
     /// What the room has handed to the store, and a test has not yet taken.
     runs: Vec<FinishedRun>,
     results: Option<Vec<PlayerResult>>,
+    disk: Disk,
+    dismissals: Dismissals,
+    /// As on a server, a room that has been used and is empty opens again from its record.
+    has_been_used: bool,
+    stopped_for: Duration,
     listeners: Vec<Listener>,
 }
 
@@ -64,7 +83,7 @@ fn turn(direction: Direction) -> Intent {
 }
 
 fn joining(name: &str, role: Role) -> Join {
-    Join::new(Name::sanitized(name), role, Target::Solo)
+    Join::new(Name::sanitized(name), role, Target::public("test"))
 }
 
 /// A person on one of many devices, each of which has its own key.
@@ -86,24 +105,106 @@ fn first_to(wins: u16, mode: Mode) -> RoomOptions {
     }
 }
 
+fn name(text: &str) -> Name {
+    Name::sanitized(text)
+}
+
+fn bringing(options: RoomOptions, join: Join) -> Join {
+    Join { options, ..join }
+}
+
+fn waking(old: MemberHandle, join: Join) -> Join {
+    Join {
+        token: Some(old.token),
+        ..join
+    }
+}
+
+const NAMES: [&str; 6] = ["ada", "bob", "cy", "di", "eve", "flo"];
+
+/// Gives the request of one of [`NAMES`], from their own device.
+fn guest(name: &str) -> Join {
+    let device = NAMES.iter().position(|&one| one == name).unwrap();
+    on_device(device as u16, name)
+}
+
+fn seats_of_royale(wins: u16, seats: u16) -> RoomOptions {
+    RoomOptions {
+        seats: Some(seats),
+        size: None,
+        ..first_to(wins, Mode::Royale)
+    }
+}
+
+/// Gives a lobby that ada has made, with the first of [`NAMES`] in it.
+fn party<const N: usize>(options: RoomOptions) -> (TestRoom, [MemberHandle; N]) {
+    let mut test = TestRoom::shared(options);
+    let guests = std::array::from_fn(|index| test.enter(&guest(NAMES[index])));
+    test.beat();
+    (test, guests)
+}
+
+fn state(test: &TestRoom) -> MatchState {
+    test.match_status().state
+}
+
+fn line(test: &TestRoom) -> Vec<&str> {
+    let players = test.room.members.line.iter();
+    players.map(|player| player.name.as_str()).collect()
+}
+
+#[track_caller]
+fn assert_turned_away(test: &mut TestRoom, join: &Join, words: &str) {
+    let refusal = test.try_join(join).unwrap_err();
+    assert!(refusal.text.as_str().contains(words), "{refusal}");
+}
+
+fn open_room(settings: Settings, seed: u64, quota: Quota, stored: Stored) -> Room {
+    let is_solo = settings.solo;
+    let info = RoomInfo {
+        name: name("test"),
+        settings,
+        has_chat: true,
+    };
+    let mut room = Room::new(info, Some(seed), quota).unwrap();
+    if !is_solo {
+        room.restore(stored);
+    }
+    room
+}
+
+fn quota(hosts_settings: Option<Settings>) -> Quota {
+    Quota {
+        hosts_settings,
+        ..Quota::unshared(&HOST_ROOM)
+    }
+}
+
 impl TestRoom {
     fn new(options: RoomOptions, solo: bool, seed: u64) -> Self {
-        Self::named("test", options, solo, seed)
+        let settings = resolve(&options, &HOST_ROOM, solo).unwrap();
+        Self::of(open_room(settings, seed, quota(None), Stored::default()))
     }
 
-    fn named(name: &str, options: RoomOptions, solo: bool, seed: u64) -> Self {
-        let info = RoomInfo {
-            name: Name::sanitized(name),
-            settings: resolve(&options, &HOST_ROOM, solo).unwrap(),
-            has_chat: true,
-        };
+    /// This room has the host's settings, as `main` does.
+    fn main(options: &RoomOptions) -> Self {
+        let settings = resolve(options, &HOST_ROOM, false).unwrap();
+        let quota = quota(Some(settings.clone()));
+        Self::of(open_room(settings, 1, quota, Stored::default()))
+    }
+
+    fn of(room: Room) -> Self {
         Self {
-            room: Room::new(info, Some(seed), Quota::unshared(&HOST_ROOM)).unwrap(),
+            room,
             feed: Feed::default(),
             connected: Vec::new(),
             tokens_made: 0,
             runs: Vec::new(),
             results: None,
+            disk: Disk::default(),
+            dismissals: Dismissals::default(),
+            has_been_used: false,
+            stopped_for: Duration::ZERO,
             listeners: Vec::new(),
         }
     }
@@ -123,12 +224,47 @@ impl TestRoom {
     fn try_join_from(&mut self, address: [u8; 4], join: &Join) -> Result<MemberHandle, Refusal> {
         self.tokens_made += 1;
         let token = Token(self.tokens_made.to_be_bytes());
-        let handle = self.room.join(&Applicant {
-            address: address.into(),
-            ..Applicant::local(join, token)
-        })?;
+        self.admit(&Applicant::new(
+            join,
+            Origin::tcp(address.into()),
+            token,
+            None,
+        ))
+    }
+
+    fn admit(&mut self, applicant: &Applicant) -> Result<MemberHandle, Refusal> {
+        self.collect_from_store();
+        let token = applicant.join.token;
+        if let Some(why) = token.and_then(|token| self.dismissals.reason_for(token)) {
+            return Err(why);
+        }
+        if self.has_been_used && !self.room.is_open() && !self.room.settings().solo {
+            self.reopen(applicant.join);
+        }
+        let handle = self.room.join(applicant)?;
+        self.has_been_used = true;
         self.connected.push(handle);
         Ok(handle)
+    }
+
+    fn reopen(&mut self, join: &Join) {
+        let mut stored = self.disk.read(std::mem::take(&mut self.stopped_for));
+        let quota = quota(self.room.quota.hosts_settings.clone());
+        let settings = opening_settings(join, &quota, &mut stored).unwrap();
+        self.room = open_room(settings, self.room.game.rng().seed(), quota, stored);
+        self.feed = Feed::default();
+        self.connected.clear();
+        self.listeners.clear();
+    }
+
+    /// Loses all but what the store has been handed. The next to join opens the room again.
+    fn crash(&mut self, stopped_for: Duration) {
+        self.collect_from_store();
+        let quota = quota(self.room.quota.hosts_settings.clone());
+        self.room = open_room(Settings::default(), 1, quota, Stored::default());
+        self.connected.clear();
+        self.dismissals = Dismissals::default();
+        self.stopped_for = stopped_for;
     }
 
     /// Joins, and keeps the notices that come.
@@ -164,9 +300,17 @@ impl TestRoom {
         for request in self.room.take_store_requests() {
             match request {
                 StoreRequest::SaveRun(_, run) => self.runs.push(run),
-                StoreRequest::SaveMatch(_, results, _) => self.results = Some(results),
+                StoreRequest::SaveRoom(save) => {
+                    let results = save.result.as_ref().map(|result| result.players.clone());
+                    let results = results.filter(|results| !champions(results).is_empty());
+                    self.results = results.or(self.results.take());
+                    self.disk.write(*save);
+                }
                 StoreRequest::LookUpBest(..) | StoreRequest::LookUpTonight(..) => {}
             }
+        }
+        for (token, why) in self.room.take_dismissals() {
+            self.dismissals.add(token, why);
         }
     }
 
@@ -175,6 +319,7 @@ impl TestRoom {
         std::mem::take(&mut self.runs)
     }
 
+    /// Gives the results of a match that has had a champion since the last call.
     fn take_match_results(&mut self) -> Option<Vec<PlayerResult>> {
         self.collect_from_store();
         self.results.take()
@@ -212,6 +357,7 @@ impl TestRoom {
             self.room.handle_intent(handle, Intent::Ack(0)).unwrap();
         }
         let wait = self.room.beat(&mut self.feed);
+        self.collect_from_store();
         let mut listeners = std::mem::take(&mut self.listeners);
         listeners.retain(|one| self.connected.contains(&one.handle));
         for listener in &mut listeners {
@@ -254,8 +400,8 @@ impl TestRoom {
     }
 
     fn phase(&self) -> Phase {
-        let round = self.room.state.format.round().unwrap();
-        round.describe(&self.room.state.game).phase
+        let round = self.room.play.round().unwrap();
+        round.describe(&self.room.game).phase
     }
 
     /// All that a newcomer would be told, as of the last frame.
@@ -298,7 +444,7 @@ impl TestRoom {
     }
 
     fn take_out(&mut self, losers: &[MemberHandle]) {
-        let room = &mut self.room.state;
+        let room = &mut self.room;
         for loser in losers {
             runs::end(&mut room.game, &mut room.members, loser.id);
         }
@@ -319,23 +465,22 @@ impl TestRoom {
     }
 
     fn wait(&mut self, time: Duration) {
-        let until = self.room.state.clock + time;
-        while self.room.state.clock < until {
+        let until = self.room.clock.now() + time;
+        while self.room.clock.now() < until {
             self.beat();
         }
     }
 
     fn seat(&self, handle: MemberHandle) -> Option<Seat> {
-        self.room.state.members.get(handle.id)?.seat()
+        self.room.members.get(handle.id)?.seat()
     }
 
     fn snake(&self, handle: MemberHandle) -> Option<&Snake> {
-        self.room.state.game.snakes().get(&self.seat(handle)?)
+        self.room.game.snakes().get(&self.seat(handle)?)
     }
 
     fn names(&self) -> Vec<&str> {
         self.room
-            .state
             .members
             .seats
             .iter()
@@ -347,7 +492,7 @@ impl TestRoom {
     fn eat(&mut self, handle: MemberHandle) {
         while self.snake(handle).is_none_or(|snake| snake.score == 0) {
             self.beat();
-            let direction = towards_fruit(&self.room.state.game, self.snake(handle).unwrap());
+            let direction = towards_fruit(&self.room.game, self.snake(handle).unwrap());
             self.send(handle, turn(direction));
         }
     }
@@ -424,7 +569,7 @@ fn a_slow_tick_and_a_pause_are_filled_with_heartbeats() {
     }
     test.send(ada, Intent::Pause(true));
     test.wait(5 * SECOND);
-    assert_eq!(test.room.state.game.tick(), 2);
+    assert_eq!(test.room.game.tick(), 2);
     assert_eq!(test.beat().as_millis(), 250);
 }
 
@@ -437,7 +582,7 @@ fn only_a_solo_room_pauses_and_restarts() {
         test.send(ada, Intent::Respawn);
         test.beat();
         assert_eq!(test.try_send(ada, Intent::Pause(true)).is_ok(), solo);
-        assert_eq!(test.room.state.is_paused(), solo);
+        assert_eq!(test.room.is_paused(), solo);
         assert_eq!(test.snake(ada).unwrap().score, u32::from(!solo));
         let recorded: u32 = test.take_finished_runs().iter().map(|run| run.score).sum();
         assert_eq!(recorded, u32::from(solo));
@@ -467,6 +612,6 @@ fn a_reader_is_sent_changes_to_the_stones_unless_it_has_missed_some() {
     }
     assert!(updates.iter().any(is_change));
     assert!(!updates.iter().any(is_whole));
-    let whole = Update::Stones(test.room.state.game.stones().to_vec());
+    let whole = Update::Stones(test.room.game.stones().to_vec());
     assert!(test.read(&mut stalled).contains(&whole));
 }

@@ -94,7 +94,7 @@ fn a_pause_stops_time_waits_for_the_absent_and_ends_after_a_warning() {
     test.send(ada, Intent::Start);
     test.run_to(Phase::Playing);
     test.send(ada, Intent::Pause(true));
-    let tick = test.room.state.game.tick();
+    let tick = test.room.game.tick();
     test.lose_connection(bob);
     test.lose_connection(cy);
     test.wait(20 * SECOND);
@@ -103,9 +103,9 @@ fn a_pause_stops_time_waits_for_the_absent_and_ends_after_a_warning() {
     test.send(ada, Intent::Pause(false));
     test.wait(3 * SECOND);
     assert_eq!(test.match_status().resumes_in, Some(1));
-    assert_eq!(test.room.state.game.tick(), tick);
+    assert_eq!(test.room.game.tick(), tick);
     test.beat();
-    assert_eq!(test.room.state.game.tick(), tick + 1);
+    assert_eq!(test.room.game.tick(), tick + 1);
     assert!(test.snake(bob).is_some());
     assert_eq!(test.snake(cy), None);
 }
@@ -268,24 +268,4 @@ fn a_spectator_who_has_a_players_name_can_be_removed_without_that_player() {
     let impostor = test.join_as("bob", Role::Spectator, None);
     test.send(ada, Intent::KickSpectator(Name::sanitized("bob")));
     assert!(test.room.is_current(bob) && !test.room.is_current(impostor));
-}
-
-#[test]
-fn only_a_room_that_is_being_made_again_believes_who_was_its_owner() {
-    let returning = |name, was_owner| Join {
-        token: Some(Token([9; 16])),
-        was_owner,
-        ..joining(name, Role::Person)
-    };
-    for (first, delay, expected) in [
-        (returning("bob", false), 1, "ada"),
-        (returning("bob", false), 31, "bob"),
-        (joining("bob", Role::Person), 1, "bob"),
-    ] {
-        let mut test = royale();
-        test.try_join(&first).unwrap();
-        test.wait(delay * SECOND);
-        test.try_join(&returning("ada", true)).unwrap();
-        assert_eq!(test.owner(), expected);
-    }
 }

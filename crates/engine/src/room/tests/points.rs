@@ -115,7 +115,7 @@ fn the_servers_bots_are_worth_no_points() {
     let [ada, bob] = ["ada", "bob"].map(|name| test.join(name));
     test.send(ada, Intent::Start);
     test.run_to(Phase::Playing);
-    let room = &mut test.room.state;
+    let room = &mut test.room;
     for bot in (3..=5).map(PlayerId) {
         runs::end(&mut room.game, &mut room.members, bot);
     }

@@ -26,12 +26,12 @@ fn an_idle_player_makes_way_after_60_seconds_but_only_for_someone_waiting() {
     test.wait(90 * SECOND);
     test.send(ada, turn(Direction::Up));
     test.join("bob");
-    test.wait(60 * SECOND - SECOND / 10);
+    test.wait(60 * SECOND);
     assert_eq!(test.names(), ["ada"]);
     test.beat();
     assert_eq!(test.names(), ["bob"]);
-    assert_eq!(test.room.state.members.watching(), 2);
-    assert_eq!(test.room.state.game.snakes().len(), 1);
+    assert_eq!(test.room.members.watching(), 2);
+    assert_eq!(test.room.game.snakes().len(), 1);
 }
 
 #[test]
@@ -61,6 +61,7 @@ fn a_run_can_be_resumed_once_and_the_seat_any_number_of_times() {
     let first = test.join("ada");
     test.eat(first);
     test.lose_connection(first);
+    test.beat();
     let second = test.reconnect(first);
     test.beat();
     assert_eq!(second.id, first.id);
@@ -68,6 +69,7 @@ fn a_run_can_be_resumed_once_and_the_seat_any_number_of_times() {
     assert!(!test.room.is_current(first));
 
     test.lose_connection(second);
+    test.beat();
     let third = test.reconnect(second);
     test.beat();
     assert_eq!(test.names(), ["ada"]);
@@ -94,14 +96,14 @@ fn a_seat_is_held_for_30_seconds_and_given_up_at_once_by_quitting() {
 }
 
 #[test]
-fn a_solo_game_pauses_for_an_absent_player_every_time() {
+fn a_solo_game_waits_10_minutes_for_an_absent_player_every_time() {
     let mut test = TestRoom::solo(endless());
     let mut ada = test.join("ada");
     test.eat(ada);
     for _ in 0..3 {
         let body = test.snake(ada).unwrap().body.clone();
         test.lose_connection(ada);
-        test.wait(20 * SECOND);
+        test.wait(10 * MINUTE - SECOND);
         ada = test.reconnect(ada);
         test.wait(SECOND);
         assert_eq!(test.snake(ada).unwrap().body, body);
@@ -141,6 +143,7 @@ fn an_absence_is_forgiven_after_30_seconds_of_play() {
         test.eat(ada);
         for _ in 0..2 {
             test.lose_connection(ada);
+            test.beat();
             ada = test.reconnect(ada);
             test.wait(time_between);
         }

@@ -33,7 +33,7 @@ fn a_round_waits_for_two_counts_down_and_leaves_latecomers_for_the_next() {
     // Nobody steers, and that holds nothing up.
     test.run_to(Phase::Over);
     assert_eq!(test.run_to(Phase::Countdown), 40);
-    assert_eq!(test.room.state.game.snakes().len(), 3);
+    assert_eq!(test.room.game.snakes().len(), 3);
 }
 
 #[test]
@@ -48,7 +48,6 @@ fn the_last_alive_wins_and_a_lost_connection_is_out_but_keeps_its_tally() {
     test.reconnect(bob);
     test.run_to(Phase::Playing);
     test.lose_connection(ada);
-    test.reconnect(ada);
     assert_eq!(test.run_to(Phase::Over), 1);
     assert_eq!(wins(&test), [1, 1]);
 }
@@ -107,7 +106,7 @@ fn rounds_of_bots_come_to_an_end() {
         let mut test = TestRoom::new(options, false, seed);
         test.run_to(Phase::Over);
         let total_wins: u32 = wins(&test).iter().sum();
-        assert_eq!(total_wins as usize, test.room.state.game.snakes().len());
+        assert_eq!(total_wins as usize, test.room.game.snakes().len());
     }
 }
 
@@ -130,7 +129,7 @@ fn whoever_joins_while_a_round_is_over_is_told_who_won_and_only_once() {
 }
 
 #[test]
-fn a_seat_goes_to_the_line_after_two_rounds_without_a_key() {
+fn a_seat_goes_to_the_line_between_rounds_after_a_minute_without_a_key() {
     let mut test = TestRoom::shared(RoomOptions {
         seats: Some(2),
         ..royale()
@@ -138,12 +137,11 @@ fn a_seat_goes_to_the_line_after_two_rounds_without_a_key() {
     let ada = test.join("ada");
     test.join("bob");
     test.join("cy");
-    for expected in [["ada", "bob"], ["ada", "cy"]] {
-        test.run_to(Phase::Countdown);
+    while test.names() == ["ada", "bob"] {
         test.send(ada, turn(Direction::Up));
-        test.run_to(Phase::Over);
-        assert_eq!(test.names(), ["ada", "bob"]);
         test.beat();
-        assert_eq!(test.names(), expected);
     }
+    assert_eq!(test.names(), ["ada", "cy"]);
+    assert_eq!(test.phase(), Phase::Over);
+    assert!((MINUTE..MINUTE + 15 * SECOND).contains(&test.room.clock.now()));
 }

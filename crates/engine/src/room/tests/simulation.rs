@@ -1,5 +1,5 @@
-//! Clients of both versions join, turn, stall, drop, resume, leave and give the owner's commands at
-//! random, and after every beat the room must still make sense. A failure names its seed, which repeats it.
+//! Clients join, turn, stall, drop, resume, leave and give the owner's commands at random, and after
+//! every beat the room must still make sense. A failure names its seed, which repeats it.
 
 use std::{
     collections::HashSet,
@@ -14,18 +14,18 @@ const BEATS: usize = 1000;
 
 pub fn check(room: &Room) -> Result<(), Invalid> {
     check_owners(room)?;
-    check_board(&room.state.game)?;
+    check_board(&room.game)?;
     check_seating(room)?;
     check_match(room)
 }
 
 fn check_owners(room: &Room) -> Result<(), Invalid> {
-    for &seat in room.state.game.snakes().keys() {
-        let Some(owner) = room.state.members.seats.occupant(seat) else {
+    for &seat in room.game.snakes().keys() {
+        let Some(owner) = room.members.seats.occupant(seat) else {
             return Err(Invalid("a snake has no owner".into()));
         };
         require!(
-            room.state.is_paused() || !owner.is_away(),
+            room.is_paused() || !owner.is_away(),
             "an absent player is on the board"
         );
         require!(
@@ -33,13 +33,9 @@ fn check_owners(room: &Room) -> Result<(), Invalid> {
             "a second snake is due, or a dead one is on the board"
         );
     }
-    let playing = room
-        .state
-        .members
-        .all()
-        .filter(|player| player.is_on_board());
+    let playing = room.members.all().filter(|player| player.is_on_board());
     require!(
-        playing.count() == room.state.game.snakes().len(),
+        playing.count() == room.game.snakes().len(),
         "someone plays without a snake"
     );
     Ok(())
@@ -67,7 +63,7 @@ fn check_board(game: &Game) -> Result<(), Invalid> {
 }
 
 fn check_seating(room: &Room) -> Result<(), Invalid> {
-    let members = &room.state.members;
+    let members = &room.members;
     for player in members.all() {
         let places_in_line = members
             .line
@@ -88,11 +84,8 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
     );
 
     // In a match a bot sees its round out, and goes in the tick after.
-    let is_starting = matches!(
-        room.state.format.round(),
-        Some(RoundState::Countdown { .. })
-    );
-    let must_make_way = room.state.format.evening().is_none() || is_starting;
+    let is_starting = matches!(room.play.round(), Some(RoundState::Countdown { .. }));
+    let must_make_way = room.play.matches().is_none() || is_starting;
     let bot_has_a_seat = must_make_way
         && members
             .seats
@@ -100,7 +93,7 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
             .any(|(_, player)| player.is_server_bot());
     let seat_is_to_be_had = members.seats.free_count() > 0 || bot_has_a_seat;
     require!(
-        members.line.next(room.state.clock).is_none() || !seat_is_to_be_had,
+        members.line.next().is_none() || !seat_is_to_be_had,
         "someone waits for a seat that is to be had"
     );
     Ok(())
@@ -109,7 +102,7 @@ fn check_seating(room: &Room) -> Result<(), Invalid> {
 fn check_match(room: &Room) -> Result<(), Invalid> {
     let settings = room.settings();
     let mut colours = Vec::new();
-    for (seat, player) in room.state.members.seats.iter() {
+    for (seat, player) in room.members.seats.iter() {
         require!(
             seat.0 < settings.seats,
             "someone has a seat that is not there"
@@ -122,15 +115,15 @@ fn check_match(room: &Room) -> Result<(), Invalid> {
         require!(!colours.contains(&player.colour), "a colour is repeated");
         colours.push(player.colour);
     }
-    let Some(evening) = room.state.format.evening() else {
+    let Some(matches) = room.play.matches() else {
         return Ok(());
     };
-    let rounds = evening.current.rounds();
-    let scores = rounds.iter().flat_map(|rounds| rounds.scores.values());
-    let most_wins = scores.map(|score| score.wins).max().unwrap_or(0);
-    match evening.current.state() {
+    let wins_of = |player: &Player| Some(matches.rounds()?.score_of_side(player).wins);
+    let wins = room.members.everyone().filter_map(wins_of);
+    let most_wins = wins.max().unwrap_or(0);
+    match matches.state() {
         MatchState::Lobby => require!(
-            most_wins == 0 && room.state.game.snakes().is_empty(),
+            most_wins == 0 && room.game.snakes().is_empty(),
             "the last match has left something in the lobby"
         ),
         MatchState::Playing => require!(
@@ -138,14 +131,13 @@ fn check_match(room: &Room) -> Result<(), Invalid> {
             "a match that has been won goes on"
         ),
         MatchState::Done | MatchState::Unknown => require!(
-            !champions(&evening.results).is_empty(),
+            !champions(&matches.results).is_empty(),
             "a match is done without a champion"
         ),
     }
-    let is_stuck =
-        evening.lock.is_some() || (room.state.pause.is_asked_for() && !room.state.is_solo());
+    let is_stuck = matches.is_locked || (room.clock.paused_by().is_some() && !settings.solo);
     require!(
-        !is_stuck || room.state.controller().is_some(),
+        !is_stuck || ownership::controller(&room.members).is_some(),
         "nobody can undo a lock or a pause"
     );
     Ok(())
@@ -160,6 +152,7 @@ enum Kind {
 
 struct Simulation {
     test: TestRoom,
+    wall: Option<MemberHandle>,
     rng: GameRng,
     /// Still connected, but silent.
     stalled: Vec<MemberHandle>,
@@ -201,8 +194,13 @@ impl Simulation {
             teams: (has_matches && one_in(2, &mut rng)).then_some(2),
             ..RoomOptions::default()
         };
+        let mut test = TestRoom::new(options, solo, seed);
+        // A wall screen keeps the room open, and with it the feed that is being followed.
+        let wall = (!solo).then(|| test.join_as("wall", Role::Spectator, None));
+        test.connected.clear();
         Self {
-            test: TestRoom::new(options, solo, seed),
+            test,
+            wall,
             rng,
             stalled: Vec::new(),
             dropped: Vec::new(),
@@ -215,6 +213,7 @@ impl Simulation {
             rng,
             stalled,
             dropped,
+            ..
         } = self;
         stalled.extend(sometimes_take(&mut test.connected, 30, rng));
         test.connected.extend(sometimes_take(stalled, 20, rng));
@@ -240,8 +239,8 @@ impl Simulation {
         }
         if let Some(old) = returning {
             // The registry would not bring a stranger to someone's solo room.
-            let is_stranger = test.room.state.members.get(old.id).is_none();
-            if !(is_stranger && test.room.state.is_solo()) {
+            let is_stranger = test.room.members.get(old.id).is_none();
+            if !(is_stranger && test.room.settings().solo) {
                 // It may have been removed, or locked out.
                 let join = Join {
                     token: Some(old.token),
@@ -253,8 +252,8 @@ impl Simulation {
     }
 
     fn let_someone_in(&mut self) {
-        if self.test.room.state.is_solo() {
-            if self.test.room.state.members.is_empty() {
+        if self.test.room.settings().solo {
+            if self.test.room.members.is_empty() {
                 self.test.join("ada");
             }
         } else if one_in(20, &mut self.rng) {
@@ -278,8 +277,8 @@ impl Simulation {
         }
         let intent = self.random_command();
         self.test.send(handle, Intent::Active);
-        self.test.room.state.settle();
-        let is_owner = self.test.room.state.controller() == Some(handle.id);
+        let controller = ownership::controller(&self.test.room.members);
+        let is_owner = controller.is_some_and(|player| player.id == handle.id);
         let needs_owner = matches!(
             intent,
             Intent::Start
@@ -335,7 +334,6 @@ impl Simulation {
                 tick: self
                     .test
                     .room
-                    .state
                     .game
                     .tick()
                     .saturating_sub(self.rng.below(4) as u32),
@@ -344,10 +342,10 @@ impl Simulation {
             self.test.room.handle_ack(handle, beat);
             let turn = Turn {
                 direction: self.rng.choose(&Direction::ALL).unwrap(),
-                tick: self.test.room.state.game.tick() + self.rng.below(20) as u32,
+                tick: self.test.room.game.tick() + self.rng.below(20) as u32,
             };
             // A solo game that was restarted or paused this often would never get anywhere.
-            let lets_it_run = self.test.room.state.is_solo() && !one_in(15, &mut self.rng);
+            let lets_it_run = self.test.room.settings().solo && !one_in(15, &mut self.rng);
             let has_matches = self.test.room.settings().has_matches();
             let intent = match self.rng.below(4) {
                 0 => Intent::Turn(turn),
@@ -362,6 +360,7 @@ impl Simulation {
     }
 
     fn everyone_leaves(&mut self) {
+        self.stalled.extend(self.wall);
         for handle in self.stalled.drain(..).chain(self.test.connected.drain(..)) {
             self.test.room.leave(handle);
         }
@@ -414,7 +413,7 @@ fn simulate(kind: Kind) -> Coverage {
             }
 
             let test = &mut simulation.test;
-            let tick = test.room.state.game.tick();
+            let tick = test.room.game.tick();
             let mut newcomer = test.feed.cursor(PlayerId(1));
             test.beat();
             let context = format!("seed {seed}, tick {tick}");
@@ -428,8 +427,8 @@ fn simulate(kind: Kind) -> Coverage {
                 assert_eq!(stones, whole, "{context}");
             }
             // A wait for a side that is away can start just after a tick.
-            if test.room.state.is_paused() && test.room.state.pause != pause::Pause::ForAbsent {
-                assert_eq!(test.room.state.game.tick(), tick, "{context}");
+            if test.room.is_paused() && !test.room.clock.is_waiting_for_absent() {
+                assert_eq!(test.room.game.tick(), tick, "{context}");
                 coverage.paused_beats += 1;
             }
             let runs = test.take_finished_runs();
@@ -440,12 +439,7 @@ fn simulate(kind: Kind) -> Coverage {
             }
         }
         simulation.everyone_leaves();
-        let hold = if kind == Kind::Matches {
-            35 * MINUTE
-        } else {
-            30 * SECOND
-        };
-        simulation.test.wait(hold + SECOND);
+        simulation.test.wait(20 * MINUTE + SECOND);
         assert!(!simulation.test.room.is_open(), "seed {seed}");
     }
     coverage
@@ -480,6 +474,6 @@ fn the_check_can_fail() {
     let mut test = TestRoom::shared(endless());
     let ada = test.join("ada");
     test.beat();
-    test.room.state.members.remove(ada.id);
+    test.room.members.remove(ada.id);
     assert_eq!(check(&test.room).unwrap_err().0, "a snake has no owner");
 }

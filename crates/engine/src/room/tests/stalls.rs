@@ -1,6 +1,6 @@
 //! A snake whose player's input is overdue stops short of an obstacle, within an allowance.
 
-use super::{super::latency::Latency, *};
+use super::{super::lag::latency::Latency, *};
 
 /// It gives a lead of one tick.
 const ROUND_TRIP: Duration = Duration::from_millis(60);
@@ -26,7 +26,7 @@ impl Run {
 
     /// Acknowledges the frame of this many ticks ago.
     fn acknowledge(&mut self, ticks_ago: u32) {
-        let tick = self.test.room.state.game.tick().saturating_sub(ticks_ago);
+        let tick = self.test.room.game.tick().saturating_sub(ticks_ago);
         self.test.room.handle_ack(
             self.ada,
             Acknowledged {
@@ -40,7 +40,7 @@ impl Run {
     fn reach_the_wall(&mut self) {
         loop {
             self.test.beat();
-            let board = self.test.room.state.game.board();
+            let board = self.test.room.game.board();
             let snake = self.test.snake(self.ada).unwrap();
             if !board.size.contains(board.step(snake.head(), snake.heading)) {
                 return;
@@ -99,7 +99,7 @@ fn a_lead_that_rises_is_a_jump_to_react_to_and_its_turns_are_waited_for_after_it
     let mut run = Run::new(Role::Person, ROUND_TRIP);
     run.reach_the_wall();
     let set_round_trip = |run: &mut Run, round_trip| {
-        let client = run.test.room.state.members.client_mut(run.ada.id).unwrap();
+        let client = run.test.room.members.client_mut(run.ada.id).unwrap();
         client.latency = Latency::default();
         client.latency.record(round_trip, Duration::ZERO);
         client.latency.update_lead(Duration::from_millis(100));

@@ -29,14 +29,25 @@ fn entry(room: &str, ended: u64) -> MatchEntry {
             results: vec![player],
         },
         private: room == "secret",
-        problem: ProblemSlot::default(),
+        id: rand::random(),
     }
+}
+
+fn save_all(
+    database: &mut Database,
+    entries: impl IntoIterator<Item = MatchEntry>,
+) -> anyhow::Result<()> {
+    let transaction = database.begin_writing()?;
+    for entry in entries {
+        save(&transaction, &entry)?;
+    }
+    Ok(transaction.commit()?)
 }
 
 fn database_with(entries: impl IntoIterator<Item = MatchEntry>) -> (TempDir, Database) {
     let folder = tempfile::tempdir().unwrap();
     let mut database = Database::open(&folder.path().join("scores.db")).unwrap();
-    database.record_matches(&Vec::from_iter(entries)).unwrap();
+    save_all(&mut database, entries).unwrap();
     (folder, database)
 }
 
@@ -124,7 +135,7 @@ fn a_match_can_be_saved_in_the_middle_of_a_long_query() {
         let mut was_saved = false;
         for_each_match(&reader, &StandingsQuery::default(), |_, _| {
             if let Some(database) = database.take() {
-                saving = Some(scope.spawn(|| database.record_matches(&[entry("den", 0)])));
+                saving = Some(scope.spawn(|| save_all(database, [entry("den", 0)])));
             }
             // The query lasts for longer than a save would wait for its lock.
             std::thread::sleep(Duration::from_millis(1));

@@ -1,0 +1,4 @@
+//! What hides a slow or uneven link from its player.
+
+pub mod latency;
+pub mod stall_guard;
