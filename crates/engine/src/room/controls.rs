@@ -63,7 +63,7 @@ impl<'a> Controls<'a> {
     pub fn end_match(mut self) -> Result<(), Invalid> {
         require!(self.state != MatchState::Lobby, "no match is being played");
         if self.state == MatchState::Playing {
-            self.require_patience_with_owner()?;
+            self.require_patience_with_owner("end the match")?;
         } else {
             self.announce("gone back to the lobby");
         }
@@ -74,7 +74,7 @@ impl<'a> Controls<'a> {
         Ok(())
     }
 
-    fn require_patience_with_owner(&self) -> Result<(), Invalid> {
+    fn require_patience_with_owner(&self, deed: &str) -> Result<(), Invalid> {
         if let Some(owner) = ownership::owner(&self.room.members)
             && let Some(client) = owner.client().filter(|_| owner.id != self.holder)
         {
@@ -82,7 +82,7 @@ impl<'a> Controls<'a> {
             let seconds = PATIENCE.saturating_sub(waited).as_secs_f64().ceil();
             require!(
                 waited >= PATIENCE,
-                "{} owns the room and may be back, so you can end the match in {seconds} s",
+                "{} owns the room and may be back, so you can {deed} in {seconds} s",
                 owner.name
             );
         }
@@ -183,6 +183,11 @@ impl<'a> Controls<'a> {
         let Some(id) = id else {
             return Err(Invalid(format!("nobody else here is called {name}")));
         };
+        // Or a stranger who came first after a restart could wipe out the leader's wins.
+        let player = self.room.members.get(id);
+        if player.is_some_and(|player| player.is_away() && player.has_played) {
+            self.require_patience_with_owner("remove a player who is away")?;
+        }
         let room = &mut *self.room;
         let members = &mut room.members;
         let name = members.name_of(id).unwrap_or(name).clone();

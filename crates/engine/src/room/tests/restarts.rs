@@ -94,6 +94,7 @@ fn a_stranger_with_flags_who_comes_first_changes_nothing() {
     let stranger = test.enter(&bringing(royale, on_device(99, "ada")));
     test.wait(MINUTE);
     test.refuses(stranger, Intent::End, "ada owns the room and may be back");
+    test.refuses(stranger, Intent::Kick(name("bob")), "may be back");
     assert_eq!(test.names(), ["ada", "bob", "ada 2"]);
     assert_eq!(test.each(|player| player.wins), [2, 1, 0]);
     test.enter(&guest("ada"));
