@@ -28,7 +28,8 @@ impl Args for GameFlags {
                     "One of Battlesnake's own games: {} [default: with a URL, standard]",
                     rulesets.join(", ")
                 )),
-            setting_flag(&MODE).help("Any mode that a room can have [default: royale]"),
+            setting_flag(&MODE)
+                .help("Any mode that a room can have, but a party [default: royale]"),
             setting_flag(&SIZE).help("The board [default: 20x30; with --rules, 11x11]"),
             setting_flag(&MAP).help("Walls inside the board: a built-in map, or a file"),
             setting_flag(&WRAP),

@@ -75,6 +75,10 @@ fn suits_battlesnake(asked: &RoomOptions) -> bool {
 }
 
 fn settings_of_mode(asked: &RoomOptions) -> Result<Settings, Invalid> {
+    require!(
+        asked.mode != Some(Mode::Party),
+        "a contest plays one mode, so it cannot be a party"
+    );
     // Unlike a room, a contest can have one seat in any mode, and timed rounds without a match.
     let room = RoomOptions {
         mode: asked.mode.clone().or(Some(Mode::Royale)),

@@ -22,21 +22,43 @@ pub enum Mode {
     Royale,
     Feast,
     Trail,
+    /// Each round of a match is one of the others, with gold on the board.
+    #[strum(disabled)]
+    Party,
     /// One that a newer peer has named.
     #[strum(disabled)]
     Unknown(Name),
 }
 
 impl Mode {
-    /// Every mode that this build knows.
+    /// Every mode that a round can be played in.
     pub fn all() -> Vec<Self> {
         Self::iter().collect()
     }
 
+    /// Every mode that a room can have.
+    pub fn for_rooms() -> Vec<Self> {
+        [vec![Self::Party], Self::all()].concat()
+    }
+
     pub fn name(&self) -> &str {
         match self {
+            Self::Party => "party",
             Self::Unknown(name) => name.as_str(),
             known => known.as_ref(),
+        }
+    }
+
+    /// Says how a round is won, in few enough words to be read during a countdown.
+    pub fn aim(&self) -> &'static str {
+        match self {
+            Self::Classic | Self::Unknown(_) => "Eat the most",
+            Self::Speed => "Eat the most, as it gets faster",
+            Self::Stone => "Eat the most, and mind the stones",
+            Self::Royale => "Stay alive as the walls close in",
+            Self::Feast => "Eat the most: a crash leaves fruit",
+            Self::Trail => "Stay alive: tails never move",
+            Self::Party => "A different game in every round",
         }
     }
 
@@ -61,7 +83,9 @@ impl FromStr for Mode {
 
 impl From<Name> for Mode {
     fn from(name: Name) -> Self {
-        let known = Self::iter().find(|mode| mode.name() == name.as_str());
+        let known = Self::for_rooms()
+            .into_iter()
+            .find(|mode| mode.name() == name.as_str());
         known.unwrap_or(Self::Unknown(name))
     }
 }

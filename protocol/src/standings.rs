@@ -27,19 +27,22 @@ pub struct Standing {
     pub points: u32,
     pub matches: u32,
     pub won: u32,
-    /// On Elo's scale. It is 0 in tonight's standings, which have no ratings.
+    /// On Elo's scale. It is 0 in [`Today`], which has no ratings.
     pub rating: i32,
 }
 
-/// A room's standings over the last [`Tonight::LENGTH`].
+/// A room's standings over the last [`Today::LENGTH`], and over the last [`Today::MONTH`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tonight {
-    /// Who is winning. None before the first match.
+pub struct Today {
+    /// Who leads today. None before the day's first match.
     pub headline: Option<Text>,
     #[serde(with = "record::each")]
     pub standings: Vec<Standing>,
+    #[serde(with = "record::each")]
+    pub month: Vec<Standing>,
 }
 
-impl Tonight {
-    pub const LENGTH: Duration = Duration::from_secs(12 * 60 * 60);
+impl Today {
+    pub const LENGTH: Duration = Duration::from_hours(12);
+    pub const MONTH: Duration = Duration::from_hours(30 * 24);
 }

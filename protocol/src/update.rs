@@ -16,11 +16,12 @@ use crate::{
     geometry::{Cell, Direction},
     invalid::Invalid,
     matches::{FinishedMatch, MatchStatus, Team},
+    party::{Bite, PartyRound},
     record,
-    seat::Seat,
+    seat::{PlayerId, Seat},
     secret::{NameCode, Token},
     settings::Settings,
-    standings::{Standing, Tonight},
+    standings::{Standing, Today},
     text::{Name, Text},
     tick::Tick,
 };
@@ -69,7 +70,7 @@ pub enum Update {
     WebPage(WebPage),
     Standing(Standing),
     /// It is empty during a match, and in a room without matches.
-    Tonight(Tonight),
+    Today(Today),
     /// The code for the newly protected name.
     NameCode(NameCode),
     /// A server that lets names be protected puts this in its list of rooms.
@@ -78,6 +79,9 @@ pub enum Update {
     FrameChanges(FrameChanges),
     /// This replaces `Roster`, `Tallies` or `Match` for such a client, if it has the one before.
     Patch(Patch),
+    /// It is None except while the rounds of a party are being played.
+    Party(Option<PartyRound>),
+    Bite(Bite),
     /// A newer server has sent a variant that this build lacks.
     #[serde(other)]
     Unknown,
@@ -120,10 +124,6 @@ pub struct WebPage {
     /// The address that the host has given for the page. It outranks the port.
     pub url: Option<Text>,
 }
-
-/// The number of someone in a room. A room never uses a number twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct PlayerId(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {

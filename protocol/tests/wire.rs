@@ -590,9 +590,10 @@ fn what_a_server_says_of_players_and_standings_has_its_golden_bytes() {
         won: 2,
         rating: 1500,
     };
-    let tonight = Tonight {
+    let today = Today {
         headline: Some(Text::new("hi")),
         standings: vec![standing.clone()],
+        month: vec![standing.clone()],
     };
     let status = MatchStatus {
         results: vec![PlayerResult {
@@ -617,8 +618,8 @@ fn what_a_server_says_of_players_and_standings_has_its_golden_bytes() {
     for (update, hex) in [
         (Update::Standing(standing), "19 01 03616461 09 03 02 fbb80b"),
         (
-            Update::Tonight(tonight),
-            "1a 01026869 01 0b 01 03616461 09 03 02 fbb80b",
+            Update::Today(today),
+            "1a 01026869 01 0b 01 03616461 09 03 02 fbb80b 01 0b 01 03616461 09 03 02 fbb80b",
         ),
         (
             Update::NameCode(code()),
@@ -951,5 +952,30 @@ fn decode_in_every_way(bytes: &[u8]) {
     let _ = Intent::decode(bytes);
     if let Ok(update) = Update::decode(bytes) {
         assert_survives(update);
+    }
+}
+
+#[test]
+fn a_partys_round_and_a_bite_have_these_bytes() {
+    let round = PartyRound {
+        mode: Mode::Trail,
+        map: Some(Name::sanitized("fort")),
+        gold: vec![Cell::new(1, 2)],
+        fangs: vec![Seat(3)],
+    };
+    let bite = Bite {
+        id: PlayerId(1),
+        by: PlayerId(2),
+        at: Cell::new(3, 4),
+        lost: 5,
+    };
+    for (update, hex) in [
+        (
+            Update::Party(Some(round)),
+            "1f 01 05747261696c 01 04666f7274 01 0204 01 03",
+        ),
+        (Update::Bite(bite), "20 01 02 0608 05"),
+    ] {
+        assert_golden(update, hex);
     }
 }

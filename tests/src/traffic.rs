@@ -1,7 +1,8 @@
 //! How many bytes a player is sent.
 
 use snake_client::link::snapshot::Snapshot;
-use snake_protocol::{BoardSize, Intent, RoomOptions};
+use snake_protocol::{BoardSize, Intent, MatchState, Mode, RoomOptions};
+use tokio::time::Instant;
 
 use crate::{
     lag::Network,
@@ -62,4 +63,21 @@ pub async fn bytes_per_second(
 fn mean_length(snapshot: &Snapshot) -> f64 {
     let segments: usize = snapshot.snakes.iter().map(|snake| snake.body.len()).sum();
     segments as f64 / snapshot.snakes.len() as f64
+}
+
+/// Counts all that a player is sent from the start of a party of 8 to its champion.
+pub async fn bytes_per_second_in_party(seed: u64) -> f64 {
+    let options = RoomOptions {
+        mode: Some(Mode::Party),
+        bots: Some(7),
+        ..RoomOptions::default()
+    };
+    let server = TestServer::start(options, |config| config.seed = Some(seed));
+    let mut player = Peer::join(&server.over(Network::clean(50), seed), joining("a-player"))
+        .await
+        .unwrap();
+    player.send(Intent::Ready(true)).await;
+    let start = Instant::now();
+    while player.next().await.unwrap().match_state() != Some(MatchState::Done) {}
+    player.connection.state.bytes_received() as f64 / start.elapsed().as_secs_f64()
 }

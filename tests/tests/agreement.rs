@@ -10,7 +10,7 @@ use snake_client::{
     json::parse_frame,
     link::snapshot::Snapshot,
 };
-use snake_protocol::{Colour, RoomOptions, Team};
+use snake_protocol::{Colour, Mode, RoomOptions, Team};
 
 fn file() -> Value {
     serde_json::from_str(include_str!("../agreement.json")).unwrap()
@@ -71,7 +71,7 @@ fn observe(usual: &Value, case: &Value) -> Value {
     let deaths = now
         .deaths
         .iter()
-        .map(|death| narration::describe_death(death, &now));
+        .map(|death| narration::describe_death(death, &now).text);
     let first = snapshot(usual, &case["frame"]);
     let arrivals = narration::describe_arrivals(&first, &now);
     let scores = players
@@ -79,7 +79,7 @@ fn observe(usual: &Value, case: &Value) -> Value {
         .map(|row| [row.latest_score(), row.tally.total]);
     json!({
         "scores": scores.collect::<Vec<_>>(),
-        "arrivals": arrivals.iter().map(|(_, text)| text).collect::<Vec<_>>(),
+        "arrivals": arrivals.iter().map(|one| &one.text).collect::<Vec<_>>(),
         "is_news": now.deaths.iter().map(|death| crowd::is_news(death, &now)).collect::<Vec<_>>(),
         "first_places": players.iter().take(4).map(|row| row.place).collect::<Vec<_>>(),
         "shows_place": crowd::shows_place(&now),
@@ -91,6 +91,8 @@ fn observe(usual: &Value, case: &Value) -> Value {
         "order": players.iter().map(|row| &row.player.name).collect::<Vec<_>>(),
         "teams": teams.iter().map(|row| row.team).collect::<Vec<_>>(),
         "deaths": deaths.collect::<Vec<_>>(),
+        "bites": now.bites.iter().map(|bite| narration::describe_bite(bite, &now).text).collect::<Vec<_>>(),
+        "match_point": narration::describe_match_point(&now),
         "outcome": narration::describe_outcome(&now),
         "speakers": now.chat.iter().map(narration::describe_speaker).collect::<Vec<_>>(),
         "seconds_left": now.seconds_left(),
@@ -125,5 +127,12 @@ fn the_pages_codec_has_every_setting() {
             codec.contains(&format!("[\"{key}\", ")),
             "add {key} to SETTINGS in protocol.js"
         );
+    }
+}
+
+#[test]
+fn the_terminal_says_the_same_of_each_mode() {
+    for mode in Mode::for_rooms() {
+        assert_eq!(file()["aims"][mode.name()], mode.aim());
     }
 }

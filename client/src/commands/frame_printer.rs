@@ -4,7 +4,7 @@
 
 use std::{io, time::Duration};
 
-use snake_protocol::{ChatLine, Death, Outcome};
+use snake_protocol::{Bite, ChatLine, Death, Outcome};
 use tokio::{
     io::{AsyncWriteExt, Stdout},
     time::Instant,
@@ -25,6 +25,7 @@ pub struct FramePrinter {
     printed_at: Instant,
     /// From the frames that were skipped, for the next that is printed.
     deaths: Vec<Death>,
+    bites: Vec<Bite>,
     chat: Vec<ChatLine>,
     outcome: Option<Outcome>,
     has_warned: bool,
@@ -37,6 +38,7 @@ impl FramePrinter {
             caught_up_at: Instant::now(),
             printed_at: Instant::now(),
             deaths: Vec::new(),
+            bites: Vec::new(),
             chat: Vec::new(),
             outcome: None,
             has_warned: false,
@@ -54,6 +56,7 @@ impl FramePrinter {
 
     pub fn skip(&mut self, snapshot: Snapshot) {
         self.deaths.extend(snapshot.deaths);
+        self.bites.extend(snapshot.bites);
         self.chat.extend(snapshot.chat);
         // A round's outcome is in every frame until the next round, but a full board's is in one.
         if snapshot.round.is_none() {
@@ -64,6 +67,7 @@ impl FramePrinter {
     /// Adds what happened in the frames that were skipped, and prints it.
     pub async fn print(&mut self, snapshot: &mut Snapshot) -> io::Result<()> {
         snapshot.deaths.splice(..0, self.deaths.drain(..));
+        snapshot.bites.splice(..0, self.bites.drain(..));
         snapshot.chat.splice(..0, self.chat.drain(..));
         snapshot.outcome = snapshot.outcome.or(self.outcome.take());
 

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize, Serializer};
 use snake_protocol::{
-    Cause, Cell, Colour, Direction, FULL_HEALTH, MatchState, Mode, Name, Phase, PlayerId, Ruleset,
-    Seat, Team, Text, Tick,
+    Bite, Cause, Cell, Colour, Direction, FULL_HEALTH, MatchState, Mode, Name, Phase, PlayerId,
+    Ruleset, Seat, Team, Text, Tick,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +58,12 @@ pub struct JsonFrame {
     pub rules: Option<Ruleset>,
     #[serde(default)]
     pub hazards: Vec<Cell>,
+    #[serde(default)]
+    pub party: bool,
+    #[serde(default)]
+    pub gold: Vec<Cell>,
+    #[serde(default)]
+    pub bites: Vec<Bite>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub walls_from: Option<usize>,
 }
@@ -97,6 +103,8 @@ pub struct JsonSnake {
     pub seat: Seat,
     #[serde(default = "full_health")]
     pub health: u8,
+    #[serde(default)]
+    pub fang: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -104,6 +104,9 @@ impl From<&Snapshot> for JsonFrame {
             stand_in: snapshot.has_stand_in(),
             rules: snapshot.rules,
             hazards: snapshot.hazards.clone(),
+            party: snapshot.is_party,
+            gold: snapshot.gold.clone(),
+            bites: snapshot.bites.clone(),
             walls_from: None,
         }
     }
@@ -121,6 +124,7 @@ impl JsonSnake {
             score: snake.score,
             seat: snake.seat,
             health: snake.health,
+            fang: snake.has_fang,
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Death, Frame, FrameChanges, Invalid, MatchStatus, Outcome, Personal,
-    Phase, PlayerId, PlayerInfo, RoomInfo, Seat, SnakeFrame, Status, TallyInfo, Text, Tonight,
-    Update,
+    Bite, Board, Cell, ChatLine, Death, Frame, FrameChanges, Invalid, MatchStatus, Outcome,
+    PartyRound, Personal, Phase, PlayerId, PlayerInfo, RoomInfo, Seat, SnakeFrame, Status,
+    TallyInfo, Text, Today, Update,
     limits::{MAX_LEAD, MAX_SIDE},
     require,
 };
@@ -32,8 +32,10 @@ pub struct SnapshotBuilder {
     personal: Personal,
     tallies: Arc<BTreeMap<Seat, TallyInfo>>,
     match_status: Option<MatchStatus>,
-    tonight: Arc<Tonight>,
+    today: Arc<Today>,
+    party: Option<PartyRound>,
     deaths: Vec<Death>,
+    bites: Vec<Bite>,
     chat: Vec<ChatLine>,
     outcome: Option<Outcome>,
     last_frame: Option<Frame>,
@@ -68,20 +70,16 @@ impl SnapshotBuilder {
             Update::Walls(count) => self.wall_count = count,
             Update::Watching(count) => self.watching = count,
             Update::Personal(personal) => self.personal = personal,
-            Update::Death(death) => self.add_death(death)?,
-            Update::Chat(line) => {
-                require!(
-                    self.chat.len() < MAX_EVENTS,
-                    "chat keeps coming without a frame"
-                );
-                self.chat.push(line);
-            }
+            Update::Death(death) => add_event(&mut self.deaths, death, "deaths keep")?,
+            Update::Bite(bite) => add_event(&mut self.bites, bite, "bites keep")?,
+            Update::Chat(line) => add_event(&mut self.chat, line, "chat keeps")?,
+            Update::Party(party) => self.party = party,
             Update::Tallies(tallies) => {
                 let by_seat = tallies.into_iter().map(|tally| (tally.seat, tally));
                 self.tallies = Arc::new(by_seat.collect());
             }
             Update::Match(status) => self.match_status = status,
-            Update::Tonight(tonight) => self.tonight = Arc::new(tonight),
+            Update::Today(today) => self.today = Arc::new(today),
             Update::Outcome(outcome) => self.outcome = Some(outcome),
             // The rest are answers to requests, or are for the link itself.
             _ => {}
@@ -95,15 +93,6 @@ impl SnapshotBuilder {
         note.is_some_and(|note| note.text == *notice)
     }
 
-    fn add_death(&mut self, death: Death) -> Result<(), Invalid> {
-        require!(
-            self.deaths.len() < MAX_EVENTS,
-            "deaths keep coming without a frame"
-        );
-        self.deaths.push(death);
-        Ok(())
-    }
-
     fn apply_changes(&mut self, changes: &FrameChanges) -> Result<Snapshot, Invalid> {
         let (Some(last_frame), Some(room)) = (&self.last_frame, &self.room) else {
             return Err(Invalid("changes came before any frame".into()));
@@ -113,7 +102,7 @@ impl SnapshotBuilder {
             let Some(death) = death.named(&self.roster) else {
                 return Err(Invalid("a death has no player".into()));
             };
-            self.add_death(death)?;
+            add_event(&mut self.deaths, death, "deaths keep")?;
         }
         self.complete(frame)
     }
@@ -150,7 +139,7 @@ impl SnapshotBuilder {
         }
         let is_seated = |&id: &PlayerId| self.roster.iter().any(|player| player.id == id);
 
-        let snapshot = Snapshot {
+        let mut snapshot = Snapshot {
             tick: frame.tick,
             period: self.status.period(),
             period_varies: self.status.period() != settings.tick_length(),
@@ -167,12 +156,16 @@ impl SnapshotBuilder {
             you: self.id.filter(is_seated),
             personal: self.personal.clone(),
             deaths: std::mem::take(&mut self.deaths),
+            bites: std::mem::take(&mut self.bites),
             chat: std::mem::take(&mut self.chat),
             tallies: self.tallies.clone(),
             match_status: self.match_status.clone(),
-            tonight: self.tonight.clone(),
+            today: self.today.clone(),
             ..Snapshot::empty(name.clone(), settings)
         };
+        if let Some(party) = &self.party {
+            add_party(&mut snapshot, party);
+        }
         self.last_frame = Some(frame);
         snapshot.validated()
     }
@@ -200,5 +193,23 @@ impl SnapshotBuilder {
             turns_done: snake.turns_done,
             ..Snake::of(&self.roster[index], body, snake.heading, snake.score)
         })
+    }
+}
+
+fn add_event<T>(events: &mut Vec<T>, event: T, what_keeps: &str) -> Result<(), Invalid> {
+    require!(
+        events.len() < MAX_EVENTS,
+        "{what_keeps} coming without a frame"
+    );
+    events.push(event);
+    Ok(())
+}
+
+fn add_party(snapshot: &mut Snapshot, party: &PartyRound) {
+    snapshot.mode = party.mode.clone();
+    snapshot.map.clone_from(&party.map);
+    snapshot.gold.clone_from(&party.gold);
+    for snake in &mut snapshot.snakes {
+        snake.has_fang = party.fangs.contains(&snake.seat);
     }
 }

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
-    Board, Cell, ChatLine, Colour, Death, Direction, FULL_HEALTH, Invalid, MAIN_ROOM, MatchState,
-    MatchStatus, Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo, RoundStatus,
-    Ruleset, Seat, Settings, TallyInfo, Tick, Tonight, require,
+    Bite, Board, Cell, ChatLine, Colour, Death, Direction, FULL_HEALTH, Invalid, MAIN_ROOM,
+    MatchState, MatchStatus, Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo,
+    RoundStatus, Ruleset, Seat, Settings, TallyInfo, Tick, Today, require,
 };
 
 /// How many cells past where it is drawn a snake is near an obstacle.
@@ -15,6 +15,8 @@ const NEAR_CELLS: usize = 4;
 pub struct Snapshot {
     pub tick: Tick,
     pub room: Name,
+    pub is_party: bool,
+    /// During a party's match, the mode and the map are those of the round.
     pub mode: Mode,
     /// Only a game of the arena's has a ruleset, which then outranks the mode.
     pub rules: Option<Ruleset>,
@@ -32,13 +34,15 @@ pub struct Snapshot {
     pub outcome: Option<Outcome>,
     pub snakes: Vec<Snake>,
     pub fruit: Vec<Cell>,
+    pub gold: Vec<Cell>,
     pub map: Option<Name>,
     /// The list starts with the map's walls.
     pub stones: Arc<[Cell]>,
     pub wall_count: usize,
     pub hazards: Vec<Cell>,
-    /// The deaths and the chat are those since the snapshot before.
+    /// The deaths, the bites and the chat are those since the snapshot before.
     pub deaths: Vec<Death>,
+    pub bites: Vec<Bite>,
     pub chat: Vec<ChatLine>,
     pub players: Arc<[PlayerInfo]>,
     /// The tallies are as the server sends them: see [`Self::tally`].
@@ -46,7 +50,7 @@ pub struct Snapshot {
     /// A room without matches has no status.
     pub match_status: Option<MatchStatus>,
     /// A recording has no standings.
-    pub tonight: Arc<Tonight>,
+    pub today: Arc<Today>,
     pub spectators: u32,
     /// Your id, while you have a seat.
     pub you: Option<PlayerId>,
@@ -69,6 +73,7 @@ pub struct Snake {
     pub heading: Direction,
     pub score: u32,
     pub health: u8,
+    pub has_fang: bool,
     /// Ticks for which it will stay still.
     pub wait: u16,
     /// How many ticks ahead its owner should draw it.
@@ -95,6 +100,7 @@ impl Snake {
             heading,
             score,
             health: FULL_HEALTH,
+            has_fang: false,
             wait: 0,
             lead: 0,
             turns_done: 0,
@@ -113,6 +119,7 @@ impl Snapshot {
             tick: 0,
             room,
             mode: settings.mode.clone(),
+            is_party: settings.is_party(),
             rules: None,
             board: settings.board(),
             solo: settings.solo,
@@ -124,16 +131,18 @@ impl Snapshot {
             outcome: None,
             snakes: Vec::new(),
             fruit: Vec::new(),
+            gold: Vec::new(),
             map: settings.map.clone().map(Into::into),
             stones: Arc::default(),
             wall_count: 0,
             hazards: Vec::new(),
             deaths: Vec::new(),
+            bites: Vec::new(),
             chat: Vec::new(),
             players: Arc::default(),
             tallies: Arc::default(),
             match_status: None,
-            tonight: Arc::default(),
+            today: Arc::default(),
             spectators: 0,
             you: None,
             partners: Vec::new(),
@@ -147,7 +156,8 @@ impl Snapshot {
         let size = self.board.size;
         let bodies = self.snakes.iter().flat_map(|snake| &snake.body);
         let things = self.fruit.iter().chain(&*self.stones).chain(&self.hazards);
-        for &cell in bodies.chain(things) {
+        let bitten = self.bites.iter().map(|bite| &bite.at);
+        for &cell in bodies.chain(things).chain(&self.gold).chain(bitten) {
             require!(size.contains(cell), "something is off the board");
         }
         require!(
@@ -243,6 +253,15 @@ impl Snapshot {
         self.solo && self.match_status.is_none() && !self.shares_keyboard()
     }
 
+    /// Whether you are out of a game of your own, and may go straight on to its next round.
+    pub fn can_skip(&self) -> bool {
+        self.solo
+            && self.round.is_some()
+            && !self.is_timed()
+            && !self.you_are_alive()
+            && !self.paused
+    }
+
     pub fn has_stand_in(&self) -> bool {
         let status = self.match_status.as_ref();
         status.is_some_and(|status| status.has_stand_in)
@@ -274,6 +293,19 @@ impl Snapshot {
         Some(self.match_status.as_ref()?.state)
     }
 
+    /// One player of each side that would be champion by winning this round.
+    pub fn at_match_point(&self) -> Vec<&PlayerInfo> {
+        let first_to = self
+            .match_status
+            .as_ref()
+            .map_or(0, |status| status.first_to);
+        let mut players = Vec::from_iter(self.players.iter());
+        players.retain(|player| player.wins > 0 && player.wins + 1 == u32::from(first_to));
+        players.sort_by_key(|player| player.team);
+        players.dedup_by(|one, other| one.team.is_some() && one.team == other.team);
+        players
+    }
+
     /// Whether the round is won by eating most in a set time.
     pub fn is_timed(&self) -> bool {
         self.round.is_some_and(|round| round.timed)
@@ -296,6 +328,10 @@ impl Snapshot {
             Outcome::Winner(id) => Some(id),
             Outcome::Draw => None,
         }
+    }
+
+    pub fn winners_colour(&self) -> Option<Colour> {
+        Some(self.player(self.winner()?)?.colour)
     }
 
     pub fn you_won(&self) -> bool {

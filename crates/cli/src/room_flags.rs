@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, error::ErrorKind};
 use snake_protocol::{
     Invalid, Map, RoomOptions, parse_choice,
-    settings::{MAP, SETTINGS, Setting},
+    settings::{MAP, MODE, PARTY, SETTINGS, Setting},
 };
 
 use crate::map_file;
@@ -41,6 +41,11 @@ pub fn setting_flag(setting: &'static Setting) -> Arg {
         .long(setting.name)
         .help((setting.help)())
         .value_parser(check);
+    let flag = if *setting == PARTY {
+        flag.conflicts_with_all([MODE.name, MAP.name])
+    } else {
+        flag
+    };
     match setting.placeholder {
         Some(placeholder) => flag.value_name(placeholder),
         None => flag

@@ -59,7 +59,7 @@ fn with_defaults(asked: &RoomOptions, limits: &RoomLimits, solo: bool) -> Settin
         settings.seats = seats_needed.max(Settings::DEFAULT_SEATS).min(max_seats);
     }
     if settings.has_matches() && asked.round_secs.is_none() {
-        settings.round_secs = Settings::DEFAULT_ROUND_SECS;
+        settings.round_secs = settings.default_round_secs();
     }
     settings
 }

@@ -2,14 +2,14 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use snake_protocol::{Name, Standing, Text, Tonight, Update};
+use snake_protocol::{Name, Standing, Text, Today, Update};
 
 use crate::rating::{self, Finish};
 
 /// Far more than any screen shows, and few enough to be one answer.
 const MAX_LISTED: usize = 10_000;
 /// Each member of a room is sent these, and should find their own.
-const MAX_TONIGHT: usize = 256;
+const MAX_TODAY: usize = 256;
 /// Ratings go by the newest matches, until either of these has been reached.
 const MAX_RATED_MATCHES: usize = 10_000;
 const MAX_RATED_RESULTS: usize = 100_000;
@@ -94,21 +94,22 @@ impl Standings {
         }
         updates
     }
+}
 
-    pub fn tonight(self) -> Tonight {
-        let standings = ranked(self.rows, MAX_TONIGHT);
-        let leaders = standings.iter().take_while(|row| row.rank == 1);
-        let names: Vec<&Name> = leaders.map(|row| &row.name).collect();
-        let headline = match names[..] {
-            [] => None,
-            [only] => Some(format!("{only} is winning the night")),
-            [one, other] => Some(format!("{one} and {other} are winning the night")),
-            _ => Some(format!("{} players share the lead tonight", names.len())),
-        };
-        Tonight {
-            headline: headline.map(Text::new),
-            standings,
-        }
+pub fn today(of_day: Standings, of_month: Standings) -> Today {
+    let standings = ranked(of_day.rows, MAX_TODAY);
+    let leaders = standings.iter().take_while(|row| row.rank == 1);
+    let names: Vec<&Name> = leaders.map(|row| &row.name).collect();
+    let headline = match names[..] {
+        [] => None,
+        [only] => Some(format!("{only} leads today")),
+        [one, other] => Some(format!("{one} and {other} lead today")),
+        _ => Some(format!("{} players share the lead today", names.len())),
+    };
+    Today {
+        headline: headline.map(Text::new),
+        standings,
+        month: ranked(of_month.rows, MAX_TODAY),
     }
 }
 

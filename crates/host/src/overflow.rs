@@ -11,8 +11,8 @@ enum Switch {
 // (A doc comment would become help text.)
 #[derive(Clone, clap::Args)]
 pub struct OverflowFlag {
-    /// When `main` is full, seat people in copies of it [default: on, unless you give --seats or
-    /// --first-to]
+    /// When `main` is full, seat people in copies of it [default: on, unless you give --seats,
+    /// --first-to or --party]
     #[arg(
         long,
         value_name = "on|off",
@@ -27,7 +27,7 @@ impl OverflowFlag {
     pub fn is_on(&self, main: &RoomOptions) -> bool {
         match self.overflow {
             Some(switch) => switch == Switch::On,
-            None => main.seats.is_none() && main.first_to.is_none(),
+            None => main.seats.is_none() && !main.asks_for_matches(),
         }
     }
 }

@@ -1,14 +1,25 @@
 // What is said over the board.
 
 /** @import { Snapshot } from "./types.js" */
-import { describeNote, describeOutcome, describePlaceInLine, describeScore } from "./narration.js";
-import { secondsLeft } from "./snapshot.js";
+import { part, setText, tint } from "./dom.js";
+import {
+	describeAim,
+	describeMatchPoint,
+	describeNote,
+	describeOutcome,
+	describePlaceInLine,
+	describeScore,
+	sentence,
+} from "./narration.js";
+import { atMatchPoint, secondsLeft } from "./snapshot.js";
 
 /**
  * @typedef {object} Banner
  * @property {"box" | "strip" | "count"} look Only a box may hide the game.
  * @property {string} title
  * @property {string} [detail]
+ * @property {string} [stakes]
+ * @property {string} [colour] The colour of the player whom it is about.
  * @property {"Play again" | "Next round" | "Resume"} [action]
  * @property {boolean} [invites] It offers the invitation too.
  */
@@ -43,16 +54,56 @@ function bannerInRound(snapshot, yourCrash) {
 		case "waiting":
 			return { look: "box", title: "Waiting for a rival", detail: describeNote(match?.note), invites: true };
 		case "countdown":
-			return { look: "count", title: String(seconds) };
+			return countdown(snapshot);
 		case "over": {
 			const isLast = match?.state === "done" || seconds === null;
 			const detail = isLast ? undefined : `Next round in ${seconds}`;
-			return { look: "box", title: `${describeOutcome(snapshot) ?? "The round is over"}!`, detail };
+			return {
+				look: "box",
+				title: `${describeOutcome(snapshot) ?? "The round is over"}!`,
+				detail,
+				colour: winnersColour(snapshot),
+			};
 		}
 		default:
 			if (!snapshot.you || snapshot.yourSnake) return null;
 			if (yourCrash && round?.isTimed) return { look: "strip", title: yourCrash };
-			if (snapshot.settings.isSolo) return { look: "strip", title: yourCrash ?? "", action: "Next round" };
+			if (snapshot.settings.isSolo && !match) return { look: "strip", title: yourCrash ?? "", action: "Next round" };
 			return { look: "strip", title: yourCrash ?? "", detail: "You play in the next round" };
 	}
+}
+
+/** @type {(snapshot: Snapshot) => Banner} */
+function countdown(snapshot) {
+	const { mode, settings } = snapshot;
+	const close = atMatchPoint(snapshot);
+	return {
+		look: "count",
+		title: String(secondsLeft(snapshot)),
+		detail: settings.mode === "party" ? `${sentence(mode)}! ${describeAim(mode)}` : describeAim(mode),
+		stakes: describeMatchPoint(snapshot),
+		colour: close.length === 1 ? close[0].colour : undefined,
+	};
+}
+
+/** @type {(snapshot: Snapshot) => Banner} */
+export function bannerForReplay(snapshot) {
+	return { look: "strip", title: `Replay: ${describeOutcome(snapshot) ?? ""}`, colour: winnersColour(snapshot) };
+}
+
+/** @param {Snapshot} snapshot */
+function winnersColour({ players, outcome }) {
+	return players.find(({ id }) => id === outcome?.winner)?.colour;
+}
+
+/** @param {Banner | null} banner */
+export function showBanner(banner) {
+	part("banner").className = banner?.look ?? "";
+	tint(part("banner"), banner?.colour);
+	setText(part("banner-title"), banner?.title ?? "");
+	setText(part("banner-detail"), banner?.detail ?? "");
+	setText(part("banner-stakes"), banner?.stakes ?? "");
+	part("banner-action").hidden = !banner?.action;
+	setText(part("banner-action"), banner?.action ?? "");
+	part("banner-invite").hidden = !banner?.invites;
 }

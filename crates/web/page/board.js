@@ -1,19 +1,21 @@
 // The canvas: it keeps what moves between one snapshot and the next, and paints at the screen's rate.
 
-/** @import { Cell, Prediction, Snake, Snapshot } from "./types.js" */
+/** @import { Cell, Direction, Prediction, Snake, Snapshot } from "./types.js" */
 /** @import { Viewport } from "./camera.js" */
 import { viewport, viewportInside } from "./camera.js";
 import { isCrowd } from "./crowd.js";
-import { clamp, includes } from "./geometry.js";
+import { clamp, includes, isSame } from "./geometry.js";
 import { Motion } from "./motion.js";
 import * as paint from "./paint.js";
 import { SHADES } from "./protocol.js";
 
 const WRECK_MS = 700;
+const WOUND_MS = 900;
 /** More is only slower to paint. */
 const MAX_PIXEL_RATIO = 2;
 
 /** @typedef {{lines: Cell[][], at: Cell, sinceMs: number, isYours: boolean}} Wreck */
+/** @typedef {{at: Cell, lost: Cell[], colour: string, sinceMs: number}} Wound What is shown of a bite. */
 
 /** The share of its way that the view goes in each picture, as it follows the rings in. */
 const ZOOM_EASING = 0.05;
@@ -33,6 +35,8 @@ export class BoardView {
 	#motions = new Map();
 	/** @type {Wreck[]} */
 	#wrecks = [];
+	/** @type {Wound[]} */
+	#wounds = [];
 	/** @type {Cell | null} Your head, or where it last was. */
 	#focus = null;
 	#advancedAtMs = 0;
@@ -50,6 +54,12 @@ export class BoardView {
 		for (const { id, at } of snapshot.deaths) {
 			const lines = this.#motions.get(id)?.lines() ?? [];
 			this.#wrecks.push({ lines, at, sinceMs: this.#advancedAtMs, isYours: id === snapshot.you?.id });
+		}
+		for (const { id, at } of snapshot.bites) {
+			const victim = this.#snapshot?.snakes.find(({ player }) => player.id === id);
+			if (!victim) continue;
+			const lost = victim.body.slice(victim.body.findIndex((cell) => isSame(cell, at)));
+			this.#wounds.push({ at, lost, colour: SHADES[victim.player.colour], sinceMs: this.#advancedAtMs });
 		}
 		// Yours is left until you play again, so that you can see what happened.
 		const keepsYours = !snapshot.yourSnake && !snapshot.round;
@@ -80,6 +90,7 @@ export class BoardView {
 		this.#animation = 0;
 		this.#motions.clear();
 		this.#wrecks = [];
+		this.#wounds = [];
 		this.#focus = null;
 	}
 
@@ -93,6 +104,7 @@ export class BoardView {
 		const ticks = (nowMs - this.#advancedAtMs) / (this.#snapshot?.periodMs ?? 1);
 		for (const motion of this.#motions.values()) motion.advance(ticks);
 		this.#advancedAtMs = nowMs;
+		this.#wounds = this.#wounds.filter(({ sinceMs }) => nowMs - sinceMs < WOUND_MS);
 	}
 
 	#animate() {
@@ -147,23 +159,30 @@ export class BoardView {
 		const pen = this.#pen;
 		paint.paintGround(pen, snapshot, view);
 		paint.paintObstacles(pen, snapshot, this.#advancedAtMs);
-		const fruit = snapshot.fruit.filter((cell) => !includes(this.#prediction?.eaten ?? [], cell));
+		/** @param {Cell} cell */
+		const isLeft = (cell) => !includes(this.#prediction?.eaten ?? [], cell);
+		const fruit = snapshot.fruit.filter(isLeft);
+		for (const wound of this.#wounds) paint.paintBite(pen, wound, (this.#advancedAtMs - wound.sinceMs) / WOUND_MS);
 		for (const cell of fruit) paint.paintFruit(pen, cell);
+		for (const cell of snapshot.gold.filter(isLeft)) paint.paintGold(pen, cell, this.#advancedAtMs);
 		for (const wreck of this.#wrecks) this.#paintWreck(wreck);
 
 		const { yourSnake } = snapshot;
-		const rivals = snapshot.snakes.filter((snake) => snake !== yourSnake);
-		for (const snake of rivals) {
-			paint.paintSnake(pen, this.#linesOf(snake), snake.heading, SHADES[snake.player.colour], false);
+		for (const snake of snapshot.snakes) {
+			if (snake !== yourSnake) this.#paintSnake(snake, snake.heading, false);
 		}
-		if (yourSnake) {
-			const facing = this.#prediction?.facing ?? yourSnake.heading;
-			paint.paintSnake(pen, this.#linesOf(yourSnake), facing, SHADES[yourSnake.player.colour], true);
-		}
+		if (yourSnake) this.#paintSnake(yourSnake, this.#prediction?.facing ?? yourSnake.heading, true);
 		this.#paintLabels(snapshot, view);
 		if (!view.isCropped || !this.#focus) return;
 		paint.paintOverview(pen, snapshot, view, this.#focus, this.#advancedAtMs);
 		if (fruit.length > 0) paint.paintPointer(pen, nearest(fruit, this.#focus), view);
+	}
+
+	/** @type {(snake: Snake, facing: Direction, isYours: boolean) => void} */
+	#paintSnake(snake, facing, isYours) {
+		const lines = this.#linesOf(snake);
+		if (snake.hasFang) paint.paintFang(this.#pen, lines[0][0], facing);
+		paint.paintSnake(this.#pen, lines, facing, SHADES[snake.player.colour], isYours);
 	}
 
 	/** @param {Wreck} wreck */
@@ -189,7 +208,8 @@ export class BoardView {
 			text: snake === yourSnake ? "You" : snake.player.name,
 			head: this.#linesOf(snake)[0][0],
 		}));
-		paint.paintLabels(this.#pen, labels, view, snapshot.settings.size);
+		const bites = this.#wounds.map(({ at }) => ({ text: "CHOMP!", head: at, isLoud: true }));
+		paint.paintLabels(this.#pen, [...bites, ...labels], view, snapshot.settings.size);
 	}
 }
 

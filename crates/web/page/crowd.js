@@ -1,6 +1,6 @@
 // In a large room, what concerns the viewer. `crowd.rs` is the same for the terminal.
 
-/** @import { Death, Snapshot } from "./types.js" */
+/** @import { Snapshot } from "./types.js" */
 
 /** With more players than this, news of everyone would scroll past unread. */
 const MAX_SMALL_ROOM = 32;
@@ -14,7 +14,7 @@ export function isCrowd({ players }) {
 	return players.length > MAX_SMALL_ROOM;
 }
 
-/** @type {(death: Death, snapshot: Snapshot) => boolean} */
+/** @type {(deathOrBite: {id: number, by: number | null}, snapshot: Snapshot) => boolean} */
 export function isNews({ id, by }, snapshot) {
 	const isYours = snapshot.you !== undefined && [id, by].includes(snapshot.you.id);
 	const isFinal = isKnockout(snapshot) && snapshot.snakes.length < FINALISTS;

@@ -25,9 +25,9 @@ export function make(tag, properties, ...children) {
 	return element;
 }
 
-/** @type {<T extends HTMLElement>(element: T, colour: string) => T} */
+/** @type {<T extends HTMLElement>(element: T, colour: string | undefined) => T} */
 export function tint(element, colour) {
-	element.style.setProperty("--shade", SHADES[colour]);
+	element.style.setProperty("--shade", colour ? SHADES[colour] : null);
 	return element;
 }
 

@@ -12,8 +12,8 @@ import { SettingsForm } from "./settings.js";
 import { StandingsPanel } from "./standings.js";
 import * as storage from "./storage.js";
 
-/** What suits a party. The server fills in the rest. */
-const NEW_ROOM = { mode: "royale", seats: 12, firstTo: 3 };
+/** The server fills in the rest. */
+const NEW_ROOM = { mode: "party", seats: 12 };
 export const SOLO_GAME = { mode: "classic", bots: 3 };
 const REFRESH_MS = 3000;
 const MAX_ROOMS_SHOWN = 30;

@@ -5,7 +5,7 @@ import { fill, find, make, nameTag, part, setText, swatches } from "./dom.js";
 import { championOf, describeNote, describePlaceInLine, nameOfSide } from "./narration.js";
 import { isAsAsked, MAIN_ROOM } from "./options.js";
 import { COLOURS, TEAM_COLOURS } from "./protocol.js";
-import { showTonight } from "./scoreboard.js";
+import { showToday } from "./scoreboard.js";
 import { SettingsForm } from "./settings.js";
 
 export class Lobby {
@@ -70,7 +70,7 @@ export class Lobby {
 		const champion = championOf(snapshot.match?.results ?? []);
 		setText(part("last-match"), champion ? `${nameOfSide(champion)} won the last match` : "");
 		setText(part("lobby-note"), describeNote(snapshot.match?.note));
-		showTonight(part("lobby-tonight"), snapshot);
+		showToday(part("lobby-today"), snapshot);
 		setText(part("in-line"), describePlaceInLine(snapshot.personal));
 		const ready = players.filter((player) => player.isReady).length;
 		const watching = snapshot.spectators > 0 ? `, ${snapshot.spectators} watching` : "";
@@ -79,7 +79,7 @@ export class Lobby {
 		const cards = byTeam.map((player) => describe(player, snapshot));
 		fill(part("players"), cards, () => cards.map(card));
 
-		part("lobby").classList.toggle("with-tonight", snapshot.tonight.headline !== null);
+		part("lobby").classList.toggle("with-today", snapshot.today.month.length > 0);
 		part("invite").hidden = snapshot.settings.isSolo;
 		part("your-part").hidden = !you;
 		part("owners-part").hidden = !you?.isOwner;

@@ -1,10 +1,26 @@
 // What has happened, in words, as the viewer would say it.
 
-/** @import { ChatLine, Death, Note, Personal, Result, Snapshot } from "./types.js" */
+/** @import { Bite, ChatLine, Death, Note, Personal, Result, Sentence, Snapshot } from "./types.js" */
 import { finishingPlace, isCrowd, showsPlace } from "./crowd.js";
 import { TEAM_COLOURS } from "./protocol.js";
 import { rankPlayers } from "./ranking.js";
-import { secondsLeft } from "./snapshot.js";
+import { atMatchPoint, secondsLeft } from "./snapshot.js";
+
+/** @type {Record<string, string>} The terminal says the same of how each mode is won. */
+const AIMS = {
+	classic: "Eat the most",
+	speed: "Eat the most, as it gets faster",
+	stone: "Eat the most, and mind the stones",
+	royale: "Stay alive as the walls close in",
+	feast: "Eat the most: a crash leaves fruit",
+	trail: "Stay alive: tails never move",
+	party: "A different game in every round",
+};
+
+/** @param {string} mode */
+export function describeAim(mode) {
+	return AIMS[mode] ?? AIMS.classic;
+}
 
 /**
  * The server's messages start in lower case, and name a setting by its flag.
@@ -56,22 +72,62 @@ export function describeSpeaker({ name, colour, isFromHost }) {
 	return colour ? name : `${name} (watching)`;
 }
 
-/** @type {(death: Death, snapshot: Snapshot) => string} */
-export function describeDeath(death, snapshot) {
-	const isYours = death.id === snapshot.you?.id;
-	const who = isYours ? "You" : death.name;
-	const whom = death.by === snapshot.you?.id ? "you" : (nameOf(death.by, snapshot) ?? "a rival");
-	/** @type {Record<string, string>} */
+/** @type {(id: number | null, you: string, stranger: string, snapshot: Snapshot) => Sentence[number]} */
+function mention(id, you, stranger, snapshot) {
+	const name = id === snapshot.you?.id ? you : (nameOf(id, snapshot) ?? stranger);
+	return { name, colour: snapshot.players.find((player) => player.id === id)?.colour };
+}
+
+/** @param {Sentence} parts */
+export function plainText(parts) {
+	return parts.map((part) => (typeof part === "string" ? part : part.name)).join("");
+}
+
+/** @type {(death: Death, snapshot: Snapshot) => Sentence} */
+export function describeDeath({ id, by, cause }, snapshot) {
+	const whom = mention(by, "you", "a rival", snapshot);
+	/** @type {Record<string, Sentence>} */
 	const causes = {
-		wall: "hit the wall",
-		stone: "hit a stone",
-		self: `bit ${isYours ? "your" : "their"} own body`,
-		body: `ran into ${whom}`,
-		head: `hit ${whom} head-on`,
+		wall: [" hit the wall"],
+		stone: [" hit a stone"],
+		self: [` bit ${id === snapshot.you?.id ? "your" : "their"} own body`],
+		body: [" ran into ", whom],
+		head: [" hit ", whom, " head-on"],
 	};
 	// After "you", it would read as your own place.
-	const place = whom === "you" ? null : finishingPlace(snapshot);
-	return `${who} ${causes[death.cause] ?? "crashed"}${place ? `, and came ${place}` : ""}`;
+	const place = by === snapshot.you?.id ? null : finishingPlace(snapshot);
+	return [
+		mention(id, "You", "Someone", snapshot),
+		...(causes[cause] ?? [" crashed"]),
+		place ? `, and came ${place}` : "",
+	];
+}
+
+/** @type {(bite: Bite, snapshot: Snapshot) => Sentence} */
+export function describeBite({ id, by, lost }, snapshot) {
+	const who = mention(by, "You", "Someone", snapshot);
+	if (id === by) return [who, ` bit off ${id === snapshot.you?.id ? "your" : "their"} own tail`];
+	return [who, ` bit ${lost} off `, mention(id, "you", "a rival", snapshot)];
+}
+
+/** @param {Snapshot} snapshot */
+export function describeMatchPoint(snapshot) {
+	const names = atMatchPoint(snapshot).map((one) =>
+		one === snapshot.you && one.team === null ? "you" : nameOfSide(one),
+	);
+	if (names.length === 0) return "";
+	return `Match point for ${names.length > 2 ? `${names.length} sides` : names.join(" and ")}`;
+}
+
+/**
+ * Says what gold and fangs are for, while that matters.
+ * @param {Snapshot} snapshot
+ */
+export function describeFangs({ settings, yourSnake, round }) {
+	if (settings.mode !== "party" || !round || round.phase === "over") return "";
+	return yourSnake?.hasFang
+		? "You have a fang! Run into a snake’s body to bite it"
+		: "Gold ★ gives a fang, which bites through snakes";
 }
 
 /**
@@ -136,7 +192,8 @@ function describePlace(snapshot) {
 export function headline(snapshot) {
 	const { round, match, yourSnake, personal } = snapshot;
 	if (match?.state === "lobby" || match?.state === "done") return match.isLocked ? "locked" : "";
-	const facts = [match && `round ${match.round}`];
+	const stakes = atMatchPoint(snapshot).length > 0 && round?.phase !== "over" ? "match point" : "";
+	const facts = [stakes];
 	if (!round && snapshot.you) {
 		facts.push(`score ${yourSnake?.score ?? personal.lastScore ?? 0}`);
 		if (personal.best > 0) facts.push(`best ${personal.best}`);

@@ -1,9 +1,9 @@
 // Who said what, who hit whom, and what the host has announced.
 
-/** @import { ChatLine, Snapshot } from "./types.js" */
+/** @import { ChatLine, Sentence, Snapshot } from "./types.js" */
 import { isNews } from "./crowd.js";
-import { make, nameTag, part } from "./dom.js";
-import { describeArrivals, describeDeath, describeSpeaker } from "./narration.js";
+import { make, nameTag, part, tint } from "./dom.js";
+import { describeArrivals, describeBite, describeDeath, describeSpeaker } from "./narration.js";
 
 /** Counted apart, so that a run of crashes does not push out what people have said. */
 const KEPT = { said: 50, event: 4 };
@@ -56,10 +56,14 @@ export class News {
 		// The lobby's own list shows who is there.
 		const before = snapshot.match?.state === "lobby" ? undefined : this.#before;
 		const arrivals = before ? describeArrivals(before, snapshot) : [];
-		const deaths = snapshot.deaths
-			.filter((death) => isNews(death, snapshot))
-			.map((death) => describeDeath(death, snapshot));
-		for (const event of [...deaths, ...arrivals].slice(-KEPT.event)) this.#add("event", event);
+		const bites = snapshot.bites.filter((bite) => isNews(bite, snapshot));
+		const deaths = snapshot.deaths.filter((death) => isNews(death, snapshot));
+		const events = [
+			...bites.map((bite) => describeBite(bite, snapshot)),
+			...deaths.map((death) => describeDeath(death, snapshot)),
+			...arrivals.map((text) => [text]),
+		];
+		for (const event of events.slice(-KEPT.event)) this.#add("event", ...event.map(inColour));
 		this.#before = snapshot;
 		for (const line of snapshot.chat) {
 			if (line.isFromHost) this.#announce(line);
@@ -96,4 +100,10 @@ export class News {
 		if (ofItsKind.length > KEPT[kind]) ofItsKind[0].remove();
 		return line;
 	}
+}
+
+/** @param {Sentence[number]} part */
+function inColour(part) {
+	if (typeof part === "string") return part;
+	return part.colour ? tint(make("bdi", { className: "tinted" }, part.name), part.colour) : part.name;
 }

@@ -16,6 +16,7 @@ const CHEQUER = "#192033";
 const WALL = "#566094";
 const STONE = "#98a0b3";
 const FRUIT = "#ff4040";
+const GOLD = "#ffd75f";
 const INK = "#0b0e17";
 const RING_WARNING_SECONDS = 3;
 /** In pixels. Smaller cells have no pattern. */
@@ -108,6 +109,61 @@ export function paintFruit(pen, { x, y }) {
 	disc(pen, { x: x + 0.14, y: y - 0.35 }, 0.12, "#5fd75f");
 }
 
+/** @type {(pen: Pen, centre: Cell, points: number, outer: number, inner: number, turn: number) => void} */
+function star(pen, { x, y }, points, outer, inner, turn) {
+	pen.beginPath();
+	for (let corner = 0; corner < 2 * points; corner += 1) {
+		const radius = corner % 2 === 0 ? outer : inner;
+		const angle = turn + (Math.PI * corner) / points;
+		pen.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
+	}
+	pen.fill();
+}
+
+/** @type {(pen: Pen, cell: Cell, nowMs: number) => void} */
+export function paintGold(pen, cell, nowMs) {
+	disc(pen, cell, 0.85 + 0.15 * Math.sin(nowMs / 150), `${GOLD}33`);
+	pen.fillStyle = GOLD;
+	star(pen, cell, 5, 0.62, 0.27, 0.2 * Math.sin(nowMs / 300));
+}
+
+/**
+ * Two long teeth and a halo, which go under the head.
+ * @type {(pen: Pen, head: Cell, facing: Direction) => void}
+ */
+export function paintFang(pen, head, facing) {
+	disc(pen, head, 0.95, `${GOLD}40`);
+	disc(pen, head, 0.68, GOLD);
+	pen.save();
+	pen.translate(head.x, head.y);
+	pen.rotate(Math.atan2(OFFSETS[facing].y, OFFSETS[facing].x));
+	pen.fillStyle = "#fff";
+	pen.fill(new Path2D("M.2-.55L1.3-.3L.3-.02ZM.2 .55L1.3 .3L.3 .02Z"));
+	pen.restore();
+}
+
+/**
+ * A flash, and the part that was bitten off as it flies apart. `age` goes from 0 to 1.
+ * @type {(pen: Pen, wound: {at: Cell, lost: Cell[], colour: string}, age: number) => void}
+ */
+export function paintBite(pen, { at, lost, colour }, age) {
+	const spread = 1 - (1 - age) ** 3;
+	pen.globalAlpha = 1 - age;
+	for (const [index, { x, y }] of lost.entries()) {
+		const angle = 2.4 * index;
+		disc(
+			pen,
+			{ x: x + 1.5 * spread * Math.cos(angle), y: y + 1.5 * spread * Math.sin(angle) },
+			0.4 * (1 - age),
+			colour,
+		);
+	}
+	pen.globalAlpha = 0.8 * (1 - spread);
+	pen.fillStyle = GOLD;
+	star(pen, at, 9, 1.5 + 3.5 * spread, 0.7 + 1.3 * spread, age);
+	pen.globalAlpha = 1;
+}
+
 /** @type {(pen: Pen, lines: Cell[][], width: number, colour: string) => void} */
 export function paintLines(pen, lines, width, colour) {
 	pen.lineCap = "round";
@@ -166,19 +222,21 @@ function overlaps(one, other) {
 
 /**
  * Each goes above or below its head, and on the board. One that has no clear place is left out.
- * @type {(pen: Pen, labels: {text: string, head: Cell}[], view: Viewport, size: Size) => void}
+ * @type {(pen: Pen, labels: {text: string, head: Cell, isLoud?: boolean}[], view: Viewport, size: Size) => void}
  */
 export function paintLabels(pen, labels, view, { rows, cols }) {
 	const { scale } = view;
 	// By the height of the screen, so that they can be read from across a room.
-	const pixels = Math.max(13, (Math.min(view.height, rows + 1) * scale) / 38);
-	const height = 1.2 * pixels;
+	const usualPixels = Math.max(13, (Math.min(view.height, rows + 1) * scale) / 38);
 	pen.save();
 	pen.scale(1 / scale, 1 / scale);
-	pen.font = `700 ${pixels}px system-ui, sans-serif`;
 	/** @type {Box[]} */
 	const taken = [];
-	for (const { text, head } of labels) {
+	for (const { text, head, isLoud } of labels) {
+		const pixels = isLoud ? 2 * usualPixels : usualPixels;
+		const height = 1.2 * pixels;
+		pen.font = `700 ${pixels}px system-ui, sans-serif`;
+		pen.fillStyle = isLoud ? GOLD : "#fff";
 		const width = pen.measureText(text).width + pixels / 2;
 		const x = clamp(head.x * scale, width / 2 - scale / 2, (cols - 0.5) * scale - width / 2);
 		const boxes = [-1, 1].map((side) => ({ x, y: head.y * scale + side * (0.6 * scale + height / 2), width, height }));
@@ -205,7 +263,6 @@ function paintText(pen, text, { x, y, width, height }) {
 	pen.lineWidth = 4;
 	pen.strokeStyle = INK;
 	pen.strokeText(text, x, y);
-	pen.fillStyle = "#fff";
 	pen.fillText(text, x, y);
 	pen.restore();
 }
@@ -232,6 +289,7 @@ export function paintOverview(pen, snapshot, view, head, nowMs) {
 	pen.lineWidth = dot / 2;
 	pen.strokeStyle = STONE;
 	pen.strokeRect(-0.5, -0.5, cols, rows);
+	for (const cell of snapshot.gold) disc(pen, cell, dot, GOLD);
 	const rivalsDot = isCrowd(snapshot) ? dot / 2 : dot;
 	for (const snake of snapshot.snakes) disc(pen, snake.head, rivalsDot, SHADES[snake.player.colour]);
 	disc(pen, head, 1.5 * dot, "#fff");

@@ -86,6 +86,7 @@ function advance({ body, facing, eaten }, snapshot) {
 	const head = step(snapshot.settings, body[0], facing);
 	body.pop();
 	body.unshift(head);
+	if (includes(snapshot.gold, head)) eaten.push(head);
 	if (includes(snapshot.fruit, head) && !includes(eaten, head)) {
 		eaten.push(head);
 		body.push(body[body.length - 1]);

@@ -324,6 +324,14 @@ const readChat = (from) => ({
 	isFromHost: from.bool(),
 });
 
+/** @type {(from: Reader) => T.PartyRound} */
+const readPartyRound = (from) => ({
+	mode: from.text(),
+	map: from.option(readText),
+	gold: from.list(readCell),
+	fangs: from.list(readUint),
+});
+
 /** @type {Record<number, (from: Reader) => T.Update>} */
 const UPDATES = {
 	0: (from) => ({
@@ -356,12 +364,18 @@ const UPDATES = {
 	24: (from) => ({ kind: "webPage", value: { port: from.uint(), url: from.option(readText) } }),
 	25: (from) => ({ kind: "standing", value: readStanding(from) }),
 	26: (from) => ({
-		kind: "tonight",
-		value: { headline: from.option(readText), standings: from.records(readStanding) },
+		kind: "today",
+		value: {
+			headline: from.option(readText),
+			standings: from.records(readStanding),
+			month: from.records(readStanding),
+		},
 	}),
 	27: (from) => ({ kind: "nameCode", value: from.text() }),
 	28: () => ({ kind: "protectsNames" }),
 	29: (from) => ({ kind: "frameChanges", value: readFrameChanges(from) }),
+	31: (from) => ({ kind: "party", value: from.option(readPartyRound) }),
+	32: (from) => ({ kind: "bite", value: { id: from.uint(), by: from.uint(), at: readCell(from), lost: from.uint() } }),
 };
 
 /**

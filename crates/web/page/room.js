@@ -2,35 +2,30 @@
 
 /** @import { LinkEvents } from "./link.js" */
 /** @import * as T from "./types.js" */
-import { bannerFor } from "./banner.js";
+import { ActionReplay } from "./action-replay.js";
+import { bannerFor, bannerForReplay, showBanner } from "./banner.js";
 import { BoardView } from "./board.js";
 import { shapeFor } from "./camera.js";
+import { showChampion } from "./champion.js";
 import { ChatBox } from "./chat.js";
 import { directionOfKey, isForInputMethod, isTyping, listenForSwipes, listenToArrows } from "./controls.js";
 import { rememberCode } from "./credentials.js";
-import { find, part, setText, tint } from "./dom.js";
+import { find, part, setText } from "./dom.js";
 import { plainJoin, SOLO_GAME } from "./home.js";
 import { Invitation } from "./invitation.js";
 import { Link } from "./link.js";
 import { Lobby } from "./lobby.js";
 import { Menu } from "./menu.js";
-import {
-	championOf,
-	describeDeath,
-	describeNote,
-	describeOutcome,
-	headline,
-	nameOfSide,
-	sentence,
-} from "./narration.js";
+import { describeDeath, describeFangs, describeOutcome, headline, plainText, sentence } from "./narration.js";
 import { News } from "./news.js";
 import { clearNotices, showNotice } from "./notices.js";
 import { offersBots, showOffers } from "./offers.js";
 import { isAsAsked, MAIN_ROOM } from "./options.js";
 import { waitForReopening } from "./reopening.js";
-import { showResults, showScoreboard, showTonight } from "./scoreboard.js";
+import { showScoreboard } from "./scoreboard.js";
 import { shrinkToFit } from "./shape.js";
 import { isAlone } from "./snapshot.js";
+import { Sound } from "./sound.js";
 import * as storage from "./storage.js";
 
 /** Between two signs that an owner is still there. */
@@ -46,6 +41,8 @@ export class RoomScreen {
 	#board = new BoardView(find("board", HTMLCanvasElement));
 	#news = new News(part("news"));
 	#invitation = new Invitation();
+	#replay = new ActionReplay();
+	#sound = new Sound();
 	#chat;
 	#lobby;
 	#menu;
@@ -92,6 +89,7 @@ export class RoomScreen {
 		for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => this.#onActivity());
 		document.addEventListener("visibilitychange", () => this.#onVisibilityChange());
 		this.#action.onclick = () => this.#act();
+		part("rematch").onclick = () => this.#askForRematch();
 	}
 
 	/** @type {(join: T.Join, password: string) => void} */
@@ -179,6 +177,7 @@ export class RoomScreen {
 		this.#snapshot = undefined;
 		this.#yourCrash = null;
 		this.#board.stop();
+		this.#replay.stop();
 		this.#news.clear();
 		this.#chat.clear();
 		setText(part("trouble"), "");
@@ -239,9 +238,12 @@ export class RoomScreen {
 		const before = this.#snapshot;
 		this.#snapshot = snapshot;
 		this.#follow(before, snapshot);
+		if (before) this.#sound.follow(before, snapshot);
 		const { room, settings, match, you } = snapshot;
+		const replayed = this.#replay.frame;
+		if (!matchMedia("(prefers-reduced-motion)").matches) this.#replay.follow(snapshot);
 		const view = this.#viewOf(snapshot);
-		if (view === "game") this.#showGame(snapshot, prediction);
+		if (view === "game") this.#showGame(snapshot, prediction, replayed);
 		else this.#board.stop();
 		if (view === "lobby") this.#lobby.show(snapshot);
 		if (view === "champion") showChampion(snapshot);
@@ -252,7 +254,7 @@ export class RoomScreen {
 		setText(part("room-name"), settings.isSolo ? "Snake" : room.name);
 		setText(
 			part("facts"),
-			[settings.mode, settings.map, match && `first to ${match.firstTo}`].filter(Boolean).join(" · "),
+			[snapshot.mode, snapshot.map, match && `first to ${match.firstTo}`].filter(Boolean).join(" · "),
 		);
 		setText(part("headline"), headline(snapshot));
 		showOffers(snapshot);
@@ -261,7 +263,7 @@ export class RoomScreen {
 		this.#menu.show(snapshot, this.#news);
 		this.#invitation.show(part("invitation"), snapshot);
 		this.#invitation.show(part("menu-invitation"), snapshot);
-		const hasGrown = snapshot.players.length !== before?.players.length || snapshot.tonight !== before.tonight;
+		const hasGrown = snapshot.players.length !== before?.players.length || snapshot.today !== before.today;
 		if (isNewView || hasGrown || snapshot.tick % REFIT_TICKS === 0) this.#fitWall();
 	}
 
@@ -279,7 +281,7 @@ export class RoomScreen {
 			showNotice(`${snapshot.room.name} was already open, and keeps its own settings`);
 		}
 		const death = snapshot.deaths.findLast((one) => one.id === snapshot.you?.id);
-		if (death) this.#yourCrash = describeDeath(death, snapshot);
+		if (death) this.#yourCrash = plainText(describeDeath(death, snapshot));
 		else if (snapshot.yourSnake) this.#yourCrash = null;
 		else if (!snapshot.round) this.#yourCrash ??= describeOutcome(snapshot);
 		if (before?.round?.phase === "playing" && !before.isPaused) this.#championAtMs = performance.now() + LAST_LOOK_MS;
@@ -292,7 +294,8 @@ export class RoomScreen {
 	#viewOf({ match, players }) {
 		if (players.length === 0 && !match) return "empty";
 		if (match?.state === "lobby") return "lobby";
-		return match?.state === "done" && performance.now() >= this.#championAtMs ? "champion" : "game";
+		const isLastLook = performance.now() < this.#championAtMs || this.#replay.isUnderWay;
+		return match?.state === "done" && !isLastLook ? "champion" : "game";
 	}
 
 	/** @param {string} view */
@@ -305,19 +308,17 @@ export class RoomScreen {
 		if (view === "lobby" && !this.#chat.hasFocus) part("ready").focus({ preventScroll: true });
 	}
 
-	/** @type {(snapshot: T.Snapshot, prediction: T.Prediction | null) => void} */
-	#showGame(snapshot, prediction) {
+	/** @type {(snapshot: T.Snapshot, prediction: T.Prediction | null, lastReplayed: T.Snapshot | undefined) => void} */
+	#showGame(snapshot, prediction, lastReplayed) {
 		this.#root.style.setProperty("--board-shape", String(shapeFor(innerWidth, snapshot.settings.size)));
-		this.#board.show(snapshot, prediction);
+		const { frame } = this.#replay;
+		// Nothing glides into a replay, or out of it.
+		if (Boolean(frame) !== Boolean(lastReplayed)) this.#board.stop();
+		if (!frame) this.#board.show(snapshot, prediction);
+		else if (frame !== lastReplayed) this.#board.show(frame, null);
 		showScoreboard(part("scoreboard"), snapshot);
-
-		const banner = bannerFor(snapshot, this.#yourCrash);
-		part("banner").className = banner?.look ?? "";
-		setText(part("banner-title"), banner?.title ?? "");
-		setText(part("banner-detail"), banner?.detail ?? "");
-		this.#action.hidden = !banner?.action;
-		setText(this.#action, banner?.action ?? "");
-		part("banner-invite").hidden = !banner?.invites;
+		showBanner(frame ? bannerForReplay(snapshot) : bannerFor(snapshot, this.#yourCrash));
+		setText(part("fang-hint"), describeFangs(snapshot));
 	}
 
 	// What the viewer does
@@ -335,6 +336,13 @@ export class RoomScreen {
 		if (!this.#snapshot?.hasControls || performance.now() - this.#activeAtMs < ACTIVITY_MS) return;
 		this.#activeAtMs = performance.now();
 		this.#link?.send({ kind: "active" });
+	}
+
+	/** It only ever makes you ready, since an eager player taps twice. */
+	#askForRematch() {
+		this.#championAtMs = 0;
+		this.#replay.stop();
+		this.#link?.send({ kind: "ready", isOn: true });
 	}
 
 	#act() {
@@ -374,6 +382,7 @@ export class RoomScreen {
 		else if (key === "b" && offersBots(snapshot)) this.#playBots();
 		else if (key === "p" && mayPause) this.#link?.send({ kind: "pause", isOn: !snapshot.isPaused });
 		else if (isConfirm && this.#root.dataset.view === "lobby") part("ready").click();
+		else if (isConfirm && snapshot.you && snapshot.match?.state === "done") this.#askForRematch();
 		else if (isConfirm && !this.#action.hidden) this.#act();
 		else return false;
 		return true;
@@ -384,18 +393,6 @@ export class RoomScreen {
 		this.#waitingRoom?.followVisibility();
 		if (this.#link && !document.hidden) keepScreenOn();
 	}
-}
-
-/** @param {T.Snapshot} snapshot */
-function showChampion(snapshot) {
-	const results = snapshot.match?.results ?? [];
-	const champion = championOf(results);
-	const title = part("champion-name");
-	setText(title, champion ? nameOfSide(champion) : "Nobody");
-	tint(title, champion?.colour ?? "green");
-	setText(part("champion-note"), describeNote(snapshot.match?.note));
-	showResults(part("results"), results, snapshot.you?.name);
-	showTonight(part("champion-tonight"), snapshot);
 }
 
 /** Browsers allow it only over HTTPS or on loopback, and may refuse even then. */

@@ -1,7 +1,7 @@
 // The tables: beside the board, at the end of a match, and of standings.
 
 /** @import { PlayerRank, Result, Snapshot, Standing, TeamRank } from "./types.js" */
-import { fill, make, nameTag, setText } from "./dom.js";
+import { fill, make, nameTag } from "./dom.js";
 import { nameOfSide } from "./narration.js";
 import { TEAM_COLOURS } from "./protocol.js";
 import { rankPlayers, rankTeams } from "./ranking.js";
@@ -44,20 +44,27 @@ function tableRow({ place, name, colour, numbers, look }) {
 	return make("tr", { className: look }, who, ...numbers.map((number) => make("td", {}, String(number))));
 }
 
+/**
+ * Fruit has a column only where it decides the round.
+ * @type {<T>(round: Snapshot["round"], wins: T, fruit: T) => T[]}
+ */
+function inRound(round, wins, fruit) {
+	return round?.isTimed ? [wins, fruit] : [wins];
+}
+
 /** @type {(rank: PlayerRank, snapshot: Snapshot) => Row} */
-function playerRow({ player, score, latestScore, total, kills, roundFruit }, { round, you }) {
+function playerRow({ player, score, latestScore, total, roundFruit }, { round, you }) {
 	return {
 		name: player.isAway ? `${player.name} (away)` : player.name,
 		colour: player.colour,
-		numbers: round ? [player.wins, player.points, round.isTimed ? roundFruit : kills] : [latestScore, total, kills],
+		numbers: round ? inRound(round, player.wins, roundFruit) : [latestScore, total],
 		look: [score === null ? "out" : "", player === you ? "you" : ""].join(" "),
 	};
 }
 
 /** @type {(rank: TeamRank, snapshot: Snapshot) => Row} */
-function teamRow({ team, members, wins, points, roundFruit }, { round }) {
-	const kills = members.reduce((sum, member) => sum + member.kills, 0);
-	const numbers = [wins, points, round?.isTimed ? roundFruit : kills];
+function teamRow({ team, wins, roundFruit }, { round }) {
+	const numbers = inRound(round, wins, roundFruit);
 	return { name: nameOfSide({ name: "", team }), colour: TEAM_COLOURS[team - 1], numbers, look: "team" };
 }
 
@@ -72,7 +79,7 @@ export function showScoreboard(table, snapshot) {
 	const teams = rankTeams(players, snapshot);
 	const inOrder = teams.length > 0 ? teams.flatMap((team) => team.members) : players;
 	const rows = [...teams.map((team) => teamRow(team, snapshot)), ...rowsOf(inOrder)];
-	const headings = round ? ["wins", "pts", round.isTimed ? "fruit" : "kills"] : ["score", "total", "kills"];
+	const headings = round ? inRound(round, "wins", "ate") : ["score", "total"];
 	showTable(table, headings, rows, players.length - shown.size);
 }
 
@@ -80,11 +87,11 @@ export function showScoreboard(table, snapshot) {
 export function showResults(table, results, yourName) {
 	const limit = results.length > MAX_RESULTS ? MAX_ROWS : MAX_RESULTS;
 	const shown = results.filter(({ name }, index) => index < limit || name === yourName);
-	const rows = shown.map(({ place, name, colour, wins, points, kills, fruit, isChampion }) => {
+	const rows = shown.map(({ place, name, colour, wins, points, isChampion }) => {
 		const look = [isChampion ? "team" : "", name === yourName ? "you" : ""].join(" ");
-		return { place, name, colour, numbers: [wins, kills, fruit, points], look };
+		return { place, name, colour, numbers: [wins, points], look };
 	});
-	showTable(table, ["wins", "kills", "fruit", "points"], rows, results.length - shown.length);
+	showTable(table, ["wins", "points"], rows, results.length - shown.length);
 }
 
 /**
@@ -107,12 +114,22 @@ export function showStandings(table, standings, yourName, columns, limit = MAX_S
 }
 
 /**
- * Fills a section that has a heading and a table.
- * @type {(section: HTMLElement, snapshot: Snapshot) => void}
+ * Fills a box with the room's tables for today and for the month, as far as it has any.
+ * @type {(box: HTMLElement, snapshot: Snapshot) => void}
  */
-export function showTonight(section, { tonight, you }) {
-	const [heading, table] = /** @type {HTMLElement[]} */ ([...section.children]);
-	section.hidden = tonight.headline === null;
-	setText(heading, tonight.headline ?? "");
-	showStandings(table, tonight.standings, you?.name, ["points", "won"], MAX_ROWS);
+export function showToday(box, { today, you }) {
+	box.hidden = today.month.length === 0;
+	const periods = [
+		{ title: today.headline ?? "", standings: today.standings },
+		{ title: "The last 30 days", standings: today.month },
+	];
+	fill(box, [today, you?.name], () =>
+		periods
+			.filter(({ standings }) => standings.length > 0)
+			.map(({ title, standings }) => {
+				const table = make("table", {});
+				showStandings(table, standings, you?.name, ["points"], MAX_ROWS);
+				return make("section", { className: "today" }, make("h2", {}, title), table);
+			}),
+	);
 }

@@ -13,9 +13,11 @@ export class SnapshotBuilder {
 	#room;
 	/** @type {T.Frame | undefined} */
 	#lastFrame;
+	/** @type {T.PartyRound | null} */
+	#party = null;
 	/** @type {T.Status} */
 	#status = { periodMs: 100, isPaused: false, round: null, resumesIn: null };
-	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "tonight" | "outcome" | "deaths" | "chat">} */
+	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "today" | "outcome" | "deaths" | "bites" | "chat">} */
 	#state = {
 		players: [],
 		tallies: [],
@@ -24,9 +26,10 @@ export class SnapshotBuilder {
 		spectators: 0,
 		personal: { placeInLine: null, lastScore: null, savedScore: null, best: 0, hasControls: false },
 		match: null,
-		tonight: { headline: null, standings: [] },
+		today: { headline: null, standings: [], month: [] },
 		outcome: null,
 		deaths: [],
+		bites: [],
 		chat: [],
 	};
 
@@ -47,9 +50,11 @@ export class SnapshotBuilder {
 		if (update.kind === "watching") state.spectators = update.value;
 		if (update.kind === "personal") state.personal = update.value;
 		if (update.kind === "match") state.match = update.value;
-		if (update.kind === "tonight") state.tonight = update.value;
+		if (update.kind === "today") state.today = update.value;
 		if (update.kind === "outcome") state.outcome = update.value;
 		if (update.kind === "death") state.deaths.push(update.value);
+		if (update.kind === "bite") state.bites.push(update.value);
+		if (update.kind === "party") this.#party = update.value;
 		if (update.kind === "chat") state.chat.push(update.value);
 		if (update.kind === "stones") {
 			state.stones = state.stones.slice(0, update.value.kept).concat(update.value.added);
@@ -85,7 +90,11 @@ export class SnapshotBuilder {
 		if (round && round.phase !== "over") state.outcome = null;
 
 		const bySeat = new Map(state.players.map((player) => [player.seat, player]));
-		const snakes = frame.snakes.map((snake) => unpack(snake, bySeat.get(snake.seat), room.settings));
+		const { mode, map, gold, fangs } = this.#party ?? { ...room.settings, gold: [], fangs: [] };
+		const armed = new Set(fangs);
+		const snakes = frame.snakes.map((snake) =>
+			unpack(snake, bySeat.get(snake.seat), armed.has(snake.seat), room.settings),
+		);
 		const you = state.players.find((player) => player.id === this.#id);
 		const snapshot = {
 			...state,
@@ -93,6 +102,9 @@ export class SnapshotBuilder {
 			...frame,
 			room,
 			settings: room.settings,
+			mode,
+			map,
+			gold,
 			snakes,
 			you,
 			hasControls: you?.isOwner || state.personal.hasControls,
@@ -100,6 +112,7 @@ export class SnapshotBuilder {
 		};
 		this.#lastFrame = frame;
 		state.deaths = [];
+		state.bites = [];
 		state.chat = [];
 		// A round's outcome stands until the next round. A full board's is for one frame.
 		if (!round) state.outcome = null;
@@ -107,8 +120,8 @@ export class SnapshotBuilder {
 	}
 }
 
-/** @type {(snake: T.PackedSnake, player: T.Player | undefined, board: T.Board) => T.Snake} */
-function unpack(snake, player, board) {
+/** @type {(snake: T.PackedSnake, player: T.Player | undefined, hasFang: boolean, board: T.Board) => T.Snake} */
+function unpack(snake, player, hasFang, board) {
 	if (!player) throw new Error("a snake has no player");
 	const body = [snake.head];
 	let cell = snake.head;
@@ -116,7 +129,7 @@ function unpack(snake, player, board) {
 		cell = step(board, cell, direction);
 		body.push(cell);
 	}
-	return { ...snake, player, body: body.concat(Array(snake.stacked).fill(cell)) };
+	return { ...snake, player, hasFang, body: body.concat(Array(snake.stacked).fill(cell)) };
 }
 
 /**
@@ -162,4 +175,13 @@ export function isServerBot({ isBot, pingMs, isAway }) {
  */
 export function isAlone({ you, players, settings }) {
 	return you !== undefined && !settings.isSolo && players.every((player) => player === you || isServerBot(player));
+}
+
+/**
+ * One player of each side that would be champion by winning this round.
+ * @param {T.Snapshot} snapshot
+ */
+export function atMatchPoint({ match, players }) {
+	const close = players.filter(({ wins }) => wins > 0 && wins + 1 === match?.firstTo);
+	return close.filter((player) => player.team === null || player === close.find(({ team }) => team === player.team));
 }

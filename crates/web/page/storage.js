@@ -30,6 +30,8 @@ function slot(area, key) {
 export const preferences = slot("localStorage", "snake.preferences");
 /** @type {ReturnType<typeof slot<boolean>>} */
 export const showsArrows = slot("localStorage", "snake.arrows");
+/** @type {ReturnType<typeof slot<boolean>>} */
+export const isMuted = slot("localStorage", "snake.muted");
 /** @type {ReturnType<typeof slot<string>>} Kept only for as long as the tab. */
 export const password = slot("sessionStorage", "snake.password");
 /** @type {ReturnType<typeof slot<import("./types.js").Join>>} For getting a seat back after a reload. */

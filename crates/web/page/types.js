@@ -103,7 +103,10 @@
  * @typedef {{team: number, wins: number, points: number}} TeamScore
  * @typedef {{rank: number, name: string, points: number, matches: number, won: number,
  *   rating: number}} Standing
- * @typedef {{headline: string | null, standings: Standing[]}} Tonight
+ * @typedef {{headline: string | null, standings: Standing[], month: Standing[]}} Today
+ * @typedef {{mode: string, map: string | null, gold: Cell[], fangs: number[]}} PartyRound
+ * @typedef {{id: number, by: number, at: Cell, lost: number}} Bite
+ * @typedef {(string | {name: string, colour: string | undefined})[]} Sentence Its names have colours.
  * @typedef {{tick: number, snakes: PackedSnake[], fruit: Cell[]}} Frame
  * @typedef {{tick: number, snakes: Splice<PackedSnake>[], headings: Direction[], eaters: number[],
  *   tailsStay: boolean, fruit: Splice<Cell>[], deaths: Omit<Death, "name">[]}} FrameChanges
@@ -142,10 +145,12 @@
  *   | {kind: 'chat', value: ChatLine}
  *   | {kind: 'notice' | 'address' | 'nameCode', value: string}
  *   | {kind: 'standing', value: Standing}
- *   | {kind: 'tonight', value: Tonight}
+ *   | {kind: 'today', value: Today}
+ *   | {kind: 'party', value: PartyRound | null}
+ *   | {kind: 'bite', value: Bite}
  *   | {kind: 'webPage', value: WebPage}} Update
  *
- * @typedef {PackedSnake & {player: Player, body: Cell[]}} Snake
+ * @typedef {PackedSnake & {player: Player, body: Cell[], hasFang: boolean}} Snake
  *
  * @typedef {object} Snapshot All that is known at one tick.
  * @property {number} tick
@@ -157,12 +162,16 @@
  * @property {Round | null} round
  * @property {Outcome | null} outcome
  * @property {Match | null} match
- * @property {Tonight} tonight
+ * @property {Today} today
  * @property {Player[]} players
  * @property {Tally[]} tallies
  * @property {number} spectators
  * @property {Snake[]} snakes
+ * @property {string} mode In a party's match, the mode and the map are those of the round.
+ * @property {string | null} map
  * @property {Cell[]} fruit
+ * @property {Cell[]} gold
+ * @property {Bite[]} bites
  * @property {Cell[]} stones They start with the map's walls.
  * @property {number} wallCount
  * @property {Death[]} deaths Since the snapshot before.

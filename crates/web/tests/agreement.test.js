@@ -4,7 +4,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { isNews, showsPlace } from "../page/crowd.js";
-import { describeArrivals, describeDeath, describeOutcome, describeSpeaker } from "../page/narration.js";
+import {
+	describeAim,
+	describeArrivals,
+	describeBite,
+	describeDeath,
+	describeMatchPoint,
+	describeOutcome,
+	describeSpeaker,
+	plainText,
+} from "../page/narration.js";
 import { Predictor } from "../page/prediction.js";
 import { COLOURS, TEAM_COLOURS } from "../page/protocol.js";
 import { rankPlayers, rankTeams } from "../page/ranking.js";
@@ -46,9 +55,10 @@ function toSnapshot(changes) {
 		periodMs: frame.period_ms,
 		isPaused: frame.paused ?? false,
 		round: toRound(frame),
-		match: frame.match && { ...frame.match, teams: frame.teams ?? [] },
+		match: frame.match && { ...frame.match, firstTo: frame.match.first_to, teams: frame.teams ?? [] },
 		outcome: frame.draw || frame.winner !== null ? { winner: frame.winner } : null,
 		fruit: toCells(frame.fruit),
+		gold: toCells(frame.gold ?? []),
 		stones: toCells(frame.stones),
 		players,
 		snakes,
@@ -92,7 +102,9 @@ function observe({ frame, steps = [] }) {
 		scores: players.map(({ latestScore, total }) => [latestScore, total]),
 		arrivals: describeArrivals(toSnapshot(frame), now),
 		teams: rankTeams(players, now).map(({ team }) => team),
-		deaths: now.deaths.map((death) => describeDeath(death, now)),
+		deaths: now.deaths.map((death) => plainText(describeDeath(death, now))),
+		bites: now.bites?.map((bite) => plainText(describeBite(bite, now))),
+		match_point: describeMatchPoint(now) || null,
 		outcome: describeOutcome(now),
 		speakers: now.chat.map(describeSpeaker),
 		seconds_left: secondsLeft(now),
@@ -109,4 +121,8 @@ for (const oneCase of file.cases) {
 test("the page has the same colours", () => {
 	assert.deepEqual(COLOURS, file.colours);
 	assert.deepEqual(TEAM_COLOURS, file.team_colours);
+});
+
+test("the page says the same of each mode", () => {
+	for (const [mode, aim] of Object.entries(file.aims)) assert.equal(describeAim(mode), aim);
 });

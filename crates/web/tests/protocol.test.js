@@ -114,7 +114,17 @@ const UPDATES = [
 	["17 09", "walls", 9],
 	["18 50 01026869", "webPage", { port: 80, url: "hi" }],
 	["19 01 03616461 09 03 02 fbb80b", "standing", standing],
-	["1a 01026869 01 0b 01 03616461 09 03 02 fbb80b", "tonight", { headline: "hi", standings: [standing] }],
+	[
+		"1a 01026869 01 0b 01 03616461 09 03 02 fbb80b 01 0b 01 03616461 09 03 02 fbb80b",
+		"today",
+		{ headline: "hi", standings: [standing], month: [standing] },
+	],
+	[
+		"1f 01 05747261696c 01 04666f7274 01 0204 01 03",
+		"party",
+		{ mode: "trail", map: "fort", gold: [{ x: 1, y: 2 }], fangs: [3] },
+	],
+	["20 01 02 0608 05", "bite", { id: 1, by: 2, at: { x: 3, y: 4 }, lost: 5 }],
 	["1b 0e303030302d303030302d30303041", "nameCode", code],
 	["1c", "protectsNames"],
 	["02 04 026e6f", "refusal", { reason: "nameCode", text: "no" }],

@@ -8,10 +8,10 @@ use super::splice::{self, Pairing, Splice, Splicer};
 use crate::{
     geometry::{Board, Cell, Direction},
     invalid::{Invalid, require},
-    seat::Seat,
+    seat::{PlayerId, Seat},
     steps::Steps,
     tick::Tick,
-    update::{Cause, Death, Frame, PlayerId, PlayerInfo, SnakeFrame},
+    update::{Cause, Death, Frame, PlayerInfo, SnakeFrame},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

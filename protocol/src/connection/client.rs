@@ -12,8 +12,8 @@ use crate::{
     invalid::Invalid,
     limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
     request::{Intent, Request, RequestKind},
-    seat::Seat,
-    update::{PlayerId, Reason, Refusal, Update},
+    seat::{PlayerId, Seat},
+    update::{Reason, Refusal, Update},
 };
 
 /// No honest answer is this long.

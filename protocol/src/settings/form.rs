@@ -92,8 +92,10 @@ impl SettingsForm {
         for text in (setting.choices)(&current, self.limits) {
             let chosen = with_value(&current, setting, &text).expect("a setting reads its choices");
             let is_current = !setting.differs(&chosen, &current);
-            let has_seats = self.fitted(chosen.clone()).seats >= self.seats_taken;
-            if is_current || (has_seats && (chosen.has_matches() || !self.is_for_open_room)) {
+            let fitted = self.fitted(chosen.clone());
+            let is_possible =
+                fitted.seats >= self.seats_taken && !setting.differs(&fitted, &chosen);
+            if is_current || (is_possible && (chosen.has_matches() || !self.is_for_open_room)) {
                 choices.push(Choice {
                     text,
                     phrase: (setting.phrase)(&chosen),

@@ -13,10 +13,12 @@ use crate::{
     invalid::{Invalid, require},
     map::Map,
     mode::Mode,
+    text::parse_choice,
 };
 
 /// Each comes after those that it depends on, since they are checked and fitted in this order.
 pub static SETTINGS: &[&Setting] = &[
+    &PARTY,
     &MODE,
     &SIZE,
     &MAP,
@@ -30,16 +32,70 @@ pub static SETTINGS: &[&Setting] = &[
     &ROUND_SECS,
 ];
 
+/// No round of a party is any fun on a board with a shorter side.
+const MIN_PARTY_SIDE: i16 = 10;
+
+/// A room holds this as its mode, so a form offers it among the modes.
+pub static PARTY: Setting = Setting {
+    name: "party",
+    label: "Party",
+    row: 0,
+    placeholder: None,
+    help: || {
+        let wins = Settings::PARTY_WINS;
+        format!(
+            "Hold matches to {wins} wins, with a different game in each round, and gold that gives a fang"
+        )
+    },
+    parse: |text, options| {
+        require!(
+            switch("party", text)?,
+            "to end a party, choose a mode, as in set mode royale"
+        );
+        put(&mut options.mode, Mode::Party)
+    },
+    value: |settings| if settings.is_party() { "on" } else { "off" }.into(),
+    phrase: |settings| settings.mode.to_string(),
+    choices: |_, _| Vec::new(),
+    is_amount: false,
+    applies: |_| false,
+    fit: |settings, _| {
+        if settings.is_party() {
+            settings.map = None;
+            settings.first_to = settings.first_to.max(1);
+        }
+        if !has_room_for_mode(settings) {
+            settings.size = Settings::DEFAULT_SIZE;
+        }
+    },
+    check: |room| {
+        require!(
+            !room.settings.is_party() || room.settings.map.is_none(),
+            "a party chooses its own maps; leave out `map`"
+        );
+        require!(
+            has_room_for_mode(room.settings),
+            "a party needs a board of at least {MIN_PARTY_SIDE}x{MIN_PARTY_SIDE}; give a larger `size`"
+        );
+        Ok(())
+    },
+};
+
+fn has_room_for_mode(settings: &Settings) -> bool {
+    let size = settings.size;
+    !settings.is_party() || size.rows().min(size.cols()) >= MIN_PARTY_SIDE
+}
+
 pub static MODE: Setting = Setting {
     name: "mode",
     label: "Mode",
     row: 0,
     placeholder: Some("MODE"),
     help: || format!("{} [default: {}]", one_of(Mode::all()), Mode::default()),
-    parse: |text, options| put(&mut options.mode, text.parse()?),
+    parse: |text, options| put(&mut options.mode, parse_choice(text, &Mode::for_rooms())?),
     value: |settings| settings.mode.to_string(),
     phrase: |settings| settings.mode.to_string(),
-    choices: |_, _| texts(Mode::all()),
+    choices: |_, _| texts(Mode::for_rooms()),
     is_amount: false,
     applies: |_| true,
     fit: |_, _| {},
@@ -97,7 +153,7 @@ pub static MAP: Setting = Setting {
     },
     choices: |_, _| texts(Map::choices()),
     is_amount: false,
-    applies: |_| true,
+    applies: |settings| !settings.is_party(),
     fit: |settings, _| {
         let size = settings.size;
         let is_for_other_board = |map: &mut Map| map.layout().is_some_and(|map| map.size != size);
@@ -320,7 +376,7 @@ pub static FIRST_TO: Setting = Setting {
         0 => "no matches".into(),
         wins => format!("first to {wins}"),
     },
-    choices: |_, _| texts(0..=*WINS.end()),
+    choices: |settings, _| texts(u16::from(settings.is_party())..=*WINS.end()),
     is_amount: true,
     applies: |_| true,
     fit: |_, _| {},
@@ -377,8 +433,9 @@ pub static ROUND_SECS: Setting = Setting {
     placeholder: Some("SECONDS"),
     help: || {
         let seconds = Settings::DEFAULT_ROUND_SECS;
+        let in_party = Settings::PARTY_ROUND_SECS;
         format!(
-            "How long a match's round lasts, in any mode but royale and trail [default: {seconds}]"
+            "How long a match's round lasts, in any mode but royale and trail [default: {seconds}; {in_party} in a party]"
         )
     },
     parse: |text, options| put(&mut options.round_secs, number(text)?),
@@ -395,7 +452,7 @@ pub static ROUND_SECS: Setting = Setting {
         if !settings.has_matches() {
             settings.round_secs = 0;
         } else if settings.round_secs == 0 {
-            settings.round_secs = Settings::DEFAULT_ROUND_SECS;
+            settings.round_secs = settings.default_round_secs();
         }
     },
     check: |room| {

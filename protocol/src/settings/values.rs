@@ -41,6 +41,20 @@ impl Settings {
     pub const DEFAULT_SEATS: u16 = 8;
     pub const DEFAULT_TICK_MS: u16 = 100;
     pub const DEFAULT_ROUND_SECS: u16 = 90;
+    pub const PARTY_ROUND_SECS: u16 = 30;
+    pub const PARTY_WINS: u16 = 5;
+
+    pub fn is_party(&self) -> bool {
+        self.mode == Mode::Party
+    }
+
+    pub fn default_round_secs(&self) -> u16 {
+        if self.is_party() {
+            Self::PARTY_ROUND_SECS
+        } else {
+            Self::DEFAULT_ROUND_SECS
+        }
+    }
 
     pub fn has_matches(&self) -> bool {
         self.first_to > 0
@@ -49,6 +63,22 @@ impl Settings {
     /// Whether it is played in rounds, which need two snakes.
     pub fn has_rounds(&self) -> bool {
         self.has_matches() || !self.mode.has_timed_rounds()
+    }
+
+    /// A party has matches and chooses its own maps. Rounds of the usual length stay so.
+    fn with_mode(mut self, mode: &Mode) -> Self {
+        let has_usual_rounds = self.round_secs == self.default_round_secs();
+        self.mode = mode.clone();
+        if has_usual_rounds {
+            self.round_secs = self.default_round_secs();
+        }
+        if self.is_party() {
+            self.map = None;
+        }
+        if self.is_party() && !self.has_matches() {
+            self.first_to = Self::PARTY_WINS;
+        }
+        self
     }
 
     pub fn map_or_none(&self) -> Map {
@@ -150,15 +180,22 @@ pub struct RoomOptions {
 }
 
 impl RoomOptions {
+    pub fn asks_for_matches(&self) -> bool {
+        self.first_to.is_some() || self.mode == Some(Mode::Party)
+    }
+
     /// The settings that these options spell out, with the rest taken from `base`.
     pub fn applied_to(&self, base: &Settings) -> Settings {
+        let base = base
+            .clone()
+            .with_mode(self.mode.as_ref().unwrap_or(&base.mode));
         let size_of_map = self
             .map
             .as_ref()
             .and_then(Map::layout)
             .map(|layout| layout.size);
         Settings {
-            mode: self.mode.as_ref().unwrap_or(&base.mode).clone(),
+            mode: base.mode,
             size: self.size.or(size_of_map).unwrap_or(base.size),
             seats: self.seats.unwrap_or(base.seats),
             bots: self.bots.unwrap_or(base.bots),
@@ -169,11 +206,7 @@ impl RoomOptions {
             first_to: self.first_to.unwrap_or(base.first_to),
             teams: self.teams.unwrap_or(base.teams),
             round_secs: self.round_secs.unwrap_or(base.round_secs),
-            map: self
-                .map
-                .clone()
-                .or(base.map.clone())
-                .and_then(Map::unless_none),
+            map: self.map.clone().or(base.map).and_then(Map::unless_none),
             bot_level: self.bot_level.unwrap_or(base.bot_level),
         }
     }

@@ -59,7 +59,7 @@ fn standings(matches: u32, players: u32, names: u32) -> Duration {
     println!("    they came in {time:.0?}");
 
     let lobby = runtime.block_on(median(async |_| open_lobby(&endpoint).await));
-    println!("    a lobby had tonight's standings after {lobby:.0?}");
+    println!("    a lobby had today's standings after {lobby:.0?}");
 
     // Protecting a name is a write whose answer waits for the disk.
     let save = async |name: String| {
@@ -96,7 +96,7 @@ async fn open_lobby(endpoint: &Endpoint) {
         ..joining("ada")
     };
     let mut ada = Peer::join(endpoint, join).await.unwrap();
-    ada.until(|now: &Snapshot| !now.tonight.standings.is_empty())
+    ada.until(|now: &Snapshot| !now.today.standings.is_empty())
         .await;
     ada.connection.leave().await;
 }

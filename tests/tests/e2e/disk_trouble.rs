@@ -105,7 +105,7 @@ fn a_match_that_cannot_be_saved_is_announced_and_saved_when_it_can_be() {
         || ask(&home, &server, "matches").out.contains("ada"),
         || home.log(),
     );
-    ada.shows("ada is winning the night");
+    ada.shows("ada leads today");
 }
 
 fn set_mode(home: &Home, path: &str, mode: u32) {

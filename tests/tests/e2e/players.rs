@@ -112,9 +112,9 @@ fn a_match_gives_points_and_standings_that_outlast_the_server() {
     ada.next_frame();
     quit(bob);
     assert_eq!(player(&ada.frame(is_in("done")), "ada")["points"], 2);
-    wall.shows_all(&["ada is the champion!", "ada is winning the night"]);
+    wall.shows_all(&["ada is the champion!", "ada leads today"]);
     ada.send("end");
-    wall.shows_all(&["Lobby", "ada is winning the night", "2 pts"]);
+    wall.shows_all(&["Lobby", "ada leads today", "2 pts"]);
 
     drop(server);
     let server = home.server("");

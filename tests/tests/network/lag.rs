@@ -38,8 +38,12 @@ impl Visit<'_> {
 
     fn handle(&mut self, event: Event) {
         if let Event::Snapshot(snapshot) = &event {
-            self.accuracy.observe(snapshot.your_snake());
-            if snapshot.your_death().is_some() {
+            // The end of a round overtakes a key, as a crash does.
+            let is_over = snapshot.phase() == Some(Phase::Over);
+            self.accuracy
+                .observe(snapshot.your_snake().filter(|_| !is_over));
+            if snapshot.your_death().is_some() || snapshot.match_state() == Some(MatchState::Lobby)
+            {
                 self.link.send(Intent::Respawn);
             }
         }
@@ -62,7 +66,10 @@ impl Visit<'_> {
 
     fn drawn(&self) -> Option<Prediction> {
         let play = self.app.screen.playing()?;
-        play.first().predict(play.snapshot()?)
+        let shown = play
+            .snapshot()
+            .filter(|now| now.phase() != Some(Phase::Over))?;
+        play.first().predict(shown)
     }
 }
 
@@ -114,8 +121,8 @@ async fn in_speed_99_percent_land() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn in_feast_and_trail_99_percent_land() {
-    for mode in [Mode::Feast, Mode::Trail] {
+async fn in_feast_trail_and_a_party_99_percent_land() {
+    for mode in [Mode::Feast, Mode::Trail, Mode::Party] {
         assert!(percent_landed(mode, 150, Role::Person).await >= 99.0);
     }
 }

@@ -59,7 +59,10 @@ async fn a_cut_cable_gives_back_the_same_seat_and_turns_are_still_counted_right(
         link.send(turn.clone());
         until(&mut link, |snapshot| snapshot.snakes[0].turns_done == 1).await;
 
-        cable.lock().unwrap().cut();
+        // A connection that is back before the next tick does not disturb the snake at all.
+        cable.lock().unwrap().unplug();
+        tokio::time::sleep(SECOND / 5).await;
+        cable.lock().unwrap().is_unplugged = false;
         let is_held_still =
             |snapshot: &Snapshot| snapshot.snakes.iter().any(|snake| snake.wait > 0);
         let after = until(&mut link, is_held_still).await;

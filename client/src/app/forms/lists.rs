@@ -1,6 +1,6 @@
 //! The pages that list a server's matches and standings.
 
-use snake_protocol::{Direction, FinishedMatch, Name, Standing, StandingsQuery, Tonight};
+use snake_protocol::{Direction, FinishedMatch, Name, Standing, StandingsQuery, Today};
 
 use crate::{
     app::choices::{Step, cycle},
@@ -29,18 +29,22 @@ pub struct Period {
     secs: Option<u64>,
 }
 
-const PERIODS: [Period; 3] = [
+const PERIODS: [Period; 4] = [
     Period {
         label: "all time",
         secs: None,
+    },
+    Period {
+        label: "the last 30 days",
+        secs: Some(Today::MONTH.as_secs()),
     },
     Period {
         label: "the last 7 days",
         secs: Some(7 * 24 * 60 * 60),
     },
     Period {
-        label: "tonight",
-        secs: Some(Tonight::LENGTH.as_secs()),
+        label: "today",
+        secs: Some(Today::LENGTH.as_secs()),
     },
 ];
 

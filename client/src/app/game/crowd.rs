@@ -1,6 +1,6 @@
 //! In a large room, what concerns the viewer. `crowd.js` is the same for the page.
 
-use snake_protocol::{Death, Phase};
+use snake_protocol::{Bite, Death, Phase};
 
 use crate::link::snapshot::Snapshot;
 
@@ -17,6 +17,10 @@ pub fn is_news(death: &Death, snapshot: &Snapshot) -> bool {
     let is_yours = snapshot.is_you(death.id) || death.by.is_some_and(|id| snapshot.is_you(id));
     let is_final = is_knockout(snapshot) && snapshot.snakes.len() < FINALISTS;
     !is_crowd(snapshot) || is_yours || is_final
+}
+
+pub fn is_bite_news(bite: &Bite, snapshot: &Snapshot) -> bool {
+    !is_crowd(snapshot) || snapshot.is_you(bite.id) || snapshot.is_you(bite.by)
 }
 
 /// The place, such as "21st", of whoever has just gone out of a crowd's round.

@@ -15,8 +15,9 @@ use super::{
     camera::Camera,
     crowd,
     happenings::Happenings,
-    narration::{Ending, describe_arrivals, describe_death, describe_outcome},
+    narration::{Ending, describe_arrivals, describe_bite, describe_death, describe_outcome},
     prediction::Prediction,
+    sentence::Sentence,
 };
 use crate::{
     input::key::Key,
@@ -63,8 +64,7 @@ pub struct NewsItem {
 }
 
 pub enum News {
-    /// An event has the colour of the player that it is about.
-    Event(String, Option<Colour>),
+    Event(Sentence),
     Chat(ChatLine),
 }
 
@@ -246,22 +246,28 @@ impl GameView {
                 tick: now.tick,
             });
         };
-        let colour_of = |id| now.player(id).map(|player| player.colour);
+        for bite in now
+            .bites
+            .iter()
+            .filter(|bite| crowd::is_bite_news(bite, now))
+        {
+            add(News::Event(describe_bite(bite, now)));
+        }
         for death in &now.deaths {
             if crowd::is_news(death, now) && !is_told_by_rival(death, &now.deaths) {
-                add(News::Event(describe_death(death, now), colour_of(death.id)));
+                add(News::Event(describe_death(death, now)));
             }
         }
         if before.outcome.is_none()
             && let Some(outcome) = describe_outcome(now)
         {
-            add(News::Event(outcome, now.winner().and_then(colour_of)));
+            add(News::Event(Sentence::about(&outcome, now.winners_colour())));
         }
         // The lobby's own list shows who is there.
         let is_in_lobby = now.match_state() == Some(MatchState::Lobby);
         if !is_in_lobby && !now.solo && !Arc::ptr_eq(&before.players, &now.players) {
-            for (player, text) in describe_arrivals(before, now) {
-                add(News::Event(text, Some(player.colour)));
+            for sentence in describe_arrivals(before, now) {
+                add(News::Event(sentence));
             }
         }
         for line in &now.chat {

@@ -1,21 +1,48 @@
 //! What has changed from one tick to the next, as it is drawn: which ends of each snake have moved,
-//! and who has eaten, killed or won.
+//! and who has eaten, bitten, killed or won.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::Duration,
+};
 
-use snake_protocol::{Cell, PlayerId, Tick};
+use snake_protocol::{Bite, Cell, Colour, PlayerId, Tick};
 
 use super::prediction::Prediction;
 use crate::link::snapshot::Snapshot;
 
 /// The oldest are forgotten.
 const MAX_HAPPENINGS: usize = 32;
+const WOUND_LIFETIME: Duration = Duration::from_millis(900);
 
 #[derive(Default)]
 pub struct Happenings {
     steps: BTreeMap<PlayerId, Step>,
     /// Newest first.
     pub recent: VecDeque<Happening>,
+    pub wounds: Vec<Wound>,
+}
+
+/// A wound is what is shown of a bite for a moment afterwards.
+pub struct Wound {
+    pub at: Cell,
+    /// The part that was cut off lay on these cells.
+    pub lost: Vec<Cell>,
+    pub colour: Colour,
+    pub tick: Tick,
+}
+
+impl Wound {
+    fn of(bite: &Bite, before: &Snapshot, tick: Tick) -> Option<Self> {
+        let victim = before.snake(bite.id)?;
+        let lost = victim.body.iter().skip_while(|&&cell| cell != bite.at);
+        Some(Self {
+            at: bite.at,
+            lost: lost.copied().collect(),
+            colour: victim.colour,
+            tick,
+        })
+    }
 }
 
 /// Where a snake's ends are, and where they were a tick ago.
@@ -40,6 +67,7 @@ pub struct Happening {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HappeningKind {
     Meal,
+    Fang,
     Kill,
     Win,
 }
@@ -63,6 +91,9 @@ impl Happenings {
             if step.head_from.is_some() && before.fruit.contains(&step.head) {
                 self.add(HappeningKind::Meal, snake.id, now.tick);
             }
+            if step.head_from.is_some() && before.gold.contains(&step.head) {
+                self.add(HappeningKind::Fang, snake.id, now.tick);
+            }
         }
         for killer in now.deaths.iter().filter_map(|death| death.by) {
             self.add(HappeningKind::Kill, killer, now.tick);
@@ -71,6 +102,15 @@ impl Happenings {
             self.add(HappeningKind::Win, winner, now.tick);
         }
         self.recent.truncate(MAX_HAPPENINGS);
+
+        let age = |wound: &Wound| now.period * now.tick.abs_diff(wound.tick);
+        self.wounds.retain(|wound| age(wound) < WOUND_LIFETIME);
+        self.wounds.extend(
+            now.bites
+                .iter()
+                .filter_map(|bite| Wound::of(bite, before, now.tick)),
+        );
+        self.wounds.truncate(MAX_HAPPENINGS);
     }
 
     /// Nothing happens to a player who has no snake.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use snake_protocol::{
-    Cause, ChatLine, Death, Join, Name, NameCode, Note, Outcome, PlayerInfo, PlayerResult,
-    RoomInfo, Settings, Target, settings::SettingsForm,
+    Bite, Cause, ChatLine, Death, Join, Name, NameCode, Note, Outcome, PlayerId, PlayerInfo,
+    PlayerResult, RoomInfo, Settings, Target, settings::SettingsForm,
 };
 
-use super::crowd;
+use super::{crowd, sentence::Sentence};
 use crate::link::snapshot::Snapshot;
 
 /// How your run ended.
@@ -24,7 +24,7 @@ impl Ending {
     pub fn between(before: &Snapshot, now: &Snapshot) -> Option<Self> {
         if let Some(death) = now.your_death() {
             return Some(Self {
-                how: describe_death(death, now),
+                how: describe_death(death, now).text,
                 score: death.score,
                 won: false,
             });
@@ -102,39 +102,78 @@ pub fn describe_speaker(line: &ChatLine) -> String {
 }
 
 /// Who hit what.
-pub fn describe_death(death: &Death, snapshot: &Snapshot) -> String {
-    let is_yours = snapshot.is_called_you(death.id);
-    let who = if is_yours { "You" } else { death.name.as_str() };
-    let whose = if is_yours { "your" } else { "their" };
-    let whom = match death.by {
-        Some(id) if snapshot.is_called_you(id) => "you",
-        by => by
-            .and_then(|id| snapshot.name_of(id))
-            .map_or("a rival", Name::as_str),
-    };
+pub fn describe_death(death: &Death, snapshot: &Snapshot) -> Sentence {
+    let who = subject(death.id, snapshot);
+    let hit = |who: Sentence, verb| name_as_object(who.words(verb), death.by, snapshot);
     let how = match death.cause {
-        Cause::Wall => format!("{who} hit the wall"),
-        Cause::Stone => format!("{who} hit a stone"),
-        Cause::Itself => format!("{who} bit {whose} own body"),
-        Cause::Body => format!("{who} ran into {whom}"),
-        Cause::Head => format!("{who} hit {whom} head-on"),
-        Cause::Hunger => format!("{who} starved"),
-        Cause::Hazard => format!("{who} stayed too long in the hazards"),
-        Cause::Unknown => format!("{who} crashed"),
+        Cause::Wall => who.words(" hit the wall"),
+        Cause::Stone => who.words(" hit a stone"),
+        Cause::Itself if snapshot.is_called_you(death.id) => who.words(" bit your own body"),
+        Cause::Itself => who.words(" bit their own body"),
+        Cause::Body => hit(who, " ran into "),
+        Cause::Head => hit(who, " hit ").words(" head-on"),
+        Cause::Hunger => who.words(" starved"),
+        Cause::Hazard => who.words(" stayed too long in the hazards"),
+        Cause::Unknown => who.words(" crashed"),
     };
     // After "you", it would read as your own place.
-    match crowd::finishing_place(snapshot).filter(|_| whom != "you") {
-        Some(place) => format!("{how}, and came {place}"),
+    let is_by_you = death.by.is_some_and(|id| snapshot.is_called_you(id));
+    match crowd::finishing_place(snapshot).filter(|_| !is_by_you) {
+        Some(place) => how.words(&format!(", and came {place}")),
         None => how,
     }
 }
 
-/// Who else has come or gone between two snapshots, each with a sentence that says so. In a crowd,
-/// that is no news.
-pub fn describe_arrivals<'a>(
-    before: &'a Snapshot,
-    now: &'a Snapshot,
-) -> Vec<(&'a PlayerInfo, String)> {
+pub fn describe_bite(bite: &Bite, snapshot: &Snapshot) -> Sentence {
+    let who = subject(bite.by, snapshot);
+    match bite.id {
+        id if id != bite.by => name_as_object(
+            who.words(&format!(" bit {} off ", bite.lost)),
+            Some(id),
+            snapshot,
+        ),
+        id if snapshot.is_called_you(id) => who.words(" bit off your own tail"),
+        _ => who.words(" bit off their own tail"),
+    }
+}
+
+fn subject(id: PlayerId, snapshot: &Snapshot) -> Sentence {
+    let name = match snapshot.name_of(id) {
+        _ if snapshot.is_called_you(id) => "You",
+        name => name.map_or("Someone", Name::as_str),
+    };
+    Sentence::about(name, snapshot.player(id).map(|player| player.colour))
+}
+
+fn name_as_object(start: Sentence, id: Option<PlayerId>, snapshot: &Snapshot) -> Sentence {
+    let name = match id {
+        Some(id) if snapshot.is_called_you(id) => "you",
+        _ => id
+            .and_then(|id| snapshot.name_of(id))
+            .map_or("a rival", Name::as_str),
+    };
+    let player = id.and_then(|id| snapshot.player(id));
+    start.name(name, player.map(|player| player.colour))
+}
+
+/// Names the sides that would be champion by winning this round, if there are any.
+pub fn describe_match_point(snapshot: &Snapshot) -> Option<String> {
+    let name = |player: &PlayerInfo| match player.team {
+        Some(team) => team.to_string(),
+        None if snapshot.is_called_you(player.id) => "you".into(),
+        None => player.name.to_string(),
+    };
+    let names = match snapshot.at_match_point()[..] {
+        [] => return None,
+        [only] => name(only),
+        [one, other] => format!("{} and {}", name(one), name(other)),
+        ref many => format!("{} sides", many.len()),
+    };
+    Some(format!("Match point for {names}"))
+}
+
+/// Says who else has come or gone between two snapshots. In a crowd, that is no news.
+pub fn describe_arrivals<'a>(before: &'a Snapshot, now: &'a Snapshot) -> Vec<Sentence> {
     if crowd::is_crowd(before) || crowd::is_crowd(now) {
         return Vec::new();
     }
@@ -150,20 +189,21 @@ pub fn describe_arrivals<'a>(
     let were_here = by_name(before);
     let are_here = by_name(now);
 
+    let about = |player: &PlayerInfo| Sentence::about(player.name.as_str(), Some(player.colour));
     let mut news = Vec::new();
     for player in others(before) {
         if !are_here.contains_key(player.name.as_str()) {
-            news.push((player, format!("{} left", player.name)));
+            news.push(about(player).words(" left"));
         }
     }
     for player in others(now) {
         let change = match were_here.get(player.name.as_str()) {
-            None => "joined",
+            None => " joined",
             Some(earlier) if earlier.away == player.away => continue,
-            Some(_) if player.away => "is away",
-            Some(_) => "is back",
+            Some(_) if player.away => " is away",
+            Some(_) => " is back",
         };
-        news.push((player, format!("{} {change}", player.name)));
+        news.push(about(player).words(change));
     }
     news
 }

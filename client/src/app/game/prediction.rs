@@ -24,7 +24,7 @@ pub struct Prediction {
     pub body: Vec<Cell>,
     /// The way it will go next, which answers a key before any frame does.
     pub facing: Direction,
-    /// Fruit under its path.
+    /// The fruit and the gold under its path.
     pub eaten: Vec<Cell>,
 }
 
@@ -125,6 +125,9 @@ impl Prediction {
         let head = snapshot.board.step(self.head(), self.facing);
         self.body.pop();
         self.body.insert(0, head);
+        if snapshot.gold.contains(&head) {
+            self.eaten.push(head);
+        }
         if snapshot.fruit.contains(&head) && !self.eaten.contains(&head) {
             self.eaten.push(head);
             let tail = self.body[self.body.len() - 1];

@@ -2,17 +2,19 @@
 
 use snake_protocol::{
     Mode, Name, RoomOptions, Settings,
-    settings::{BOT_LEVEL, HOST_ROOM, MAP, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP},
+    settings::{
+        BOT_LEVEL, HOST_ROOM, MAP, PARTY, RoomLimits, SIZE, Setting, SettingsForm, TICK_MS, WRAP,
+    },
 };
 
-use super::solo_games::{ROYALE, SOLO_GAMES, SoloGame};
+use super::solo_games::SoloGame;
 use crate::app::{
     choices::{Step, step_setting},
     options::AppOptions,
     preferences::Preferences,
 };
 
-/// Host makes a match with these settings, which its owner can change in the lobby.
+/// Host makes a party, or a match of these wins in the mode that was asked for.
 const HOSTED_FIRST_TO: u16 = 3;
 const HOSTED_SEATS: u16 = 32;
 
@@ -46,7 +48,12 @@ impl GameSetup {
             ..RoomOptions::default()
         };
         let mut settings = Settings::default();
-        for layer in [&remembered_options, &remembered_map, &asked_for] {
+        // A mode, and the matches that a party brings, belong to one game and not to all.
+        let for_any_mode = RoomOptions {
+            mode: None,
+            ..asked_for.clone()
+        };
+        for layer in [&remembered_options, &remembered_map, &for_any_mode] {
             settings = layer.applied_to(&settings);
         }
         let is_still_possible = |hosted: &&RoomOptions| {
@@ -86,18 +93,35 @@ impl GameSetup {
             return settings.clone().into();
         }
         let asked_for = &self.asked_for;
-        let mode = asked_for.mode.as_ref().unwrap_or(&SOLO_GAMES[ROYALE].mode);
-        let settings = self.settings_for(mode);
+        let party = self.settings_for(&Mode::Party);
+        let settings = match &asked_for.mode {
+            Some(mode) => self.settings_for(mode),
+            None if asked_for.map.is_none() && party.size == self.settings.size => party,
+            None => self.settings_for(&Mode::Royale),
+        };
+        let first_to = if settings.has_matches() {
+            settings.first_to
+        } else {
+            HOSTED_FIRST_TO
+        };
         let seats = settings.max_seats().min(HOSTED_SEATS);
         let hall = asked_for.applied_to(&Settings::default());
         let is_board_too_small = hall.is_hall() && hall.seats > settings.max_seats();
         RoomOptions {
             // The server then chooses one.
             size: Some(settings.size).filter(|_| !is_board_too_small || asked_for.size.is_some()),
-            first_to: asked_for.first_to.or(Some(HOSTED_FIRST_TO)),
+            first_to: Some(first_to),
             seats: asked_for.seats.or(Some(seats)),
             ..settings.into()
         }
+    }
+
+    pub fn new_room(&self) -> Settings {
+        let mode = RoomOptions {
+            mode: self.asked_for.mode.clone(),
+            ..RoomOptions::default()
+        };
+        mode.applied_to(&self.settings)
     }
 
     /// Returns what there is to remember, as the next function does.
@@ -113,12 +137,7 @@ impl GameSetup {
     }
 
     pub fn step(&mut self, setting: &Setting, step: Step) -> Preferences {
-        // The settings are for any game, whatever mode the command line has named.
-        let for_any_mode = Settings {
-            mode: Mode::default(),
-            ..self.settings.clone()
-        };
-        let mut form = SettingsForm::for_new_room(for_any_mode, self.limits);
+        let mut form = SettingsForm::for_new_room(self.settings.clone(), self.limits);
         step_setting(&mut form, setting, step);
         self.settings = Settings {
             // A new room's form fits these to its own board.
@@ -166,11 +185,16 @@ impl GameSetup {
             Mode::Speed => (self.settings.tick_ms / 2).max(shortest_tick),
             _ => self.settings.tick_ms,
         };
-        Settings {
-            mode: mode.clone(),
-            tick_ms,
-            wrap: self.settings.wrap && mode.allows_wrap(),
-            ..self.settings.clone()
+        let changes = RoomOptions {
+            mode: Some(mode.clone()),
+            tick_ms: Some(tick_ms),
+            wrap: Some(self.settings.wrap && mode.allows_wrap()),
+            ..RoomOptions::default()
+        };
+        let mut settings = changes.applied_to(&self.settings);
+        if self.asked_for.size.is_none() {
+            (PARTY.fit)(&mut settings, self.limits);
         }
+        settings
     }
 }

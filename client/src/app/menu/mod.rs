@@ -5,7 +5,7 @@ mod server_lists;
 pub mod solo_games;
 
 use snake_protocol::{
-    BotLevel, Colour, Direction, Name, Role, RoomOptions, Score, Target,
+    BotLevel, Colour, Direction, Mode, Name, Role, RoomOptions, Score, Target,
     settings::{BOT_LEVEL, MAP, RoomLimits, SIZE, Setting, TICK_MS, WRAP},
 };
 use strum::VariantArray;
@@ -138,7 +138,7 @@ impl Menu {
 
     /// The levels of bot that are still to be beaten in a game, easiest first. That is done alone.
     pub fn unbeaten(&self, game: &SoloGame) -> &'static [BotLevel] {
-        if game.bots == 0 || self.setup.second_player.is_some() {
+        if game.bots == 0 || game.mode == Mode::Party || self.setup.second_player.is_some() {
             return &[];
         }
         levels_above(self.remembered.beaten.get(game.title).copied())
@@ -224,7 +224,7 @@ impl Menu {
             | MenuRow::Colour => self.change_setting(Step::Next),
             MenuRow::Room(_) => self.join_selected_room(Role::Person),
             MenuRow::NewRoom => {
-                let form = RoomForm::new(self.setup.settings.clone());
+                let form = RoomForm::new(self.setup.new_room());
                 open(Form::NewRoom(form))
             }
             MenuRow::Matches => open(Form::Matches(MatchesPage {

@@ -4,9 +4,8 @@ use snake_protocol::{BotLevel, Mode, Settings};
 
 use crate::{app::game::scoreboard, link::snapshot::Snapshot};
 
-/// Indices in [`SOLO_GAMES`].
+/// This is an index in [`SOLO_GAMES`].
 pub const ARENA: usize = 3;
-pub const ROYALE: usize = 4;
 /// In a game without rounds.
 const SCORE_TO_BEAT_BOTS: u32 = 10;
 
@@ -22,7 +21,8 @@ impl SoloGame {
     pub fn of(snapshot: &Snapshot) -> Option<&'static Self> {
         let has_rivals = snapshot.players.iter().any(|player| player.bot);
         let games = SOLO_GAMES.iter();
-        let in_this_mode = games.filter(|game| snapshot.solo && game.mode == snapshot.mode);
+        let in_this_mode =
+            games.filter(|game| snapshot.solo && !snapshot.is_party && game.mode == snapshot.mode);
         in_this_mode.max_by_key(|game| (game.bots > 0) == has_rivals)
     }
 
@@ -101,6 +101,12 @@ pub static SOLO_GAMES: &[SoloGame] = &[
         title: "Trail",
         description: "light cycles: box the bots in",
         mode: Mode::Trail,
+        bots: 3,
+    },
+    SoloGame {
+        title: "Party",
+        description: "a new game each round; fangs",
+        mode: Mode::Party,
         bots: 3,
     },
 ];

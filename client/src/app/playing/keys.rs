@@ -8,7 +8,7 @@ use super::{
     screen::Playing,
 };
 use crate::{
-    app::choices::Step,
+    app::{choices::Step, game::action_replay::ActionReplay},
     input::key::{Key, Keymap},
 };
 
@@ -242,8 +242,8 @@ fn play(screen: &mut Playing, key: Key) -> Option<Intent> {
     let snapshot = &game.snapshot;
     let is_dead = snapshot.you.is_some() && snapshot.your_snake().is_none();
     let can_respawn = is_dead && snapshot.round.is_none();
-    let can_skip =
-        !snapshot.you_are_alive() && snapshot.solo && !snapshot.is_timed() && !snapshot.paused;
+    let can_skip = snapshot.can_skip();
+    let is_champion_shown = snapshot.match_state() == Some(MatchState::Done) && !snapshot.paused;
     let can_restart = snapshot.can_restart();
     let is_owner = snapshot.you_are_owner();
     if can_restart && key == Key::Char('r') {
@@ -251,6 +251,12 @@ fn play(screen: &mut Playing, key: Key) -> Option<Intent> {
     }
     match key {
         Key::Arrow(direction) => screen.players[0].steer(direction, snapshot),
+        // It only ever makes you ready, since an eager player presses it twice.
+        Key::Char('r' | ' ') | Key::Enter if is_champion_shown && snapshot.you.is_some() => {
+            game.decided_at = None;
+            screen.replay = ActionReplay::default();
+            Some(Intent::Ready(true))
+        }
         Key::Char('r' | ' ') | Key::Enter if can_respawn || can_skip => {
             screen.awaits_snake = true;
             Some(Intent::Respawn)

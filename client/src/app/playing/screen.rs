@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     app::{
-        game::{game_view::GameView, narration::describe_mismatch, prediction::Prediction},
+        game::{
+            action_replay::ActionReplay, game_view::GameView, narration::describe_mismatch,
+            prediction::Prediction,
+        },
         invitation::Invitation,
     },
     link::{
@@ -34,6 +37,7 @@ pub struct Playing {
     pub room: Option<RoomInfo>,
     /// The game is here from the first frame.
     pub game: Option<GameView>,
+    pub replay: ActionReplay,
     pub link_status: LinkStatus,
     pub notices: Notices,
     pub chat: ChatBox,
@@ -57,6 +61,7 @@ impl Playing {
             frames_to_notice: 0,
             room: None,
             game: None,
+            replay: ActionReplay::default(),
             link_status: LinkStatus::Connected,
             notices: Notices::default(),
             chat: ChatBox::default(),
@@ -218,6 +223,7 @@ impl Playing {
         } else if snapshot.your_snake().is_some() {
             self.awaits_snake = false;
         }
+        self.replay.follow(&snapshot);
         let predictions = self.predict(&snapshot);
         let Some(game) = &mut self.game else {
             self.game = Some(GameView::new(snapshot));

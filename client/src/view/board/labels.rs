@@ -1,4 +1,5 @@
 //! Names beside the snakes' heads: for spectators always, and for players while the snakes wait.
+//! A bite has a label too.
 
 use std::collections::HashSet;
 
@@ -14,7 +15,7 @@ use super::{
     viewport::{CELL_COLUMNS, Viewport},
 };
 use crate::{
-    app::Prediction,
+    app::{GameView, Prediction},
     link::snapshot::{Snake, Snapshot},
     view::{terminal::canvas::Canvas, theme, widgets::marks::swatch},
 };
@@ -25,16 +26,33 @@ const MAX_LABELS: usize = 40;
 struct Label {
     text: Span<'static>,
     head: Cell,
-    facing: Direction,
+    facing: Option<Direction>,
 }
 
-pub fn draw(canvas: &mut Canvas, viewport: Viewport, snapshot: &Snapshot, yours: &[Prediction]) {
-    let labels = labels(snapshot, viewport, yours, canvas.has_paper());
+pub fn draw(canvas: &mut Canvas, viewport: Viewport, game: &GameView, yours: &[Prediction]) {
+    let snapshot = &game.snapshot;
+    let mut labels = Vec::new();
+    for wound in game
+        .happenings
+        .wounds
+        .iter()
+        .filter(|wound| viewport.contains(wound.at))
+    {
+        labels.push(Label {
+            text: " CHOMP! ".fg(theme::BLACK).bg(theme::YELLOW).bold(),
+            head: wound.at,
+            facing: None,
+        });
+    }
+    labels.extend(names(snapshot, viewport, yours, canvas.has_paper()));
     if labels.is_empty() {
         return;
     }
     let bodies = snapshot.snakes.iter().flat_map(|snake| &snake.body);
-    let things = bodies.chain(&snapshot.fruit).chain(snapshot.stones.iter());
+    let things = bodies
+        .chain(&snapshot.fruit)
+        .chain(&snapshot.gold)
+        .chain(snapshot.stones.iter());
     let occupied: HashSet<Cell> = things
         .copied()
         .filter(|&cell| viewport.contains(cell))
@@ -72,7 +90,7 @@ pub fn draw(canvas: &mut Canvas, viewport: Viewport, snapshot: &Snapshot, yours:
 }
 
 /// Yours comes first, and so gets the best place.
-fn labels(
+fn names(
     snapshot: &Snapshot,
     viewport: Viewport,
     yours: &[Prediction],
@@ -100,7 +118,7 @@ fn labels(
         labels.push(Label {
             text: text.bold(),
             head: prediction.map_or(snake.head(), Prediction::head),
-            facing: prediction.map_or(snake.heading, |prediction| prediction.facing),
+            facing: Some(prediction.map_or(snake.heading, |prediction| prediction.facing)),
         });
     }
     if is_about_to_move || snapshot.you.is_none() {
@@ -119,7 +137,7 @@ fn name_label(snake: &Snake) -> Label {
     Label {
         text: snake.name.to_string().bold().bg(theme::PAPER),
         head: snake.head(),
-        facing: snake.heading,
+        facing: Some(snake.heading),
     }
 }
 
@@ -138,6 +156,8 @@ fn places(label: &Label, viewport: Viewport, head_overhangs: bool) -> impl Itera
         (Direction::Right, head.right() + 1, head.y),
         (Direction::Left, head.x.saturating_sub(width + 1), head.y),
     ];
-    let behind_or_beside = sides.into_iter().filter(|(side, ..)| *side != label.facing);
+    let behind_or_beside = sides
+        .into_iter()
+        .filter(|(side, ..)| Some(*side) != label.facing);
     behind_or_beside.map(move |(_, x, y)| Rect::new(x, y, width, 1).clamp(viewport.area))
 }

@@ -140,6 +140,9 @@ impl Minimap {
         for &cell in &snapshot.fruit {
             self.plot(cell, theme::RED, 'o');
         }
+        for &cell in &snapshot.gold {
+            self.plot(cell, theme::YELLOW, '$');
+        }
         for snake in &snapshot.snakes {
             self.plot_snake(snake, '+');
         }

@@ -23,6 +23,8 @@ use crate::{
 /// The arrows are in the order of [`Direction::ALL`].
 const ARROWS: [&str; 4] = ["^ ", "> ", "v ", "< "];
 
+const GOLDEN: Style = Style::new().fg(theme::BLACK).bg(theme::YELLOW).bold();
+
 pub struct BoardPainter<'a> {
     pub canvas: &'a mut Canvas,
     pub look: &'static Look,
@@ -42,6 +44,13 @@ impl BoardPainter<'_> {
         self.draw_border(snapshot.board);
         for wreck in &game.wrecks {
             self.put_all(&wreck.body, self.look.wreck, Style::new().fg(theme::MUTED));
+        }
+        for wound in &game.happenings.wounds {
+            self.put_all(
+                &wound.lost,
+                self.look.wreck,
+                Style::new().fg(shade(wound.colour)),
+            );
         }
         self.put_all(
             snapshot.walls(),
@@ -135,10 +144,12 @@ impl BoardPainter<'_> {
         } else {
             Style::new().fg(theme::RED).bold()
         };
-        for &cell in &snapshot.fruit {
-            if !Prediction::has_eaten(yours, cell) {
-                self.put_once(cell, self.look.fruit, style);
-            }
+        let is_left = |cell: &&Cell| !Prediction::has_eaten(yours, **cell);
+        for &cell in snapshot.fruit.iter().filter(is_left) {
+            self.put_once(cell, self.look.fruit, style);
+        }
+        for &cell in snapshot.gold.iter().filter(is_left) {
+            self.put_once(cell, self.look.gold, GOLDEN);
         }
     }
 
@@ -158,7 +169,7 @@ impl BoardPainter<'_> {
             self.look.rival_body,
             self.solid(shade(colour)).bold(),
         );
-        self.draw_details(&snake.body, self.look.rival_head, snake.heading, colour);
+        self.draw_details(snake, &snake.body, self.look.rival_head, snake.heading);
     }
 
     fn draw_yours(&mut self, game: &GameView, snake: &Snake, prediction: Option<&Prediction>) {
@@ -168,20 +179,22 @@ impl BoardPainter<'_> {
         let place = game.snapshot.place_at_keyboard(snake.id).unwrap_or(0);
         let pattern = self.look.your_bodies[place];
         self.put_all(body, pattern, self.patterned(colour));
-        self.draw_details(body, self.look.your_head, facing, colour);
+        self.draw_details(snake, body, self.look.your_head, facing);
 
         if is_waiting_to_start(snake, &game.snapshot) && !self.look.is_minimal {
             self.draw_aim(game, snake.head(), facing);
         }
     }
 
-    fn draw_details(&mut self, body: &[Cell], heads: [&str; 4], facing: Direction, colour: Colour) {
-        let style = self.patterned(colour);
+    fn draw_details(&mut self, snake: &Snake, body: &[Cell], heads: [&str; 4], facing: Direction) {
+        let style = self.patterned(snake.colour);
         if self.look.filled {
             self.draw_seams(body, style);
         }
         let is_large = self.viewport.cell_columns > CELL_COLUMNS;
-        if self.look.filled && is_large && self.viewport.contains(body[0]) {
+        if snake.has_fang {
+            self.put(body[0], self.look.fang, GOLDEN);
+        } else if self.look.filled && is_large && self.viewport.contains(body[0]) {
             self.draw_large_head(body[0], facing, style);
         } else {
             self.put(body[0], heads[facing as usize], style);
@@ -219,11 +232,7 @@ impl BoardPainter<'_> {
     }
 
     pub fn draw_crash(&mut self, cell: Cell) {
-        self.put(
-            cell,
-            self.look.crash,
-            Style::new().fg(theme::BLACK).bg(theme::YELLOW).bold(),
-        );
+        self.put(cell, self.look.crash, GOLDEN);
     }
 
     /// Arrows show the way that a waiting snake will go, wherever they would hide nothing.
@@ -337,7 +346,9 @@ fn is_bare_floor(game: &GameView, cell: Cell) -> bool {
     let snapshot = &game.snapshot;
     let is_in_ring = snapshot.is_wall(cell)
         || closing_ring_depth(snapshot) == Some(snapshot.board.size.depth(cell));
-    let has_item = snapshot.fruit.contains(&cell) || snapshot.stones.contains(&cell);
+    let has_item = [&snapshot.fruit[..], &snapshot.gold, &snapshot.stones[..]]
+        .iter()
+        .any(|cells| cells.contains(&cell));
     let has_snake = snapshot
         .snakes
         .iter()

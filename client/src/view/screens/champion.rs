@@ -5,7 +5,7 @@ use ratatui::{
     style::{Style, Stylize},
     text::Line,
 };
-use snake_protocol::PlayerResult;
+use snake_protocol::{Mode, PlayerResult};
 
 use super::game::layout::is_wall_screen;
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
             invitation,
             large_text::{LargeText, Pixel},
             results,
-            standings::{self, TONIGHT_WIDTH},
+            standings::{self, PERIOD_WIDTH},
             text::GAP,
             wall_table,
         },
@@ -31,8 +31,7 @@ use crate::{
 
 /// The title and the table's heading.
 const OTHER_ROWS: u16 = 2;
-/// The gap between the match's table and tonight's.
-const TABLE_GAP: u16 = 4;
+const TABLE_GAP: u16 = 2;
 /// The large name gives way rather than leave the table fewer players than this.
 const MIN_PLAYERS_SHOWN: usize = 12;
 /// This much in the middle is left clear of confetti.
@@ -122,6 +121,11 @@ fn large_name(canvas: &Canvas, name: &str, space: Rect) -> Option<LargeText> {
 
 fn title(snapshot: &Snapshot, first_to: u16) -> Line<'static> {
     let Snapshot { mode, room, .. } = snapshot;
+    let mode = if snapshot.is_party {
+        &Mode::Party
+    } else {
+        mode
+    };
     format!("{mode}{GAP}room {room}{GAP}first to {first_to}")
         .fg(theme::MUTED)
         .into()
@@ -131,7 +135,7 @@ fn sentences(champion: &str, snapshot: &Snapshot) -> Vec<Line<'static>> {
     let mut lines = vec![format!("{champion} is the champion!").bold().into()];
     lines.extend(
         snapshot
-            .tonight
+            .today
             .headline
             .as_ref()
             .map(|text| text.to_string().into()),
@@ -144,7 +148,7 @@ fn sentences(champion: &str, snapshot: &Snapshot) -> Vec<Line<'static>> {
     lines
 }
 
-/// Tonight's standings are beside the match's results, or if the window is narrow, below them.
+/// The room's standings are beside the match's results, or if the window is narrow, below them.
 fn draw_tables(
     canvas: &mut Canvas,
     area: Rect,
@@ -152,32 +156,37 @@ fn draw_tables(
     snapshot: &Snapshot,
     confetti: &Confetti,
 ) {
-    let has_tonight = !snapshot.tonight.standings.is_empty();
-    let both = results::WIDTH + TABLE_GAP + TONIGHT_WIDTH;
-    let is_beside = has_tonight && area.width >= both;
-    let width = if is_beside { both } else { results::WIDTH };
+    let periods = standings::periods(&snapshot.today);
+    let of_periods = (TABLE_GAP + PERIOD_WIDTH) * periods.len() as u16;
+    let is_beside = area.width >= results::WIDTH + of_periods;
+    let width = if is_beside {
+        results::WIDTH + of_periods
+    } else {
+        results::WIDTH.max(of_periods)
+    };
     confetti.draw(canvas, area.y..area.bottom(), width + 4);
 
     let mut area = area.centered_horizontally(Constraint::Length(width));
     let you = snapshot.your_player().map(|you| &you.name);
     let table = results::lines(results, you, area, canvas.look);
     let card = Rect {
+        width: area.width.min(results::WIDTH),
         height: area.height.min(table.len() as u16),
         ..area
     };
     canvas.tint(card.outer(Margin::new(1, 0)), theme::CARD);
     canvas.draw_lines(area, &table);
     if is_beside {
-        area.x = area.right() - TONIGHT_WIDTH;
-        area.width = TONIGHT_WIDTH;
+        area.x += results::WIDTH + TABLE_GAP;
     } else {
         take_rows(&mut area, table.len() as u16 + 1);
     }
-    if has_tonight && area.height > 1 {
-        canvas.draw_lines(
-            area,
-            &standings::tonight(&snapshot.tonight, you, area.height.into()),
-        );
+    area.width = PERIOD_WIDTH;
+    for (title, standings) in periods {
+        if area.height > 1 && area.right() <= canvas.area.right() {
+            canvas.draw_lines(area, &standings::lines(title, standings, you, area));
+        }
+        area.x += PERIOD_WIDTH + TABLE_GAP;
     }
 }
 
@@ -192,8 +201,8 @@ fn draw_large_tables(
             .height
             .min(1 + wall_table::ROW_HEIGHT * MIN_PLAYERS_SHOWN as u16 / 2);
     }
-    if !snapshot.tonight.standings.is_empty() {
-        let width = area.width / 3;
+    let width = area.width * 2 / 7;
+    for (title, standings) in standings::periods(&snapshot.today).into_iter().rev() {
         area.width -= width;
         let beside = Rect::new(area.right(), area.y, width, area.height);
         for y in beside.top()..beside.bottom() {
@@ -203,8 +212,8 @@ fn draw_large_tables(
                 Style::new().fg(theme::AMBER).into(),
             );
         }
-        let table = standings::tonight_for_wall(&snapshot.tonight, results);
+        let table = standings::for_wall(title, standings, results);
         wall_table::draw_in_columns(canvas, beside, &table);
     }
-    wall_table::draw_in_columns(canvas, area, &results::for_wall(results, canvas.look));
+    wall_table::draw_in_columns(canvas, area, &results::table(results, canvas.look));
 }

@@ -60,7 +60,7 @@ impl LobbyScreen<'_> {
             ..window
         };
         let large = |text| LargeText::fitting(text, above, &[Pixel::MEDIUM, Pixel::NARROW]);
-        let headline = snapshot.tonight.headline.as_ref().filter(|_| is_wall);
+        let headline = snapshot.today.headline.as_ref().filter(|_| is_wall);
         let large_headline = headline.and_then(|text| large(text.as_str()));
         let large_name = large_headline.or_else(|| large(snapshot.room.as_str()));
         let name_rows = large_name.as_ref().map_or(0, |name| name.height() + 1);
@@ -135,7 +135,7 @@ impl LobbyScreen<'_> {
     fn title(&self, width: u16) -> Line<'static> {
         let snapshot = &self.game.snapshot;
         let mut text = format!("room {}", snapshot.room);
-        if self.play.is_hosting() && snapshot.tonight.standings.is_empty() {
+        if self.play.is_hosting() && snapshot.today.standings.is_empty() {
             text = "You are the host, so leaving ends the game for everyone".into();
         }
         if let Some(status) = &snapshot.match_status {
@@ -160,7 +160,7 @@ impl LobbyScreen<'_> {
         let player_count = self.game.snapshot.players.len() as u16;
         let list_area = if area.width >= SIDE_BY_SIDE {
             let rows = list_rows
-                .max(player_count + self.roster_heading().len() as u16)
+                .max(player_count + self.heading_rows())
                 .min(list_rows.max(area.height.saturating_sub(4)));
             let mut players_area = take_rows(&mut area, rows);
             players_area.width -= LIST_WIDTH + 2;
@@ -179,7 +179,7 @@ impl LobbyScreen<'_> {
             )
         } else {
             let columns = (area.width / roster::MIN_WIDTH).max(1);
-            let wanted = self.roster_heading().len() as u16 + player_count.div_ceil(columns);
+            let wanted = self.heading_rows() + player_count.div_ceil(columns);
             let spare = area
                 .height
                 .saturating_sub(list_rows + 2)
@@ -219,17 +219,29 @@ impl LobbyScreen<'_> {
         text
     }
 
-    fn roster_heading(&self) -> Vec<Line<'static>> {
-        let headline = self.game.snapshot.tonight.headline.as_ref();
-        let mut lines = Vec::from_iter(headline.map(|text| text.to_string().bold().into()));
-        lines.push(self.counts().fg(theme::MUTED).into());
-        lines
+    /// The line above the players, once anyone has played today.
+    fn leader(&self) -> Option<Line<'static>> {
+        Some(
+            self.game
+                .snapshot
+                .today
+                .headline
+                .as_ref()?
+                .to_string()
+                .bold()
+                .into(),
+        )
+    }
+
+    fn heading_rows(&self) -> u16 {
+        1 + u16::from(self.leader().is_some())
     }
 
     fn draw_players(&self, canvas: &mut Canvas, mut area: Rect) {
-        let heading = self.roster_heading();
-        canvas.draw_lines(take_rows(&mut area, heading.len() as u16), &heading);
-        roster::draw(canvas, area, &self.game.snapshot);
+        if let Some(line) = self.leader() {
+            canvas.draw_line(take_rows(&mut area, 1), &line);
+        }
+        roster::draw(canvas, area, &self.game.snapshot, &self.counts());
     }
 
     /// Its lines, and which of them is selected.
@@ -310,7 +322,11 @@ impl LobbyScreen<'_> {
         let chat = below.centered_horizontally(Constraint::Length(2 * WIDTH));
         news::draw_chat(canvas, chat, self.game);
 
-        for line in self.roster_heading() {
+        for line in self
+            .leader()
+            .into_iter()
+            .chain([self.counts().fg(theme::MUTED).into()])
+        {
             canvas.draw_centered(take_rows(&mut area, 1).y, &line);
         }
         roster::draw_on_wall(canvas, area, &self.game.snapshot);

@@ -21,6 +21,7 @@ use crate::{
     app::{GameView, Playing, game::narration::describe_note, playing::overlay::Overlay},
     link::LinkStatus,
     view::{
+        board::pixels::Timing,
         look::Look,
         terminal::canvas::Canvas,
         theme,
@@ -34,11 +35,14 @@ pub fn draw(canvas: &mut Canvas, play: &Playing, options: ViewOptions) {
     }
     let window = canvas.area;
     let interruption = interruption(play, options, window.height);
+    let look = canvas.look;
+    let has_replay = options.timing != Timing::Still && play.replay.is_under_way();
     let footer_for = |game, shows_chat, is_cropped| {
         let around = Surroundings {
             width: window.width,
             shows_chat,
             is_cropped,
+            look,
         };
         footer(play, game, around, options)
     };
@@ -56,7 +60,7 @@ pub fn draw(canvas: &mut Canvas, play: &Playing, options: ViewOptions) {
             };
             screen.draw(canvas, &footer_for(game, true, false));
         }
-        (Some(game), _) if game.shows_champion() => {
+        (Some(game), _) if game.shows_champion() && !has_replay => {
             let footer = footer_for(game, false, false);
             let command = play.join_command();
             champion::draw(canvas, game, command, &footer, options.timing);
@@ -68,25 +72,56 @@ pub fn draw(canvas: &mut Canvas, play: &Playing, options: ViewOptions) {
         (Some(game), _) => {
             let layout = GameLayout::new(window, &game.snapshot, canvas.look);
             let shows_chat = layout.sidebar.or(layout.news_below).is_some();
-            let scene = Scene {
-                game,
-                yours: play.predict(&game.snapshot),
-                header: header(game, &layout, canvas, options),
-                footer: footer_for(game, shows_chat, layout.is_cropped),
-                layout,
-                panel: interruption.or_else(|| game_panel(game, options, canvas.look)),
-                // During a match the scoreboard needs the room.
-                web_link: play
-                    .web_link()
-                    .filter(|_| game.snapshot.match_status.is_none()),
-                join_command: play.join_command().filter(|_| play.is_alone()),
-            };
-            return scene.draw(canvas, options.timing);
+            let footer = footer_for(game, shows_chat, layout.is_cropped);
+            let (mut scene, timing) = live_scene(canvas, play, game, layout, footer, options);
+            scene.panel = interruption.or(scene.panel);
+            return scene.draw(canvas, timing);
         }
     }
     if let Some(panel) = interruption {
         panel.draw(canvas, window, window.bottom(), None);
     }
+}
+
+/// Also gives the time that its board is to show, which is not the game's during an action replay.
+fn live_scene<'a>(
+    canvas: &Canvas,
+    play: &'a Playing,
+    game: &'a GameView,
+    layout: GameLayout,
+    footer: Line<'static>,
+    options: ViewOptions,
+) -> (Scene<'a>, Timing) {
+    let mut scene = Scene {
+        game,
+        action: game,
+        yours: play.predict(&game.snapshot),
+        header: header(game, &layout, canvas, options),
+        footer,
+        layout,
+        panel: game_panel(game, options, canvas.look),
+        // During a match the scoreboard needs the room.
+        web_link: play
+            .web_link()
+            .filter(|_| game.snapshot.match_status.is_none()),
+        join_command: play.join_command().filter(|_| play.is_alone()),
+    };
+    let Some(replay) = play
+        .replay
+        .view
+        .as_ref()
+        .filter(|_| options.timing != Timing::Still)
+    else {
+        return (scene, options.timing);
+    };
+    scene.action = replay;
+    scene.yours.clear();
+    scene.panel = Some(announcement::for_action_replay(&game.snapshot));
+    let timing = match options.timing {
+        Timing::SinceTick(time) => Timing::SinceTick(time + play.replay.frame_age),
+        other => other,
+    };
+    (scene, timing)
 }
 
 fn is_empty_wall(game: &GameView, canvas: &Canvas) -> bool {
@@ -124,7 +159,7 @@ fn game_panel(game: &GameView, options: ViewOptions, look: &Look) -> Option<Pane
         return announcement::for_game(game, &[again, leave], look);
     }
     if let Some(seconds) = snapshot.resumes_in {
-        return Some(Panel::banner(&format!("Play goes on in {seconds}")));
+        return Some(Panel::banner(&format!("Play goes on in {seconds}"), None));
     }
     let resume = (options.keymap.hint("p", "Enter"), "resume");
     let controls = (options.keymap.hint("o", ""), "owner's controls");

@@ -40,11 +40,14 @@ pub fn draw_trial(
     };
     let panel = if status.is_waiting {
         let has_started = snapshot.your_snake().is_none_or(|snake| snake.wait == 0);
-        Some(Panel::banner(if has_started {
-            "Paused: steer to go on"
-        } else {
-            "Steer to start"
-        }))
+        Some(Panel::banner(
+            if has_started {
+                "Paused: steer to go on"
+            } else {
+                "Steer to start"
+            },
+            None,
+        ))
     } else {
         announcement::for_game(game, &hints, canvas.look)
     };

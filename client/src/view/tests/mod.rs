@@ -192,8 +192,8 @@ fn a_coiled_snake_has_a_seam_only_where_it_touches_itself() {
 #[test]
 fn wide_and_combining_names_keep_the_scoreboard_aligned() {
     let screen = default_board(round("playing", 200, 0));
-    let pings: Vec<String> = screen.rows(78, 2).skip(2).take(4).collect();
-    assert_eq!(pings, ["12", "24", "36", "48"]);
+    let wins: Vec<String> = screen.rows(78, 2).skip(2).take(4).collect();
+    assert_eq!(wins, [" 0"; 4]);
 }
 
 fn contents_and_backgrounds(screen: &vt100::Screen) -> Vec<(String, vt100::Color)> {
@@ -371,7 +371,7 @@ fn a_narrow_window_keeps_the_scores_the_way_out_and_whole_words() {
         ),
         "{menu}"
     );
-    assert!(menu.contains("1-7 play that one   q quit"), "{menu}");
+    assert!(menu.contains("1-8 play that one   q quit"), "{menu}");
 }
 
 #[test]

@@ -101,10 +101,11 @@ pub fn progress(done: usize, width: usize, look: &Look) -> String {
     }
 }
 
-/// What starts each row of a piece of news about a player.
-pub fn stripe(colour: Option<Colour>, look: &Look) -> Span<'static> {
-    match colour {
-        Some(colour) if look.is_smooth => "▎".fg(shade(colour)),
-        _ => " ".into(),
+/// A player's name in their colour. Only on dark paper can the letters themselves have it.
+pub fn name(text: &str, colour: Colour, look: &Look) -> Span<'static> {
+    if look.is_smooth {
+        text.to_owned().fg(shade(colour)).bold()
+    } else {
+        swatch(text, colour)
     }
 }

@@ -10,12 +10,15 @@ use ratatui::{
 use snake_protocol::ChatLine;
 
 use super::{
-    marks::{stripe, swatch},
+    marks::{self, swatch},
     text,
 };
 use crate::{
-    app::{GameView, News, game::narration::describe_speaker},
-    view::{terminal::canvas::Canvas, theme},
+    app::{
+        GameView, News,
+        game::{narration::describe_speaker, sentence::Sentence},
+    },
+    view::{look::Look, terminal::canvas::Canvas, theme},
 };
 
 const TIME_FOR_A_PART: Duration = Duration::from_secs(3);
@@ -26,14 +29,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, game: &GameView) {
     let rows = usize::from(area.height);
     let mut events = Vec::new();
     for item in game.visible_news() {
-        if let News::Event(text, colour) = &item.news {
+        if let News::Event(sentence) = &item.news {
             let style = if events.is_empty() {
                 Style::new()
             } else {
                 Style::new().fg(theme::MUTED)
             };
-            let marker = stripe(*colour, canvas.look);
-            events.push(wrap(marker, text, style, area.width));
+            events.push(wrap_sentence(sentence, style, area.width, canvas.look));
         }
     }
     // Only a line that is still fresh may take all the rows.
@@ -106,6 +108,27 @@ fn wrap(marker: Span<'static>, text: &str, style: Style, width: u16) -> Vec<Line
     let rows = text::wrap(text, usize::from(width).saturating_sub(1)).into_iter();
     rows.map(|row| marker.clone() + Span::styled(row, style))
         .collect()
+}
+
+fn wrap_sentence(sentence: &Sentence, style: Style, width: u16, look: &Look) -> Vec<Line<'static>> {
+    let Sentence { text, colours } = sentence;
+    let mut lines = Vec::new();
+    let mut done = 0;
+    for row in text::wrap(text, usize::from(width).saturating_sub(1)) {
+        done += text[done..].find(&row).unwrap_or(0);
+        let end = done + row.len();
+        let mut line = Line::from(" ");
+        for (range, colour) in colours {
+            let name = range.start.clamp(done, end)..range.end.clamp(done, end);
+            line.push_span(Span::styled(text[done..name.start].to_owned(), style));
+            done = name.end;
+            line.push_span(marks::name(&text[name], *colour, look));
+        }
+        line.push_span(Span::styled(text[done..end].to_owned(), style));
+        done = end;
+        lines.push(line);
+    }
+    lines
 }
 
 /// Items are kept while they fit. Only the first is ever cut short.

@@ -6,7 +6,9 @@ use ratatui::{
     text::Line,
     widgets::{Block, Padding, Paragraph, Widget, Wrap},
 };
+use snake_protocol::Colour;
 
+use super::marks::swatch;
 use crate::view::{terminal::canvas::Canvas, theme};
 
 /// A box of this many lines has no way to keep clear of a snake.
@@ -22,7 +24,7 @@ const FRAME_ROWS: u16 = 2;
 pub struct Panel {
     colour: Color,
     lines: Vec<Line<'static>>,
-    /// It has no box, and lies along the board's top wall, where it hides nothing.
+    /// It has no box. Its lines lie along the board's top and bottom walls, where they hide nothing.
     is_banner: bool,
 }
 
@@ -41,20 +43,33 @@ impl Panel {
         }
     }
 
-    pub fn banner(text: &str) -> Self {
+    pub fn banner(text: &str, colour: Option<Colour>) -> Self {
         Self {
+            colour: theme::AMBER,
+            lines: vec![strip(text, colour)],
             is_banner: true,
-            ..Self::new(theme::AMBER, format!("  {text}  "), [])
         }
+    }
+
+    /// Gives a banner its second line.
+    pub fn and_below(mut self, text: &str, colour: Option<Colour>) -> Self {
+        self.lines.push(strip(text, colour));
+        self
     }
 
     /// Draws it over the middle of the board, unless that would hide `focus_row`.
     pub fn draw(self, canvas: &mut Canvas, board: Rect, footer_row: u16, focus_row: Option<u16>) {
         if self.is_banner {
-            let line = self.lines[0].clone().reversed();
-            let margin = board.width.saturating_sub(line.width() as u16) / 2;
-            let x = board.x + margin;
-            return canvas.draw_line(Rect { x, ..board }, &line);
+            for (line, row) in self
+                .lines
+                .iter()
+                .zip([board.rows().next(), board.rows().next_back()])
+            {
+                let row = row.unwrap_or_default();
+                let x = row.x + row.width.saturating_sub(line.width() as u16) / 2;
+                canvas.draw_line(Rect { x, ..row }, line);
+            }
+            return;
         }
         let window = canvas.area;
         let row_to_dodge = focus_row.filter(|_| self.lines.len() < TOO_TALL_TO_DODGE);
@@ -92,6 +107,14 @@ impl Panel {
             .bg(theme::PAPER)
             .padding(Padding::horizontal(1));
         canvas.patch(area, |buffer| text.block(frame).render(area, buffer));
+    }
+}
+
+fn strip(text: &str, colour: Option<Colour>) -> Line<'static> {
+    let text = format!("  {text}  ");
+    match colour {
+        Some(colour) => swatch(text, colour).bold().into(),
+        None => text.fg(theme::AMBER).bold().reversed().into(),
     }
 }
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::view::{look::Look, theme};
 
-pub const WIDTH: u16 = 45;
+pub const WIDTH: u16 = 33;
 
 /// A heading and the players, to fit an area. Your own row is kept, whatever your place.
 pub fn lines(
@@ -27,28 +27,22 @@ pub fn lines(
     // The count of those who are left out takes a row.
     let limit = rows - usize::from(shown.len() > rows && rows > 0);
     let hidden = keep_best(&mut shown, limit, |one| Some(&one.name) == you);
-    let row_of = |one: &PlayerResult| row(one, &[one.wins, one.kills, one.fruit, one.points], look);
-    let table = Table {
-        title: "",
-        headings: vec![" wins", " kills", " fruit", "  pts"],
-        rows: shown.into_iter().map(row_of).collect(),
-    };
+    let table = table(shown, look);
     let mut lines =
         table.lines(NAME_COLUMNS.saturating_sub(WIDTH.saturating_sub(area.width).into()));
     lines.extend(and_more(hidden));
     lines
 }
 
-pub fn for_wall(results: &[PlayerResult], look: &Look) -> Table {
-    let row_of = |one: &PlayerResult| row(one, &[one.wins, one.points], look);
+pub fn table<'a>(results: impl IntoIterator<Item = &'a PlayerResult>, look: &Look) -> Table {
     Table {
         title: "",
-        headings: vec!["wins", "points"],
-        rows: results.iter().map(row_of).collect(),
+        headings: vec![" wins", "  pts"],
+        rows: results.into_iter().map(|one| row(one, look)).collect(),
     }
 }
 
-fn row(player: &PlayerResult, numbers: &[u32], look: &Look) -> Row {
+fn row(player: &PlayerResult, look: &Look) -> Row {
     let mut mark = Line::from(place(player.place, player.champion));
     mark.extend(badge(' ', player.team, player.colour, look) + Span::raw(" "));
     let (note, style) = if player.champion {
@@ -60,7 +54,7 @@ fn row(player: &PlayerResult, numbers: &[u32], look: &Look) -> Row {
         mark,
         colour: Some(player.colour),
         name: player.name.to_string().into(),
-        cells: numbers.iter().map(number).collect(),
+        cells: vec![number(player.wins), number(player.points)],
         note: Some(note.fg(theme::AMBER).into()),
         style,
     }

@@ -4,7 +4,7 @@ use ratatui::{
     style::{Style, Stylize},
     text::{Line, Span},
 };
-use snake_protocol::{FULL_HEALTH, PlayerInfo};
+use snake_protocol::FULL_HEALTH;
 
 use super::{
     marks,
@@ -31,10 +31,7 @@ pub enum Figure {
     Score,
     Total,
     Wins,
-    Points,
     RoundFruit,
-    Kills,
-    Ping,
     Length,
     Health,
     HealthBar,
@@ -54,7 +51,6 @@ pub fn table(columns: &[Column], rows: Vec<Row>) -> Table {
 pub fn team_row(team: &TeamRow, columns: &[Column]) -> Row {
     let cell = |&(_, figure): &Column| match figure {
         Figure::Wins => number(team.wins),
-        Figure::Points => number(team.points),
         Figure::RoundFruit => number(team.round_fruit),
         _ => Line::default(),
     };
@@ -69,15 +65,12 @@ pub fn team_row(team: &TeamRow, columns: &[Column]) -> Row {
 pub fn player_row(row: &PlayerRow, columns: &[Column], snapshot: &Snapshot, look: &Look) -> Row {
     let player = row.player;
     let cell = |&(_, figure): &Column| match figure {
-        Figure::Score if player.away => "off".fg(theme::MUTED).into(),
+        Figure::Score | Figure::Wins if player.away => "off".fg(theme::MUTED).into(),
         Figure::Score => number(row.latest_score()),
         Figure::Total => number(row.tally.total),
-        Figure::Wins | Figure::Points if player.team.is_some() => Line::default(),
+        Figure::Wins if player.team.is_some() => Line::default(),
         Figure::Wins => number(player.wins),
-        Figure::Points => number(player.points),
         Figure::RoundFruit => number(row.tally.round_fruit),
-        Figure::Kills => number(row.tally.kills),
-        Figure::Ping => ping(player).fg(theme::MUTED).into(),
         Figure::Length | Figure::Health | Figure::HealthBar => {
             let snake = snapshot.snake(player.id);
             snake.map_or(Line::default(), |snake| condition(figure, snake, look))
@@ -109,15 +102,6 @@ fn condition(figure: Figure, snake: &Snake, look: &Look) -> Line<'static> {
     }
 }
 
-fn ping(player: &PlayerInfo) -> String {
-    match player.ping_ms {
-        _ if player.away => "off".into(),
-        _ if player.bot => "bot".into(),
-        Some(millis) => millis.min(999).to_string(),
-        None => String::new(),
-    }
-}
-
 /// Each side's wins, as boxes still to be filled. A room without matches has no lines.
 pub fn race(snapshot: &Snapshot, look: &Look) -> Vec<Line<'static>> {
     let Some(status) = &snapshot.match_status else {
@@ -125,13 +109,11 @@ pub fn race(snapshot: &Snapshot, look: &Look) -> Vec<Line<'static>> {
     };
     let mut players = scoreboard::players(snapshot);
     let teams = scoreboard::teams(&players, snapshot);
-    let has_points = players.iter().any(|row| row.player.points > 0);
-    let row = |name: String, colour, wins: u32, points: u32, fruit: u32| {
+    let row = |name: String, colour, wins: u32, fruit: u32| {
         let mut progress = match status.first_to {
             first_to @ ..=MAX_BOXES => marks::wins(wins, first_to, colour, look),
             first_to => format!("{wins:>2} of {first_to}").into(),
         };
-        progress.extend(has_points.then(|| format!(" {points:>3} pts").into()));
         progress.extend(
             snapshot
                 .is_timed()
@@ -148,26 +130,14 @@ pub fn race(snapshot: &Snapshot, look: &Look) -> Vec<Line<'static>> {
     let mut rows = Vec::new();
     for one in &teams {
         let name = one.team.to_string();
-        rows.push(row(
-            name,
-            one.team.colour(),
-            one.wins,
-            one.points,
-            one.round_fruit,
-        ));
+        rows.push(row(name, one.team.colour(), one.wins, one.round_fruit));
     }
     keep_best(&mut players, MAX_IN_RACE, |one| {
         snapshot.is_you(one.player.id)
     });
     for PlayerRow { player, tally, .. } in players.iter().filter(|_| teams.is_empty()) {
         let name = player.name.to_string();
-        let mut row = row(
-            name,
-            player.colour,
-            player.wins,
-            player.points,
-            tally.round_fruit,
-        );
+        let mut row = row(name, player.colour, player.wins, tally.round_fruit);
         if snapshot.is_you(player.id) {
             row.name.style = marks::yours(look);
         }

@@ -1,12 +1,23 @@
 //! Tables of standings.
 
-use ratatui::text::Line;
-use snake_protocol::{Name, PlayerResult, Standing, Tonight, limits::NAME_COLUMNS};
+use ratatui::{layout::Rect, text::Line};
+use snake_protocol::{Name, PlayerResult, Standing, Today};
 
 use super::table::{Row, Table, keep_best, number, place};
 use crate::view::theme;
 
-pub const TONIGHT_WIDTH: u16 = 30;
+/// The tables of today and of the month are at least this wide.
+pub const PERIOD_WIDTH: u16 = 21;
+
+/// Gives the title and the rows of each of a room's tables that has any.
+pub fn periods(today: &Today) -> Vec<(&'static str, &[Standing])> {
+    let mut periods = vec![
+        ("today", &today.standings[..]),
+        ("30 days", &today.month[..]),
+    ];
+    periods.retain(|(_, standings)| !standings.is_empty());
+    periods
+}
 
 pub fn standings_table(standings: &[Standing]) -> Table {
     let row_of = |one: &Standing| Row {
@@ -26,31 +37,36 @@ pub fn standings_table(standings: &[Standing]) -> Table {
     }
 }
 
-/// A heading and the best of tonight, in at most this many lines. You are always among them.
-pub fn tonight(tonight: &Tonight, you: Option<&Name>, max_lines: usize) -> Vec<Line<'static>> {
+/// A heading and the best of a period, to fit an area. You are always among them.
+pub fn lines(
+    title: &'static str,
+    standings: &[Standing],
+    you: Option<&Name>,
+    area: Rect,
+) -> Vec<Line<'static>> {
     let is_you = |one: &&Standing| you.is_some_and(|you| you.key() == one.name.key());
-    let mut shown = Vec::from_iter(&tonight.standings);
-    keep_best(&mut shown, max_lines.saturating_sub(1), is_you);
+    let mut shown = Vec::from_iter(standings);
+    keep_best(&mut shown, area.height.saturating_sub(1).into(), is_you);
     let mut rows = Vec::new();
     for one in shown {
-        let mut row = row(one, &[one.points, one.won]);
+        let mut row = row(one, &[one.points]);
         if is_you(&one) {
             row.style = row.style.bold();
         }
         rows.push(row);
     }
     let table = Table {
-        title: "tonight",
-        headings: vec!["  pts", "  won"],
+        title,
+        headings: vec!["  pts"],
         rows,
     };
-    table.lines(NAME_COLUMNS)
+    table.lines_of_width(area.width)
 }
 
 /// Players of the last match have their colours, and only the leaders are bright.
-pub fn tonight_for_wall(tonight: &Tonight, results: &[PlayerResult]) -> Table {
+pub fn for_wall(title: &'static str, standings: &[Standing], results: &[PlayerResult]) -> Table {
     let mut rows = Vec::new();
-    for one in &tonight.standings {
+    for one in standings {
         let mut row = row(one, &[one.points]);
         let player = results
             .iter()
@@ -63,7 +79,7 @@ pub fn tonight_for_wall(tonight: &Tonight, results: &[PlayerResult]) -> Table {
     }
     Table {
         title: "",
-        headings: vec!["tonight"],
+        headings: vec![title],
         rows,
     }
 }

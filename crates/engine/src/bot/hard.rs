@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use snake_protocol::{Cell, Direction};
 
 use super::{
+    fangs,
     health::{can_afford, is_starving},
     moves::{moves, safe_depth},
     search::Search,
@@ -25,6 +26,8 @@ const APPETITE: i32 = 4;
 const SAFE_LEAD: usize = 3;
 /// What a fruit that it cannot get to first counts as, in steps.
 const NO_FRUIT: u16 = 20;
+/// What a step towards gold or a bite is worth, in cells.
+const QUARRY_WORTH: i32 = 12;
 
 /// How good a move is. The fields are in order of priority, and more is better.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +39,8 @@ struct MoveRank {
     /// None unless it is starving. A fruit that it can get to first comes before any other.
     nearness_to_a_meal: Option<Reverse<(u16, Option<u16>)>>,
     is_clear_of_rings: bool,
+    /// Where tails stay, a fang is kept as a way out.
+    bites: bool,
     steps_in_hazards: Reverse<u16>,
     /// In cells.
     gain: i32,
@@ -59,15 +64,17 @@ pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Directi
         .min_by_key(|&&fruit| board.distance(snake.head(), fruit));
     let route = nearest_fruit.and_then(|&fruit| way_to(fruit, game, snake, search));
     let is_starving = is_starving(game, snake);
+    let quarry = fangs::quarry(game, snake);
 
     let rank = |&direction: &Direction| {
         let cell = board.step(snake.head(), direction);
         let territory = search.territory(game, snake, direction, &rivals, CELLS_SHARED_OUT);
-        let mut space = territory.own;
+        let mut space = territory
+            .own
+            .max(fangs::space_opened(game, snake, cell, space_needed));
         if space < space_needed {
-            space = search
-                .territory(game, snake, direction, &[], space_needed)
-                .own;
+            let alone = search.territory(game, snake, direction, &[], space_needed);
+            space = space.max(alone.own);
         }
         // With nobody to contest it, space beyond what it needs would only keep it from the fruit.
         let lead_in_cells = if rivals.is_empty() { 0 } else { territory.lead };
@@ -76,6 +83,7 @@ pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Directi
             territory.steps_to_fruit.unwrap_or(u16::MAX),
             nearest_fruit.map(|&fruit| board.distance(cell, fruit)),
         );
+        let steps_to_quarry = quarry.map_or(0, |quarry| board.distance(cell, quarry));
         let sides = board.neighbours(cell).into_iter();
         MoveRank {
             is_affordable: can_afford(game, snake, cell),
@@ -85,8 +93,11 @@ pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Directi
                 .any(|rival| could_win_at(cell, rival, snake, game)),
             nearness_to_a_meal: is_starving.then_some(Reverse(way_to_meal)),
             is_clear_of_rings: board.size.depth(cell) >= safe_depth,
+            bites: game.tails_move() && fangs::bites_rival(game, snake, cell),
             steps_in_hazards: Reverse(search.steps_in_hazards(game, cell)),
-            gain: lead_in_cells - fruit_worth * i32::from(steps_to_fruit),
+            gain: lead_in_cells
+                - fruit_worth * i32::from(steps_to_fruit)
+                - QUARRY_WORTH * i32::from(steps_to_quarry),
             is_towards_fruit: route == Some(direction),
             closed_sides: sides
                 .filter(|&side| !game.grid().get(side).is_open())

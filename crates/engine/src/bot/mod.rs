@@ -2,6 +2,7 @@
 //! game, and its work for a move is bounded whatever the size of the board.
 
 mod easy;
+mod fangs;
 mod hard;
 mod health;
 mod moves;

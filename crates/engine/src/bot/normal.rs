@@ -1,11 +1,12 @@
-//! The normal bot. It heads for fruit and keeps out of spaces too small for it, but
-//! plans nothing and expects nobody to cut it off, which is how to beat it.
+//! The normal bot. It heads for fruit or gold, bites when it can and keeps out of spaces too small
+//! for it, but plans nothing and expects nobody to cut it off, which is how to beat it.
 
 use std::cmp::Reverse;
 
 use snake_protocol::{Cell, Direction};
 
 use super::{
+    fangs,
     health::{can_afford, is_starving},
     moves::{moves, safe_depth},
     search::Search,
@@ -34,6 +35,7 @@ struct MoveRank {
     space: usize,
     is_clear_of_rings: bool,
     avoids_head_on: bool,
+    bites: bool,
     /// None while it is starving, and must cross them if the food is there.
     steps_in_hazards: Option<Reverse<u16>>,
     is_the_detour: bool,
@@ -58,22 +60,24 @@ impl Normal {
         let comfortable_space = (2 * snake.length()).min(MAX_SPACE_COUNTED);
         let space_needed = comfortable_space.saturating_sub(impatience).max(1);
 
-        let route = self
-            .target
+        let target = fangs::quarry(game, snake).or(self.target);
+        let route = target
             .filter(|_| !game.walls().is_empty())
             .and_then(|target| search.first_step(game, snake.head(), target));
 
         let rank = |&direction: &Direction| {
             let cell = board.step(snake.head(), direction);
+            let space = search.count_open(game, cell, space_needed);
             MoveRank {
                 is_affordable: can_afford(game, snake, cell),
-                space: search.count_open(game, cell, space_needed),
+                space: space.max(fangs::space_opened(game, snake, cell, space_needed)),
                 is_clear_of_rings: board.size.depth(cell) >= safe_depth,
                 avoids_head_on: !must_give_way(game, snake, cell),
+                bites: fangs::bites_rival(game, snake, cell),
                 steps_in_hazards: is_fed.then(|| Reverse(search.steps_in_hazards(game, cell))),
                 is_the_detour: detour == Some(direction),
                 is_the_way_round_walls: route == Some(direction),
-                nearness_to_target: Reverse(self.target.map(|target| board.distance(cell, target))),
+                nearness_to_target: Reverse(target.map(|target| board.distance(cell, target))),
                 goes_straight: direction == snake.heading,
             }
         };

@@ -149,7 +149,7 @@ impl Search {
         let size = game.board().size;
         match game.grid().get(cell) {
             Tile::Wall | Tile::Stone => false,
-            Tile::Free | Tile::Fruit => true,
+            Tile::Free | Tile::Fruit | Tile::Gold => true,
             Tile::Snake(_) => size
                 .index(cell)
                 .is_some_and(|index| self.leaves_in[index] <= steps),

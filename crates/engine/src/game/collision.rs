@@ -28,15 +28,12 @@ impl Crash {
     }
 }
 
-/// Removes the snakes that have crashed, and puts the others' new heads on the grid.
-pub fn resolve(world: &mut World) -> Vec<Crash> {
-    // These go first, so that nobody dies on a snake that was already in a wall.
-    let mut crashes = resolve_obstacles(world);
-
+/// Removes the snakes that have run into snakes, and puts the others' new heads on the grid.
+pub fn resolve_snakes(world: &mut World) -> Vec<Crash> {
     let heads = Heads::of(world);
-    crashes.extend(remove_crashed(world, |world, seat, snake| {
+    let crashes = remove_crashed(world, |world, seat, snake| {
         hit_snake(world, &heads, seat, snake)
-    }));
+    });
 
     for (&seat, snake) in &world.snakes {
         world.grid.set(snake.head(), Tile::Snake(seat));
@@ -71,7 +68,7 @@ pub fn is_about_to_crash_alone(world: &World, seat: Seat) -> bool {
     match world.grid.get(next) {
         Tile::Wall | Tile::Stone => true,
         Tile::Snake(owner) => owner == seat && snake.cell_to_be_vacated() != Some(next),
-        Tile::Free | Tile::Fruit => false,
+        Tile::Free | Tile::Fruit | Tile::Gold => false,
     }
 }
 
@@ -96,7 +93,7 @@ fn hit_obstacle(world: &World, seat: Seat, snake: &Snake) -> Option<Crash> {
     let cause = match world.grid.get(snake.head()) {
         Tile::Wall => Cause::Wall,
         Tile::Stone => Cause::Stone,
-        Tile::Free | Tile::Fruit | Tile::Snake(_) => return None,
+        Tile::Free | Tile::Fruit | Tile::Gold | Tile::Snake(_) => return None,
     };
     Some(Crash::new(seat, snake, cause, None))
 }

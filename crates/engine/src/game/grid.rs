@@ -9,6 +9,7 @@ use super::rng::GameRng;
 pub enum Tile {
     Free,
     Fruit,
+    Gold,
     Stone,
     Wall,
     Snake(Seat),
@@ -17,7 +18,7 @@ pub enum Tile {
 impl Tile {
     /// Whether a head could go here now.
     pub fn is_open(self) -> bool {
-        matches!(self, Self::Free | Self::Fruit)
+        matches!(self, Self::Free | Self::Fruit | Self::Gold)
     }
 }
 
@@ -28,6 +29,7 @@ enum Slot {
     /// The number is the cell's place in that list.
     Free(u16),
     Fruit,
+    Gold,
     Stone,
     Wall,
     Snake(Seat),
@@ -60,6 +62,7 @@ impl Grid {
         match self.slots[index] {
             Slot::Free(_) => Tile::Free,
             Slot::Fruit => Tile::Fruit,
+            Slot::Gold => Tile::Gold,
             Slot::Stone => Tile::Stone,
             Slot::Wall => Tile::Wall,
             Slot::Snake(seat) => Tile::Snake(seat),
@@ -84,6 +87,7 @@ impl Grid {
                 Slot::Free(self.free.len() as u16 - 1)
             }
             Tile::Fruit => Slot::Fruit,
+            Tile::Gold => Slot::Gold,
             Tile::Stone => Slot::Stone,
             Tile::Wall => Slot::Wall,
             Tile::Snake(seat) => Slot::Snake(seat),

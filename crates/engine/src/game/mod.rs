@@ -1,8 +1,11 @@
 //! The rules of Snake. [`Game::step`] is one tick; nothing here knows a clock, a name or a socket.
 
+mod bite;
 mod collision;
+mod gold;
 mod grid;
 pub mod modes;
+mod remains;
 mod rng;
 mod setup;
 mod snake;
@@ -18,9 +21,10 @@ use std::{
 
 use snake_protocol::{Board, Cell, Invalid, Ruleset, Seat, Settings, Tick, Turn};
 
+pub use bite::Bite;
 pub use collision::Crash;
 pub use grid::{Grid, Tile};
-use modes::{ModeRules, Rings, battlesnake::Battlesnake};
+use modes::{ModeRules, Rings, battlesnake::Battlesnake, party};
 pub use rng::GameRng;
 pub use setup::Setup;
 pub use snake::Snake;
@@ -33,6 +37,8 @@ const TIME_TO_AIM: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug)]
 pub struct Game {
     settings: Settings,
+    /// In a party, the board is set up by these and not by the room's.
+    party_round: Option<Box<Settings>>,
     mode: Box<dyn ModeRules>,
     world: World,
     /// For the coming tick only.
@@ -43,6 +49,7 @@ pub struct Game {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Report {
     pub crashes: Vec<Crash>,
+    pub bites: Vec<Bite>,
     /// The protected snakes that stood still because they would have crashed.
     pub stopped_short: Vec<Seat>,
     pub full_board: Option<FullBoard>,
@@ -63,6 +70,7 @@ impl Game {
             mode: modes::rules_for(&settings.mode)?,
             world: World::new(&settings, rng),
             protected: Vec::new(),
+            party_round: None,
             settings,
         })
     }
@@ -97,12 +105,20 @@ impl Game {
         let stopped_short = self.stop_protected_snakes();
         self.move_snakes();
         self.eat_fruit();
-        crashes.extend(self.remove_crashed());
+        gold::take(&mut self.world);
+        crashes.extend(self.mode.after_eating(&mut self.world));
+        // Walls come first, so that nobody bites or dies on a snake that was already in one.
+        crashes.extend(collision::resolve_obstacles(&mut self.world));
+        let bites = bite::resolve(&mut self.world);
+        crashes.extend(collision::resolve_snakes(&mut self.world));
+        self.leave_remains(&bites);
         self.refill_fruit();
+        self.refill_gold();
 
         self.world.end_tick();
         Report {
             crashes,
+            bites,
             stopped_short,
             full_board: self.end_if_full(),
         }
@@ -125,7 +141,7 @@ impl Game {
         seats
     }
 
-    /// New heads stay off the grid until they have survived [`collision::resolve`].
+    /// New heads stay off the grid until they have survived [`collision::resolve_snakes`].
     fn move_snakes(&mut self) {
         let world = &mut self.world;
         for (&seat, snake) in &mut world.snakes {
@@ -149,15 +165,24 @@ impl Game {
         world.remove_fruit(&world.just_eaten.clone());
     }
 
-    fn remove_crashed(&mut self) -> Vec<Crash> {
-        let mut crashes = self.mode.after_eating(&mut self.world);
-        crashes.extend(collision::resolve(&mut self.world));
-        self.mode.after_crashes(&mut self.world);
-        crashes
+    fn leave_remains(&mut self, bites: &[Bite]) {
+        let world = &mut self.world;
+        remains::clear_away(world);
+        self.mode.after_crashes(world);
+        if self.mode.fruit_wanted(world) > 0 {
+            for bite in bites {
+                remains::leave(world, &bite.lost);
+            }
+        }
+    }
+
+    fn refill_gold(&mut self) {
+        let period = self.period();
+        gold::refill(&mut self.world, period);
     }
 
     fn refill_fruit(&mut self) {
-        let wanted = self.mode.fruit_wanted(&self.world);
+        let wanted = self.mode.fruit_wanted(&self.world) + self.world.remains.len();
         let world = &mut self.world;
         while world.fruit.len() < wanted {
             let Some(cell) = world.grid.random_free_cell(&mut world.rng) else {
@@ -209,6 +234,12 @@ impl Game {
         }
     }
 
+    pub fn give_fang(&mut self, seat: Seat) {
+        if let Some(snake) = self.world.snakes.get_mut(&seat) {
+            snake.has_fang = true;
+        }
+    }
+
     pub fn give_time_to_aim(&mut self, seat: Seat) {
         self.freeze(seat, self.ticks_in(TIME_TO_AIM));
     }
@@ -230,9 +261,25 @@ impl Game {
     /// Ends every run and gives their scores. Only the tick and the random numbers carry on.
     pub fn clear(&mut self) -> Vec<(Seat, u32)> {
         let scores = self.scores().collect();
-        self.restart_with(self.settings.clone())
-            .expect("these settings have made a game before");
+        let settings = self.party_round.as_deref().unwrap_or(&self.settings);
+        self.mode = modes::rules_for(&settings.mode).expect("this mode has made a game before");
+        self.world = World {
+            tick: self.world.tick,
+            is_party: self.settings.is_party(),
+            ..World::new(settings, self.world.rng.clone())
+        };
+        self.protected.clear();
         scores
+    }
+
+    /// In a party, this draws the next round's game and sets up an empty board for it.
+    pub fn draw_round(&mut self) {
+        if self.settings.is_party() {
+            let last = self.party_round.as_deref().unwrap_or(&self.settings);
+            let next = party::draw_round(&self.settings, &last.mode, &mut self.world.rng);
+            self.party_round = Some(Box::new(next));
+            self.clear();
+        }
     }
 
     /// An empty board with these settings, at the same tick.
@@ -258,10 +305,17 @@ impl Game {
 
     pub fn start_round(&mut self) {
         self.mode.start_round(&self.world);
+        if self.world.is_party {
+            self.world.gold.start_round(self.world.snakes.len());
+        }
     }
 
     pub fn end_round(&mut self) {
         self.mode.end_round();
+        self.world.gold.end_round();
+        for snake in self.world.snakes.values_mut() {
+            snake.has_fang = false;
+        }
     }
 
     /// The time from this tick to the next.
@@ -276,6 +330,10 @@ impl Game {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    pub fn party_round(&self) -> Option<&Settings> {
+        self.party_round.as_deref()
     }
 
     pub fn board(&self) -> Board {
@@ -301,6 +359,10 @@ impl Game {
 
     pub fn fruit(&self) -> &[Cell] {
         &self.world.fruit
+    }
+
+    pub fn gold(&self) -> &[Cell] {
+        &self.world.gold.cells
     }
 
     pub fn walls(&self) -> &[Cell] {

@@ -17,6 +17,7 @@ pub struct Snake {
     pub heading: Direction,
     pub score: u32,
     pub health: u8,
+    pub has_fang: bool,
     /// Ticks for which it stays still.
     pub wait: u16,
     pub turns: VecDeque<Turn>,
@@ -29,6 +30,7 @@ impl Snake {
             heading,
             score,
             health: FULL_HEALTH,
+            has_fang: false,
             wait: 0,
             turns: VecDeque::new(),
         }

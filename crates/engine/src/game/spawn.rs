@@ -44,11 +44,14 @@ pub fn try_spawn(world: &mut World, seat: Seat) -> bool {
         return false;
     };
     let snake = match world.lifted.remove(&seat) {
-        Some(lifted) => Snake::new(
-            repeat_n(site.cell, lifted.length()),
-            site.heading,
-            lifted.score,
-        ),
+        Some(lifted) => Snake {
+            has_fang: lifted.has_fang,
+            ..Snake::new(
+                repeat_n(site.cell, lifted.length()),
+                site.heading,
+                lifted.score,
+            )
+        },
         None => Snake::new(repeat_n(site.cell, START_LENGTH), site.heading, 0),
     };
     world.grid.set(site.cell, Tile::Snake(seat));

@@ -8,7 +8,9 @@ use std::{
 use snake_protocol::{Board, Cell, Direction, Seat, Settings, Tick};
 
 use super::{
+    gold::Gold,
     grid::{Grid, Tile},
+    remains::Morsel,
     rng::GameRng,
     snake::Snake,
 };
@@ -22,14 +24,18 @@ pub struct World {
     /// The time between ticks, before any mode varies it.
     pub base_period: Duration,
     pub is_hall: bool,
+    pub is_party: bool,
     pub tick: Tick,
     pub rng: GameRng,
-    /// An index, by cell, of the snakes, fruit, walls and stones below.
+    /// An index, by cell, of the snakes, fruit, gold, walls and stones below.
     pub grid: Grid,
     pub snakes: BTreeMap<Seat, Snake>,
     /// Off the board while their owners are away, but still in the game.
     pub lifted: BTreeMap<Seat, Snake>,
     pub fruit: Vec<Cell>,
+    /// These are among the fruit.
+    pub remains: Vec<Morsel>,
+    pub gold: Gold,
     /// What is left of the map's.
     pub walls: Vec<Cell>,
     /// Oldest first.
@@ -52,12 +58,15 @@ impl World {
             board: settings.board(),
             base_period: settings.tick_length(),
             is_hall: settings.is_hall(),
+            is_party: false,
             tick: 0,
             rng,
             grid,
             snakes: BTreeMap::new(),
             lifted: BTreeMap::new(),
             fruit: Vec::new(),
+            remains: Vec::new(),
+            gold: Gold::default(),
             walls: settings.walls().to_vec(),
             stones: Vec::new(),
             hazards: BTreeSet::new(),

@@ -61,9 +61,7 @@ fn respawn(room: &mut Room, id: PlayerId) -> Result<(), Invalid> {
         Play::Matches(matches) if matches.state() == MatchState::Lobby => {
             set_ready(room, id, true)?;
         }
-        Play::Matches(matches) if may_skip => {
-            matches.skip_round(&mut room.game, &mut room.members, &mut room.clock);
-        }
+        Play::Matches(matches) if may_skip => matches.skip_break(&room.game),
         // A match gives out snakes unasked.
         Play::Matches(_) => {}
         Play::Open | Play::Rounds(_) if may_restart => restart(room),

@@ -6,7 +6,7 @@ use std::sync::{
     atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use snake_protocol::{Name, PlayerId, PlayerResult, SavedScore, Settings, Text, Tonight};
+use snake_protocol::{Name, PlayerId, PlayerResult, SavedScore, Settings, Text, Today};
 
 use super::record::{MatchId, RoomRecord, Scorer};
 use crate::budget::lock;
@@ -15,11 +15,11 @@ pub enum StoreRequest {
     SaveRun(Settings, FinishedRun),
     SaveRoom(Box<RoomSave>),
     LookUpBest(Settings, BestRequest),
-    LookUpTonight(Name, TonightSlot),
+    LookUpToday(Name, TodaySlot),
 }
 
 pub type SavedScoreSlot = Arc<OnceLock<SavedScore>>;
-pub type TonightSlot = Arc<OnceLock<Tonight>>;
+pub type TodaySlot = Arc<OnceLock<Today>>;
 
 /// A record and a result that come together are written together.
 pub struct RoomSave {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use snake_protocol::{Name, Tonight};
+use snake_protocol::{Name, Today};
 
 use super::{identity::Digest, record::Scorer};
 
@@ -23,7 +23,7 @@ impl Scorers {
         let key = (scorer.device, scorer.name.key());
         if self.0.len() < MAX_SCORERS || self.0.contains_key(&key) {
             let name = scorer.name.clone();
-            let expires_at = now + Tonight::LENGTH.saturating_sub(scorer.age);
+            let expires_at = now + Today::LENGTH.saturating_sub(scorer.age);
             self.0.insert(key, Entry { name, expires_at });
         }
     }

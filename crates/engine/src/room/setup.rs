@@ -125,7 +125,7 @@ fn is_free_for(room: &Room, applicant: &Applicant) -> bool {
             // A script with a rival may be in a contest, which nobody is to interrupt.
             let clients = || members.seats.clients();
             let has_contest = clients().count() > 1 && clients().any(|one| !one.is_person());
-            let wants_matches = applicant.join.options.first_to.is_some();
+            let wants_matches = applicant.join.options.asks_for_matches();
             wants_matches && !has_contest && room.clock.now() - since < UPGRADE_TIME
         }
     }

@@ -220,7 +220,7 @@ impl Room {
     pub fn reread_store(&mut self) {
         self.members.forget_bests();
         if let Ok(matches) = self.play.matches_mut() {
-            matches.tonight.expire();
+            matches.today.expire();
         }
     }
 

@@ -11,6 +11,7 @@ mod rooms;
 mod saved;
 mod schema;
 mod scores;
+mod today_reader;
 mod unsaved;
 mod writer;
 

@@ -68,7 +68,7 @@ impl RoomStore {
             StoreRequest::LookUpBest(settings, request) => {
                 self.scores.look_up_best(settings, request);
             }
-            StoreRequest::LookUpTonight(room, slot) => self.scores.look_up_tonight(room, slot),
+            StoreRequest::LookUpToday(room, slot) => self.scores.look_up_today(room, slot),
         }
     }
 

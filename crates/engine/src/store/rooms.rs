@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, Row, Transaction, params};
 use serde::de::DeserializeOwned;
-use snake_protocol::{Name, Tonight, limits::LONG_HOLD};
+use snake_protocol::{Name, Today, limits::LONG_HOLD};
 
 use super::match_history::{name_in, unix_time};
 use crate::room::{
@@ -66,7 +66,7 @@ pub fn load(db: &Connection, name: &Name, port: u16) -> rusqlite::Result<Stored>
 
     let sql = "SELECT * FROM scorer WHERE room_key = ?1 AND scored > ?2 LIMIT ?3";
     let mut query = db.prepare(sql)?;
-    let mut rows = query.query(params![key, time_ago(Tonight::LENGTH), MAX_SCORERS as u32])?;
+    let mut rows = query.query(params![key, time_ago(Today::LENGTH), MAX_SCORERS as u32])?;
     while let Some(row) = rows.next()? {
         if let Ok(device) = Digest::try_from(row.get::<_, String>("device")?) {
             let name = name_in(row, "name")?;
@@ -160,7 +160,7 @@ pub fn note_still_running(db: &Transaction, run: ServerRun) -> rusqlite::Result<
     let sql = "DELETE FROM room_match WHERE last_seen <= ?1";
     db.execute(sql, [time_ago(LONG_HOLD)])?;
     let sql = "DELETE FROM scorer WHERE scored <= ?1";
-    db.execute(sql, [time_ago(Tonight::LENGTH)])?;
+    db.execute(sql, [time_ago(Today::LENGTH)])?;
     Ok(())
 }
 

@@ -17,12 +17,13 @@ use super::{
     database::{Database, ScoreEntry, connect},
     match_history,
     rooms::ServerRun,
+    today_reader::TodayReader,
     unsaved::Unsaved,
     writer::{Job, QUEUE_LENGTH, ScoreWriter},
 };
 use crate::{
     config::Config,
-    room::requests::{BestRequest, FinishedRun, TonightSlot},
+    room::requests::{BestRequest, FinishedRun, TodaySlot},
     stats::Counter,
 };
 
@@ -30,6 +31,7 @@ pub const FILE: &str = "scores.db";
 
 pub struct ScoreStore {
     jobs: mpsc::Sender<Job>,
+    today: TodayReader,
     pub(super) path: PathBuf,
     pub(super) unsaved: Arc<Mutex<Unsaved>>,
     pub(super) run: ServerRun,
@@ -64,6 +66,7 @@ impl ScoreStore {
         thread::spawn(move || writer.run(queue));
         Self {
             jobs,
+            today: TodayReader::start(path.clone()),
             path,
             unsaved,
             run,
@@ -77,9 +80,15 @@ impl ScoreStore {
         self.ask_if_idle(Job::LookUpBest(settings, request));
     }
 
-    pub(super) fn look_up_tonight(&self, room: Name, slot: TonightSlot) {
-        let query = move |writer: &mut ScoreWriter| writer.look_up_tonight(room, &slot);
-        self.ask_if_idle(Job::Query(Box::new(query)));
+    /// The question goes by way of the writer, so that it counts all that was handed over before it.
+    pub(super) fn look_up_today(&self, room: Name, slot: TodaySlot) {
+        let reader = self.today.clone();
+        let pass_on = move |writer: &mut ScoreWriter| {
+            if writer.read(|_| Ok(true)) == Ok(true) {
+                reader.ask(room, slot);
+            }
+        };
+        self.ask_if_idle(Job::Query(Box::new(pass_on)));
     }
 
     /// A writer whose queue is busy has no need to be woken.

@@ -8,21 +8,16 @@ use std::{
 };
 
 use rusqlite::ErrorCode;
-use snake_protocol::{Name, SavedScore, Settings, StandingsQuery, Text, Tonight};
+use snake_protocol::{SavedScore, Settings, Text};
 use tokio::sync::mpsc;
 
 use super::{
     database::{Database, ScoreEntry},
-    match_history,
     rooms::ServerRun,
     schema::DAMAGED,
     unsaved::Unsaved,
 };
-use crate::{
-    budget::lock,
-    room::requests::{BestRequest, TonightSlot},
-    stats::Counter,
-};
+use crate::{budget::lock, room::requests::BestRequest, stats::Counter};
 
 /// Room for every client's run to end at once, as they do when the server stops.
 pub const QUEUE_LENGTH: usize = 16_384;
@@ -181,18 +176,6 @@ impl ScoreWriter {
             }
             Ok(())
         });
-    }
-
-    /// If they cannot be read, the room goes on showing the last that could.
-    pub fn look_up_tonight(&mut self, room: Name, slot: &TonightSlot) {
-        let query = StandingsQuery {
-            room: Some(room),
-            since_secs: Some(Tonight::LENGTH.as_secs()),
-        };
-        let read = self.read(|file| match_history::read_standings(file.connection(), &query));
-        if let Ok(standings) = read {
-            slot.get_or_init(|| standings.tonight());
-        }
     }
 
     /// Only saving makes the file. If there is no telling whether it is there, opening it says why.

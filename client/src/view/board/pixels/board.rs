@@ -127,6 +127,7 @@ impl SmoothBoard<'_> {
             colour: snake.colour,
             colours: self.colours,
             spots,
+            has_fang: snake.has_fang,
             glide: step.map_or(self.viewport.cell_columns.into(), |_| moment.glide()),
             tail_from: step.and_then(|step| step.tail_from),
         }
@@ -160,10 +161,12 @@ impl SmoothBoard<'_> {
     }
 
     fn draw_fruit(&self, pixels: &mut Pixels, grid: Grid) {
-        for &cell in &self.game.snapshot.fruit {
-            if !Prediction::has_eaten(self.yours, cell) {
-                sprites::draw_fruit(pixels, grid, cell);
-            }
+        let is_left = |cell: &&Cell| !Prediction::has_eaten(self.yours, **cell);
+        for &cell in self.game.snapshot.fruit.iter().filter(is_left) {
+            sprites::draw_fruit(pixels, grid, cell);
+        }
+        for &cell in self.game.snapshot.gold.iter().filter(is_left) {
+            sprites::draw_gold(pixels, grid, cell);
         }
     }
 

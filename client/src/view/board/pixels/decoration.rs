@@ -198,6 +198,7 @@ impl Picture {
                 colour: path.colour,
                 colours: canvas.colours,
                 spots: None,
+                has_fang: false,
                 glide: grid.size,
                 tail_from: None,
             };

@@ -1,4 +1,4 @@
-//! All that celebrates a meal, a kill, a crash or a win. An effect is a function of its age. It is
+//! All that celebrates a meal, a bite, a kill, a crash or a win. An effect is a function of its age. It is
 //! drawn only on bare ground, and in specks that are smaller than anything a snake could hit.
 
 use std::{
@@ -9,7 +9,7 @@ use std::{
 };
 
 use ratatui::{layout::Position, style::Style};
-use snake_protocol::{Colour, Tick};
+use snake_protocol::{Cell, Colour, Tick};
 
 use super::{
     bitmap::{Grid, Pixels, Point, Region},
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     app::{
         GameView, Wreck,
-        game::happenings::{Happening, HappeningKind},
+        game::happenings::{Happening, HappeningKind, Wound},
     },
     view::{
         board::viewport::CELL_COLUMNS,
@@ -32,7 +32,8 @@ use crate::{
 const MEAL: Burst = Burst::new(5, 2.0, 300);
 const KILL: Burst = Burst::new(10, 2.4, 450);
 const CRASH: Burst = Burst::new(16, 3.5, 600);
-/// For each cell of a body that has crashed.
+const BITE: Burst = Burst::new(36, 6.0, 800);
+/// For each cell of a body that has crashed, or has been bitten off.
 const CRUMB: Burst = Burst::new(2, 0.9, 500);
 const MAX_CRUMBLING_CELLS: usize = 24;
 const FIREWORK: Burst = Burst::new(18, 4.5, 700);
@@ -90,6 +91,11 @@ pub fn draw(pixels: &mut Pixels, grid: Grid, game: &GameView, moment: Moment) ->
             painter.draw_crash(wreck, age);
         }
     }
+    for wound in &game.happenings.wounds {
+        if let Some(age) = moment.age_of(wound.tick) {
+            painter.draw_wound(wound, age);
+        }
+    }
     for happening in game.happenings.recent.iter().rev() {
         if let Some(age) = moment.age_of(happening.tick) {
             painter.draw_happening(happening, game.snapshot.is_you(happening.player), age);
@@ -101,18 +107,29 @@ pub fn draw(pixels: &mut Pixels, grid: Grid, game: &GameView, moment: Moment) ->
 impl Painter<'_> {
     fn draw_crash(&mut self, wreck: &Wreck, age: Duration) {
         let paint = wreck.colour.map_or(STONE, |one| Paint::of(shade(one)));
-        let spacing = wreck.body.len().div_ceil(MAX_CRUMBLING_CELLS).max(1);
-        for &cell in wreck.body.iter().step_by(spacing) {
-            self.draw_burst(CRUMB, self.grid.centre(cell), &[paint], age);
-        }
+        self.draw_crumbs(&wreck.body, paint, age);
         let centre = self.grid.centre(wreck.crashed_at);
         self.draw_burst(CRASH, centre, &[paint, paint, WHITE], age);
+    }
+
+    fn draw_wound(&mut self, wound: &Wound, age: Duration) {
+        let paint = Paint::of(shade(wound.colour));
+        self.draw_crumbs(&wound.lost, paint, age);
+        self.draw_burst(BITE, self.grid.centre(wound.at), &[GOLD, paint, WHITE], age);
+    }
+
+    fn draw_crumbs(&mut self, body: &[Cell], paint: Paint, age: Duration) {
+        let spacing = body.len().div_ceil(MAX_CRUMBLING_CELLS).max(1);
+        for &cell in body.iter().step_by(spacing) {
+            self.draw_burst(CRUMB, self.grid.centre(cell), &[paint], age);
+        }
     }
 
     fn draw_happening(&mut self, happening: &Happening, is_yours: bool, age: Duration) {
         let centre = self.grid.centre(happening.cell);
         let (burst, caption) = match happening.kind {
             HappeningKind::Meal => (MEAL, "+1"),
+            HappeningKind::Fang => (KILL, "FANG!"),
             HappeningKind::Kill => (KILL, "KO!"),
             HappeningKind::Win => return self.draw_fireworks(centre, age),
         };

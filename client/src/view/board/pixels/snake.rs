@@ -4,7 +4,7 @@ use snake_protocol::{Cell, Colour, Direction};
 
 use super::{
     bitmap::{Grid, Pixels, Point, Region},
-    sprites::{BLACK, PAPER, WHITE, fill_rounded},
+    sprites::{BLACK, GOLD, PAPER, WHITE, fill_rounded},
 };
 use crate::view::{
     colour_depth::ColourDepth,
@@ -23,6 +23,8 @@ pub struct SnakeSprite<'a> {
     pub colours: ColourDepth,
     /// Only a snake that is steered from this keyboard has them, and a white head.
     pub spots: Option<Paint>,
+    /// Its head is then gold, and has teeth.
+    pub has_fang: bool,
     /// How many pixels its head has gone into its cell.
     pub glide: i32,
     /// A cell that its tail is still leaving, by as many pixels.
@@ -69,6 +71,16 @@ impl SnakeSprite<'_> {
 
     fn paint(&self) -> Paint {
         Paint::of(shade(self.colour))
+    }
+
+    fn skin(&self) -> Paint {
+        if self.has_fang {
+            GOLD
+        } else if self.spots.is_some() {
+            WHITE
+        } else {
+            self.paint().mix(WHITE, 15)
+        }
     }
 
     /// From the head.
@@ -133,11 +145,7 @@ impl SnakeSprite<'_> {
             };
             end_of_body + offset
         };
-        let skin = if self.spots.is_some() {
-            WHITE
-        } else {
-            self.paint().mix(WHITE, 15)
-        };
+        let skin = self.skin();
         for along in 0..=front {
             for across in sides[0]..=sides[1] {
                 let is_corner = bulge > 0 && along == front && sides.contains(&across);
@@ -154,6 +162,22 @@ impl SnakeSprite<'_> {
         let margin = (grid.size + bulge) / 4;
         let eyes =
             |along| [sides[0] + margin, sides[1] - margin].map(|across| locate(along, across));
+        if self.has_fang && grid.is_coarse() {
+            let back = locate(0, 0).y;
+            return pixels.write_on_solid(
+                Point {
+                    y: back,
+                    ..end_of_body
+                },
+                "VV",
+                PAPER,
+            );
+        }
+        for across in sides.into_iter().filter(|_| self.has_fang) {
+            let tooth = Region::square(locate(front, across), 1)
+                .join(Region::square(locate(front + grid.size / 2, across), 1));
+            pixels.glow(tooth, WHITE);
+        }
         match (grid.size, self.facing) {
             // The back of the head is in a character that the snake fills.
             (2, Direction::Up | Direction::Down) => write_eyes(pixels, eyes(0)),

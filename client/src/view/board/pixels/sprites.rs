@@ -52,6 +52,31 @@ pub fn draw_fruit(pixels: &mut Pixels, grid: Grid, cell: Cell) {
     }
 }
 
+/// Gold is a diamond with a dollar sign on it.
+pub fn draw_gold(pixels: &mut Pixels, grid: Grid, cell: Cell) {
+    let square = grid.square(cell);
+    if grid.is_coarse() {
+        pixels.fill_solid(square, GOLD);
+        return pixels.write_on_solid(square.start, "$$", PAPER);
+    }
+    let size = grid.size;
+    for point in square.inset(-1, -1).points() {
+        // This is in half pixels.
+        let from_centre = (point - square.start) * 2 - Point::new(size - 1, size - 1);
+        match from_centre.x.abs() + from_centre.y.abs() - size {
+            ..=0 => pixels.fill_solid(Region::square(point, 1), GOLD),
+            1..=2 => pixels.glow(Region::square(point, 1), GOLD.mix(GROUND, 65)),
+            _ => {}
+        }
+    }
+    let sign = if size % 2 == 0 { "$$" } else { "$" };
+    pixels.write_on_solid(
+        square.start + Point::new((size - 1) / 2, size / 2),
+        sign,
+        PAPER,
+    );
+}
+
 /// Lit from the top left.
 pub fn draw_stone(pixels: &mut Pixels, grid: Grid, cell: Cell) {
     let corner = grid.corner(cell);

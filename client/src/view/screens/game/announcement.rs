@@ -10,7 +10,7 @@ use super::header::both_scores;
 use crate::{
     app::{
         GameView,
-        game::narration::{Ending, describe_note, describe_outcome},
+        game::narration::{Ending, describe_match_point, describe_note, describe_outcome},
     },
     link::snapshot::Snapshot,
     view::{
@@ -37,18 +37,15 @@ pub fn for_game(game: &GameView, hints: &[Hint], look: &Look) -> Option<Panel> {
     };
     match phase {
         Phase::Waiting => Some(for_waiting(snapshot)),
-        Phase::Countdown => {
-            let round = match &snapshot.match_status {
-                Some(status) if status.round > 0 => format!("Round {}", status.round),
-                _ => "Round".into(),
-            };
-            Some(Panel::banner(&format!("{round} starts in {seconds}")))
-        }
+        Phase::Countdown => Some(for_countdown(snapshot, seconds)),
         Phase::Over => Some(for_round_over(snapshot, seconds, look)),
         // A box would be in the way when the new snake came.
         Phase::Playing if snapshot.is_timed() => {
             let ending = game.ending.as_ref()?;
-            Some(Panel::banner(&format!("{}. Back in a moment", ending.how)))
+            Some(Panel::banner(
+                &format!("{}. Back in a moment", ending.how),
+                None,
+            ))
         }
         // The dead watch the living, so their box goes when their wreck does.
         Phase::Playing | Phase::Unknown if game.your_wrecks().next().is_some() => Some(for_ending(
@@ -62,6 +59,32 @@ pub fn for_game(game: &GameView, hints: &[Hint], look: &Look) -> Option<Panel> {
         )),
         Phase::Playing | Phase::Unknown => None,
     }
+}
+
+fn for_countdown(snapshot: &Snapshot, seconds: u32) -> Panel {
+    let mode = &snapshot.mode;
+    let text = match snapshot.match_status.as_ref().map(|status| status.round) {
+        _ if snapshot.is_party => format!(
+            "{} in {seconds}: {}",
+            mode.name().to_uppercase(),
+            mode.aim()
+        ),
+        Some(round @ 1..) => format!("Round {round} starts in {seconds}"),
+        _ => format!("Round starts in {seconds}"),
+    };
+    let banner = Panel::banner(&text, None);
+    let Some(match_point) = describe_match_point(snapshot) else {
+        return banner;
+    };
+    match snapshot.at_match_point()[..] {
+        [only] => banner.and_below(&match_point, Some(only.colour)),
+        _ => banner.and_below(&match_point, None),
+    }
+}
+
+pub fn for_action_replay(live: &Snapshot) -> Panel {
+    let outcome = describe_outcome(live).unwrap_or_default();
+    Panel::banner(&outcome, live.winners_colour()).and_below("Replay, at half speed", None)
 }
 
 fn for_waiting(snapshot: &Snapshot) -> Panel {
@@ -83,11 +106,17 @@ fn for_round_over(snapshot: &Snapshot, seconds: u32, look: &Look) -> Panel {
     };
     let is_last = snapshot.ticks_left().is_none();
     if is_last || snapshot.match_state() == Some(MatchState::Done) {
-        return Panel::banner(&title);
+        return Panel::banner(&title, snapshot.winners_colour());
     }
     let mut body = race(snapshot, look);
     body.push(format!("Next round in {seconds}").into());
-    Panel::new(theme::ACCENT, title, body)
+    Panel::new(
+        snapshot
+            .winners_colour()
+            .map_or(theme::ACCENT, theme::shade),
+        title,
+        body,
+    )
 }
 
 fn for_ending(ending: &Ending, snapshot: &Snapshot, last_line: Line<'static>) -> Panel {
@@ -96,7 +125,7 @@ fn for_ending(ending: &Ending, snapshot: &Snapshot, last_line: Line<'static>) ->
     } else {
         theme::RED
     };
-    if !snapshot.has_scores() {
+    if !snapshot.has_scores() || snapshot.match_status.is_some() {
         return Panel::new(colour, &ending.how, [last_line]);
     }
     if snapshot.shares_keyboard() {

@@ -6,7 +6,9 @@ use snake_protocol::{MatchState, Phase};
 use crate::{
     app::{GameView, Playing, playing::lobby::LobbyRow},
     input::line_editor::LineEditor,
+    link::snapshot::{Snapshot, is_server_bot},
     view::{
+        look::Look,
         screens::options::ViewOptions,
         theme,
         widgets::{
@@ -26,6 +28,7 @@ pub struct Surroundings {
     pub shows_chat: bool,
     /// Part of the board is out of sight.
     pub is_cropped: bool,
+    pub look: &'static Look,
 }
 
 pub fn footer(
@@ -70,10 +73,11 @@ fn keys(
         ],
         _ => vec![(&*all_steering_keys, "steer")],
     };
-    let mut status = why_not_playing(play, game, around);
+    let mut status =
+        why_not_playing(play, game, around).or_else(|| advice(&game.snapshot, around.look));
     let mut hints = match game.snapshot.match_state() {
         Some(MatchState::Lobby) => lobby_hints(play, game, options),
-        Some(MatchState::Done) => owner_hints(game, options),
+        Some(MatchState::Done) => champion_hints(game, options),
         _ => game_hints(play, game, steering, around, options),
     };
     if play.is_alone() {
@@ -154,6 +158,36 @@ fn lobby_hints(play: &Playing, game: &GameView, options: ViewOptions) -> Vec<Hin
     }
 }
 
+/// Says what gold and fangs are for, or for whom a rematch is waiting.
+fn advice(snapshot: &Snapshot, look: &Look) -> Option<String> {
+    if snapshot.match_state() == Some(MatchState::Done) {
+        let clients = || {
+            snapshot
+                .players
+                .iter()
+                .filter(|one| !is_server_bot(one) && !one.away)
+        };
+        let ready = clients().filter(|one| one.ready).count();
+        return (ready > 0)
+            .then(|| format!("{ready} of {} ready for another match", clients().count()));
+    }
+    if snapshot.your_snakes().any(|snake| snake.has_fang) {
+        return Some("You have a fang! Run into a snake's body to bite it off".into());
+    }
+    let gold = look.gold.trim_end_matches([' ', '`']);
+    let is_in_round = matches!(snapshot.phase(), Some(Phase::Countdown | Phase::Playing));
+    (snapshot.is_party && is_in_round)
+        .then(|| format!("Gold ({gold}) gives a fang, which bites through snakes"))
+}
+
+fn champion_hints(game: &GameView, options: ViewOptions) -> Vec<Hint<'static>> {
+    let mut hints = owner_hints(game, options);
+    if game.snapshot.your_players().any(|you| !you.ready) {
+        hints.insert(0, ("Enter", "play again"));
+    }
+    hints
+}
+
 fn owner_hints(game: &GameView, options: ViewOptions) -> Vec<Hint<'static>> {
     if !game.snapshot.you_are_owner() {
         return Vec::new();
@@ -198,7 +232,7 @@ fn game_hints<'a>(
     if snapshot.can_restart() && is_alive {
         hints.push((keymap.hint("r", ""), "restart"));
     }
-    if snapshot.solo && !is_alive && snapshot.round.is_some() && !snapshot.is_timed() {
+    if snapshot.can_skip() {
         hints.push(SKIP_HINT);
     }
     if !is_alive && around.is_cropped {

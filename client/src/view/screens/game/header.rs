@@ -58,8 +58,7 @@ pub fn header(
 ) -> Line<'static> {
     let mut facts = facts(game, layout.sidebar.is_some());
     let ping = game.snapshot.your_player().and_then(|you| you.ping_ms);
-    // In rounds, the scoreboard has everyone's.
-    if let Some(millis) = ping.filter(|_| options.shows_ping && game.snapshot.round.is_none()) {
+    if let Some(millis) = ping.filter(|_| options.shows_ping) {
         facts.push((Fact::Ping, format!("{millis:>3} ms").fg(theme::MUTED)));
     }
     arranged(facts, layout, canvas)
@@ -140,10 +139,13 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
         facts.push((Fact::Room, format!("room {}", snapshot.room).into()));
     }
     if let Some(status) = &snapshot.match_status {
-        facts.push((
-            Fact::RoundStatus,
-            format!("first to {}", status.first_to).into(),
-        ));
+        let stakes =
+            if snapshot.at_match_point().is_empty() || snapshot.phase() == Some(Phase::Over) {
+                format!("first to {}", status.first_to).into()
+            } else {
+                "match point".fg(theme::AMBER).bold()
+            };
+        facts.push((Fact::RoundStatus, stakes));
     }
     if !has_sidebar {
         facts.extend(leaders(snapshot));
@@ -151,14 +153,15 @@ fn facts(game: &GameView, has_sidebar: bool) -> Facts {
     if (!has_sidebar && !crowd::is_crowd(snapshot)) || crowd::shows_place(snapshot) {
         facts.extend(your_place(snapshot));
     }
-    if snapshot.has_scores() {
+    // A match is decided by what the scoreboard shows, and not by one run.
+    if snapshot.has_scores() && snapshot.match_status.is_none() {
         facts.extend(your_scores(game));
     }
     let followed = game.followed();
     if let Some(snake) = followed.filter(|_| snapshot.rules.is_some() && !has_sidebar) {
         facts.push((Fact::Score, format!("health {}", snake.health).bold()));
     }
-    if snapshot.period_varies {
+    if snapshot.period_varies && snapshot.match_status.is_none() {
         let cells_per_second = 1.0 / snapshot.period.as_secs_f64();
         let pace = format!("pace {cells_per_second:.1} cells/s");
         facts.push((Fact::Pace, pace.fg(theme::AMBER)));

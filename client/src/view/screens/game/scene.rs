@@ -19,6 +19,8 @@ use crate::{
 
 pub struct Scene<'a> {
     pub game: &'a GameView,
+    /// The board is drawn from this, which differs from the game during an action replay.
+    pub action: &'a GameView,
     pub layout: GameLayout,
     /// The snakes of those at this keyboard, as they are drawn.
     pub yours: Vec<Prediction>,
@@ -42,6 +44,7 @@ impl<'a> Scene<'a> {
         let layout = GameLayout::new(canvas.area, &game.snapshot, canvas.look);
         Self {
             game,
+            action: game,
             header: replay_header(game, &layout, canvas),
             layout,
             yours: Vec::new(),
@@ -88,7 +91,7 @@ impl<'a> Scene<'a> {
     /// of their keys.
     fn views(&self) -> Vec<(Rect, &Camera)> {
         let whole = self.layout.board;
-        let cameras = &self.game.cameras;
+        let cameras = &self.action.cameras;
         if cameras.len() < 2 || !self.layout.is_cropped {
             return vec![(whole, &cameras[0])];
         }
@@ -104,7 +107,11 @@ impl<'a> Scene<'a> {
 
     /// Returns the row that the camera is on.
     fn draw_board(&self, canvas: &mut Canvas, area: Rect, camera: &Camera, timing: Timing) -> u16 {
-        let Self { game, yours, .. } = self;
+        let Self {
+            action: game,
+            yours,
+            ..
+        } = self;
         let look = canvas.look;
         let followed = camera.following.and_then(|id| Prediction::find(yours, id));
         let focus = followed.map_or(camera.focus, Prediction::head);
@@ -129,7 +136,7 @@ impl<'a> Scene<'a> {
             painter.draw(game, yours);
         }
         if !look.is_minimal {
-            labels::draw(canvas, viewport, &game.snapshot, yours);
+            labels::draw(canvas, viewport, game, yours);
         }
         viewport.locate(focus).y
     }

@@ -71,22 +71,15 @@ fn columns(snapshot: &Snapshot, width: u16) -> Vec<Column> {
     const TOTAL: Column = (" total", Figure::Total);
     const WINS: Column = ("wins", Figure::Wins);
     const ATE: Column = (" ate", Figure::RoundFruit);
-    const KILLS: Column = (" kills", Figure::Kills);
-    const PING: Column = ("  ms", Figure::Ping);
     let is_timed = snapshot.round.map(|round| round.timed);
-    let mut columns = match (is_timed, width >= WIDE) {
+    match (is_timed, width >= WIDE) {
         (_, false) if snapshot.rules.is_some() => vec![LENGTH, HEALTH],
         (_, true) if snapshot.rules.is_some() => vec![LENGTH, HEALTH, ("", Figure::HealthBar)],
-        (None, false) if width < ROOMY => vec![(" now", Figure::Score), (" all", Figure::Total)],
-        (None, false) => vec![SCORE, TOTAL],
-        (None, true) => vec![SCORE, TOTAL, KILLS],
-        (Some(false), false) => vec![WINS, PING],
-        (Some(false), true) => vec![WINS, (" pts", Figure::Points), KILLS, PING],
-        (Some(true), false) => vec![WINS, ATE],
-        (Some(true), true) => vec![WINS, ATE, KILLS, PING],
-    };
-    columns.retain(|&column| !(snapshot.solo && column == PING));
-    columns
+        (None, _) if width < ROOMY => vec![(" now", Figure::Score), (" all", Figure::Total)],
+        (None, _) => vec![SCORE, TOTAL],
+        (Some(false), _) => vec![WINS],
+        (Some(true), _) => vec![WINS, ATE],
+    }
 }
 
 fn counts(hidden_players: usize, spectators: u32, width: u16) -> Option<Line<'static>> {

@@ -97,12 +97,12 @@ fn headline(snapshot: &Snapshot) -> (String, Color) {
     let seconds = snapshot.seconds_left().unwrap_or(0);
     match snapshot.phase() {
         _ if snapshot.paused => ("Paused".into(), theme::AMBER),
+        Some(Phase::Countdown) if snapshot.is_party => (snapshot.mode.to_string(), theme::AMBER),
         Some(Phase::Countdown) => (seconds.to_string(), theme::AMBER),
         Some(Phase::Playing) if snapshot.is_timed() => (clock(seconds.into()), theme::ACCENT),
         Some(Phase::Playing) => (format!("{} left", snapshot.snakes.len()), theme::ACCENT),
         Some(Phase::Over) => {
-            let winner = snapshot.winner().and_then(|id| snapshot.player(id));
-            let colour = winner.map_or(theme::ACCENT, |winner| shade(winner.colour));
+            let colour = snapshot.winners_colour().map_or(theme::ACCENT, shade);
             (describe_outcome(snapshot).unwrap_or_default(), colour)
         }
         _ => (snapshot.room.to_string(), theme::ACCENT),
@@ -112,9 +112,9 @@ fn headline(snapshot: &Snapshot) -> (String, Color) {
 /// The table has a row for each team, or else for each player.
 fn scoreboard_table(snapshot: &Snapshot, players: &[PlayerRow], look: &Look) -> Table {
     let columns = match snapshot.round {
-        None => [("score", Figure::Score), ("total", Figure::Total)],
-        Some(round) if round.timed => [("wins", Figure::Wins), ("fruit", Figure::RoundFruit)],
-        Some(_) => [("wins", Figure::Wins), ("points", Figure::Points)],
+        None => vec![("score", Figure::Score), ("total", Figure::Total)],
+        Some(round) if round.timed => vec![("wins", Figure::Wins), ("fruit", Figure::RoundFruit)],
+        Some(_) => vec![("wins", Figure::Wins)],
     };
     let mut rows = Vec::new();
     for team in scoreboard::teams(players, snapshot) {

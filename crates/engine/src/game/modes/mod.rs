@@ -3,7 +3,8 @@
 
 pub mod battlesnake;
 mod classic;
-pub(super) mod feast;
+mod feast;
+pub(super) mod party;
 pub(super) mod royale;
 mod rules;
 mod speed;
@@ -21,8 +22,9 @@ pub fn rules_for(mode: &Mode) -> Result<Box<dyn ModeRules>, Invalid> {
         Mode::Speed => Ok(Box::new(speed::Speed)),
         Mode::Stone => Ok(Box::new(stone::Stone)),
         Mode::Royale => Ok(Box::new(royale::Royale::default())),
-        Mode::Feast => Ok(Box::new(feast::Feast::default())),
+        Mode::Feast => Ok(Box::new(feast::Feast)),
         Mode::Trail => Ok(Box::new(trail::Trail)),
+        Mode::Party => Ok(Box::new(party::Party)),
         Mode::Unknown(name) => Err(Invalid(format!(
             "the server has no mode called {name}; ask its host to upgrade"
         ))),

@@ -13,6 +13,9 @@ use crate::game::{
 
 const FIRST_RING_AFTER: Duration = Duration::from_secs(20);
 const NEXT_RING_AFTER: Duration = Duration::from_secs(5);
+/// A party's rounds are short, so that nobody watches for long.
+const FIRST_RING_IN_PARTY: Duration = Duration::from_secs(10);
+const NEXT_RING_IN_PARTY: Duration = Duration::from_secs(2);
 /// Most of a hall is out early and has to watch, so there the rings come as fast as this needs.
 const LAST_RING_IN_HALL: Duration = Duration::from_secs(150);
 /// No ring leaves less than this of the board's short side.
@@ -32,7 +35,12 @@ impl ModeRules for Royale {
     }
 
     fn start_round(&mut self, world: &World) {
-        self.schedule_ring(world, ticks_in(FIRST_RING_AFTER, self.period(world)));
+        let delay = if world.is_party {
+            FIRST_RING_IN_PARTY
+        } else {
+            FIRST_RING_AFTER
+        };
+        self.schedule_ring(world, ticks_in(delay, self.period(world)));
     }
 
     fn end_round(&mut self) {
@@ -62,7 +70,12 @@ impl Royale {
 
     fn ticks_between_rings(&self, world: &World) -> u16 {
         let period = self.period(world);
-        let usual = ticks_in(NEXT_RING_AFTER, period);
+        let interval = if world.is_party {
+            NEXT_RING_IN_PARTY
+        } else {
+            NEXT_RING_AFTER
+        };
+        let usual = ticks_in(interval, period);
         if !world.is_hall {
             return usual;
         }

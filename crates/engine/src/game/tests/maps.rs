@@ -149,7 +149,7 @@ fn the_largest_game_of_any_mode_or_map_fits_a_message() {
         snake.wait = u16::MAX;
         snake.frame(Seat(seat), board)
     };
-    let most_fruit = SNAKES + crate::game::modes::feast::MAX_REMAINS;
+    let most_fruit = SNAKES + crate::game::remains::MAX_REMAINS;
     let frame = Frame {
         tick: Tick::MAX,
         snakes: (0..)

@@ -2,8 +2,10 @@
 //! before it. `o` is fruit and `#` a stone or a closed ring. Rows are separated by spaces.
 
 mod battlesnake;
+mod bites;
 mod maps;
 mod modes;
+mod party;
 mod properties;
 mod rules;
 
@@ -165,6 +167,7 @@ fn symbol_at(game: &Game, cell: Cell) -> char {
     match game.grid().get(cell) {
         Tile::Free => '.',
         Tile::Fruit => 'o',
+        Tile::Gold => '$',
         Tile::Stone | Tile::Wall => '#',
         Tile::Snake(seat) => {
             let body = &game.snakes()[&seat].body;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use snake_protocol::{
-    Frame, MatchState, MatchStatus, Personal, Phase, PlayerId, PlayerInfo, RoomInfo, Status,
-    TallyInfo, Team, TeamScore, Tonight, Update,
+    Frame, MatchState, MatchStatus, PartyRound, Personal, Phase, PlayerId, PlayerInfo, RoomInfo,
+    Status, TallyInfo, Team, TeamScore, Today, Update,
 };
 
 use super::latest::{Feed, Publication};
@@ -70,7 +70,8 @@ pub fn publish(room: &mut Room, feed: &mut Feed) {
             Update::Watching(members.watching()),
             Update::Tallies(tallies(members)),
             Update::Match(match_status),
-            Update::Tonight(room.play.matches().map(tonight).unwrap_or_default()),
+            Update::Today(room.play.matches().map(today).unwrap_or_default()),
+            Update::Party(room.play.rounds().and_then(|_| party_round(game))),
         ],
         personal: personal(members, controller),
         events,
@@ -84,7 +85,9 @@ fn ask_store(room: &mut Room) {
     let requests = &mut room.members.mail.for_store;
     let settings = room.game.settings();
     for player in room.members.seats.players_mut() {
-        if let Some(request) = player.client_mut().and_then(Client::ask_for_best) {
+        if !settings.is_party()
+            && let Some(request) = player.client_mut().and_then(Client::ask_for_best)
+        {
             requests.push(StoreRequest::LookUpBest(settings.clone(), request));
         }
     }
@@ -92,9 +95,9 @@ fn ask_store(room: &mut Room) {
     if let Some(matches) = room.play.matches_mut().ok().filter(|_| !settings.solo)
         && matches.state() != MatchState::Playing
         && !matches.has_new_result()
-        && let Some(slot) = matches.tonight.refresh(room.clock.now())
+        && let Some(slot) = matches.today.refresh(room.clock.now())
     {
-        requests.push(StoreRequest::LookUpTonight(room.name.clone(), slot));
+        requests.push(StoreRequest::LookUpToday(room.name.clone(), slot));
     }
 }
 
@@ -118,6 +121,17 @@ fn frame(game: &Game, members: &Members) -> Frame {
         snakes,
         fruit: game.fruit().to_vec(),
     }
+}
+
+fn party_round(game: &Game) -> Option<PartyRound> {
+    let round = game.party_round()?;
+    let with_fangs = game.snakes().iter().filter(|(_, snake)| snake.has_fang);
+    Some(PartyRound {
+        mode: round.mode.clone(),
+        map: round.map.clone().map(Into::into),
+        gold: game.gold().to_vec(),
+        fangs: with_fangs.map(|(&seat, _)| seat).collect(),
+    })
 }
 
 fn roster(
@@ -192,10 +206,10 @@ fn teams(members: &Members, rounds: Option<&Rounds>) -> Vec<TeamScore> {
 }
 
 /// No screen has room for them during a match.
-fn tonight(matches: &MatchRoom) -> Tonight {
+fn today(matches: &MatchRoom) -> Today {
     match matches.state() {
-        MatchState::Playing => Tonight::default(),
-        _ => matches.tonight.latest.clone(),
+        MatchState::Playing => Today::default(),
+        _ => matches.today.latest.clone(),
     }
 }
 

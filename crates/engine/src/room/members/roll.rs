@@ -230,7 +230,9 @@ impl Members {
     pub fn end_runs(&mut self, scores: impl IntoIterator<Item = (Seat, u32)>) {
         for (seat, score) in scores {
             let player = self.seats.occupant_mut(seat);
-            if let Some(run) = player.and_then(|player| player.on_run_ended(seat, score)) {
+            let run = player.and_then(|player| player.on_run_ended(seat, score));
+            // A party's runs are in many modes, and no table could compare them.
+            if let Some(run) = run.filter(|_| !self.settings.is_party()) {
                 let request = StoreRequest::SaveRun(self.settings.clone(), run);
                 self.mail.for_store.push(request);
             }

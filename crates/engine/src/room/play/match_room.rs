@@ -11,12 +11,12 @@ use std::time::Duration;
 use snake_protocol::{Invalid, MatchState, Outcome, PlayerResult, Text, require};
 
 use super::{
-    lobby::Lobby,
+    lobby::{self, Lobby},
     matches::{Event, Match, Wait},
     results,
     rounds::{RoundState, Rounds},
     seating,
-    tonight::TonightCache,
+    today::TodayCache,
 };
 use crate::{
     game::Game,
@@ -33,6 +33,8 @@ use crate::{
 
 /// The champion is shown for long enough to find a camera.
 const CHAMPION_TIME: Duration = Duration::from_secs(15);
+/// Players who are all ready for a rematch still see the champion for this long.
+const MIN_CHAMPION_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct MatchRoom {
@@ -40,7 +42,7 @@ pub struct MatchRoom {
     current: Option<Match>,
     pub lobby: Lobby,
     pub is_locked: bool,
-    pub tonight: TonightCache,
+    pub today: TodayCache,
     /// The last match's results, and why it ended early if it did, stand until the next one starts.
     pub results: Vec<PlayerResult>,
     pub early_end: Option<Text>,
@@ -75,17 +77,26 @@ impl MatchRoom {
 
     /// This follows each step of the game.
     pub fn advance(&mut self, game: &mut Game, members: &mut Members, clock: &mut Clock) {
+        if self.is_champion_seen(game, members) {
+            self.return_to_lobby(game, members, clock);
+        }
         if self.current.is_none() && self.lobby.is_due_to_start(members, clock.now()) {
             self.start(game, members, clock);
         }
         if let Some(playing) = self.playing_mut() {
             let event = playing.advance(game, members, clock.now());
             self.act_on(event, game, members, clock);
-        } else if let Some(rounds) = self.rounds()
-            && matches!(rounds.state, RoundState::Over { until } if game.tick() >= until)
-        {
-            self.return_to_lobby(game, members, clock);
         }
+    }
+
+    fn is_champion_seen(&self, game: &Game, members: &Members) -> bool {
+        let done = self.current.as_ref().filter(|one| one.champion.is_some());
+        let Some(RoundState::Over { until }) = done.map(|one| one.rounds.state) else {
+            return false;
+        };
+        let time_left = game.period() * until.saturating_sub(game.tick());
+        let wants_rematch = members.has_players() && lobby::is_everyone_ready(members);
+        time_left.is_zero() || (wants_rematch && time_left <= CHAMPION_TIME - MIN_CHAMPION_TIME)
     }
 
     /// The game has stood still for this long, for a side that is away.
@@ -116,11 +127,8 @@ impl MatchRoom {
         }
     }
 
-    /// The round goes to the longest snake, so a solo player who is out dodges nothing by skipping.
-    pub fn skip_round(&mut self, game: &mut Game, members: &mut Members, clock: &mut Clock) {
-        let longest = game.snakes().iter().max_by_key(|(_, snake)| snake.length());
-        let outcome = members.seats.outcome(longest.map(|(&seat, _)| seat));
-        self.cut_round_short(outcome, game, members, clock);
+    /// Goes on to the next round, if one has just ended.
+    pub fn skip_break(&mut self, game: &Game) {
         if let Some(playing) = self.playing_mut()
             && let RoundState::Over { until } = &mut playing.rounds.state
         {
@@ -207,7 +215,7 @@ impl MatchRoom {
         members.count_tallies(game.scores().collect());
         self.results = results::of_players(current, members);
         self.note_result(members);
-        self.tonight.expire();
+        self.today.expire();
         forget_readiness(members);
     }
 
@@ -218,7 +226,7 @@ impl MatchRoom {
 
     fn return_to_lobby(&mut self, game: &mut Game, members: &mut Members, clock: &mut Clock) {
         self.current = None;
-        self.tonight.expire();
+        self.today.expire();
         members.end_runs(game.clear());
         members.start_afresh();
         clock.resume_at_once();

@@ -1,6 +1,7 @@
 //! How play in a room is organised, and what happens at each tick.
 
 pub mod bots;
+mod judging;
 mod lobby;
 pub mod match_room;
 mod matches;
@@ -9,7 +10,7 @@ mod results;
 pub mod rounds;
 pub mod runs;
 pub mod seating;
-mod tonight;
+mod today;
 
 use snake_protocol::{Invalid, MatchState, Outcome, limits::HEARTBEAT};
 
@@ -54,6 +55,9 @@ impl Play {
         let period = game.period();
         let report = game.step();
         runs::charge_for_standing(members, &report.stopped_short, period, now);
+        for bite in &report.bites {
+            runs::on_bite(members, bite);
+        }
         for crash in report.crashes {
             runs::on_crash(members, crash);
         }

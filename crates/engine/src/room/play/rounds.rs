@@ -5,8 +5,9 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Outcome, Phase, PlayerId, RoundStatus, Seat, Team, Tick};
+use snake_protocol::{Outcome, Phase, PlayerId, RoundStatus, Team, Tick};
 
+use super::judging::Field;
 use crate::{
     game::Game,
     room::members::{
@@ -14,7 +15,7 @@ use crate::{
         player::{Player, Score, Side},
     },
     round::{self, Round, describe_phase},
-    scoring::{self, Contestant, Performance},
+    scoring::{self, Performance},
 };
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
@@ -64,9 +65,9 @@ impl Rounds {
             RoundState::Countdown { until } if game.tick() >= until => self.start(game, members),
             RoundState::Playing(mut round) => {
                 self.note_survivors(game, members);
-                let contestants = contestants(members);
-                if round.count_down(game.period()) || !round::is_contested(game, &contestants) {
-                    return Some(self.judge(game, members, &contestants));
+                let field = self.field(game, members);
+                if round.count_down(game.period()) || !field.is_contested(game) {
+                    return Some(self.judge(game, members, &field));
                 }
                 self.state = RoundState::Playing(round);
                 if round.is_timed {
@@ -88,6 +89,7 @@ impl Rounds {
             self.state = RoundState::Waiting;
             return;
         }
+        game.draw_round();
         for (seat, player) in members.seats.iter_mut() {
             player.is_in_round = true;
             player.tally.round_fruit = 0;
@@ -95,10 +97,32 @@ impl Rounds {
                 player.on_spawned(seat);
             }
         }
+        if game.settings().is_party() {
+            self.arm_those_behind(game, members);
+        }
         self.lined_up_at = now;
         self.state = RoundState::Countdown {
             until: freeze_all(game, members, COUNTDOWN),
         };
+    }
+
+    /// The sides with clients that have the fewest wins start with a fang, unless all are level.
+    fn arm_those_behind(&self, game: &mut Game, members: &Members) {
+        let wins = |player: &Player| self.score_of_side(player).wins;
+        let clients = || members.seats.clients().filter(|one| one.is_on_board());
+        let fewest = clients().map(wins).min();
+        if fewest == clients().map(wins).max() {
+            return;
+        }
+        let behind: BTreeSet<Side> = clients()
+            .filter(|one| Some(wins(one)) == fewest)
+            .map(Player::side)
+            .collect();
+        for (seat, player) in members.seats.iter() {
+            if behind.contains(&player.side()) {
+                game.give_fang(seat);
+            }
+        }
     }
 
     fn start(&mut self, game: &mut Game, members: &mut Members) {
@@ -116,26 +140,33 @@ impl Rounds {
             player.may_pass_lock |= player.has_played;
             self.lineup.insert(player.id);
             let performance = self.performances.entry(player.side()).or_default();
-            performance.has_a_client |= !player.is_server_bot();
-            performance.measure = game.tick();
+            if !player.is_server_bot() {
+                performance.has_a_client = true;
+                performance.measure = game.tick();
+            }
         }
     }
 
+    /// Outside a match, anyone can win.
+    fn field(&self, game: &Game, members: &Members) -> Field {
+        let mut with_clients = BTreeSet::new();
+        for (&side, performance) in &self.performances {
+            if performance.has_a_client && game.settings().has_matches() {
+                with_clients.insert(side);
+            }
+        }
+        Field::new(game, members, &with_clients)
+    }
+
     /// Ends a round that has run its course.
-    fn judge(
-        &mut self,
-        game: &mut Game,
-        members: &mut Members,
-        contestants: &[Contestant<Side>],
-    ) -> Outcome {
+    fn judge(&mut self, game: &mut Game, members: &mut Members, field: &Field) -> Outcome {
         if !game.has_rounds() {
-            let eaten = scoring::eaten_by_side(game, contestants);
+            let eaten = scoring::eaten_by_side(game, &field.contestants);
             for (side, performance) in &mut self.performances {
                 performance.measure = eaten.get(side).copied().unwrap_or(0);
             }
         }
-        let winner = round::winner(game, contestants);
-        let outcome = members.seats.outcome(winner);
+        let outcome = members.seats.outcome(field.winner(game));
         self.end(outcome, game, members);
         outcome
     }
@@ -156,14 +187,17 @@ impl Rounds {
 
     /// Ends the round without a result if only one side is left in it.
     pub fn void_if_uncontested(&mut self, game: &mut Game, members: &mut Members) {
-        let is_contested = match self.state {
-            RoundState::Playing(round) if !round.is_timed => has_two_sides(on_board(members)),
-            RoundState::Playing(_) => {
-                has_two_sides(members.seats.players().filter(|player| player.is_in_round))
-            }
-            _ => true,
+        let RoundState::Playing(round) = self.state else {
+            return;
         };
-        if !is_contested {
+        let field = self.field(game, members);
+        let players = field
+            .contestants
+            .iter()
+            .filter_map(|one| members.seats.occupant(one.seat));
+        let is_in =
+            |player: &&Player| player.is_on_board() || (round.is_timed && player.is_in_round);
+        if !has_two_sides(players.filter(is_in)) {
             game.end_round();
             members.end_runs(game.clear());
             self.state = RoundState::Waiting;
@@ -252,15 +286,6 @@ pub fn can_line_up(members: &Members) -> bool {
 
 pub fn has_two_sides<'a>(players: impl Iterator<Item = &'a Player>) -> bool {
     round::has_two_sides(players.map(Player::side))
-}
-
-fn contestants(members: &Members) -> Vec<Contestant<Side>> {
-    let contestant = |(seat, player): (Seat, &Player)| Contestant {
-        seat,
-        side: player.side(),
-        tally: player.tally,
-    };
-    members.seats.iter().map(contestant).collect()
 }
 
 fn on_board(members: &Members) -> impl Iterator<Item = &Player> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use snake_protocol::{Death, PlayerId, Seat, Update};
 
 use crate::{
-    game::{Crash, Game},
+    game::{Bite, Crash, Game},
     room::members::{
         Members,
         player::{Life, Player},
@@ -42,6 +42,19 @@ pub fn end(game: &mut Game, members: &mut Members, id: PlayerId) {
         && let Some(score) = game.retire(seat)
     {
         members.end_runs([(seat, score)]);
+    }
+}
+
+pub fn on_bite(members: &mut Members, bite: &Bite) {
+    if let Some(victim) = members.seats.occupant(bite.seat)
+        && let Some(biter) = members.seats.occupant(bite.by)
+    {
+        members.mail.send_to_all(Update::Bite(snake_protocol::Bite {
+            id: victim.id,
+            by: biter.id,
+            at: bite.lost[0],
+            lost: bite.lost.len() as u32,
+        }));
     }
 }
 

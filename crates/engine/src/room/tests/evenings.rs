@@ -452,8 +452,9 @@ impl Evening {
             assert!(champion.is_some_and(|one| !one.is_away()), "rule 5");
             self.saw("a champion");
         }
+        let is_rematch = before.state == Some(MatchState::Done) && now.state != before.state;
         let has_ended = before.state != now.state && now.state == Some(MatchState::Lobby);
-        if !has_ended {
+        if !has_ended && !is_rematch {
             return;
         }
         self.wins.clear();

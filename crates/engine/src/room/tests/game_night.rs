@@ -7,7 +7,7 @@ use super::*;
 #[test]
 fn an_owner_who_sleeps_or_steps_out_has_a_stand_in_who_cannot_keep_them_out() {
     for steps_out in [false, true] {
-        let (mut test, [ada, bob, _]) = party(seats_of_royale(3, 8));
+        let (mut test, [ada, bob, _]) = lobby_of(seats_of_royale(3, 8));
         if steps_out {
             test.room.leave(ada);
         } else {
@@ -30,7 +30,7 @@ fn an_owner_who_sleeps_or_steps_out_has_a_stand_in_who_cannot_keep_them_out() {
 
 #[test]
 fn a_room_is_handed_over_for_good_and_only_to_a_player_who_can_run_it() {
-    let (mut test, [ada, _, cy]) = party(RoomOptions {
+    let (mut test, [ada, _, cy]) = lobby_of(RoomOptions {
         bots: Some(1),
         ..seats_of_royale(3, 8)
     });
@@ -69,7 +69,7 @@ fn main_goes_by_seniority_and_closes_when_it_is_empty() {
 
 #[test]
 fn an_owner_who_presses_no_key_holds_ready_players_up_for_only_2_minutes() {
-    let (mut test, [ada, bob]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(3, 8));
     test.wait(10 * MINUTE);
     test.send(bob, Intent::Ready(true));
     test.wait(MINUTE);
@@ -83,7 +83,7 @@ fn an_owner_who_presses_no_key_holds_ready_players_up_for_only_2_minutes() {
 
 #[test]
 fn a_stand_in_cannot_end_a_match_until_its_owner_has_been_away_for_2_minutes() {
-    let (mut test, [ada, bob, cy]) = party(seats_of_royale(20, 8));
+    let (mut test, [ada, bob, cy]) = lobby_of(seats_of_royale(20, 8));
     test.send(ada, Intent::Start);
     test.knock_out(&[ada, cy]);
     test.fall_silent(ada);
@@ -100,7 +100,7 @@ fn a_stand_in_cannot_end_a_match_until_its_owner_has_been_away_for_2_minutes() {
 
 #[test]
 fn every_use_of_the_controls_is_announced_under_its_users_name() {
-    let (mut test, [ada, bob, _]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob, _]) = lobby_of(seats_of_royale(3, 8));
     for (control, news) in [
         (Intent::Lock(true), "ada has locked the room"),
         (Intent::Lock(false), "ada has unlocked the room"),
@@ -126,7 +126,7 @@ fn every_use_of_the_controls_is_announced_under_its_users_name() {
 #[test]
 fn a_guest_who_is_in_line_can_be_removed_as_a_player_or_as_one_who_watches() {
     for kick in [Intent::Kick, Intent::KickSpectator] {
-        let (mut test, [ada, _, cy]) = party(seats_of_royale(3, 2));
+        let (mut test, [ada, _, cy]) = lobby_of(seats_of_royale(3, 2));
         assert_eq!(line(&test), ["cy"]);
         test.send(ada, kick(name("cy")));
         assert!(!test.room.is_current(cy));
@@ -135,7 +135,7 @@ fn a_guest_who_is_in_line_can_be_removed_as_a_player_or_as_one_who_watches() {
 
 #[test]
 fn only_the_first_match_waits_2_minutes_for_an_owner_who_is_away() {
-    let (mut test, [ada, bob, cy]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob, cy]) = lobby_of(seats_of_royale(3, 8));
     test.lose_connection(ada);
     for wait in [2 * MINUTE - SECOND, Duration::ZERO] {
         test.send(bob, Intent::Ready(true));
@@ -157,7 +157,7 @@ fn only_the_first_match_waits_2_minutes_for_an_owner_who_is_away() {
 
 #[test]
 fn a_match_room_closes_with_its_last_seat_and_opens_again_as_its_owners() {
-    let (mut test, [ada]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada]) = lobby_of(seats_of_royale(3, 8));
     test.lose_connection(ada);
     test.wait(10 * MINUTE);
     assert_eq!(test.names(), ["ada"]);
@@ -174,7 +174,7 @@ fn a_match_room_closes_with_its_last_seat_and_opens_again_as_its_owners() {
 
 #[test]
 fn a_newcomer_with_settings_makes_a_room_afresh_only_while_nobody_has_a_seat() {
-    let (mut test, [ada]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada]) = lobby_of(seats_of_royale(3, 8));
     test.lose_connection(ada);
     let bob = test.enter(&bringing(seats_of_royale(5, 8), guest("bob")));
     assert_eq!(test.room.settings().first_to, 3);
@@ -243,7 +243,7 @@ fn a_room_is_not_made_a_match_room_if_it_is_old_was_set_up_or_has_a_contest() {
 #[test]
 fn a_name_alone_gets_no_wins_no_seat_and_no_way_past_a_lock() {
     for says_goodbye in [false, true] {
-        let (mut test, [ada, bob, cy]) = party(seats_of_royale(3, 8));
+        let (mut test, [ada, bob, cy]) = lobby_of(seats_of_royale(3, 8));
         test.send(ada, Intent::Start);
         test.knock_out(&[ada, cy]);
         test.knock_out(&[ada, cy]);
@@ -269,7 +269,7 @@ fn a_name_alone_gets_no_wins_no_seat_and_no_way_past_a_lock() {
 
 #[test]
 fn without_a_key_another_address_is_another_player() {
-    let (mut test, [ada]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada]) = lobby_of(seats_of_royale(3, 8));
     let join = joining("sam", Role::Person);
     let sam = test.try_join_from([192, 0, 2, 1], &join).unwrap();
     test.send(ada, Intent::Start);
@@ -285,7 +285,7 @@ fn without_a_key_another_address_is_another_player() {
 
 #[test]
 fn a_second_tab_takes_over_from_a_hidden_one_and_plays_beside_one_that_is_in_use() {
-    let (mut test, [first, _]) = party(seats_of_royale(3, 8));
+    let (mut test, [first, _]) = lobby_of(seats_of_royale(3, 8));
     test.fall_silent(first);
     test.wait(2 * SECOND);
     let second = test.enter(&guest("ada"));
@@ -341,7 +341,7 @@ fn a_name_with_points_goes_to_another_key_only_if_it_is_claimed() {
             "bob",
         ),
     ] {
-        let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
+        let (mut test, [ada, bob]) = lobby_of(seats_of_royale(1, 8));
         test.send(ada, Intent::Start);
         test.knock_out(&[ada]);
         test.room.leave(bob);
@@ -355,19 +355,19 @@ fn a_name_with_points_goes_to_another_key_only_if_it_is_claimed() {
 
 #[test]
 fn a_name_is_free_again_12_hours_after_it_last_scored() {
-    let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(1, 8));
     test.send(ada, Intent::Start);
     test.knock_out(&[ada]);
     test.room.leave(bob);
     test.run_to(Phase::Waiting);
-    test.room.memory.scorers.expire(Tonight::LENGTH + MINUTE);
+    test.room.memory.scorers.expire(Today::LENGTH + MINUTE);
     test.enter(&on_device(99, "bob"));
     assert_eq!(test.names(), ["ada", "bob"]);
 }
 
 #[test]
 fn a_chat_allowance_belongs_to_a_key_under_any_name() {
-    let (mut test, [ada, bob]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(3, 8));
     let hello = || Intent::Say("hello".into());
     for _ in 0..5 {
         test.send(bob, hello());
@@ -388,7 +388,7 @@ fn a_chat_allowance_belongs_to_a_key_under_any_name() {
 
 #[test]
 fn a_seat_is_held_for_10_minutes_or_for_30_seconds_if_someone_is_waiting() {
-    let (mut test, [_, bob, cy]) = party(seats_of_royale(3, 3));
+    let (mut test, [_, bob, cy]) = lobby_of(seats_of_royale(3, 3));
     test.lose_connection(bob);
     test.wait(10 * MINUTE);
     assert_eq!(test.names(), ["ada", "bob", "cy"]);
@@ -415,7 +415,7 @@ fn a_place_in_line_survives_a_reload_and_is_passed_over_meanwhile() {
             ..endless()
         },
     ] {
-        let (mut test, [_, bob, cy, _, _]) = party(options);
+        let (mut test, [_, bob, cy, _, _]) = lobby_of(options);
         test.lose_connection(cy);
         test.room.leave(bob);
         test.beat();
@@ -435,7 +435,7 @@ fn a_place_in_line_survives_a_reload_and_is_passed_over_meanwhile() {
 
 #[test]
 fn between_matches_those_in_line_take_up_to_half_the_seats_unless_the_room_is_locked() {
-    let (mut test, [ada, bob, ..]) = party::<6>(seats_of_royale(1, 3));
+    let (mut test, [ada, bob, ..]) = lobby_of::<6>(seats_of_royale(1, 3));
     for (is_locked, expected) in [
         (false, ["ada", "cy", "di"]),
         (false, ["ada", "di", "eve"]),
@@ -454,7 +454,7 @@ fn between_matches_those_in_line_take_up_to_half_the_seats_unless_the_room_is_lo
 
 #[test]
 fn an_owner_who_has_lost_their_seat_has_the_controls_in_line_and_a_seat_in_the_lobby() {
-    let (mut test, [ada, bob, cy]) = party(seats_of_royale(20, 2));
+    let (mut test, [ada, bob, cy]) = lobby_of(seats_of_royale(20, 2));
     test.lose_connection(ada);
     test.wait(31 * SECOND);
     test.send(bob, Intent::Start);
@@ -474,7 +474,7 @@ fn an_owner_who_has_lost_their_seat_has_the_controls_in_line_and_a_seat_in_the_l
 #[test]
 fn a_leader_who_quits_or_is_away_is_no_champion() {
     for quits in [true, false] {
-        let (mut test, [ada, bob]) = party(seats_of_royale(5, 8));
+        let (mut test, [ada, bob]) = lobby_of(seats_of_royale(5, 8));
         test.send(ada, Intent::Start);
         test.knock_out(&[ada]);
         test.knock_out(&[ada]);
@@ -492,7 +492,7 @@ fn a_leader_who_quits_or_is_away_is_no_champion() {
 
 #[test]
 fn the_rounds_of_a_match_with_no_champion_still_count() {
-    let (mut test, [ada, bob]) = party(seats_of_royale(5, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(5, 8));
     test.send(ada, Intent::Start);
     test.knock_out(&[ada]);
     test.knock_out(&[bob]);
@@ -505,7 +505,7 @@ fn the_rounds_of_a_match_with_no_champion_still_count() {
 
 #[test]
 fn a_match_that_is_down_to_one_side_waits_2_minutes_says_so_and_keeps_the_snakes() {
-    let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(1, 8));
     test.send(ada, Intent::Start);
     test.run_to(Phase::Playing);
     test.send(ada, Intent::Pause(true));
@@ -526,7 +526,7 @@ fn a_match_that_is_down_to_one_side_waits_2_minutes_says_so_and_keeps_the_snakes
 
 #[test]
 fn a_pause_stops_the_clocks_for_at_most_10_minutes() {
-    let (mut test, [ada, bob, _]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob, _]) = lobby_of(seats_of_royale(3, 8));
     test.send(ada, Intent::Start);
     test.send(ada, Intent::Pause(true));
     test.lose_connection(bob);
@@ -538,7 +538,7 @@ fn a_pause_stops_the_clocks_for_at_most_10_minutes() {
 
 #[test]
 fn a_change_of_settings_makes_people_unready_and_not_scripts() {
-    let (mut test, [ada, bob]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(3, 8));
     let script = test.join_as("script", Role::Script, None);
     test.send(bob, Intent::Ready(true));
     test.send(script, Intent::Ready(true));
@@ -552,7 +552,7 @@ fn a_change_of_settings_makes_people_unready_and_not_scripts() {
 
 #[test]
 fn a_team_whose_players_have_left_stays_in_the_table_and_cannot_be_champion() {
-    let (mut test, [ada, bob, cy]) = party(RoomOptions {
+    let (mut test, [ada, bob, cy]) = lobby_of(RoomOptions {
         teams: Some(3),
         ..seats_of_royale(3, 8)
     });
@@ -575,7 +575,7 @@ fn a_team_whose_players_have_left_stays_in_the_table_and_cannot_be_champion() {
 
 #[test]
 fn everyone_is_told_why_a_match_cannot_start_and_why_it_had_no_champion() {
-    let (mut test, [ada, bob]) = party(RoomOptions {
+    let (mut test, [ada, bob]) = lobby_of(RoomOptions {
         teams: Some(2),
         ..seats_of_royale(3, 8)
     });
@@ -594,7 +594,7 @@ fn everyone_is_told_why_a_match_cannot_start_and_why_it_had_no_champion() {
 
 #[test]
 fn whoever_loses_a_colour_a_run_or_a_seat_is_told_why() {
-    let (mut test, [_, bob]) = party(seats_of_royale(20, 3));
+    let (mut test, [_, bob]) = lobby_of(seats_of_royale(20, 3));
     let cy = test.enter(&Join {
         colour: Some(Colour::Green),
         ..guest("cy")
@@ -617,7 +617,7 @@ fn whoever_loses_a_colour_a_run_or_a_seat_is_told_why() {
 
 #[test]
 fn a_pause_on_the_champions_screen_is_shown_and_its_counts_stay_fresh() {
-    let (mut test, [ada, bob]) = party(seats_of_royale(1, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(1, 8));
     test.send(ada, Intent::Start);
     test.knock_out(&[bob]);
     test.send(ada, Intent::Pause(true));
@@ -671,7 +671,7 @@ fn a_names_code_leads_to_the_same_player_from_another_device() {
 #[test]
 fn a_round_whose_last_rival_is_removed_or_gives_way_to_the_line_has_no_winner() {
     for is_kicked in [false, true] {
-        let (mut test, [ada, bob, _]) = party(seats_of_royale(1, 2));
+        let (mut test, [ada, bob, _]) = lobby_of(seats_of_royale(1, 2));
         test.send(ada, Intent::Start);
         test.run_to(Phase::Playing);
         if is_kicked {
@@ -693,7 +693,7 @@ fn fruit_still_counts_for_one_who_is_away_as_a_timed_round_ends() {
         round_secs: Some(30),
         ..first_to(3, Mode::Classic)
     };
-    let (mut test, [ada, bob, cy]) = party(timed);
+    let (mut test, [ada, bob, cy]) = lobby_of(timed);
     test.send(ada, Intent::Start);
     test.run_to(Phase::Playing);
     test.eat(ada);
@@ -707,7 +707,7 @@ fn fruit_still_counts_for_one_who_is_away_as_a_timed_round_ends() {
 
 #[test]
 fn a_stand_in_who_does_nothing_holds_the_others_up_for_only_two_minutes() {
-    let (mut test, [ada, _, cy, di]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, _, cy, di]) = lobby_of(seats_of_royale(3, 8));
     test.room.leave(ada);
     for ready in [cy, di] {
         test.send(ready, Intent::Ready(true));

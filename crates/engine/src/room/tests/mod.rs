@@ -9,6 +9,7 @@ mod evenings;
 mod game_night;
 mod matches;
 mod owner;
+mod parties;
 mod points;
 mod presence;
 mod restarts;
@@ -137,7 +138,7 @@ fn seats_of_royale(wins: u16, seats: u16) -> RoomOptions {
 }
 
 /// Gives a lobby that ada has made, with the first of [`NAMES`] in it.
-fn party<const N: usize>(options: RoomOptions) -> (TestRoom, [MemberHandle; N]) {
+fn lobby_of<const N: usize>(options: RoomOptions) -> (TestRoom, [MemberHandle; N]) {
     let mut test = TestRoom::shared(options);
     let guests = std::array::from_fn(|index| test.enter(&guest(NAMES[index])));
     test.beat();
@@ -306,7 +307,7 @@ impl TestRoom {
                     self.results = results.or(self.results.take());
                     self.disk.write(*save);
                 }
-                StoreRequest::LookUpBest(..) | StoreRequest::LookUpTonight(..) => {}
+                StoreRequest::LookUpBest(..) | StoreRequest::LookUpToday(..) => {}
             }
         }
         for (token, why) in self.room.take_dismissals() {

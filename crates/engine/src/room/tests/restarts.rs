@@ -23,7 +23,7 @@ fn private_room() -> TestRoom {
 
 /// Gives a match to 3 in which ada leads bob by 2–1, and a round has begun.
 fn at_two_one() -> (TestRoom, [MemberHandle; 2]) {
-    let (mut test, [ada, bob]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(3, 8));
     test.send(ada, Intent::Start);
     for loser in [bob, ada, bob] {
         test.knock_out(&[loser]);
@@ -118,7 +118,7 @@ fn the_time_that_a_server_was_down_counts_as_time_away() {
 
 #[test]
 fn the_seats_the_line_and_the_lock_are_as_they_were() {
-    let (mut test, [ada, bob, cy, di]) = party(seats_of_royale(3, 2));
+    let (mut test, [ada, bob, cy, di]) = lobby_of(seats_of_royale(3, 2));
     test.send(ada, Intent::Lock(true));
     test.wait(SECOND);
     test.crash(SECOND);
@@ -157,7 +157,7 @@ fn namesakes_and_names_that_end_in_numbers_are_kept_whoever_is_back_first() {
 
 #[test]
 fn one_who_slept_through_a_handover_and_a_change_undoes_neither() {
-    let (mut test, [ada, bob, cy]) = party(seats_of_royale(3, 8));
+    let (mut test, [ada, bob, cy]) = lobby_of(seats_of_royale(3, 8));
     test.send(ada, Intent::HandOver(name("bob")));
     test.send(bob, Intent::Set(seats_of_royale(5, 8)));
     test.wait(SECOND);
@@ -188,7 +188,7 @@ fn mains_match_goes_on_only_if_the_servers_flags_are_the_same() {
 
 #[test]
 fn a_record_is_handed_to_the_store_only_when_it_has_changed() {
-    let (mut test, [ada, bob]) = party(first_to(3, Mode::Classic));
+    let (mut test, [ada, bob]) = lobby_of(first_to(3, Mode::Classic));
     test.send(ada, Intent::Start);
     test.run_to(Phase::Playing);
     test.wait(SECOND);

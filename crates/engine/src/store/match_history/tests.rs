@@ -5,6 +5,7 @@ use snake_protocol::{Colour, LENGTH_BYTES, Mode};
 use tempfile::TempDir;
 
 use super::*;
+use crate::standings::today;
 use crate::store::database::{Database, connect};
 
 /// The time at which it ended tells it from the others.
@@ -84,7 +85,7 @@ fn every_match_is_kept_and_counted_and_a_list_that_stops_short_says_so() {
     // Many end in the same second, so a query that starts again must find its place among those.
     let (_folder, database) = database_with((0..30_000).map(|number| entry("den", number / 1000)));
     let standings = read_standings(database.connection(), &StandingsQuery::default());
-    let row = &standings.unwrap().tonight().standings[0];
+    let row = &today(standings.unwrap(), Standings::default()).standings[0];
     assert_eq!(
         [row.matches, row.won, row.points],
         [30_000, 30_000, 180_000]
@@ -112,8 +113,8 @@ fn recent_matches_are_found_in_as_many_steps_however_long_the_history() {
             since_secs: Some(3600),
         };
         let db = database.connection();
-        let tonight = read_standings(db, &query).unwrap().tonight();
-        assert_eq!(tonight.standings[0].matches, 1);
+        let today = today(read_standings(db, &query).unwrap(), Standings::default());
+        assert_eq!(today.standings[0].matches, 1);
         let statement = db.prepare_cached(&select_matches(query.room.as_ref()));
         let statement = statement.unwrap();
         statement.get_status(StatementStatus::VmStep) / statement.get_status(StatementStatus::Run)
