@@ -46,6 +46,13 @@ services:
     stdin_open: true
     tty: true
 
+# Without IPv6 inside, Docker relays its visitors, who then all have one address.
+networks:
+  default:
+    enable_ipv6: true
+    ipam:
+      config: [{subnet: "fd53:4e41:4b45::/64"}]
+
 volumes:
   data:
   host-key:

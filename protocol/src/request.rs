@@ -86,6 +86,8 @@ pub struct Join {
     /// For people who have named no room: if `main` lacks this many seats, a copy of it will do.
     pub overflow_seats: u8,
     pub name_claim: NameClaim,
+    /// The join is put off, rather than make a room that is neither open nor stored.
+    pub must_exist: bool,
 }
 
 /// A claim says what to do if someone else has lately scored under a person's name in the room.
@@ -118,6 +120,7 @@ impl Join {
             takes_changes: false,
             overflow_seats: 0,
             name_claim: NameClaim::No,
+            must_exist: false,
         }
     }
 }
@@ -186,6 +189,8 @@ pub enum Intent {
     HandOver(Name),
     /// A key has been pressed that asks for nothing else, so the owner is still there.
     Active,
+    /// The server has been sent every turn for this tick and those before it.
+    TurnsSent(Tick),
     /// From a newer client.
     #[serde(other)]
     Unknown,

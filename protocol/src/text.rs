@@ -239,6 +239,16 @@ pub fn parse_choice<T: Clone + fmt::Display>(text: &str, choices: &[T]) -> Resul
     Err(Invalid(format!("choose from {}", names.join(", "))))
 }
 
+/// For `#[serde(deserialize_with)]`, in a file that people edit. It reads a word as a flag would.
+pub fn as_typed<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: FromStr<Err = Invalid>,
+{
+    let text = String::deserialize(deserializer)?;
+    text.parse().map_err(serde::de::Error::custom)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -82,6 +82,12 @@ pub enum Update {
     /// It is None except while the rounds of a party are being played.
     Party(Option<PartyRound>),
     Bite(Bite),
+    /// The port of the server's SSH door.
+    SshPort(u16),
+    /// How many of those who are watching are in line.
+    Line(u32),
+    /// What has been said under this name is to be taken off the screen.
+    Silenced(Name),
     /// A newer server has sent a variant that this build lacks.
     #[serde(other)]
     Unknown,
@@ -326,6 +332,8 @@ pub struct Personal {
     pub best: u32,
     /// This tells an owner who is in line, and so is not in the roster, that they have the controls.
     pub has_controls: bool,
+    /// The time that a person's lead has to cover. It is absent if they need none.
+    pub lead_ms: Option<u16>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -29,17 +29,17 @@ const GROWN: [(&str, &str); 9] = [
     ("11 01 04 01 02 09 04", "11 01 06 01 02 09 04 00 00"),
     (
         "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00",
-        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00 00 00 00 00 00",
+        "00 00 03616461 00 01 0b 0000000000 00 000000 0000 00 00 00 00 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "00 00 03616461 01 00 03616461 01 \
          19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00",
         "00 00 03616461 01 00 03616461 01 \
-         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00 00",
+         19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01",
-        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01 00 00 00 00 00 00 00 00 00 00",
+        "00 00 03616461 00 01 0f 0000000000 0100 0103 0102 015a 0000 00 0103 01 00 00 00 00 00 00 00 00 00 00 00",
     ),
     (
         "06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00",
@@ -47,11 +47,11 @@ const GROWN: [(&str, &str); 9] = [
     ),
     (
         "09 00 0105 06 01 00 09 0102 01 00",
-        "09 00 0105 06 01 00 09 0102 01 00 00",
+        "09 00 0105 06 01 00 09 0102 01 00 00 00",
     ),
     (
         "09 00 0105 06 01 01 03616461 00",
-        "09 00 0105 06 01 01 03616461 00 00",
+        "09 00 0105 06 01 01 03616461 00 00 00",
     ),
     (
         "12 01 03 02 04 01 0102 01 0b 03616461 02 0102 03 04 05 01",
@@ -497,6 +497,7 @@ fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
     for (intent, hex) in [
         (Intent::HandOver(ada.clone()), "0f 03616461"),
         (Intent::Active, "10"),
+(Intent::TurnsSent(300), "11 fb2c01"),
     ] {
         assert_golden(intent, hex);
     }
@@ -527,7 +528,7 @@ fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
         name_code: Some(code()),
         can_ask_for_code: true,
         must_be_new: true,
-        name_claim: NameClaim::Ask,
+        name_claim: NameClaim::Ask, must_exist: true,
         takes_changes: true,
         overflow_seats: 1,
         ..plain
@@ -535,7 +536,7 @@ fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
     assert_golden(
         known,
         "00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 \
-         00 00 01TOKEN 010e303030302d303030302d30303041 01 01 00 01 01 01",
+         00 00 01TOKEN 010e303030302d303030302d30303041 01 01 00 01 01 01 01",
     );
 }
 
@@ -978,4 +979,15 @@ fn a_partys_round_and_a_bite_have_these_bytes() {
     ] {
         assert_golden(update, hex);
     }
+}
+
+#[test]
+fn the_ssh_port_the_line_a_silenced_name_and_a_leads_time_have_these_bytes() {
+    let personal = Personal { lead_ms: Some(30), ..Personal::default() };
+    for (update, hex) in [
+        (Update::SshPort(22), "21 16"),
+        (Update::Line(3), "22 03"),
+        (Update::Silenced(Values::golden().name), "23 03616461"),
+        (Update::Personal(personal), "09 00 00 01 00 00 00 011e"),
+    ] { assert_golden(update, hex); }
 }

@@ -63,6 +63,10 @@ impl Doors {
         self.web.as_ref().map(WebListener::page)
     }
 
+    pub fn ssh_port(&self) -> Option<u16> {
+        Some(self.ssh.as_ref()?.address().port())
+    }
+
     pub fn addresses(&self) -> Vec<String> {
         let doors = [
             ("ssh", self.ssh.as_ref().map(SshListener::address)),

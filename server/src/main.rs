@@ -49,7 +49,8 @@ async fn serve(mut arguments: Arguments) -> anyhow::Result<()> {
     let writable = snake_cli::check_writable(&data_dir);
     let key = TlsKey::load(&data_dir, writable.is_ok())?;
     config.port = game_port.address().port();
-    config.network_address = game_port.network_address();
+    config.network_address = game_port.offer.subscribe();
+    config.ssh_port = doors.ssh_port();
     config.web_page = doors.web_page();
     config.passwords = key.accepted_passwords(arguments.password.clone());
     let engine = Arc::new(Engine::start(config));
@@ -90,17 +91,12 @@ fn config(arguments: &Arguments) -> anyhow::Result<Config> {
         overflows: arguments.overflow.is_on(&options),
         own_map: options.map,
         seed: arguments.seed,
-        passwords: Vec::new(),
         requires_encryption: arguments.require_tls,
-        data_dir: snake_cli::data_dir(arguments.data_dir.clone())?,
-        port: 0,
         max_clients: arguments.listener.max_clients,
         max_per_ip: arguments.listener.max_per_ip,
         max_rooms: arguments.max_rooms,
         has_chat: !arguments.no_chat,
         protects_names: arguments.protect_names,
-        network_address: None,
-        web_page: None,
-        embedded: false,
+        ..Config::new(snake_cli::data_dir(arguments.data_dir.clone())?)
     })
 }

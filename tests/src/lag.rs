@@ -13,6 +13,8 @@ use tokio::{
 };
 
 pub const ROUND_TRIPS_MS: [u64; 5] = [0, 50, 100, 150, 250];
+/// The time from a key to its tick is measured at these round trips.
+pub const STEADY_ROUND_TRIPS_MS: [u64; 6] = [0, 5, 20, 50, 150, 250];
 const JITTER_MS: f64 = 20.0;
 const DROPOUT: Duration = Duration::from_millis(1200);
 
@@ -21,10 +23,11 @@ struct Packet {
     bytes: Vec<u8>,
 }
 
-/// Each way takes half the round trip, give or take 20 ms, and keeps its order.
+/// Each way takes half the round trip, give or take the jitter, and keeps its order.
 #[derive(Clone, Copy, Debug)]
 pub struct Network {
-    round_trip_ms: u64,
+pub round_trip_ms: u64,
+    jitter_ms: f64,
     /// One packet in a hundred is held for 200 to 400 ms, and once a minute nothing gets through
     /// either way for 1.2 s.
     is_bad: bool,
@@ -38,18 +41,16 @@ struct Path {
 }
 
 impl Network {
+    pub fn steady(round_trip_ms: u64) -> Self {
+        Self { round_trip_ms, jitter_ms: 0.0, is_bad: false }
+    }
+
     pub fn clean(round_trip_ms: u64) -> Self {
-        Self {
-            round_trip_ms,
-            is_bad: false,
-        }
+        Self { jitter_ms: JITTER_MS, ..Self::steady(round_trip_ms) }
     }
 
     pub fn bad(round_trip_ms: u64) -> Self {
-        Self {
-            round_trip_ms,
-            is_bad: true,
-        }
+        Self { is_bad: true, ..Self::clean(round_trip_ms) }
     }
 
     pub fn join<Near, Far>(self, near: Near, far: Far, seed: u64)
@@ -94,7 +95,8 @@ impl Path {
 
     /// A packet that is sent now arrives at this moment.
     fn arrival(&mut self) -> Instant {
-        let jitter_ms = self.rng.random_range(-JITTER_MS..=JITTER_MS);
+        let most = self.network.jitter_ms;
+let jitter_ms = self.rng.random_range(-most..=most);
         let delay_ms = (self.network.round_trip_ms as f64 / 2.0 + jitter_ms).max(0.0);
         let mut arrival = Instant::now() + Duration::from_secs_f64(delay_ms / 1000.0);
         if !self.network.is_bad {
@@ -138,27 +140,22 @@ pub fn staircase(heading: Direction) -> Direction {
     }
 }
 
-#[derive(PartialEq)]
-struct TurnAt {
-    cell: Cell,
-    direction: Direction,
-}
+struct KeyPress { at: Instant, head: Cell, direction: Direction }
 
 #[derive(Default)]
 pub struct TurnAccuracy {
     /// The keys that the server has not yet acted on, with where the head was drawn at each.
-    pressed: VecDeque<TurnAt>,
+    pressed: VecDeque<KeyPress>,
     heading: Option<Direction>,
     pub landed: u32,
     pub turns: u32,
+/// This is the sum of the times from each key to the first state that shows its turn.
+delay: Duration,
 }
 
 impl TurnAccuracy {
     pub fn press(&mut self, drawn: Cell, direction: Direction) {
-        self.pressed.push_back(TurnAt {
-            cell: drawn,
-            direction,
-        });
+        self.pressed.push_back(KeyPress { at: Instant::now(), head: drawn, direction });
     }
 
     /// Takes every confirmed state of the snake. Keys that a crash overtook are not counted.
@@ -170,15 +167,11 @@ impl TurnAccuracy {
         };
         let has_turned = self.heading.is_some_and(|before| before != snake.heading);
         self.heading = Some(snake.heading);
-        if has_turned {
-            let actual = TurnAt {
-                cell: snake.body[1],
-                direction: snake.heading,
-            };
-            self.turns += 1;
-            if self.pressed.pop_front() == Some(actual) {
-                self.landed += 1;
-            }
+        if !has_turned { return; }
+        self.turns += 1;
+        if let Some(key) = self.pressed.pop_front() {
+            self.delay += key.at.elapsed();
+            self.landed += u32::from(key.head == snake.body[1] && key.direction == snake.heading);
         }
     }
 
@@ -190,7 +183,9 @@ impl TurnAccuracy {
             .or(self.heading)
     }
 
-    pub fn percent(&self) -> f64 {
+    pub fn mean_delay(&self) -> Duration { self.delay / self.turns }
+
+pub fn percent(&self) -> f64 {
         100.0 * f64::from(self.landed) / f64::from(self.turns)
     }
 }

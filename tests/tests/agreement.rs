@@ -44,6 +44,7 @@ fn snapshot(usual: &Value, changes: &Value) -> Snapshot {
         snake.wait = number("wait") as u16;
         snake.turns_done = number("turns_done") as u8;
     }
+    snapshot.personal.lead_ms = frame["lead_ms"].as_u64().map(|millis| millis as u16);
     for line in &mut snapshot.chat {
         let speaker = snapshot.players.iter().find(|one| one.name == line.name);
         line.colour = speaker.map(|speaker| speaker.colour);
@@ -56,7 +57,9 @@ fn observe(usual: &Value, case: &Value) -> Value {
     let mut predictor = Predictor::default();
     let mut sent = Vec::new();
     for step in case["steps"].as_array().into_iter().flatten() {
-        if let Some(key) = step.as_str() {
+        if let Some(tick) = step.as_u64() {
+            predictor.moved_on_to = tick as u32;
+        } else if let Some(key) = step.as_str() {
             let steer = |snake| predictor.stamp_turn(&now, snake, key.parse().unwrap());
             let turn = now.your_snake().and_then(steer);
             sent.push(turn.map(|turn| turn.tick));

@@ -139,7 +139,11 @@ async fn relay(
                 warn(format_args!("{why}; reconnecting"));
             }
             Event::Notice(why) => warn(why),
-            Event::Status(_) | Event::Address(_) | Event::WebPage(_) => {}
+            Event::Status(_)
+            | Event::Address(_)
+            | Event::WebPage(_)
+            | Event::SshPort(_)
+            | Event::MoveOn(_) => {}
         }
     }
 }

@@ -9,6 +9,8 @@ use crate::link::{LinkId, destination::Destination};
 pub enum Effect {
     Send(LinkId, Intent),
     Host(RoomOptions),
+    /// The host wants guests to be given another of the machine's addresses.
+    OfferNextAddress,
     Dial(Box<Destination>),
     /// The player leaves a server that was hosted or dialled.
     GoOffline,

@@ -18,6 +18,11 @@ impl Invitation {
         address
     }
 
+    pub fn by_ssh(&self, port: u16) -> Option<Self> {
+        let host = self.address().host.clone();
+        (!matches!(self, Self::Ssh(_))).then_some(Self::Ssh(Address { host, port }))
+    }
+
     /// Where a room is full, both of these lead to its line, and not to a copy of it.
     pub fn link(&self, page: &WebPage, room: &Name, is_full: bool) -> String {
         let address = Address {

@@ -33,7 +33,7 @@ use forms::{
 use game::narration;
 use menu::{
     Menu, MenuAction, MenuRow,
-    solo_games::{self, ARENA, SOLO_GAMES, SoloGame},
+    solo_games::{self, BRAWL, SOLO_GAMES, SoloGame},
 };
 use playing::{
     keys::{self, PlayAction},
@@ -236,6 +236,7 @@ impl App {
                 self.join_anywhere(RoomOptions::default(), Role::Person);
                 None
             }
+            PlayAction::OfferNextAddress => Some(Effect::OfferNextAddress),
             PlayAction::Leave => self.leave_room(),
             PlayAction::Quit => Some(self.quit()),
         }
@@ -308,7 +309,7 @@ impl App {
         };
         // The second player has been turned away, or the first would not be alone.
         self.menu.setup.second_player = None;
-        let options = self.menu.setup.options_for(&SOLO_GAMES[ARENA]);
+        let options = self.menu.setup.options_for(&SOLO_GAMES[BRAWL]);
         self.join(Target::Solo, options, Role::Person);
         let play = self.screen.playing_mut()?;
         play.is_pastime = true;
@@ -513,12 +514,13 @@ impl App {
         if !self.menu.unbeaten(game).contains(&level) || !game.is_beaten_in(snapshot) {
             return None;
         }
+        play.victory = Some(format!("You have beaten the {level} bots!"));
         play.show_notice(match solo_games::levels_above(Some(level)) {
-            [next, ..] => format!("You have beaten the {level} bots! The menu offers {next} ones"),
-            [] => format!("You have beaten the {level} bots, and there are none better!"),
+            [next, ..] => format!("The menu now offers {next} bots"),
+            [] => "There are no better bots".into(),
         });
         Some(self.remember(Preferences {
-            beaten: [(game.title.into(), level)].into(),
+            beaten: [(game.key.into(), level)].into(),
             ..Preferences::default()
         }))
     }

@@ -3,11 +3,12 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    str::FromStr,
 };
 
 use anyhow::{Context, ensure};
-use serde::{Deserialize, Serialize};
-use snake_protocol::{BoardSize, BotLevel, Colour, Map, Name, RoomOptions};
+use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
+use snake_protocol::{BoardSize, BotLevel, Colour, Invalid, Map, Name, RoomOptions, as_typed};
 
 use super::appearance::Theme;
 
@@ -20,12 +21,15 @@ pub struct Preferences {
     pub tick_ms: Option<u16>,
     pub size: Option<BoardSize>,
     pub wrap: Option<bool>,
+    #[serde(default, deserialize_with = "any_as_typed")]
     pub theme: Option<Theme>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "any_as_typed")]
     pub colour: Option<Colour>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map: Option<Map>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "any_as_typed")]
     pub bot_level: Option<BotLevel>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub motion: Option<bool>,
@@ -37,9 +41,19 @@ pub struct Preferences {
     /// The servers that were joined, newest first, as they would be typed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recent: Vec<String>,
-    /// The hardest bots that have been beaten, by the title of the game.
+    /// The hardest bots that have been beaten, by the key of the game.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub beaten: BTreeMap<String, BotLevel>,
+}
+
+fn any_as_typed<'de, D, T>(deserializer: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: FromStr<Err = Invalid>,
+{
+    let text = Option::<String>::deserialize(deserializer)?;
+    text.map(|text| as_typed(text.into_deserializer()))
+        .transpose()
 }
 
 impl Preferences {
@@ -125,6 +139,16 @@ impl PreferenceFile {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_may_be_edited_into_any_case() {
+        let text = r#"{"theme": "ASCII", "colour": " Blue", "bot_level": "HARD"}"#;
+        let read: Preferences = serde_json::from_str(text).unwrap();
+        assert_eq!(
+            (read.theme, read.colour, read.bot_level),
+            (Some(Theme::Ascii), Some(Colour::Blue), Some(BotLevel::Hard))
+        );
+    }
 
     #[test]
     fn choices_that_are_made_at_once_are_all_kept() {

@@ -18,7 +18,7 @@ snake-client                        play, host or join, from a menu
        snake-client --host                 host a game for friends
        snake-client HOST --name ada        play with others
        snake-client HOST --spectate        watch
-       snake-client HOST --room NAME --first-to 3 [OPTIONS]
+       snake-client HOST --room NAME --party
                                            make a room for matches
        snake-client COMMAND";
 const HOSTING: &str = "Hosting, with --host or from the menu";
@@ -75,16 +75,16 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// List a server's rooms
-    Rooms(ServerFlag),
+    Rooms(Server),
     /// List the high scores
-    Scores(ServerFlag),
+    Scores(Server),
     /// List finished matches, newest first
     Matches {
         /// Only this room's. A private room's are listed only when it is named
         #[arg(long, value_name = "NAME")]
         room: Option<Name>,
         #[command(flatten)]
-        server: ServerFlag,
+        server: Server,
     },
     /// List everyone's points, wins and rating over all matches
     Standings {
@@ -95,7 +95,7 @@ pub enum Command {
         #[arg(long, value_name = "TIME", value_parser = snake_cli::parse_duration)]
         since: Option<Duration>,
         #[command(flatten)]
-        server: ServerFlag,
+        server: Server,
     },
     /// Protect your name on a server that allows it, and print its code
     Protect {
@@ -103,7 +103,7 @@ pub enum Command {
         #[arg(long)]
         name: Option<Name>,
         #[command(flatten)]
-        server: ServerFlag,
+        server: Server,
     },
     /// Watch a recording
     Replay {
@@ -122,7 +122,7 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
         #[command(flatten)]
-        server: ServerFlag,
+        server: Server,
     },
     /// Move one cell in the turn-based game
     Play {
@@ -132,9 +132,9 @@ pub enum Command {
         server: ServerFlag,
     },
     /// Show the turn-based game
-    Info(ServerFlag),
+    Info(Server),
     /// End the turn-based game
-    Endgame(ServerFlag),
+    Endgame(Server),
 }
 
 // A direction, with or without its flag. (A doc comment would become help text.)
@@ -171,6 +171,15 @@ pub struct ServerFlag {
     address: Option<Address>,
 }
 
+#[derive(Args)]
+pub struct Server {
+    /// The same as --server
+    #[arg(value_name = "HOST[:PORT]", conflicts_with = "address")]
+    named: Option<Address>,
+    #[command(flatten)]
+    flag: ServerFlag,
+}
+
 impl Arguments {
     pub fn name_or_login(&self, remembered: &Preferences) -> Name {
         let login = || Name::sanitized(&whoami::username().unwrap_or_default());
@@ -183,7 +192,6 @@ impl Arguments {
         let flag = match &self.command {
             Some(
                 Command::Newgame { server, .. }
-                | Command::Play { server, .. }
                 | Command::Matches { server, .. }
                 | Command::Standings { server, .. }
                 | Command::Protect { server, .. }
@@ -191,7 +199,8 @@ impl Arguments {
                 | Command::Endgame(server)
                 | Command::Rooms(server)
                 | Command::Scores(server),
-            ) => server.address.clone(),
+            ) => server.named.clone().or(server.flag.address.clone()),
+            Some(Command::Play { server, .. }) => server.address.clone(),
             Some(Command::Replay { .. }) | None => None,
         };
         flag.or_else(|| self.address.clone())

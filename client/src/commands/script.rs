@@ -1,7 +1,7 @@
 //! `--json`: frames out as lines, moves in as words. This is how a bot in any language plays.
 
 use std::{
-    io::{self, BufRead, ErrorKind},
+    io::{self, BufRead, ErrorKind, Read},
     thread,
 };
 
@@ -21,6 +21,7 @@ use crate::{
 };
 
 const LINE_QUEUE: usize = 16;
+const MAX_LINE_BYTES: usize = 4096;
 
 #[derive(PartialEq, Eq)]
 enum Next {
@@ -100,7 +101,12 @@ impl Script<'_> {
                 warn(format_args!("{why}; reconnecting"));
             }
             Event::Notice(why) => warn(why),
-            Event::Joined(_) | Event::Status(_) | Event::Address(_) | Event::WebPage(_) => {}
+            Event::Joined(_)
+            | Event::Status(_)
+            | Event::Address(_)
+            | Event::WebPage(_)
+            | Event::SshPort(_)
+            | Event::MoveOn(_) => {}
         }
         Ok(Next::Continue)
     }
@@ -139,7 +145,8 @@ impl Script<'_> {
 fn read_lines() -> mpsc::Receiver<String> {
     let (sender, lines) = mpsc::channel(LINE_QUEUE);
     thread::spawn(move || {
-        for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+        let mut stdin = io::stdin().lock();
+        while let Ok(Some(line)) = read_line(&mut stdin) {
             let (text, ..) = encoding_rs::UTF_8.decode(&line);
             let text = text.trim();
             if !text.is_empty() && sender.blocking_send(text.into()).is_err() {
@@ -148,4 +155,18 @@ fn read_lines() -> mpsc::Receiver<String> {
         }
     });
     lines
+}
+
+/// A line that is too long is refused as soon as that is known, and comes out empty.
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    let length = input
+        .take(MAX_LINE_BYTES as u64 + 1)
+        .read_until(b'\n', &mut line)?;
+    if length > MAX_LINE_BYTES && !line.ends_with(b"\n") {
+        warn("ignored a line of over 4 KiB");
+        input.skip_until(b'\n')?;
+        line.clear();
+    }
+    Ok((length > 0).then_some(line))
 }

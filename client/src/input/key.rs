@@ -94,7 +94,7 @@ impl Keymap {
 
     /// With two at the keyboard, these letters are the second player's.
     pub fn direction_of_letter(self, key: Key) -> Option<Direction> {
-        let Key::Char(typed) = key else {
+        let (Key::Char(typed) | Key::AfterEsc(typed)) = key else {
             return None;
         };
         let index = self

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use snake_protocol::{
-    Bite, Board, Cell, ChatLine, Death, Frame, FrameChanges, Invalid, MatchStatus, Outcome,
+    Bite, Board, Cell, ChatLine, Death, Frame, FrameChanges, Invalid, MatchStatus, Name, Outcome,
     PartyRound, Personal, Phase, PlayerId, PlayerInfo, RoomInfo, Seat, SnakeFrame, Status,
     TallyInfo, Text, Today, Update,
     limits::{MAX_LEAD, MAX_SIDE},
@@ -29,6 +29,7 @@ pub struct SnapshotBuilder {
     stones: Arc<[Cell]>,
     wall_count: u32,
     watching: u32,
+    in_line: u32,
     personal: Personal,
     tallies: Arc<BTreeMap<Seat, TallyInfo>>,
     match_status: Option<MatchStatus>,
@@ -37,6 +38,7 @@ pub struct SnapshotBuilder {
     deaths: Vec<Death>,
     bites: Vec<Bite>,
     chat: Vec<ChatLine>,
+    silenced: Vec<Name>,
     outcome: Option<Outcome>,
     last_frame: Option<Frame>,
 }
@@ -74,6 +76,8 @@ impl SnapshotBuilder {
             Update::Bite(bite) => add_event(&mut self.bites, bite, "bites keep")?,
             Update::Chat(line) => add_event(&mut self.chat, line, "chat keeps")?,
             Update::Party(party) => self.party = party,
+            Update::Line(count) => self.in_line = count,
+            Update::Silenced(name) => add_event(&mut self.silenced, name, "removals keep")?,
             Update::Tallies(tallies) => {
                 let by_seat = tallies.into_iter().map(|tally| (tally.seat, tally));
                 self.tallies = Arc::new(by_seat.collect());
@@ -153,6 +157,8 @@ impl SnapshotBuilder {
             wall_count: self.wall_count as usize,
             players: self.roster.clone(),
             spectators: self.watching,
+            in_line: self.in_line,
+            silenced: std::mem::take(&mut self.silenced),
             you: self.id.filter(is_seated),
             personal: self.personal.clone(),
             deaths: std::mem::take(&mut self.deaths),

@@ -111,12 +111,6 @@ impl Connection {
         self.flush().await
     }
 
-    /// Acknowledges the beat that has just come, even if that is not due.
-    pub async fn acknowledge_now(&mut self) -> Result<(), ConnectionError> {
-        self.state.acknowledge_now(now());
-        self.flush().await
-    }
-
     /// Writes whatever the state has to send.
     pub async fn flush(&mut self) -> Result<(), ConnectionError> {
         let Some(bytes) = self.state.poll_transmit() else {

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use clap::Parser;
 use http::{Uri, uri::Authority};
-use snake_cli::{Address, RoomFlags};
+use snake_cli::{Address, RoomFlags, WRAPPING, as_plain_text};
 use snake_protocol::{
     Invalid, MAIN_ROOM, Name, Password, Role, Target, limits::DEFAULT_PORT, require,
 };
@@ -12,10 +12,6 @@ use snake_transport::tls::Fingerprint;
 
 const PROGRAM: &str = "snake-client";
 const HTTP_PORT: u16 = 80;
-/// What a chat program or a sentence may put round an invitation.
-const WRAPPING: [char; 11] = [
-    '`', '"', '\'', '!', '<', '>', '(', ')', '.', ',', '\u{feff}',
-];
 
 // The flags of `snake-client` that an invitation may have. (A doc comment would become help text.)
 #[derive(Clone, Debug, Parser)]
@@ -109,7 +105,8 @@ impl Destination {
     }
 
     fn from_arguments(arguments: &str) -> Result<Self, Invalid> {
-        let words = shlex::split(arguments).ok_or(Invalid("a quote is not closed".into()))?;
+        let words = shlex::split(arguments.trim_end_matches('.'))
+            .ok_or(Invalid("a quote is not closed".into()))?;
         Self::try_parse_from(words).map_err(|error| {
             let text = error.to_string();
             let first_line = text.split("\n\n").next().unwrap_or_default();
@@ -125,7 +122,8 @@ impl FromStr for Destination {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = text.trim();
+        let plain = as_plain_text(text).replace("tcp://", "");
+        let text = plain.trim();
         require!(!text.is_empty(), "type an address, or paste an invitation");
         if let Some(start) = text.to_ascii_lowercase().find(PROGRAM) {
             let command = text[start..].split('`').next().unwrap_or_default();
@@ -182,6 +180,11 @@ mod tests {
                 "host:81 main Person",
             ),
             ("::1", "[::1]:7000 main Person"),
+            ("tcp://host：81。", "host:81 main Person"),
+            (
+                "Run snake-client host:81 —room “a b”.",
+                "host:81 a b Person",
+            ),
             ("host:81 --room den", "host:81 den Person"),
             ("snake-client host:81", "host:81 main Person"),
             (

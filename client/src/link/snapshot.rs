@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use snake_protocol::{
-    Bite, Board, Cell, ChatLine, Colour, Death, Direction, FULL_HEALTH, Invalid, MAIN_ROOM,
+    Bite, Board, Cell, ChatLine, Colour, Death, Direction, FULL_HEALTH, Invalid, Lead, MAIN_ROOM,
     MatchState, MatchStatus, Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo,
     RoundStatus, Ruleset, Seat, Settings, TallyInfo, Tick, Today, require,
 };
@@ -44,6 +44,8 @@ pub struct Snapshot {
     pub deaths: Vec<Death>,
     pub bites: Vec<Bite>,
     pub chat: Vec<ChatLine>,
+    /// What was said earlier under these names is no longer to be shown.
+    pub silenced: Vec<Name>,
     pub players: Arc<[PlayerInfo]>,
     /// The tallies are as the server sends them: see [`Self::tally`].
     pub tallies: Arc<BTreeMap<Seat, TallyInfo>>,
@@ -52,6 +54,8 @@ pub struct Snapshot {
     /// A recording has no standings.
     pub today: Arc<Today>,
     pub spectators: u32,
+    /// These are among the spectators.
+    pub in_line: u32,
     /// Your id, while you have a seat.
     pub you: Option<PlayerId>,
     /// The other players at your keyboard who have seats. A link knows of none.
@@ -76,7 +80,7 @@ pub struct Snake {
     pub has_fang: bool,
     /// Ticks for which it will stay still.
     pub wait: u16,
-    /// How many ticks ahead its owner should draw it.
+    /// The most ticks ahead that its owner should draw it.
     pub lead: u8,
     /// How many of its owner's turns the server has taken or dropped, modulo 256.
     pub turns_done: u8,
@@ -139,11 +143,13 @@ impl Snapshot {
             deaths: Vec::new(),
             bites: Vec::new(),
             chat: Vec::new(),
+            silenced: Vec::new(),
             players: Arc::default(),
             tallies: Arc::default(),
             match_status: None,
             today: Arc::default(),
             spectators: 0,
+            in_line: 0,
             you: None,
             partners: Vec::new(),
             personal: Personal::default(),
@@ -367,6 +373,10 @@ impl Snapshot {
     /// Whether a cell is off the board, or in a ring that has closed.
     pub fn is_wall(&self, cell: Cell) -> bool {
         self.board.size.depth(cell) < self.inset()
+    }
+
+    pub fn lead_of(&self, snake: &Snake) -> Lead {
+        Lead::new(snake.lead, self.personal.lead_ms, self.period)
     }
 
     /// Whether a wall, a stone or its own body is a short way straight ahead of your snake.

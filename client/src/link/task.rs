@@ -4,12 +4,12 @@ use std::{mem::discriminant, time::Duration};
 
 use anyhow::anyhow;
 use snake_protocol::{
-    Intent, Join, NameClaim, Reason, Role, RoomInfo, Target, Text, Update, WebPage, Welcome,
+    Intent, Join, NameClaim, Reason, Role, RoomInfo, Target, Text, Tick, Update, WebPage, Welcome,
     limits::{LONG_HOLD, SEAT_HOLD},
 };
 use tokio::{
     sync::mpsc,
-    time::{Instant, sleep, timeout, timeout_at},
+    time::{Instant, sleep, sleep_until, timeout, timeout_at},
 };
 
 use super::{
@@ -33,7 +33,10 @@ pub enum Event {
     /// Where others can reach a server that is on this machine.
     Address(Text),
     WebPage(WebPage),
+    SshPort(u16),
     Snapshot(Box<Snapshot>),
+    /// A key can no longer reach this tick, so your snake is to be drawn at it.
+    MoveOn(Tick),
     Status(LinkStatus),
     /// Each of these is the last event.
     NotJoined(anyhow::Error),
@@ -57,12 +60,22 @@ pub struct LinkTask {
     status: LinkStatus,
     is_in_line: bool,
     outage: Option<Outage>,
+    next_move: Option<NextMove>,
     /// The last of each kind of intent that does no harm twice, since the last beat. If this
     /// connection is dead, they are sent again on the next.
     unconfirmed: Vec<Intent>,
     /// The turns that the owner has sent, modulo 256: in all, and before this connection began.
     turns_forwarded: u8,
     turns_before_connection: u8,
+}
+
+/// Your snake moves on between two frames.
+struct NextMove {
+    at: Instant,
+    to: Tick,
+    /// This many of the owner's turns were done at the last frame, modulo 256.
+    turns_done: u8,
+    is_near_obstacle: bool,
 }
 
 /// An outage lasts until a beat arrives, so a server that welcomes and hangs up is given up on too.
@@ -86,6 +99,7 @@ impl LinkTask {
             status: LinkStatus::Connected,
             is_in_line: false,
             outage: None,
+            next_move: None,
             unconfirmed: Vec::new(),
             turns_forwarded: 0,
             turns_before_connection: 0,
@@ -149,14 +163,21 @@ impl LinkTask {
     /// Carries intents out and updates in, until the connection fails.
     async fn relay(&mut self, connection: &mut Connection, welcome: Welcome) -> ConnectionError {
         let mut builder = SnapshotBuilder::for_player(welcome.id);
+        self.next_move = None;
         if let Err(error) = connection.flush().await {
             return error;
         }
         loop {
+            let move_at = self.next_move.as_ref().map(|next| next.at);
             let result = tokio::select! {
+                // A key that was pressed before the move is sent before it.
+                biased;
                 Some(intent) = self.intents.recv() => {
                     self.note(&intent);
                     connection.send(intent).await
+                }
+                () = sleep_until(move_at.unwrap_or_else(Instant::now)), if move_at.is_some() => {
+                    self.move_on(connection).await
                 }
                 received = connection.receive() => self.handle(connection, &mut builder, received).await,
             };
@@ -200,6 +221,7 @@ impl LinkTask {
             Update::Notice(text) => self.emit(Event::Notice(text.clone())).await,
             Update::Address(text) => self.emit(Event::Address(text.clone())).await,
             Update::WebPage(page) => self.emit(Event::WebPage(page.clone())).await,
+            Update::SshPort(port) => self.emit(Event::SshPort(*port)).await,
             _ => {}
         }
         let is_beat = update.is_beat();
@@ -214,9 +236,9 @@ impl LinkTask {
         if let Some(mut snapshot) = snapshot {
             snapshot.turns_before_connection = self.turns_before_connection;
             self.remember_player(&snapshot);
-            if self.must_acknowledge(&snapshot) {
-                connection.acknowledge_now().await?;
-            }
+            // A frame that comes early brings the move with it.
+            self.move_on(connection).await?;
+            self.next_move = NextMove::after(&snapshot);
             self.emit(Event::Snapshot(Box::new(snapshot))).await;
         }
         Ok(())
@@ -301,15 +323,17 @@ impl LinkTask {
         }
     }
 
-    /// The server takes a snake's input as overdue until it has an acknowledgement, and stops it
-    /// short of an obstacle. So when one is near, or a turn may bring one near, every frame gets one.
-    fn must_acknowledge(&self, snapshot: &Snapshot) -> bool {
-        let Some(snake) = snapshot.your_snake().filter(|snake| snake.lead > 0) else {
-            return false;
+    /// The server stops a snake short of an obstacle until it knows that it has all the turns for that
+    /// tick. So it is told whenever an obstacle is near, or a turn may bring one near.
+    async fn move_on(&mut self, connection: &mut Connection) -> Result<(), ConnectionError> {
+        let Some(next) = self.next_move.take() else {
+            return Ok(());
         };
-        let is_turning =
-            snake.turns_done_after(self.turns_before_connection) != self.turns_forwarded;
-        is_turning || snapshot.is_near_obstacle()
+        if next.is_near_obstacle || next.turns_done != self.turns_forwarded {
+            connection.send(Intent::TurnsSent(next.to)).await?;
+        }
+        self.emit(Event::MoveOn(next.to)).await;
+        Ok(())
     }
 
     async fn set_status(&mut self, status: LinkStatus) {
@@ -320,6 +344,20 @@ impl LinkTask {
     async fn emit(&self, event: Event) {
         // `run` notices an owner who has gone.
         let _ = self.events.send(event).await;
+    }
+}
+
+impl NextMove {
+    /// A snake that has no lead moves only with the frames.
+    fn after(snapshot: &Snapshot) -> Option<Self> {
+        let snake = snapshot.your_snake().filter(|snake| snake.lead > 0)?;
+        let lead = snapshot.lead_of(snake);
+        Some(Self {
+            at: Instant::now() + lead.delay,
+            to: snapshot.tick.saturating_add(lead.after_delay.into()),
+            turns_done: snake.turns_done_after(snapshot.turns_before_connection),
+            is_near_obstacle: snapshot.is_near_obstacle(),
+        })
     }
 }
 

@@ -29,6 +29,10 @@ impl OwnServers {
         Err(refusal())
     }
 
+    pub fn offer_next_address(&self) -> bool {
+        false
+    }
+
     pub fn freeze_hosted_rooms(&self) {}
 
     pub async fn stop_hosting(&mut self) -> anyhow::Result<()> {

@@ -1,12 +1,12 @@
 //! The game's port and the page, as `snake-server` has them. They run on threads of their own, so
 //! the host's terminal can hold up no tick.
 
-use std::sync::Arc;
+use std::{net::Ipv6Addr, sync::Arc};
 
 use anyhow::{anyhow, bail, ensure};
 use snake_cli::Address;
 use snake_engine::{Config, Engine};
-use snake_host::{DoorThreads, GamePort, TlsKey};
+use snake_host::{DoorThreads, GamePort, Offer, TlsKey};
 use snake_protocol::{Password, Text, limits::DEFAULT_PORT};
 use snake_web::WebListener;
 use tokio::{
@@ -20,10 +20,14 @@ const DEFAULT_WEB_PORT: u16 = 8080;
 /// So many from the usual one are tried first, since they are easy to type.
 const NEARBY_PORTS: u16 = 10;
 
+/// These are the first four fields of a [`HostedServer`].
+type Started = (Arc<Engine>, Address, Arc<Offer>, Option<Text>);
+
 pub struct HostedServer {
     pub engine: Arc<Engine>,
     /// At which others can reach it.
     pub address: Address,
+    pub offer: Arc<Offer>,
     /// What keeps it from using `scores.db` at its start.
     pub warning: Option<Text>,
     /// The server stops when this is dropped.
@@ -42,13 +46,14 @@ impl HostedServer {
         let thread = spawn_blocking(|| {
             snake_cli::block_on(serve(config, password, flags, report_start, stop))
         });
-        let Ok((engine, address, warning)) = started.await else {
+        let Ok((engine, address, offer, warning)) = started.await else {
             thread.await??;
             bail!("the server has stopped");
         };
         Ok(Self {
             engine,
             address,
+            offer,
             warning,
             running,
             thread,
@@ -66,19 +71,20 @@ async fn serve(
     mut config: Config,
     password: Option<Password>,
     flags: HostFlags,
-    report_start: oneshot::Sender<(Arc<Engine>, Address, Option<Text>)>,
+    report_start: oneshot::Sender<Started>,
     stop: oneshot::Receiver<()>,
 ) -> anyhow::Result<()> {
     let interface = flags.listener.interface();
     ensure!(
-        interface.address.is_some() || !snake_host::addresses_for_others().is_empty(),
+        interface.address.is_some()
+            || !snake_host::addresses_for_others(Ipv6Addr::UNSPECIFIED.into()).is_empty(),
         "this machine is on no network; connect to one, or start with --bind 127.0.0.1"
     );
     let game_port = bind(flags.port, DEFAULT_PORT, |port| {
         GamePort::bind(interface, port)
     })?;
     config.port = flags.port.unwrap_or(game_port.address().port());
-    config.network_address = game_port.network_address();
+    config.network_address = game_port.offer.subscribe();
     let threads = DoorThreads::start()?;
     let bind_web = |port| threads.enter(|| WebListener::bind(interface, port, &flags.web));
     let web = bind(flags.web_port, DEFAULT_WEB_PORT, bind_web)?;
@@ -92,7 +98,12 @@ async fn serve(
     let warning = engine.follow_store().await.err();
     let page = web.run(engine.clone(), key.clone(), std::future::pending());
     let page = threads.enter(|| tokio::spawn(page));
-    let _ = report_start.send((engine.clone(), game_port.best_address().into(), warning));
+    let _ = report_start.send((
+        engine.clone(),
+        game_port.best_address().into(),
+        game_port.offer.clone(),
+        warning,
+    ));
     game_port.run(&engine, key, async { _ = stop.await }).await;
 
     engine.freeze_rooms();

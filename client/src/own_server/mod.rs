@@ -94,6 +94,13 @@ impl OwnServers {
         Ok(())
     }
 
+    /// Returns false if the machine has no other.
+    pub fn offer_next_address(&self) -> bool {
+        self.hosted
+            .as_ref()
+            .is_some_and(|server| server.offer.choose_next())
+    }
+
     pub fn freeze_hosted_rooms(&self) {
         if let Some(server) = &self.hosted {
             server.engine.freeze_rooms();

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     app::{
-        App, Effect,
+        App, Effect, Playing,
         flags::PlayFlags,
         preferences::{PreferenceFile, Preferences},
     },
@@ -43,9 +43,9 @@ pub struct Driver<'a> {
     protecting: InFlight<ProtectedName>,
     scores: InFlight<Vec<Score>>,
     refresh: Interval,
-    /// The latest tick, and when it came.
-    tick: Tick,
-    tick_came_at: Instant,
+    /// The latest tick, and the one at which your own snake is drawn.
+    frame: Arrival,
+    your_step: Arrival,
     pub preferences: Option<PreferenceFile>,
     pub recorder: Option<Recorder>,
 }
@@ -81,8 +81,8 @@ impl Driver<'_> {
             protecting: InFlight(None),
             scores: InFlight(None),
             refresh,
-            tick: 0,
-            tick_came_at: Instant::now(),
+            frame: Arrival::new(),
+            your_step: Arrival::new(),
             preferences: None,
             recorder: None,
         }
@@ -181,7 +181,18 @@ impl Driver<'_> {
     /// This is where the screen is drawn: the console draws once each time that it is asked for a
     /// key, which is after every wakeup, unless a key is already waiting or the terminal is busy.
     async fn draw_and_wait(&mut self, console: &mut Console) -> Wakeup {
-        let draw = |canvas: &mut _| view::draw(canvas, &self.app, self.tick_came_at.elapsed());
+        let play = self.app.screen.playing();
+        self.frame
+            .note(play.and_then(|play| Some(play.snapshot()?.tick)));
+        self.your_step.note(play.and_then(Playing::drawn_tick));
+        let draw = |canvas: &mut _| {
+            view::draw(
+                canvas,
+                &self.app,
+                self.frame.at.elapsed(),
+                self.your_step.at.elapsed(),
+            );
+        };
         tokio::select! {
             // Keys first: they were pressed at the frame on screen, not the one coming in.
             biased;
@@ -207,7 +218,6 @@ impl Driver<'_> {
                     .is_some_and(|play| play.first().link == link)
                 {
                     self.refresh.reset();
-                    self.note_tick(&event);
                     self.record(&event);
                 }
                 return Vec::from_iter(self.app.handle_event(link, event));
@@ -243,6 +253,16 @@ impl Driver<'_> {
         match effect {
             Effect::Send(link, intent) => self.links.send(link, intent),
             Effect::Host(main) => self.host(&main, Role::Person).await,
+            Effect::OfferNextAddress => {
+                if !self
+                    .servers
+                    .as_ref()
+                    .is_some_and(|servers| servers.own.offer_next_address())
+                {
+                    self.app
+                        .show_notice("This machine has no other address".into());
+                }
+            }
             Effect::Dial(destination) => {
                 if let Some(servers) = &self.servers {
                     self.dialling.start(servers.dial(*destination));
@@ -334,15 +354,6 @@ impl Driver<'_> {
         }
     }
 
-    fn note_tick(&mut self, event: &Event) {
-        if let Event::Snapshot(snapshot) = event
-            && snapshot.tick != self.tick
-        {
-            self.tick = snapshot.tick;
-            self.tick_came_at = Instant::now();
-        }
-    }
-
     fn record(&mut self, event: &Event) {
         if let Event::Snapshot(snapshot) = event
             && let Some(recorder) = &mut self.recorder
@@ -350,6 +361,28 @@ impl Driver<'_> {
         {
             self.app
                 .show_notice("The recording has stopped: its file cannot be written".into());
+        }
+    }
+}
+
+/// A tick, and when it came.
+struct Arrival {
+    tick: Option<Tick>,
+    at: Instant,
+}
+
+impl Arrival {
+    fn new() -> Self {
+        Self {
+            tick: None,
+            at: Instant::now(),
+        }
+    }
+
+    fn note(&mut self, tick: Option<Tick>) {
+        if tick != self.tick {
+            self.tick = tick;
+            self.at = Instant::now();
         }
     }
 }

@@ -38,10 +38,11 @@ pub use terminal::{
 };
 pub use widgets::{standings::standings_table, text::fit};
 
-/// `since_tick` is how long ago the game's latest tick came.
-pub fn draw(canvas: &mut Canvas, app: &App, since_tick: Duration) {
+/// The times are those since the game's latest tick came, and since your own snake last moved on.
+pub fn draw(canvas: &mut Canvas, app: &App, since_tick: Duration, since_your_step: Duration) {
     let options = ViewOptions {
         timing: prepare(canvas, app.menu.appearance, since_tick),
+        your_timing: prepare(canvas, app.menu.appearance, since_your_step),
         keymap: app.keymap,
         has_menu: !app.once,
         shows_ping: app.is_across_a_network(),

@@ -8,6 +8,27 @@ use std::{
 };
 
 use snake_protocol::{Invalid, limits::DEFAULT_PORT};
+use unicode_normalization::UnicodeNormalization;
+
+/// A chat program or a sentence may put these round an address.
+pub const WRAPPING: [char; 10] = ['`', '"', '\'', '!', '<', '>', '(', ')', '.', ','];
+
+/// Undoes what an input method or a word processor has done to a line's punctuation.
+pub fn as_plain_text(text: &str) -> String {
+    let mut plain = String::new();
+    for character in text.nfkc() {
+        match character {
+            '“' | '”' | '„' | '«' | '»' | '「' | '」' => plain.push('"'),
+            '‘' | '’' => plain.push('\''),
+            '。' => plain.push('.'),
+            '‐' | '−' => plain.push('-'),
+            '–' | '—' => plain.push_str("--"),
+            '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}' => {}
+            _ => plain.push(character),
+        }
+    }
+    plain
+}
 
 /// `HOST[:PORT]`, where the host is a name, an IPv4 address, or an IPv6 address in brackets.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,16 +61,21 @@ impl FromStr for Address {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let text = text.trim().to_lowercase();
+        let plain = as_plain_text(text).to_lowercase();
+        let text = plain
+            .trim()
+            .trim_matches(WRAPPING)
+            .trim_start_matches("tcp://")
+            .trim_end_matches('/');
         let malformed =
             || Invalid("write a server as HOST or HOST:PORT, with a port from 1 to 65535".into());
         let (host, port) = match text.rsplit_once(':') {
             // The colons of a bare IPv6 address do not set off a port.
-            Some((host, port)) if parse_ip(&text).is_err() => {
+            Some((host, port)) if parse_ip(text).is_err() => {
                 let port: NonZeroU16 = port.trim().parse().map_err(|_| malformed())?;
                 (host.trim(), port.get())
             }
-            _ => (text.as_str(), DEFAULT_PORT),
+            _ => (text, DEFAULT_PORT),
         };
         let host = host.trim_start_matches('[').trim_end_matches(']');
         let is_allowed =
@@ -128,6 +154,12 @@ mod tests {
             ("host", "host:7000"),
             (" Host:81\r\n", "host:81"),
             ("host : 81", "host:81"),
+            ("host：８１", "host:81"),
+            ("10。0。0。1:81。", "10.0.0.1:81"),
+            ("“host:81”", "host:81"),
+            ("TCP://host:81/", "host:81"),
+            ("host:81.", "host:81"),
+            ("\u{202a}host:81\u{202c}", "host:81"),
             ("10.0.0.1", "10.0.0.1:7000"),
             ("::1", "[::1]:7000"),
             ("[::1]", "[::1]:7000"),

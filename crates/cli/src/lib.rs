@@ -13,7 +13,7 @@ mod room_flags;
 mod signals;
 mod time;
 
-pub use address::{Address, parse_ip, prefer_ipv4_loopback};
+pub use address::{Address, WRAPPING, as_plain_text, parse_ip, prefer_ipv4_loopback};
 pub use arguments::usage_error;
 pub use files::{
     LOCK_FILE, check_writable, create_empty, create_secret, create_whole, data_dir, lock_folder,

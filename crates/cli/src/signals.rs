@@ -38,13 +38,13 @@ pub fn stop_signal(wanted: Signals) -> io::Result<impl Future<Output = ()> + use
 }
 
 /// Catching SIGHUP would undo `nohup`, which has it ignored. Only Linux says whether it is without
-/// unsafe code, so elsewhere it is left alone.
+/// unsafe code. Elsewhere the sign is that `nohup` never leaves the output on a terminal.
 #[cfg(unix)]
 fn is_hangup_expected_to_stop() -> bool {
     const HANGUP_BIT: u64 = 1;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let Some(mask) = status.lines().find_map(|line| line.strip_prefix("SigIgn:")) else {
-        return false;
+        return io::IsTerminal::is_terminal(&io::stdout());
     };
     u64::from_str_radix(mask.trim(), 16).is_ok_and(|ignored| ignored & HANGUP_BIT == 0)
 }

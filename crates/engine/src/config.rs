@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use snake_protocol::{Map, Password, Settings, Text, WebPage};
+use tokio::sync::watch;
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -28,7 +29,8 @@ pub struct Config {
     pub has_chat: bool,
     pub protects_names: bool,
     /// The `HOST:PORT` at which other machines reach the server, if they can.
-    pub network_address: Option<Text>,
+    pub network_address: watch::Receiver<Option<Text>>,
+    pub ssh_port: Option<u16>,
     pub web_page: Option<WebPage>,
     /// It serves only the person whose process it is in, so it need not guard against them.
     pub embedded: bool,
@@ -54,7 +56,8 @@ impl Config {
             max_rooms: Self::DEFAULT_MAX_ROOMS,
             has_chat: true,
             protects_names: false,
-            network_address: None,
+            network_address: watch::channel(None).1,
+            ssh_port: None,
             web_page: None,
             embedded: false,
         }

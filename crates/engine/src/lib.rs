@@ -89,6 +89,7 @@ impl Engine {
             saved_games: SavedGames::start(&config),
             protected_names: ProtectedNames::new(&config, scores.clone()),
             network_address: config.network_address.clone(),
+            ssh_port: config.ssh_port,
             web_page: config.web_page.clone(),
             rooms: RoomRegistry::new(
                 config,

@@ -145,6 +145,15 @@ impl Moderation {
         let mut mutes = Vec::new();
         for person in people {
             info!(name = person.name.as_str(), "muted");
+            for room in self
+                .0
+                .rooms
+                .all()
+                .iter()
+                .filter(|room| room.name == person.room)
+            {
+                room.with_open(|room| room.silence(&person.name));
+            }
             let mute = Sanction::new(Subject::Speaker(person.speaker), Some(person.name), length);
             self.sanctions().add(mute.clone());
             mutes.push(mute.into());

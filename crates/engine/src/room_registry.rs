@@ -142,6 +142,11 @@ impl RoomRegistry {
             let _record = self.lock_record(&destination.name).await;
             if self.find(&destination.name).is_none() {
                 let stored = self.load(&destination.name, applicant).await?;
+                let is_stored = stored.as_ref().is_some_and(|one| one.name.is_some());
+                if join.must_exist && !is_stored && !self.has_hosts_settings(name) {
+                    return Err(Reason::Unavailable
+                        .because(format!("there is no room called {name} just now")));
+                }
                 let joined = self.open_shared(&destination, stored, applicant);
                 return joined.inspect(|membership| explain_overflow(&destination, membership));
             }

@@ -4,6 +4,7 @@ use std::{net::IpAddr, sync::Arc};
 
 use bytes::Bytes;
 use snake_protocol::{Name, Refusal, RequestKind, StandingsQuery, Text, Update, WebPage};
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
@@ -30,7 +31,8 @@ pub struct Services {
     pub score_list: SharedAnswer,
     pub match_list: SharedAnswer<Option<Name>>,
     pub standings: SharedAnswer<StandingsQuery>,
-    pub network_address: Option<Text>,
+    pub network_address: watch::Receiver<Option<Text>>,
+    pub ssh_port: Option<u16>,
     pub web_page: Option<WebPage>,
     pub shutdown: CancellationToken,
 }

@@ -5,13 +5,14 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use bytes::{Bytes, BytesMut};
 use snake_protocol::{
-    Intent, Join, Reason, Refusal, Request, RequestKind, Token, Update, Welcome,
+    Intent, Join, Reason, Refusal, Request, RequestKind, Text, Token, Update, Welcome,
     connection::{ServerConnection, ServerEvent},
     limits::MAX_TO_SERVER,
 };
 use snake_transport::{Transport, TransportError};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
+    sync::watch,
     time::{Instant, timeout, timeout_at},
 };
 use tracing::{debug, info};
@@ -63,6 +64,8 @@ struct Session<S> {
     registration: Option<Registration>,
     /// The count of its room's frames at the last beat.
     frames_so_far: u64,
+    /// Only a client on the server's own machine follows its address.
+    network_address: Option<watch::Receiver<Option<Text>>>,
     commands: CommandQueue,
     held_place: Option<Box<HeldPlace>>,
 }
@@ -86,6 +89,7 @@ pub async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
         guessers: arrival.guessers,
         registration: None,
         frames_so_far: 0,
+        network_address: None,
         commands: CommandQueue::default(),
         held_place: None,
     };
@@ -250,13 +254,22 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     }
 
     /// What a client needs, beyond its own way here, in order to invite others.
-    fn ways_to_join(&self) -> Vec<Update> {
+    fn ways_to_join(&mut self) -> Vec<Update> {
         let mut updates = Vec::new();
         if self.origin.address.is_loopback() {
-            updates.extend(self.services.network_address.clone().map(Update::Address));
+            let address = self
+                .network_address
+                .insert(self.services.network_address.clone());
+            updates.extend(address.borrow_and_update().clone().map(Update::Address));
         }
         updates.extend(self.services.web_page.clone().map(Update::WebPage));
+        updates.extend(self.services.ssh_port.map(Update::SshPort));
         updates
+    }
+
+    fn new_address(&mut self) -> Option<Text> {
+        let address = self.network_address.as_mut()?.borrow_and_update();
+        address.has_changed().then(|| address.clone())?
     }
 
     /// Carries beats out and intents in, until there is a reason to stop.
@@ -287,6 +300,9 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Session<S> {
     ) -> Result<(), End> {
         if !is_room_open {
             return Err(self.explain(Evicted::RoomClosed, membership));
+        }
+        if let Some(address) = self.new_address() {
+            self.write(&Update::Address(address).encode()).await?;
         }
         let parts = {
             let feed = membership.feed.borrow_and_update();

@@ -60,7 +60,11 @@ impl CommandQueue {
     /// through a whole room or need an answer written.
     pub fn push_if_costly(&mut self, intent: Intent) -> Option<Intent> {
         match intent {
-            Intent::Ack(_) | Intent::Turn(_) | Intent::Leave | Intent::Active => Some(intent),
+            Intent::Ack(_)
+            | Intent::Turn(_)
+            | Intent::TurnsSent(_)
+            | Intent::Leave
+            | Intent::Active => Some(intent),
             Intent::Respawn if self.waiting.is_empty() => Some(intent),
             _ => {
                 self.waiting.push_back(intent);

@@ -15,11 +15,15 @@ use snake_transport::tls;
 use tokio::{net::TcpStream, time::timeout_at};
 
 use crate::{
+    addresses::Offer,
     listener::{Interface, Listener, Service},
     tls_key::TlsKey,
 };
 
-pub struct GamePort(Listener);
+pub struct GamePort {
+    listener: Listener,
+    pub offer: Arc<Offer>,
+}
 
 impl GamePort {
     pub fn bind(interface: Interface, port: u16) -> anyhow::Result<Self> {
@@ -30,29 +34,32 @@ impl GamePort {
             busy_message: busy.encode().into(),
             stall_timeout: SILENCE_TIMEOUT,
         };
-        Listener::bind(interface, port, service).map(Self)
+        let listener = Listener::bind(interface, port, service)?;
+        Ok(Self {
+            offer: Arc::new(Offer::new(listener.address())),
+            listener,
+        })
     }
 
     pub fn address(&self) -> SocketAddr {
-        self.0.address()
+        self.listener.address()
     }
 
     pub fn best_address(&self) -> SocketAddr {
-        self.0.best_address()
-    }
-
-    pub fn network_address(&self) -> Option<Text> {
-        Some(Text::new(Address::from(self.0.network_address()?)))
+        self.listener.best_address()
     }
 
     pub fn invitations(&self) -> Vec<String> {
         let command = |address| format!("snake-client {}", Address::from(address).for_shell());
-        self.0.invitations(command)
+        self.listener.invitations(command)
     }
 
     pub async fn run(self, engine: &Arc<Engine>, key: TlsKey, stop: impl Future<Output = ()>) {
         let serve = |stream, from| serve_terminal(engine, &key, stream, from);
-        self.0.run(stop, serve).await;
+        tokio::select! {
+            () = self.listener.run(stop, serve) => {}
+            () = self.offer.follow_network() => {}
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, ErrorKind},
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     time::Duration,
 };
 
@@ -16,6 +16,8 @@ use tokio::{
     time::{sleep, timeout},
 };
 
+use crate::addresses::addresses_for_others;
+
 /// A whole classroom connects in the same moment.
 const BACKLOG: i32 = 4096;
 const RETRY_ACCEPT: Duration = Duration::from_millis(250);
@@ -25,8 +27,6 @@ const SEND_BUFFER_BYTES: usize = 32 * 1024;
 /// How long a connection that is being turned away may keep the spare descriptor.
 const TURN_AWAY_TIME: Duration = Duration::from_millis(20);
 const AIRPLAY_PORT: u16 = 7000;
-/// It is set aside for examples, so only the default route leads to it.
-const ELSEWHERE: &str = "203.0.113.1:9";
 
 /// No connection really comes from this address, and it has none of loopback's privileges.
 pub const THROUGH_TUNNEL: IpAddr = IpAddr::V4(Ipv4Addr::UNSPECIFIED);
@@ -204,35 +204,16 @@ impl Listener {
         if !bound.is_unspecified() {
             return vec![bound];
         }
-        let mut addresses = addresses_for_others();
-        addresses.retain(|address| address.is_ipv4() || bound.is_ipv6());
-        put_best_first(&mut addresses, default_route_address());
+        let mut addresses = addresses_for_others(bound);
         addresses.push(Ipv4Addr::LOCALHOST.into());
         addresses
     }
 }
 
-/// Other machines can reach this one at these addresses. It has none if it is on no network.
-pub fn addresses_for_others() -> Vec<IpAddr> {
-    let mut interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    interfaces.retain(|one| !one.is_loopback() && !one.is_link_local() && one.is_oper_up());
-    interfaces.iter().map(if_addrs::Interface::ip).collect()
-}
-
-/// The lowest address may be that of a VPN or of Docker, which a guest's phone cannot reach.
-fn put_best_first(addresses: &mut [IpAddr], on_default_route: Option<IpAddr>) {
-    addresses.sort_by_key(|&address| (Some(address) != on_default_route, address));
-}
-
-/// Connecting a UDP socket only chooses a route, and sends nothing.
-fn default_route_address() -> Option<IpAddr> {
-    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
-    socket.connect(ELSEWHERE).ok()?;
-    Some(socket.local_addr().ok()?.ip())
-}
-
 /// An IPv6 socket takes IPv4 as well, but a machine may have no IPv6.
 fn open_everywhere(port: u16, service: &Service) -> io::Result<TcpListener> {
+    // On macOS it would bind although another program has the port for IPv4, and get no guests.
+    drop(open((Ipv4Addr::UNSPECIFIED, port).into(), service)?);
     match open((Ipv6Addr::UNSPECIFIED, port).into(), service) {
         Err(error) if error.kind() != ErrorKind::AddrInUse => {
             open((Ipv4Addr::UNSPECIFIED, port).into(), service)
@@ -292,15 +273,6 @@ mod tests {
     use socket2::SockRef;
 
     use super::*;
-
-    #[test]
-    fn the_address_on_the_default_route_comes_before_lower_ones() {
-        let [vpn, docker, wifi] =
-            ["10.8.0.2", "172.17.0.1", "192.168.1.5"].map(|text| text.parse().unwrap());
-        let mut addresses = [docker, wifi, vpn];
-        put_best_first(&mut addresses, Some(wifi));
-        assert_eq!(addresses, [wifi, vpn, docker]);
-    }
 
     #[tokio::test]
     async fn a_peer_that_stops_reading_is_sent_under_128_kib_and_has_a_timeout() {

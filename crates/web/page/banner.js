@@ -40,6 +40,12 @@ export function bannerFor(snapshot, yourCrash) {
 	}
 	if (personal.placeInLine !== null) return { look: "strip", title: describePlaceInLine(personal) };
 	if (round) return bannerInRound(snapshot, yourCrash);
+	if (yourSnake?.wait)
+		return {
+			look: "count",
+			title: String(Math.ceil((yourSnake.wait * snapshot.periodMs) / 1000)),
+			detail: describeAim(snapshot.mode),
+		};
 	if (!you || yourSnake) return null;
 	if (personal.lastScore === null) return { look: "strip", title: "Waiting for a safe place" };
 	const title = yourCrash ?? "Your run is over";

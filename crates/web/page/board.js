@@ -8,6 +8,7 @@ import { clamp, includes, isSame } from "./geometry.js";
 import { Motion } from "./motion.js";
 import * as paint from "./paint.js";
 import { SHADES } from "./protocol.js";
+import { rankPlayers } from "./ranking.js";
 
 const WRECK_MS = 700;
 const WOUND_MS = 900;
@@ -39,6 +40,8 @@ export class BoardView {
 	#wounds = [];
 	/** @type {Cell | null} Your head, or where it last was. */
 	#focus = null;
+	/** @type {Snake[]} In a crowd, these are in the order of the scoreboard. */
+	#leaders = [];
 	#advancedAtMs = 0;
 	#animation = 0;
 
@@ -72,17 +75,20 @@ export class BoardView {
 			motions.set(snake.player.id, motion);
 		}
 		this.#motions = motions;
+		this.#leaders = isCrowd(snapshot) ? inOrderOfMerit(snapshot) : [];
 		this.#snapshot = snapshot;
 		this.#prediction = prediction;
 		this.#animation ||= requestAnimationFrame(() => this.#animate());
 	}
 
 	/**
-	 * After a turn, which the eyes show before any frame does.
+	 * Your snake has moved on between two frames, or has a turn that its eyes can show.
 	 * @param {Prediction} prediction
 	 */
-	aim(prediction) {
+	showYours(prediction) {
+		this.#advance();
 		this.#prediction = prediction;
+		this.#motions.get(this.#snapshot?.you?.id ?? -1)?.moveTo(prediction.body);
 	}
 
 	stop() {
@@ -200,7 +206,7 @@ export class BoardView {
 		const namesAll = !yourSnake || snapshot.isPaused || snapshot.round?.phase === "countdown";
 		let rivals = snapshot.snakes.filter((snake) => namesAll && snake !== yourSnake);
 		if (isCrowd(snapshot) && !view.isCropped) {
-			rivals = rivals.sort((one, other) => other.score - one.score).slice(0, NAMED_IN_CROWD);
+			rivals = this.#leaders.filter((snake) => namesAll && snake !== yourSnake).slice(0, NAMED_IN_CROWD);
 		}
 		// Yours comes first, and so gets a place.
 		const named = yourSnake && (namesAll || yourSnake.wait > 0) ? [yourSnake, ...rivals] : rivals;
@@ -218,4 +224,10 @@ function nearest(cells, to) {
 	/** @param {Cell} cell */
 	const distance = (cell) => Math.hypot(cell.x - to.x, cell.y - to.y);
 	return cells.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
+}
+
+/** @param {Snapshot} snapshot */
+function inOrderOfMerit(snapshot) {
+	const byPlayer = new Map(snapshot.snakes.map((snake) => [snake.player, snake]));
+	return rankPlayers(snapshot).flatMap(({ player }) => byPlayer.get(player) ?? []);
 }

@@ -9,16 +9,17 @@ export class ChatBox {
 	#isInPlay = false;
 	/** Sent, and not yet heard back. */
 	#unheard = "";
+	#offered = "";
 
-	/** @param {(intent: Intent) => void} send */
+	/** @param {(intent: Intent) => boolean} send It returns false if the line is kept for a new connection. */
 	constructor(send) {
 		this.#draft.oninput = () => {
 			this.#draft.setCustomValidity(fitsChat(this.#draft.value) ? "" : "That is too long for one line of chat");
 		};
 		part("chat").onsubmit = (event) => {
 			event.preventDefault();
-			this.#unheard = this.#draft.value.trim();
-			if (this.#unheard) send({ kind: "say", text: this.#unheard });
+			const text = this.#draft.value.trim();
+			this.#unheard = text && send({ kind: "say", text }) ? text : "";
 			this.#draft.value = "";
 			// The letters steer again, and a phone puts its keyboard away.
 			if (this.#isInPlay) this.#draft.blur();
@@ -45,6 +46,7 @@ export class ChatBox {
 
 	offerAgain() {
 		this.#draft.value ||= this.#unheard;
+		this.#offered ||= this.#unheard;
 		this.#unheard = "";
 	}
 
@@ -62,6 +64,11 @@ export class ChatBox {
 	/** @type {(snapshot: Snapshot, yourName: string | undefined) => void} */
 	show({ room, settings, chat }, yourName) {
 		part("chat").hidden = !room.hasChat || settings.isSolo;
-		if (chat.some((line) => line.name === yourName)) this.#unheard = "";
+		for (const line of chat.filter(({ name }) => name === yourName)) {
+			this.#unheard = "";
+			// It was heard after all.
+			if (line.text === this.#offered && this.#draft.value === line.text) this.#draft.value = "";
+			this.#offered = "";
+		}
 	}
 }

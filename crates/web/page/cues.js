@@ -31,5 +31,7 @@ export function cuesBetween(before, now) {
 
 /** @param {Snapshot} snapshot */
 function countdownOf(snapshot) {
-	return snapshot.resumesIn ?? (snapshot.round?.phase === "countdown" ? secondsLeft(snapshot) : null);
+	const { resumesIn, round, yourSnake, periodMs } = snapshot;
+	if (!round && yourSnake?.wait) return Math.ceil((yourSnake.wait * periodMs) / 1000);
+	return resumesIn ?? (round?.phase === "countdown" ? secondsLeft(snapshot) : null);
 }

@@ -56,6 +56,24 @@ export function fill(element, data, build) {
 }
 
 /**
+ * Keeps a list of controls in step with some names, and never moves one under a finger. A new name goes
+ * at the end, and one that has gone stays, disabled, until the list is emptied.
+ * @type {(list: HTMLElement, names: string[], build: (name: string) => HTMLElement) => Map<string, HTMLElement>}
+ */
+export function growList(list, names, build) {
+	const rows = new Map();
+	for (const row of /** @type {HTMLCollectionOf<HTMLElement>} */ (list.children)) rows.set(row.dataset.name, row);
+	for (const name of names.filter((one) => !rows.has(one))) {
+		const row = list.appendChild(build(name));
+		row.dataset.name = name;
+		rows.set(name, row);
+	}
+	const present = new Set(names);
+	for (const [name, row] of rows) (row.querySelector("button") ?? row).toggleAttribute("disabled", !present.has(name));
+	return rows;
+}
+
+/**
  * Radio buttons that look like their colours.
  * @type {(group: string, colours: string[], describe: (colour: string) => string) => HTMLElement[]}
  */

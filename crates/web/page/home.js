@@ -3,7 +3,7 @@
 /** @import { Join, Listing, Refusal } from "./types.js" */
 import { ask, listRooms } from "./connection.js";
 import { codeFor, playerKey, rememberCode } from "./credentials.js";
-import { fill, find, make, part, setText, swatches } from "./dom.js";
+import { find, growList, make, part, setText, swatches } from "./dom.js";
 import { fitsName } from "./limits.js";
 import { sentence } from "./narration.js";
 import { forNextTime, MAIN_ROOM } from "./options.js";
@@ -32,6 +32,7 @@ export function plainJoin(name, room, isSpectator) {
 		nameCode: codeFor(name),
 		canAskForCode: true,
 		mustBeNew: false,
+		mustExist: false,
 		nameClaim: "ask",
 		mayOverflow: !isSpectator && !mustWait && room?.toLowerCase() === MAIN_ROOM,
 	};
@@ -80,6 +81,7 @@ export class HomeScreen {
 	show(room, why) {
 		const remembered = storage.preferences.get();
 		this.#root.hidden = false;
+		part("room-list").replaceChildren();
 		// Unless it was refused, the room that the form asked for is no longer new.
 		if (!why || this.#hasEntered) this.#isNew.open = false;
 		this.#hasEntered = false;
@@ -191,8 +193,9 @@ export class HomeScreen {
 		const first = Array.isArray(answer) ? answer[0] : undefined;
 		if (first?.kind !== "nameCode") return;
 		rememberCode(name, first.value);
-		const advice = `The name ${name} is protected. Keep its code, which other devices will ask for: `;
+		const advice = `The name ${name} is protected. Write down its code, which other devices will ask for, and which this one may forget: `;
 		part("protected").replaceChildren(advice, make("strong", {}, first.value));
+		part("protected").scrollIntoView({ block: "nearest" });
 	}
 
 	/**
@@ -219,15 +222,21 @@ export class HomeScreen {
 
 	/** @param {Listing[]} listings */
 	#showRooms(listings) {
-		part("open-rooms").hidden = listings.length === 0;
-		fill(part("room-list"), listings.slice(0, MAX_ROOMS_SHOWN), (rooms) =>
-			rooms.map(({ name, settings, players }) => {
-				const match = settings.firstTo > 0 ? `, first to ${settings.firstTo}` : "";
-				const details = make("small", {}, `${settings.mode}${match} · ${players}/${settings.seats}`);
+		const shown = listings.slice(0, MAX_ROOMS_SHOWN);
+		const rows = growList(
+			part("room-list"),
+			shown.map(({ name }) => name),
+			(name) => {
 				const onclick = () => this.#choose(name);
-				return make("li", {}, make("button", { onclick }, make("bdi", {}, name), details));
-			}),
+				return make("li", {}, make("button", { onclick }, make("bdi", {}, name), make("small", {})));
+			},
 		);
+		for (const { name, settings, players } of shown) {
+			const match = settings.firstTo > 0 ? `, first to ${settings.firstTo}` : "";
+			const details = rows.get(name)?.querySelector("small");
+			if (details) setText(details, `${settings.mode}${match} · ${players}/${settings.seats}`);
+		}
+		part("open-rooms").hidden = rows.size === 0;
 	}
 
 	/** @param {string} room */

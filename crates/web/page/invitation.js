@@ -10,11 +10,17 @@ const COPIED_MS = 2000;
 
 export class Invitation {
 	#page = new URL(".", location.href);
+	/** @type {number | null} */
+	#sshPort = null;
 
 	/** @param {Update} update */
 	onUpdate(update) {
 		// The server may have restarted with another address.
-		if (update.kind === "welcome") this.#page = new URL(".", location.href);
+		if (update.kind === "welcome") {
+			this.#page = new URL(".", location.href);
+			this.#sshPort = null;
+		}
+		if (update.kind === "sshPort") this.#sshPort = update.value;
 		// A loopback address would be no use to anyone else.
 		if (update.kind === "address" && LOOPBACK.test(location.hostname)) {
 			this.#page.hostname = update.value.slice(0, update.value.lastIndexOf(":"));
@@ -22,18 +28,29 @@ export class Invitation {
 		if (update.kind === "webPage" && update.value.url) this.#page = new URL(update.value.url);
 	}
 
+	/** @param {string} room */
+	#sshCommand(room) {
+		if (this.#sshPort === null) return "";
+		const login = `-p ${this.#sshPort} NAME@${this.#page.hostname.replace(/[[\]]/g, "")}`;
+		// Any other name would have to be quoted for two shells. Its room can be found in the menu.
+		return room !== MAIN_ROOM && /^\w[\w-]*$/.test(room) ? `ssh -t ${login} -- --room ${room}` : `ssh ${login}`;
+	}
+
 	/** @type {(figure: HTMLElement, snapshot: Snapshot) => void} */
-	show(figure, { room, match, settings, you, players }) {
-		const isFull = you && !match && players.filter((player) => !isServerBot(player)).length >= settings.seats;
+	show(figure, { room, match, settings, you, players, inLine }) {
+		const isFull = players.filter((player) => !isServerBot(player)).length >= settings.seats;
 		// Or a friend would be seated in a copy.
-		const wait = isFull && room.name === MAIN_ROOM ? "&wait" : "";
+		const wait = isFull && !match && (you || inLine > 0) && room.name === MAIN_ROOM ? "&wait" : "";
 		const link = new URL(`?${new URLSearchParams({ room: room.name })}${wait}`, this.#page).href;
-		const offer = isFull ? "Full: scan to get the next seat" : "Scan to play";
+		const whenFull = inLine > 0 ? `Full, with ${inLine} in line: scan to join it` : "Full: scan to get the next seat";
+		// Anyone else who comes to a full `main` is seated in a copy.
+		const offer = isFull && (wait || match || room.name !== MAIN_ROOM) ? whenFull : "Scan to play";
+		const ssh = this.#sshCommand(room.name);
 		const title = match?.isLocked ? "The room is locked" : offer;
 		figure.hidden = settings.isSolo;
-		fill(figure, [link, title], () => [
+		fill(figure, [link, title, ssh], () => [
 			make("img", { src: `qr.svg?${new URLSearchParams({ link })}`, alt: "A QR code that joins this room" }),
-			make("figcaption", {}, make("strong", {}, title), link.replace(/^http:\/\//, "")),
+			make("figcaption", {}, make("strong", {}, title), link.replace(/^http:\/\//, ""), make("code", {}, ssh)),
 			sharingButtons(link),
 		]);
 	}

@@ -3,7 +3,7 @@
 /** @import * as T from "./types.js" */
 import { Connection } from "./connection.js";
 import { toOptions } from "./options.js";
-import { Predictor } from "./prediction.js";
+import { leadOf, Predictor } from "./prediction.js";
 import { SnapshotBuilder } from "./snapshot.js";
 
 const PLAYER_ACK_MS = 240;
@@ -15,6 +15,7 @@ const EAGER_BEATS = 10;
 const STALL_MS = 750;
 const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 2000;
+const SHUT_OUT_MS = 5000;
 /** These do no harm twice, so are sent again if their connection turns out to have been dead. */
 const REPEATABLE = ["respawn", "pause", "ready", "lock", "team", "colour"];
 const MAX_PENDING = 10;
@@ -22,8 +23,10 @@ const MAX_PENDING = 10;
 /**
  * @typedef {object} LinkEvents
  * @property {(snapshot: T.Snapshot, prediction: T.Prediction | null) => void} onSnapshot
+ * @property {(prediction: T.Prediction) => void} onMove Your snake has moved on between two frames.
  * @property {(update: T.Update) => void} onUpdate For every update, before any snapshot.
  * @property {(trouble: string | null) => void} onTrouble
+ * @property {(why: T.Refusal) => void} onShutOut A spectator has been put out, and waits to be let in.
  * @property {(why: T.Refusal) => void} onFailure Trying again would make no difference.
  */
 
@@ -35,15 +38,15 @@ class AckSchedule {
 
 	/**
 	 * Counts a beat, and returns the count to acknowledge if that is due.
-	 * @type {(isSeated: boolean, isUrgent: boolean) => number | null}
+	 * @type {(isSeated: boolean) => number | null}
 	 */
-	onBeat(isSeated, isUrgent) {
+	onBeat(isSeated) {
 		this.#received += 1;
 		const now = performance.now();
 		const isNewPlayer = isSeated && this.#received <= EAGER_BEATS;
 		const isTime = now - this.#sentAt >= (isSeated ? PLAYER_ACK_MS : SPECTATOR_ACK_MS);
 		const isBehind = this.#received - this.#acknowledged >= MAX_UNACKNOWLEDGED;
-		if (!(isUrgent || isNewPlayer || isTime || isBehind)) return null;
+		if (!(isNewPlayer || isTime || isBehind)) return null;
 		this.#acknowledged = this.#received;
 		this.#sentAt = now;
 		return this.#received;
@@ -63,7 +66,8 @@ export class Link {
 	#predictor = new Predictor();
 	/** @type {T.Intent[]} To be sent on the next connection, unless a beat comes on this one. */
 	#pending = [];
-	#isAway = false;
+	/** This is set while your snake has yet to move on from the latest frame. */
+	#moveTimer = 0;
 	#backoffMs = FIRST_BACKOFF_MS;
 	/** For a stall while there is a connection, and otherwise for the next attempt. */
 	#timer = 0;
@@ -80,21 +84,16 @@ export class Link {
 		this.followVisibility();
 	}
 
-	/** @param {T.Intent} intent */
-	send(intent) {
-		const isLive = this.#snapshot !== undefined;
-		if (isLive) this.#connection?.send(intent);
-		const isWorthKeeping = REPEATABLE.includes(intent.kind) || (intent.kind === "say" && !isLive);
-		if (isWorthKeeping) this.#pending = [...this.#pending, intent].slice(-MAX_PENDING);
+	/** Whether what is sent now goes out at once, and does not wait for a new connection. */
+	get isLive() {
+		return this.#snapshot !== undefined;
 	}
 
-	/**
-	 * While you are away the server keeps your snake off the board.
-	 * @param {boolean} isAway
-	 */
-	setAway(isAway) {
-		this.#isAway = isAway;
-		this.followVisibility();
+	/** @param {T.Intent} intent */
+	send(intent) {
+		if (this.isLive) this.#connection?.send(intent);
+		const isWorthKeeping = REPEATABLE.includes(intent.kind) || (intent.kind === "say" && !this.isLive);
+		if (isWorthKeeping) this.#pending = [...this.#pending, intent].slice(-MAX_PENDING);
 	}
 
 	/**
@@ -108,9 +107,7 @@ export class Link {
 		return this.#predictor.predict(this.#snapshot);
 	}
 
-	/** A player who is away comes back to say so, or their seat would be held. */
 	leave() {
-		if (this.#isAway) sayGoodbye(this.join, this.#password);
 		this.#connection?.send({ kind: "leave" });
 		this.#disconnect();
 	}
@@ -120,12 +117,14 @@ export class Link {
 	 * waits for them to be ready. The server holds their place.
 	 */
 	followVisibility() {
-		if (this.#isAway || (document.hidden && !this.join.isSpectator)) this.#disconnect();
+		if (document.hidden && !this.join.isSpectator) this.#disconnect();
 		else if (!this.#connection) this.#connect();
 	}
 
 	#disconnect() {
 		clearTimeout(this.#timer);
+		clearTimeout(this.#moveTimer);
+		this.#moveTimer = 0;
 		this.#connection?.close();
 		this.#connection = undefined;
 		this.#snapshot = undefined;
@@ -142,6 +141,7 @@ export class Link {
 			if (update.kind === "welcome") {
 				this.join.token = update.value.token;
 				this.join.canAskForCode = false;
+				this.join.mustExist = false;
 				if (this.join.nameClaim === "ask") this.join.nameClaim = "no";
 			}
 			const snapshot = builder.apply(update);
@@ -155,13 +155,16 @@ export class Link {
 	#onBeat(acks, snapshot) {
 		if (this.#snapshot) this.#pending = [];
 		if (snapshot) {
+			// A frame that comes early brings the move with it.
+			if (this.#moveTimer) this.#moveOn();
 			this.#snapshot = snapshot;
 			for (const intent of this.#pending.splice(0)) this.send(intent);
 			this.#predictor.reconcile(snapshot);
+			const snake = snapshot.yourSnake;
+			if (snake?.lead) this.#moveTimer = setTimeout(() => this.#moveOn(), leadOf(snapshot, snake).delayMs);
 		}
 		// Before any drawing, since the server is timing it.
-		const isUrgent = snapshot !== undefined && this.#predictor.mustAcknowledge(snapshot);
-		const count = acks.onBeat(this.#snapshot?.you !== undefined, isUrgent);
+		const count = acks.onBeat(this.#snapshot?.you !== undefined);
 		if (count !== null) this.#connection?.send({ kind: "ack", count });
 
 		this.#backoffMs = FIRST_BACKOFF_MS;
@@ -172,6 +175,18 @@ export class Link {
 		this.#remember(snapshot);
 		this.events.onSnapshot(snapshot, this.#predictor.predict(snapshot));
 		if (document.hidden) this.followVisibility();
+	}
+
+	#moveOn() {
+		clearTimeout(this.#moveTimer);
+		this.#moveTimer = 0;
+		const snapshot = this.#snapshot;
+		if (!snapshot?.yourSnake) return;
+		const tick = snapshot.tick + leadOf(snapshot, snapshot.yourSnake).afterDelay;
+		this.#predictor.movedOnTo = tick;
+		if (this.#predictor.isInDanger(snapshot)) this.send({ kind: "turnsSent", tick });
+		const prediction = this.#predictor.predict(snapshot);
+		if (prediction) this.events.onMove(prediction);
 	}
 
 	/** @param {T.Snapshot} snapshot */
@@ -187,22 +202,19 @@ export class Link {
 		this.#disconnect();
 		// A greeting does not say whether its refusal will pass. For one who had a seat, it may.
 		const mayPass = why.reason === "unavailable" || (why.reason === "greeting" && this.join.token !== null);
-		if (!mayPass) {
+		// Nobody is at a wall screen to try again when its room is open, or its address is no longer banned.
+		const isShutOut = this.join.isSpectator && /closed this room|banned your address/.test(why.text);
+		if (!mayPass && !isShutOut) {
 			this.events.onFailure(why);
 			return;
 		}
+		if (isShutOut)
+			Object.assign(this.join, { token: null, options: {}, mustBeNew: false, mustExist: !why.text.includes("banned") });
+		if (isShutOut) this.#backoffMs = SHUT_OUT_MS;
 		this.events.onTrouble(`Reconnecting: ${why.text}`);
+		if (isShutOut) this.events.onShutOut(why);
 		// Without the jitter, all would come back to a restarted server at once.
 		this.#timer = setTimeout(() => this.#connect(), this.#backoffMs * (0.5 + Math.random() / 2));
 		this.#backoffMs = Math.min(2 * this.#backoffMs, MAX_BACKOFF_MS);
 	}
-}
-
-/** @type {(join: T.Join, password: string) => void} */
-function sayGoodbye(join, password) {
-	const onWelcome = () => {
-		connection.send({ kind: "leave" });
-		connection.close();
-	};
-	const connection = new Connection({ kind: "join", join }, password, onWelcome, () => {});
 }

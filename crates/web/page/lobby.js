@@ -1,8 +1,9 @@
 // The screen between matches: who is here and ready, your colour or team, and the settings.
 
 /** @import { Intent, Player, RoomInfo, Snapshot } from "./types.js" */
+import { isCrowd } from "./crowd.js";
 import { fill, find, make, nameTag, part, setText, swatches } from "./dom.js";
-import { championOf, describeNote, describePlaceInLine, nameOfSide } from "./narration.js";
+import { championOf, describeAim, describeNote, describePlaceInLine, nameOfSide } from "./narration.js";
 import { isAsAsked, MAIN_ROOM } from "./options.js";
 import { COLOURS, TEAM_COLOURS } from "./protocol.js";
 import { showToday } from "./scoreboard.js";
@@ -65,6 +66,7 @@ export class Lobby {
 		this.#follow(snapshot.room);
 		if (you?.isOwner) this.#form.setSeatsTaken(players.filter((player) => !player.isBot).length);
 		const summary = this.#form.current.rows.map((row) => row.phrase);
+		setText(part("aim"), you?.isOwner ? "" : describeAim(snapshot.settings.mode));
 		fill(part("summary"), summary, () => summary.map((text) => make("li", {}, text)));
 
 		const champion = championOf(snapshot.match?.results ?? []);
@@ -73,18 +75,26 @@ export class Lobby {
 		showToday(part("lobby-today"), snapshot);
 		setText(part("in-line"), describePlaceInLine(snapshot.personal));
 		const ready = players.filter((player) => player.isReady).length;
-		const watching = snapshot.spectators > 0 ? `, ${snapshot.spectators} watching` : "";
-		setText(part("counts"), `${players.length} here, ${ready} ready${watching}`);
+		const watching = snapshot.spectators - snapshot.inLine;
+		const others = [snapshot.inLine && `${snapshot.inLine} in line`, watching && `${watching} watching`];
+		setText(part("counts"), [`${players.length} here`, `${ready} ready`, ...others].filter(Boolean).join(", "));
 		const byTeam = [...players].sort((player, other) => (player.team ?? 0) - (other.team ?? 0));
 		const cards = byTeam.map((player) => describe(player, snapshot));
 		fill(part("players"), cards, () => cards.map(card));
 
-		part("lobby").classList.toggle("with-today", snapshot.today.month.length > 0);
+		part("players").classList.toggle("crowd", isCrowd(snapshot));
 		part("invite").hidden = snapshot.settings.isSolo;
-		part("your-part").hidden = !you;
-		part("owners-part").hidden = !you?.isOwner;
+		for (const id of ["your-part", "lobby-actions"]) part(id).hidden = !you;
+		for (const id of ["owners-part", "start", "manage"]) part(id).hidden = !you?.isOwner;
 		part("summary").hidden = you?.isOwner ?? false;
 		if (you) this.#showYourPart(snapshot, you);
+	}
+
+	/** Nobody scrolls a wall, so it says how many names are out of sight. */
+	countHidden() {
+		const { bottom } = part("lobby-people").getBoundingClientRect();
+		const hidden = [...part("players").children].filter((one) => one.getBoundingClientRect().bottom > bottom + 1);
+		setText(part("more-players"), hidden.length > 0 ? `and ${hidden.length} more` : "");
 	}
 
 	/** @type {(snapshot: Snapshot, you: Player) => void} */
@@ -114,6 +124,6 @@ function describe(player, { you, match }) {
 
 /** @param {ReturnType<typeof describe>} player */
 function card({ name, colour, notes, state }) {
-	const status = make("span", { className: "state" }, state === "waiting" ? "…" : state);
+	const status = make("span", { className: "state" }, state === "waiting" ? "" : state);
 	return make("li", { className: state }, nameTag(name, colour), make("small", {}, notes), status);
 }

@@ -2,45 +2,42 @@
 // never covers the board.
 
 /** @import { News } from "./news.js" */
-/** @import { Intent, Player, Snapshot } from "./types.js" */
-import { fill, find, make, nameTag, part, setText } from "./dom.js";
+/** @import { Intent, Snapshot } from "./types.js" */
+import { find, growList, make, part, setText } from "./dom.js";
 import { MAIN_ROOM } from "./options.js";
 import { isServerBot } from "./snapshot.js";
 import * as storage from "./storage.js";
 
-/**
- * @typedef {object} MenuActions
- * @property {(intent: Intent) => void} send
- * @property {(isAway: boolean) => void} setAway
- * @property {() => void} leave
- */
-
-/** A snake that leaves the board again within 30 seconds of coming back is lost. This has time to spare. */
-const AWAY_AGAIN_MS = 35_000;
+const LISTS = ["heir", "removals", "hecklers", "speakers"];
 
 export class Menu {
 	#sheet = part("menu");
-	#actions;
+	#send;
+	#news;
 	/** @type {Snapshot | undefined} */
 	#snapshot;
-	/** @type {"leave" | "end" | null} The button that is waiting to be pressed again. */
+	/** @type {"leave" | "end" | null} This button is waiting to be pressed again. */
 	#asking = null;
-	/** @type {"pause" | "away" | null} What is keeping your snake safe while this is open. */
-	#hold = null;
-	#mayGoAwayAtMs = 0;
+	/** The game was paused for the menu, and goes on when it closes. */
+	#hasPaused = false;
 
-	/** @param {MenuActions} actions */
-	constructor(actions) {
-		const { send, leave } = actions;
-		this.#actions = actions;
+	/**
+	 * @param {(intent: Intent) => void} send
+	 * @param {() => void} leave
+	 * @param {News} news
+	 */
+	constructor(send, leave, news) {
+		this.#send = send;
+		this.#news = news;
 		part("open-menu").onclick = () => this.toggle();
-		for (const id of ["manage", "invite", "banner-invite", "alone-invite"]) part(id).onclick = () => this.open();
+		part("manage").onclick = () => this.open();
+		for (const id of ["invite", "banner-invite", "alone-invite"]) part(id).onclick = () => this.#invite();
 		part("close-menu").onclick = () => this.close();
 		part("leave").onclick = () => this.#askFirst("leave", leave);
 		part("lock").onclick = () => send({ kind: "lock", isOn: !this.#snapshot?.match?.isLocked });
 		part("hand-over").onclick = () => {
 			const heir = find("heir", HTMLSelectElement).value;
-			// First, since only the owner can resume.
+			// This is first, since only the owner can resume.
 			this.close();
 			send({ kind: "handOver", text: heir });
 		};
@@ -57,9 +54,14 @@ export class Menu {
 		return !this.#sheet.hidden;
 	}
 
-	/** Leaving would take you out of a match. */
+	/** Leaving would cost you a match, a snake or a place in line. */
 	get hasMuchToLose() {
-		return this.#snapshot?.you !== undefined && this.#snapshot.match?.state === "playing";
+		if (!this.#snapshot) return false;
+		const { you, match, yourSnake, personal } = this.#snapshot;
+		return (
+			personal.placeInLine !== null ||
+			(match ? you !== undefined && match.state === "playing" : yourSnake !== undefined)
+		);
 	}
 
 	toggle() {
@@ -67,129 +69,123 @@ export class Menu {
 		else this.open();
 	}
 
-	/** @param {"leave" | null} [asking] A question to start with. */
+	/** @param {"leave" | null} [asking] The menu starts with this question. */
 	open(asking = null) {
-		if (!this.isOpen) this.#hold = holdFor(this.#snapshot, performance.now() >= this.#mayGoAwayAtMs);
-		if (this.#hold === "pause") this.#actions.send({ kind: "pause", isOn: true });
-		if (this.#hold === "away") this.#actions.setAway(true);
+		if (!this.isOpen) {
+			this.#hasPaused = mayPause(this.#snapshot);
+			if (this.#hasPaused) this.#send({ kind: "pause", isOn: true });
+			for (const id of LISTS) part(id).replaceChildren();
+		}
 		this.#asking = asking;
-		this.#showLabels();
 		this.#sheet.hidden = false;
+		this.#sheet.classList.remove("inviting");
 		part("room").classList.add("has-menu");
+		this.#update();
 		this.#sheet.scrollTop = 0;
 		part("close-menu").focus();
 	}
 
+	#invite() {
+		this.open();
+		this.#sheet.classList.add("inviting");
+	}
+
 	close() {
-		if (this.#hold === "pause") this.#actions.send({ kind: "pause", isOn: false });
-		if (this.#hold === "away") {
-			this.#actions.setAway(false);
-			this.#mayGoAwayAtMs = performance.now() + AWAY_AGAIN_MS;
-		}
-		this.#hold = null;
+		if (this.#hasPaused) this.#send({ kind: "pause", isOn: false });
+		this.#hasPaused = false;
 		this.#sheet.hidden = true;
 		part("room").classList.remove("has-menu");
 	}
 
-	/** For when the room is about to be left. The others play on. */
+	/** The room is about to be left. The others play on. */
 	reset() {
-		if (this.#hold === "away") this.#hold = null;
-		this.#mayGoAwayAtMs = 0;
 		this.#snapshot = undefined;
 		part("owner-controls").hidden = true;
 		this.close();
 	}
 
-	/** @type {(snapshot: Snapshot, news: News) => void} */
-	show(snapshot, news) {
-		const { hecklers } = news;
-		showSpeakers(news);
-		const hasResumed = this.#snapshot?.isPaused && !snapshot.isPaused;
-		if (hasResumed && this.#hold === "pause") this.#hold = null;
+	/** @param {Snapshot} snapshot */
+	show(snapshot) {
+		if (this.#snapshot?.isPaused && !snapshot.isPaused) this.#hasPaused = false;
 		this.#snapshot = snapshot;
-		const { you, match, players, hasControls } = snapshot;
-		this.#showLabels();
-		part("arrows-choice").hidden = !you;
-		part("owner-controls").hidden = !hasControls;
-		if (!hasControls) return;
+		if (this.isOpen) this.#update();
+	}
+
+	#update() {
+		const snapshot = this.#snapshot;
+		const end = snapshot?.match?.state === "done" ? "Back to the lobby" : "End the match";
+		setText(part("end"), this.#asking === "end" ? "Yes, end it for everyone" : end);
+		const sure = snapshot?.match?.state === "playing" ? "Yes, leave in mid-match" : "Yes, leave";
+		setText(part("leave"), this.#asking === "leave" ? sure : "Leave");
+		setText(part("close-menu"), this.#hasPaused ? "Resume" : "Close");
+		const isMoving = !this.#hasPaused && snapshot?.yourSnake && !snapshot.isPaused;
+		setText(part("menu-note"), isMoving ? "Your snake is still moving" : "");
+		part("arrows-choice").hidden = !snapshot?.you;
+		part("owner-controls").hidden = !snapshot?.hasControls;
+		if (snapshot?.hasControls) this.#showControls(snapshot);
+		this.#showSpeakers();
+	}
+
+	/** @param {Snapshot} snapshot */
+	#showControls({ you, match, players, settings, room }) {
 		part("end").hidden = match?.state === "lobby";
-		part("lock").hidden = snapshot.settings.isSolo;
+		part("lock").hidden = settings.isSolo;
 		setText(part("lock"), match?.isLocked ? "Unlock the room" : "Lock the room");
 
 		const others = players.filter((player) => player !== you && !isServerBot(player));
-		const tags = others.map(({ name, colour }) => ({ name, colour }));
-		fill(part("removals"), [tags, [...hecklers]], () => [
-			...tags.map(({ name, colour }) => this.#removal("kick", name, nameTag(name, colour))),
-			...[...hecklers].map((name) => {
-				const row = this.#removal("kickSpectator", name, `${name} (watching)`);
-				row.onclick = (event) => event.target instanceof HTMLButtonElement && hecklers.delete(name);
-				return row;
-			}),
-		]);
+		growList(
+			part("removals"),
+			others.map(({ name }) => name),
+			(name) => this.#removal("kick", name, name),
+		);
+		growList(part("hecklers"), [...this.#news.hecklers], (name) =>
+			this.#removal("kickSpectator", name, `${name} (watching)`),
+		);
 
-		const canHandOver = !match?.hasStandIn && snapshot.room.name !== MAIN_ROOM;
-		const names = others.filter((player) => canHandOver && !player.isBot).map((player) => player.name);
-		part("handing-over").hidden = names.length === 0;
-		fill(part("heir"), names, () => names.map((name) => make("option", { value: name }, name)));
+		const heirs = others.filter((player) => !player.isBot).map(({ name }) => name);
+		part("handing-over").hidden = match?.hasStandIn || room.name === MAIN_ROOM;
+		growList(part("heir"), heirs, (name) => new Option(name, name));
+		part("hand-over").toggleAttribute("disabled", !heirs.includes(find("heir", HTMLSelectElement).value));
 	}
 
-	/** @type {(kind: "kick" | "kickSpectator", name: string, label: Node | string) => HTMLElement} */
+	/** @type {(kind: "kick" | "kickSpectator", name: string, label: string) => HTMLElement} */
 	#removal(kind, name, label) {
-		const button = make("button", { onclick: () => this.#actions.send({ kind, text: name }) }, "Remove");
+		const button = make("button", { onclick: () => this.#send({ kind, text: name }) }, "Remove");
 		button.setAttribute("aria-label", `Remove ${name}`);
-		return make("li", {}, label, button);
+		return make("li", {}, make("bdi", {}, label), button);
+	}
+
+	#showSpeakers() {
+		const { speakers, hidden } = this.#news;
+		const rows = growList(part("speakers"), [...new Set([...speakers, ...hidden])], (name) => {
+			const onclick = () => {
+				this.#news.toggleSpeaker(name);
+				this.#showSpeakers();
+			};
+			return make("li", {}, make("bdi", {}, name), make("button", { onclick }));
+		});
+		for (const [name, row] of rows)
+			setText(row.querySelector("button") ?? row, hidden.has(name) ? "Show their chat" : "Hide their chat");
 	}
 
 	/** @type {(button: "leave" | "end", action: () => void) => void} */
 	#askFirst(button, action) {
-		if (!this.hasMuchToLose || this.#asking === button) action();
+		const isSafe = !this.hasMuchToLose || (button === "leave" && this.#snapshot?.match?.state !== "playing");
+		if (isSafe || this.#asking === button) action();
 		else this.#asking = button;
-		this.#showLabels();
+		this.#update();
 	}
 
 	#end() {
-		this.#actions.send({ kind: "end" });
-		this.#hold = null;
+		this.#send({ kind: "end" });
+		this.#hasPaused = false;
 		this.close();
 	}
-
-	#showLabels() {
-		const end = this.#snapshot?.match?.state === "done" ? "Back to the lobby" : "End the match";
-		setText(part("end"), this.#asking === "end" ? "Yes, end it for everyone" : end);
-		setText(part("leave"), this.#asking === "leave" ? "Yes, leave in mid-match" : "Leave");
-		setText(part("close-menu"), this.#hold ? "Resume" : "Close");
-		const isMoving = !this.#hold && this.#snapshot?.yourSnake && !this.#snapshot.isPaused;
-		const warning = isMoving ? "Your snake is still moving" : "";
-		setText(part("menu-note"), this.#hold === "away" ? "Your snake waits off the board for up to 30 seconds" : warning);
-	}
 }
 
-/** @param {News} news */
-function showSpeakers(news) {
-	const rows = [...new Set([...news.speakers, ...news.hidden])].map((name) => {
-		return { name, label: news.hidden.has(name) ? "Show their chat" : "Hide their chat" };
-	});
-	fill(part("speakers"), rows, () =>
-		rows.map(({ name, label }) => {
-			const onclick = () => {
-				news.toggleSpeaker(name);
-				showSpeakers(news);
-			};
-			return make("li", {}, make("bdi", {}, name), make("button", { onclick }, label));
-		}),
-	);
-}
-
-/**
- * A game is paused if you may pause it. Otherwise your snake leaves the board, unless that would
- * cost you a round or your run.
- * @param {Snapshot | undefined} snapshot
- * @param {boolean} mayGoAway
- */
-function holdFor(snapshot, mayGoAway) {
-	if (!snapshot || (snapshot.isPaused && !snapshot.resumesIn)) return null;
-	const { settings, hasControls, match, yourSnake, round } = snapshot;
-	const mayPause = match ? hasControls && match.state === "playing" : settings.isSolo && yourSnake;
-	if (mayPause) return "pause";
-	return yourSnake && !round && mayGoAway ? "away" : null;
+/** @param {Snapshot | undefined} snapshot */
+function mayPause(snapshot) {
+	if (!snapshot || (snapshot.isPaused && !snapshot.resumesIn)) return false;
+	const { settings, hasControls, match, yourSnake } = snapshot;
+	return match ? hasControls && match.state === "playing" : settings.isSolo && yourSnake !== undefined;
 }

@@ -42,6 +42,14 @@ export class News {
 	toggleSpeaker(name) {
 		if (this.hidden.delete(name)) return;
 		this.hidden.add(name);
+		this.forget(name);
+	}
+
+	/**
+	 * Takes what has been said under a name off the screen.
+	 * @param {string} name
+	 */
+	forget(name) {
 		for (const line of this.#list.querySelectorAll("p")) {
 			if (line.dataset.speaker === name) line.remove();
 		}
@@ -93,7 +101,7 @@ export class News {
 
 	/** @type {(kind: "said" | "event", ...parts: (Node | string)[]) => HTMLElement} */
 	#add(kind, ...parts) {
-		// An event fades, and then gives its place back.
+		// An event fades, as chat does on a wall, and then gives its place back.
 		const line = make("p", { className: kind, onanimationend: () => line.remove() }, ...parts);
 		this.#list.append(line);
 		const ofItsKind = this.#list.querySelectorAll(`.${kind}`);

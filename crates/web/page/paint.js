@@ -289,6 +289,8 @@ export function paintOverview(pen, snapshot, view, head, nowMs) {
 	pen.lineWidth = dot / 2;
 	pen.strokeStyle = STONE;
 	pen.strokeRect(-0.5, -0.5, cols, rows);
+	pen.fillStyle = STONE;
+	for (const { x, y } of snapshot.stones) pen.fillRect(x - 0.5, y - 0.5, 1, 1);
 	for (const cell of snapshot.gold) disc(pen, cell, dot, GOLD);
 	const rivalsDot = isCrowd(snapshot) ? dot / 2 : dot;
 	for (const snake of snapshot.snakes) disc(pen, snake.head, rivalsDot, SHADES[snake.player.colour]);

@@ -2,18 +2,37 @@
 // made now reaches the server, and each turn is stamped for that tick. This is geometry only: the
 // server decides.
 
-/** @import { Direction, Prediction, Snapshot, Turn } from "./types.js" */
-import { includes, isSame, opposite, step } from "./geometry.js";
+/** @import { Direction, Prediction, Snake, Snapshot, Turn } from "./types.js" */
+import { clamp, includes, isSame, opposite, step } from "./geometry.js";
 import { isBlocked, isNearObstacle } from "./snapshot.js";
 
 /** How many ticks past the position drawn a turn may be stamped. */
 const TYPE_AHEAD = 3;
+
+/**
+ * Says how many ticks ahead your snake is drawn when a frame comes, and after a delay. That ends when
+ * a key could no longer reach the coming tick.
+ * @type {(snapshot: Snapshot, snake: Snake) => {atFrame: number, afterDelay: number, delayMs: number}}
+ */
+export function leadOf({ personal, periodMs }, snake) {
+	const periods = Math.min(snake.lead, (personal.leadMs ?? Infinity) / periodMs);
+	const afterDelay = Math.ceil(periods);
+	return { atFrame: Math.floor(periods), afterDelay, delayMs: (afterDelay - periods) * periodMs };
+}
 
 /** For one connection, since the server counts turns from the start of each. */
 export class Predictor {
 	/** @type {Turn[]} Sent, and not yet taken or dropped by the server. Oldest first. */
 	#pending = [];
 	#turnsSent = 0;
+	/** Your snake has moved on to this tick, since the frame or before it. */
+	movedOnTo = 0;
+
+	/** @type {(snapshot: Snapshot, snake: Snake) => number} */
+	#ticksAhead(snapshot, snake) {
+		const { atFrame, afterDelay } = leadOf(snapshot, snake);
+		return clamp(this.movedOnTo - snapshot.tick, atFrame, afterDelay);
+	}
 
 	/**
 	 * Forgets the turns that a snapshot accounts for.
@@ -31,7 +50,7 @@ export class Predictor {
 	stampTurn(snapshot, direction) {
 		const snake = snapshot.yourSnake;
 		if (!snake || snapshot.isPaused) return null;
-		const drawnTick = snapshot.tick + snake.lead;
+		const drawnTick = snapshot.tick + this.#ticksAhead(snapshot, snake);
 		const previous = this.#pending.at(-1) ?? { direction: snake.heading, tick: 0 };
 		const turn = { direction, tick: Math.max(drawnTick, previous.tick) + 1 };
 
@@ -56,7 +75,7 @@ export class Predictor {
 		if (!snake) return null;
 		const prediction = { body: [...snake.body], facing: snake.heading, eaten: [] };
 		const turns = [...this.#pending];
-		for (let ticksAhead = 1; ticksAhead <= snake.lead; ticksAhead += 1) {
+		for (let ticksAhead = 1; ticksAhead <= this.#ticksAhead(snapshot, snake); ticksAhead += 1) {
 			if (turns[0]?.tick <= snapshot.tick + ticksAhead) {
 				prediction.facing = turns[0].direction;
 				turns.shift();
@@ -70,13 +89,11 @@ export class Predictor {
 	}
 
 	/**
-	 * The server takes a snake's input as overdue until it has an acknowledgement, and stops it short
-	 * of an obstacle. So when one is near, or a turn may bring one near, every frame gets one.
+	 * The server stops a snake short of an obstacle until it knows that it has all the turns for that
+	 * tick. So it is told whenever an obstacle is near, or a turn may bring one near.
 	 * @param {Snapshot} snapshot
 	 */
-	mustAcknowledge(snapshot) {
-		const snake = snapshot.yourSnake;
-		if (!snake || snake.lead === 0) return false;
+	isInDanger(snapshot) {
 		return this.#pending.length > 0 || isNearObstacle(snapshot);
 	}
 }

@@ -36,7 +36,7 @@ const PATCH = 30;
 const TAKES_CHANGES = true;
 const INTENTS = [
 	..."ack turn respawn pause leave say ready team colour".split(" "),
-	..."start end kick lock set kickSpectator handOver active".split(" "),
+	..."start end kick lock set kickSpectator handOver active turnsSent".split(" "),
 ];
 
 /** @param {Reader} from */
@@ -104,6 +104,7 @@ function writeJoin(join) {
 		...bool(TAKES_CHANGES),
 		join.mayOverflow ? 1 : 0,
 		NAME_CLAIMS.indexOf(join.nameClaim),
+		...bool(join.mustExist),
 	];
 }
 
@@ -137,6 +138,7 @@ export function encodeIntent(intent) {
 /** @param {T.Intent} intent */
 function writeIntentFields(intent) {
 	if ("count" in intent) return uint(intent.count);
+	if ("tick" in intent) return uint(intent.tick);
 	if ("turn" in intent) return [DIRECTIONS.indexOf(intent.turn.direction), ...uint(intent.turn.tick)];
 	if ("isOn" in intent) return bool(intent.isOn);
 	if ("text" in intent) return text(intent.text);
@@ -246,6 +248,7 @@ const readPersonal = (from) => ({
 	savedScore: from.record((inner) => inner.option(readSavedScore)),
 	best: from.uint(),
 	hasControls: from.bool(),
+	leadMs: from.option(readUint),
 });
 
 /** @type {(from: Reader) => Omit<T.Death, "id" | "name">} */
@@ -376,6 +379,9 @@ const UPDATES = {
 	29: (from) => ({ kind: "frameChanges", value: readFrameChanges(from) }),
 	31: (from) => ({ kind: "party", value: from.option(readPartyRound) }),
 	32: (from) => ({ kind: "bite", value: { id: from.uint(), by: from.uint(), at: readCell(from), lost: from.uint() } }),
+	33: (from) => ({ kind: "sshPort", value: from.uint() }),
+	34: (from) => ({ kind: "line", value: from.uint() }),
+	35: (from) => ({ kind: "silenced", value: from.text() }),
 };
 
 /**

@@ -2,30 +2,26 @@
 
 /** @import { LinkEvents } from "./link.js" */
 /** @import * as T from "./types.js" */
-import { ActionReplay } from "./action-replay.js";
-import { bannerFor, bannerForReplay, showBanner } from "./banner.js";
-import { BoardView } from "./board.js";
-import { shapeFor } from "./camera.js";
+import { keepScreenOn, letScreenSleep } from "./awake.js";
 import { showChampion } from "./champion.js";
 import { ChatBox } from "./chat.js";
 import { directionOfKey, isForInputMethod, isTyping, listenForSwipes, listenToArrows } from "./controls.js";
 import { rememberCode } from "./credentials.js";
-import { find, part, setText } from "./dom.js";
+import { part, setText } from "./dom.js";
 import { plainJoin, SOLO_GAME } from "./home.js";
 import { Invitation } from "./invitation.js";
 import { Link } from "./link.js";
 import { Lobby } from "./lobby.js";
 import { Menu } from "./menu.js";
-import { describeDeath, describeFangs, describeOutcome, headline, plainText, sentence } from "./narration.js";
+import { headline, sentence } from "./narration.js";
 import { News } from "./news.js";
 import { clearNotices, showNotice } from "./notices.js";
 import { offersBots, showOffers } from "./offers.js";
 import { isAsAsked, MAIN_ROOM } from "./options.js";
-import { waitForReopening } from "./reopening.js";
-import { showScoreboard } from "./scoreboard.js";
 import { shrinkToFit } from "./shape.js";
 import { isAlone } from "./snapshot.js";
 import { Sound } from "./sound.js";
+import { Stage } from "./stage.js";
 import * as storage from "./storage.js";
 
 /** Between two signs that an owner is still there. */
@@ -38,10 +34,9 @@ const REFIT_TICKS = 10;
 export class RoomScreen {
 	#root = part("room");
 	#action = part("banner-action");
-	#board = new BoardView(find("board", HTMLCanvasElement));
+	#stage = new Stage();
 	#news = new News(part("news"));
 	#invitation = new Invitation();
-	#replay = new ActionReplay();
 	#sound = new Sound();
 	#chat;
 	#lobby;
@@ -56,14 +51,10 @@ export class RoomScreen {
 	#password = "";
 	/** @type {T.Snapshot | undefined} */
 	#snapshot;
-	/** @type {string | null} */
-	#yourCrash = null;
 	/** @type {T.Options} */
 	#asked = {};
 	#championAtMs = 0;
 	#activeAtMs = 0;
-	/** Aborted when the room is left. */
-	#stay = new AbortController();
 
 	/**
 	 * @param {() => void} onEntered
@@ -73,12 +64,16 @@ export class RoomScreen {
 	constructor(onEntered, onMoved, onExit) {
 		this.#onMoved = onMoved;
 		this.#onEntered = onEntered;
-		const send = /** @param {T.Intent} intent */ (intent) => this.#link?.send(intent);
+		/** @param {T.Intent} intent */
+		const send = (intent) => {
+			this.#link?.send(intent);
+			return this.#link?.isLive ?? false;
+		};
 		this.#onExit = onExit;
 		this.#lobby = new Lobby(send);
 		this.#chat = new ChatBox(send);
 		const leave = () => (this.#waitingRoom ? this.#goBack() : onExit());
-		this.#menu = new Menu({ send, setAway: (isAway) => this.#link?.setAway(isAway), leave });
+		this.#menu = new Menu(send, leave, this.#news);
 		part("other-rooms").onclick = leave;
 		part("find-seat").onclick = () => this.#findSeat();
 		part("play-bots").onclick = () => this.#playBots();
@@ -98,27 +93,26 @@ export class RoomScreen {
 		this.#root.classList.toggle("wall", join.isSpectator);
 		this.#root.dataset.view = "joining";
 		this.#asked = join.token || join.room === null ? {} : join.options;
-		this.#stay = new AbortController();
 		this.#password = password;
-		this.#link = new Link(join, password, this.#eventsFor(join));
+		this.#link = new Link(join, password, this.#events);
 		keepScreenOn();
 	}
 
-	/** @type {(join: T.Join) => LinkEvents} */
-	#eventsFor(join) {
-		return {
-			onSnapshot: (snapshot, prediction) => this.#show(snapshot, prediction),
-			onUpdate: (update) => this.#onUpdate(update),
-			onTrouble: (trouble) => this.#onTrouble(trouble),
-			onFailure: (why) => this.#onFailure(why, join, this.#password),
-		};
-	}
+	/** @type {LinkEvents} */
+	#events = {
+		onSnapshot: (snapshot, prediction) => this.#show(snapshot, prediction),
+		onMove: (prediction) => this.#stage.showYours(prediction),
+		onUpdate: (update) => this.#onUpdate(update),
+		onTrouble: (trouble) => this.#onTrouble(trouble),
+		onShutOut: (why) => this.#onShutOut(why),
+		onFailure: (why) => this.#onExit(why),
+	};
 
 	#findSeat() {
-		const name = this.#link?.join.name;
-		if (name === undefined) return;
+		if (!this.#link) return;
+		const join = { ...sameIdentity(this.#link.join, MAIN_ROOM), mayOverflow: true };
 		this.leave();
-		this.enter({ ...plainJoin(name, MAIN_ROOM, false), mayOverflow: true }, this.#password);
+		this.enter(join, this.#password);
 	}
 
 	#playBots() {
@@ -129,18 +123,19 @@ export class RoomScreen {
 		this.#asked = {};
 		this.#waitingRoom = room;
 		room.events = {
+			...this.#events,
 			onSnapshot: (snapshot) => {
 				const why = wasInLine ? "You have a seat" : "Someone has joined you";
 				const isOver = wasInLine ? snapshot.you : !isAlone(snapshot);
 				if (isOver) this.#goBack(`${why}, so your game against bots is over`);
 			},
+			onMove: () => {},
 			onUpdate: () => {},
 			onTrouble: () => {},
-			onFailure: (why) => this.#onExit(why),
 		};
-		const join = { ...plainJoin(room.join.name, null, false), options: SOLO_GAME };
+		const join = { ...sameIdentity(room.join, null), options: SOLO_GAME };
 		this.#link = new Link(join, this.#password, {
-			...this.#eventsFor(join),
+			...this.#events,
 			onFailure: (why) => this.#goBack(sentence(why.text)),
 		});
 		showNotice(`You will be taken back as soon as ${wasInLine ? "you have a seat" : "someone joins"}`);
@@ -152,7 +147,7 @@ export class RoomScreen {
 		this.#link?.leave();
 		this.#link = this.#waitingRoom;
 		this.#waitingRoom = undefined;
-		if (this.#link) this.#link.events = this.#eventsFor(this.#link.join);
+		if (this.#link) this.#link.events = this.#events;
 		if (why) showNotice(why);
 	}
 
@@ -163,7 +158,7 @@ export class RoomScreen {
 	}
 
 	leave() {
-		this.#stay.abort();
+		letScreenSleep();
 		this.#clear();
 		this.#link?.leave();
 		this.#link = undefined;
@@ -175,9 +170,7 @@ export class RoomScreen {
 	#clear() {
 		this.#menu.reset();
 		this.#snapshot = undefined;
-		this.#yourCrash = null;
-		this.#board.stop();
-		this.#replay.stop();
+		this.#stage.clear();
 		this.#news.clear();
 		this.#chat.clear();
 		setText(part("trouble"), "");
@@ -192,6 +185,7 @@ export class RoomScreen {
 		this.#invitation.onUpdate(update);
 		if (update.kind === "welcome") this.#onWelcome();
 		if (update.kind === "room" && this.#link?.join.mayOverflow) this.#onMoved(update.value.name);
+		if (update.kind === "silenced") this.#news.forget(update.value);
 		if (update.kind !== "notice") return;
 		showNotice(sentence(update.value));
 		this.#lobby.onRefused();
@@ -205,24 +199,11 @@ export class RoomScreen {
 		setText(part("trouble"), trouble ?? "");
 	}
 
-	/** @type {(why: T.Refusal, join: T.Join, password: string) => Promise<void>} */
-	async #onFailure(why, join, password) {
-		const { signal } = this.#stay;
-		const room = this.#snapshot?.room.name;
-		const isListed = room !== undefined && !this.#snapshot?.settings.isPrivate;
-		const mayReopen = join.isSpectator && isListed && why.text.includes("closed this room");
-		if (mayReopen) {
-			this.#root.dataset.view = "empty";
-			setText(part("trouble"), `${sentence(why.text)}. This screen will show it when it is open again`);
-		}
-		const hasReopened = mayReopen && (await waitForReopening(room, password, signal));
-		if (signal.aborted) return;
-		if (!hasReopened) {
-			this.#onExit(why);
-			return;
-		}
-		this.leave();
-		this.enter({ ...join, token: null, options: {}, mustBeNew: false }, password);
+	/** @param {T.Refusal} why */
+	#onShutOut(why) {
+		this.#clear();
+		this.#root.dataset.view = "closed";
+		setText(part("closed"), `${sentence(why.text)}. This screen will show the room again as soon as it can.`);
 	}
 
 	#onWelcome() {
@@ -240,27 +221,25 @@ export class RoomScreen {
 		this.#follow(before, snapshot);
 		if (before) this.#sound.follow(before, snapshot);
 		const { room, settings, match, you } = snapshot;
-		const replayed = this.#replay.frame;
-		if (!matchMedia("(prefers-reduced-motion)").matches) this.#replay.follow(snapshot);
+		this.#stage.follow(snapshot);
 		const view = this.#viewOf(snapshot);
-		if (view === "game") this.#showGame(snapshot, prediction, replayed);
-		else this.#board.stop();
+		if (view === "game") this.#stage.show(snapshot, prediction);
+		else this.#stage.clear();
 		if (view === "lobby") this.#lobby.show(snapshot);
 		if (view === "champion") showChampion(snapshot);
 		const isNewView = view !== this.#root.dataset.view;
 		if (isNewView) this.#changeView(view);
 		this.#root.classList.toggle("steering", snapshot.yourSnake !== undefined);
+		this.#root.classList.toggle("seated", you !== undefined);
 
 		setText(part("room-name"), settings.isSolo ? "Snake" : room.name);
-		setText(
-			part("facts"),
-			[snapshot.mode, snapshot.map, match && `first to ${match.firstTo}`].filter(Boolean).join(" · "),
-		);
+		const { mode, map } = view === "game" ? snapshot : settings;
+		setText(part("facts"), [mode, map, match && `first to ${match.firstTo}`].filter(Boolean).join(" · "));
 		setText(part("headline"), headline(snapshot));
 		showOffers(snapshot);
 		this.#chat.show(snapshot, you?.name ?? this.#link?.join.name);
 		this.#news.show(snapshot);
-		this.#menu.show(snapshot, this.#news);
+		this.#menu.show(snapshot);
 		this.#invitation.show(part("invitation"), snapshot);
 		this.#invitation.show(part("menu-invitation"), snapshot);
 		const hasGrown = snapshot.players.length !== before?.players.length || snapshot.today !== before.today;
@@ -269,7 +248,8 @@ export class RoomScreen {
 
 	#fitWall() {
 		if (!this.#link?.join.isSpectator) return;
-		for (const id of ["scores", "lobby", "champion"]) shrinkToFit(part(id));
+		for (const id of ["scores", "lobby-people", "lobby-today", "champion"]) shrinkToFit(part(id));
+		this.#lobby.countHidden();
 	}
 
 	/**
@@ -280,10 +260,6 @@ export class RoomScreen {
 		if (!before && !isAsAsked(snapshot.settings, this.#asked)) {
 			showNotice(`${snapshot.room.name} was already open, and keeps its own settings`);
 		}
-		const death = snapshot.deaths.findLast((one) => one.id === snapshot.you?.id);
-		if (death) this.#yourCrash = plainText(describeDeath(death, snapshot));
-		else if (snapshot.yourSnake) this.#yourCrash = null;
-		else if (!snapshot.round) this.#yourCrash ??= describeOutcome(snapshot);
 		if (before?.round?.phase === "playing" && !before.isPaused) this.#championAtMs = performance.now() + LAST_LOOK_MS;
 		const parts = /** @type {const} */ (["players", "personal", "match", "room"]);
 		const hasChanged = parts.some((name) => snapshot[name] !== before?.[name]);
@@ -294,7 +270,7 @@ export class RoomScreen {
 	#viewOf({ match, players }) {
 		if (players.length === 0 && !match) return "empty";
 		if (match?.state === "lobby") return "lobby";
-		const isLastLook = performance.now() < this.#championAtMs || this.#replay.isUnderWay;
+		const isLastLook = performance.now() < this.#championAtMs || this.#stage.replay.isUnderWay;
 		return match?.state === "done" && !isLastLook ? "champion" : "game";
 	}
 
@@ -304,35 +280,24 @@ export class RoomScreen {
 		// What was open was about a screen that has gone.
 		if (view === "game") this.#menu.close();
 		this.#chat.setInPlay(view === "game");
+		for (const id of ["lobby", "champion"]) part(id).scrollTop = 0;
 		if (view === "lobby") this.#news.clearEvents();
 		if (view === "lobby" && !this.#chat.hasFocus) part("ready").focus({ preventScroll: true });
-	}
-
-	/** @type {(snapshot: T.Snapshot, prediction: T.Prediction | null, lastReplayed: T.Snapshot | undefined) => void} */
-	#showGame(snapshot, prediction, lastReplayed) {
-		this.#root.style.setProperty("--board-shape", String(shapeFor(innerWidth, snapshot.settings.size)));
-		const { frame } = this.#replay;
-		// Nothing glides into a replay, or out of it.
-		if (Boolean(frame) !== Boolean(lastReplayed)) this.#board.stop();
-		if (!frame) this.#board.show(snapshot, prediction);
-		else if (frame !== lastReplayed) this.#board.show(frame, null);
-		showScoreboard(part("scoreboard"), snapshot);
-		showBanner(frame ? bannerForReplay(snapshot) : bannerFor(snapshot, this.#yourCrash));
-		setText(part("fang-hint"), describeFangs(snapshot));
 	}
 
 	// What the viewer does
 
 	/** @param {T.Direction} direction */
 	#steer(direction) {
-		const prediction = this.#link?.steer(direction);
+		const prediction = this.#link?.steer(this.#stage.onBoard(direction));
 		if (!prediction) return;
-		this.#board.aim(prediction);
+		this.#stage.showYours(prediction);
 		this.#root.classList.add("has-steered");
 	}
 
 	/** A match starts without an owner who does nothing, and many taps send nothing else. */
 	#onActivity() {
+		if (this.#link && !navigator.wakeLock) keepScreenOn();
 		if (!this.#snapshot?.hasControls || performance.now() - this.#activeAtMs < ACTIVITY_MS) return;
 		this.#activeAtMs = performance.now();
 		this.#link?.send({ kind: "active" });
@@ -341,7 +306,7 @@ export class RoomScreen {
 	/** It only ever makes you ready, since an eager player taps twice. */
 	#askForRematch() {
 		this.#championAtMs = 0;
-		this.#replay.stop();
+		this.#stage.replay.stop();
 		this.#link?.send({ kind: "ready", isOn: true });
 	}
 
@@ -395,7 +360,10 @@ export class RoomScreen {
 	}
 }
 
-/** Browsers allow it only over HTTPS or on loopback, and may refuse even then. */
-function keepScreenOn() {
-	navigator.wakeLock?.request("screen").catch(() => {});
+/**
+ * Whoever has been let in under a name, with its code or without, is not asked about it again.
+ * @type {(admitted: T.Join, room: string | null) => T.Join}
+ */
+function sameIdentity({ name, nameCode }, room) {
+	return { ...plainJoin(name, room, false), nameCode, canAskForCode: false };
 }

@@ -3,6 +3,10 @@
 
 /** @import { Form, FormRow, Options, RoomKind } from "./types.js" */
 import { fill, make, setText } from "./dom.js";
+import { describeAim } from "./narration.js";
+
+const PATIENCE_MS = 2500;
+const RETRY_MS = 500;
 
 // The server writes a size as a pair.
 /** @type {(key: string, value: any) => unknown} */
@@ -11,17 +15,22 @@ const toPair = (key, value) => (key === "size" && value ? [value.rows, value.col
 const fromPair = (key, value) => (key === "size" && value ? { rows: value[0], cols: value[1] } : value);
 
 /**
- * Null if the server cannot be reached.
- * @type {(room: RoomKind, wanted: Options, seatsTaken: number, choice: Record<string, string>) => Promise<Form | null>}
+ * It tries until it has an answer, and says so while it has none.
+ * @type {(room: RoomKind, wanted: Options, seatsTaken: number, choice: Record<string, string>, note: HTMLElement) => Promise<Form>}
  */
-async function fetchForm(room, wanted, seatsTaken, choice) {
+async function fetchForm(room, wanted, seatsTaken, choice, note) {
 	const query = new URLSearchParams({ room, wanted: JSON.stringify(wanted, toPair), ...choice });
 	query.set("seats_taken", String(seatsTaken));
-	try {
-		const response = await fetch(`choices.json?${query}`);
-		return JSON.parse(await response.text(), fromPair);
-	} catch {
-		return null;
+	for (;;) {
+		const patience = new AbortController();
+		setTimeout(() => patience.abort(), PATIENCE_MS);
+		try {
+			const response = await fetch(`choices.json?${query}`, { signal: patience.signal });
+			return JSON.parse(await response.text(), fromPair);
+		} catch {
+			setText(note, "Waiting for the server’s settings…");
+			await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+		}
 	}
 }
 
@@ -35,6 +44,7 @@ export class SettingsForm {
 	/** @type {Form} */
 	#form = { rows: [], note: null, options: {}, wanted: {} };
 	#note = make("p", { className: "note" });
+	#aim = make("p", { className: "muted" });
 	#seatsTaken = 0;
 	/** Each request builds on the answer to the last. */
 	#requests = Promise.resolve();
@@ -47,7 +57,8 @@ export class SettingsForm {
 		this.#container = container;
 		this.#onChoice = onChoice;
 		this.#note.setAttribute("role", "status");
-		container.before(this.#note);
+		container.before(this.#aim);
+		container.after(this.#note);
 	}
 
 	/** As it is now, which may be before the server has answered. */
@@ -65,8 +76,9 @@ export class SettingsForm {
 	startFrom(room, wanted) {
 		this.#requests = this.#requests.then(async () => {
 			this.#room = room;
-			const form = await fetchForm(room, wanted, this.#seatsTaken, {});
-			this.#show(form ?? { rows: [], note: null, options: wanted, wanted });
+			// Until the answer comes, the rows are about some other settings.
+			this.#container.classList.add("stale");
+			this.#show(await fetchForm(room, wanted, this.#seatsTaken, {}, this.#note));
 		});
 	}
 
@@ -78,24 +90,27 @@ export class SettingsForm {
 		if (count === this.#seatsTaken) return;
 		this.#seatsTaken = count;
 		this.#requests = this.#requests.then(async () => {
-			const form = await fetchForm(this.#room, this.#form.wanted, count, {});
-			this.#show(form ?? this.#form);
+			this.#show(await fetchForm(this.#room, this.#form.wanted, count, {}, this.#note));
 		});
 	}
 
 	/** @type {(setting: string, value: string) => void} */
 	#choose(setting, value) {
+		// A choice is shown only once it can be sent to the room.
+		this.#show(this.#form);
 		this.#requests = this.#requests.then(async () => {
-			const form = await fetchForm(this.#room, this.#form.wanted, this.#seatsTaken, { setting, value });
-			this.#show(form ?? this.#form);
-			if (form) this.#onChoice?.(form.options);
+			const form = await fetchForm(this.#room, this.#form.wanted, this.#seatsTaken, { setting, value }, this.#note);
+			this.#show(form);
+			this.#onChoice?.(form.options);
 		});
 	}
 
 	/** @param {Form} form */
 	#show(form) {
 		this.#form = form;
+		this.#container.classList.remove("stale");
 		setText(this.#note, form.note ?? "");
+		setText(this.#aim, form.options.mode ? describeAim(form.options.mode) : "");
 		const labels = form.rows.map((row) => this.#showRow(row));
 		// The rows that stay are not moved, since that would take the focus from one of them.
 		for (const { label } of this.#fields.values()) {

@@ -1,7 +1,7 @@
 // What kind of screen this is, as classes on the document.
 
 /** In CSS pixels. No phone is so large, whichever way up. */
-const MIN_LARGE_SIDE = 480;
+const MIN_LARGE_SIDE = 445;
 
 export function followShape() {
 	let lastWidth = 0;
@@ -18,7 +18,7 @@ export function followShape() {
 	measure();
 }
 
-const SMALLEST_SCALE = 0.4;
+const SMALLEST_SCALE = 0.3;
 const SCALE_STEP = 0.93;
 
 /**

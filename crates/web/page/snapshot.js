@@ -17,14 +17,15 @@ export class SnapshotBuilder {
 	#party = null;
 	/** @type {T.Status} */
 	#status = { periodMs: 100, isPaused: false, round: null, resumesIn: null };
-	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "personal" | "match" | "today" | "outcome" | "deaths" | "bites" | "chat">} */
+	/** @type {Pick<T.Snapshot, "players" | "tallies" | "stones" | "wallCount" | "spectators" | "inLine" | "personal" | "match" | "today" | "outcome" | "deaths" | "bites" | "chat">} */
 	#state = {
 		players: [],
 		tallies: [],
 		stones: [],
 		wallCount: 0,
 		spectators: 0,
-		personal: { placeInLine: null, lastScore: null, savedScore: null, best: 0, hasControls: false },
+		inLine: 0,
+		personal: { placeInLine: null, lastScore: null, savedScore: null, best: 0, hasControls: false, leadMs: null },
 		match: null,
 		today: { headline: null, standings: [], month: [] },
 		outcome: null,
@@ -48,6 +49,7 @@ export class SnapshotBuilder {
 		if (update.kind === "tallies") state.tallies = update.value;
 		if (update.kind === "walls") state.wallCount = update.value;
 		if (update.kind === "watching") state.spectators = update.value;
+		if (update.kind === "line") state.inLine = update.value;
 		if (update.kind === "personal") state.personal = update.value;
 		if (update.kind === "match") state.match = update.value;
 		if (update.kind === "today") state.today = update.value;

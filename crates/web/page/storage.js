@@ -32,6 +32,8 @@ export const preferences = slot("localStorage", "snake.preferences");
 export const showsArrows = slot("localStorage", "snake.arrows");
 /** @type {ReturnType<typeof slot<boolean>>} */
 export const isMuted = slot("localStorage", "snake.muted");
+/** @type {ReturnType<typeof slot<{solo?: boolean, shared?: boolean}>>} */
+export const turnsBoard = slot("localStorage", "snake.turned");
 /** @type {ReturnType<typeof slot<string>>} Kept only for as long as the tab. */
 export const password = slot("sessionStorage", "snake.password");
 /** @type {ReturnType<typeof slot<import("./types.js").Join>>} For getting a seat back after a reload. */

@@ -33,6 +33,7 @@
  * @property {string | null} nameCode
  * @property {boolean} canAskForCode
  * @property {boolean} mustBeNew
+ * @property {boolean} mustExist
  * @property {"no" | "ask" | "yes"} nameClaim This says what to do if someone else has scored under the name.
  * @property {boolean} mayOverflow No room has been named, so a copy of `main` will do.
  *
@@ -45,6 +46,7 @@
  *
  * @typedef {{kind: 'ack', count: number}
  *   | {kind: 'turn', turn: Turn}
+ *   | {kind: 'turnsSent', tick: number}
  *   | {kind: 'respawn' | 'leave' | 'start' | 'end' | 'active'}
  *   | {kind: 'pause' | 'ready' | 'lock', isOn: boolean}
  *   | {kind: 'say' | 'kick' | 'kickSpectator' | 'handOver', text: string}
@@ -118,7 +120,7 @@
  *   lastScore: number}} Tally
  * @typedef {{best: number, rank: number | null, isNewBest: boolean} | {unsaved: string}} SavedScore
  * @typedef {{placeInLine: number | null, lastScore: number | null, savedScore: SavedScore | null,
- *   best: number, hasControls: boolean}} Personal
+ *   best: number, hasControls: boolean, leadMs: number | null}} Personal
  * @typedef {{id: number, name: string, cause: string, by: number | null, at: Cell,
  *   score: number}} Death
  * @typedef {{winner: number | null}} Outcome
@@ -135,7 +137,7 @@
  *   | {kind: 'status', value: Status}
  *   | {kind: 'roster', value: Player[]}
  *   | {kind: 'stones', value: {kept: number, added: Cell[]}}
- *   | {kind: 'watching' | 'walls', value: number}
+ *   | {kind: 'watching' | 'walls' | 'line' | 'sshPort', value: number}
  *   | {kind: 'personal', value: Personal}
  *   | {kind: 'death', value: Death}
  *   | {kind: 'outcome', value: Outcome}
@@ -143,7 +145,7 @@
  *   | {kind: 'tallies', value: Tally[]}
  *   | {kind: 'match', value: Match | null}
  *   | {kind: 'chat', value: ChatLine}
- *   | {kind: 'notice' | 'address' | 'nameCode', value: string}
+ *   | {kind: 'notice' | 'address' | 'nameCode' | 'silenced', value: string}
  *   | {kind: 'standing', value: Standing}
  *   | {kind: 'today', value: Today}
  *   | {kind: 'party', value: PartyRound | null}
@@ -165,6 +167,7 @@
  * @property {Today} today
  * @property {Player[]} players
  * @property {Tally[]} tallies
+ * @property {number} inLine These are among the spectators.
  * @property {number} spectators
  * @property {Snake[]} snakes
  * @property {string} mode In a party's match, the mode and the map are those of the round.

@@ -7,7 +7,7 @@ use axum::{
         HeaderMap, HeaderName, StatusCode,
         header::{
             ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY,
-            CONTENT_TYPE, REFERRER_POLICY, VARY, X_CONTENT_TYPE_OPTIONS,
+            CONTENT_TYPE, HOST, REFERRER_POLICY, VARY, X_CONTENT_TYPE_OPTIONS,
         },
     },
     middleware::map_response,
@@ -29,13 +29,10 @@ struct File {
 static FILES: &[File] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 const SVG: &str = "image/svg+xml";
-const HEADERS: [(HeaderName, &str); 4] = [
-    (
-        CONTENT_SECURITY_POLICY,
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-         connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
-         require-trusted-types-for 'script'",
-    ),
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    require-trusted-types-for 'script'; connect-src 'self'";
+const HEADERS: [(HeaderName, &str); 3] = [
     (X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (REFERRER_POLICY, "same-origin"),
     // So that an upgrade never leaves a browser with the files of two releases.
@@ -58,7 +55,27 @@ pub fn routes() -> Router {
             get(async |request: HeaderMap| file.respond(&request)),
         );
     }
-    routes.layer(map_response(async |response: Response| (HEADERS, response)))
+    let add_headers = async |request: HeaderMap, response: Response| {
+        (
+            HEADERS,
+            [(CONTENT_SECURITY_POLICY, policy(&request))],
+            response,
+        )
+    };
+    routes.layer(map_response(add_headers))
+}
+
+/// Before Safari 16, `'self'` does not cover a WebSocket, so the page's own host is spelled out.
+fn policy(request: &HeaderMap) -> String {
+    let host = request.get("x-forwarded-host").or(request.get(HOST));
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b".-:".contains(byte);
+    match host.and_then(|host| host.to_str().ok()) {
+        Some(host) if host.as_bytes().iter().all(is_plain) => {
+            format!("{POLICY} ws://{host} wss://{host}")
+        }
+        // A policy has no way to name an IPv6 address.
+        _ => format!("{POLICY} ws: wss:"),
+    }
 }
 
 impl File {

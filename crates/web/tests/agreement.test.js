@@ -54,6 +54,7 @@ function toSnapshot(changes) {
 		settings: { size: { rows: frame.rows, cols: frame.cols }, wrap: frame.wrap },
 		periodMs: frame.period_ms,
 		isPaused: frame.paused ?? false,
+		personal: { leadMs: frame.lead_ms ?? null },
 		round: toRound(frame),
 		match: frame.match && { ...frame.match, firstTo: frame.match.first_to, teams: frame.teams ?? [] },
 		outcome: frame.draw || frame.winner !== null ? { winner: frame.winner } : null,
@@ -80,7 +81,9 @@ function observe({ frame, steps = [] }) {
 	const predictor = new Predictor();
 	const sent = [];
 	for (const step of steps) {
-		if (typeof step === "string") {
+		if (typeof step === "number") {
+			predictor.movedOnTo = step;
+		} else if (typeof step === "string") {
 			sent.push(predictor.stampTurn(now, step)?.tick ?? null);
 		} else {
 			now = toSnapshot(step);

@@ -17,6 +17,8 @@ const EMPTY_FRAME = [0, 10, 0, 0];
 /** At tick 10 her snake is going right from [5, 5], with a lead of 2. */
 const FRAME = [0, 10, 1, 0, 10, 10, 1, 3, 2, 1, 0, 0, 2, 0, 0];
 const HEARTBEAT = [1];
+const PERIOD_OF_100_MS = [5, 0xfc, 0, 0xe1, 0xf5, 5, 0, 1, 0, 0];
+const LEAD_OF_130_MS = [9, 0, 0, 1, 0, 0, 0, 1, 130];
 const refusal = (reason, why) => [2, reason, ...text(why)];
 const withLength = (message) => [0, 0, 0, message.length, ...message];
 
@@ -76,12 +78,12 @@ function pass(ms) {
 	}
 }
 
-function open() {
-	const seen = { snapshots: [], trouble: null, failure: null };
+function open(isSpectator = false) {
+	const seen = { snapshots: [], moves: [], trouble: null, failure: null };
 	const join = {
 		name: "ada",
 		room: "den",
-		isSpectator: false,
+		isSpectator,
 		options: {},
 		token: null,
 		colour: null,
@@ -91,7 +93,9 @@ function open() {
 	};
 	const link = new Link(join, "", {
 		onSnapshot: (snapshot) => seen.snapshots.push(snapshot),
+		onMove: (prediction) => seen.moves.push(prediction.body[0]),
 		onUpdate() {},
+		onShutOut() {},
 		onTrouble: (trouble) => Object.assign(seen, { trouble }),
 		onFailure: (failure) => Object.assign(seen, { failure }),
 	});
@@ -112,8 +116,8 @@ test("the request waits for the greeting, and messages may be split anywhere", (
 	assert.deepEqual(seen.snapshots[0].yourSnake.head, { x: 5, y: 5 });
 });
 
-test("a player answers its first ten beats, then one in each 240 ms, and every frame while turning", () => {
-	const { link } = open();
+test("a player answers its first ten beats, then one in each 240 ms", () => {
+	open();
 	const [socket] = sockets;
 	socket.admit();
 	for (let beat = 2; beat <= 16; beat += 1) {
@@ -121,11 +125,28 @@ test("a player answers its first ten beats, then one in each 240 ms, and every f
 		socket.say(FRAME);
 	}
 	assert.deepEqual(acks(socket), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 13, 16]);
+});
 
+test("the snake moves on when a key could no longer reach the tick, and the server is told if it is turning", () => {
+	const { link, seen } = open();
+	const [socket] = sockets;
+	socket.admit(HEARTBEAT);
+	socket.say(PERIOD_OF_100_MS, LEAD_OF_130_MS, FRAME);
+	pass(69);
 	assert.equal(link.steer("up").facing, "up");
-	assert.deepEqual(socket.sent.at(-1), encodeIntent({ kind: "turn", turn: { direction: "up", tick: 13 } }));
-	socket.say(FRAME, FRAME);
-	assert.deepEqual(acks(socket).slice(-2), [17, 18]);
+	assert.deepEqual(socket.sent.at(-1), encodeIntent({ kind: "turn", turn: { direction: "up", tick: 12 } }));
+	assert.deepEqual(seen.moves, []);
+	pass(2);
+	assert.deepEqual(seen.moves, [{ x: 6, y: 4 }]);
+	assert.deepEqual(socket.sent.at(-1), encodeIntent({ kind: "turnsSent", tick: 12 }));
+});
+
+test("a wall whose room is closed waits for it to be made again, and does not make it", () => {
+	const { link, seen } = open(true);
+	sockets[0].admit(EMPTY_FRAME);
+	sockets[0].say(refusal(0, "the host has closed this room"));
+	pass(5000);
+	assert.deepEqual([seen.failure, sockets.length, link.join.mustExist], [null, 2, true]);
 });
 
 test("a stall is shown after 750 ms and cleared by a beat, and 3 s of silence ends the connection", () => {

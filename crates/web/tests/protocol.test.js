@@ -52,7 +52,14 @@ const match = {
 };
 const standing = { rank: 1, name: "ada", points: 9, matches: 3, won: 2, rating: 1500 };
 const code = "0000-0000-000A";
-const personal = (savedScore) => ({ placeInLine: null, lastScore: 5, savedScore, best: 0, hasControls: false });
+const personal = (savedScore) => ({
+	placeInLine: null,
+	lastScore: 5,
+	savedScore,
+	best: 0,
+	hasControls: false,
+	leadMs: null,
+});
 const round = { phase: "playing", until: 300, inset: 1, isTimed: false };
 
 const UPDATES = [
@@ -73,8 +80,12 @@ const UPDATES = [
 	["06 01 0f 01 03 03616461 01 00 0128 02 01 00 00 00", "roster", [player]],
 	["07 01 0e01", "stones", { kept: 0, added: [{ x: 7, y: -1 }] }],
 	["08 fb2c01", "watching", 300],
-	["09 00 0105 06 01 00 09 0102 01 00 00", "personal", personal({ best: 9, rank: 2, isNewBest: true })],
-	["09 00 0105 06 01 01 03616461 00 00", "personal", personal({ unsaved: "ada" })],
+	["09 00 0105 06 01 00 09 0102 01 00 00 00", "personal", personal({ best: 9, rank: 2, isNewBest: true })],
+	["09 00 0105 06 01 01 03616461 00 00 00", "personal", personal({ unsaved: "ada" })],
+	["09 00 00 01 00 00 00 011e", "personal", { ...personal(null), lastScore: null, leadMs: 30 }],
+	["21 16", "sshPort", 22],
+	["22 03", "line", 3],
+	["23 03616461", "silenced", "ada"],
 	[
 		"0a 03 03616461 03 0104 0e01 02",
 		"death",
@@ -152,6 +163,7 @@ const INTENTS = [
 	["0e 03616461", { kind: "kickSpectator", text: "ada" }],
 	["0f 03616461", { kind: "handOver", text: "ada" }],
 	["10", { kind: "active" }],
+	["11 fb2c01", { kind: "turnsSent", tick: 300 }],
 	["00 fc70110100", { kind: "ack", count: 70_000 }],
 ];
 
@@ -179,7 +191,7 @@ test("every intent and request is written as its golden bytes", () => {
 		mustBeNew: false,
 	};
 	const bytes = golden(
-		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00 00",
+		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00 00 00",
 	);
 	// Those are a script's that takes no changes, which the page never is.
 	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0).with(-3, 1)]);
@@ -196,6 +208,7 @@ test("what the page says of players and standings is written as its golden bytes
 		canAskForCode: true,
 		mustBeNew: true,
 		nameClaim: "ask",
+		mustExist: true,
 		mayOverflow: true,
 	};
 	for (const [request, hex] of [
@@ -203,7 +216,7 @@ test("what the page says of players and standings is written as its golden bytes
 		[{ kind: "protect", name: "ada", code }, "00 07 03616461 010e303030302d303030302d30303041"],
 		[
 			{ kind: "join", join },
-			"00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 00 00 01TOKEN 010e303030302d303030302d30303041 01 01 00 01 01 01",
+			"00 00 03616461 00 00 03616461 00 0b 0000000000 00 000000 0000 00 00 00 00 00 01TOKEN 010e303030302d303030302d30303041 01 01 00 01 01 01 01",
 		],
 	]) {
 		assert.deepEqual(encodeRequest(request, ""), [...golden(hex)]);

@@ -13,7 +13,16 @@ const cells = (...pairs) => pairs.map(([x, y]) => ({ x, y }));
 function snapshot(x, changes = {}) {
 	const body = cells([x, 5], [x - 1, 5], [x - 2, 5]);
 	const yourSnake = { head: body[0], body, heading: "right", wait: 0, lead: 2, turnsDone: 0, ...changes };
-	return { tick: 10, settings: { size, wrap: false }, round: null, stones: [], fruit: [], yourSnake };
+	return {
+		tick: 10,
+		periodMs: 100,
+		personal: { leadMs: null },
+		settings: { size, wrap: false },
+		round: null,
+		stones: [],
+		fruit: [],
+		yourSnake,
+	};
 }
 
 test("a turn is stamped for the step after the one drawn, and is drawn until the server has it", () => {
@@ -29,6 +38,16 @@ test("a turn is stamped for the step after the one drawn, and is drawn until the
 	assert.equal(predictor.predict(next).facing, "right");
 });
 
+test("with a lead of 130 ms the snake is drawn one tick ahead, and two once it has moved on", () => {
+	const predictor = new Predictor();
+	const frame = { ...snapshot(5), personal: { leadMs: 130 } };
+	assert.deepEqual(predictor.predict(frame).body[0], { x: 6, y: 5 });
+	assert.equal(new Predictor().stampTurn(frame, "up").tick, 12);
+	predictor.movedOnTo = 12;
+	assert.deepEqual(predictor.predict(frame).body[0], { x: 7, y: 5 });
+	assert.equal(predictor.stampTurn(frame, "up").tick, 13);
+});
+
 test("a repeat, a reversal and a fourth turn ahead are not sent, but a new snake can be aimed any way", () => {
 	const predictor = new Predictor();
 	const ticks = ["right", "left", "up", "left", "down", "right"].map(
@@ -39,13 +58,13 @@ test("a repeat, a reversal and a fourth turn ahead are not sent, but a new snake
 	assert.equal(new Predictor().stampTurn(coiled, "left").tick, 13);
 });
 
-test("every frame is acknowledged near an obstacle or with a turn on its way", () => {
+test("the server is told of each move near an obstacle or with a turn on its way", () => {
 	const predictor = new Predictor();
-	assert.equal(predictor.mustAcknowledge(snapshot(23)), false);
-	assert.equal(predictor.mustAcknowledge(snapshot(24)), true);
-	assert.equal(predictor.mustAcknowledge({ ...snapshot(5), stones: cells([9, 5]) }), true);
+	assert.equal(predictor.isInDanger(snapshot(23)), false);
+	assert.equal(predictor.isInDanger(snapshot(24)), true);
+	assert.equal(predictor.isInDanger({ ...snapshot(5), stones: cells([9, 5]) }), true);
 	predictor.stampTurn(snapshot(5), "up");
-	assert.equal(predictor.mustAcknowledge(snapshot(5)), true);
+	assert.equal(predictor.isInDanger(snapshot(5)), true);
 });
 
 test("a snake glides round a corner, and its tail stays while it grows", () => {

@@ -25,6 +25,11 @@ async function watchTurns() {
 		tally.isMoving = snake?.wait === 0;
 		tally.heading = pressed.at(-1)?.direction ?? confirmed;
 	};
+	const move = BoardView.prototype.moveYourSnake;
+	BoardView.prototype.moveYourSnake = function (prediction) {
+		move.call(this, prediction);
+		drawn = prediction.body[0];
+	};
 	const onKey = (event) => pressed.push({ cell: drawn, direction: event.key.slice("Arrow".length).toLowerCase() });
 	addEventListener("keydown", onKey, { capture: true });
 	window.tally = tally;

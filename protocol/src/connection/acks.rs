@@ -35,14 +35,6 @@ impl AckSchedule {
         if !self.is_due(seated, now) {
             return None;
         }
-        self.acknowledge_latest(now)
-    }
-
-    /// The count to acknowledge, whether or not that is due, unless it has been sent already.
-    pub fn acknowledge_latest(&mut self, now: Instant) -> Option<u32> {
-        if self.acknowledged == self.received {
-            return None;
-        }
         self.acknowledged = self.received;
         self.last_sent = Some(now);
         Some(self.received)

@@ -91,15 +91,6 @@ impl ClientConnection {
         self.outgoing.extend_from_slice(&intent.encode());
     }
 
-    /// Acknowledges the beat that has just come, even if that is not due.
-    pub fn acknowledge_now(&mut self, now: Instant) {
-        if let State::InRoom(room) = &mut self.state
-            && let Some(count) = room.acks.acknowledge_latest(now)
-        {
-            self.send(&Intent::Ack(count));
-        }
-    }
-
     /// The update in a message. There is none in a greeting, or in a message that is unknown.
     pub fn receive(&mut self, message: &[u8], now: Instant) -> Result<Option<Update>, ClientError> {
         self.bytes_received = self

@@ -8,7 +8,7 @@ use super::acks::{AckWindow, Acknowledged};
 use crate::{
     greeting::{Greeting, VERSION, check_versions},
     invalid::Invalid,
-    limits::{HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
+    limits::{ACK_WINDOW, HANDSHAKE_TIMEOUT, SILENCE_TIMEOUT},
     rate::{Rate, RateLimiter},
     request::{Intent, Request},
     tick::Tick,
@@ -28,6 +28,8 @@ pub struct ServerConnection {
     opened_at: Instant,
     window: AckWindow,
     messages: RateLimiter,
+    /// Each beat allows one `TurnsSent` beyond the rate, which a fast room would otherwise pass.
+    free_marks: usize,
     /// Silence is measured on the room's clock, which stops if the server stalls. These are its
     /// readings at the last beat, and when the client last acknowledged a new one. Nothing else
     /// shows that it is still reading.
@@ -64,6 +66,7 @@ impl ServerConnection {
             opened_at: now,
             window: AckWindow::default(),
             messages: RateLimiter::new(MESSAGE_RATE, now),
+            free_marks: 0,
             room_time: Duration::ZERO,
             heard_at: Duration::ZERO,
         }
@@ -102,7 +105,9 @@ impl ServerConnection {
             self.heard_at = self.room_time;
             return Ok(ServerEvent::Acknowledged(beat));
         }
-        if intent != Intent::Leave && !self.messages.try_acquire(now) {
+        if matches!(intent, Intent::TurnsSent(_)) && self.free_marks > 0 {
+            self.free_marks -= 1;
+        } else if intent != Intent::Leave && !self.messages.try_acquire(now) {
             let text = "the client sent over 100 messages a second; send fewer";
             return Err(Reason::Failed.because(text));
         }
@@ -151,6 +156,7 @@ impl ServerConnection {
             let text = format!("the server heard nothing for {SILENCE_TIMEOUT:?}");
             return Err(Reason::Unavailable.because(text));
         }
+        self.free_marks = ACK_WINDOW.min(self.free_marks + 1);
         Ok(self.window.try_send(tick, now))
     }
 

@@ -467,10 +467,11 @@ pub fn check_round_secs(seconds: Option<u16>) -> Result<(), Invalid> {
 }
 
 /// A message names a setting in backticks. This takes them off, and puts `prefix` before the name:
-/// `--` for a command line, and nothing for a screen.
+/// `--` for a command line, and nothing for a screen. A file's field is no setting.
 pub fn name_settings(message: impl Display, prefix: &str) -> String {
     let mut message = message.to_string();
     for Setting { name, .. } in SETTINGS {
+        message = message.replace(&format!("field `{name}`"), &format!("field \"{name}\""));
         message = message.replace(&format!("`{name}`"), &format!("{prefix}{name}"));
     }
     message

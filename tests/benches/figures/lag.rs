@@ -1,5 +1,6 @@
-//! Turns that land, with the real client in a terminal behind a proxy that delays it. The head's
-//! place is read off the screen, and where it turned from a spectator with no delay.
+//! Turns that land, and the time from a key to its tick, with the real client in a terminal behind a
+//! proxy that delays it. The head's place is read off the screen, and its turns from a spectator with
+//! no delay.
 
 use std::{
     sync::Mutex,
@@ -26,53 +27,55 @@ const SPOT: &str = "·";
 const RETRY_AFTER: Duration = Duration::from_millis(70);
 
 pub fn run() {
+    for mode in ["classic", "speed"] {
+        println!("  {mode}, with jitter");
+        measure_together(mode, &ROUND_TRIPS_MS, Network::clean);
+    }
+    println!("  classic, without jitter");
+    measure_together("classic", &STEADY_ROUND_TRIPS_MS, Network::steady);
+}
+
+fn measure_together(mode: &str, round_trips_ms: &[u64], network: fn(u64) -> Network) {
     let home = &Home::default();
     let server = home.server("");
     let address = server.address.as_str();
     thread::scope(|scope| {
-        let mut runs = Vec::new();
-        for mode in ["classic", "speed"] {
-            for round_trip_ms in ROUND_TRIPS_MS {
-                let run = scope.spawn(move || measure(home, address, mode, round_trip_ms));
-                runs.push((format!("{mode}, {round_trip_ms} ms"), run));
-            }
-        }
-        for (title, run) in runs {
+        let start = |&millis: &u64| scope.spawn(move || measure(home, address, mode, network(millis)));
+        let runs: Vec<_> = round_trips_ms.iter().map(start).collect();
+        for (round_trip_ms, run) in round_trips_ms.iter().zip(runs) {
             let accuracy = run.join().unwrap();
             println!(
-                "  {title}: {} of {} landed ({:.1}%)",
-                accuracy.landed,
-                accuracy.turns,
-                accuracy.percent()
+                "    {round_trip_ms} ms: {} of {} landed ({:.1}%), {:.0?} from a key to its tick",
+                accuracy.landed, accuracy.turns, accuracy.percent(), accuracy.mean_delay()
             );
         }
     });
 }
 
 /// Returns the address of a proxy, which lasts as long as this process.
-pub fn start_proxy(server: String, round_trip_ms: u64) -> String {
+pub fn start_proxy(server: String, network: Network) -> String {
     let runtime = crate::runtime(false);
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap().to_string();
-    thread::spawn(move || runtime.block_on(proxy(listener, server, round_trip_ms)));
+    thread::spawn(move || runtime.block_on(proxy(listener, server, network)));
     address
 }
 
-async fn proxy(listener: TcpListener, server: String, round_trip_ms: u64) -> std::io::Result<()> {
+async fn proxy(listener: TcpListener, server: String, network: Network) -> std::io::Result<()> {
     loop {
         let (near, _) = listener.accept().await?;
         let far = TcpStream::connect(&server).await?;
         near.set_nodelay(true)?;
         far.set_nodelay(true)?;
-        let seed = round_trip_ms;
-        Network::clean(round_trip_ms).join(near, far, seed);
+        network.join(near, far, network.round_trip_ms);
     }
 }
 
-fn measure(home: &Home, server: &str, mode: &str, round_trip_ms: u64) -> TurnAccuracy {
+fn measure(home: &Home, server: &str, mode: &str, network: Network) -> TurnAccuracy {
+let round_trip_ms = network.round_trip_ms;
     let room = format!("--room {mode}{round_trip_ms} --mode {mode} --wrap --bots 2");
     let spectator = home.script(&format!("{server} {room} --spectate"));
-    let proxy = start_proxy(server.into(), round_trip_ms);
+    let proxy = start_proxy(server.into(), network);
     let mut pty = Pty::start(home.command(&format!("snake-client {proxy} {room} --theme smooth")));
     let mut rng = Pcg32::seed_from_u64(round_trip_ms);
 

@@ -3,6 +3,8 @@
 use serde_json::json;
 use snake_tests::{browser::Browser, programs::Home};
 
+use snake_tests::lag::Network;
+
 use crate::lag::start_proxy;
 
 const LOADS: usize = 10;
@@ -37,7 +39,7 @@ pub fn run() {
     println!("  the page: {bytes} bytes");
     println!("  the slowest first frame of {LOADS}, with an empty cache: {slowest:.0} ms");
 
-    browser.join(&start_proxy(web, ROUND_TRIP_MS), "main", "ada");
+    browser.join(&start_proxy(web, Network::clean(ROUND_TRIP_MS)), "main", "ada");
     browser.shows("score");
     let tally = browser.act(json!(["countTurns", TURNS]));
     println!(

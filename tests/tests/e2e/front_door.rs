@@ -61,7 +61,7 @@ fn one_key_hosts_a_match_that_a_pasted_link_joins_and_leaving_ends_it() {
     bob.shows_all(&[MENU, "the host has ended the game"]);
     for player in [&mut ada, &mut bob] {
         player.press("\r");
-        player.shows("Arena   score");
+        player.shows("Brawl   score");
     }
     let log = std::fs::read_to_string(home.join("host.log")).unwrap();
     assert!(log.contains("joined") && log.contains("bob"), "{log}");
@@ -186,7 +186,7 @@ fn a_busy_port_or_a_folder_that_cannot_be_written_is_said_in_the_menu_and_the_ga
         ada.press("h");
         ada.shows_all(&[MENU, "cannot host", why]);
         ada.press("4");
-        ada.shows("Arena   score");
+        ada.shows("Brawl   score");
     }
 }
 
@@ -254,7 +254,7 @@ fn someone_alone_is_told_so_and_plays_bots_until_a_friend_comes() {
     ada.press("i");
     ada.shows("Invite others");
     ada.press("b");
-    ada.shows_all(&["Arena", "adder"]);
+    ada.shows_all(&["Brawl", "adder"]);
     ada.press("q");
     ada.shows("b play bots");
     ada.press("b");

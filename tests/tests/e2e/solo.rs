@@ -12,7 +12,7 @@ fn the_menu_starts_each_game_and_q_comes_back() {
         ("1", "pace 10.0 cells/s"),
         ("2", "Stone   score"),
         ("\x1b[C\r", "Classic   score"),
-        ("4", "Arena   score"),
+        ("4", "Brawl   score"),
         ("5", "Round starts in"),
         ("6", "Feast   "),
         ("7", "Trail   "),

@@ -61,6 +61,8 @@ async fn failure(bytes: &[u8]) -> String {
             | Event::Notice(_)
             | Event::Address(_)
             | Event::WebPage(_)
+            | Event::SshPort(_)
+            | Event::MoveOn(_)
             | Event::Status(_) => {}
         }
     }

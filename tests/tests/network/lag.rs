@@ -74,6 +74,10 @@ impl Visit<'_> {
 }
 
 async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
+    measure(mode, Network::clean(round_trip_ms), role).await.percent()
+}
+
+async fn measure(mode: Mode, network: Network, role: Role) -> TurnAccuracy {
     let mut accuracy = TurnAccuracy::default();
     for seed in 0..VISITS {
         // The bots eat, which is what changes the period in speed mode.
@@ -84,7 +88,7 @@ async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
             ..RoomOptions::default()
         };
         let server = TestServer::start(options, |config| config.seed = Some(seed));
-        let endpoint = server.over(Network::clean(round_trip_ms), seed);
+        let endpoint = server.over(network, seed);
         let mut app = App::new(
             Name::sanitized("ada"),
             AppOptions::default(),
@@ -99,11 +103,18 @@ async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
         };
         visit.play().await;
     }
-    println!(
-        "{mode} at {round_trip_ms} ms as {role:?}: {} of {}",
-        accuracy.landed, accuracy.turns
-    );
-    accuracy.percent()
+    println!("{mode} over {network:?} as {role:?}: {} of {}, after {:.0?}", accuracy.landed, accuracy.turns, accuracy.mean_delay());
+    accuracy
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_guest_sees_a_turn_no_later_than_the_host_does_plus_the_round_trip_and_15_ms() {
+    let host = measure(Mode::Classic, Network::steady(0), Role::Person).await;
+    for &round_trip_ms in &STEADY_ROUND_TRIPS_MS[1..] {
+        let guest = measure(Mode::Classic, Network::steady(round_trip_ms), Role::Person).await;
+        assert!(guest.mean_delay() <= host.mean_delay() + Duration::from_millis(round_trip_ms + 15));
+        assert!(guest.percent() >= 99.0);
+    }
 }
 
 #[tokio::test(start_paused = true)]

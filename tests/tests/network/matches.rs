@@ -155,11 +155,15 @@ async fn chat_can_be_turned_off() {
 #[tokio::test(start_paused = true)]
 async fn only_a_client_on_the_servers_own_machine_is_told_its_network_address() {
     let address = Text::new("192.0.2.9:7000");
-    let server = TestServer::start(endless(), |config| {
-        config.network_address = Some(address.clone());
-    });
+    let (network, network_address) = tokio::sync::watch::channel(Some(address.clone()));
+    let server = TestServer::start(endless(), |config| config.network_address = network_address);
     let mut wall = Link::open(server.local(), watching("den")).await.unwrap();
     assert!(matches!(wall.next().await, Event::Address(told) if told == address));
+    let moved = Text::new("198.51.100.4:7000");
+    network.send(Some(moved.clone())).unwrap();
+    let told_again =
+        async { while !matches!(wall.next().await, Event::Address(told) if told == moved) {} };
+    tokio::time::timeout(SECOND, told_again).await.unwrap();
     let mut stranger = Link::open(server.from(REMOTE[0]), watching("den"))
         .await
         .unwrap();

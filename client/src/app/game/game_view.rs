@@ -145,9 +145,13 @@ impl GameView {
             self.hidden_speakers.retain(|hidden| *hidden != name);
             return;
         }
-        let is_theirs = |line: &ChatLine| line.name == name && !line.is_from_host;
-        self.news.retain(|item| !item.chat().is_some_and(is_theirs));
+        self.forget_chat_of(&name);
         self.hidden_speakers.push(name);
+    }
+
+    fn forget_chat_of(&mut self, name: &Name) {
+        let is_theirs = |line: &ChatLine| line.name == *name && !line.is_from_host;
+        self.news.retain(|item| !item.chat().is_some_and(is_theirs));
     }
 
     /// The last thing said, if that was only just now.
@@ -274,6 +278,9 @@ impl GameView {
             if line.is_from_host || !self.hidden_speakers.contains(&line.name) {
                 add(News::Chat(line.clone()));
             }
+        }
+        for name in self.snapshot.silenced.clone() {
+            self.forget_chat_of(&name);
         }
         self.forget_old_news();
     }

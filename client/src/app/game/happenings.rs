@@ -48,6 +48,7 @@ impl Wound {
 /// Where a snake's ends are, and where they were a tick ago.
 #[derive(Clone, Copy)]
 pub struct Step {
+    tick: Tick,
     head: Cell,
     tail: Cell,
     /// None if it has stayed, or has jumped.
@@ -79,21 +80,9 @@ impl Happenings {
 
     /// `yours` are your snakes as they are drawn now.
     pub fn update(&mut self, before: &Snapshot, now: &Snapshot, yours: &[Prediction]) {
-        if now.tick == before.tick && !self.steps.is_empty() {
+        self.update_steps(before, now, yours);
+        if now.tick == before.tick {
             return;
-        }
-        let earlier_steps = std::mem::take(&mut self.steps);
-        for snake in &now.snakes {
-            let prediction = Prediction::find(yours, snake.id);
-            let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
-            let step = Step::new(earlier_steps.get(&snake.id), body, now);
-            self.steps.insert(snake.id, step);
-            if step.head_from.is_some() && before.fruit.contains(&step.head) {
-                self.add(HappeningKind::Meal, snake.id, now.tick);
-            }
-            if step.head_from.is_some() && before.gold.contains(&step.head) {
-                self.add(HappeningKind::Fang, snake.id, now.tick);
-            }
         }
         for killer in now.deaths.iter().filter_map(|death| death.by) {
             self.add(HappeningKind::Kill, killer, now.tick);
@@ -113,6 +102,31 @@ impl Happenings {
         self.wounds.truncate(MAX_HAPPENINGS);
     }
 
+    /// Your snakes take their steps between frames, and then `before` is the same as `now`.
+    pub fn update_steps(&mut self, before: &Snapshot, now: &Snapshot, yours: &[Prediction]) {
+        let earlier_steps = std::mem::take(&mut self.steps);
+        for snake in &now.snakes {
+            let prediction = Prediction::find(yours, snake.id);
+            let body = prediction.map_or(&snake.body, |prediction| &prediction.body);
+            let tick = prediction.map_or(now.tick, |prediction| prediction.tick);
+            let earlier = earlier_steps.get(&snake.id);
+            if let Some(&same) = earlier.filter(|step| step.tick == tick && step.head == body[0]) {
+                self.steps.insert(snake.id, same);
+                continue;
+            }
+            let step = Step::new(earlier, body, tick, now);
+            self.steps.insert(snake.id, step);
+            for (kind, cells) in [
+                (HappeningKind::Meal, &before.fruit),
+                (HappeningKind::Fang, &before.gold),
+            ] {
+                if step.head_from.is_some() && cells.contains(&step.head) {
+                    self.add(kind, snake.id, now.tick);
+                }
+            }
+        }
+    }
+
     /// Nothing happens to a player who has no snake.
     fn add(&mut self, kind: HappeningKind, player: PlayerId, tick: Tick) {
         if let Some(step) = self.step(player) {
@@ -127,13 +141,14 @@ impl Happenings {
 }
 
 impl Step {
-    fn new(earlier: Option<&Self>, body: &[Cell], now: &Snapshot) -> Self {
+    fn new(earlier: Option<&Self>, body: &[Cell], tick: Tick, now: &Snapshot) -> Self {
         let head = body[0];
         let tail = body[body.len() - 1];
         let one_cell_from = |to: Cell| move |&from: &Cell| now.board.distance(from, to) == 1;
         let head_from = earlier.map(|step| step.head).filter(one_cell_from(head));
         let tail_from = earlier.map(|step| step.tail).filter(one_cell_from(tail));
         Self {
+            tick,
             head,
             tail,
             head_from,

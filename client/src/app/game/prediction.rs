@@ -15,12 +15,15 @@ pub struct Predictor {
     /// Turns are counted modulo 256.
     turns_sent: u8,
     pub turns_before_connection: u8,
+    /// The snake has moved on to this tick, since the frame or before it.
+    pub moved_on_to: Tick,
 }
 
 /// Your snake as it is drawn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prediction {
     pub id: PlayerId,
+    pub tick: Tick,
     pub body: Vec<Cell>,
     /// The way it will go next, which answers a key before any frame does.
     pub facing: Direction,
@@ -37,6 +40,13 @@ impl Predictor {
         self.pending.drain(..done);
     }
 
+    pub fn drawn_tick(&self, snapshot: &Snapshot, snake: &Snake) -> Tick {
+        let lead = snapshot.lead_of(snake);
+        let ahead = |ticks: u8| snapshot.tick.saturating_add(ticks.into());
+        self.moved_on_to
+            .clamp(ahead(lead.at_frame), ahead(lead.after_delay))
+    }
+
     /// The turn to send for a key, unless the server would only discard it.
     pub fn stamp_turn(
         &mut self,
@@ -47,7 +57,7 @@ impl Predictor {
         if snapshot.paused {
             return None;
         }
-        let drawn_tick = snapshot.tick.saturating_add(snake.lead.into());
+        let drawn_tick = self.drawn_tick(snapshot, snake);
         let previous = self
             .pending
             .back()
@@ -72,12 +82,13 @@ impl Predictor {
     pub fn predict(&self, snapshot: &Snapshot, snake: &Snake) -> Prediction {
         let mut prediction = Prediction {
             id: snake.id,
+            tick: self.drawn_tick(snapshot, snake),
             body: snake.body.clone(),
             facing: snake.heading,
             eaten: Vec::new(),
         };
         let mut turns = self.pending.iter().peekable();
-        for ticks_ahead in 1..=u16::from(snake.lead) {
+        for ticks_ahead in 1..=(prediction.tick - snapshot.tick) as u16 {
             let tick = snapshot.tick.saturating_add(ticks_ahead.into());
             if let Some(turn) = turns.next_if(|turn| turn.tick <= tick) {
                 prediction.facing = turn.direction;

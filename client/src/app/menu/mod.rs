@@ -29,7 +29,7 @@ use crate::{
 };
 use game_setup::GameSetup;
 use server_lists::ServerLists;
-use solo_games::{ARENA, SOLO_GAMES, SoloGame, levels_above};
+use solo_games::{BRAWL, SOLO_GAMES, SoloGame, levels_above};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MenuRow {
@@ -85,7 +85,7 @@ impl Menu {
         let is_asked_for = |game: &SoloGame| options.room.mode.as_ref() == Some(&game.mode);
         Self {
             selected: MenuRow::Play,
-            game: SOLO_GAMES.iter().position(is_asked_for).unwrap_or(ARENA),
+            game: SOLO_GAMES.iter().position(is_asked_for).unwrap_or(BRAWL),
             name,
             setup: GameSetup::new(options, &remembered),
             appearance: options.appearance(&remembered),
@@ -109,6 +109,9 @@ impl Menu {
         if server.is_online {
             rows.extend((0..server.rooms.len()).map(MenuRow::Room));
             rows.extend([MenuRow::NewRoom, MenuRow::Matches, MenuRow::Standings]);
+        } else if self.can_change_server {
+            // The matches that were hosted from here are in the same file as the offline scores.
+            rows.extend([MenuRow::Standings, MenuRow::Matches]);
         }
         if server.protects_names {
             rows.push(MenuRow::Protect);
@@ -141,7 +144,7 @@ impl Menu {
         if game.bots == 0 || game.mode == Mode::Party || self.setup.second_player.is_some() {
             return &[];
         }
-        levels_above(self.remembered.beaten.get(game.title).copied())
+        levels_above(self.remembered.beaten.get(game.key).copied())
     }
 
     pub fn on_server_changed(&mut self, is_online: bool) {

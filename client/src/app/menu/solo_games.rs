@@ -5,12 +5,14 @@ use snake_protocol::{BotLevel, Mode, Settings};
 use crate::{app::game::scoreboard, link::snapshot::Snapshot};
 
 /// This is an index in [`SOLO_GAMES`].
-pub const ARENA: usize = 3;
+pub const BRAWL: usize = 3;
 /// In a game without rounds.
-const SCORE_TO_BEAT_BOTS: u32 = 10;
+const SCORE_TO_BEAT_BOTS: u32 = 30;
 
 pub struct SoloGame {
     pub title: &'static str,
+    /// The preferences know it by this.
+    pub key: &'static str,
     pub description: &'static str,
     pub mode: Mode,
     pub bots: u16,
@@ -63,48 +65,56 @@ impl SoloGame {
 pub static SOLO_GAMES: &[SoloGame] = &[
     SoloGame {
         title: "Speed",
+        key: "Speed",
         description: "every fruit makes it faster",
         mode: Mode::Speed,
         bots: 0,
     },
     SoloGame {
         title: "Stone",
+        key: "Stone",
         description: "every fruit drops two stones",
         mode: Mode::Stone,
         bots: 0,
     },
     SoloGame {
         title: "Classic",
+        key: "Classic",
         description: "just you and the fruit",
         mode: Mode::Classic,
         bots: 0,
     },
     SoloGame {
-        title: "Arena",
+        title: "Brawl",
+        key: "Arena",
         description: "share the board with bots",
         mode: Mode::Classic,
         bots: 4,
     },
     SoloGame {
         title: "Royale",
+        key: "Royale",
         description: "outlast bots as walls close",
         mode: Mode::Royale,
         bots: 3,
     },
     SoloGame {
         title: "Feast",
+        key: "Feast",
         description: "crashed snakes turn to fruit",
         mode: Mode::Feast,
         bots: 5,
     },
     SoloGame {
         title: "Trail",
+        key: "Trail",
         description: "light cycles: box the bots in",
         mode: Mode::Trail,
         bots: 3,
     },
     SoloGame {
         title: "Party",
+        key: "Party",
         description: "a new game each round; fangs",
         mode: Mode::Party,
         bots: 3,

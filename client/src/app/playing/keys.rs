@@ -23,6 +23,7 @@ pub enum PlayAction {
     Send(usize, Intent),
     PlayBots,
     FindSeat,
+    OfferNextAddress,
     Leave,
     Quit,
 }
@@ -37,22 +38,23 @@ pub fn handle_key(screen: &mut Playing, key: Key, keymap: Keymap) -> Vec<PlayAct
 }
 
 fn actions_for(screen: &mut Playing, key: Key, keymap: Keymap) -> Vec<PlayAction> {
-    let takes_letters = screen.chat.draft.is_some()
-        || matches!(
-            screen.overlay,
-            Some(Overlay::Menu(_) | Overlay::ConfirmLeaving | Overlay::ConfirmQuitting)
-        );
-    let is_for_all = screen.players.len() > 1 && !takes_letters;
+    let takes_letters =
+        screen.chat.draft.is_some() || matches!(screen.overlay, Some(Overlay::Menu(_)));
+    let is_for_all = screen.players.len() > 1 && (screen.is_partner_in_play() || !takes_letters);
     if is_for_all && let Some(direction) = keymap.direction_of_letter(key) {
-        screen.overlay = None;
+        screen.overlay.take_if(|_| !takes_letters);
         let intent = steer_partner(screen, direction);
         return Vec::from_iter(intent.map(|intent| PlayAction::Send(PARTNER, intent)));
     }
 
     // One key makes everyone ready, or brings back everyone who is out.
+    let is_plain = !takes_letters
+        && !matches!(
+            screen.overlay,
+            Some(Overlay::ConfirmLeaving | Overlay::ConfirmQuitting)
+        );
     let first = handle_key_for_first(screen, key, keymap);
-    let is_respawn =
-        is_for_all && matches!(keymap.translate(key), Key::Char('r' | ' ') | Key::Enter);
+    let is_respawn = is_plain && matches!(keymap.translate(key), Key::Char('r' | ' ') | Key::Enter);
     let shown = screen.snapshot().filter(|shown| !shown.paused);
     let mut for_partners = Vec::new();
     for (index, partner) in (1..).zip(screen.partners()) {
@@ -118,6 +120,10 @@ fn handle_command(screen: &mut Playing, key: Key) -> Option<PlayAction> {
         }
         Some(Overlay::ConfirmQuitting) if matches!(key, Key::Char('y') | Key::Enter) => {
             return Some(PlayAction::Quit);
+        }
+        Some(Overlay::Invitation) if key == Key::Tab && screen.is_hosting() => {
+            screen.overlay = Some(Overlay::Invitation);
+            return Some(PlayAction::OfferNextAddress);
         }
         // Any other key closes these, and goes on to do what it does.
         Some(Overlay::ConfirmLeaving | Overlay::ConfirmQuitting) if is_way_out => return None,

@@ -1,6 +1,6 @@
 //! Someone at this keyboard. Each has a link of their own, so a server takes them for any other player.
 
-use snake_protocol::{Direction, Intent, Join, PlayerId};
+use snake_protocol::{Direction, Intent, Join, PlayerId, Tick};
 
 use super::commands_sent::CommandsSent;
 use crate::{
@@ -42,8 +42,16 @@ impl LocalPlayer {
         self.sent.clear();
     }
 
+    pub fn move_on(&mut self, tick: Tick) {
+        self.predictor.moved_on_to = tick;
+    }
+
     pub fn reconcile(&mut self, shown: &Snapshot) {
         self.predictor.reconcile(self.snake(shown));
+    }
+
+    pub fn drawn_tick(&self, shown: &Snapshot) -> Option<Tick> {
+        Some(self.predictor.drawn_tick(shown, self.snake(shown)?))
     }
 
     pub fn predict(&self, shown: &Snapshot) -> Option<Prediction> {

@@ -1,7 +1,7 @@
 //! The screen of a live game, for a player or a spectator, and how it follows what the server says.
 
 use snake_protocol::{
-    Join, MAIN_ROOM, RoomInfo, Target, Text, WebPage, number_of_copy,
+    Join, MAIN_ROOM, RoomInfo, Target, Text, Tick, WebPage, number_of_copy,
     settings::{RoomLimits, name_settings},
 };
 
@@ -45,6 +45,9 @@ pub struct Playing {
     /// There is no invitation if nobody else could join.
     pub invitation: Option<Invitation>,
     pub web_page: Option<WebPage>,
+    ssh_port: Option<u16>,
+    /// This says which bots have just been beaten, until the next game starts.
+    pub victory: Option<String>,
     /// A snake has been asked for and has not come yet.
     pub awaits_snake: bool,
 }
@@ -68,6 +71,8 @@ impl Playing {
             lobby: Lobby::new(RoomLimits::of(is_main || is_offline)),
             invitation,
             web_page: None,
+            ssh_port: None,
+            victory: None,
             awaits_snake: true,
         }
     }
@@ -108,6 +113,8 @@ impl Playing {
             Event::Notice(why) => self.on_notice(&why),
             Event::Address(address) => self.on_address(&address),
             Event::WebPage(page) => self.web_page = Some(page),
+            Event::SshPort(port) => self.ssh_port = Some(port),
+            Event::MoveOn(tick) => self.move_on(tick),
             Event::Snapshot(snapshot) => self.show(*snapshot),
             Event::Status(status) => self.on_status(status),
             Event::NotJoined(error) | Event::Failed(error) => return Err(error),
@@ -155,13 +162,14 @@ impl Playing {
         // The server may come back with another page, or with none.
         if let LinkStatus::Reconnecting(_) = status {
             self.web_page = None;
+            self.ssh_port = None;
         }
         self.link_status = status;
     }
 
     /// A loopback address would be no use to anyone else.
     fn on_address(&mut self, text: &Text) {
-        if let Some(Invitation::Client(address)) = &mut self.invitation
+        if let Some(Invitation::Client(address) | Invitation::Host(address)) = &mut self.invitation
             && let Ok(better) = text.as_str().parse()
         {
             *address = better;
@@ -176,6 +184,21 @@ impl Playing {
                 .as_ref()?
                 .command(&room.name, self.is_in_full_room()),
         )
+    }
+
+    /// The command that brings a terminal that has nothing installed, unless that is the usual one.
+    pub fn ssh_command(&self) -> Option<String> {
+        let room = self.room.as_ref().filter(|room| !room.settings.solo)?;
+        let invitation = self.invitation.as_ref()?.by_ssh(self.ssh_port?)?;
+        Some(invitation.command(&room.name, self.is_in_full_room()))
+    }
+
+    /// Lists the ways for other terminals to join.
+    pub fn join_commands(&self) -> Vec<String> {
+        self.join_command()
+            .into_iter()
+            .chain(self.ssh_command())
+            .collect()
     }
 
     /// The address that brings a browser to this room.
@@ -223,6 +246,10 @@ impl Playing {
         } else if snapshot.your_snake().is_some() {
             self.awaits_snake = false;
         }
+        if snapshot.outcome.is_none() && snapshot.your_snake().is_some_and(|snake| snake.score == 0)
+        {
+            self.victory = None;
+        }
         self.replay.follow(&snapshot);
         let predictions = self.predict(&snapshot);
         let Some(game) = &mut self.game else {
@@ -235,6 +262,30 @@ impl Playing {
             self.lobby.reset();
         }
         game.show(snapshot, &predictions);
+    }
+
+    fn move_on(&mut self, tick: Tick) {
+        for player in &mut self.players {
+            player.move_on(tick);
+        }
+        let yours = self
+            .snapshot()
+            .map(|now| self.predict(now))
+            .unwrap_or_default();
+        if let Some(GameView {
+            happenings,
+            snapshot,
+            ..
+        }) = &mut self.game
+        {
+            happenings.update_steps(snapshot, snapshot, &yours);
+        }
+    }
+
+    /// The tick at which your snake is drawn, or without one, the others.
+    pub fn drawn_tick(&self) -> Option<Tick> {
+        let shown = self.snapshot()?;
+        Some(self.first().drawn_tick(shown).unwrap_or(shown.tick))
     }
 
     /// The snakes of those at this keyboard, as they are drawn.

@@ -15,7 +15,7 @@ use super::{
     viewport::{CELL_COLUMNS, Viewport},
 };
 use crate::{
-    app::{GameView, Prediction},
+    app::{GameView, Prediction, game::scoreboard},
     link::snapshot::{Snake, Snapshot},
     view::{terminal::canvas::Canvas, theme, widgets::marks::swatch},
 };
@@ -122,11 +122,12 @@ fn names(
         });
     }
     if is_about_to_move || snapshot.you.is_none() {
-        let rivals = snapshot
-            .snakes
-            .iter()
-            .filter(|snake| !snapshot.is_you(snake.id));
-        labels.extend(rivals.map(name_label));
+        // The leaders come first, since a crowd has no room for every name.
+        let ranked = scoreboard::players(snapshot)
+            .into_iter()
+            .map(|row| row.player.id);
+        let rivals = ranked.filter(|&id| !snapshot.is_you(id));
+        labels.extend(rivals.filter_map(|id| snapshot.snake(id)).map(name_label));
     }
     labels.retain(|label| viewport.contains(label.head));
     labels.truncate(MAX_LABELS);

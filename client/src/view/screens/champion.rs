@@ -40,7 +40,7 @@ const TABLE_WIDTH: u16 = 50;
 pub fn draw(
     canvas: &mut Canvas,
     game: &GameView,
-    join_command: Option<String>,
+    join_commands: &[String],
     footer: &Line,
     timing: Timing,
 ) {
@@ -52,9 +52,7 @@ pub fn draw(
     let mut area = canvas.area;
     area.height = area.height.saturating_sub(1);
     canvas.draw_centered(area.bottom(), footer);
-    if let Some(command) = join_command {
-        area.height -= invitation::draw_at_bottom(canvas, area, &command);
-    }
+    area.height -= invitation::draw_at_bottom(canvas, area, join_commands);
 
     let name = describe_champion(&status.results);
     let winner = status.results.iter().find(|player| player.champion);

@@ -40,6 +40,8 @@ const LIST_WIDTH: u16 = 32;
 /// From this width the players are beside the list, and not above it.
 const SIDE_BY_SIDE: u16 = 68;
 const MAX_CHAT_ROWS: u16 = 8;
+/// Where the players are above the list, they leave it only this many rows, and it scrolls.
+const MIN_LIST_ROWS: u16 = 6;
 const QR_COLUMNS: u16 = 54;
 /// This holds the QR code of an address on a home network, and a gap.
 const HOSTS_CODE_COLUMNS: u16 = 39;
@@ -91,9 +93,7 @@ impl LobbyScreen<'_> {
             .invitation
             .as_ref()
             .filter(|_| !self.settings.solo);
-        if let Some(command) = self.play.join_command() {
-            area.height -= invitation::draw_at_bottom(canvas, area, &command);
-        }
+        area.height -= invitation::draw_at_bottom(canvas, area, &self.play.join_commands());
         if is_wall {
             self.draw_wall(canvas, area, invitation);
         } else {
@@ -121,7 +121,7 @@ impl LobbyScreen<'_> {
         let columns = area.width.saturating_sub(LIST_WIDTH + 2);
         let code = QrPanel::fitting(&link, columns, area.height);
         let Some(code) = code.filter(|_| canvas.look.has_half_blocks) else {
-            area.height -= invitation::draw_at_bottom(canvas, *area, &link);
+            area.height -= invitation::draw_at_bottom(canvas, *area, &[link]);
             return;
         };
         let width = code.width() + 2;
@@ -178,19 +178,19 @@ impl LobbyScreen<'_> {
                 players_area.height,
             )
         } else {
-            let columns = (area.width / roster::MIN_WIDTH).max(1);
-            let wanted = self.heading_rows() + player_count.div_ceil(columns);
-            let spare = area
-                .height
-                .saturating_sub(list_rows + 2)
-                .max(area.height / 3);
-            self.draw_players(canvas, take_rows(&mut area, wanted.min(spare)));
+            let spare = area.height.saturating_sub(MIN_LIST_ROWS + 1);
+            self.draw_players(
+                canvas,
+                take_rows(&mut area, (self.heading_rows() + player_count).min(spare)),
+            );
             take_rows(&mut area, 1);
             take_rows(&mut area, list_rows)
         };
-        let scroll = (selected + 1).saturating_sub(list_area.height.into());
         canvas.tint(list_area, theme::CARD);
-        canvas.draw_lines(list_area, &list[scroll.min(list.len())..]);
+        canvas.draw_lines(
+            list_area,
+            &scrolled(list, selected, list_area.height.into()),
+        );
 
         if area.height > 2 {
             take_rows(&mut area, 1);
@@ -213,8 +213,10 @@ impl LobbyScreen<'_> {
             .count();
         let here = snapshot.players.len();
         let mut text = format!("{here}/{} seats, {ready} ready", self.settings.seats);
-        if snapshot.spectators > 0 {
-            text += &format!(", {} watching", snapshot.spectators);
+        match (snapshot.in_line, snapshot.spectators) {
+            (0, 0) => {}
+            (0, watching) => text += &format!(", {watching} watching"),
+            (in_line, _) => text += &format!(", {in_line} in line"),
         }
         text
     }
@@ -331,4 +333,17 @@ impl LobbyScreen<'_> {
         }
         roster::draw_on_wall(canvas, area, &self.game.snapshot);
     }
+}
+
+/// Gives the lines that are in sight. If more follow, the last says so.
+fn scrolled(mut lines: Vec<Line<'static>>, selected: usize, rows: usize) -> Vec<Line<'static>> {
+    let first = (selected + 2)
+        .min(lines.len())
+        .saturating_sub(rows)
+        .min(selected);
+    lines.drain(..first);
+    if lines.len() > rows && rows > 1 {
+        lines[rows - 1] = "  and more below".fg(theme::MUTED).into();
+    }
+    lines
 }

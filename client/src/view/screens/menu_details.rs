@@ -81,7 +81,7 @@ fn games(menu: &Menu, look: &Look) -> Vec<Line<'static>> {
 
 /// Once any of its bots have been beaten, that takes the place of its description.
 fn describe_game(game: &SoloGame, menu: &Menu, look: &Look) -> Span<'static> {
-    let Some(level) = menu.remembered.beaten.get(game.title) else {
+    let Some(level) = menu.remembered.beaten.get(game.key) else {
         return game.description.fg(theme::MUTED);
     };
     let levels_left = levels_above(Some(*level)).len();

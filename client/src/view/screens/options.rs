@@ -11,6 +11,8 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct ViewOptions {
     pub timing: Timing,
+    /// Your own snake moves on at other moments than the rest.
+    pub your_timing: Timing,
     pub keymap: Keymap,
     /// Whether leaving a game goes to a menu, rather than ending the program.
     pub has_menu: bool,

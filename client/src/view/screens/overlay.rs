@@ -9,6 +9,7 @@ use crate::{
         Playing,
         playing::overlay::{Overlay, OverlayMenu},
     },
+    link::snapshot::Snapshot,
     view::{
         theme,
         widgets::{
@@ -78,28 +79,47 @@ fn help(play: &Playing, options: ViewOptions) -> Panel {
         _ => format!("steer; player 2 has {}", keymap.letters()),
     };
     let hiding_keys = format!("{}, {}", keymap.hint("m", "-"), keymap.hint("x", "-"));
+    let snapshot = play.snapshot();
+    let is_shared = snapshot.is_some_and(|now| !now.solo);
+    let is_owner = snapshot.is_some_and(Snapshot::you_are_owner);
+    let again = if is_shared {
+        "play again"
+    } else {
+        "play again, or restart"
+    };
     let mut lines = Vec::new();
-    for (key, action) in [
-        ("arrows", steer.as_str()),
-        (keymap.hint("r", "Enter"), "play again; restart if solo"),
-        (keymap.hint("p", ""), "pause a solo game or match"),
-        (keymap.hint("o", ""), "the owner's controls"),
-        (keymap.hint("t", ""), "chat; the arrows still steer"),
-        (&hiding_keys, "hide all chat; one person's"),
-        (keymap.hint("i", ""), "invite others"),
-        ("Tab", "follow the next snake"),
-        (keymap.hint("z", ""), "show the whole board small"),
-        (options.leave_key(), "leave the game"),
-        ("Ctrl-L", "draw the screen again"),
-        ("Ctrl-C", "quit"),
+    for (applies, key, action) in [
+        (true, "arrows", steer.as_str()),
+        (true, keymap.hint("r", "Enter"), again),
+        (is_owner || !is_shared, keymap.hint("p", ""), "pause"),
+        (
+            is_owner && is_shared,
+            keymap.hint("o", ""),
+            "the owner's controls",
+        ),
+        (
+            play.has_chat(),
+            keymap.hint("t", ""),
+            "chat; the arrows still steer",
+        ),
+        (play.has_chat(), &hiding_keys, "hide all chat; one person's"),
+        (is_shared, keymap.hint("i", ""), "invite others"),
+        (true, "Tab", "follow the next snake"),
+        (true, keymap.hint("z", ""), "show the whole board small"),
+        (true, options.leave_key(), "leave the game"),
+        (true, "Ctrl-L", "draw the screen again"),
+        (true, "Ctrl-C", "quit"),
     ] {
-        if !key.is_empty() {
+        if applies && !key.is_empty() {
             lines.push(help_line((key, action)));
         }
     }
+    lines.push(Line::default());
+    if let Some(Snapshot { mode, is_party, .. }) = snapshot {
+        lines.push(format!("{}.", mode.aim()).bold().into());
+        lines.extend(is_party.then(|| "Gold gives a fang, for one bite.".into()));
+    }
     for rule in [
-        "",
-        "Eat fruit to grow.",
         "Walls, stones and bodies kill.",
         "Head-on, only a longer snake lives.",
         "While you wait, steer to aim.",

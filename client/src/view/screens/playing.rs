@@ -62,8 +62,7 @@ pub fn draw(canvas: &mut Canvas, play: &Playing, options: ViewOptions) {
         }
         (Some(game), _) if game.shows_champion() && !has_replay => {
             let footer = footer_for(game, false, false);
-            let command = play.join_command();
-            champion::draw(canvas, game, command, &footer, options.timing);
+            champion::draw(canvas, game, &play.join_commands(), &footer, options.timing);
         }
         (Some(game), _) if is_empty_wall(game, canvas) => {
             wall::draw_invitation(canvas, play, &game.snapshot.room);
@@ -96,6 +95,7 @@ fn live_scene<'a>(
         game,
         action: game,
         yours: play.predict(&game.snapshot),
+        your_timing: Some(options.your_timing),
         header: header(game, &layout, canvas, options),
         footer,
         layout,
@@ -106,6 +106,9 @@ fn live_scene<'a>(
             .filter(|_| game.snapshot.match_status.is_none()),
         join_command: play.join_command().filter(|_| play.is_alone()),
     };
+    if let Some(news) = &play.victory {
+        scene.panel = Some(Panel::under_good_news(scene.panel.take(), news));
+    }
     let Some(replay) = play
         .replay
         .view

@@ -47,7 +47,7 @@ pub fn draw_replay(
     let timing = prepare(canvas, appearance, since_tick);
     let footer = footer(progress, canvas.area.width, canvas.look);
     if game.shows_champion() && !progress.shows_help {
-        return champion::draw(canvas, game, None, &footer, timing);
+        return champion::draw(canvas, game, &[], &footer, timing);
     }
     let panel = if progress.shows_help {
         Some(help())

@@ -120,7 +120,7 @@ fn beating_a_level_of_bot_is_remembered_and_the_menu_offers_the_next() {
     game_night::press(&mut app, ">>>");
     let menu = narrow(&app, 80).join("\n");
     for line in [
-        "Arena   *.. easy bots beaten",
+        "Brawl   *.. easy bots beaten",
         "Trail   **. normal bots beaten",
         "b beat hard bots: win a round",
     ] {

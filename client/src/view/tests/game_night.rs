@@ -118,7 +118,7 @@ pub fn press(app: &mut App, keys: &str) -> Vec<Intent> {
 /// Without colour. A reversed space, of which large letters are made, is a full block.
 fn picture(app: &App, size: WindowSize) -> String {
     let mut canvas = Canvas::new(size, ColourDepth::None);
-    draw(&mut canvas, app, Duration::ZERO);
+    draw(&mut canvas, app, Duration::ZERO, Duration::ZERO);
     let symbol = |cell: &canvas::ScreenCell| match cell.character() {
         Some(' ') if cell.style.reversed => '█',
         other => other.unwrap_or('?'),

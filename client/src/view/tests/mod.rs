@@ -98,7 +98,8 @@ fn terminal(apps: &[App], has_colour: bool) -> vt100::Screen {
     let mut renderer = Renderer::new(WindowSize::STANDARD, depth(has_colour));
     let mut terminal = vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0);
     for app in apps {
-        terminal.process(&renderer.render(|canvas| draw(canvas, app, Duration::ZERO)));
+        terminal
+            .process(&renderer.render(|canvas| draw(canvas, app, Duration::ZERO, Duration::ZERO)));
     }
     terminal.screen().clone()
 }
@@ -216,9 +217,9 @@ fn sending_only_changes_gives_the_same_screen_as_drawing_afresh() {
         assert!(by_changes == afresh, "screen {last}");
     }
     let mut renderer = Renderer::new(WindowSize::STANDARD, ColourDepth::Indexed);
-    renderer.render(|canvas| draw(canvas, &apps[1], Duration::ZERO));
+    renderer.render(|canvas| draw(canvas, &apps[1], Duration::ZERO, Duration::ZERO));
     assert_eq!(
-        renderer.render(|canvas| draw(canvas, &apps[1], Duration::ZERO)),
+        renderer.render(|canvas| draw(canvas, &apps[1], Duration::ZERO, Duration::ZERO)),
         b""
     );
 }
@@ -230,7 +231,8 @@ fn every_screen_draws_at_any_size() {
         for rows in [1, 2, 3, 4, 9, 23, 36] {
             for app in &apps {
                 let mut renderer = Renderer::new(WindowSize { cols, rows }, ColourDepth::Indexed);
-                let bytes = renderer.render(|canvas| draw(canvas, app, Duration::ZERO));
+                let bytes =
+                    renderer.render(|canvas| draw(canvas, app, Duration::ZERO, Duration::ZERO));
                 assert!(bytes.starts_with(b"\x1b[2J"));
             }
         }
@@ -310,7 +312,7 @@ fn your_snake_is_drawn_ahead_through_its_turns_over_fruit_and_no_further_than_a_
 /// Its rows, without colour, in a window of this width.
 fn narrow(app: &App, cols: u16) -> Vec<String> {
     let mut canvas = Canvas::new(WindowSize { cols, rows: 24 }, ColourDepth::None);
-    draw(&mut canvas, app, Duration::ZERO);
+    draw(&mut canvas, app, Duration::ZERO, Duration::ZERO);
     canvas
         .plain_lines()
         .iter()
@@ -327,7 +329,7 @@ fn blocks_sends_nothing_but_ascii() {
         }
         for has_colour in [true, false] {
             let bytes = Renderer::new(WindowSize::STANDARD, depth(has_colour))
-                .render(|canvas| draw(canvas, app, Duration::ZERO));
+                .render(|canvas| draw(canvas, app, Duration::ZERO, Duration::ZERO));
             assert!(bytes.is_ascii(), "{}", String::from_utf8_lossy(&bytes));
         }
     }
@@ -366,7 +368,7 @@ fn a_narrow_window_keeps_the_scores_the_way_out_and_whole_words() {
     let menu = narrow(&app(Theme::Ascii, &[]), 40).join("\n");
     assert!(
         menu.contains(
-            "Play     < Arena >
+            "Play     < Brawl >
 "
         ),
         "{menu}"
@@ -431,9 +433,9 @@ fn the_top_line_has_the_games_title_and_nothing_of_a_network_when_offline() {
         app.handle_event(LinkId::default(), Event::Snapshot(Box::new(arena.clone())));
         narrow(&app, 80).remove(0)
     };
-    assert_eq!(top_line(None), "Arena   score 1");
+    assert_eq!(top_line(None), "Brawl   score 1");
     let remote = crate::app::Invitation::Client("host".parse().unwrap());
-    assert_eq!(top_line(Some(remote)), "Arena   score 1    12 ms");
+    assert_eq!(top_line(Some(remote)), "Brawl   score 1    12 ms");
 }
 
 #[test]

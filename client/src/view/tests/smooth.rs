@@ -31,7 +31,7 @@ impl Picture {
         let since_tick = Duration::from_millis(since_tick_ms);
         let [rows, cols] = [window.rows, window.cols].map(|side| side.try_into().unwrap());
         let mut terminal = vt100::Parser::new(rows, cols, 0);
-        terminal.process(&renderer.render(|canvas| draw(canvas, app, since_tick)));
+        terminal.process(&renderer.render(|canvas| draw(canvas, app, since_tick, since_tick)));
 
         let snapshot = &game_of(app).snapshot;
         let area = ratatui::layout::Rect::new(0, 0, window.cols, window.rows);

@@ -9,7 +9,7 @@ use ratatui::{
 use super::{
     list::HIGHLIGHT,
     qr_code::QrPanel,
-    text::{hint_line, width, wrap},
+    text::{GAP, hint_line, wrap},
 };
 use crate::{
     app::Playing,
@@ -19,17 +19,22 @@ use crate::{
 /// The words beside a QR code need this many columns.
 const MIN_TEXT_WIDTH: u16 = 30;
 const MAX_TEXT_WIDTH: u16 = 60;
-const LEAD_IN: &str = "Join: ";
 
 /// Returns how many rows it took.
-pub fn draw_at_bottom(canvas: &mut Canvas, area: Rect, command: &str) -> u16 {
+pub fn draw_at_bottom(canvas: &mut Canvas, area: Rect, ways: &[String]) -> u16 {
     let columns = usize::from(area.width);
-    let lines: Vec<Line> = if LEAD_IN.len() + width(command) <= columns {
-        vec![LEAD_IN.fg(theme::MUTED) + command.bold()]
-    } else {
-        let rows = wrap(command, columns).into_iter();
-        rows.map(|row| Span::raw(row).bold().into()).collect()
-    };
+    let mut lines: Vec<Line> = Vec::new();
+    for (lead_in, way) in ["Join: ", "or: ", "or: "].into_iter().zip(ways) {
+        let addition = lead_in.fg(theme::MUTED) + way.clone().bold();
+        match lines.last_mut() {
+            Some(last) if last.width() + GAP.len() + addition.width() <= columns => {
+                last.push_span(GAP);
+                last.extend(addition);
+            }
+            _ if addition.width() <= columns => lines.push(addition),
+            _ => lines.extend(paragraph(way, area.width, Stylize::bold)),
+        }
+    }
     let height = area.height.min(lines.len() as u16);
     for (y, line) in (area.bottom() - height..area.bottom()).zip(&lines) {
         canvas.draw_centered(y, line);
@@ -57,7 +62,13 @@ pub fn draw_in_sidebar(canvas: &mut Canvas, mut area: Rect, command: &str) -> u1
 pub fn draw_screen(canvas: &mut Canvas, play: &Playing) {
     let mut area = canvas.area;
     area.height = area.height.saturating_sub(1);
-    canvas.draw_centered(area.bottom(), &hint_line(&[("Enter", "back to the game")]));
+    let hints = [("Enter", "back to the game"), ("Tab", "another address")];
+    let hints = hint_line(&hints[..=usize::from(play.is_hosting())]);
+    let notice = play
+        .notices
+        .current()
+        .map(|notice| notice.to_owned().fg(theme::AMBER).into());
+    canvas.draw_centered(area.bottom(), &notice.unwrap_or(hints));
     let link = play.web_link();
     let code_columns = area.width.saturating_sub(MIN_TEXT_WIDTH);
     let code = link.as_deref().filter(|_| canvas.look.has_half_blocks);
@@ -79,6 +90,7 @@ pub fn draw_screen(canvas: &mut Canvas, play: &Playing) {
     let mut lines = vec![Line::styled("Invite others", HIGHLIGHT)];
     for (heading, way) in [
         ("From a terminal:", play.join_command()),
+        ("With nothing installed:", play.ssh_command()),
         ("From a phone or a browser:", link),
     ] {
         if let Some(way) = way {

@@ -2,7 +2,7 @@
 
 use ratatui::{
     layout::Rect,
-    style::{Color, Stylize},
+    style::{Color, Style, Stylize},
     text::Line,
     widgets::{Block, Padding, Paragraph, Widget, Wrap},
 };
@@ -48,6 +48,18 @@ impl Panel {
             colour: theme::AMBER,
             lines: vec![strip(text, colour)],
             is_banner: true,
+        }
+    }
+
+    /// Good news takes the place of a banner, and heads a box.
+    pub fn under_good_news(panel: Option<Self>, news: &str) -> Self {
+        match panel.filter(|panel| !panel.is_banner) {
+            Some(panel) => Self::new(
+                theme::ACCENT,
+                news,
+                panel.lines.into_iter().map(|line| line.style(Style::new())),
+            ),
+            None => Self::banner(news, Some(Colour::Green)),
         }
     }
 
@@ -114,7 +126,12 @@ fn strip(text: &str, colour: Option<Colour>) -> Line<'static> {
     let text = format!("  {text}  ");
     match colour {
         Some(colour) => swatch(text, colour).bold().into(),
-        None => text.fg(theme::AMBER).bold().reversed().into(),
+        None => text
+            .fg(theme::AMBER)
+            .bg(theme::PAPER)
+            .bold()
+            .reversed()
+            .into(),
     }
 }
 

@@ -25,7 +25,7 @@ use crate::{
 
 /// A player's line is this wide when it says least, and when it says all.
 pub const MIN_WIDTH: u16 = 20;
-const FULL_WIDTH: u16 = 40;
+const FULL_WIDTH: u16 = 38;
 const MAX_WIDTH: u16 = 46;
 
 struct Entry<'a> {
@@ -96,9 +96,9 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, snapshot: &Snapshot, title: &st
     let is_you = |entry: &Entry| entry.player.is_some_and(|one| snapshot.is_you(one.id));
     let hidden = keep_best(&mut entries, limit, is_you);
     let is_full = width >= FULL_WIDTH;
-    let has_points = is_full && !snapshot.today.month.is_empty();
+    let has_points = width >= MAX_WIDTH - 1 && !snapshot.today.month.is_empty();
     let row_of = |entry: &Entry| {
-        let mut row = row(entry, snapshot, is_full, canvas.look);
+        let mut row = row(entry, snapshot, canvas.look);
         row.cells.push(state(entry, snapshot, is_full));
         row.cells
             .extend(points(entry).into_iter().filter(|_| has_points));
@@ -126,7 +126,7 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, snapshot: &Snapshot, title: &st
 pub fn draw_on_wall(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot) {
     let has_points = !snapshot.today.month.is_empty();
     let row_of = |entry: &Entry| {
-        let mut row = row(entry, snapshot, true, canvas.look);
+        let mut row = row(entry, snapshot, canvas.look);
         row.cells
             .extend(points(entry).into_iter().filter(|_| has_points));
         row.note = entry.player.map(|_| state(entry, snapshot, true));
@@ -154,8 +154,8 @@ pub fn draw_on_wall(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot) {
     draw(canvas, area.centered_horizontally(width), snapshot, "");
 }
 
-/// A row that has no cells yet. Where there is no room to say who the owner is, they get a star.
-fn row(entry: &Entry, snapshot: &Snapshot, is_full: bool, look: &Look) -> Row {
+/// This is a row that has no cells yet.
+fn row(entry: &Entry, snapshot: &Snapshot, look: &Look) -> Row {
     let Some(player) = entry.player else {
         return Row {
             name: entry.name.to_string().into(),
@@ -168,9 +168,8 @@ fn row(entry: &Entry, snapshot: &Snapshot, is_full: bool, look: &Look) -> Row {
     } else {
         (' ', Style::new())
     };
-    let star = if player.owner && !is_full { "*" } else { " " };
     Row {
-        mark: badge(pointer, player.team, player.colour, look) + star.fg(theme::AMBER),
+        mark: badge(pointer, player.team, player.colour, look) + Span::raw(" "),
         colour: Some(player.colour),
         name: Span::styled(player.name.to_string(), style),
         ..Row::default()
@@ -197,7 +196,7 @@ fn status(player: &PlayerInfo) -> Span<'static> {
     } else if player.ready {
         " ready ".fg(theme::ACCENT).bold()
     } else {
-        " ...   ".fg(theme::MUTED)
+        "       ".into()
     }
 }
 

@@ -5,7 +5,9 @@ use snake_protocol::Cell;
 use crate::game::{Game, Snake, Tile};
 
 /// A bot goes no further than this out of its way for a bite.
-const HUNTING_RANGE: u16 = 8;
+const HUNTING_RANGE: u16 = 5;
+/// A bite out of a shorter snake leaves too little fruit to be worth a chase.
+const MIN_PREY_LENGTH: usize = 8;
 
 /// Finds what is worth leaving the fruit for: gold, or once it has a fang, a rival's neck.
 pub fn quarry(game: &Game, snake: &Snake) -> Option<Cell> {
@@ -13,16 +15,24 @@ pub fn quarry(game: &Game, snake: &Snake) -> Option<Cell> {
     if !snake.has_fang {
         return game.gold().iter().copied().min_by_key(distance);
     }
-    let heads = game.snakes().values().map(Snake::head);
-    let in_range = heads.filter(|head| (1..=HUNTING_RANGE).contains(&distance(head)));
-    game.head_at(in_range.min_by_key(distance)?)?
-        .body
-        .get(1)
-        .copied()
+    let is_prey = |rival: &&Snake| {
+        rival.length() >= MIN_PREY_LENGTH && (1..=HUNTING_RANGE).contains(&distance(&rival.head()))
+    };
+    let necks = game
+        .snakes()
+        .values()
+        .filter(is_prey)
+        .map(|rival| rival.body[1]);
+    necks.min_by_key(distance).filter(|_| !game.has_rounds())
+}
+
+/// Where the last snake alive wins, a fang is better kept as a way out than spent.
+pub fn is_worth_biting(game: &Game, snake: &Snake, cell: Cell) -> bool {
+    !game.has_rounds() && bites_rival(game, snake, cell)
 }
 
 /// Whether a move to this cell is sure to be a bite out of a rival.
-pub fn bites_rival(game: &Game, snake: &Snake, cell: Cell) -> bool {
+fn bites_rival(game: &Game, snake: &Snake, cell: Cell) -> bool {
     let Tile::Snake(seat) = game.grid().get(cell) else {
         return false;
     };
@@ -34,10 +44,10 @@ pub fn bites_rival(game: &Game, snake: &Snake, cell: Cell) -> bool {
 }
 
 /// Gives the space that a fang opens at this cell, up to what is needed. A bite out of a rival is
-/// taken to open enough, and any other is only better than a crash.
+/// taken to open just enough, and any other is only better than a crash.
 pub fn space_opened(game: &Game, snake: &Snake, cell: Cell, space_needed: usize) -> usize {
     if bites_rival(game, snake, cell) {
-        return space_needed;
+        return space_needed - usize::from(game.has_rounds() && space_needed > 1);
     }
     usize::from(snake.has_fang && matches!(game.grid().get(cell), Tile::Snake(_)))
 }

@@ -39,7 +39,6 @@ struct MoveRank {
     /// None unless it is starving. A fruit that it can get to first comes before any other.
     nearness_to_a_meal: Option<Reverse<(u16, Option<u16>)>>,
     is_clear_of_rings: bool,
-    /// Where tails stay, a fang is kept as a way out.
     bites: bool,
     steps_in_hazards: Reverse<u16>,
     /// In cells.
@@ -93,7 +92,7 @@ pub fn choose(game: &Game, snake: &Snake, search: &mut Search) -> Option<Directi
                 .any(|rival| could_win_at(cell, rival, snake, game)),
             nearness_to_a_meal: is_starving.then_some(Reverse(way_to_meal)),
             is_clear_of_rings: board.size.depth(cell) >= safe_depth,
-            bites: game.tails_move() && fangs::bites_rival(game, snake, cell),
+            bites: fangs::is_worth_biting(game, snake, cell),
             steps_in_hazards: Reverse(search.steps_in_hazards(game, cell)),
             gain: lead_in_cells
                 - fruit_worth * i32::from(steps_to_fruit)

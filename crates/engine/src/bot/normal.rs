@@ -1,4 +1,4 @@
-//! The normal bot. It heads for fruit or gold, bites when it can and keeps out of spaces too small
+//! The normal bot. It heads for fruit or gold, uses a fang, and keeps out of spaces too small
 //! for it, but plans nothing and expects nobody to cut it off, which is how to beat it.
 
 use std::cmp::Reverse;
@@ -73,7 +73,7 @@ impl Normal {
                 space: space.max(fangs::space_opened(game, snake, cell, space_needed)),
                 is_clear_of_rings: board.size.depth(cell) >= safe_depth,
                 avoids_head_on: !must_give_way(game, snake, cell),
-                bites: fangs::bites_rival(game, snake, cell),
+                bites: fangs::is_worth_biting(game, snake, cell),
                 steps_in_hazards: is_fed.then(|| Reverse(search.steps_in_hazards(game, cell))),
                 is_the_detour: detour == Some(direction),
                 is_the_way_round_walls: route == Some(direction),

@@ -32,7 +32,7 @@ pub use spawn::START_LENGTH;
 use world::World;
 
 /// How long a new snake stays still: time to find it and aim it.
-const TIME_TO_AIM: Duration = Duration::from_secs(1);
+pub const TIME_TO_AIM: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
 pub struct Game {

@@ -1,10 +1,10 @@
 //! Letting a client in: to a place that is theirs already, or as a newcomer.
 
-use snake_protocol::{Name, NameClaim, PlayerId, Reason, Refusal, Role};
+use snake_protocol::{Name, NameClaim, PlayerId, Reason, Refusal, Role, Update};
 
 use super::{
     identity::{Applicant, Digest},
-    members::{MemberHandle, client::Client, ownership, player::Player},
+    members::{MemberHandle, client::Client, mail::Audience, ownership, player::Player},
     play::{rounds::RoundState, seating},
     setup,
     state::Room,
@@ -16,6 +16,7 @@ pub fn join(room: &mut Room, applicant: &Applicant) -> Result<MemberHandle, Refu
     let handle = if applicant.is_spectator() {
         room.members.add_spectator(applicant)
     } else if let Some(handle) = return_to_place(room, applicant) {
+        resend_missed_chat(room, handle.id);
         handle
     } else {
         add_player(room, applicant)?
@@ -27,6 +28,19 @@ pub fn join(room: &mut Room, applicant: &Applicant) -> Result<MemberHandle, Refu
     seating::seat_from_line(&mut room.members, room.clock.now());
     room.members.mail.is_frame_owed = true;
     Ok(handle)
+}
+
+fn resend_missed_chat(room: &mut Room, id: PlayerId) {
+    let now = room.clock.now();
+    if let Some(chat) = &room.chat
+        && let Some(client) = room.members.client_mut(id)
+    {
+        for line in chat.said_in_last(client.presence.silent_for(now), now) {
+            room.members
+                .mail
+                .send(Audience::Only(id), Update::Chat(line.clone()));
+        }
+    }
 }
 
 /// Any sign of life brings a player back from being away.

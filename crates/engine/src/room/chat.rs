@@ -1,8 +1,11 @@
-//! Who may chat, and how often. The lines themselves pass through the feed, and are not kept.
+//! Who may chat, and how often. The last few lines are kept in memory, for players who are away.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{HashMap, VecDeque},
+    time::Duration,
+};
 
-use snake_protocol::{ChatLine, Invalid, PlayerId, Rate, RateLimiter, clean_chat, require};
+use snake_protocol::{ChatLine, Invalid, Name, PlayerId, Rate, RateLimiter, clean_chat, require};
 
 use super::{
     identity::Digest,
@@ -22,6 +25,8 @@ const CROWD_RATE: Rate = Rate {
 /// Against that limit, a line counts once more for each so many who watch.
 const AUDIENCE_PER_TOKEN: u32 = 250;
 
+const LINES_KEPT: usize = 20;
+
 type Limiter = RateLimiter<Duration>;
 
 pub struct Chat {
@@ -30,6 +35,8 @@ pub struct Chat {
     /// These two are kept apart, so that those who watch cannot drown out those who play.
     seated: Limiter,
     watching: Limiter,
+    /// Each has the time at which it was said. The oldest is first.
+    recent: VecDeque<(Duration, ChatLine)>,
 }
 
 impl Chat {
@@ -38,6 +45,7 @@ impl Chat {
             speakers: HashMap::new(),
             seated: Limiter::new(CROWD_RATE, Duration::ZERO),
             watching: Limiter::new(CROWD_RATE, Duration::ZERO),
+            recent: VecDeque::new(),
         }
     }
 
@@ -79,6 +87,23 @@ impl Chat {
             "too many are chatting at once; try again in a moment"
         );
         self.speakers.insert(profile.speaker, speaker);
+        if self.recent.len() == LINES_KEPT {
+            self.recent.pop_front();
+        }
+        self.recent.push_back((now, line.clone()));
         Ok(line)
+    }
+
+    /// Lines that have yet to be published are left out, since everyone is about to get those.
+    pub fn said_in_last(&self, time: Duration, now: Duration) -> impl Iterator<Item = &ChatLine> {
+        let lately = self
+            .recent
+            .iter()
+            .filter(move |(at, _)| *at < now && now - *at <= time);
+        lately.map(|(_, line)| line)
+    }
+
+    pub fn forget(&mut self, speaker: &Name) {
+        self.recent.retain(|(_, line)| line.name != *speaker);
     }
 }

@@ -8,7 +8,7 @@ use snake_protocol::{
 };
 
 /// Players get this much warning that a game will go on.
-const WARNING: Duration = Duration::from_secs(3);
+pub const WARNING: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct Clock {
@@ -63,9 +63,10 @@ impl Clock {
     }
 
     /// Ends a pause that someone has asked for.
-    pub fn resume_after_warning(&mut self) {
+    pub fn resume_after(&mut self, warning: Duration) {
         if self.paused_by().is_some() {
-            self.start_warning();
+            let at = self.now + warning;
+            self.pause = Some(Pause::Ending { at });
         }
     }
 

@@ -3,6 +3,7 @@
 use snake_protocol::{Invalid, MatchState, Name, PlayerId, Reason, RoomOptions, require};
 
 use super::{
+    clock::WARNING,
     members::{
         ownership::{self, Owner, Ownership},
         player::Player,
@@ -99,7 +100,7 @@ impl<'a> Controls<'a> {
             clock.pause(self.holders_name.clone());
             self.announce("paused the match");
         } else {
-            clock.resume_after_warning();
+            clock.resume_after(WARNING);
             self.announce("resumed the match");
         }
         Ok(())
@@ -209,6 +210,7 @@ impl<'a> Controls<'a> {
         members.remove(id);
         let matches = room.play.matches_mut()?;
         matches.void_round_if_uncontested(&mut room.game, members);
+        room.silence(&name);
         self.announce(&format!("removed {name}"));
         Ok(())
     }

@@ -3,24 +3,30 @@
 use snake_protocol::{Intent, Invalid, MatchState, PlayerId, Team, Turn, Update, require};
 
 use super::{arrival, controls::Controls, members::player::Player, play::Play, state::Room};
+use crate::game::TIME_TO_AIM;
 
 /// An error is for the client, and means that nothing has changed.
 pub fn obey(room: &mut Room, id: PlayerId, intent: Intent) -> Result<(), Invalid> {
     arrival::on_heard(room, id);
-    if matches!(intent, Intent::Ack(_) | Intent::Leave | Intent::Unknown) {
-        return Ok(());
-    }
     if let Some(client) = room.members.client_mut(id) {
-        client.presence.last_input = room.clock.now();
+        match intent {
+            Intent::Ack(_) | Intent::Leave | Intent::Unknown => {}
+            Intent::TurnsSent(tick) => client.stall_guard.on_turns_sent(tick, &room.game),
+            _ => client.presence.last_input = room.clock.now(),
+        }
     }
     match intent {
-        Intent::Ack(_) | Intent::Leave | Intent::Unknown | Intent::Active => return Ok(()),
+        Intent::Ack(_)
+        | Intent::TurnsSent(_)
+        | Intent::Leave
+        | Intent::Unknown
+        | Intent::Active => return Ok(()),
         Intent::Turn(turn) => {
             steer(room, id, turn);
             return Ok(());
         }
         Intent::Respawn => respawn(room, id)?,
-        Intent::Pause(paused) if room.is_at_one_keyboard() => pause_at_once(room, id, paused)?,
+        Intent::Pause(paused) if room.is_at_one_keyboard() => pause_own_game(room, id, paused)?,
         Intent::Say(typed) => say(room, id, &typed)?,
         Intent::Ready(ready) => set_ready(room, id, ready)?,
         Intent::Team(team) => change_team(room, id, team)?,
@@ -84,10 +90,12 @@ fn restart(room: &mut Room) {
     room.clock.resume_at_once();
 }
 
-fn pause_at_once(room: &mut Room, id: PlayerId, paused: bool) -> Result<(), Invalid> {
-    let name = room.members.seats.require(id)?.name.clone();
+fn pause_own_game(room: &mut Room, id: PlayerId, paused: bool) -> Result<(), Invalid> {
+    let player = room.members.seats.require(id)?;
     if paused {
-        room.clock.pause(name);
+        room.clock.pause(player.name.clone());
+    } else if player.is_person() {
+        room.clock.resume_after(TIME_TO_AIM);
     } else {
         room.clock.resume_at_once();
     }

@@ -153,11 +153,25 @@ impl Room {
         true
     }
 
-    /// Removes a member, whose token is refused from now on.
+    /// The host removes a member, whose token is refused from now on.
     pub fn dismiss(&mut self, handle: MemberHandle, why: &Refusal) {
-        if self.is_current(handle) {
+        if let Some(name) = self.name_of(handle) {
             self.members.dismiss(handle.id, why);
             self.let_go(handle.id);
+            self.silence(&name);
+            self.members
+                .mail
+                .tell_all(format!("the host has removed {name}"));
+        }
+    }
+
+    /// Takes what has been said under this name off every screen.
+    pub fn silence(&mut self, name: &Name) {
+        if let Some(chat) = &mut self.chat {
+            chat.forget(name);
+            self.members
+                .mail
+                .send_to_all(Update::Silenced(name.clone()));
         }
     }
 

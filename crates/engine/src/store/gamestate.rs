@@ -1,7 +1,9 @@
 //! `gamestate.json`: a turn-based game as a file that people can read.
 
 use serde::{Deserialize, Serialize};
-use snake_protocol::{BoardSize, Cell, Direction, Invalid, Mode, Seat, Settings, Tick, require};
+use snake_protocol::{
+    BoardSize, Cell, Direction, Invalid, Mode, Seat, Settings, Tick, as_typed, require,
+};
 
 use crate::game::{Game, GameRng, Setup, Snake, modes};
 
@@ -12,11 +14,13 @@ pub const SEAT: Seat = Seat(0);
 #[derive(Serialize, Deserialize)]
 struct GameState {
     version: u64,
+    #[serde(deserialize_with = "as_typed")]
     mode: Mode,
     rows: u16,
     cols: u16,
     moves: Tick,
     score: u32,
+    #[serde(deserialize_with = "as_typed")]
     heading: Direction,
     body: Vec<Cell>,
     fruit: Vec<Cell>,

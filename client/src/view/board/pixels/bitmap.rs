@@ -243,6 +243,17 @@ impl Pixels {
         }
     }
 
+    /// Glows on every second pixel, which cannot be taken for a wall.
+    pub fn speckle(&mut self, region: Region, paint: Paint) {
+        for point in region
+            .within(self.clip)
+            .points()
+            .filter(|point| (point.x + point.y) % 2 == 0)
+        {
+            self.glow(Region::square(point, 1), paint);
+        }
+    }
+
     /// Only if there is nothing solid under any of it.
     pub fn write_on_ground(&mut self, start: Point, text: &str, ink: Paint) {
         let length = text.chars().count() as i32;

@@ -1,5 +1,7 @@
 //! The board in pixels, or as much of it as is in sight.
 
+use std::time::Duration;
+
 use ratatui::style::Style;
 use snake_protocol::{Board, Cell, Direction, PlayerId};
 
@@ -39,6 +41,7 @@ pub struct SmoothBoard<'a> {
     pub following: Option<PlayerId>,
     pub viewport: Viewport,
     pub timing: Timing,
+    pub your_timing: Timing,
     pub colours: ColourDepth,
 }
 
@@ -48,7 +51,7 @@ impl SmoothBoard<'_> {
         let snapshot = &self.game.snapshot;
         let viewport = self.viewport;
         let moment = Moment::new(self.timing, snapshot, viewport.cell_columns);
-        let grid = self.grid(moment);
+        let grid = self.grid();
         let cells = Point::from(viewport.last) - Point::from(viewport.first) + Point::new(1, 1);
         let view = Region::new(VIEW_START, cells.x * grid.size, cells.y * grid.size);
 
@@ -66,7 +69,7 @@ impl SmoothBoard<'_> {
         for &cell in snapshot.loose_stones() {
             sprites::draw_stone(&mut pixels, grid, cell);
         }
-        let is_gliding = self.draw_snakes(&mut pixels, grid, moment);
+        let next_glide = self.draw_snakes(&mut pixels, grid);
         self.draw_fruit(&mut pixels, grid);
         self.draw_aim(&mut pixels, grid);
         let rivals = self
@@ -83,13 +86,12 @@ impl SmoothBoard<'_> {
         pixels.show(canvas);
 
         self.point_to_fruit(canvas);
-        if is_gliding || has_effects {
-            canvas.changes_after = moment.time_to_next_picture();
-        }
+        let next_effect = moment.time_to_next_picture().filter(|_| has_effects);
+        canvas.changes_after = next_glide.into_iter().chain(next_effect).min();
     }
 
     /// The view glides along with the snake that it follows.
-    fn grid(&self, moment: Moment) -> Grid {
+    fn grid(&self) -> Grid {
         let viewport = self.viewport;
         let size = viewport.cell_columns.into();
         let mut origin = VIEW_START - Point::from(viewport.first) * size;
@@ -103,13 +105,13 @@ impl SmoothBoard<'_> {
             let before = Viewport::new(viewport.area, viewport.board, viewport.cell_columns, neck);
             let scroll = Point::from(viewport.first) - Point::from(before.first);
             if scroll.x.abs() + scroll.y.abs() == 1 {
-                origin = origin + scroll * (size - self.sprite(snake, moment).glide);
+                origin = origin + scroll * (size - self.sprite(snake).glide);
             }
         }
         Grid { origin, size }
     }
 
-    fn sprite<'a>(&'a self, snake: &'a Snake, moment: Moment) -> SnakeSprite<'a> {
+    fn sprite<'a>(&'a self, snake: &'a Snake) -> SnakeSprite<'a> {
         let snapshot = &self.game.snapshot;
         let prediction = Prediction::find(self.yours, snake.id);
         let spots = snapshot
@@ -128,23 +130,35 @@ impl SmoothBoard<'_> {
             colours: self.colours,
             spots,
             has_fang: snake.has_fang,
-            glide: step.map_or(self.viewport.cell_columns.into(), |_| moment.glide()),
+            glide: step.map_or(self.viewport.cell_columns.into(), |_| {
+                self.moment_of(snake).glide()
+            }),
             tail_from: step.and_then(|step| step.tail_from),
         }
     }
 
-    /// Returns whether any has further to glide.
-    fn draw_snakes(&self, pixels: &mut Pixels, grid: Grid, moment: Moment) -> bool {
-        let snakes = self.game.snapshot.snakes.iter();
-        let mut sprites: Vec<SnakeSprite> = snakes.map(|one| self.sprite(one, moment)).collect();
-        sprites.sort_by_key(|sprite| sprite.spots.is_some());
-        for sprite in &sprites {
+    fn moment_of(&self, snake: &Snake) -> Moment {
+        let timing =
+            Prediction::find(self.yours, snake.id).map_or(self.timing, |_| self.your_timing);
+        Moment::new(timing, &self.game.snapshot, self.viewport.cell_columns)
+    }
+
+    /// Returns how soon any will have glided further.
+    fn draw_snakes(&self, pixels: &mut Pixels, grid: Grid) -> Option<Duration> {
+        let mut snakes = Vec::from_iter(&self.game.snapshot.snakes);
+        snakes.sort_by_key(|snake| self.game.snapshot.is_you(snake.id));
+        let mut waits = Vec::new();
+        for snake in snakes {
+            let sprite = self.sprite(snake);
             sprite.draw(pixels, grid);
             if grid.is_coarse() {
                 self.draw_seams(pixels, grid, sprite.body);
             }
+            if sprite.glide < grid.size {
+                waits.extend(self.moment_of(snake).time_to_next_picture());
+            }
         }
-        sprites.iter().any(|sprite| sprite.glide < grid.size)
+        waits.into_iter().min()
     }
 
     fn draw_seams(&self, pixels: &mut Pixels, grid: Grid, body: &[Cell]) {
@@ -200,9 +214,9 @@ impl SmoothBoard<'_> {
         for wreck in &self.game.wrecks {
             let paint = wreck.colour.map_or(STONE, |one| Paint::of(shade(one)));
             let is_yours = self.game.snapshot.is_you(wreck.id);
-            let percent_darker = if is_yours { 65 } else { 78 };
+            let percent_darker = if is_yours { 40 } else { 60 };
             for &cell in &wreck.body {
-                pixels.fill_ground(grid.square(cell), paint.mix(BLACK, percent_darker));
+                pixels.speckle(grid.square(cell), paint.mix(BLACK, percent_darker));
             }
         }
     }

@@ -18,7 +18,7 @@ use crate::{
 const CHEQUER: Paint = Paint::rgb(0x1b2236);
 /// Not the red of a ring, since food lies on it.
 const HAZARD: Paint = Paint::rgb(0xa040c0);
-const COUNTDOWN: Paint = Paint::rgb(0x0c5238);
+const COUNTDOWN: Paint = Paint::rgb(0x107a48);
 /// In cells, between the dots on a floor that scrolls.
 const DOT_SPACING: i16 = 4;
 /// The height of the countdown's digit is this part of the view's.
@@ -126,6 +126,6 @@ pub fn draw_countdown(pixels: &mut Pixels, snapshot: &Snapshot) {
     let corner = view.start + Point::new(margin.x / 2, margin.y / 2);
     for position in digits.pixels() {
         let offset = Point::new(position.x.into(), position.y.into()) * scale;
-        pixels.glow(Region::square(corner + offset, scale), COUNTDOWN);
+        pixels.speckle(Region::square(corner + offset, scale), COUNTDOWN);
     }
 }

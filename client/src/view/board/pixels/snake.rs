@@ -74,7 +74,8 @@ impl SnakeSprite<'_> {
     }
 
     fn skin(&self) -> Paint {
-        if self.has_fang {
+        // A snake that has yet to unroll has nowhere else to show its colour.
+        if self.has_fang && self.body.first() != self.body.last() {
             GOLD
         } else if self.spots.is_some() {
             WHITE

@@ -29,6 +29,11 @@ pub fn for_game(game: &GameView, hints: &[Hint], look: &Look) -> Option<Panel> {
     let snapshot = &game.snapshot;
     let seconds = snapshot.seconds_left().unwrap_or(0);
     let Some(phase) = snapshot.phase() else {
+        let wait = snapshot.period * snapshot.your_snake().map_or(0, |snake| snake.wait).into();
+        // Only someone who has waited in line has longer than a second.
+        if wait.as_secs_f64() > 1.0 + snapshot.period.as_secs_f64() {
+            return Some(Panel::banner("You have a seat. Get ready!", None));
+        }
         return Some(for_ending(
             game.ending.as_ref()?,
             snapshot,

@@ -266,7 +266,7 @@ fn why_not_playing(play: &Playing, game: &GameView, around: Surroundings) -> Opt
             .and_then(|id| snapshot.name_of(id));
         return Some(match followed {
             Some(name) if around.is_cropped => format!("Watching {name}"),
-            _ => "Watching".into(),
+            _ => advice(snapshot, around.look).unwrap_or("Watching".into()),
         });
     }
     if snapshot.you_are_alive() {

@@ -24,6 +24,8 @@ pub struct Scene<'a> {
     pub layout: GameLayout,
     /// The snakes of those at this keyboard, as they are drawn.
     pub yours: Vec<Prediction>,
+    /// This is the time that they show, if it is not that of the rest.
+    pub your_timing: Option<Timing>,
     pub header: Line<'static>,
     pub footer: Line<'static>,
     pub panel: Option<Panel>,
@@ -48,6 +50,7 @@ impl<'a> Scene<'a> {
             header: replay_header(game, &layout, canvas),
             layout,
             yours: Vec::new(),
+            your_timing: None,
             footer,
             panel,
             web_link: None,
@@ -124,6 +127,7 @@ impl<'a> Scene<'a> {
                 following: camera.following,
                 viewport,
                 timing,
+                your_timing: self.your_timing.unwrap_or(timing),
                 colours: canvas.colours,
             };
             board.draw(canvas);

@@ -59,7 +59,16 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, game: &GameView) {
     rows.extend(members(None).map(row_of));
 
     let mut lines = table(&columns, rows).lines_of_width(area.width);
-    lines.extend(counts(hidden, snapshot.spectators, area.width));
+    lines.extend(counts(
+        hidden,
+        snapshot.spectators.saturating_sub(snapshot.in_line),
+        area.width,
+    ));
+    lines.extend((snapshot.in_line > 0).then(|| {
+        format!(" {} in line", snapshot.in_line)
+            .fg(theme::MUTED)
+            .into()
+    }));
     canvas.draw_lines(take_rows(&mut area, lines.len() as u16 + 1), &lines);
     news::draw(canvas, area, game);
 }

@@ -39,8 +39,7 @@ const MIN_NEWS_ROWS: u16 = 4;
 /// Draws how to join, in place of a board that nobody is on.
 pub fn draw_invitation(canvas: &mut Canvas, play: &Playing, room: &Name) {
     let mut area = canvas.area.inner(Margin::new(0, 1));
-    let command = play.join_command().unwrap_or_default();
-    area.height -= invitation::draw_at_bottom(canvas, area, &command);
+    area.height -= invitation::draw_at_bottom(canvas, area, &play.join_commands());
     let title = take_rows(&mut area, Pixel::MEDIUM.rows() + 1);
     let pixels = [Pixel::MEDIUM, Pixel::NARROW];
     let text = format!("Join {room}");

@@ -68,6 +68,7 @@ pub fn publish(room: &mut Room, feed: &mut Feed) {
             Update::Stones([game.walls(), game.stones()].concat()),
             Update::Walls(game.walls().len() as u32),
             Update::Watching(members.watching()),
+            Update::Line(members.line.waiting().count() as u32),
             Update::Tallies(tallies(members)),
             Update::Match(match_status),
             Update::Today(room.play.matches().map(today).unwrap_or_default()),
@@ -221,6 +222,7 @@ fn personal(members: &Members, controller: Option<PlayerId>) -> BTreeMap<PlayerI
         };
         let mut personal = Personal {
             best: client.best(),
+            lead_ms: client.latency.lead_ms(),
             ..Personal::default()
         };
         if let Life::Out {

@@ -1,5 +1,5 @@
-//! A player's round trip, and the lead that hides it: how many ticks ahead of the confirmed state
-//! they should draw their snake.
+//! A player's round trip, and the lead that hides it: how far ahead of the confirmed state they
+//! should draw their snake, in whole ticks and as a time.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -13,6 +13,8 @@ const NEGLIGIBLE: Duration = Duration::from_millis(2);
 const MARGIN: Duration = Duration::from_millis(10);
 /// What a lower lead must cover, so that the lead does not flap and make the snake stutter.
 const MARGIN_TO_LOWER: Duration = Duration::from_millis(35);
+/// The lead's time falls only by more than this and the jitter, so that it is seldom sent.
+const TIME_TO_LOWER: Duration = Duration::from_millis(5);
 /// Pings travel in the roster, so each change costs everyone a roster.
 const PING_EVERY_SECS: u64 = 3;
 const MAX_PING_MS: u128 = 9999;
@@ -23,6 +25,9 @@ pub struct Latency {
     samples: VecDeque<Duration>,
     /// The 75th percentile of the samples.
     round_trip: Duration,
+    /// This is how far the 25th percentile lies below that.
+    jitter: Duration,
+    lead_time: Duration,
     last_sampled: Option<Duration>,
     lead: u8,
     ping_ms: Option<u16>,
@@ -41,12 +46,22 @@ impl Latency {
         self.samples.push_front(sample);
         let mut samples = Vec::from(self.samples.clone());
         let rank = (samples.len() * 3).div_ceil(4) - 1;
-        let (_below, percentile, _above) = samples.select_nth_unstable(rank);
-        self.round_trip = *percentile;
+        samples.sort_unstable();
+        self.round_trip = samples[rank];
+        self.jitter = self.round_trip - samples[samples.len() / 4];
+        let needed = self.round_trip + self.jitter + MARGIN;
+        if needed > self.lead_time || needed + self.jitter + TIME_TO_LOWER < self.lead_time {
+            self.lead_time = needed;
+        }
     }
 
     pub fn lead(&self) -> u8 {
         self.lead
+    }
+
+    /// Gives the time by which a key must be pressed before a tick's frame comes, to be in that tick.
+    pub fn lead_ms(&self) -> Option<u16> {
+        (self.lead > 0).then_some(self.lead_time.as_millis().min(MAX_PING_MS) as u16)
     }
 
     /// Moves the lead as little as will fit the round trip to this period.

@@ -1,8 +1,8 @@
 //! Keeps a hiccup on a player's link from running their snake into an obstacle.
 //!
-//! Acknowledgements and turns share one ordered stream. A turn for tick `T` is sent before frame
-//! `T - lead` arrives, so once that frame is acknowledged, every turn for `T` is here. Until then
-//! the player's input is overdue, and their snake stops short rather than crash.
+//! A client says when it has sent all its turns for a tick `T`. One that never does sends them before
+//! frame `T - lead` arrives, so its acknowledgement of that frame says as much. Until then the
+//! player's input is overdue, and their snake stops short rather than crash.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -21,6 +21,8 @@ const ALLOWANCE_WINDOW: Duration = Duration::from_secs(30);
 pub struct StallGuard {
     /// The newest frame that the player is known to have.
     acknowledged: Tick,
+    /// The client has said that it has no more turns for this tick.
+    pub turns_sent: Option<Tick>,
     /// Their lead at the last tick.
     lead: u8,
     /// By this frame they have had time to react to the last jump of their screen.
@@ -45,6 +47,13 @@ impl StallGuard {
         }
     }
 
+    pub fn on_turns_sent(&mut self, tick: Tick, game: &Game) {
+        self.turns_sent = Some(tick);
+        if tick <= game.tick() {
+            self.allow_time_to_react(game);
+        }
+    }
+
     /// Whether the snake should stop short of an obstacle in the coming tick. It is asked at every
     /// tick.
     pub fn protects(&mut self, lead: u8, game: &Game, now: Duration) -> bool {
@@ -59,7 +68,10 @@ impl StallGuard {
         }
 
         let coming_tick = game.tick() + 1;
-        let is_overdue = self.acknowledged + Tick::from(lead) < coming_tick;
+        let complete_to = self
+            .turns_sent
+            .unwrap_or(self.acknowledged + Tick::from(lead));
+        let is_overdue = complete_to < coming_tick;
         let is_recovering = coming_tick <= self.recovered_at;
         if lead == 0 || !(is_overdue || is_recovering) {
             return false;

@@ -59,6 +59,7 @@ impl Client {
         self.generation += 1;
         self.turns_received = 0;
         self.latency = Latency::default();
+        self.stall_guard.turns_sent = None;
     }
 
     /// Another program takes over for the same player.

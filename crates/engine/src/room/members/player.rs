@@ -39,6 +39,8 @@ pub struct Player {
     pub is_in_round: bool,
     /// The player was here when the room was locked or has played since, and was not removed.
     pub may_pass_lock: bool,
+    /// The player has had to wait for a seat, and has had no snake since.
+    pub has_waited: bool,
 }
 
 pub enum Pilot {
@@ -113,6 +115,7 @@ impl Player {
             has_played: false,
             is_in_round: false,
             may_pass_lock: false,
+            has_waited: false,
         }
     }
 
@@ -266,6 +269,7 @@ impl Player {
     }
 
     pub fn on_spawned(&mut self, seat: Seat) {
+        self.has_waited = false;
         self.life = Life::Playing(seat);
     }
 

@@ -21,7 +21,7 @@ use super::{
 use crate::{
     game::Game,
     room::{
-        clock::Clock,
+        clock::{Clock, WARNING},
         members::{
             Members, ownership,
             player::{Player, Side},
@@ -149,7 +149,7 @@ impl MatchRoom {
         let was_last_person = was_person && !members.seats.players().any(Player::is_person);
         if was_last_person || ownership::controller(members).is_none() {
             self.is_locked = false;
-            clock.resume_after_warning();
+            clock.resume_after(WARNING);
         }
     }
 

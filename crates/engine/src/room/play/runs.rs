@@ -7,9 +7,12 @@ use snake_protocol::{Death, PlayerId, Seat, Update};
 
 use crate::{
     game::{Bite, Crash, Game},
-    room::members::{
-        Members,
-        player::{Life, Player},
+    room::{
+        clock::WARNING,
+        members::{
+            Members,
+            player::{Life, Player},
+        },
     },
 };
 
@@ -28,6 +31,9 @@ pub fn spawn_due(
         };
         if player.is_away() || !is_eligible(player) || !game.spawn(seat) {
             continue;
+        }
+        if player.has_waited && player.is_person() {
+            game.freeze(seat, game.ticks_in(WARNING));
         }
         if was_lifted {
             player.on_resumed(seat, now);

@@ -30,6 +30,9 @@ pub fn fill_seats(game: &mut Game, members: &mut Members, stage: Stage, now: Dur
     while members.line.next().is_some() && free_a_seat(game, members, stage, now) {
         seat_from_line(members, now);
     }
+    if let Some(next) = members.line.next().and_then(|id| members.get_mut(id)) {
+        next.has_waited = true;
+    }
     bots::top_up(game, members);
 }
 

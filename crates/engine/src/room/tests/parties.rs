@@ -312,11 +312,15 @@ fn nobody_waits_long_and_most_rounds_have_a_bite() {
 
 /// `docs/performance.md` has what this prints.
 #[test]
-#[ignore = "it plays 1,200 matches, so it is run by hand with --release"]
+#[ignore = "it plays 600 matches, so it is run by hand with --release"]
 fn the_comeback_makes_matches_closer_and_hard_still_wins() {
-    for levels in [mixed(4), mixed(12), vec![BotLevel::Hard, BotLevel::Normal]] {
+    for levels in [
+        mixed(4),
+        mixed(12),
+        vec![BotLevel::Hard, BotLevel::Normal],
+    ] {
         let [with, without] =
-            [true, false].map(|has_comeback| Figures::of(&levels, 200, has_comeback));
+            [true, false].map(|has_comeback| Figures::of(&levels, 100, has_comeback));
         for figures in [&with, &without] {
             println!(
                 "{} players: waits {:.1?} and {:.1?}, bites in {} of {} rounds, {} wins for losers, hard champion {} times",
