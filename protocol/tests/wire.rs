@@ -497,7 +497,7 @@ fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
     for (intent, hex) in [
         (Intent::HandOver(ada.clone()), "0f 03616461"),
         (Intent::Active, "10"),
-(Intent::TurnsSent(300), "11 fb2c01"),
+        (Intent::TurnsSent(300), "11 fb2c01"),
     ] {
         assert_golden(intent, hex);
     }
@@ -528,7 +528,8 @@ fn what_a_client_says_of_players_and_standings_has_its_golden_bytes() {
         name_code: Some(code()),
         can_ask_for_code: true,
         must_be_new: true,
-        name_claim: NameClaim::Ask, must_exist: true,
+        name_claim: NameClaim::Ask,
+        must_exist: true,
         takes_changes: true,
         overflow_seats: 1,
         ..plain
@@ -983,11 +984,16 @@ fn a_partys_round_and_a_bite_have_these_bytes() {
 
 #[test]
 fn the_ssh_port_the_line_a_silenced_name_and_a_leads_time_have_these_bytes() {
-    let personal = Personal { lead_ms: Some(30), ..Personal::default() };
+    let personal = Personal {
+        lead_ms: Some(30),
+        ..Personal::default()
+    };
     for (update, hex) in [
         (Update::SshPort(22), "21 16"),
         (Update::Line(3), "22 03"),
         (Update::Silenced(Values::golden().name), "23 03616461"),
         (Update::Personal(personal), "09 00 00 01 00 00 00 011e"),
-    ] { assert_golden(update, hex); }
+    ] {
+        assert_golden(update, hex);
+    }
 }

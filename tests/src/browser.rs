@@ -133,6 +133,16 @@ impl Browser {
         });
     }
 
+    /// Waits until, at this size, all that the selectors match is on the screen and under nothing.
+    #[track_caller]
+    pub fn has_in_sight(&mut self, [width, height]: [u32; 2], selectors: &[&str]) {
+        self.act(json!(["resize", width, height]));
+        eventually(|| match self.act(json!(["findMisplaced", selectors])) {
+            faults if faults == json!([]) => Ok(()),
+            faults => Err(format!("at {width}x{height}: {faults}")),
+        });
+    }
+
     /// Asserts that no script has failed, and that nothing broke the content security policy.
     #[track_caller]
     pub fn finish(mut self) {

@@ -26,7 +26,7 @@ struct Packet {
 /// Each way takes half the round trip, give or take the jitter, and keeps its order.
 #[derive(Clone, Copy, Debug)]
 pub struct Network {
-pub round_trip_ms: u64,
+    pub round_trip_ms: u64,
     jitter_ms: f64,
     /// One packet in a hundred is held for 200 to 400 ms, and once a minute nothing gets through
     /// either way for 1.2 s.
@@ -42,15 +42,25 @@ struct Path {
 
 impl Network {
     pub fn steady(round_trip_ms: u64) -> Self {
-        Self { round_trip_ms, jitter_ms: 0.0, is_bad: false }
+        Self {
+            round_trip_ms,
+            jitter_ms: 0.0,
+            is_bad: false,
+        }
     }
 
     pub fn clean(round_trip_ms: u64) -> Self {
-        Self { jitter_ms: JITTER_MS, ..Self::steady(round_trip_ms) }
+        Self {
+            jitter_ms: JITTER_MS,
+            ..Self::steady(round_trip_ms)
+        }
     }
 
     pub fn bad(round_trip_ms: u64) -> Self {
-        Self { is_bad: true, ..Self::clean(round_trip_ms) }
+        Self {
+            is_bad: true,
+            ..Self::clean(round_trip_ms)
+        }
     }
 
     pub fn join<Near, Far>(self, near: Near, far: Far, seed: u64)
@@ -96,7 +106,7 @@ impl Path {
     /// A packet that is sent now arrives at this moment.
     fn arrival(&mut self) -> Instant {
         let most = self.network.jitter_ms;
-let jitter_ms = self.rng.random_range(-most..=most);
+        let jitter_ms = self.rng.random_range(-most..=most);
         let delay_ms = (self.network.round_trip_ms as f64 / 2.0 + jitter_ms).max(0.0);
         let mut arrival = Instant::now() + Duration::from_secs_f64(delay_ms / 1000.0);
         if !self.network.is_bad {
@@ -140,7 +150,11 @@ pub fn staircase(heading: Direction) -> Direction {
     }
 }
 
-struct KeyPress { at: Instant, head: Cell, direction: Direction }
+struct KeyPress {
+    at: Instant,
+    head: Cell,
+    direction: Direction,
+}
 
 #[derive(Default)]
 pub struct TurnAccuracy {
@@ -149,13 +163,17 @@ pub struct TurnAccuracy {
     heading: Option<Direction>,
     pub landed: u32,
     pub turns: u32,
-/// This is the sum of the times from each key to the first state that shows its turn.
-delay: Duration,
+    /// This is the sum of the times from each key to the first state that shows its turn.
+    delay: Duration,
 }
 
 impl TurnAccuracy {
     pub fn press(&mut self, drawn: Cell, direction: Direction) {
-        self.pressed.push_back(KeyPress { at: Instant::now(), head: drawn, direction });
+        self.pressed.push_back(KeyPress {
+            at: Instant::now(),
+            head: drawn,
+            direction,
+        });
     }
 
     /// Takes every confirmed state of the snake. Keys that a crash overtook are not counted.
@@ -167,7 +185,9 @@ impl TurnAccuracy {
         };
         let has_turned = self.heading.is_some_and(|before| before != snake.heading);
         self.heading = Some(snake.heading);
-        if !has_turned { return; }
+        if !has_turned {
+            return;
+        }
         self.turns += 1;
         if let Some(key) = self.pressed.pop_front() {
             self.delay += key.at.elapsed();
@@ -183,9 +203,11 @@ impl TurnAccuracy {
             .or(self.heading)
     }
 
-    pub fn mean_delay(&self) -> Duration { self.delay / self.turns }
+    pub fn mean_delay(&self) -> Duration {
+        self.delay / self.turns
+    }
 
-pub fn percent(&self) -> f64 {
+    pub fn percent(&self) -> f64 {
         100.0 * f64::from(self.landed) / f64::from(self.turns)
     }
 }

@@ -90,7 +90,7 @@ export function describeDeath({ id, by, cause }, snapshot) {
 	const causes = {
 		wall: [" hit the wall"],
 		stone: [" hit a stone"],
-		self: [` bit ${id === snapshot.you?.id ? "your" : "their"} own body`],
+		self: [` ran into ${id === snapshot.you?.id ? "your" : "their"} own body`],
 		body: [" ran into ", whom],
 		head: [" hit ", whom, " head-on"],
 	};

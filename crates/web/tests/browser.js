@@ -3,6 +3,7 @@
 
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
+import { findMisplaced } from "./layout.js";
 import { countTurns } from "./turns.js";
 
 const PATIENCE_MS = 45_000;
@@ -100,6 +101,7 @@ const actions = {
 	async screenshot(path) {
 		await page.screenshot({ path });
 	},
+	findMisplaced: (selectors) => page.evaluate(findMisplaced, selectors),
 	countTurns: (count) => countTurns(page, count),
 	errors: () => errors,
 };

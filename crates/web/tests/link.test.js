@@ -90,6 +90,7 @@ function open(isSpectator = false) {
 		nameClaim: "ask",
 		canAskForCode: true,
 		mustBeNew: false,
+		mustExist: false,
 	};
 	const link = new Link(join, "", {
 		onSnapshot: (snapshot) => seen.snapshots.push(snapshot),

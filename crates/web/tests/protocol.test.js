@@ -187,6 +187,7 @@ test("every intent and request is written as its golden bytes", () => {
 		token,
 		colour: null,
 		nameClaim: "no",
+		mustExist: false,
 		canAskForCode: false,
 		mustBeNew: false,
 	};
@@ -194,7 +195,7 @@ test("every intent and request is written as its golden bytes", () => {
 		"00 00 03616461 01 00 03616461 01 19 010573746f6e65 01141e 0108 0102 01fb2c01 0101 000000 0000 01TOKEN 00 00 00 00 00 00 00 00 00 00 00 00 00",
 	);
 	// Those are a script's that takes no changes, which the page never is.
-	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0).with(-3, 1)]);
+	assert.deepEqual(encodeRequest({ kind: "join", join }, ""), [...bytes.with(6, 0).with(-4, 1)]);
 });
 
 test("what the page says of players and standings is written as its golden bytes", () => {

@@ -21,6 +21,7 @@ function snapshot(x, changes = {}) {
 		round: null,
 		stones: [],
 		fruit: [],
+		gold: [],
 		yourSnake,
 	};
 }

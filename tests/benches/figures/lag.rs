@@ -40,13 +40,17 @@ fn measure_together(mode: &str, round_trips_ms: &[u64], network: fn(u64) -> Netw
     let server = home.server("");
     let address = server.address.as_str();
     thread::scope(|scope| {
-        let start = |&millis: &u64| scope.spawn(move || measure(home, address, mode, network(millis)));
+        let start =
+            |&millis: &u64| scope.spawn(move || measure(home, address, mode, network(millis)));
         let runs: Vec<_> = round_trips_ms.iter().map(start).collect();
         for (round_trip_ms, run) in round_trips_ms.iter().zip(runs) {
             let accuracy = run.join().unwrap();
             println!(
                 "    {round_trip_ms} ms: {} of {} landed ({:.1}%), {:.0?} from a key to its tick",
-                accuracy.landed, accuracy.turns, accuracy.percent(), accuracy.mean_delay()
+                accuracy.landed,
+                accuracy.turns,
+                accuracy.percent(),
+                accuracy.mean_delay()
             );
         }
     });
@@ -72,7 +76,7 @@ async fn proxy(listener: TcpListener, server: String, network: Network) -> std::
 }
 
 fn measure(home: &Home, server: &str, mode: &str, network: Network) -> TurnAccuracy {
-let round_trip_ms = network.round_trip_ms;
+    let round_trip_ms = network.round_trip_ms;
     let room = format!("--room {mode}{round_trip_ms} --mode {mode} --wrap --bots 2");
     let spectator = home.script(&format!("{server} {room} --spectate"));
     let proxy = start_proxy(server.into(), network);

@@ -39,7 +39,11 @@ pub fn run() {
     println!("  the page: {bytes} bytes");
     println!("  the slowest first frame of {LOADS}, with an empty cache: {slowest:.0} ms");
 
-    browser.join(&start_proxy(web, Network::clean(ROUND_TRIP_MS)), "main", "ada");
+    browser.join(
+        &start_proxy(web, Network::clean(ROUND_TRIP_MS)),
+        "main",
+        "ada",
+    );
     browser.shows("score");
     let tally = browser.act(json!(["countTurns", TURNS]));
     println!(

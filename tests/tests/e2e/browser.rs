@@ -20,8 +20,11 @@ pub struct Party {
 impl Party {
     /// None if there is no browser.
     pub fn start(flags: &str) -> Option<Self> {
+        Self::start_in(Home::default(), flags)
+    }
+
+    fn start_in(home: Home, flags: &str) -> Option<Self> {
         let browser = Browser::start()?;
-        let home = Home::default();
         let server = home.server(&format!("--web-port 0 {flags}"));
         let web = server.announced("web on ");
         Some(Self {
@@ -57,7 +60,8 @@ fn a_phone_and_a_terminal_play_one_match() {
         &party.home,
         &format!("{} --room friday --name bob", party.server.address),
     );
-    bob.shows_all(&["<i>ada</i>", "pink", "royale"]);
+    bob.shows_all(&["<i>ada</i>", "party"]);
+assert_eq!(player(&party.home.script(&format!("{} --room friday --spectate", party.server.address)).next_frame(), "<i>ada</i>")["colour"], "pink");
     phone.act(json!(["choose", "Mode", "trail"]));
     phone.act(json!(["choose", "Map", "map cross"]));
     phone.act(json!(["choose", "Teams", "2 teams"]));
@@ -74,7 +78,7 @@ fn a_phone_and_a_terminal_play_one_match() {
 
     phone.tap("I am ready");
     bob.press("r");
-    phone.shows("round 1");
+    phone.shows("trail · cross");
     phone.tap("Menu");
     bob.shows("Paused");
     phone.tap("End the match");
@@ -259,6 +263,7 @@ fn a_wall_that_is_asked_for_the_password_stays_a_wall_and_a_new_room_is_never_a_
     browser.fill("Name", "ada");
     browser.fill("Password", "sesame");
     browser.evaluate("document.querySelector('summary').click()");
+    browser.act(json!(["choose", "Mode", "royale"]));
     browser.act(json!(["choose", "Board", "8×8"]));
     browser.until("!document.querySelector('#new-settings').innerText.includes('5 seats')");
     browser.tap("Play");
@@ -318,10 +323,11 @@ fn a_new_tab_takes_over_from_a_hidden_one_and_the_room_can_be_handed_over() {
 
 #[test]
 fn a_phone_protects_its_name_another_is_asked_for_the_code_and_both_see_the_standings() {
-    let Some(mut party) = Party::start("--protect-names --wrap") else {
+    let home = Home::default();
+    std::fs::copy(fixture("1a827cc/scores.db"), home.join("scores.db")).unwrap();
+    let Some(mut party) = Party::start_in(home, "--protect-names --wrap") else {
         return;
     };
-    std::fs::copy(fixture("1a827cc/scores.db"), party.home.join("scores.db")).unwrap();
     let phone = &mut party.browser;
     phone.open(&party.web, "");
     phone.fill("Name", "ada");

@@ -81,7 +81,7 @@ fn whoever_waits_is_told_what_else_to_do_and_can_play_bots_until_seated() {
     let mut ada = client(&home, &format!("{} --name ada --room main", server.address));
     ada.shows_all(&["number 1 in line", "b play bots", "q other rooms"]);
     ada.press("b");
-    ada.shows("Arena");
+    ada.shows("Brawl");
 
     let mut script = home.script(&format!("{} --name late", server.address));
     script.frame(|frame| frame["place_in_line"] == 2);
@@ -231,4 +231,29 @@ fn an_invitation_to_a_full_main_leads_to_its_line() {
         server.announced("web on ")
     ));
     bob.shows("number 1 in line");
+}
+
+#[test]
+fn a_muted_players_lines_leave_every_screen() {
+    let home = Home::default();
+    let server = home.server("--first-to 3");
+    let wall = client(&home, &format!("{} --spectate", server.address));
+    wall.shows("Lobby");
+    let mut eve = home.script(&format!("{} --name eve", server.address));
+    eve.send("say rude");
+    wall.shows("rude");
+    admin(&home, "mute eve").ok();
+    wall.until(|text| !text.contains("rude"));
+    admin(&home, "kick eve").ok();
+    wall.shows("host has removed eve");
+}
+
+#[test]
+fn an_invitation_names_the_ssh_door_and_a_list_takes_its_server_as_a_game_does() {
+    let home = Home::default();
+    let server = home.server("--first-to 3 --ssh-port 0");
+    let door = server.announced("ssh on 127.0.0.1:");
+    client(&home, &server.address).shows(&format!("ssh -p {door}"));
+    let rooms = home.run(&format!("snake-client rooms {} --json", server.address));
+    assert_eq!(rooms.json()[0]["name"], "main");
 }

@@ -48,7 +48,7 @@ fn one_key_hosts_a_match_that_a_pasted_link_joins_and_leaving_ends_it() {
     ada.shows("1 ready");
     ada.press("r");
     for player in [&ada, &bob] {
-        player.shows("Round 1 starts in");
+        player.shows("wins");
     }
     assert!(!ada.text().contains("INFO"));
 
@@ -98,7 +98,7 @@ fn hosting_again_has_the_last_settings_and_goes_on_with_the_match() {
         ada.press("j");
         ada.until(|text| text != before);
     }
-    ada.press("ll");
+    ada.press("h");
     ada.shows("trail");
     let mut bob = guests_home.script(&format!("{} --name bob", game_address(&ada)));
     bob.send("ready");

@@ -55,6 +55,7 @@ fn a_frame_has_the_documented_fields() {
             "score": 0,
             "seat": 0,
             "health": 100,
+            "fang": false,
         }],
         "fruit": [frame["fruit"][0]],
         "stones": [],
@@ -78,6 +79,9 @@ fn a_frame_has_the_documented_fields() {
         "stand_in": false,
         "rules": null,
         "hazards": [],
+        "party": false,
+        "gold": [],
+        "bites": [],
     });
     assert_eq!(frame, expected);
 }
@@ -241,4 +245,51 @@ fn the_example_bot_scores_on_a_real_server() {
     watcher.frame(|frame| snake(frame, "py")["score"] == 5);
     drop(bot);
     watcher.frame(|frame| frame["players"] == json!([]));
+}
+
+#[test]
+fn a_line_past_4_kib_is_refused_and_the_next_is_read() {
+    let home = Home::default();
+    let server = home.server("--wrap");
+    let mut ada = home.script(&server.address);
+    ada.send(&"x".repeat(100_000));
+    ada.send("say still here");
+    ada.frame(|frame| frame["chat"][0]["text"] == "still here");
+    ada.send("quit");
+    assert!(ada.finish().err.contains("4 KiB"));
+}
+
+#[test]
+fn a_party_shows_each_rounds_mode_its_gold_fangs_and_bites() {
+    let home = Home::default();
+    let server = home.server("--party --bots 7 --tick-ms 20 --seed 1 --first-to 20");
+    assert_eq!(list_rooms(&home, &server)[0]["mode"], "party");
+    let mut ada = home.script(&server.address);
+    ada.send("start");
+    let frame = ada.frame(|frame| frame["gold"][0].is_array());
+    assert_eq!(frame["party"], true);
+    assert_ne!(frame["mode"], "party");
+    let snakes = |frame: &Value| frame["snakes"].as_array().unwrap().clone();
+    ada.frame(|frame| snakes(frame).iter().any(|snake| snake["fang"] == true));
+    let bite = &ada.frame(|frame| frame["bites"] != json!([]))["bites"][0];
+    assert!(bite["id"].is_u64() && bite["by"].is_u64() && bite["at"].is_array());
+    assert!(bite["lost"].as_u64() > Some(0));
+}
+
+#[test]
+fn a_party_takes_no_mode_no_map_and_no_tiny_board() {
+    let home = Home::default();
+    for program in [
+        "snake-server --bind 127.0.0.1 --port 0",
+        "snake-client --solo --json",
+    ] {
+        for (flags, complaint) in [
+            ("--mode trail", "--mode"),
+            ("--map fort", "map"),
+            ("--size 8x8", "at least 10x10"),
+        ] {
+            home.run(&format!("{program} --party {flags}"))
+                .fails(2, complaint);
+        }
+    }
 }

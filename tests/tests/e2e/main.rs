@@ -40,6 +40,8 @@ mod rooms;
 mod rulesets;
 mod scores;
 #[cfg(unix)]
+mod screen_sizes;
+#[cfg(unix)]
 mod solo;
 #[cfg(unix)]
 mod ssh;

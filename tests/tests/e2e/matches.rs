@@ -162,7 +162,7 @@ fn an_owner_runs_a_match_from_the_keyboard_and_reads_its_result_in_the_menu() {
     ada.press("p");
     ada.shows("ada is the champion!");
     ada.press("qm");
-    ada.shows_all(&["Match results", "royale   ada", "wins kills fruit"]);
+    ada.shows_all(&["Match results", "royale   ada", "wins  pts"]);
 }
 
 #[test]

@@ -181,7 +181,7 @@ fn when_frames_stop_the_screen_says_so_and_keys_still_work() {
     signal(server.process.child.id(), "STOP");
     ada.until(|text| text.contains("Waiting for the server") || text.contains("Reconnecting"));
     ada.press("?");
-    ada.shows("pause a solo game");
+    ada.shows("leave the game");
     ada.press("\x03");
     assert_eq!(ada.exit_code(), 0);
 }

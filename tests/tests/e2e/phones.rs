@@ -5,17 +5,6 @@ use snake_tests::browser::play_short_game;
 use super::*;
 use crate::browser::Party;
 
-/// True in the page if all of an element is on the screen, with nothing over its corners.
-fn is_in_sight(selector: &str) -> String {
-    format!(
-        "[...document.querySelectorAll('{selector}')].map((element) => {{
-            const {{left, top, right, bottom}} = element.getBoundingClientRect();
-            const isOwn = (x, y) => element.contains(document.elementFromPoint(x, y));
-            return isOwn(left + 6, top + 6) && isOwn(right - 6, bottom - 6);
-        }}).reduce((all, one) => all && one)"
-    )
-}
-
 fn short_game(kind: &str, programs: &[&str]) {
     let home = Home::default();
     let server =
@@ -51,7 +40,7 @@ fn double_taps_back_the_menu_and_typing_cost_an_owner_nothing() {
     phone.act(json!(["tapTwice", "I am ready"]));
     phone.shows("Ready ✓");
     phone.tap("Start now");
-    phone.shows("round 1");
+    phone.shows("Swipe anywhere");
 
     phone.act(json!(["back"]));
     phone.shows("Yes, leave in mid-match");
@@ -71,7 +60,7 @@ fn double_taps_back_the_menu_and_typing_cost_an_owner_nothing() {
 }
 
 #[test]
-fn arrows_steer_the_menu_keeps_a_snake_safe_and_a_keyboard_turns_nothing_round() {
+fn arrows_steer_and_a_keyboard_turns_nothing_round() {
     let Some(mut party) = Party::start("--wrap") else {
         return;
     };
@@ -81,21 +70,19 @@ fn arrows_steer_the_menu_keeps_a_snake_safe_and_a_keyboard_turns_nothing_round()
     phone.act(json!(["resize", 320, 500]));
     phone.shows("score");
     phone.tap("Menu");
-    watcher.frame(|frame| player(frame, "ada")["away"] == true);
+    phone.shows("Your snake is still moving");
     phone.act(json!(["tap", "checkbox", "Show arrows to steer with"]));
     phone.tap("Copy link");
     phone.shows("Copied");
-    phone.tap("Resume");
-    phone.until(&is_in_sight("#arrows button"));
+    phone.tap("Close");
+    phone.has_in_sight([320, 500], &["#arrows button"]);
     phone.tap("Up");
     for (arrow, heading) in [("Left", "left"), ("Down", "down")] {
         phone.tap(arrow);
         watcher.frame(|frame| snake(frame, "ada")["heading"] == heading);
     }
 
-    // To leave the board again so soon would end the run.
     phone.tap("Menu");
-    phone.shows("Your snake is still moving");
     phone.act(json!(["tap", "checkbox", "Show arrows to steer with"]));
     phone.tap("Close");
     phone.fill("Chat", "half a li");
@@ -153,7 +140,7 @@ fn the_first_screen_follows_the_server_and_says_which_name_is_too_long() {
     drop(party.server);
     phone.shows("The server cannot be reached");
     assert_eq!(
-        phone.evaluate("document.getElementById('open-rooms').hidden"),
+        phone.evaluate("document.querySelector('#room-list button').disabled"),
         true
     );
     party.browser.finish();
@@ -170,17 +157,17 @@ fn a_wall_of_any_shape_shows_everyone_and_its_code_and_outlasts_its_room() {
     let url = format!("http://{}/?watch", party.web);
     wall.act(json!(["open", url, {"width": 1920, "height": 1080}]));
     wall.shows("41 here");
-    for [width, height] in [[1920, 1080], [960, 540], [1280, 585], [1080, 1920]] {
-        wall.act(json!(["resize", width, height]));
-        wall.until(&is_in_sight(
-            "#invitation img, #invitation figcaption, #players li",
-        ));
+    for size in [[1920, 1080], [960, 540], [1280, 585], [1080, 1920]] {
+        wall.has_in_sight(
+            size,
+            &["#invitation img", "#invitation figcaption", "#players li"],
+        );
     }
     owner.send("start");
-    wall.shows("round 1");
+    wall.shows("wins");
     party.home.run("snake-server admin say pizza is here").ok();
     wall.shows("pizza is here");
-    wall.until(&is_in_sight("#announcement, #invitation img"));
+    wall.has_in_sight([1080, 1920], &["#announcement", "#invitation img"]);
 
     party.home.run("snake-server admin close main").ok();
     wall.shows("The host has closed this room");
@@ -254,5 +241,50 @@ fn a_phone_hides_one_persons_chat() {
         phone.evaluate("document.querySelector('#news').innerText"),
         "bob kind"
     );
+    party.browser.finish();
+}
+
+#[test]
+fn a_hidden_phone_gets_the_chat_that_it_missed_and_a_chosen_heir_outlasts_an_arrival() {
+    let Some(mut party) = Party::start("") else {
+        return;
+    };
+    let phone = &mut party.browser;
+    phone.open(&party.web, "?room=den");
+    phone.fill("Name", "ada");
+    phone.evaluate("document.querySelector('summary').click()");
+    phone.tap("Play");
+    phone.shows("1 here");
+    let join = |name| {
+        party.home.script(&format!(
+            "{} --room den --name {name}",
+            party.server.address
+        ))
+    };
+    let mut bob = join("bob");
+    let hide = "Object.defineProperty(document, 'hidden', {value: true, configurable: true}) && 0";
+    phone.evaluate(hide);
+    bob.frame(|frame| player(frame, "ada")["away"] == true);
+    bob.send("say where is ada");
+    bob.frame(|frame| frame["chat"] != json!([]));
+    phone.evaluate("delete document.hidden; document.dispatchEvent(new Event('visibilitychange'))");
+    phone.shows("where is ada");
+
+    let _cy = client(
+        &party.home,
+        &format!("{} --room den --name cy", party.server.address),
+    );
+    let dee_home = Home::default();
+    let _dee = client(
+        &dee_home,
+        &format!("{} --room den --name dee", party.server.address),
+    );
+    phone.shows("4 here");
+    phone.tap("Menu");
+    phone.act(json!(["choose", "The new owner", "dee"]));
+    let _eve = join("eve");
+    phone.shows("5 here");
+    phone.tap("Make owner");
+    bob.frame(|frame| player(frame, "dee")["owner"] == true);
     party.browser.finish();
 }

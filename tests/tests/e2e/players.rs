@@ -114,7 +114,7 @@ fn a_match_gives_points_and_standings_that_outlast_the_server() {
     assert_eq!(player(&ada.frame(is_in("done")), "ada")["points"], 2);
     wall.shows_all(&["ada is the champion!", "ada leads today"]);
     ada.send("end");
-    wall.shows_all(&["Lobby", "ada leads today", "2 pts"]);
+    wall.shows_all(&["Lobby", "ada leads today", "30 days"]);
 
     drop(server);
     let server = home.server("");

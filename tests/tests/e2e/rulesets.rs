@@ -502,7 +502,7 @@ fn what_the_rules_do_not_have_is_refused_and_no_room_has_them() {
     home.run("snake-arena play easy --rules squad")
         .fails(2, "choose from standard, royale");
     home.run("snake-client --json --mode standard")
-        .fails(2, "choose from classic");
+        .fails(2, "choose from party, classic");
 }
 
 #[test]

@@ -131,7 +131,7 @@ fn a_file_of_format_1_opens_however_it_was_saved_and_plays_on_the_same() {
 fn touching_the_body_ends_the_game() {
     let home = home_with_game(&format_1());
     let board = run(&home, "play --move down").ok();
-    assert!(board.ends_with("Score: 4\nGame over. You bit your own body.\n"));
+    assert!(board.ends_with("Score: 4\nGame over. You ran into your own body.\n"));
 }
 
 #[test]

@@ -92,3 +92,21 @@ fn a_second_player_with_no_seat_is_told_their_place_in_line() {
     let server = home.server("--seats 1 --wrap");
     client(&home, &format!("{} {BOTH}", server.address)).shows("bob is number 1 in line");
 }
+
+#[test]
+fn whatever_is_open_player_2s_keys_steer_only_player_2() {
+    let home = Home::default();
+    let server = home.server("--first-to 3 --wrap --seed 1 --size 60x60");
+    let watcher = home.script(&format!("{} --spectate", server.address));
+    let mut keyboard = client(&home, &format!("{} {BOTH}", server.address));
+    keyboard.shows("bob");
+    keyboard.press("r");
+    let frame = watcher.frame(|frame| snake(frame, "bob")["moving"] == true);
+    let (heading, _, letter) = turn_from(&frame, "bob");
+    keyboard.press(&format!("q{letter}"));
+    let turned = watcher.frame(|frame| snake(frame, "bob")["heading"] == heading);
+    assert_eq!(
+        snake(&turned, "ada")["heading"],
+        snake(&frame, "ada")["heading"]
+    );
+}

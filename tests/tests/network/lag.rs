@@ -74,7 +74,9 @@ impl Visit<'_> {
 }
 
 async fn percent_landed(mode: Mode, round_trip_ms: u64, role: Role) -> f64 {
-    measure(mode, Network::clean(round_trip_ms), role).await.percent()
+    measure(mode, Network::clean(round_trip_ms), role)
+        .await
+        .percent()
 }
 
 async fn measure(mode: Mode, network: Network, role: Role) -> TurnAccuracy {
@@ -103,7 +105,12 @@ async fn measure(mode: Mode, network: Network, role: Role) -> TurnAccuracy {
         };
         visit.play().await;
     }
-    println!("{mode} over {network:?} as {role:?}: {} of {}, after {:.0?}", accuracy.landed, accuracy.turns, accuracy.mean_delay());
+    println!(
+        "{mode} over {network:?} as {role:?}: {} of {}, after {:.0?}",
+        accuracy.landed,
+        accuracy.turns,
+        accuracy.mean_delay()
+    );
     accuracy
 }
 
@@ -112,7 +119,9 @@ async fn a_guest_sees_a_turn_no_later_than_the_host_does_plus_the_round_trip_and
     let host = measure(Mode::Classic, Network::steady(0), Role::Person).await;
     for &round_trip_ms in &STEADY_ROUND_TRIPS_MS[1..] {
         let guest = measure(Mode::Classic, Network::steady(round_trip_ms), Role::Person).await;
-        assert!(guest.mean_delay() <= host.mean_delay() + Duration::from_millis(round_trip_ms + 15));
+        assert!(
+            guest.mean_delay() <= host.mean_delay() + Duration::from_millis(round_trip_ms + 15)
+        );
         assert!(guest.percent() >= 99.0);
     }
 }

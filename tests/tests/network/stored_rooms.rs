@@ -272,3 +272,17 @@ async fn a_database_of_any_release_stores_rooms_and_keeps_its_scores() {
         assert!(scores > 0 && count_scores(&server) == scores, "{name}");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_join_that_must_find_its_room_makes_none() {
+    let server = server();
+    let wall = || Join {
+        must_exist: true,
+        ..in_den("wall", RoomOptions::default())
+    };
+    assert_refused(server.local().join(wall()).await, "no room called den");
+    let _ada = Peer::join(&server.local(), in_den("ada", a_match()))
+        .await
+        .unwrap();
+    server.local().join(wall()).await.unwrap();
+}

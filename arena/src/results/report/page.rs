@@ -95,7 +95,7 @@ fn describe(cause: Cause) -> &'static str {
     match cause {
         Cause::Wall => "hit a wall",
         Cause::Stone => "hit a stone",
-        Cause::Itself => "bit its own body",
+        Cause::Itself => "ran into its own body",
         Cause::Body => "ran into another snake's body",
         Cause::Head => "lost a head-on",
         Cause::Hunger => "died of hunger",

@@ -108,8 +108,8 @@ pub fn describe_death(death: &Death, snapshot: &Snapshot) -> Sentence {
     let how = match death.cause {
         Cause::Wall => who.words(" hit the wall"),
         Cause::Stone => who.words(" hit a stone"),
-        Cause::Itself if snapshot.is_called_you(death.id) => who.words(" bit your own body"),
-        Cause::Itself => who.words(" bit their own body"),
+        Cause::Itself if snapshot.is_called_you(death.id) => who.words(" ran into your own body"),
+        Cause::Itself => who.words(" ran into their own body"),
         Cause::Body => hit(who, " ran into "),
         Cause::Head => hit(who, " hit ").words(" head-on"),
         Cause::Hunger => who.words(" starved"),

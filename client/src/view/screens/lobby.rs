@@ -39,6 +39,7 @@ const HEIGHT: u16 = 30;
 const LIST_WIDTH: u16 = 32;
 /// From this width the players are beside the list, and not above it.
 const SIDE_BY_SIDE: u16 = 68;
+const MIN_CHAT_ROWS: u16 = 2;
 const MAX_CHAT_ROWS: u16 = 8;
 /// Where the players are above the list, they leave it only this many rows, and it scrolls.
 const MIN_LIST_ROWS: u16 = 6;
@@ -178,13 +179,15 @@ impl LobbyScreen<'_> {
                 players_area.height,
             )
         } else {
-            let spare = area.height.saturating_sub(MIN_LIST_ROWS + 1);
+            let chat_rows = news::chat_rows(self.game, area.width).min(MIN_CHAT_ROWS);
+            let spare = area.height.saturating_sub(MIN_LIST_ROWS + 1 + chat_rows);
             self.draw_players(
                 canvas,
                 take_rows(&mut area, (self.heading_rows() + player_count).min(spare)),
             );
             take_rows(&mut area, 1);
-            take_rows(&mut area, list_rows)
+            let rows = list_rows.min(area.height.saturating_sub(chat_rows));
+            take_rows(&mut area, rows)
         };
         canvas.tint(list_area, theme::CARD);
         canvas.draw_lines(

@@ -99,7 +99,7 @@ fn beating_a_level_of_bot_is_remembered_and_the_menu_offers_the_next() {
         app.handle_key(Key::Char('q'));
         matches!(effect, Some(Effect::Remember(_)))
     };
-    let arena = |yours, rivals| {
+    let brawl = |yours, rivals| {
         let snakes =
             [(1, yours), (2, rivals)].map(|(id, score)| snake(id, "one", json!([[id, 1]]), score));
         json!({"mode": "classic", "snakes": snakes})
@@ -110,9 +110,9 @@ fn beating_a_level_of_bot_is_remembered_and_the_menu_offers_the_next() {
         changes["winner"] = json!(winner);
         changes
     };
-    assert!(!is_remembered(BotLevel::Easy, arena(9, 0)));
-    assert!(!is_remembered(BotLevel::Easy, arena(12, 12)));
-    assert!(is_remembered(BotLevel::Easy, arena(10, 9)));
+    assert!(!is_remembered(BotLevel::Easy, brawl(29, 0)));
+    assert!(!is_remembered(BotLevel::Easy, brawl(32, 32)));
+    assert!(is_remembered(BotLevel::Easy, brawl(30, 29)));
     assert!(!is_remembered(BotLevel::Normal, trail(2)));
     assert!(is_remembered(BotLevel::Normal, trail(1)));
     assert!(!is_remembered(BotLevel::Easy, trail(1)));

@@ -407,3 +407,16 @@ fn quick_changes_to_a_setting_add_up_before_the_server_has_answered() {
         [Some(4), Some(5)]
     );
 }
+
+#[test]
+fn what_a_silenced_player_said_leaves_the_screen() {
+    let mut changes = evening("royale", "lobby", "waiting");
+    let mut later = frame(changes.clone());
+    later.silenced = vec![Name::sanitized("eve")];
+    changes["chat"] = json!([{"name": "eve", "text": "rude"}, {"name": "bob", "text": "kind"}]);
+    let mut app = seen_by(None, changes);
+    assert!(picture(&app, WALL).contains("rude"));
+    app.handle_event(LinkId::default(), Event::Snapshot(Box::new(later)));
+    let screen = picture(&app, WALL);
+    assert!(screen.contains("kind") && !screen.contains("rude"));
+}

@@ -2,6 +2,7 @@
 
 mod front_door;
 mod game_night;
+mod party;
 mod smooth;
 
 use std::sync::Arc;

@@ -78,7 +78,6 @@ impl Picture {
     }
 
     fn is_ground(&self, (x, y): (usize, usize)) -> bool {
-        // So is the shape of a wreck.
         let is_dark = |level| level < 0x60;
         matches!(self.pixels[y][x], Color::Rgb(red, green, blue) if [red, green, blue].into_iter().all(is_dark))
     }
@@ -202,6 +201,9 @@ fn a_key_turns_the_head_in_the_very_next_picture() {
     }
 }
 
+/// The specks of cy's wreck have this colour.
+const WRECK: Color = Color::Rgb(102, 54, 86);
+
 #[test]
 fn an_effect_hides_no_obstacle_and_fills_no_cell_and_is_over_in_a_second() {
     for (cell_size, window) in WINDOWS {
@@ -214,7 +216,8 @@ fn an_effect_hides_no_obstacle_and_fills_no_cell_and_is_over_in_a_second() {
                 if picture.pixels[y][x] == plain.pixels[y][x] || picture.marks[y][x].is_some() {
                     continue;
                 }
-                assert!(plain.is_ground((x, y)), "{}", picture.as_text());
+                let is_harmless = plain.is_ground((x, y)) || plain.pixels[y][x] == WRECK;
+                assert!(is_harmless, "{}", picture.as_text());
                 let cell = (x / cell_size, y / cell_size);
                 *sparks_by_cell.entry(cell).or_insert(0) += 1;
                 sparks_seen += 1;

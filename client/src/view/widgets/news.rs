@@ -69,6 +69,10 @@ pub fn draw_chat(canvas: &mut Canvas, area: Rect, game: &GameView) {
     canvas.draw_lines(area, &lines);
 }
 
+pub fn chat_rows(game: &GameView, width: u16) -> u16 {
+    chat(game, width).iter().map(Vec::len).sum::<usize>() as u16
+}
+
 /// The rows of each line, newest first.
 fn chat(game: &GameView, width: u16) -> Vec<Vec<Line<'static>>> {
     let lines = game.visible_news().filter_map(|item| item.chat());

@@ -23,7 +23,7 @@ pub fn rules_for(mode: &Mode) -> Result<Box<dyn ModeRules>, Invalid> {
         Mode::Stone => Ok(Box::new(stone::Stone)),
         Mode::Royale => Ok(Box::new(royale::Royale::default())),
         Mode::Feast => Ok(Box::new(feast::Feast)),
-        Mode::Trail => Ok(Box::new(trail::Trail)),
+        Mode::Trail => Ok(Box::new(trail::Trail::default())),
         Mode::Party => Ok(Box::new(party::Party)),
         Mode::Unknown(name) => Err(Invalid(format!(
             "the server has no mode called {name}; ask its host to upgrade"

@@ -40,7 +40,7 @@ impl ModeRules for Royale {
         } else {
             FIRST_RING_AFTER
         };
-        self.schedule_ring(world, ticks_in(delay, self.period(world)));
+        self.close_in_after(delay, world);
     }
 
     fn end_round(&mut self) {
@@ -63,6 +63,10 @@ impl ModeRules for Royale {
 }
 
 impl Royale {
+    pub fn close_in_after(&mut self, delay: Duration, world: &World) {
+        self.schedule_ring(world, ticks_in(delay, self.period(world)));
+    }
+
     fn schedule_ring(&mut self, world: &World, after_ticks: u16) {
         let is_due = u16::from(self.rings.closed) < ring_count(world);
         self.rings.next = is_due.then_some(world.tick + Tick::from(after_ticks));

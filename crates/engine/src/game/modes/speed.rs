@@ -14,6 +14,11 @@ pub struct Speed;
 impl ModeRules for Speed {
     fn period(&self, world: &World) -> Duration {
         let extra = DECAY.powf(world.fruit_eaten().into());
-        world.base_period.mul_f64(1.0 + extra)
+        let period = world.base_period.mul_f64(1.0 + extra);
+        if !world.is_party {
+            return period;
+        }
+        // Everyone is told of each new period, and a party eats hundreds of fruit in a round.
+        Duration::from_millis(period.as_millis() as u64)
     }
 }

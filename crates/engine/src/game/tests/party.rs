@@ -99,6 +99,12 @@ fn rings_start_at_10_seconds_and_come_every_2() {
 }
 
 #[test]
+fn in_trail_they_start_at_18_seconds() {
+    let game = round_of(&Mode::Trail, 2);
+    assert_eq!(game.rings().next, Some(game.tick() + 180));
+}
+
+#[test]
 fn there_is_a_piece_of_gold_for_each_8_snakes_after_5_seconds() {
     for (snakes, pieces) in [(2, 1), (15, 1), (16, 2)] {
         let mut game = round_of(&Mode::Feast, snakes);

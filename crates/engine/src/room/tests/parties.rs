@@ -314,11 +314,7 @@ fn nobody_waits_long_and_most_rounds_have_a_bite() {
 #[test]
 #[ignore = "it plays 600 matches, so it is run by hand with --release"]
 fn the_comeback_makes_matches_closer_and_hard_still_wins() {
-    for levels in [
-        mixed(4),
-        mixed(12),
-        vec![BotLevel::Hard, BotLevel::Normal],
-    ] {
+    for levels in [mixed(4), mixed(12), vec![BotLevel::Hard, BotLevel::Normal]] {
         let [with, without] =
             [true, false].map(|has_comeback| Figures::of(&levels, 100, has_comeback));
         for figures in [&with, &without] {
