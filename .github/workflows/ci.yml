@@ -14,29 +14,28 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v7
       - run: rustup default 1.95
-      - if: runner.os == 'Linux'
+      - if: matrix.os == 'ubuntu-latest'
         run: .ci/run
       # This skips the tests that need a program which the machine lacks.
-      - if: runner.os != 'Linux'
+      - if: matrix.os != 'ubuntu-latest'
         run: cargo test --locked
 
       - name: Pack the programs
         if: github.ref_type == 'tag'
         shell: bash
         run: |
-          name="snake-$GITHUB_REF_NAME-$RUNNER_OS-$RUNNER_ARCH"
-          .ci/pack "$name"
-          .ci/try-package "$name.tar.gz"
+          archive=$(.ci/pack)
+          .ci/try-package "$archive"
       - if: github.ref_type == 'tag'
         uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
-          path: snake-*.tar.gz
+          path: snake-*
 
   release:
     if: github.ref_type == 'tag'
@@ -49,7 +48,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: .ci/publish "$GITHUB_REF_NAME" snake-*.tar.gz
+      - run: .ci/publish "$GITHUB_REF_NAME" snake-*
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

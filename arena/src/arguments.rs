@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use clap::{Args, Parser, Subcommand, value_parser};
 use snake_cli::Address;
@@ -12,12 +12,13 @@ use crate::{
     confinement::ConfineArguments,
     entrant::{Entrant, Wrapper},
     game_flags::GameFlags,
+    launch::unzip::UnzipArguments,
 };
 
 const BOTS_HELP: &str = "\
 A BOT is one of these, with NAME= before it if you like:
   easy, normal, hard       one of the built-in bots
-  bot.py, or a folder      a program, run by its #! line or its extension
+  bot.py, a folder or zip  a program, run or compiled by its #! line or its extension
   \"python3 bot.py\"         a program's whole command, in quotes
   http://localhost:8000    a Battlesnake
 A program that you name runs as any other of yours would. Those from --entries are confined.";
@@ -46,14 +47,18 @@ pub enum Command {
     /// Play against bots yourself, at this keyboard
     #[command(after_help = BOTS_HELP)]
     Try(TryArguments),
-    /// Give a bot one frame of a recording, and print its answer, its time and its stderr
+    /// Give a bot a position from a file, and print its answer, its time and its stderr
     #[command(after_help = BOTS_HELP)]
     Ask(AskArguments),
     /// Play one bot on a server, against whoever is there
     #[command(after_help = BOTS_HELP)]
     Join(JoinArguments),
+    /// Watch games from files, or write them to a page that plays in any browser
+    Replay(ReplayArguments),
     #[command(hide = true)]
     Confine(ConfineArguments),
+    #[command(hide = true)]
+    Unzip(UnzipArguments),
 }
 
 #[derive(Args)]
@@ -61,7 +66,7 @@ pub struct PlayArguments {
     /// Who plays. One alone plays for score
     #[arg(value_name = "BOT", required_unless_present = "entries")]
     pub bots: Vec<Entrant>,
-    /// Enter each file and folder in this folder, and go on without any that cannot start
+    /// Enter each student in this folder or zip, and go on without any who cannot start
     #[arg(long, value_name = "DIR")]
     pub entries: Vec<PathBuf>,
     /// Let the entries use your files, your variables and the network
@@ -82,7 +87,7 @@ pub struct PlayArguments {
     /// Keep each game in this folder as a replay, with what each bot wrote to stderr
     #[arg(long, value_name = "DIR")]
     pub record: Option<PathBuf>,
-    /// Write the standings and a page for each bot to this folder, which must be new or empty
+    /// Write the standings, a final and a page for each bot to this folder, which must be new or empty
     #[arg(long, value_name = "DIR")]
     pub report: Option<PathBuf>,
     /// Print the results as JSON
@@ -126,14 +131,17 @@ pub struct TryArguments {
 pub struct AskArguments {
     /// Who is asked
     pub bot: Entrant,
-    /// A game that --record or --report has kept
-    pub recording: PathBuf,
-    /// The frame's tick, which a replay shows at the top. A crash comes of the tick before it
-    #[arg(long, value_name = "N")]
-    pub tick: Tick,
+    /// A recording, a Battlesnake request, or a log of Battlesnake's runner
+    pub file: PathBuf,
+    /// The tick that a replay shows, or a range such as 10..15 [default: the snake's last]
+    #[arg(long, value_name = "N", value_parser = parse_ticks)]
+    pub tick: Option<RangeInclusive<Tick>>,
+    /// Print the Battlesnake request for the position, and ask nobody
+    #[arg(long)]
+    pub request: bool,
     /// Whose snake it steers [default: the one with its own name]
     #[arg(long = "as", value_name = "NAME")]
-    pub name: Option<Name>,
+    pub name: Option<String>,
     /// The time that a Battlesnake is told that it has. Any bot is waited for at least 5 seconds
     #[arg(long, value_name = "MS", default_value_t = 500, value_parser = value_parser!(u64).range(1..=MAX_TIMEOUT_MS))]
     pub timeout_ms: u64,
@@ -158,4 +166,31 @@ pub struct JoinArguments {
     /// Where servers' keys are remembered [default: the platform's data folder]
     #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR")]
     pub data_dir: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ReplayArguments {
+    /// Recordings, Battlesnake requests, or logs of Battlesnake's runner
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Write them to one new file that plays in any browser
+    #[arg(long, value_name = "PAGE")]
+    pub html: Option<PathBuf>,
+    /// How the board is drawn: smooth, blocks, ascii, glyph or golf
+    #[arg(long, env = "SNAKE_THEME")]
+    pub theme: Option<Theme>,
+    /// Where your choice of theme is remembered [default: the platform's data folder]
+    #[arg(long, value_name = "DIR", env = "SNAKE_DATA_DIR")]
+    pub data_dir: Option<PathBuf>,
+    // This takes the place of the global flag, so that the help leaves it out.
+    #[arg(long, hide = true)]
+    wrapper: Option<Wrapper>,
+}
+
+fn parse_ticks(text: &str) -> Result<RangeInclusive<Tick>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match [first, last].map(|tick| tick.trim().parse()) {
+        [Ok(first), Ok(last)] if first <= last => Ok(first..=last),
+        _ => Err("give a number, or a range such as 10..15".into()),
+    }
 }

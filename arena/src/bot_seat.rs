@@ -6,12 +6,14 @@ use anyhow::Context;
 use snake_client::link::snapshot::Snapshot;
 use snake_protocol::{Cause, Death, Direction, Seat, Text, Tick};
 use tokio::time::Instant;
+use uuid::Uuid;
 
 use crate::{
-    bot::{Answer, Bot, BotOptions, Profiles, ServerLost, Stderr},
+    bot::{Answer, Bot, BotOptions, Profiles, ServerLost},
     bout::{Bout, id_of},
     contest::Contest,
     entrant::{Entrant, cannot_start},
+    launch::Stderr,
 };
 
 /// A bot that has missed so many moves in a row, over this long, is not waited for again in its game.
@@ -83,8 +85,9 @@ pub struct Choice {
     pub seat: Seat,
     /// The move, if the bot gave one.
     pub direction: Option<Direction>,
-    pub latency: Duration,
-    pub shout: String,
+    /// A built-in bot is not timed, and only a Battlesnake has a shout.
+    pub latency: Option<Duration>,
+    pub shout: Option<String>,
 }
 
 pub struct BotSeat {
@@ -103,12 +106,18 @@ pub struct BotSeat {
 }
 
 impl BotSeat {
-    pub fn start(contest: &Contest, seed: u64, seat: Seat, index: usize) -> anyhow::Result<Self> {
+    pub fn start(
+        contest: &Contest,
+        seed: u64,
+        game_id: Uuid,
+        seat: Seat,
+        index: usize,
+    ) -> anyhow::Result<Self> {
         let entrant = &contest.entrants[index];
         let options = BotOptions {
             seed,
             seat: seat.0,
-            game_id: format!("{:08x}-{seed}", contest.id),
+            game_id,
             timeout: contest.timeout,
             stderr: Stderr::Kept,
         };
@@ -180,8 +189,8 @@ impl BotSeat {
         let mut choice = Choice {
             seat: self.seat,
             direction: None,
-            latency: Duration::ZERO,
-            shout: String::new(),
+            latency: None,
+            shout: None,
         };
         if let Bot::BuiltIn(built_in) = &mut self.bot {
             choice.direction = Some(built_in.choose(bout.game(), self.seat));
@@ -205,8 +214,8 @@ impl BotSeat {
         }
         self.count(&answer, frame.tick, time);
         choice.direction = answer.direction;
-        choice.latency = time.min(self.timeout);
-        choice.shout = answer.shout;
+        choice.latency = Some(time.min(self.timeout));
+        choice.shout = self.is_battlesnake().then_some(answer.shout);
         choice
     }
 

@@ -10,8 +10,8 @@ use snake_engine::{
     scoring::{Contestant, Tally, sole_best},
 };
 use snake_protocol::{
-    Colour, Death, Direction, Invalid, MatchState, MatchStatus, Name, Outcome, Phase, PlayerId,
-    PlayerInfo, Ruleset, Seat, Tick, Turn, require,
+    Death, Direction, Invalid, MatchState, MatchStatus, Name, Outcome, Phase, PlayerId, PlayerInfo,
+    Ruleset, Seat, Tick, Turn, require,
 };
 
 use crate::terms::Terms;
@@ -63,29 +63,13 @@ pub fn id_of(seat: Seat) -> PlayerId {
     PlayerId(u32::from(seat.0) + 1)
 }
 
-fn player(seat: Seat, name: Name, bot: bool) -> PlayerInfo {
-    PlayerInfo {
-        seat,
-        id: id_of(seat),
-        name,
-        bot,
-        away: false,
-        ping_ms: None,
-        wins: 0,
-        colour: Colour::of_seat(seat),
-        team: None,
-        ready: false,
-        owner: false,
-        points: 0,
-    }
-}
-
 /// A game in which every snake is about to move.
 fn new_game(terms: &Terms, seed: u64, snakes: usize) -> Result<Game, Invalid> {
     let settings = terms.settings.clone();
     let mut rng = GameRng::new(Some(seed));
     if let Some(ruleset) = terms.rules {
-        let setup = opening(ruleset, settings.size, snakes, &mut rng);
+        let mut setup = opening(ruleset, settings.size, snakes, &mut rng);
+        setup.rule_settings = terms.rule_settings;
         return Game::with_ruleset(ruleset, setup, settings, rng);
     }
     let mut game = Game::new(settings, rng)?;
@@ -114,7 +98,7 @@ impl Bout {
         let mut players = Vec::new();
         let mut contestants = Vec::new();
         for (seat, name) in (0..).map(Seat).zip(person.into_iter().chain(bots)) {
-            players.push(player(seat, name, seat >= first_bot));
+            players.push(PlayerInfo::in_seat(seat, name, seat >= first_bot));
             contestants.push(Contestant {
                 seat,
                 side: seat,
@@ -287,6 +271,7 @@ impl Bout {
         Snapshot {
             tick: game.tick(),
             rules: self.rules,
+            rule_settings: game.rule_settings(),
             board: game.board(),
             period: game.period(),
             round: Some(round),

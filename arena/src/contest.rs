@@ -19,8 +19,6 @@ pub struct Contest {
     pub schedule: Schedule,
     pub timeout: Duration,
     pub record_in: Option<PathBuf>,
-    /// Tells this contest's games from those of any other with the same seeds.
-    pub id: u32,
 }
 
 /// An entry from a folder that cannot start.

@@ -10,17 +10,25 @@ use std::{
 use serde::{Deserialize, Serialize};
 use snake_protocol::{BotLevel, Invalid, Name, Text, require};
 
-use crate::{launch::Launch, url::BotUrl};
+use crate::{
+    launch::{
+        Launch, Part, Submission,
+        source::{extension_of, is_compiled, is_executable},
+    },
+    url::BotUrl,
+};
 
 /// One of these alone is the first word of a command whose quotes were forgotten.
 const INTERPRETERS: [&str; 8] = [
     "python", "python3", "py", "node", "ruby", "java", "sh", "bash",
 ];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Kind {
     BuiltIn(BotLevel),
     Program(Launch),
+    /// It becomes a program once it has been unpacked and compiled.
+    Submitted(Submission),
     Battlesnake(BotUrl),
     /// A file or a folder that cannot be run, and why.
     Unfit(String),
@@ -81,22 +89,38 @@ impl Entrant {
         }
     }
 
-    pub fn in_folder(path: &Path) -> Self {
-        let mut entrant = Self::of_path(path, Launch::of_entry(path));
-        let file = path.file_name().unwrap_or_default();
-        entrant.file = Some(Text::new(file.display()).to_string());
-        entrant
+    pub fn submitted(name: &str, submission: Submission) -> Self {
+        let files = submission
+            .parts
+            .iter()
+            .filter_map(|part| part.path.file_name());
+        let files = Vec::from_iter(files.map(|file| file.to_string_lossy()));
+        Self {
+            file: Some(Text::new(files.join(", ")).to_string()),
+            ..Self::new(name, Kind::Submitted(submission.clone()))
+        }
+    }
+
+    pub async fn prepare(&mut self) -> anyhow::Result<()> {
+        if let Kind::Submitted(submission) = &self.kind {
+            self.kind = Kind::Program(submission.prepare().await?);
+        }
+        Ok(())
     }
 
     pub fn wrapped(mut self, wrapper: Option<&Wrapper>) -> Self {
-        if let (Kind::Program(launch), Some(wrapper)) = (&mut self.kind, wrapper) {
-            launch.wrapper.clone_from(&wrapper.0);
+        match (&mut self.kind, wrapper) {
+            (Kind::Program(launch), Some(wrapper)) => launch.wrapper.clone_from(&wrapper.0),
+            (Kind::Submitted(submission), Some(wrapper)) => {
+                submission.wrapper.clone_from(&wrapper.0);
+            }
+            _ => {}
         }
         self
     }
 
     /// A file is named by its stem, and a folder by all of its name.
-    fn of_path(path: &Path, launch: anyhow::Result<Launch>) -> Self {
+    fn of_path(path: &Path, launch: anyhow::Result<Option<Launch>>) -> Self {
         let name = if path.is_dir() {
             // `.` and `..` have the names of the folders that they are.
             let real = path.canonicalize().unwrap_or_default();
@@ -107,7 +131,14 @@ impl Entrant {
         } else {
             path.file_stem().unwrap_or_default().to_owned()
         };
-        let kind = launch.map_or_else(|why| Kind::Unfit(format!("{why:#}")), Kind::Program);
+        let kind = match launch {
+            Ok(Some(launch)) => Kind::Program(launch),
+            Ok(None) => Kind::Submitted(Submission {
+                parts: vec![Part::of(path)],
+                ..Submission::default()
+            }),
+            Err(why) => Kind::Unfit(format!("{why:#}")),
+        };
         Self::new(&name.to_string_lossy(), kind)
     }
 
@@ -145,14 +176,17 @@ impl Entrant {
         }
         let path = Path::new(text);
         // A program on the PATH outranks a file of the same name here, as it does in a shell.
-        let is_executable = which::which(path).is_ok();
+        // Some file systems call every file executable.
+        let needs_tools =
+            is_compiled(path) || ["zip", "jar"].contains(&extension_of(path).as_str());
+        let is_executable = is_executable(path, Path::new(".")) && !needs_tools;
         if !path.exists() || (is_executable && !text.contains(is_separator)) {
             return Self::of_command(text);
         }
         let launch = if is_executable {
-            Launch::of_executable(path)
+            Launch::of_executable(path).map(Some)
         } else {
-            Launch::of_path(path)
+            Submission::launch_in_place(path)
         };
         Ok(Self::of_path(path, launch))
     }
@@ -256,12 +290,15 @@ mod tests {
     #[test]
     fn a_bot_is_a_level_a_url_or_a_command() {
         let kind = |text: &str| text.parse::<Entrant>().map(|entrant| entrant.kind);
-        assert_eq!(kind(" ada = HARD "), Ok(Kind::BuiltIn(BotLevel::Hard)));
+        assert!(matches!(
+            kind(" ada = HARD "),
+            Ok(Kind::BuiltIn(BotLevel::Hard))
+        ));
         let url = "http://localhost:8000/?a=b";
-        assert_eq!(kind(url), Ok(Kind::Battlesnake(url.parse().unwrap())));
-        let words = ["python3", "my bot.py", "--depth=2"].map(String::from);
+        assert!(matches!(kind(url), Ok(Kind::Battlesnake(found)) if found == url.parse().unwrap()));
+        let words = ["python3", "my bot.py", "--depth=2"];
         let command = "python3 'my bot.py' --depth=2";
-        assert_eq!(kind(command), Ok(Kind::Program(Launch::of_command(&words))));
+        assert!(matches!(kind(command), Ok(Kind::Program(launch)) if launch.words == words));
         for bad in ["", "ada=", "=hard", "python3", "python3 'bot", "http://a b"] {
             assert!(kind(bad).is_err(), "{bad}");
         }

@@ -21,7 +21,7 @@ mod url;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-use commands::{ask, join, play, trial};
+use commands::{ask, join, play, replay, trial};
 
 fn main() -> ExitCode {
     snake_cli::main(run)
@@ -34,6 +34,8 @@ async fn run(arguments: Arguments) -> anyhow::Result<()> {
         Command::Try(arguments) => trial::run(arguments, wrapper).await,
         Command::Ask(arguments) => ask::run(arguments, wrapper).await,
         Command::Join(arguments) => join::run(arguments, wrapper).await,
+        Command::Replay(arguments) => replay::run(arguments).await,
+        Command::Unzip(arguments) => launch::unzip::run(&arguments),
         Command::Confine(arguments) => confinement::confine(&arguments),
     }
 }

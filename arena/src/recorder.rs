@@ -8,10 +8,10 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use snake_client::{json::RecordedLines, link::snapshot::Snapshot};
+use snake_client::json::RecordedLines;
 use snake_protocol::Name;
 
-use crate::entrant::file_name;
+use crate::{bot_seat::Choice, bout::Bout, entrant::file_name};
 
 /// A recorder writes one game. Without a folder it does nothing.
 pub struct Recorder(Option<Replay>);
@@ -55,11 +55,18 @@ impl Recorder {
         Ok(Self(Some(Replay { path, file, lines })))
     }
 
-    pub fn record(&mut self, frame: &Snapshot) -> anyhow::Result<()> {
+    pub fn record(&mut self, bout: &Bout, choices: &[Choice]) -> anyhow::Result<()> {
         let Some(Replay { path, file, lines }) = &mut self.0 else {
             return Ok(());
         };
-        let line = lines.line_for(frame);
+        let mut frame = bout.snapshot();
+        for snake in &mut frame.snakes {
+            let choice = choices.iter().find(|choice| choice.seat == snake.seat);
+            let time = choice.and_then(|choice| choice.latency);
+            snake.think_ms = time.map(|time| time.as_millis() as u32);
+            snake.shout = choice.and_then(|choice| choice.shout.clone());
+        }
+        let line = lines.line_for(&frame);
         file.write_all(line.as_bytes())
             .with_context(|| cannot_write(path))
     }

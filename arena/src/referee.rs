@@ -10,7 +10,7 @@ use snake_protocol::{Name, Seat, Text, Tick};
 use tokio::task::coop::consume_budget;
 
 use crate::{
-    bot::{Profile, Profiles},
+    bot::{Profile, Profiles, game_id},
     bot_seat::{BotSeat, Choice, Position, SeatResult},
     bout::{Bout, id_of},
     contest::Contest,
@@ -56,10 +56,11 @@ impl<'a> Referee<'a> {
             .map(|&entrant| contest.entrants[entrant].name.clone());
         let bout = Bout::new(&contest.terms, seed, person, bots.collect())?;
         let recorder = Recorder::create(contest.record_in.as_deref(), seed)?;
+        let game_id = game_id(seed);
         let mut bot_seats = Vec::new();
         let mut profiles = Profiles::new();
         for (seat, entrant) in (first_seat..).map(Seat).zip(line_up) {
-            let bot_seat = BotSeat::start(contest, seed, seat, entrant)?;
+            let bot_seat = BotSeat::start(contest, seed, game_id, seat, entrant)?;
             profiles.insert(id_of(seat), Profile::of(&contest.entrants[entrant]));
             bot_seats.push(bot_seat);
         }
@@ -75,15 +76,15 @@ impl<'a> Referee<'a> {
 
     /// Shows them the position, and steers their snakes as they say. Once for each tick.
     pub async fn consult_bots(&mut self) -> anyhow::Result<()> {
-        let frame = self.bout.snapshot();
-        self.recorder.record(&frame)?;
-        for choice in self.ask_all(frame).await {
+        let choices = self.ask_all(self.bout.snapshot()).await;
+        self.recorder.record(&self.bout, &choices)?;
+        for choice in choices {
             if let Some(direction) = choice.direction {
                 self.bout.steer(choice.seat, direction);
             }
             let profile = self.profiles.entry(id_of(choice.seat)).or_default();
-            profile.latency = choice.latency;
-            profile.shout = choice.shout;
+            profile.latency = choice.latency.unwrap_or_default();
+            profile.shout = choice.shout.unwrap_or_default();
         }
         Ok(())
     }

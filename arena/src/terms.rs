@@ -7,11 +7,14 @@ use snake_engine::{
     settings::resolve,
 };
 use snake_protocol::{
-    BoardSize, Invalid, Mode, RoomOptions, Ruleset, Settings, Tick, require,
+    BoardSize, Invalid, Mode, RoomOptions, RuleSettings, Ruleset, Settings, Tick, require,
     settings::{HOST_ROOM, check_round_secs},
 };
 
-use crate::{entrant::Entrant, game_flags::GameFlags};
+use crate::{
+    entrant::Entrant,
+    game_flags::{GameFlags, RuleFlags},
+};
 
 /// After this many ticks, a round to the last snake alive is a draw, unless its board has more cells than this.
 const STALEMATE_TICKS: Tick = 6000;
@@ -23,6 +26,7 @@ const BATTLESNAKE_SIZE: BoardSize = BoardSize::of(11, 11);
 pub struct Terms {
     /// If there are any, the settings have the board and the nearest mode.
     pub rules: Option<Ruleset>,
+    pub rule_settings: RuleSettings,
     pub settings: Settings,
     /// There are never more seats than players.
     pub seats: usize,
@@ -41,6 +45,10 @@ impl Terms {
         if bots.iter().any(|bot| bot.url().is_some()) && suits_battlesnake(&asked) {
             flags.rules.get_or_insert(Ruleset::Standard);
         }
+        require!(
+            flags.rules.is_some() || flags.rule_flags == RuleFlags::default(),
+            "--food-chance, --minimum-food, --hazard-damage and --shrink-every need --rules"
+        );
         let settings = match flags.rules {
             Some(ruleset) => settings_of_ruleset(ruleset, &asked)?,
             None => settings_of_mode(&asked)?,
@@ -51,6 +59,10 @@ impl Terms {
         let seconds = |secs: u16| Duration::from_secs(secs.into());
         let time_limit = match asked.round_secs {
             Some(secs) => Some(seconds(secs)),
+            // With enough food, nothing else would end a game.
+            None if flags.rule_flags != RuleFlags::default() => {
+                Some(settings.tick_length() * STALEMATE_TICKS)
+            }
             None if flags.rules.is_some() => None,
             None if settings.mode.has_timed_rounds() => Some(seconds(Settings::DEFAULT_ROUND_SECS)),
             None => {
@@ -59,6 +71,7 @@ impl Terms {
         };
         Ok(Self {
             rules: flags.rules,
+            rule_settings: flags.rule_flags.settings(),
             settings,
             seats,
             time_limit,

@@ -50,7 +50,7 @@ pub use mode::Mode;
 pub use party::{Bite, PartyRound};
 pub use rate::{Rate, RateLimiter};
 pub use request::*;
-pub use ruleset::{FULL_HEALTH, Ruleset};
+pub use ruleset::{FULL_HEALTH, RuleSettings, Ruleset};
 pub use seat::{PlayerId, Seat};
 pub use secret::{NameCode, Password, Token};
 pub use settings::{RoomOptions, Settings};

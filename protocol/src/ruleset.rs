@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 
-use crate::{invalid::Invalid, mode::Mode, text::parse_choice};
+use crate::{invalid::Invalid, mode::Mode, text::parse_choice, tick::Tick};
 
 /// What a snake starts with. In any other game it never has less.
 pub const FULL_HEALTH: u8 = 100;
@@ -20,6 +20,28 @@ pub enum Ruleset {
     Wrapped,
     WrappedConstrictor,
     Solo,
+}
+
+/// These are the numbers that Battlesnake's own runner lets one change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RuleSettings {
+    /// One more fruit falls in this percentage of turns.
+    pub food_chance: u16,
+    pub minimum_food: u16,
+    /// A hazard costs this on top of the 1 that every turn costs.
+    pub hazard_damage: u16,
+    pub shrink_every: Tick,
+}
+
+impl Default for RuleSettings {
+    fn default() -> Self {
+        Self {
+            food_chance: 15,
+            minimum_food: 1,
+            hazard_damage: 14,
+            shrink_every: 25,
+        }
+    }
 }
 
 impl Ruleset {

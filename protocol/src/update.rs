@@ -407,3 +407,23 @@ pub struct Score {
     pub bot: bool,
     pub score: u32,
 }
+
+impl PlayerInfo {
+    /// Makes a player of a game that has no room, where the seat decides the id and the colour.
+    pub fn in_seat(seat: Seat, name: Name, bot: bool) -> Self {
+        Self {
+            seat,
+            id: PlayerId(u32::from(seat.0) + 1),
+            name,
+            bot,
+            away: false,
+            ping_ms: None,
+            wins: 0,
+            colour: Colour::of_seat(seat),
+            team: None,
+            ready: false,
+            owner: false,
+            points: 0,
+        }
+    }
+}

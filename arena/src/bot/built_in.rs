@@ -67,6 +67,7 @@ fn game_in(frame: &Snapshot) -> Result<Game, Invalid> {
         stones: frame.loose_stones().to_vec(),
         walls: walls_and_rings(frame),
         hazards: frame.hazards.clone(),
+        rule_settings: frame.rule_settings,
     };
     let settings = Settings {
         mode: match &frame.mode {

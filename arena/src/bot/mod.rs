@@ -2,31 +2,26 @@
 
 mod battlesnake;
 mod built_in;
-mod copy;
-mod diagnosis;
 mod fault;
 mod options;
-mod process;
 mod profile;
 mod program;
 
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use snake_client::link::snapshot::Snapshot;
 
 use crate::{
     bout::Bout,
     entrant::{Entrant, Kind},
-    launch::Launch,
+    launch::{Launch, Stderr},
     terms::Terms,
 };
-use battlesnake::Battlesnake;
-pub use battlesnake::ServerLost;
+pub use battlesnake::{Battlesnake, ServerLost, point};
 use built_in::BuiltIn;
 pub use fault::{Answer, FaultKind};
-pub use options::{BotOptions, START_TIMEOUT};
-pub use process::Stderr;
+pub use options::{BotOptions, START_TIMEOUT, game_id};
 pub use profile::{Profile, Profiles};
 use program::Program;
 
@@ -46,13 +41,15 @@ impl Bot {
             Kind::Battlesnake(url) => Self::Battlesnake(Battlesnake::new(url, options).into()),
             Kind::Program(launch) => Self::Program(Program::start(launch, &options)?.into()),
             Kind::Unfit(why) => bail!("{why}"),
+            Kind::Submitted(_) => unreachable!("it is made ready when it is checked"),
         })
     }
 
     /// Finds out before any game whether it can start, and how a Battlesnake looks.
     pub async fn check(entrant: &mut Entrant, terms: &Terms, seed: u64) -> anyhow::Result<()> {
+        entrant.prepare().await?;
         match &entrant.kind {
-            Kind::BuiltIn(_) => {}
+            Kind::BuiltIn(_) | Kind::Submitted(_) => {}
             Kind::Battlesnake(url) => {
                 entrant.customizations = Battlesnake::new(url, trial_options(seed)).check().await?;
             }
@@ -98,7 +95,7 @@ fn trial_options(seed: u64) -> BotOptions {
     BotOptions {
         seed,
         seat: 0,
-        game_id: String::new(),
+        game_id: Default::default(),
         timeout: Duration::ZERO,
         stderr: Stderr::Kept,
     }
@@ -120,6 +117,11 @@ async fn check_program(
         let mut program = Program::start(launch, &trial_options(seed))?;
         let answer = program.ask(&frame, START_TIMEOUT).await;
         program.stop().await;
+        let is_silent = answer.direction.is_none();
+        ensure!(
+            !(is_silent && launch.looks_like_a_server),
+            "it is a web server, so it needs a URL: start it yourself, and enter it as NAME=http://localhost:PORT"
+        );
         match (answer.fault, &entrant.file) {
             (Some(fault), _) if fault.kind == FaultKind::Exit => {
                 last_exit = fault.what.to_string();

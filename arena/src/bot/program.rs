@@ -13,12 +13,10 @@ use tokio::{
 };
 
 use super::{
-    diagnosis,
     fault::{Answer, Fault, FaultKind, quoted},
     options::{BotOptions, START_TIMEOUT},
-    process::Process,
 };
-use crate::launch::Launch;
+use crate::launch::{self, Launch, Process};
 
 /// A line that is longer counts as several.
 const MAX_LINE_BYTES: usize = 4 << 10;
@@ -244,7 +242,7 @@ impl Program {
             None => "closed its stdin or stdout".into(),
         };
         let stderr = self.process.stderr();
-        let last_words = diagnosis::last_words(&String::from_utf8_lossy(&stderr));
+        let last_words = launch::last_words(&String::from_utf8_lossy(&stderr));
         // Java says on stdout why it cannot start.
         if let Some(last_words) = last_words.or(self.stray_line.take()) {
             what += &format!(", saying: {last_words}");
@@ -280,7 +278,7 @@ mod tests {
     use snake_protocol::Name;
 
     use super::*;
-    use crate::{bot::Stderr, bout::Bout, terms::Terms};
+    use crate::{bout::Bout, launch::Stderr, terms::Terms};
 
     const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -288,7 +286,7 @@ mod tests {
         let options = BotOptions {
             seed: 1,
             seat: 0,
-            game_id: String::new(),
+            game_id: Default::default(),
             timeout: PATIENCE,
             stderr: Stderr::Kept,
         };

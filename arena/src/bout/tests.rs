@@ -13,7 +13,7 @@ fn bout(mode: Mode, seats: usize, max_ticks: Tick) -> Bout {
         },
         seats,
         time_limit: Some(Settings::default().tick_length() * max_ticks),
-        rules: None,
+        ..Terms::default()
     };
     Bout::new(&terms, 1, None, vec![Name::sanitized("ada"); seats]).unwrap()
 }

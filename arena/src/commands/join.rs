@@ -13,8 +13,9 @@ use tokio::{
 
 use crate::{
     arguments::JoinArguments,
-    bot::{Bot, BotOptions, FaultKind, Profile, Profiles, START_TIMEOUT, Stderr},
+    bot::{Bot, BotOptions, FaultKind, Profile, Profiles, START_TIMEOUT},
     entrant::{Entrant, Wrapper, cannot_start},
+    launch::Stderr,
     terms::Terms,
 };
 
@@ -205,7 +206,7 @@ fn options_for(frame: &Snapshot) -> BotOptions {
     BotOptions {
         seed: seed.into(),
         seat: 0,
-        game_id: format!("{seed:08x}"),
+        game_id: uuid::Uuid::new_v4(),
         timeout: frame.period.mul_f64(THINKING_SHARE),
         stderr: Stderr::Shown,
     }

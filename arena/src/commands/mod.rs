@@ -3,4 +3,5 @@
 pub mod ask;
 pub mod join;
 pub mod play;
+pub mod replay;
 pub mod trial;

@@ -34,7 +34,9 @@ use crate::{
 const PROGRESS_TEMPLATE: &str = "[{bar:24}] {pos}/{len} games, {eta} left  {msg}";
 
 pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow::Result<()> {
-    let entrants = entrant::name_all(entries::gather(&arguments, wrapper)?)?;
+    let stop = stop_at_signal()?;
+    let mut scratch = Vec::new();
+    let entrants = entrant::name_all(entries::gather(&arguments, wrapper, &mut scratch)?)?;
     let mut terms = Terms::new(arguments.game.clone(), &entrants, 0)?;
     if let Some(folder) = &arguments.report {
         report::check_folder(folder)?;
@@ -44,7 +46,6 @@ pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow:
         .jobs
         .map_or_else(|| default_jobs(&entrants), usize::from);
 
-    let stop = stop_at_signal()?;
     // No more are started at once than the games themselves will start.
     let check = contest::check_all(entrants, &terms, seeds.start, jobs * terms.seats);
     let checked = stop.run_until_cancelled(check).await;
@@ -68,7 +69,6 @@ pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow:
         terms,
         timeout: Duration::from_millis(arguments.timeout_ms),
         record_in,
-        id: rand::random(),
     });
 
     let mut standings = Standings::new(&contest);
@@ -87,7 +87,12 @@ pub async fn run(arguments: PlayArguments, wrapper: Option<&Wrapper>) -> anyhow:
         return gathered;
     }
     let summary = Summary::new(&standings, &non_starters);
-    let reported = report.map_or(Ok(()), |report| report.write(&summary));
+    let mut reported = Ok(());
+    if let Some(report) = report {
+        reported = report
+            .write(&summary)
+            .and(report.write_final(&summary, &stop).await);
+    }
     print(&summary, &arguments)?;
     gathered.and(reported)
 }

@@ -58,7 +58,6 @@ pub async fn run(arguments: TryArguments, wrapper: Option<&Wrapper>) -> anyhow::
         terms,
         timeout: Duration::from_millis(arguments.timeout_ms),
         record_in: arguments.record,
-        id: rand::random(),
     };
     let preferences = PreferenceFile::in_folder(&snake_cli::data_dir(arguments.data_dir)?);
     let options = AppOptions {

@@ -48,7 +48,8 @@ pub fn wrapper(entries: &[PathBuf]) -> anyhow::Result<Wrapper> {
     }
 
     let mut words = vec![env::current_exe()?.into(), "confine".into()];
-    for path in software.paths {
+    // An entry's zip is unpacked by this program.
+    for path in software.paths.into_iter().chain([env::current_exe()?]) {
         words.extend(["--read".into(), path.into()]);
     }
     words.extend(["--path".into(), env::join_paths(software.search_path)?]);

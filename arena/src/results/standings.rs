@@ -1,6 +1,9 @@
 //! The results so far. They are the same whatever the order in which the games ended.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+};
 
 use snake_protocol::{Cause, Tick};
 
@@ -55,7 +58,7 @@ pub struct Row {
     pub worst_loss: Option<(u32, u64)>,
     /// The worst first, each with its seed.
     pub worst_games: Vec<(u64, Showing)>,
-    /// One for a game, in order of seed.
+    /// Each fault is kept once, from the first seed that had it.
     pub first_faults: Vec<FirstFault>,
 }
 
@@ -135,6 +138,9 @@ impl Row {
         if let Some(fault) = &seat.first_fault {
             self.first_faults.push(fault.clone());
             self.first_faults.sort_by_key(|fault| fault.seed);
+            let mut seen = HashSet::new();
+            self.first_faults
+                .retain(|fault| seen.insert(fault.what.to_string()));
             self.first_faults.truncate(FIRST_FAULTS_KEPT);
         }
     }

@@ -11,7 +11,7 @@ use crate::{entrant::Kind, recorder::replay_path};
 const TOO_CLOSE: &str = "~";
 
 /// A cell of the table, and its column's heading.
-type Labelled = (&'static str, String);
+pub type Labelled = (&'static str, String);
 
 /// The folders are those that were asked for.
 pub fn text(summary: &Summary, record: Option<&Path>, report: Option<&Path>) -> String {
@@ -38,7 +38,11 @@ pub fn text(summary: &Summary, record: Option<&Path>, report: Option<&Path>) -> 
         .rev()
         .filter_map(|one| one.row.worst_loss);
     let next_step = match report {
-        Some(folder) => Some(format!("Each bot's report is in {}.", folder.display())),
+        Some(folder) => Some(format!(
+            "Each bot's report is in {}. Open {} to watch the final.",
+            folder.display(),
+            folder.join("index.html").display()
+        )),
         None => losses
             .next()
             .map(|(_, seed)| how_to_watch(summary, seed, record)),
@@ -89,7 +93,7 @@ pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
-fn cells(summary: &Summary, index: usize) -> Vec<Labelled> {
+pub fn cells(summary: &Summary, index: usize) -> Vec<Labelled> {
     let Ranked {
         entrant,
         row,
@@ -112,7 +116,6 @@ fn cells(summary: &Summary, index: usize) -> Vec<Labelled> {
                     "95% range",
                     format!("{:.0}-{:.0}%", 100.0 * low, 100.0 * high),
                 ),
-                ("rating", format!("{:.0}", rating.value)),
             ]);
         }
         Basis::Rating => {

@@ -107,8 +107,13 @@ pub enum Command {
     },
     /// Watch a recording
     Replay {
-        /// Made by --record, or saved from --json
+        /// A recording, a Battlesnake request, or a log of Battlesnake's runner
         file: PathBuf,
+        /// Write it to a new file that plays in any browser
+        #[arg(long, value_name = "PAGE")]
+        html: Option<PathBuf>,
+        #[command(flatten)]
+        unused: ServerOptions,
     },
     /// Start a turn-based game, played one command to a move
     Newgame {
@@ -135,6 +140,20 @@ pub enum Command {
     Info(Server),
     /// End the turn-based game
     Endgame(Server),
+}
+
+// These take the place of the global flags, in a command that asks no server, so that its help
+// leaves them out.
+#[derive(Args)]
+pub struct ServerOptions {
+    #[arg(long, hide = true)]
+    password: Option<Password>,
+    #[arg(long, hide = true)]
+    name_code: Option<NameCode>,
+    #[arg(long, hide = true)]
+    json: bool,
+    #[arg(long, hide = true)]
+    fingerprint: Option<Fingerprint>,
 }
 
 // A direction, with or without its flag. (A doc comment would become help text.)

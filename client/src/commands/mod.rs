@@ -6,7 +6,7 @@ mod lists;
 mod login;
 mod play;
 mod protect;
-mod replay;
+pub mod replay;
 mod script;
 mod turn_based;
 mod words;
@@ -33,12 +33,13 @@ const TIME_TO_END: Duration = Duration::from_millis(400);
 
 pub async fn run(mut arguments: Arguments) -> anyhow::Result<()> {
     let data_dir = snake_cli::data_dir(arguments.data_dir.clone())?;
-    if let Some(Command::Replay { file }) = &arguments.command {
+    if let Some(Command::Replay { file, html, .. }) = &arguments.command {
         let remembered = PreferenceFile::in_folder(&data_dir)
             .load()
             .unwrap_or_default();
         let options = arguments.flags.app_options(None, terminal::best_theme());
-        return replay::run(file, options.appearance(&remembered)).await;
+        let files = std::slice::from_ref(file);
+        return replay::run(files, html.as_deref(), options.appearance(&remembered)).await;
     }
     let address = arguments.server();
     if address.is_none() {

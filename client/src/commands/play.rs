@@ -10,7 +10,7 @@ use crate::{
         App, AppOptions, Invitation,
         preferences::{PreferenceFile, Preferences},
     },
-    json::recording::Recorder,
+    json::recorder::Recorder,
     link::{Credentials, Endpoint},
     own_server,
     shell::{driver::Driver, servers::Servers, terminal},

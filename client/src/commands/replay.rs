@@ -1,6 +1,10 @@
 //! `replay`: a recording, on the game's own screen.
 
-use std::{path::Path, time::Duration};
+use std::{
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use snake_protocol::Direction;
 use tokio::time::{Instant, sleep_until};
@@ -24,24 +28,40 @@ const LONG_JUMP: Duration = Duration::from_secs(60);
 const SLOWEST: f64 = 0.125;
 const FASTEST: f64 = 8.0;
 
-pub async fn run(path: &Path, appearance: Appearance) -> anyhow::Result<()> {
-    let mut recording = Recording::open(path)?;
-    terminal::require("the file itself is lines of JSON")?;
-    let first = recording.frame(0)?;
-    let nominal_period = period_of(&first);
-    let replay = Replay {
-        recording,
-        game: GameView::new(first),
-        appearance,
-        index: 0,
-        speed: 1.0,
-        paused: false,
-        shows_help: false,
-        nominal_period,
-        shown_at: Instant::now(),
-        next_frame_at: Instant::now() + nominal_period,
-    };
-    terminal::run(async |console| replay.run(console).await).await
+/// Plays the files in turn, or with `html`, writes them to that page.
+pub async fn run(
+    files: &[PathBuf],
+    html: Option<&Path>,
+    appearance: Appearance,
+) -> anyhow::Result<()> {
+    if let Some(page) = html {
+        return write_page(files, page);
+    }
+    for file in files {
+        Recording::open(file)?;
+    }
+    terminal::require("--html PAGE writes it for a browser")?;
+    terminal::run(async |mut console| {
+        for (index, file) in files.iter().enumerate() {
+            let replay = Replay::open(file, appearance, index + 1 < files.len())?;
+            if replay.run(&mut console).await?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    })
+    .await
+}
+
+#[cfg(feature = "offline")]
+fn write_page(files: &[PathBuf], page: &Path) -> anyhow::Result<()> {
+    crate::json::replay_page::write(Default::default(), files, page)?;
+    snake_cli::print(format_args!("Open {} in a browser.", page.display()))
+}
+
+#[cfg(not(feature = "offline"))]
+fn write_page(_: &[PathBuf], _: &Path) -> anyhow::Result<()> {
+    anyhow::bail!("this build has no page; build it with its default features")
 }
 
 struct Replay {
@@ -54,6 +74,7 @@ struct Replay {
     speed: f64,
     paused: bool,
     shows_help: bool,
+    has_next: bool,
     /// The first frame's, by which the clock and the jumps are reckoned.
     nominal_period: Duration,
     shown_at: Instant,
@@ -61,17 +82,38 @@ struct Replay {
 }
 
 impl Replay {
-    async fn run(mut self, mut console: Console) -> anyhow::Result<()> {
+    fn open(file: &Path, appearance: Appearance, has_next: bool) -> anyhow::Result<Self> {
+        let mut recording = Recording::open(file)?;
+        let first = recording.frame(0)?;
+        let nominal_period = period_of(&first);
+        Ok(Self {
+            recording,
+            game: GameView::new(first),
+            appearance,
+            index: 0,
+            speed: 1.0,
+            paused: false,
+            shows_help: false,
+            has_next,
+            nominal_period,
+            shown_at: Instant::now(),
+            next_frame_at: Instant::now() + nominal_period,
+        })
+    }
+
+    /// Returns whether to go on to the next file.
+    async fn run(mut self, console: &mut Console) -> anyhow::Result<ControlFlow<()>> {
         loop {
-            let Some(key) = self.draw_and_wait(&mut console).await else {
+            let Some(key) = self.draw_and_wait(console).await else {
                 self.on_timer()?;
                 continue;
             };
             match Keymap::default().translate(key) {
-                Key::Interrupt | Key::Terminate => return Ok(()),
+                Key::Interrupt | Key::Terminate => return Ok(ControlFlow::Break(())),
                 Key::Suspend => console.suspend().await,
                 _ if self.shows_help => self.shows_help = false,
-                Key::Esc | Key::Char('q') => return Ok(()),
+                Key::Esc | Key::Char('q') => return Ok(ControlFlow::Break(())),
+                Key::Enter if self.has_next => return Ok(ControlFlow::Continue(())),
                 key => self.handle_key(key)?,
             }
         }
@@ -85,6 +127,7 @@ impl Replay {
             speed: self.speed,
             paused: self.paused,
             shows_help: self.shows_help,
+            has_next: self.has_next,
         };
         let draw = |canvas: &mut _| {
             let since_tick = self.shown_at.elapsed().mul_f64(self.speed);

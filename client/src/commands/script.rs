@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     app::game::narration::describe_mismatch,
-    json::recording::Recorder,
+    json::recorder::Recorder,
     link::{Endpoint, Event, Link, LinkStatus, snapshot::Snapshot},
 };
 

@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize, Serializer};
 use snake_protocol::{
     Bite, Cause, Cell, Colour, Direction, FULL_HEALTH, MatchState, Mode, Name, Phase, PlayerId,
-    Ruleset, Seat, Team, Text, Tick,
+    RuleSettings, Ruleset, Seat, Team, Text, Tick,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +56,8 @@ pub struct JsonFrame {
     pub stand_in: bool,
     #[serde(default)]
     pub rules: Option<Ruleset>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule_settings: Option<RuleSettings>,
     #[serde(default)]
     pub hazards: Vec<Cell>,
     #[serde(default)]
@@ -105,6 +107,10 @@ pub struct JsonSnake {
     pub health: u8,
     #[serde(default)]
     pub fang: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub think_ms: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shout: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

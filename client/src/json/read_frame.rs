@@ -56,6 +56,7 @@ impl TryFrom<JsonFrame> for Snapshot {
             period_varies: frame.mode == Mode::Speed,
             mode: frame.mode,
             rules: frame.rules,
+            rule_settings: frame.rule_settings.unwrap_or_default(),
             board: Board {
                 size: BoardSize::new(frame.rows, frame.cols)?,
                 wrap: frame.wrap,
@@ -165,6 +166,8 @@ fn read_snake(snake: JsonSnake, players: &[PlayerInfo]) -> Snake {
         wait: 0,
         lead: 0,
         turns_done: 0,
+        think_ms: snake.think_ms,
+        shout: snake.shout,
     }
 }
 

@@ -1,15 +1,15 @@
-//! Recordings: the lines that `--json` prints, in a file.
+//! Reads a game from a file: a recording, a Battlesnake request, or the official runner's log.
 
 use std::{
-    fs::{self, File},
-    io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write},
+    fs::File,
+    io::{self, BufRead, BufReader, Cursor, ErrorKind, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
-    sync::mpsc,
-    thread::{self, JoinHandle},
 };
 
 use anyhow::{Context, anyhow, bail, ensure};
+use serde_json::Value;
 
+use super::battlesnake;
 use crate::{json, link::snapshot::Snapshot};
 
 /// Longer than the line for a full 250x250 board.
@@ -17,78 +17,9 @@ const MAX_LINE_BYTES: u64 = 4 << 20;
 const READ_BUFFER_BYTES: usize = 64 << 10;
 /// The most of a file that is read through to find a frame.
 const CHECKPOINT_BYTES: u64 = 64 << 10;
-/// Lines that may wait for a slow disk: a minute's worth.
-const BACKLOG: usize = 600;
-
-/// Writes on a thread of its own, so that the disk never holds up the game.
-pub struct Recorder {
-    path: PathBuf,
-    /// None once the recording has had to stop.
-    lines: Option<mpsc::SyncSender<String>>,
-    writer: JoinHandle<io::Result<()>>,
-    encoder: json::RecordedLines,
-    is_empty: bool,
-}
-
-/// The disk has failed, or is not keeping up.
-pub struct RecordingStopped;
-
-impl Recorder {
-    pub fn create(path: &Path) -> anyhow::Result<Self> {
-        let mut file = File::create_new(path).map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => {
-                anyhow!("{} already exists; record to another file", path.display())
-            }
-            _ => anyhow!(
-                "cannot create {} ({error}); record to another file",
-                path.display()
-            ),
-        })?;
-        let (lines, queue) = mpsc::sync_channel::<String>(BACKLOG);
-        let writer = thread::spawn(move || {
-            for line in queue {
-                file.write_all(line.as_bytes())?;
-            }
-            file.sync_all()
-        });
-        Ok(Self {
-            path: path.into(),
-            lines: Some(lines),
-            writer,
-            encoder: Default::default(),
-            is_empty: true,
-        })
-    }
-
-    /// It fails only once, and does nothing after that.
-    pub fn record(&mut self, snapshot: &Snapshot) -> Result<(), RecordingStopped> {
-        self.is_empty = false;
-        if let Some(lines) = &self.lines
-            && lines.try_send(self.encoder.line_for(snapshot)).is_err()
-        {
-            self.lines = None;
-            return Err(RecordingStopped);
-        }
-        Ok(())
-    }
-
-    /// A file with nothing in it is removed, so that it is not in the way of the next try.
-    pub fn finish(self) -> anyhow::Result<()> {
-        let kept_up = self.lines.is_some();
-        drop(self.lines);
-        let written = self
-            .writer
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        let cut_short = format!("the recording in {} is cut short", self.path.display());
-        written.context(cut_short.clone())?;
-        ensure!(kept_up, "{cut_short}: the disk did not keep up");
-        if self.is_empty {
-            fs::remove_file(&self.path)?;
-        }
-        Ok(())
-    }
-}
+/// A file that is not a recording as we write it is read whole, up to this size.
+const MAX_CONVERTED_BYTES: u64 = 64 << 20;
+const FORMS: &str = "a recording, a Battlesnake /move request or a log of the official runner";
 
 /// Opening one only counts its frames, and each is parsed when it is shown.
 pub struct Recording {
@@ -101,7 +32,13 @@ pub struct Recording {
     frame_count: usize,
     /// The last frame that another has taken its walls from, and its index.
     walls_source: Option<(usize, Snapshot)>,
+    /// In a file of Battlesnake's, each frame has the request that it was made from.
+    requests: Vec<Value>,
 }
+
+trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
 
 #[derive(Clone, Copy, Default)]
 struct Location {
@@ -112,7 +49,7 @@ struct Location {
 
 /// Reads a file's lines, passing over blank ones.
 struct LineReader {
-    file: BufReader<File>,
+    file: BufReader<Box<dyn Source>>,
     next: Location,
     /// The last one read, with its line end if it has one.
     line: Vec<u8>,
@@ -122,14 +59,20 @@ impl Recording {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let shown = path.display();
         let unreadable = || format!("cannot read {shown}");
-        let mut lines = LineReader::open(path).with_context(unreadable)?;
+        let mut lines = LineReader::new(File::open(path).with_context(unreadable)?);
         let has_a_line = lines.advance().with_context(unreadable)?;
         ensure!(
             has_a_line,
             "{shown} is empty; make a recording with --record"
         );
-        if let Err(why) = parse(&lines.line) {
-            bail!("{shown} is not a Snake recording ({why}); make one with --record");
+        let mut requests = Vec::new();
+        if parse(&lines.line).is_err() {
+            let converted = convert(path);
+            let (text, found) =
+                converted.map_err(|why| anyhow!("{shown} is not {FORMS}: {why:#}"))?;
+            requests = found;
+            lines = LineReader::new(Cursor::new(text));
+            lines.advance()?;
         }
 
         let mut recording = Self {
@@ -138,6 +81,7 @@ impl Recording {
             checkpoints: vec![Location::default()],
             frame_count: 1,
             walls_source: None,
+            requests,
         };
         recording.index().with_context(unreadable)?;
         Ok(recording)
@@ -158,6 +102,10 @@ impl Recording {
             }
         }
         Ok(())
+    }
+
+    pub fn request(&self, index: usize) -> Option<&Value> {
+        self.requests.get(index)
     }
 
     /// The index of the last frame.
@@ -210,13 +158,12 @@ impl Recording {
 }
 
 impl LineReader {
-    fn open(path: &Path) -> io::Result<Self> {
-        let file = BufReader::with_capacity(READ_BUFFER_BYTES, File::open(path)?);
-        Ok(Self {
-            file,
+    fn new(source: impl Source + 'static) -> Self {
+        Self {
+            file: BufReader::with_capacity(READ_BUFFER_BYTES, Box::new(source)),
             next: Location::default(),
             line: Vec::new(),
-        })
+        }
     }
 
     fn seek(&mut self, location: Location) -> io::Result<()> {
@@ -248,18 +195,50 @@ impl LineReader {
 }
 
 fn parse(line: &[u8]) -> anyhow::Result<(Snapshot, Option<usize>)> {
-    let (text, encoding, _) = encoding_rs::UTF_8.decode(line);
+    json::parse_recorded(&encoding_rs::UTF_8.decode_with_bom_removal(line).0)
+}
+
+/// Gives a recording's lines for JSON in any layout or encoding, and any requests that it has.
+fn convert(path: &Path) -> anyhow::Result<(String, Vec<Value>)> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_CONVERTED_BYTES + 1)
+        .read_to_end(&mut bytes)?;
     ensure!(
-        encoding == encoding_rs::UTF_8,
-        "it is saved as {}, not UTF-8",
-        encoding.name()
+        bytes.len() as u64 <= MAX_CONVERTED_BYTES,
+        "it is over {} MiB",
+        MAX_CONVERTED_BYTES >> 20
     );
-    json::parse_recorded(&text)
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let mut values = Vec::new();
+    for value in serde_json::Deserializer::from_str(&text).into_iter::<Value>() {
+        match value {
+            Ok(value) => values.push(value),
+            // Whatever was writing the file has been stopped.
+            Err(error) if error.is_eof() && !values.is_empty() => break,
+            Err(error) => bail!(error),
+        }
+    }
+
+    let frames = battlesnake::frames(&values)?;
+    if !frames.is_empty() {
+        values.retain(battlesnake::is_request);
+        return Ok((frames.iter().map(json::frame_line).collect(), values));
+    }
+    let first = values.first().filter(|first| first.get("tick").is_some());
+    json::parse_frame(&first.context("it has no board")?.to_string())?;
+    Ok((
+        values.iter().map(|frame| format!("{frame}\n")).collect(),
+        Vec::new(),
+    ))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::{fs, io::Write};
+
     use super::*;
+    use crate::json::recorder::Recorder;
 
     fn frame_line(tick: usize) -> String {
         let frame = serde_json::json!({

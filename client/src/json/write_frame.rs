@@ -103,6 +103,7 @@ impl From<&Snapshot> for JsonFrame {
                 .collect(),
             stand_in: snapshot.has_stand_in(),
             rules: snapshot.rules,
+            rule_settings: snapshot.rules.map(|_| snapshot.rule_settings),
             hazards: snapshot.hazards.clone(),
             party: snapshot.is_party,
             gold: snapshot.gold.clone(),
@@ -125,6 +126,8 @@ impl JsonSnake {
             seat: snake.seat,
             health: snake.health,
             fang: snake.has_fang,
+            think_ms: snake.think_ms,
+            shout: snake.shout.clone(),
         }
     }
 }

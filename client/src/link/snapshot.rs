@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use snake_protocol::{
     Bite, Board, Cell, ChatLine, Colour, Death, Direction, FULL_HEALTH, Invalid, Lead, MAIN_ROOM,
     MatchState, MatchStatus, Mode, Name, Note, Outcome, Personal, Phase, PlayerId, PlayerInfo,
-    RoundStatus, Ruleset, Seat, Settings, TallyInfo, Tick, Today, require,
+    RoundStatus, RuleSettings, Ruleset, Seat, Settings, TallyInfo, Tick, Today, require,
 };
 
 /// How many cells past where it is drawn a snake is near an obstacle.
@@ -20,6 +20,7 @@ pub struct Snapshot {
     pub mode: Mode,
     /// Only a game of the arena's has a ruleset, which then outranks the mode.
     pub rules: Option<Ruleset>,
+    pub rule_settings: RuleSettings,
     pub board: Board,
     pub solo: bool,
     /// The time to the next tick.
@@ -84,6 +85,10 @@ pub struct Snake {
     pub lead: u8,
     /// How many of its owner's turns the server has taken or dropped, modulo 256.
     pub turns_done: u8,
+    /// Only the arena's recordings have these two. They are of the answer that its bot gave to this frame.
+    pub think_ms: Option<u32>,
+    /// It is present, and may be empty, if the bot is a Battlesnake.
+    pub shout: Option<String>,
 }
 
 impl Snake {
@@ -108,6 +113,8 @@ impl Snake {
             wait: 0,
             lead: 0,
             turns_done: 0,
+            think_ms: None,
+            shout: None,
         }
     }
 
@@ -125,6 +132,7 @@ impl Snapshot {
             mode: settings.mode.clone(),
             is_party: settings.is_party(),
             rules: None,
+            rule_settings: RuleSettings::default(),
             board: settings.board(),
             solo: settings.solo,
             period: settings.tick_length(),

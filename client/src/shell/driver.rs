@@ -18,7 +18,7 @@ use crate::{
         preferences::{PreferenceFile, Preferences},
     },
     input::key::Key,
-    json::recording::Recorder,
+    json::recorder::Recorder,
     link::{Endpoint, Event, Link, LinkId, Links, List, ProtectedName, RoomList},
     view,
 };

@@ -28,6 +28,7 @@ export class BoardView {
 	#inset = 0;
 	#canvas;
 	#pen;
+	#paintFloor;
 	/** @type {Snapshot | undefined} */
 	#snapshot;
 	/** @type {Prediction | null} */
@@ -45,8 +46,12 @@ export class BoardView {
 	#advancedAtMs = 0;
 	#animation = 0;
 
-	/** @param {HTMLCanvasElement} canvas */
-	constructor(canvas) {
+	/**
+	 * @param {HTMLCanvasElement} canvas
+	 * @param {(pen: paint.Pen, view: Viewport) => void} [paintFloor] It adds to the ground, under all else.
+	 */
+	constructor(canvas, paintFloor) {
+		this.#paintFloor = paintFloor;
 		this.#canvas = canvas;
 		this.#pen = /** @type {paint.Pen} */ (canvas.getContext("2d"));
 	}
@@ -164,6 +169,7 @@ export class BoardView {
 	#paint(snapshot, view) {
 		const pen = this.#pen;
 		paint.paintGround(pen, snapshot, view);
+		this.#paintFloor?.(pen, view);
 		paint.paintObstacles(pen, snapshot, this.#advancedAtMs);
 		/** @param {Cell} cell */
 		const isLeft = (cell) => !includes(this.#prediction?.eaten ?? [], cell);

@@ -90,6 +90,8 @@ export function describeDeath({ id, by, cause }, snapshot) {
 	const causes = {
 		wall: [" hit the wall"],
 		stone: [" hit a stone"],
+		hunger: [" died of hunger"],
+		hazard: [" died in a hazard"],
 		self: [` ran into ${id === snapshot.you?.id ? "your" : "their"} own body`],
 		body: [" ran into ", whom],
 		head: [" hit ", whom, " head-on"],

@@ -8,6 +8,7 @@ pub mod http;
 mod listener;
 mod page;
 mod proxy;
+pub mod replay;
 mod socket;
 
 pub use listener::{WebFlags, WebListener};

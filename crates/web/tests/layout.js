@@ -15,13 +15,13 @@ export function findMisplaced(selectors) {
 		for (const share of [0.1, 0.5, 0.9]) {
 			const top = document.elementFromPoint(box.left + box.width / 2, box.top + box.height * share);
 			// Words are meant to be said over the board.
-			const isOwn = element.contains(top) || (element.id === "board" && top.closest("#banner"));
+			const isOwn = element.contains(top) || (element.id === "board" && top.closest("#banner, #outcome"));
 			if (!isOwn) return `is under ${top.closest("[id]").id}`;
 		}
 		return null;
 	}
 	// A notice lets taps through, and still hides what is behind it.
-	const alerts = document.getElementById("alerts").style;
+	const alerts = document.getElementById("alerts")?.style ?? {};
 	alerts.pointerEvents = "auto";
 	const faults = selectors.map((selector) => {
 		const elements = [...document.querySelectorAll(selector)];

@@ -111,6 +111,9 @@ fn a_recorded_game_replays_with_the_frames_that_the_bot_was_given_and_its_stderr
     assert_eq!(last["winner"], snake(&last, "normal")["id"]);
     for frame in &mut recorded {
         frame["you"] = snake(frame, "ada")["id"].clone();
+        let mut snakes = frame["snakes"].as_array_mut().unwrap().iter_mut();
+        let ada = snakes.find(|snake| snake["name"] == "ada").unwrap();
+        assert!(ada.as_object_mut().unwrap().remove("think_ms").is_some());
     }
     // The first is from the check that it can start.
     assert_eq!(frames(&home, "seen")[1..], recorded);

@@ -61,7 +61,19 @@ fn a_phone_and_a_terminal_play_one_match() {
         &format!("{} --room friday --name bob", party.server.address),
     );
     bob.shows_all(&["<i>ada</i>", "party"]);
-assert_eq!(player(&party.home.script(&format!("{} --room friday --spectate", party.server.address)).next_frame(), "<i>ada</i>")["colour"], "pink");
+    assert_eq!(
+        player(
+            &party
+                .home
+                .script(&format!(
+                    "{} --room friday --spectate",
+                    party.server.address
+                ))
+                .next_frame(),
+            "<i>ada</i>"
+        )["colour"],
+        "pink"
+    );
     phone.act(json!(["choose", "Mode", "trail"]));
     phone.act(json!(["choose", "Map", "map cross"]));
     phone.act(json!(["choose", "Teams", "2 teams"]));

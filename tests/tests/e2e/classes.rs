@@ -31,7 +31,7 @@ pub fn read(home: &Home, path: &str) -> String {
 }
 
 /// The flags that enter the folder `class`, on any system.
-fn class() -> &'static str {
+pub fn class() -> &'static str {
     if can_confine() {
         "--entries class"
     } else {
@@ -47,7 +47,7 @@ fn files_in(folder: &Path) -> BTreeSet<String> {
 }
 
 /// In the ways that Windows saves text.
-fn savings(text: &str) -> [(&'static str, Vec<u8>); 3] {
+pub fn savings(text: &str) -> [(&'static str, Vec<u8>); 3] {
     let with_crlf = text.replace('\n', "\r\n");
     let marked = format!("\u{feff}{with_crlf}");
     let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -192,13 +192,13 @@ fn entries_that_cannot_start_are_all_listed_and_the_contest_goes_on() {
         (
             "two/a.sh",
             UP_SH,
-            "two cannot start: its folder has several scripts (a.sh, b.sh)",
+            "two cannot start: its folder has several programs (a.sh, b.sh)",
         ),
-        ("two/b.sh", UP_SH, "add a file called run"),
+        ("two/b.sh", UP_SH, "call the right one main or bot"),
         (
             "java/Bot.java",
             "class Bot {}",
-            "java cannot start: its folder has no file called run",
+            "java cannot start: it has no file called run",
         ),
     ];
     for (path, text, _) in broken {
@@ -228,20 +228,16 @@ fn entries_that_cannot_start_are_all_listed_and_the_contest_goes_on() {
 }
 
 #[test]
-fn an_entry_that_goes_missing_stops_the_contest_rather_than_lose_its_games() {
+fn an_entry_plays_on_from_its_copy_if_the_original_goes_missing() {
     let home = Home::default();
     let original = home.join("class/bob");
     let vanish = format!("[ $SNAKE_SEED = 2 ] && rm -r '{}'", original.display());
     write(&home, "class/bob/bot.sh", format!("{vanish}\n{UP_SH}"));
     let flags = "--json --games 3 --jobs 1 hard --entries class --unconfined";
-    let outcome = home.run(&format!("{PLAY} {flags}"));
-    assert_eq!(outcome.code, Some(1));
-    assert!(
-        outcome
-            .err
-            .contains("bob cannot start: it cannot be copied")
-    );
-    assert_eq!(standing(&last_frame(&outcome.out), "bob")["games"], 2);
+    let results = home.run(&format!("{PLAY} {flags}")).json();
+    assert!(!original.exists());
+    assert_eq!(sound_players(&results), ["bob", "hard"].into());
+    assert_eq!(standing(&results, "bob")["games"], 3);
 }
 
 #[test]
@@ -272,7 +268,7 @@ fn a_bot_that_had_no_game_has_no_rank() {
         table.contains("1 bot had no game") && !table.contains("hard"),
         "{table}"
     );
-    assert_eq!(read(&home, "marks/standings.csv").lines().count(), 3);
+    assert!(read(&home, "marks/standings.csv").contains("\n,hard,,"));
     assert!(read(&home, "marks/hard.txt").contains("before it had a game"));
 }
 
@@ -337,9 +333,16 @@ fn a_report_has_the_standings_and_for_each_bot_a_page_and_its_three_worst_games(
     );
     let line = format!("{PLAY} hard {} --seats 3 --games 20", class());
     let table = home.run(&format!("{line} --report marks")).ok();
-    assert!(table.ends_with("Each bot's report is in marks.\n"));
+    assert!(table.contains("Each bot's report is in marks."));
     let pages = ["=Zoë, B.txt", "hard.txt", "quits.txt"];
-    let all = pages.into_iter().chain(["standings.csv", "games"]);
+    let all = pages.into_iter().chain([
+        "standings.csv",
+        "games",
+        "index.html",
+        "=Zoë, B.html",
+        "hard.html",
+        "quits.html",
+    ]);
     assert_eq!(
         files_in(&home.join("marks")),
         all.map(String::from).collect()
@@ -352,13 +355,14 @@ fn a_report_has_the_standings_and_for_each_bot_a_page_and_its_three_worst_games(
         "{csv}"
     );
     assert!(
-        rows[2].starts_with("2,\"'=Zoë, B\",") && rows[3].ends_with(",quits.sh"),
+        rows[2].starts_with("2,\"'=Zoë, B\",") && rows[3].ends_with(",quits.sh,"),
         "{csv}"
     );
 
     let pages = pages.map(|page| read(&home, &format!("marks/{page}")));
     assert!(pages[0].contains("It died of hunger") && pages[0].contains("of the 30000 ms allowed"));
     assert!(pages[2].contains("At tick 1 of seed 1, it exited with code 3, saying: oops"));
+    assert_eq!(pages[2].matches("saying: oops").count(), 1);
     let mut named = BTreeSet::new();
     for page in &pages {
         let games = page
@@ -378,10 +382,9 @@ fn a_report_has_the_standings_and_for_each_bot_a_page_and_its_three_worst_games(
     .ok();
     assert_eq!(read(&home, "again/standings.csv"), csv);
     for game in named {
-        assert_eq!(
-            read(&home, &format!("again/games/{game}")),
-            read(&home, &format!("marks/games/{game}"))
-        );
+        let last_tick =
+            |report| last_frame(&read(&home, &format!("{report}/games/{game}")))["tick"].clone();
+        assert_eq!(last_tick("again"), last_tick("marks"));
     }
 }
 

@@ -6,6 +6,7 @@ mod admin;
 #[cfg(unix)]
 mod arena;
 mod battlesnake;
+mod battlesnake_files;
 #[cfg(unix)]
 mod browser;
 #[cfg(unix)]
@@ -20,7 +21,11 @@ mod disk_trouble;
 mod encryption;
 mod errors;
 #[cfg(unix)]
+mod exports;
+#[cfg(unix)]
 mod front_door;
+#[cfg(unix)]
+mod install;
 mod json;
 mod load;
 mod maps;
@@ -36,6 +41,8 @@ mod players;
 #[cfg(unix)]
 mod protected_names;
 mod replay;
+#[cfg(unix)]
+mod replay_pages;
 mod rooms;
 mod rulesets;
 mod scores;

@@ -16,17 +16,12 @@ fn a_recording_is_the_lines_that_json_prints_and_overwrites_nothing() {
 #[test]
 fn any_other_file_gets_a_clear_error() {
     let home = Home::default();
-    let utf16: Vec<u8> = "\u{feff}{}\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
     let recording = fs::read_to_string(fixture("recording-1.jsonl")).unwrap();
     let off_board = recording.replace("\"fruit\":[", "\"fruit\":[[99,99],");
-    let cases: [(&[u8], &str); 5] = [
-        (b"hello\n", "is not a Snake recording"),
+    let cases: [(&[u8], &str); 4] = [
+        (b"hello\n", "is not a recording"),
         (b"{\"tick\":1}\n", "missing field"),
         (b"\n", "is empty"),
-        (&utf16, "UTF-16"),
         (off_board.as_bytes(), "off the board"),
     ];
     for (bytes, words) in cases {

@@ -90,7 +90,7 @@ fn transcripts(server: &Server) -> Vec<Transcript> {
         };
         assert_eq!([first, last], ["start", "end"]);
         assert_eq!(start, &moves[0].1);
-        let seed = start.game.id.rsplit('-').next().unwrap().parse().unwrap();
+        let seed = u64::from_str_radix(start.game.id.rsplit('-').next().unwrap(), 16).unwrap();
         let game = games.entry(seed).or_default();
         game.turns
             .resize(game.turns.len().max(moves.len()), Vec::new());

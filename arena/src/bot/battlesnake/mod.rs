@@ -16,6 +16,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use snake_client::link::snapshot::{Snake, Snapshot};
 use snake_protocol::{Direction, Name, PlayerId, Text};
+use uuid::Uuid;
 
 use super::{
     fault::{Answer, Fault, FaultKind, quoted},
@@ -24,6 +25,7 @@ use super::{
 };
 use crate::{entrant::Customizations, url::BotUrl};
 use life::Life;
+pub use request::point;
 
 /// The API's own limit. The rest of a shout is dropped.
 const MAX_SHOUT_CHARS: usize = 256;
@@ -39,8 +41,10 @@ pub struct ServerLost {
 pub struct Battlesnake {
     client: HttpClient,
     options: BotOptions,
-    lives: u32,
+    has_lived: bool,
     life: Option<Life>,
+    /// A request from a file is sent as it stands, in place of one that is made of the frame.
+    pub saved_request: Option<Bytes>,
     /// The first request that found no server.
     outage: Option<Fault>,
 }
@@ -50,7 +54,8 @@ impl Battlesnake {
         Self {
             client: HttpClient::new(url),
             options,
-            lives: 0,
+            has_lived: false,
+            saved_request: None,
             life: None,
             outage: None,
         }
@@ -91,12 +96,18 @@ impl Battlesnake {
             (Some(life), _) => life.observe(frame),
             (None, None) => {}
             (None, Some(snake)) => {
-                self.lives += 1;
-                let mut id = self.options.game_id.clone();
-                if self.lives > 1 {
-                    id += &format!("-{}-{}", self.options.seat, self.lives);
-                }
-                self.life = Some(Life::new(id, self.options.timeout, frame, snake));
+                let id = if self.has_lived {
+                    Uuid::new_v4()
+                } else {
+                    self.options.game_id
+                };
+                self.has_lived = true;
+                self.life = Some(Life::new(
+                    id.to_string(),
+                    self.options.timeout,
+                    frame,
+                    snake,
+                ));
                 return true;
             }
         }
@@ -170,8 +181,10 @@ impl Battlesnake {
         let _ = self.request("end", body, self.options.timeout).await;
     }
 
-    fn body(&self, frame: &Snapshot, profiles: &Profiles) -> Option<Bytes> {
-        Some(request::body(self.life.as_ref()?, frame, profiles).into())
+    pub fn body(&self, frame: &Snapshot, profiles: &Profiles) -> Option<Bytes> {
+        let life = self.life.as_ref()?;
+        let made = || request::body(life, frame, profiles).into();
+        Some(self.saved_request.clone().unwrap_or_else(made))
     }
 
     async fn request(

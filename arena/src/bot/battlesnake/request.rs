@@ -2,9 +2,6 @@
 
 use serde::Serialize;
 use snake_client::link::snapshot::{Snake, Snapshot};
-use snake_engine::game::modes::battlesnake::{
-    FOOD_CHANCE, HAZARD_DAMAGE, MINIMUM_FOOD, TURNS_BETWEEN_SHRINKS,
-};
 use snake_protocol::{Cell, FULL_HEALTH, Mode, Name, Ruleset, Tick};
 
 use super::life::{Life, body_of};
@@ -45,9 +42,9 @@ struct ApiRuleset {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Settings {
-    food_spawn_chance: usize,
+    food_spawn_chance: u16,
     minimum_food: usize,
-    hazard_damage_per_turn: u8,
+    hazard_damage_per_turn: u16,
     hazard_map: &'static str,
     hazard_map_author: &'static str,
     royale: Royale,
@@ -93,9 +90,9 @@ struct ApiSnake<'a> {
 }
 
 #[derive(Serialize)]
-struct Point {
-    x: i16,
-    y: i16,
+pub struct Point {
+    pub x: i16,
+    pub y: i16,
 }
 
 /// The life must have observed the frame.
@@ -185,12 +182,13 @@ fn nearest_ruleset(frame: &Snapshot) -> Ruleset {
 
 fn settings(frame: &Snapshot) -> Settings {
     if frame.rules.is_some() {
+        let chosen = frame.rule_settings;
         return Settings {
-            food_spawn_chance: FOOD_CHANCE,
-            minimum_food: MINIMUM_FOOD,
-            hazard_damage_per_turn: HAZARD_DAMAGE,
+            food_spawn_chance: chosen.food_chance,
+            minimum_food: chosen.minimum_food.into(),
+            hazard_damage_per_turn: chosen.hazard_damage,
             royale: Royale {
-                shrink_every_n_turns: TURNS_BETWEEN_SHRINKS,
+                shrink_every_n_turns: chosen.shrink_every,
             },
             ..Settings::default()
         };
@@ -198,7 +196,7 @@ fn settings(frame: &Snapshot) -> Settings {
     let has_rings = frame.mode == Mode::Royale;
     Settings {
         minimum_food: frame.fruit.len().min(frame.snakes.len()),
-        hazard_damage_per_turn: FULL_HEALTH,
+        hazard_damage_per_turn: FULL_HEALTH.into(),
         royale: Royale {
             shrink_every_n_turns: if has_rings { TICKS_BETWEEN_RINGS } else { 0 },
         },
@@ -211,7 +209,7 @@ fn points(cells: &[Cell], frame: &Snapshot) -> Vec<Point> {
 }
 
 /// Their y counts up from the bottom row, so their `up` is ours.
-fn point(cell: Cell, frame: &Snapshot) -> Point {
+pub fn point(cell: Cell, frame: &Snapshot) -> Point {
     Point {
         x: cell.x,
         y: frame.board.size.rows() - 1 - cell.y,

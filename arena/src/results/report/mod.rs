@@ -3,6 +3,7 @@
 //! A bot with chance in it may never play the same game twice. So every game is recorded, and a
 //! recording is dropped as soon as it is no longer among anyone's worst.
 
+mod final_games;
 mod page;
 mod spreadsheet;
 
@@ -14,7 +15,9 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use snake_client::json::replay_page::{self, ReplayPage};
 use tempfile::TempDir;
+use tokio_util::sync::CancellationToken;
 
 use super::{
     standings::Standings,
@@ -90,17 +93,29 @@ impl Report {
         Ok(())
     }
 
-    pub fn write(self, summary: &Summary) -> anyhow::Result<()> {
+    pub fn write(&self, summary: &Summary) -> anyhow::Result<()> {
         self.create("standings.csv", &csv(summary)?)?;
         for (index, one) in summary.ranking.iter().enumerate() {
-            self.create(&page_name(&one.entrant.name), &page(summary, index))?;
+            let notes = page(summary, index);
+            self.create(&page_name(&one.entrant.name, "txt"), &notes)?;
+            let seeds = one.row.worst_games.iter().map(|&(seed, _)| seed);
+            let games = Vec::from_iter(seeds.map(|seed| replay_path(self.record_in(), seed)));
+            let to = self.folder.join(page_name(&one.entrant.name, "html"));
+            replay_page::write(
+                ReplayPage {
+                    notes,
+                    ..ReplayPage::default()
+                },
+                &games,
+                &to,
+            )?;
         }
         for Ranked { entrant, .. } in &summary.unplayed {
             let page = format!(
                 "{}\n\nThe contest ended before it had a game.\n",
                 heading(entrant)
             );
-            self.create(&page_name(&entrant.name), &page)?;
+            self.create(&page_name(&entrant.name, "txt"), &page)?;
         }
         for one in summary.non_starters {
             let page = format!(
@@ -108,11 +123,32 @@ impl Report {
                 heading(&one.entrant),
                 one.reason
             );
-            self.create(&page_name(&one.entrant.name), &page)?;
+            self.create(&page_name(&one.entrant.name, "txt"), &page)?;
         }
         let games = self.folder.join(GAMES_FOLDER);
         self.copy_games(summary.standings, &games)
             .with_context(|| cannot_write(&games))
+    }
+
+    /// A contest that has been stopped has no final, and its page has only the standings.
+    pub async fn write_final(
+        &self,
+        summary: &Summary<'_>,
+        stop: &CancellationToken,
+    ) -> anyhow::Result<()> {
+        let scratch = TempDir::with_prefix_in("unfinished-", &self.folder)?;
+        let played = stop
+            .run_until_cancelled(final_games::play(summary, scratch.path()))
+            .await;
+        let games = played
+            .transpose()
+            .context("the final could not be played")?
+            .unwrap_or_default();
+        replay_page::write(
+            final_games::page(summary),
+            &games,
+            &self.folder.join("index.html"),
+        )
     }
 
     fn create(&self, name: &str, text: &str) -> anyhow::Result<()> {

@@ -9,7 +9,7 @@ use crate::{
     recorder::replay_path,
     results::{
         standings::Row,
-        summary::{Ranked, Summary},
+        summary::{Basis, Ranked, Summary},
         text::{count, title},
     },
 };
@@ -17,14 +17,17 @@ use crate::{
 /// Beside the pages, which name the recordings in it.
 pub const GAMES_FOLDER: &str = "games";
 
-/// It is the bot's name, but for what some system does not allow in a file's.
-pub fn page_name(name: &Name) -> String {
+/// It is the bot's name, but for what some system does not allow in a file's, or the report uses itself.
+pub fn page_name(name: &Name, extension: &str) -> String {
     let safe = name
         .as_str()
         .replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], "-");
     match safe.strip_prefix('.') {
-        Some(rest) => format!("-{rest}.txt"),
-        None => format!("{safe}.txt"),
+        Some(rest) => format!("-{rest}.{extension}"),
+        None if name.key() == "index" && extension == "html" => {
+            format!("{safe}, a bot's own page.{extension}")
+        }
+        None => format!("{safe}.{extension}"),
     }
 }
 
@@ -62,11 +65,13 @@ fn result(summary: &Summary, index: usize) -> Vec<String> {
         index + 1,
         summary.ranking.len()
     )];
-    if !summary.is_played_alone() {
+    if summary.basis == Basis::Rating {
         lines.push(format!(
-            "Its rating is {:.0}, with a 95% range from {:.0} to {:.0}. A middling bot has about 1500.",
+"Its rating is {:.0}, with a 95% range from {:.0} to {:.0}. A middling bot has about 1500.",
             rating.value, rating.low, rating.high
-        ));
+));
+    }
+    if !summary.is_played_alone() {
         lines.push(format!(
             "It won {} of {games}, and its mean place was {:.1}.",
             row.record.wins,
@@ -144,6 +149,10 @@ fn worst_games(summary: &Summary, one: &Ranked) -> Vec<String> {
         let replay = replay_path(GAMES_FOLDER.as_ref(), seed);
         lines.push(format!("  snake-client replay {}", replay.display()));
     }
+    lines.push(format!(
+        "{} plays these in a browser.",
+        page_name(&one.entrant.name, "html")
+    ));
     lines
 }
 
@@ -153,7 +162,7 @@ mod tests {
 
     #[test]
     fn a_page_stays_in_its_folder() {
-        assert_eq!(page_name(&Name::sanitized("../a:b")), "-.-a-b.txt");
-        assert_eq!(page_name(&Name::sanitized("Zoë_B 2")), "Zoë_B 2.txt");
+        assert_eq!(page_name(&Name::sanitized("../a:b"), "txt"), "-.-a-b.txt");
+        assert_eq!(page_name(&Name::sanitized("Zoë_B 2"), "txt"), "Zoë_B 2.txt");
     }
 }

@@ -1,8 +1,11 @@
 //! `standings.csv`.
 
-use crate::results::summary::{Ranked, Summary};
+use crate::{
+    entrant::Entrant,
+    results::summary::{Ranked, Summary},
+};
 
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 15] = [
     "rank",
     "name",
     "rating",
@@ -17,6 +20,7 @@ const COLUMNS: [&str; 14] = [
     "timeouts",
     "errors",
     "file",
+    "reason",
 ];
 /// A spreadsheet rounds a number that has more.
 const MAX_EXACT_DIGITS: usize = 15;
@@ -50,13 +54,36 @@ pub fn csv(summary: &Summary) -> anyhow::Result<String> {
             format!("{:.1}", row.lasted.mean()),
             row.timeouts.to_string(),
             row.errors.to_string(),
-            entrant.file.as_deref().map(as_text).unwrap_or_default(),
+            file_of(entrant),
+            String::new(),
         ])?;
+    }
+    for one in &summary.unplayed {
+        table.write_record(unranked(
+            one.entrant,
+            "the contest ended before it had a game",
+        ))?;
+    }
+    for one in summary.non_starters {
+        table.write_record(unranked(&one.entrant, one.reason.as_str()))?;
     }
     let text = String::from_utf8(table.into_inner()?)?;
     // Excel garbles accents without this mark, and simpler tools trip on it.
     let mark = if text.is_ascii() { "" } else { "\u{feff}" };
     Ok(format!("{mark}{text}"))
+}
+
+fn file_of(entrant: &Entrant) -> String {
+    entrant.file.as_deref().map(as_text).unwrap_or_default()
+}
+
+fn unranked(entrant: &Entrant, reason: &str) -> [String; COLUMNS.len()] {
+    COLUMNS.map(|column| match column {
+        "name" => as_text(entrant.name.as_str()),
+        "file" => file_of(entrant),
+        "reason" => as_text(reason),
+        _ => String::new(),
+    })
 }
 
 /// Text that a spreadsheet would change or act on gets an apostrophe before it.

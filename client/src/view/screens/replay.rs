@@ -35,6 +35,8 @@ pub struct Progress {
     pub speed: f64,
     pub paused: bool,
     pub shows_help: bool,
+    /// Another file follows this one.
+    pub has_next: bool,
 }
 
 pub fn draw_replay(
@@ -94,7 +96,7 @@ fn footer(progress: Progress, width: u16, look: &Look) -> Line<'static> {
     }
 
     let pause = if paused { "resume" } else { "pause" };
-    let footer = Footer {
+    let mut footer = Footer {
         status: Some(format!("{bar} {times}")),
         hints: vec![
             ("p", pause),
@@ -105,5 +107,8 @@ fn footer(progress: Progress, width: u16, look: &Look) -> Line<'static> {
         ],
         essential: vec![("q", "quit"), ("?", "help")],
     };
+    if progress.has_next {
+        footer.essential.insert(0, ("Enter", "next game"));
+    }
     footer.fitted_to(width)
 }

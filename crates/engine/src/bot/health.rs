@@ -15,7 +15,7 @@ pub fn hurts(game: &Game, cell: Cell) -> bool {
 /// Whether it has any health left after a move to this cell.
 pub fn can_afford(game: &Game, snake: &Snake, cell: Cell) -> bool {
     let eats = game.grid().get(cell) == Tile::Fruit;
-    eats || health_after_fasting(snake.health, hurts(game, cell)) > 0
+    eats || health_after_fasting(snake.health, hurts(game, cell).into(), game.rule_settings()) > 0
 }
 
 /// Whether it must set out for food now.

@@ -19,7 +19,7 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Board, Cell, Invalid, Ruleset, Seat, Settings, Tick, Turn};
+use snake_protocol::{Board, Cell, Invalid, RuleSettings, Ruleset, Seat, Settings, Tick, Turn};
 
 pub use bite::Bite;
 pub use collision::Crash;
@@ -371,6 +371,9 @@ impl Game {
 
     pub fn stones(&self) -> &[Cell] {
         &self.world.stones
+    }
+    pub fn rule_settings(&self) -> RuleSettings {
+        self.world.rule_settings
     }
 
     pub fn hazards(&self) -> &BTreeSet<Cell> {

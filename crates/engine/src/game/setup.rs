@@ -1,6 +1,6 @@
 //! A game at one moment, as plain lists. It is checked as it is set up, since it may come from a file.
 
-use snake_protocol::{Cell, Invalid, Seat, Tick, require};
+use snake_protocol::{Cell, Invalid, RuleSettings, Seat, Tick, require};
 
 use super::{grid::Tile, snake::Snake, world::World};
 
@@ -13,6 +13,7 @@ pub struct Setup {
     /// Besides those of the map in the settings.
     pub walls: Vec<Cell>,
     pub hazards: Vec<Cell>,
+    pub rule_settings: RuleSettings,
 }
 
 impl Setup {
@@ -24,6 +25,7 @@ impl Setup {
             stones: world.stones.clone(),
             walls: Vec::new(),
             hazards: world.hazards.iter().copied().collect(),
+            rule_settings: world.rule_settings,
         }
     }
 
@@ -37,6 +39,7 @@ impl Setup {
         place(world, "a wall", &self.walls, Tile::Wall)?;
         world.walls.extend(self.walls);
         world.hazards.extend(self.hazards);
+        world.rule_settings = self.rule_settings;
         world.tick = self.tick;
         world.fruit = self.fruit;
         world.stones = self.stones;

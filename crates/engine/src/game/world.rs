@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use snake_protocol::{Board, Cell, Direction, Seat, Settings, Tick};
+use snake_protocol::{Board, Cell, Direction, RuleSettings, Seat, Settings, Tick};
 
 use super::{
     gold::Gold,
@@ -42,6 +42,7 @@ pub struct World {
     pub stones: Vec<Cell>,
     /// Cells that cost health. They are not on the grid, since anything may lie on them.
     pub hazards: BTreeSet<Cell>,
+    pub rule_settings: RuleSettings,
     /// The cells on which fruit has been eaten in this tick.
     pub just_eaten: Vec<Cell>,
     /// The snakes that have crashed in this tick, as they lay. A head may be off the board.
@@ -70,6 +71,7 @@ impl World {
             walls: settings.walls().to_vec(),
             stones: Vec::new(),
             hazards: BTreeSet::new(),
+            rule_settings: RuleSettings::default(),
             just_eaten: Vec::new(),
             just_crashed: Vec::new(),
         }

@@ -1,6 +1,7 @@
 //! Beside the board: the scores, how many are watching, and the news.
 
 use ratatui::{layout::Rect, style::Stylize, text::Line};
+use snake_protocol::Text;
 
 use crate::{
     app::{
@@ -15,6 +16,7 @@ use crate::{
             marks, news,
             scoreboard::{Column, Figure, player_row, table, team_row},
             table::{Row, keep_best},
+            text::{shorten, wrap},
         },
     },
 };
@@ -23,6 +25,7 @@ use crate::{
 const MIN_NEWS_ROWS: u16 = 6;
 /// The heading, the line of counts, and a blank line.
 const OTHER_ROWS: u16 = 3;
+const MAX_SHOUT_ROWS: usize = 3;
 /// From this width the headings are whole words, and the rows can be numbered.
 const ROOMY: u16 = 26;
 /// From this width there is room for every column.
@@ -69,8 +72,26 @@ pub fn draw(canvas: &mut Canvas, mut area: Rect, game: &GameView) {
             .fg(theme::MUTED)
             .into()
     }));
+    lines.extend(thoughts(snapshot, area.width));
     canvas.draw_lines(take_rows(&mut area, lines.len() as u16 + 1), &lines);
     news::draw(canvas, area, game);
+}
+
+/// Lists each bot's thinking time and shout, which only the arena's recordings have.
+fn thoughts(snapshot: &Snapshot, width: u16) -> Vec<Line<'static>> {
+    let mut lines = Vec::new();
+    for snake in &snapshot.snakes {
+        let Some(think_ms) = snake.think_ms else {
+            continue;
+        };
+        let time = format!(" {}: {think_ms} ms", snake.name);
+        lines.push(shorten(&time, width.into()).fg(theme::MUTED).into());
+        let shout = Text::new(snake.shout.as_deref().unwrap_or_default());
+        let rows = wrap(shout.as_str(), usize::from(width).saturating_sub(2)).into_iter();
+        let rows = rows.filter(|row| !row.is_empty()).take(MAX_SHOUT_ROWS);
+        lines.extend(rows.map(|row| Line::from(format!("  {row}"))));
+    }
+    lines
 }
 
 fn columns(snapshot: &Snapshot, width: u16) -> Vec<Column> {

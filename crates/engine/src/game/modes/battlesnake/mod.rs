@@ -2,7 +2,7 @@
 
 mod opening;
 
-use snake_protocol::{Cell, FULL_HEALTH, Ruleset, Tick};
+use snake_protocol::{Cell, FULL_HEALTH, RuleSettings, Ruleset};
 
 use super::rules::ModeRules;
 use crate::game::{
@@ -11,13 +11,6 @@ use crate::game::{
     world::World,
 };
 pub use opening::{MAX_SNAKES, SIDES, opening};
-
-/// On top of the 1 that every turn costs.
-pub const HAZARD_DAMAGE: u8 = 14;
-pub const MINIMUM_FOOD: usize = 1;
-/// One more fruit appears in this percentage of turns.
-pub const FOOD_CHANCE: usize = 15;
-pub const TURNS_BETWEEN_SHRINKS: Tick = 25;
 
 #[derive(Clone, Debug)]
 pub struct Battlesnake(pub Ruleset);
@@ -41,7 +34,8 @@ impl ModeRules for Battlesnake {
             snake.health = if world.just_eaten.contains(&head) {
                 FULL_HEALTH
             } else {
-                health_after_fasting(snake.health, world.hazards.contains(&head))
+                let hazards = world.hazards.contains(&head).into();
+                health_after_fasting(snake.health, hazards, world.rule_settings)
             };
         }
         collision::resolve_starvation(world)
@@ -51,10 +45,15 @@ impl ModeRules for Battlesnake {
         if self.0.is_constrictor() {
             return constrict(world);
         }
-        if world.fruit.len() < MINIMUM_FOOD || world.rng.below(100) < FOOD_CHANCE {
+        let settings = world.rule_settings;
+        let missing = usize::from(settings.minimum_food).saturating_sub(world.fruit.len());
+        for _ in 0..missing {
             drop_food(world);
         }
-        if self.0 == Ruleset::Royale && world.tick.is_multiple_of(TURNS_BETWEEN_SHRINKS) {
+        if missing == 0 && world.rng.below(100) < settings.food_chance.into() {
+            drop_food(world);
+        }
+        if self.0 == Ruleset::Royale && world.tick.is_multiple_of(settings.shrink_every) {
             shrink(world);
         }
     }
@@ -69,10 +68,10 @@ impl ModeRules for Battlesnake {
     }
 }
 
-/// After a turn without food.
-pub fn health_after_fasting(health: u8, is_in_hazard: bool) -> u8 {
-    let damage = if is_in_hazard { HAZARD_DAMAGE } else { 0 };
-    health.saturating_sub(1 + damage)
+/// Gives the health after a turn without food, on a cell with so many hazards.
+pub fn health_after_fasting(health: u8, hazards: usize, settings: RuleSettings) -> u8 {
+    let damage = 1 + hazards * usize::from(settings.hazard_damage);
+    health.saturating_sub(damage.try_into().unwrap_or(u8::MAX))
 }
 
 /// Nobody starves, and no tail moves.

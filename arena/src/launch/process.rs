@@ -3,6 +3,7 @@
 use std::{
     collections::VecDeque,
     io,
+    path::{Path, is_separator},
     process::{ExitStatus, Stdio},
     time::Duration,
 };
@@ -17,8 +18,11 @@ use tokio::{
     time::timeout,
 };
 
-use super::{copy::copy_of, diagnosis};
-use crate::launch::{Folder, Launch};
+use super::{
+    command::{Folder, Launch},
+    copy::{copy_contents, private_folder},
+    diagnosis,
+};
 
 /// For ending by itself once its stdin is closed, and again for the last of its stderr to arrive.
 const GRACE: Duration = Duration::from_millis(250);
@@ -49,18 +53,27 @@ impl Process {
         let words = [&launch.wrapper[..], &launch.words].concat();
         let program = &words[0].to_string_lossy();
         diagnosis::check_first_line(program)?;
-        let mut command = Command::new(&words[0]);
         let mut copy = None;
-        match &launch.folder {
-            Folder::Current => {}
+        let folder = match &launch.folder {
+            Folder::Current => Path::new(""),
             Folder::Own(folder) => {
                 ensure!(folder.is_dir(), "its folder has gone");
-                command.current_dir(folder);
+                folder
             }
-            Folder::CopyOf(entry) => {
-                let made = copy_of(entry).context("it cannot be copied")?;
-                command.current_dir(copy.insert(made));
+            Folder::CopyOf { folder, .. } => {
+                let made = copy.insert(private_folder()?).path();
+                copy_contents(folder, made).context("it cannot be copied")?;
+                made
             }
+        };
+        // Windows would look for a relative program from our folder, and not from its own.
+        let mut command = if program.contains(is_separator) {
+            Command::new(folder.join(&words[0]))
+        } else {
+            Command::new(&words[0])
+        };
+        if folder.is_dir() {
+            command.current_dir(folder);
         }
         command
             .args(&words[1..])
@@ -98,7 +111,11 @@ impl Process {
 
     /// Gives it a moment to end, and then ends it. Says how it ended, if it did so by itself.
     pub async fn stop(&mut self) -> Option<ExitStatus> {
-        let status = timeout(GRACE, self.child.wait()).await;
+        self.stop_after(GRACE).await
+    }
+
+    pub async fn stop_after(&mut self, time: Duration) -> Option<ExitStatus> {
+        let status = timeout(time, self.child.wait()).await;
         self.kill_group();
         // This fails only if it has gone already.
         let _ = Box::into_pin(self.child.kill()).await;

@@ -1,34 +1,24 @@
-//! The copy of an entry in which it plays one game.
+//! The private copies in which an entry is made ready, and in which it plays each game.
 
 use std::{fs, io, path::Path};
 
 use tempfile::TempDir;
 
-/// A new folder with this file in it, or with what is in this folder.
-pub fn copy_of(entry: &Path) -> io::Result<TempDir> {
+pub fn private_folder() -> io::Result<TempDir> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let copy = builder.prefix("snake-entry-").tempdir()?;
-    if entry.is_dir() {
-        copy_contents(entry, copy.path())?;
-    } else {
-        fs::copy(
-            entry,
-            copy.path().join(entry.file_name().unwrap_or_default()),
-        )?;
-    }
-    Ok(copy)
+    builder.prefix("snake-entry-").tempdir()
 }
 
 /// A link is copied as a link, so that it brings in nothing from outside.
-fn copy_contents(from: &Path, to: &Path) -> io::Result<()> {
+pub fn copy_contents(from: &Path, to: &Path) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let kind = entry.file_type()?;
         let copy = to.join(entry.file_name());
         if kind.is_dir() && entry.file_name() != ".git" {
-            fs::create_dir(&copy)?;
+            fs::create_dir_all(&copy)?;
             copy_contents(&entry.path(), &copy)?;
         } else if kind.is_file() {
             fs::copy(entry.path(), copy)?;
