@@ -53,17 +53,14 @@ fn game_in(frame: &Snapshot) -> Result<Game, Invalid> {
         let heading = lie.unwrap_or(snake.heading);
         let mut as_it_lies = Snake::new(snake.body.clone(), heading, snake.score);
         as_it_lies.health = snake.health;
+        as_it_lies.has_fang = snake.has_fang;
         snakes.push((snake.seat, as_it_lies));
     }
     let setup = Setup {
         tick: frame.tick,
         snakes,
-        fruit: frame
-            .fruit
-            .iter()
-            .copied()
-            .filter(|&cell| !is_in_a_ring(cell, frame))
-            .collect(),
+        fruit: outside_rings(&frame.fruit, frame),
+        gold: outside_rings(&frame.gold, frame),
         stones: frame.loose_stones().to_vec(),
         walls: walls_and_rings(frame),
         hazards: frame.hazards.clone(),
@@ -94,9 +91,36 @@ fn walls_and_rings(frame: &Snapshot) -> Vec<Cell> {
     frame.walls().iter().copied().chain(rings).collect()
 }
 
-/// In one that has closed, or is about to.
+fn outside_rings(cells: &[Cell], frame: &Snapshot) -> Vec<Cell> {
+    let cells = cells.iter().copied();
+    cells.filter(|&cell| !is_in_a_ring(cell, frame)).collect()
+}
+
+/// A ring counts if it has closed, or is about to.
 fn is_in_a_ring(cell: Cell, frame: &Snapshot) -> bool {
     let is_soon = |ticks| frame.period * ticks <= RING_MARGIN;
     let is_closing = frame.ticks_to_ring().is_some_and(is_soon);
     frame.board.size.depth(cell) < frame.inset() + i16::from(is_closing)
+}
+
+#[cfg(test)]
+mod tests {
+    use snake_client::link::snapshot;
+    use snake_protocol::{Name, PlayerInfo};
+
+    use super::*;
+
+    #[test]
+    fn a_game_that_is_made_from_a_frame_has_its_gold_and_its_fangs() {
+        let player = PlayerInfo::in_seat(Seat(0), Name::sanitized("ada"), true);
+        let mut frame = Snapshot::empty(Name::sanitized("party"), &Settings::default());
+        frame.gold = vec![Cell::new(7, 7)];
+        frame.snakes = vec![snapshot::Snake {
+            has_fang: true,
+            ..snapshot::Snake::of(&player, vec![Cell::new(2, 2)], Direction::Up, 0)
+        }];
+        let game = game_in(&frame).unwrap();
+        assert_eq!(game.gold(), frame.gold);
+        assert!(game.snakes()[&Seat(0)].has_fang);
+    }
 }

@@ -12,7 +12,7 @@ const QUOTED_CHARS: usize = 60;
 pub struct Answer {
     pub direction: Option<Direction>,
     pub fault: Option<Fault>,
-    /// Only a Battlesnake can.
+    /// Only a Battlesnake can shout.
     pub shout: String,
 }
 

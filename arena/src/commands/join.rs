@@ -93,8 +93,9 @@ impl NewestFrame {
 }
 
 fn carry_over(unseen: Snapshot, next: &mut Snapshot) {
-    if unseen.deaths.len() + unseen.chat.len() < MAX_UNSEEN_EVENTS {
+    if unseen.deaths.len() + unseen.bites.len() + unseen.chat.len() < MAX_UNSEEN_EVENTS {
         next.deaths.splice(..0, unseen.deaths);
+        next.bites.splice(..0, unseen.bites);
         next.chat.splice(..0, unseen.chat);
     }
 }

@@ -23,9 +23,9 @@ use seccompiler::{
     SeccompRule,
 };
 
-/// The first that keeps signals in.
+/// This version is the first that keeps signals in.
 const LANDLOCK: ABI = ABI::V6;
-/// For each process.
+/// Each process may have this much.
 const MAX_MEMORY_BYTES: u64 = 4 << 30;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 

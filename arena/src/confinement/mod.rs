@@ -15,7 +15,7 @@ use std::{env, ffi::OsString, path::PathBuf, process::Command};
 
 use anyhow::{Context, ensure};
 
-use crate::entrant::Wrapper;
+use crate::{entrant::Wrapper, launch::FOLDER_VARIABLE};
 use software::Software;
 
 /// The arena sets these for every bot. An entry gets no other variable of the teacher's.
@@ -59,7 +59,8 @@ pub fn wrapper(entries: &[PathBuf]) -> anyhow::Result<Wrapper> {
 
 /// It is run in the entry's copy, and returns only if the entry cannot be started.
 pub fn confine(arguments: &ConfineArguments) -> anyhow::Result<()> {
-    let folder = env::current_dir()?;
+    let folder = env::var_os(FOLDER_VARIABLE).context("only the arena can run this")?;
+    let folder = PathBuf::from(folder);
     let program = &arguments.command[0];
     let mut command = Command::new(program);
     command

@@ -35,9 +35,10 @@ pub struct Student {
 }
 
 pub fn students(paths: &[PathBuf]) -> Vec<Student> {
+    let patterns = patterns_for(paths);
     let mut by_key = BTreeMap::<String, Student>::new();
     for path in paths {
-        let (key, found) = read_name(path);
+        let (key, found) = read_name(path, patterns);
         let student = by_key.entry(key).or_default();
         if student.parts.is_empty() || found.attempt > student.attempt {
             *student = found;
@@ -51,10 +52,25 @@ pub fn students(paths: &[PathBuf]) -> Vec<Student> {
     students
 }
 
+/// A class that names its files like `lab_4_20231234_ada.py` fits Canvas's pattern by chance. It
+/// shows itself in that they would all be one student's.
+fn patterns_for(paths: &[PathBuf]) -> &'static [Regex] {
+    let [others @ .., canvas] = &*EXPORTED;
+    let key_of = |path: &PathBuf| {
+        let found = canvas.captures(path.file_name()?.to_str()?)?;
+        Some([&found["name"], &found["id"]].join("/"))
+    };
+    let keys = Vec::from_iter(paths.iter().filter_map(key_of));
+    if keys.len() > 1 && keys.iter().all(|key| *key == keys[0]) {
+        return others;
+    }
+    &*EXPORTED
+}
+
 /// Gives the student whose file or folder this is, after a key that only their others have too.
-fn read_name(path: &Path) -> (String, Student) {
+fn read_name(path: &Path, patterns: &[Regex]) -> (String, Student) {
     let whole = path.file_name().unwrap_or_default().to_string_lossy();
-    let Some(found) = EXPORTED.iter().find_map(|pattern| pattern.captures(&whole)) else {
+    let Some(found) = patterns.iter().find_map(|pattern| pattern.captures(&whole)) else {
         let stem = path.file_stem().filter(|_| !path.is_dir());
         let name = stem.map_or(whole.clone(), |stem| stem.to_string_lossy());
         let student = Student {
@@ -135,6 +151,19 @@ mod tests {
         assert_eq!(
             class(&files),
             ["kingada: bot.zip", "kingada: bot.py my_helper.py"]
+        );
+    }
+
+    #[test]
+    fn names_that_only_look_like_canvas_stay_apart() {
+        let files = ["lab_4_2026_ada.py", "lab_4_2026_bo.py", "notes.md"];
+        assert_eq!(
+            class(&files),
+            [
+                "ada: lab_4_2026_ada.py",
+                "bo: lab_4_2026_bo.py",
+                "notes: notes.md"
+            ]
         );
     }
 

@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-/// In one contest, with those on the command line.
+/// The bots on the command line count towards this limit.
 const MAX_ENTRIES: usize = 500;
 
 /// The bots that were given one by one come first. A class that is a zip is unpacked in `scratch`,

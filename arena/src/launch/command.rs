@@ -16,9 +16,11 @@ use super::{search, source::Source};
 pub struct Launch {
     /// There is always at least one.
     pub words: Vec<OsString>,
-    /// These words go before those.
+    /// The wrapper's words go before the program's.
     pub wrapper: Vec<OsString>,
     pub folder: Folder,
+    /// The program runs here, inside that folder.
+    pub subfolder: PathBuf,
     /// If it then gives no answer, it is told that it needs a URL.
     pub looks_like_a_server: bool,
 }
@@ -28,11 +30,8 @@ pub enum Folder {
     #[default]
     Current,
     Own(PathBuf),
-    /// Each game gets a new copy of this folder, which is inside the one where the entry was made ready.
-    CopyOf {
-        folder: PathBuf,
-        _prepared: Arc<TempDir>,
-    },
+    /// Each game gets a new copy of this folder, in which the entry was made ready.
+    CopyOf(Arc<TempDir>),
 }
 
 impl Launch {
@@ -49,9 +48,9 @@ impl Launch {
         let file = Path::new(".").join(source.path.file_name().unwrap_or_default());
         Ok(Self {
             words: source.words(&file, folder)?,
-            wrapper: Vec::new(),
             folder: Folder::Own(folder.into()),
             looks_like_a_server: search::looks_like_a_server(source, has_own_folder),
+            ..Self::default()
         })
     }
 
@@ -69,7 +68,7 @@ impl Launch {
     }
 }
 
-/// Without the text of a script.
+/// A word that is the text of a script is left out.
 impl fmt::Display for Launch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = self.words.iter().map(|word| word.to_string_lossy());

@@ -8,8 +8,8 @@ pub struct Language {
     pub interpreters: &'static [&'static str],
     /// Whether the interpreter fails on this text, for something that Windows has added to it.
     pub trips_on: fn(&str) -> bool,
-    /// The arguments that run a text as if it were this file's. No copy is made, since that would
-    /// have to be written among a student's files to find them.
+    /// The arguments that run a text as if it were this file's. A mended copy of the file would
+    /// have to be written beside it, among the user's files, for its imports to work.
     pub arguments_for: fn(String, &Path) -> Vec<OsString>,
 }
 

@@ -13,5 +13,5 @@ pub mod unzip;
 
 pub use command::Launch;
 pub use diagnosis::last_words;
-pub use process::{Process, Stderr};
+pub use process::{FOLDER_VARIABLE, Process, Stderr};
 pub use submission::{Part, Submission};

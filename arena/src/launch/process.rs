@@ -24,10 +24,12 @@ use super::{
     diagnosis,
 };
 
-/// For ending by itself once its stdin is closed, and again for the last of its stderr to arrive.
+/// A process has this long to end once its stdin is closed, and as long again for its stderr to arrive.
 const GRACE: Duration = Duration::from_millis(250);
 /// Only this much of the end of a bot's stderr is kept.
 const MAX_STDERR_BYTES: usize = 256 << 10;
+/// This variable tells the confinement which folder is the entry's, since it may run in a subfolder.
+pub const FOLDER_VARIABLE: &str = "SNAKE_ENTRY_FOLDER";
 
 #[derive(Clone, Copy)]
 pub enum Stderr {
@@ -54,18 +56,19 @@ impl Process {
         let program = &words[0].to_string_lossy();
         diagnosis::check_first_line(program)?;
         let mut copy = None;
-        let folder = match &launch.folder {
+        let root = match &launch.folder {
             Folder::Current => Path::new(""),
             Folder::Own(folder) => {
                 ensure!(folder.is_dir(), "its folder has gone");
                 folder
             }
-            Folder::CopyOf { folder, .. } => {
+            Folder::CopyOf(prepared) => {
                 let made = copy.insert(private_folder()?).path();
-                copy_contents(folder, made).context("it cannot be copied")?;
+                copy_contents(prepared.path(), made).context("it cannot be copied")?;
                 made
             }
         };
+        let folder = root.join(&launch.subfolder);
         // Windows would look for a relative program from our folder, and not from its own.
         let mut command = if program.contains(is_separator) {
             Command::new(folder.join(&words[0]))
@@ -79,6 +82,7 @@ impl Process {
             .args(&words[1..])
             .env_remove("SNAKE_PASSWORD")
             .env_remove("SNAKE_NAME_CODE")
+            .env(FOLDER_VARIABLE, root)
             .env("SNAKE_SEED", seed.to_string())
             // Or a Python bot that forgets to flush would seem never to answer.
             .env("PYTHONUNBUFFERED", "1")

@@ -5,15 +5,18 @@ use std::{
     fs::File,
     io::Read,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use anyhow::{Context, bail, ensure};
+use regex_lite::Regex;
 
 use super::language::{LANGUAGES, Language, SHELL};
 
 /// No script is longer, and a compiled program shows what it is long before this.
 const MAX_BYTES_READ: u64 = 1 << 20;
 pub const EXTENSIONS: &str = ".py, .js, .mjs, .sh, .rb, .java, .jar, .c or .cpp";
+static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("it is valid"));
 
 /// A file, as far as it has been read.
 pub struct Source {
@@ -82,7 +85,7 @@ impl Source {
     pub fn is_program(&self) -> bool {
         match extension_of(&self.path).as_str() {
             "jar" => true,
-            _ if is_compiled(&self.path) => self.text.replace(' ', "").contains("main("),
+            _ if is_compiled(&self.path) => MAIN.is_match(&self.text),
             _ => self.is_script(),
         }
     }

@@ -72,11 +72,13 @@ impl Submission {
         self.copy_to(copy.path()).context("it cannot be copied")?;
         let program = self.find_program(copy.path()).await?;
         let folder = program.path.parent().unwrap_or(copy.path());
-        save_plainly(folder)?;
+        let subfolder = folder.strip_prefix(copy.path())?.to_owned();
+        save_plainly(copy.path())?;
         let program = Source::read(&program.path)?;
         let words = match build_for(&program) {
             Some(build) => {
-                let compiled = run_step(build.compile, &self.wrapper, folder).await;
+                let compiled =
+                    run_step(build.compile, &self.wrapper, copy.path(), &subfolder).await;
                 compiled.context("it does not compile")?;
                 build.run
             }
@@ -86,10 +88,8 @@ impl Submission {
             words,
             wrapper: self.wrapper.clone(),
             looks_like_a_server: search::looks_like_a_server(&program, true),
-            folder: Folder::CopyOf {
-                folder: folder.into(),
-                _prepared: Arc::new(copy),
-            },
+            folder: Folder::CopyOf(Arc::new(copy)),
+            subfolder,
         })
     }
 
@@ -129,7 +129,7 @@ impl Submission {
             } else {
                 &[]
             };
-            run_step(words, wrapper, copy).await?;
+            run_step(words, wrapper, copy, Path::new("")).await?;
         }
         program_in(copy)?.ok_or_else(no_program)
     }
@@ -154,12 +154,18 @@ fn save_plainly(folder: &Path) -> anyhow::Result<()> {
 }
 
 /// If the command fails, the error is its first complaint.
-async fn run_step(words: Vec<OsString>, wrapper: &[OsString], folder: &Path) -> anyhow::Result<()> {
+async fn run_step(
+    words: Vec<OsString>,
+    wrapper: &[OsString],
+    copy: &Path,
+    subfolder: &Path,
+) -> anyhow::Result<()> {
     let program = words[0].display().to_string();
     let launch = Launch {
         words,
         wrapper: wrapper.into(),
-        folder: Folder::Own(folder.into()),
+        folder: Folder::Own(copy.into()),
+        subfolder: subfolder.into(),
         looks_like_a_server: false,
     };
     let (mut process, _, _stdout) = Process::start(&launch, 0, Stderr::Kept)?;

@@ -3,7 +3,7 @@
 use snake_cli::Address;
 use snake_protocol::{MAIN_ROOM, Name, WebPage};
 
-/// It is the way that this viewer came.
+/// Others are invited by the way that this viewer came.
 #[derive(Clone, Debug)]
 pub enum Invitation {
     Client(Address),

@@ -91,6 +91,8 @@ pub struct App {
     /// The server was not named on the command line, so leaving it does not end the program.
     pub came_by_menu: bool,
     next_link: LinkId,
+    /// This private room stood in for a solo one, so the menu has no reason to remember it.
+    room_for_two: Option<Name>,
     pub keymap: Keymap,
     pub once: bool,
 }
@@ -106,6 +108,7 @@ impl App {
             invitation: options.invitation,
             came_by_menu: false,
             next_link: LinkId::default(),
+            room_for_two: None,
             keymap: options.keymap,
             once: options.once,
         }
@@ -277,8 +280,10 @@ impl App {
         let partner = self.partner(request.role);
         if request.room == Target::Solo && partner.is_some() {
             // A solo room takes only one connection.
+            let name = Name::sanitized(&format!("two-{:06x}", rand::random_range(0..1 << 24)));
+            self.room_for_two = Some(name.clone());
             request.room = Target::Shared {
-                name: Name::sanitized(&format!("two-{:06x}", rand::random_range(0..1 << 24))),
+                name,
                 private: true,
             };
         }
@@ -327,9 +332,10 @@ impl App {
         if play.is_hosting() {
             return Some(self.go_offline());
         }
-        self.menu
-            .server
-            .on_left(play.room.filter(|_| !play.is_pastime)?);
+        let room = play.room?;
+        if !play.is_pastime && self.room_for_two.as_ref() != Some(&room.name) {
+            self.menu.server.on_left(room);
+        }
         None
     }
 

@@ -23,7 +23,7 @@ pub struct FramePrinter {
     /// When the reader was last seen to have taken everything.
     caught_up_at: Instant,
     printed_at: Instant,
-    /// From the frames that were skipped, for the next that is printed.
+    /// The events of skipped frames wait here for the next frame that is printed.
     deaths: Vec<Death>,
     bites: Vec<Bite>,
     chat: Vec<ChatLine>,

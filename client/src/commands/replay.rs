@@ -149,7 +149,7 @@ impl Replay {
         !self.paused && !self.shows_help && self.index < self.recording.last()
     }
 
-    /// For which the frame that is shown stays on the screen.
+    /// The frame that is shown stays on the screen for this long.
     fn period(&self) -> Duration {
         period_of(&self.game.snapshot).div_f64(self.speed)
     }
@@ -199,7 +199,7 @@ impl Replay {
         Ok(())
     }
 
-    /// In the first of these frames that has one. With none, it stays where it is.
+    /// Pauses at the first of these frames that has a death. With none, the replay stays where it is.
     fn pause_at_death(&mut self, frames: impl Iterator<Item = usize>) -> anyhow::Result<()> {
         for index in frames {
             if !self.recording.frame(index)?.deaths.is_empty() {

@@ -30,8 +30,7 @@ struct ApiBoard {
 
 #[derive(Deserialize)]
 struct ApiSnake {
-    #[serde(default)]
-    id: String,
+    id: Option<String>,
     name: Option<String>,
     body: Vec<Point>,
     health: Option<u8>,
@@ -82,10 +81,9 @@ fn read_request(request: Request, roster: &mut Roster) -> anyhow::Result<Snapsho
         ..Settings::default()
     };
     let size = settings.size;
-    let snakes = board
-        .snakes
-        .iter()
-        .map(|snake| read_snake(snake, roster.enter(snake), &settings));
+    let snakes = (1..)
+        .zip(&board.snakes)
+        .map(|(place, snake)| read_snake(snake, roster.enter(snake, place), &settings));
     let frame = Snapshot {
         tick: turn,
         rules: Some(ruleset),
@@ -174,12 +172,14 @@ impl Roster {
         Some(player)
     }
 
-    fn enter(&mut self, snake: &ApiSnake) -> PlayerInfo {
-        if let Some(known) = self.find(&snake.id) {
+    /// A snake that has no id is known by its place in the request.
+    fn enter(&mut self, snake: &ApiSnake, place: u32) -> PlayerInfo {
+        let id = snake.id.clone().unwrap_or(format!("snake {place}"));
+        if let Some(known) = self.find(&id) {
             return known.clone();
         }
         let seat = Seat(self.0.len() as u16);
-        let mut name = Name::sanitized(snake.name.as_ref().unwrap_or(&snake.id));
+        let mut name = Name::sanitized(snake.name.as_ref().unwrap_or(&id));
         if self
             .0
             .iter()
@@ -188,7 +188,7 @@ impl Roster {
             name = name.numbered(u32::from(seat.0) + 1);
         }
         let player = PlayerInfo::in_seat(seat, name, true);
-        self.0.push((snake.id.clone(), player.clone()));
+        self.0.push((id, player.clone()));
         player
     }
 }

@@ -18,7 +18,7 @@ const CODES_VERSION: u32 = 1;
 pub struct Credentials {
     key: Token,
     data_dir: PathBuf,
-    /// From the command line or the environment, which do not say what server it is for.
+    /// This code came from the command line or the environment, which do not say what server it is for.
     pub given_code: Option<NameCode>,
 }
 

@@ -43,7 +43,7 @@ pub struct NotSnake {
 #[derive(Clone)]
 pub enum Route {
     Tls(Address, Arc<Trust>),
-    /// This route is not encrypted, as people's own clients may not be. Only the load generator and tests go this way.
+    /// This route is not encrypted. Only the load generator and tests take it.
     Tcp(Address),
     /// The function makes a pipe to a server in this process.
     Pipe(Arc<dyn Fn() -> DuplexStream + Send + Sync>),

@@ -58,7 +58,7 @@ impl Link {
         self.intents.capacity() > 0
     }
 
-    /// It is dropped unless there is room.
+    /// The intent is dropped if the link's queue is full.
     pub fn send(&self, intent: Intent) {
         // If the task has ended, its last event says why.
         let _ = self.intents.try_send(intent);

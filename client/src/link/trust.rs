@@ -13,7 +13,7 @@ use snake_transport::tls::Fingerprint;
 pub struct Trust {
     server: Address,
     file: PathBuf,
-    /// By the user. It outranks the one that is remembered, and then takes its place.
+    /// The user has given this one. It outranks the one that is remembered, and then takes its place.
     demanded: Option<Fingerprint>,
     known: Mutex<Option<Fingerprint>>,
 }

@@ -25,7 +25,7 @@ type Started = (Arc<Engine>, Address, Arc<Offer>, Option<Text>);
 
 pub struct HostedServer {
     pub engine: Arc<Engine>,
-    /// At which others can reach it.
+    /// Others can reach the server at this address.
     pub address: Address,
     pub offer: Arc<Offer>,
     /// What keeps it from using `scores.db` at its start.

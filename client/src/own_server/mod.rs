@@ -82,7 +82,7 @@ impl OwnServers {
         Ok((route, address, warning))
     }
 
-    /// In a file, since the terminal has the game on it.
+    /// The log goes to a file, since the terminal has the game on it.
     fn start_log(&mut self) -> anyhow::Result<()> {
         if self.log.is_none() {
             let path = self.config.data_dir.join(LOG_FILE);

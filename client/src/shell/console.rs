@@ -111,7 +111,7 @@ impl Console {
     }
 
     /// The next key. While none is waiting, it keeps the screen up to date. A terminal that has
-    /// gone counts as Ctrl-C. Loses nothing if it is cancelled.
+    /// gone gives `Key::Terminate`. Loses nothing if it is cancelled.
     pub async fn next_key(&mut self, draw: impl Fn(&mut Canvas)) -> Key {
         let mut draw_at = Some(self.earliest_picture());
         loop {
@@ -196,7 +196,7 @@ impl Console {
     }
 
     /// Returns when the shell brings the program back, or ends it. In that case the next key is
-    /// Ctrl-C.
+    /// `Key::Terminate`.
     pub async fn suspend(&mut self) {
         let Some(JobControl { stop, resume }) = self.job_control else {
             return;

@@ -4,11 +4,14 @@ import { make } from "./dom.js";
 
 /** @type {HTMLVideoElement | undefined} */
 let video;
+/** @type {Promise<WakeLockSentinel | undefined> | undefined} */
+let lock;
 
-/** A browser may refuse until the page has been touched, so this is called again at every touch. */
+/** A browser may refuse until the page has been touched, and forgets when the page is hidden. */
 export function keepScreenOn() {
 	if (navigator.wakeLock) {
-		navigator.wakeLock.request("screen").catch(() => {});
+		letScreenSleep();
+		lock = navigator.wakeLock.request("screen").catch(() => undefined);
 		return;
 	}
 	// Plain HTTP has no wake lock, but a screen stays on while a video is playing on it.
@@ -17,6 +20,7 @@ export function keepScreenOn() {
 }
 
 export function letScreenSleep() {
+	lock?.then((held) => held?.release());
 	video?.pause();
 }
 

@@ -208,11 +208,12 @@ export class Link {
 			this.events.onFailure(why);
 			return;
 		}
-		if (isShutOut)
-			Object.assign(this.join, { token: null, options: {}, mustBeNew: false, mustExist: !why.text.includes("banned") });
-		if (isShutOut) this.#backoffMs = SHUT_OUT_MS;
 		this.events.onTrouble(`Reconnecting: ${why.text}`);
-		if (isShutOut) this.events.onShutOut(why);
+		if (isShutOut) {
+			Object.assign(this.join, { token: null, options: {}, mustBeNew: false, mustExist: !why.text.includes("banned") });
+			this.#backoffMs = SHUT_OUT_MS;
+			this.events.onShutOut(why);
+		}
 		// Without the jitter, all would come back to a restarted server at once.
 		this.#timer = setTimeout(() => this.#connect(), this.#backoffMs * (0.5 + Math.random() / 2));
 		this.#backoffMs = Math.min(2 * this.#backoffMs, MAX_BACKOFF_MS);

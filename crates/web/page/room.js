@@ -151,7 +151,7 @@ export class RoomScreen {
 		if (why) showNotice(why);
 	}
 
-	/** True if you are in mid-match, and have been asked whether you mean it. */
+	/** Asks someone who has much to lose whether they mean it, and returns whether it has asked. */
 	askBeforeLeaving() {
 		if (this.#menu.hasMuchToLose) this.#menu.open("leave");
 		return this.#menu.hasMuchToLose;

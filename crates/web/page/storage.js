@@ -6,11 +6,13 @@
  * @param {string} key
  */
 function slot(area, key) {
+	/** @type {T | null} If the browser refuses a value, it lasts here for as long as the page. */
+	let refused = null;
 	return {
 		/** @returns {T | null} */
 		get() {
 			try {
-				return JSON.parse(window[area].getItem(key) ?? "null");
+				return refused ?? JSON.parse(window[area].getItem(key) ?? "null");
 			} catch {
 				return null;
 			}
@@ -19,8 +21,9 @@ function slot(area, key) {
 		set(value) {
 			try {
 				window[area].setItem(key, JSON.stringify(value));
+				refused = null;
 			} catch {
-				// It will be asked for again next time.
+				refused = value;
 			}
 		},
 	};

@@ -35,7 +35,8 @@ fn play(bytes: &[u8]) {
         {
             Ok(Some(snapshot)) => {
                 app.handle_event(LinkId::default(), Event::Snapshot(Box::new(snapshot)));
-                renderer.render(|canvas| view::draw(canvas, &app, Duration::from_millis(30)));
+                let since = Duration::from_millis(30);
+                renderer.render(|canvas| view::draw(canvas, &app, since, since));
             }
             Ok(None) => {}
             Err(_) => {

@@ -108,6 +108,18 @@ fn one_request_needs_no_tick_and_comes_out_as_it_went_in() {
 }
 
 #[test]
+fn snakes_without_ids_are_told_apart() {
+    let home = Home::default();
+    let mut bare = request(2);
+    for snake in bare["board"]["snakes"].as_array_mut().unwrap() {
+        snake.as_object_mut().unwrap().remove("id");
+    }
+    bare["you"] = bare["board"]["snakes"][1].clone();
+    fs::write(home.join("move.json"), bare.to_string()).unwrap();
+    assert_eq!(ask(&home, "easy move.json --request").json(), bare);
+}
+
+#[test]
 fn a_request_that_is_printed_from_a_recording_describes_the_same_position() {
     let home = Home::default();
     let settings = "--food-chance 0 --minimum-food 5 --hazard-damage 3 --shrink-every 4";

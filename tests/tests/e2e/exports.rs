@@ -67,7 +67,7 @@ fn a_canvas_export_in_four_languages_plays_as_it_was_handed_in() {
         ("eve_55_9007_snake.c", C.as_bytes()),
         (
             "eve_55_9008_ways.c",
-            b"const char *way(void) { return \"up\"; }",
+            b"int remain(void);\nconst char *way(void) { return \"up\"; }",
         ),
     ]);
     write(&home, "class", &export);
@@ -85,9 +85,11 @@ fn a_canvas_export_in_four_languages_plays_as_it_was_handed_in() {
 #[test]
 fn classroom_names_lose_their_shared_words_and_a_program_is_found_a_few_folders_down() {
     let home = Home::default();
+    let reads_above = format!("cat ../weights.json >&2 || exit 1\n{UP_SH}");
     let nested = zipped(&[("inner.zip", &zipped(&[("bot.sh", UP_SH.as_bytes())]))]);
     for (path, contents) in [
-        ("ada-2026/src/main.sh", UP_SH.as_bytes()),
+        ("ada-2026/src/main.sh", reads_above.as_bytes()),
+        ("ada-2026/weights.json", b"[]"),
         ("ada-2026/src/other.sh", b"exit 1"),
         ("ada-2026/test_bot.sh", b"exit 1"),
         ("bo-2026/work/final.zip", &nested),

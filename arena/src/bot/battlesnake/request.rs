@@ -10,7 +10,7 @@ use crate::{
     entrant::Customizations,
 };
 
-/// Our rings close five seconds apart.
+/// The API has one figure for this. It is royale's at the usual speed, and a party's rings come sooner.
 const TICKS_BETWEEN_RINGS: Tick = 50;
 /// Enough for most, so that one is seldom copied as it grows.
 const USUAL_BYTES: usize = 2048;

@@ -75,7 +75,7 @@ impl Subject {
         let mut request: Value = self.recording.request(index)?.clone();
         let place = frame.snakes.iter().position(|snake| snake.id == self.you)?;
         let own = request["board"]["snakes"][place].clone();
-        if request["you"].is_null() || request["you"]["id"] != own["id"] {
+        if !is_you(&own, &request) {
             request["you"] = own;
         }
         Some(request.to_string().into())
@@ -101,10 +101,14 @@ impl Subject {
 /// Finds the snake that a request was sent to.
 fn addressee(request: &Value, frame: &Snapshot) -> Option<PlayerId> {
     let snakes = request["board"]["snakes"].as_array()?;
-    let place = snakes
-        .iter()
-        .position(|snake| snake["id"] == request["you"]["id"])?;
+    let place = snakes.iter().position(|snake| is_you(snake, request))?;
     Some(frame.snakes[place].id)
+}
+
+/// A request that was written by hand may have no ids.
+fn is_you(snake: &Value, request: &Value) -> bool {
+    let field = if snake["id"].is_null() { "body" } else { "id" };
+    snake[field] == request["you"][field]
 }
 
 fn first_with_snakes(recording: &mut Recording) -> anyhow::Result<usize> {

@@ -130,25 +130,23 @@ impl Report {
             .with_context(|| cannot_write(&games))
     }
 
-    /// A contest that has been stopped has no final, and its page has only the standings.
+    /// If the final is stopped or fails, the page has only the standings.
     pub async fn write_final(
         &self,
         summary: &Summary<'_>,
         stop: &CancellationToken,
     ) -> anyhow::Result<()> {
         let scratch = TempDir::with_prefix_in("unfinished-", &self.folder)?;
-        let played = stop
-            .run_until_cancelled(final_games::play(summary, scratch.path()))
-            .await;
-        let games = played
-            .transpose()
-            .context("the final could not be played")?
-            .unwrap_or_default();
+        let playing = final_games::play(summary, scratch.path());
+        let played = stop.run_until_cancelled(playing).await;
+        let played = played.unwrap_or(Ok(Vec::new()));
         replay_page::write(
             final_games::page(summary),
-            &games,
+            played.as_deref().unwrap_or_default(),
             &self.folder.join("index.html"),
-        )
+        )?;
+        played.context("the final could not be played")?;
+        Ok(())
     }
 
     fn create(&self, name: &str, text: &str) -> anyhow::Result<()> {

@@ -14,7 +14,7 @@ use crate::app::{
     preferences::Preferences,
 };
 
-/// Host makes a party, or a match of these wins in the mode that was asked for.
+/// If a mode was asked for, the menu's Host makes a match of this many wins instead of a party.
 const HOSTED_FIRST_TO: u16 = 3;
 const HOSTED_SEATS: u16 = 32;
 
@@ -124,7 +124,7 @@ impl GameSetup {
         mode.applied_to(&self.settings)
     }
 
-    /// Returns what there is to remember, as the next function does.
+    /// Returns what there is to remember of the room that has been hosted.
     pub fn on_hosted(&mut self, settings: &Settings) -> Option<Preferences> {
         if !settings.has_matches() {
             return None;

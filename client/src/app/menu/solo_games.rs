@@ -6,7 +6,7 @@ use crate::{app::game::scoreboard, link::snapshot::Snapshot};
 
 /// This is an index in [`SOLO_GAMES`].
 pub const BRAWL: usize = 3;
-/// In a game without rounds.
+/// A game without rounds is won at this score.
 const SCORE_TO_BEAT_BOTS: u32 = 30;
 
 pub struct SoloGame {

@@ -37,7 +37,17 @@ pub fn handle_key(screen: &mut Playing, key: Key, keymap: Keymap) -> Vec<PlayAct
     actions
 }
 
-fn actions_for(screen: &mut Playing, key: Key, keymap: Keymap) -> Vec<PlayAction> {
+fn actions_for(screen: &mut Playing, mut key: Key, keymap: Keymap) -> Vec<PlayAction> {
+    // Someone who drops a line in order to steer does not wait between the two.
+    if let Key::AfterEsc(letter) = key
+        && screen.chat.draft.is_some()
+    {
+        screen.chat.handle_key(Key::Esc);
+        key = Key::Char(letter);
+        if !matches!(keymap.translate(key), Key::Arrow(_)) {
+            return Vec::new();
+        }
+    }
     let takes_letters =
         screen.chat.draft.is_some() || matches!(screen.overlay, Some(Overlay::Menu(_)));
     let is_for_all = screen.players.len() > 1 && (screen.is_partner_in_play() || !takes_letters);
@@ -75,7 +85,7 @@ fn handle_key_for_first(screen: &mut Playing, key: Key, keymap: Keymap) -> Optio
     screen.notices.on_key();
     let action = match key {
         Key::Suspend => pause_solo_game(screen).map(send),
-        _ if screen.chat.draft.is_some() => type_chat(screen, key, keymap).map(send),
+        _ if screen.chat.draft.is_some() => type_chat(screen, key).map(send),
         Key::AfterEsc(_) | Key::Pasted(_) => None,
         _ => handle_command(screen, keymap.translate(key)),
     };
@@ -93,19 +103,11 @@ fn sign_of_activity(screen: &Playing) -> Option<PlayAction> {
 
 /// Letters are text here, even those that steer. The arrows still steer a snake that is in play,
 /// and otherwise move the cursor.
-fn type_chat(screen: &mut Playing, key: Key, keymap: Keymap) -> Option<Intent> {
+fn type_chat(screen: &mut Playing, key: Key) -> Option<Intent> {
     let snapshot = &screen.game.as_ref()?.snapshot;
     let is_in_play = snapshot.your_snake().is_some() && !snapshot.paused;
     match key {
         Key::Arrow(direction) if is_in_play => screen.players[0].steer(direction, snapshot),
-        // Someone who drops a line in order to steer does not wait between the two.
-        Key::AfterEsc(letter) => {
-            screen.chat.handle_key(Key::Esc);
-            let Key::Arrow(direction) = keymap.translate(Key::Char(letter)) else {
-                return None;
-            };
-            screen.players[0].steer(direction, snapshot)
-        }
         _ => screen.chat.handle_key(key).map(Intent::Say),
     }
 }
@@ -146,7 +148,9 @@ fn handle_command(screen: &mut Playing, key: Key) -> Option<PlayAction> {
         snapshot.you.is_some() && snapshot.match_state() == Some(MatchState::Playing)
     });
     // The second player's keys are beside `q`.
-    if is_in_mid_match || screen.is_hosting() || screen.is_partner_in_play() {
+    let is_running = screen.snapshot().is_some_and(|snapshot| !snapshot.paused);
+    let may_be_a_slip = is_running && !screen.partners().is_empty();
+    if is_in_mid_match || screen.is_hosting() || may_be_a_slip {
         screen.overlay = Some(Overlay::ConfirmLeaving);
         return pause_solo_game(screen).map(send);
     }

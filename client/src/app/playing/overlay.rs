@@ -26,7 +26,7 @@ pub struct OverlayMenu {
     pub items: Vec<MenuItem>,
     /// An index into the items, of which there is at least one.
     pub selected: usize,
-    /// The match was paused for this menu, and goes on when it closes.
+    /// The match was paused for this menu, and goes on if it is closed with nothing chosen.
     pub has_paused: bool,
 }
 
@@ -97,7 +97,7 @@ impl OverlayMenu {
         Some(Self::new("Owner's controls", items))
     }
 
-    /// The other people who have seats. It starts on nobody, as the next one does.
+    /// Lists the other people who have seats. It starts on nobody, so that a second Enter does no harm.
     pub fn for_handing_over(game: &GameView) -> Self {
         let snapshot = &game.snapshot;
         let mut items = vec![MenuItem::new("(nobody)", ItemAction::Close)];

@@ -104,6 +104,11 @@ impl Playing {
         if let Event::Snapshot(snapshot) = &event {
             self.players[index].on_own_snapshot(snapshot);
         }
+        if let Event::MoveOn(tick) = event
+            && index == self.pacer()
+        {
+            self.move_on(tick);
+        }
         if index > 0 {
             self.handle_partners_event(index, event);
             return Ok(());
@@ -114,7 +119,7 @@ impl Playing {
             Event::Address(address) => self.on_address(&address),
             Event::WebPage(page) => self.web_page = Some(page),
             Event::SshPort(port) => self.ssh_port = Some(port),
-            Event::MoveOn(tick) => self.move_on(tick),
+            Event::MoveOn(_) => {}
             Event::Snapshot(snapshot) => self.show(*snapshot),
             Event::Status(status) => self.on_status(status),
             Event::NotJoined(error) | Event::Failed(error) => return Err(error),
@@ -264,6 +269,13 @@ impl Playing {
         game.show(snapshot, &predictions);
     }
 
+    /// The snakes of this keyboard move on together, by the link of the first player who has one.
+    fn pacer(&self) -> usize {
+        let has_snake =
+            |one: &LocalPlayer| self.snapshot().and_then(|now| one.snake(now)).is_some();
+        self.players.iter().position(has_snake).unwrap_or(0)
+    }
+
     fn move_on(&mut self, tick: Tick) {
         for player in &mut self.players {
             player.move_on(tick);
@@ -285,7 +297,8 @@ impl Playing {
     /// The tick at which your snake is drawn, or without one, the others.
     pub fn drawn_tick(&self) -> Option<Tick> {
         let shown = self.snapshot()?;
-        Some(self.first().drawn_tick(shown).unwrap_or(shown.tick))
+        let pacer = &self.players[self.pacer()];
+        Some(pacer.drawn_tick(shown).unwrap_or(shown.tick))
     }
 
     /// The snakes of those at this keyboard, as they are drawn.

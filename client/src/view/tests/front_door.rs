@@ -75,6 +75,66 @@ fn each_of_two_players_has_their_own_lead_and_their_own_link() {
 }
 
 #[test]
+fn the_second_player_keeps_their_timing_while_the_first_is_out() {
+    let mut snapshot = frame(json!({}));
+    snapshot.snakes[1].lead = 1;
+    snapshot.personal.lead_ms = Some(20);
+    let mut app = two_players(Theme::Ascii, &snapshot);
+    snapshot.snakes.remove(0);
+    show(&mut app, LinkId::default(), snapshot);
+    let drawn_tick = |app: &App| app.screen.playing().unwrap().drawn_tick();
+    assert_eq!(drawn_tick(&app), Some(9));
+    app.handle_event(SECOND_LINK, Event::MoveOn(10));
+    assert_eq!(drawn_tick(&app), Some(10));
+}
+
+#[test]
+fn a_second_player_who_has_just_crashed_cannot_end_the_game_by_a_slip() {
+    let mut snapshot = frame(json!({}));
+    let mut app = two_players(Theme::Ascii, &snapshot);
+    snapshot.snakes.remove(1);
+    show(&mut app, LinkId::default(), snapshot);
+    app.handle_key(Key::Char('q'));
+    assert!(app.screen.playing().is_some());
+    app.handle_key(Key::Char('y'));
+    assert!(app.screen.playing().is_none());
+}
+
+#[test]
+fn a_letter_straight_after_a_dropped_line_never_steers_the_first_of_two() {
+    let mut snapshot = frame(json!({}));
+    let mut app = two_players(Theme::Ascii, &snapshot);
+    snapshot.snakes.remove(1);
+    show(&mut app, LinkId::default(), snapshot);
+    app.screen.playing_mut().unwrap().chat.open();
+    assert!(app.handle_key(Key::AfterEsc('w')).is_empty());
+    assert!(app.screen.playing().unwrap().chat.draft.is_none());
+}
+
+#[test]
+fn a_game_for_two_is_not_taken_for_the_last_private_room() {
+    let mut app = app(Theme::Ascii, &[]);
+    app.menu.setup.second_player = Some(Name::sanitized("bob"));
+    let request = app.join(Target::Solo, RoomOptions::default(), Role::Person);
+    let Target::Shared { name, private } = request.room else {
+        panic!("{request:?}");
+    };
+    let settings = Settings {
+        private,
+        ..Settings::default()
+    };
+    let room = RoomInfo {
+        name,
+        settings,
+        has_chat: false,
+    };
+    app.handle_event(LinkId::default(), Event::Joined(room));
+    app.handle_key(Key::Char('q'));
+    assert!(app.screen.playing().is_none());
+    assert_eq!(app.menu.server.private_room, None);
+}
+
+#[test]
 fn two_players_far_apart_on_a_large_board_are_both_in_view() {
     let ada = snake(1, "ada", json!([[190, 190], [189, 190]]), 1);
     let snapshot = frame(json!({"rows": 200, "cols": 200, "snakes": [ada, rival()]}));

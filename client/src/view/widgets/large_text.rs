@@ -40,13 +40,13 @@ impl Pixel {
 }
 
 pub struct LargeText {
-    /// From the left. In each, the lowest bit is the top pixel.
+    /// The columns run from the left. In each, the lowest bit is the top pixel.
     columns: Vec<u8>,
     pixel: Pixel,
 }
 
 impl LargeText {
-    /// In its own pixels.
+    /// The height is in the font's own pixels.
     pub const HEIGHT: u16 = 5;
 
     /// Accents are left off. None if the font lacks one of its characters even so.
@@ -87,7 +87,7 @@ impl LargeText {
         all.filter(|pixel| self.columns[usize::from(pixel.x)] >> pixel.y & 1 == 1)
     }
 
-    /// At the top of `area`.
+    /// Draws the text at the top of `area`.
     pub fn draw_centred(&self, canvas: &mut Canvas, area: Rect, style: Style) {
         let x = area.x + area.width.saturating_sub(self.width()) / 2;
         self.draw(canvas, Position::new(x, area.y), style);

@@ -9,8 +9,9 @@ pub struct Setup {
     pub tick: Tick,
     pub snakes: Vec<(Seat, Snake)>,
     pub fruit: Vec<Cell>,
+    pub gold: Vec<Cell>,
     pub stones: Vec<Cell>,
-    /// Besides those of the map in the settings.
+    /// These are added to the walls of the map in the settings.
     pub walls: Vec<Cell>,
     pub hazards: Vec<Cell>,
     pub rule_settings: RuleSettings,
@@ -22,6 +23,7 @@ impl Setup {
             tick: world.tick,
             snakes: world.snakes.clone().into_iter().collect(),
             fruit: world.fruit.clone(),
+            gold: world.gold.cells.clone(),
             stones: world.stones.clone(),
             walls: Vec::new(),
             hazards: world.hazards.iter().copied().collect(),
@@ -35,6 +37,7 @@ impl Setup {
             place_snake(world, seat, snake)?;
         }
         place(world, "a fruit", &self.fruit, Tile::Fruit)?;
+        place(world, "gold", &self.gold, Tile::Gold)?;
         place(world, "a stone", &self.stones, Tile::Stone)?;
         place(world, "a wall", &self.walls, Tile::Wall)?;
         world.walls.extend(self.walls);
@@ -42,6 +45,7 @@ impl Setup {
         world.rule_settings = self.rule_settings;
         world.tick = self.tick;
         world.fruit = self.fruit;
+        world.gold.cells = self.gold;
         world.stones = self.stones;
         Ok(())
     }

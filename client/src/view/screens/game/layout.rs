@@ -15,9 +15,9 @@ use crate::{
 /// What the default board leaves of 80 columns.
 const MIN_SIDEBAR_WIDTH: u16 = 18;
 const MAX_SIDEBAR_WIDTH: u16 = 27;
-/// Beside a board whose cells have grown.
+/// The sidebar may be this wide beside a board whose cells have grown.
 const MAX_WIDE_SIDEBAR_WIDTH: u16 = 40;
-/// For a scoreboard in large letters.
+/// A scoreboard in large letters needs this much.
 const MIN_WALL_SIDEBAR_WIDTH: u16 = 52;
 const MAX_WALL_SIDEBAR_WIDTH: u16 = 84;
 /// The scores and the news get this many rows even beside a small board.
@@ -40,9 +40,9 @@ pub struct GameLayout {
     pub sidebar: Option<Rect>,
     /// The sidebar is for large letters.
     pub is_wall: bool,
-    /// In a window that has rows to spare and no room for a sidebar.
+    /// The news goes here if the window has rows to spare and no room for a sidebar.
     pub news_below: Option<Rect>,
-    /// In a window of one row it is the header's.
+    /// In a window of one row, the footer shares the header's.
     pub footer_row: u16,
     /// Part of the board is out of sight.
     pub is_cropped: bool,
