@@ -81,11 +81,11 @@ async function play({ go, evaluate, press }) {
 	await evaluate(`${part("close-menu")}.click()`);
 	await evaluate(`${part("ready")}.click()`);
 	await shows("2 left");
+	await press("p");
+	await shows("has paused the match");
 	const board = part("board");
 	const middle = `${board}.getContext("2d").getImageData(${board}.width / 2, ${board}.height / 2, 1, 1).data`;
 	await eventually("a painted board", () => evaluate(`${middle}[3] === 255`));
-	await press("p");
-	await shows("has paused the match");
 	await press("p");
 	await shows("is the champion!");
 	assert.deepEqual(await evaluate("errors"), []);

@@ -7,8 +7,9 @@ use crate::browser::Party;
 
 fn short_game(kind: &str, programs: &[&str]) {
     let home = Home::default();
-    let server =
-        home.server("--web-port 0 --seed 1 --mode trail --wrap --first-to 1 --bots 1 --size 20x60");
+    // A snake that is not steered must last until a slow browser has paused the match.
+    let game = "--seed 1 --mode trail --wrap --first-to 1 --bots 1 --size 60x60 --tick-ms 250";
+    let server = home.server(&format!("--web-port 0 {game}"));
     play_short_game(kind, programs, &server.announced("web on "));
 }
 

@@ -112,7 +112,7 @@ fn add_player(room: &mut Room, applicant: &Applicant) -> Result<MemberHandle, Re
         Some(player) => player.name.clone(),
         None => choose_name(room, applicant)?,
     };
-    let must_wait = room.vacancies() == 0;
+    let must_wait = room.vacancies() == 0 && !room.play.is_locked();
     let now = room.clock.now();
     let members = &mut room.members;
     let handle = members.add_client(applicant, name, former_id, now);

@@ -9,7 +9,7 @@ use super::{
         player::Player,
         presence::PATIENCE,
     },
-    play::{rounds::can_line_up, runs},
+    play::rounds::can_line_up,
     setup,
     state::Room,
 };
@@ -75,16 +75,20 @@ impl<'a> Controls<'a> {
         Ok(())
     }
 
+    /// If the owner has left, whoever came first is waited for instead.
     fn require_patience_with_owner(&self, deed: &str) -> Result<(), Invalid> {
-        if let Some(owner) = ownership::owner(&self.room.members)
-            && let Some(client) = owner.client().filter(|_| owner.id != self.holder)
+        let members = &self.room.members;
+        let owner = ownership::owner(members);
+        let claim = owner.map_or("came first", |_| "owns the room");
+        if let Some(senior) = owner.or_else(|| ownership::most_senior(members.seats.clients()))
+            && let Some(client) = senior.client().filter(|_| senior.id != self.holder)
         {
             let waited = client.presence.silent_for(self.room.clock.now());
             let seconds = PATIENCE.saturating_sub(waited).as_secs_f64().ceil();
             require!(
                 waited >= PATIENCE,
-                "{} owns the room and may be back, so you can {deed} in {seconds} s",
-                owner.name
+                "{} {claim} and may be back, so you can {deed} in {seconds} s",
+                senior.name
             );
         }
         Ok(())
@@ -179,7 +183,6 @@ impl<'a> Controls<'a> {
         self.remove(id, name)
     }
 
-    /// A player loses their wins and their way past the lock, and keeps their points.
     fn remove(mut self, id: Option<PlayerId>, name: &Name) -> Result<(), Invalid> {
         let Some(id) = id else {
             return Err(Invalid(format!("nobody else here is called {name}")));
@@ -189,28 +192,18 @@ impl<'a> Controls<'a> {
         if player.is_some_and(|player| player.is_away() && player.has_played) {
             self.require_patience_with_owner("remove a player who is away")?;
         }
-        let room = &mut *self.room;
-        let members = &mut room.members;
+        let members = &self.room.members;
         let name = members.name_of(id).unwrap_or(name).clone();
         require!(
             ownership::owner(members).is_none_or(|owner| owner.id != id),
             "{name} owns the room, and you only stand in for them"
         );
-        if let Some(player) = members.get_mut(id) {
-            require!(
-                !player.is_server_bot(),
-                "{name} is one of the server's bots; set fewer bots instead"
-            );
-            player.score.wins = 0;
-            player.may_pass_lock = false;
-        }
+        require!(
+            !player.is_some_and(Player::is_server_bot),
+            "{name} is one of the server's bots; set fewer bots instead"
+        );
         let why = format!("{} has removed you from the room", self.holders_name);
-        members.dismiss(id, &Reason::Failed.because(why));
-        runs::end(&mut room.game, members, id);
-        members.remove(id);
-        let matches = room.play.matches_mut()?;
-        matches.void_round_if_uncontested(&mut room.game, members);
-        room.silence(&name);
+        self.room.remove(id, &name, &Reason::Failed.because(why));
         self.announce(&format!("removed {name}"));
         Ok(())
     }

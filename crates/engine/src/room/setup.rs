@@ -139,7 +139,7 @@ fn make_anew(room: &mut Room, applicant: &Applicant) -> Result<(), Refusal> {
         settings = room.quota.resolve(&join.options, false)?;
     }
     settings.private = room.settings().private || wants_privacy(join);
-    // A wall screen that is switched on again takes nothing from the owner.
+    // A wall screen that is switched on again with the same settings takes nothing from the owner.
     let is_a_claim = brings_options(join) && !applicant.is_spectator();
     if settings == *room.settings() && !is_a_claim {
         return Ok(());

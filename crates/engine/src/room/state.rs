@@ -156,13 +156,25 @@ impl Room {
     /// The host removes a member, whose token is refused from now on.
     pub fn dismiss(&mut self, handle: MemberHandle, why: &Refusal) {
         if let Some(name) = self.name_of(handle) {
-            self.members.dismiss(handle.id, why);
-            self.let_go(handle.id);
-            self.silence(&name);
+            self.remove(handle.id, &name, why);
             self.members
                 .mail
                 .tell_all(format!("the host has removed {name}"));
         }
+    }
+
+    /// A player loses their wins and their way past the lock, and keeps their points.
+    pub(super) fn remove(&mut self, id: PlayerId, name: &Name, why: &Refusal) {
+        if let Some(player) = self.members.get_mut(id) {
+            player.score.wins = 0;
+            player.may_pass_lock = false;
+        }
+        self.members.dismiss(id, why);
+        self.let_go(id);
+        if let Ok(matches) = self.play.matches_mut() {
+            matches.void_round_if_uncontested(&mut self.game, &mut self.members);
+        }
+        self.silence(name);
     }
 
     /// Takes what has been said under this name off every screen.

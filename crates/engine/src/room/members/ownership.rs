@@ -85,7 +85,7 @@ pub fn has_stand_in(members: &Members) -> bool {
 }
 
 /// People come before scripts, and then whoever sat down first.
-fn most_senior<'a>(players: impl Iterator<Item = &'a Player>) -> Option<&'a Player> {
+pub fn most_senior<'a>(players: impl Iterator<Item = &'a Player>) -> Option<&'a Player> {
     players.min_by_key(|player| (!player.is_person(), player.seating_order))
 }
 

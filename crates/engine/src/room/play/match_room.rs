@@ -146,7 +146,8 @@ impl MatchRoom {
     /// A lock and a pause end with the last one who could undo them. A script cannot be counted on
     /// to undo what a person has done.
     pub fn on_departure(&mut self, was_person: bool, members: &Members, clock: &mut Clock) {
-        let was_last_person = was_person && !members.seats.players().any(Player::is_person);
+        let mut candidates = members.seats.players().chain(ownership::owner(members));
+        let was_last_person = was_person && !candidates.any(Player::is_person);
         if was_last_person || ownership::controller(members).is_none() {
             self.is_locked = false;
             clock.resume_after(WARNING);

@@ -158,6 +158,39 @@ fn ending_a_match_crowns_a_sole_leader_and_otherwise_goes_back_to_the_lobby() {
 }
 
 #[test]
+fn removal_by_the_host_voids_the_round_and_leaves_no_wins_and_no_way_past_a_lock() {
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(3, 8));
+    test.send(ada, Intent::Lock(true));
+    test.send(ada, Intent::Start);
+    test.knock_out(&[ada]);
+    test.run_to(Phase::Playing);
+    test.room.dismiss(bob, &Reason::Failed.because("out"));
+    test.beat();
+    test.assert_told(ada, "the round does not count");
+    let refusal = test.try_join(&guest("bob")).unwrap_err();
+    assert!(refusal.text.as_str().contains("locked"), "{refusal}");
+    test.send(ada, Intent::Lock(false));
+    test.enter(&guest("bob"));
+    test.beat();
+    assert_eq!(test.each(|player| player.wins), [0, 0]);
+}
+
+#[test]
+fn a_lock_outlasts_the_seated_people_while_the_owner_is_in_line() {
+    let (mut test, [ada, bob]) = lobby_of(seats_of_royale(3, 2));
+    test.send(ada, Intent::Start);
+    test.room.leave(ada);
+    test.join_as("script", Role::Script, None);
+    test.run_to(Phase::Playing);
+    let ada = test.enter(&guest("ada"));
+    assert_eq!(test.seat(ada), None);
+    test.send(ada, Intent::Lock(true));
+    test.room.leave(bob);
+    test.beat();
+    assert!(test.match_status().locked);
+}
+
+#[test]
 fn someone_removed_cannot_reconnect_and_a_lock_keeps_them_out_but_lets_others_return() {
     let mut test = TestRoom::shared(RoomOptions {
         bots: Some(1),

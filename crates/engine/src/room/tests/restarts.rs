@@ -103,6 +103,22 @@ fn a_stranger_with_flags_who_comes_first_changes_nothing() {
 }
 
 #[test]
+fn a_stranger_who_comes_first_changes_nothing_after_the_owner_has_gone_home() {
+    let (mut test, [ada, _, cy]) = lobby_of(seats_of_royale(3, 8));
+    test.send(ada, Intent::Start);
+    test.knock_out(&[ada, cy]);
+    test.room.leave(ada);
+    test.run_to(Phase::Playing);
+    test.crash(SECOND);
+    let stranger = test.enter(&on_device(99, "eve"));
+    test.wait(MINUTE);
+    for intent in [Intent::End, Intent::Kick(name("bob"))] {
+        test.refuses(stranger, intent, "bob came first and may be back");
+    }
+    assert_eq!(test.each(|player| player.wins).iter().sum::<u32>(), 1);
+}
+
+#[test]
 fn the_time_that_a_server_was_down_counts_as_time_away() {
     for (stopped_for, waited, is_over) in [(9, 0, false), (9, 2, true), (10, 0, true)] {
         let (mut test, _) = at_two_one();
