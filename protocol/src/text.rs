@@ -82,7 +82,7 @@ impl Name {
         Ok(())
     }
 
-    /// Names look alike if they have either of these in common. They are never stored.
+    /// Names look alike if they have either of these in common.
     ///
     /// Folding the case first makes `Ian` match `ian`, and folding it last makes it match `lan`.
     pub fn looks(&self) -> [String; 2] {

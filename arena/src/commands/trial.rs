@@ -229,7 +229,9 @@ impl Screen {
         let is_on = game.snapshot.outcome.is_none();
         let can_steer = !game.snapshot.you_are_out();
         match self.keymap.translate(key) {
-            Key::Interrupt | Key::Esc | Key::Char('q') => return Some(Leave::ForGood),
+            Key::Interrupt | Key::Terminate | Key::Esc | Key::Char('q') => {
+                return Some(Leave::ForGood);
+            }
             Key::Enter | Key::Char('r') if !can_steer => return Some(Leave::ForNext),
             Key::Char('p' | ' ') if is_on => self.status.is_waiting = !self.status.is_waiting,
             Key::Suspend => {

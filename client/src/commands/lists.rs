@@ -83,7 +83,7 @@ pub async fn matches(endpoint: &Endpoint, room: Option<Name>, as_json: bool) -> 
         return print(json::matches(&matches));
     }
     if matches.is_empty() {
-        return print("No matches yet. Hold one in a room made with --first-to.");
+        return print("No matches yet. Hold one in a room made with --party or --first-to.");
     }
     let tables: Vec<String> = matches.iter().map(match_table).collect();
     print(tables.join("\n\n"))
@@ -128,7 +128,7 @@ pub async fn standings(
         return print(json::standings(&standings));
     }
     if standings.is_empty() {
-        return print("No matches to count. Hold one in a room made with --first-to.");
+        return print("No matches to count. Hold one in a room made with --party or --first-to.");
     }
     let lines = standings_table(&standings).lines(NAME_COLUMNS);
     let mut lines = Vec::from_iter(lines.iter().map(ToString::to_string));

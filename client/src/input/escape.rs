@@ -89,12 +89,12 @@ fn named_key(number: u16, last_of_sequence: char) -> Option<Key> {
     })
 }
 
-/// Ctrl-C gets through, in case the end of the paste is lost.
+/// Ctrl-C and signals get through, in case the end of the paste is lost.
 fn as_pasted(key: Key) -> Option<Key> {
     match key {
         Key::Char(character) => Key::pasted(character),
         Key::Enter | Key::Tab => Some(Key::Pasted(' ')),
-        Key::Interrupt => Some(key),
+        Key::Interrupt | Key::Terminate => Some(key),
         _ => None,
     }
 }

@@ -188,17 +188,12 @@ impl Listener {
         lines
     }
 
-    /// The first at which other machines can reach it.
-    pub fn network_address(&self) -> Option<SocketAddr> {
-        Some(self.best_address()).filter(|address| !address.ip().is_loopback())
-    }
-
-    /// That, or else the one for this machine.
+    /// Gives the first address at which other machines can reach it, or else the one for this machine.
     pub fn best_address(&self) -> SocketAddr {
         SocketAddr::new(self.reachable_addresses()[0], self.address.port())
     }
 
-    /// Never none, and any on loopback last.
+    /// There is always one, and any on loopback come last.
     fn reachable_addresses(&self) -> Vec<IpAddr> {
         let bound = self.address.ip();
         if !bound.is_unspecified() {

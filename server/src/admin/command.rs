@@ -53,7 +53,7 @@ pub enum Command {
     },
     /// List the addresses that are banned
     Bans,
-    /// Remove everyone from a room
+    /// Remove everyone from a room, and delete its record
     Close { room: Name },
     /// Take a name off the score tables and out of the results of matches, and end its protection
     Forget { name: Name },

@@ -34,6 +34,24 @@ fn it_is_restored_after_a_signal() {
 }
 
 #[test]
+fn a_signal_ends_a_trial_and_a_replay_too() {
+    let home = Home::default();
+    home.run("snake-arena play easy hard --games 1 --record games")
+        .ok();
+    for (line, words) in [
+        ("snake-arena try hard", "Steer to start"),
+        ("snake-arena replay games/game-1.jsonl", "q quit"),
+    ] {
+        for signal_name in ["TERM", "HUP"] {
+            let mut pty = Pty::start(home.command(line));
+            pty.shows(words);
+            signal(pty.pid(), signal_name);
+            assert_eq!(pty.exit_code(), 0, "{line}");
+        }
+    }
+}
+
+#[test]
 fn it_is_restored_after_a_panic_and_shows_the_message() {
     let home = Home::default();
     let mut command = home.command("panic");

@@ -199,6 +199,17 @@ async fn a_damaged_record_costs_only_its_rooms_settings_and_never_its_privacy() 
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_room_stays_private_in_a_dump_whose_header_cannot_be_put_back() {
+    let server = server();
+    make(&server, making_private("den")).await;
+    let server = server.restart().await;
+    let locker = database(&server);
+    let as_dumped = "PRAGMA application_id = 0; PRAGMA user_version = 0; BEGIN IMMEDIATE";
+    locker.execute_batch(as_dumped).unwrap();
+    assert!(settings_of(&server, "den").await.private);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_room_whose_record_cannot_be_read_is_private_and_writes_over_nothing() {
     let server = server();
     make(&server, making_private("den")).await;

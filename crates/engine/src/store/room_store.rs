@@ -172,14 +172,15 @@ impl RoomStore {
     }
 }
 
-/// A file that is missing, or has yet to be migrated, has no rooms.
+/// A file that is missing, or is from before rooms were stored, has none.
 fn read(path: &Path, name: &Name, port: u16) -> anyhow::Result<Stored> {
     if !path.try_exists()? {
         return Ok(Stored::default());
     }
     let mut connection = connect(path)?;
     let transaction = connection.transaction()?;
-    if !schema::is_current(&transaction)? {
+    // A file that was rebuilt from a dump has its rooms, though its header is not current.
+    if !schema::is_current(&transaction)? && !transaction.table_exists(None, "room")? {
         return Ok(Stored::default());
     }
     Ok(rooms::load(&transaction, name, port)?)
