@@ -58,7 +58,12 @@ impl Visitor {
         let mut session = client::connect(Arc::default(), door, Trusting)
             .await
             .unwrap();
-        assert!(session.authenticate_none("eve").await.unwrap().success());
+        let login = session.authenticate_keyboard_interactive_start("eve", None);
+        let answer = login.await.unwrap();
+        assert!(matches!(
+            answer,
+            client::KeyboardInteractiveAuthResponse::Success
+        ));
         let channel = session.channel_open_session().await.unwrap();
         channel
             .request_pty(false, "xterm-256color", 240, 80, 0, 0, &[])
