@@ -25,8 +25,8 @@ async function watchTurns() {
 		tally.isMoving = snake?.wait === 0;
 		tally.heading = pressed.at(-1)?.direction ?? confirmed;
 	};
-	const move = BoardView.prototype.moveYourSnake;
-	BoardView.prototype.moveYourSnake = function (prediction) {
+	const move = BoardView.prototype.showYours;
+	BoardView.prototype.showYours = function (prediction) {
 		move.call(this, prediction);
 		drawn = prediction.body[0];
 	};
