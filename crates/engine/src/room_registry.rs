@@ -167,6 +167,8 @@ impl RoomRegistry {
         let mut is_overflow = false;
         if may_overflow && is_main {
             let mut copies = self.all();
+            // An open copy has its plain name, so the other rooms' looks need not be worked out.
+            copies.retain(|room| room.name.as_str().starts_with(MAIN_ROOM));
             copies.retain(|room| self.is_copy_of_main(&room.name));
             let copy =
                 match overflow::place(applicant, seats_wanted.into(), self.find(named), &copies) {
